@@ -1,0 +1,196 @@
+"""The public functions. Data is the path of any file that RoC reads, or a pandas DataFrame."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from .classifier.model import Classifier
+from .classifier.updating import updated
+from .errors import RocError
+from .evaluation.cross_validation import Validation
+from .evaluation.predictions import Predictions
+from .evaluation.predictions import predict as predict_cases
+from .one_class.detector import Detections, Detector, detect
+from .one_class.experiment import Comparison
+from .options import (
+    DecisionOptions,
+    DetectorOptions,
+    ExperimentOptions,
+    FoldOptions,
+    Priors,
+    ReadOptions,
+    VariableOptions,
+)
+from .session.asking import ask
+from .session.choices import Choices, Experiment, Question
+from .session.run import Session
+from .storage.exports import answers_sheet
+from .storage.model_file import load_model, save_model
+from .storage.sheets import write_sheet
+from .tables.reading import Data, read_table
+from .tables.table import Column
+from .variables.matching import match
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PathLike = str | os.PathLike[str]
+
+
+def _session(
+    data: Data,
+    class_column: str | int | None,
+    reading: ReadOptions | None,
+    variables: VariableOptions | None,
+    **more: Any,
+) -> Session:
+    table = read_table(data, reading)
+    class_name = None if class_column is None else table.column(class_column).name
+    return Session(Choices(class_name=class_name, variables=variables or VariableOptions(), **more), table=table)
+
+
+def learn(
+    data: Data,
+    class_column: str | int,
+    *,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+    priors: Priors | None = None,
+    drop_unlabelled: bool = False,
+    tune: bool = False,
+) -> Classifier:
+    """Learn a robust classifier. `class_column` is a name, a number from 1, or "last"."""
+    more = {"priors": priors or Priors(), "drop_unlabelled": drop_unlabelled, "tune": tune}
+    model = _session(data, class_column, reading, variables, **more).learned().model
+    assert isinstance(model, Classifier)
+    return model
+
+
+def update(
+    classifier: Classifier, data: Data, *, reading: ReadOptions | None = None, drop_unlabelled: bool = False
+) -> Classifier:
+    """A new classifier that has also learned from these cases. Cut points stay as they are."""
+    return updated(classifier, classifier.schema.read(data, reading), drop_unlabelled)[0]
+
+
+@overload
+def predict(
+    model: Classifier,
+    data: Data,
+    *,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Predictions: ...
+@overload
+def predict(
+    model: Detector,
+    data: Data,
+    *,
+    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Detections: ...
+def predict(
+    model: Classifier | Detector,
+    data: Data,
+    *,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Predictions | Detections:
+    """Answer every case. `columns` names the data's column for each variable that it calls otherwise."""
+    matched = match(model.schema, model.schema.read(data, reading), columns)
+    if isinstance(model, Classifier):
+        return predict_cases(model, matched, deciding or DecisionOptions())
+    if deciding is not None:
+        raise RocError("A detector takes no decision rule: it has its own threshold.")
+    return detect(model, matched)
+
+
+def cross_validate(
+    data: Data,
+    class_column: str | int,
+    *,
+    folds: FoldOptions | None = None,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+    priors: Priors | None = None,
+    drop_unlabelled: bool = False,
+    tune: bool = False,
+) -> Validation:
+    """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options."""
+    more = {"priors": priors or Priors(), "drop_unlabelled": drop_unlabelled, "tune": tune}
+    question = Question(folds or FoldOptions(), deciding or DecisionOptions())
+    answer = ask(_session(data, class_column, reading, variables, **more), question).results[-1].answer
+    assert isinstance(answer, Validation)
+    return answer
+
+
+def learn_detector(
+    data: Data,
+    class_column: str | int | None = None,
+    target: object = None,
+    *,
+    options: DetectorOptions | None = None,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+) -> Detector:
+    """Learn a one-class detector from the cases of the `target` class, or from all cases."""
+    model = _session(data, class_column, reading, variables, **_one_class(target, options)).learned().model
+    assert isinstance(model, Detector)
+    return model
+
+
+def compare_imputations(
+    data: Data,
+    class_column: str | int,
+    target: object,
+    *,
+    experiment: ExperimentOptions | None = None,
+    options: DetectorOptions | None = None,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+    workers: int = 1,
+) -> Comparison:
+    """Compare the four imputation methods. Several `workers` need the usual `__main__` guard in a script."""
+    session = _session(data, class_column, reading, variables, **_one_class(target, options))
+    answer = ask(session, Question(Experiment(experiment or ExperimentOptions())), workers=workers).results[-1].answer
+    assert isinstance(answer, Comparison)
+    return answer
+
+
+def _one_class(target: object, options: DetectorOptions | None) -> dict[str, Any]:
+    return {
+        "branch": "detector",
+        "target": None if target is None else str(target),
+        "detector": options or DetectorOptions(),
+    }
+
+
+def save(model: Classifier | Detector, path: PathLike) -> None:
+    """Write a `.roc` file. If that fails, an earlier file of the same name stays whole."""
+    save_model(model, Path(path))
+
+
+def load(path: PathLike) -> Classifier | Detector:
+    """Read a `.roc` file, which is checked first and holds nothing that can run."""
+    return load_model(Path(path))
+
+
+def export(answers: Predictions | Detections, path: PathLike) -> None:
+    """Write the cases with their answers, as xlsx if the name ends so and otherwise as CSV."""
+    write_sheet(answers_sheet(answers), Path(path))
+
+
+def to_frame(answers: Predictions | Detections) -> "pd.DataFrame":
+    """The answers' columns of `export`, a row for each case. An undecided case's `predicted` is missing."""
+    import pandas as pd
+
+    sheet = answers_sheet(answers)
+    columns = [
+        [cell or None for cell in column.cells()] if isinstance(column, Column) else column
+        for column in sheet.more(slice(0, len(answers)))
+    ]
+    return pd.DataFrame(dict(zip(sheet.more_names, columns, strict=True)))

@@ -1,0 +1,1 @@
+"""The robust Bayesian classifier: counts, bounds, posterior intervals and decisions."""

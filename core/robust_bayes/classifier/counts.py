@@ -1,0 +1,67 @@
+"""The counts that are the whole model. They add and subtract, so a fold is the total less its part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Ints, pieces, tally
+from ..progress import Progress, silent
+from ..variables.cases import Cases
+from ..variables.variable import Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """`classes` has one count for each class, and each attribute a table of states by classes.
+
+    The last item, row and column count the gaps.
+    """
+
+    classes: Ints
+    attributes: tuple[Ints, ...]
+    incomplete_cases: int = 0
+
+    @property
+    def cases(self) -> int:
+        return int(self.classes.sum())
+
+    @property
+    def missing_classes(self) -> int:
+        return int(self.classes[-1])
+
+    @property
+    def missing_by_attribute(self) -> list[int]:
+        return [int(table[-1].sum()) for table in self.attributes]
+
+    @property
+    def missing_entries(self) -> int:
+        return self.missing_classes + sum(self.missing_by_attribute)
+
+    def __add__(self, other: "Counts") -> "Counts":
+        tables = tuple(own + theirs for own, theirs in zip(self.attributes, other.attributes, strict=True))
+        return Counts(self.classes + other.classes, tables, self.incomplete_cases + other.incomplete_cases)
+
+
+def pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: int) -> Ints:
+    """A value that the attribute does not know is counted as a gap."""
+    cells = np.minimum(states, attribute.size) * (class_count + 1)
+    cells += classes
+    return np.bincount(cells, minlength=(attribute.size + 1) * (class_count + 1)).reshape(-1, class_count + 1)
+
+
+def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progress: Progress = silent) -> Counts:
+    tables = [np.zeros((attribute.size + 1, class_count + 1), np.int64) for attribute in attributes]
+    incomplete = 0
+    for rows in pieces(len(cases)):
+        classes = cases.labels[rows]
+        has_gap = classes == class_count
+        for attribute, table in zip(attributes, tables, strict=True):
+            progress("Learning", rows.start / len(cases))
+            states = cases.states(attribute, rows)
+            pairs = pair_counts(states, classes, attribute, class_count)
+            table += pairs
+            if pairs[-1].any():
+                has_gap |= states >= attribute.size
+        incomplete += int(np.count_nonzero(has_gap))
+    return Counts(tally(cases.labels, class_count + 1), tuple(tables), incomplete)

@@ -1,0 +1,100 @@
+"""From intervals to decisions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..errors import RocError
+from ..options import DecisionOptions
+from ..phrases import named
+from .posterior import Posterior, max_of_others, probability
+
+UNDECIDED = -1
+MARGIN = 1e-9  # in logs, so that rounding never decides an exact tie
+_FAINTEST = 600.0
+
+
+def decide(posterior: Posterior, options: DecisionOptions, classes: Sequence[str]) -> Ints:
+    if options.by_costs:
+        return by_costs(posterior, cost_matrix(options, classes))
+    return {"stochastic": stochastic, "weak": weak, "pairwise": pairwise}[options.rule](posterior)
+
+
+def _first(chosen: Bools) -> Ints:
+    """The first chosen class of each case."""
+    decisions = np.full(chosen.shape[1], UNDECIDED, np.int16)
+    for index in reversed(range(len(chosen))):
+        np.putmask(decisions, chosen[index], index)
+    return decisions
+
+
+def stochastic(posterior: Posterior) -> Ints:
+    """The class whose lower bound exceeds every other upper bound."""
+    return _first(posterior.lower_odds > max_of_others(posterior.upper_odds) + MARGIN)
+
+
+def weak(posterior: Posterior) -> Ints:
+    """The class with the largest lower × (c − 1)/c + upper/c; ties go to the first."""
+    # Ranked as (c − 1) lower − (1 − upper), which still tells apart intervals that are nearly [0, 1].
+    gain = (len(posterior.lower_odds) - 1) * _faint_probability(posterior.lower_odds)
+    loss = _faint_probability(-posterior.upper_odds)
+    score = gain - loss
+    return _first(score >= score.max(axis=0) - MARGIN * (gain + loss))
+
+
+def _faint_probability(log_odds: Floats) -> Floats:
+    """The probability, with those too small for a float squeezed so that they keep their order."""
+    if log_odds.min(initial=0) < -_FAINTEST:
+        log_odds = np.maximum(log_odds, -_FAINTEST) - np.log1p(np.maximum(-_FAINTEST - log_odds, 0))
+    return probability(log_odds)
+
+
+def candidates(posterior: Posterior) -> Bools:
+    """The classes that no other beats in every completion: h is out if some L_j l_j > U_h u_h."""
+    left: Bools = posterior.most + MARGIN >= posterior.least.max(axis=0)
+    return left
+
+
+def pairwise(posterior: Posterior) -> Ints:
+    left = candidates(posterior)
+    return _first(left & (left.sum(axis=0) == 1))
+
+
+def by_costs(posterior: Posterior, costs: Floats) -> Ints:
+    """Decide d if for every other e, the sum over k of (K(e, k) − K(d, k)) w_k is positive,
+
+    where w_k is L_k l_k if that difference is positive and U_k u_k if it is not.
+    """
+    least, most = posterior.least, posterior.most
+    # A class that is cheapest for all weights is cheapest for these.
+    cheapest = (costs @ np.exp(least - least.max(axis=0))).argmin(axis=0)
+    scale = most.max(axis=0)
+    decisions = np.full(len(cheapest), UNDECIDED, np.int16)
+    for decided in np.unique(cheapest):
+        cases = np.flatnonzero(cheapest == decided)
+        extra = np.delete(costs, decided, axis=0) - costs[decided]
+        saved = np.maximum(extra, 0) @ np.exp(least[:, cases] - scale[cases])
+        risked = np.maximum(-extra, 0) @ np.exp(most[:, cases] - scale[cases])
+        decisions[cases[(saved > risked * (1 + MARGIN)).all(axis=0)]] = decided
+    return decisions
+
+
+def cost_matrix(options: DecisionOptions, classes: Sequence[str]) -> Floats:
+    """K(decided, true)."""
+    mentioned = [*options.costs, *(true for row in options.costs.values() for true in row)]
+    if unknown := [name for name in (*mentioned, options.positive) if name is not None and name not in classes]:
+        raise RocError(f"There is no class {named(unknown)}. The classes are {named(classes, 20)}.")
+    costs = 1 - np.eye(len(classes))
+    if options.threshold is not None:
+        if len(classes) != 2:
+            raise RocError(f"A threshold needs two classes, and there are {len(classes)}. Give costs instead.")
+        positive = classes.index(options.positive or classes[1])
+        costs[positive, 1 - positive], costs[1 - positive, positive] = (
+            options.threshold,
+            1 - options.threshold,
+        )
+    for decided, row in options.costs.items():
+        for true, cost in row.items():
+            costs[classes.index(decided), classes.index(true)] = cost
+    return costs

@@ -1,0 +1,183 @@
+"""The classifier and the detector as scikit-learn estimators. Both accept NaN, text and DataFrames."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, OutlierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
+
+from . import api
+from .arrays import Floats
+from .evaluation.predictions import Predictions
+from .options import (
+    Binning,
+    ColumnOptions,
+    DecisionOptions,
+    DetectorKind,
+    DetectorOptions,
+    Imputation,
+    Priors,
+    Propagation,
+    Rule,
+    VariableOptions,
+)
+
+__all__ = ["OneClassDetector", "RobustBayesClassifier"]
+
+_CLASS = "class"
+
+
+class _Estimator(BaseEstimator):  # type: ignore[misc]
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _frame(self, X: Any, fitting: bool) -> pd.DataFrame:
+        """The cases with columns named by position, as scikit-learn matches them."""
+        if not fitting:
+            check_is_fitted(self)
+        if isinstance(X, pd.DataFrame):
+            validate_data(self, X, reset=fitting, skip_check_array=True)
+            frame = X
+        else:
+            rows = np.array(X, dtype=object) if isinstance(X, list) and np.array(X).dtype.kind == "U" else X
+            array = validate_data(self, rows, reset=fitting, dtype=None, ensure_all_finite="allow-nan")
+            frame = pd.DataFrame(array)
+        return frame.set_axis([f"x{position}" for position in range(frame.shape[1])], axis=1).reset_index(drop=True)
+
+    @staticmethod
+    def _numeric_columns(frame: pd.DataFrame, ordinal_max: int) -> dict[str, ColumnOptions]:
+        """The caller chose the features, so no numeric one is set aside as an identifier."""
+        return {
+            str(name): ColumnOptions(kind="continuous" if column.nunique() > ordinal_max else "ordinal")
+            for name, column in frame.items()
+            if column.dtype.kind in "iuf"
+        }
+
+
+class RobustBayesClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+    """Naive Bayes with probability intervals that hold however the training gaps are filled.
+
+    `predict` must always answer, so it uses weak dominance. `predict_interval` gives the intervals,
+    and `predict_robust` gives None where the data cannot decide. A missing `y` is allowed.
+    """
+
+    def __init__(
+        self,
+        *,
+        ordinal_max: int = 10,
+        bins: int = 10,
+        binning: Binning = "equal-width",
+        precision: float | None = None,
+        propagation: Propagation = "joint",
+        tune: bool = False,
+    ) -> None:
+        self.ordinal_max = ordinal_max
+        self.bins = bins
+        self.binning = binning
+        self.precision = precision
+        self.propagation = propagation
+        self.tune = tune
+
+    def fit(self, X: Any, y: Any) -> Self:
+        frame = self._frame(X, fitting=True)
+        if y is None:
+            raise ValueError("This classifier requires y to be passed, but the target y is None.")
+        labels = column_or_1d(y, warn=True)
+        check_consistent_length(frame, labels)
+        known = ~pd.isna(labels)
+        observed = np.asarray(labels[known].tolist()) if labels.dtype == object and not known.all() else labels[known]
+        if observed.dtype.kind == "f" and np.isinf(observed).any():
+            raise ValueError("Input y contains infinity.")
+        check_classification_targets(observed)
+        self.classes_, positions = np.unique(observed, return_inverse=True)
+        codes = np.full(len(labels), -1)
+        codes[known] = positions
+        if len(self.classes_) < 2:
+            raise ValueError(f"A classifier needs at least two classes, but y has {len(self.classes_)} class.")
+        columns = self._numeric_columns(frame, self.ordinal_max)
+        frame[_CLASS] = pd.Categorical.from_codes(codes, pd.Index(range(len(self.classes_))))
+        variables = VariableOptions(ordinal_max=self.ordinal_max, bins=self.bins, binning=self.binning, columns=columns)
+        self.classifier_ = api.learn(
+            frame, _CLASS, variables=variables, priors=Priors(precision=self.precision), tune=self.tune
+        )
+        return self
+
+    def _answers(self, X: Any, rule: Rule) -> Predictions:
+        frame = self._frame(X, fitting=False)
+        return api.predict(self.classifier_, frame, deciding=DecisionOptions(rule=rule, propagation=self.propagation))
+
+    def predict(self, X: Any) -> Any:
+        decisions = self._answers(X, "weak").decisions
+        return self.classes_[decisions]
+
+    def predict_robust(self, X: Any, rule: Rule = "stochastic") -> Any:
+        """An array of objects: the class, or None for an undecided case."""
+        decisions = self._answers(X, rule).decisions
+        return np.array([*self.classes_, None], dtype=object)[decisions]
+
+    def predict_interval(self, X: Any) -> tuple[Floats, Floats]:
+        """The lower and the upper bounds, cases by classes."""
+        answers = self._answers(X, "weak")
+        return answers.lower, answers.upper
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The scores of weak dominance, scaled to sum to one."""
+        answers = self._answers(X, "weak")
+        scores = answers.lower * (len(self.classes_) - 1) + answers.upper
+        # Where rounding hides the winner, it is kept on top, so that this agrees with `predict`.
+        scores[np.arange(len(scores)), answers.decisions] = scores.max(axis=1) * (1 + 1e-12)
+        shares: Floats = scores / scores.sum(axis=1, keepdims=True)
+        return shares
+
+
+class OneClassDetector(OutlierMixin, _Estimator):  # type: ignore[misc]
+    """Learns from normal cases with gaps, by multiple imputation. `predict` gives 1, or -1 for an outlier."""
+
+    def __init__(
+        self,
+        *,
+        imputation: Imputation = "ensemble",
+        imputations: int = 5,
+        detector: DetectorKind = "neighbours",
+        neighbours: int = 10,
+        nu: float = 0.05,
+        gamma: float | None = None,
+        acceptance: float | None = 0.95,
+        standardize: bool = True,
+        random_state: int = 0,
+    ) -> None:
+        self.imputation = imputation
+        self.imputations = imputations
+        self.detector = detector
+        self.neighbours = neighbours
+        self.nu = nu
+        self.gamma = gamma
+        self.acceptance = acceptance
+        self.standardize = standardize
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        frame = self._frame(X, fitting=True)
+        if len(frame) == 1:
+            raise ValueError("A detector cannot learn from 1 sample.")
+        settings = self.get_params()
+        options = DetectorOptions(seed=settings.pop("random_state") or 0, **settings)
+        variables = VariableOptions(columns=self._numeric_columns(frame, 0))
+        self.detector_ = api.learn_detector(frame, options=options, variables=variables)
+        self.offset_ = self.detector_.ensemble.threshold
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """The score of the member that casts the deciding vote: negative for an outlier."""
+        frame = self._frame(X, fitting=False)
+        return api.predict(self.detector_, frame).outcome.deciding
+
+    def score_samples(self, X: Any) -> Floats:
+        return self.decision_function(X) + self.offset_
+
+    def predict(self, X: Any) -> Any:
+        return np.where(self.decision_function(X) >= 0, 1, -1)

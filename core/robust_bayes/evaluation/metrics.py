@@ -1,0 +1,123 @@
+"""Accuracy, coverage and the measures of each class, with undecided cases accounted for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Ints, pieces
+
+
+def rate(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None
+
+
+@dataclass(frozen=True)
+class ClassMeasures:
+    """One class against the rest, among decided cases. The `worst` forms count undecided cases as wrong."""
+
+    name: str
+    cases: int
+    coverage: float | None
+    sensitivity: float | None
+    specificity: float | None
+    positive_predictive_value: float | None
+    negative_predictive_value: float | None
+    worst_sensitivity: float | None
+    worst_specificity: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """`confusion` counts the cases by true class and decision.
+
+    After the classes come a row for cases without a class, a row for classes never seen in
+    training, and a column for the undecided.
+    """
+
+    classes: tuple[str, ...]
+    confusion: Ints
+    candidates: int | None = None
+    truth_among_candidates: int = 0
+
+    @property
+    def cases(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
+    def decided(self) -> int:
+        return int(self.confusion[:, :-1].sum())
+
+    @property
+    def labelled(self) -> int:
+        return self.cases - int(self.confusion[-2].sum())
+
+    @property
+    def decided_labelled(self) -> int:
+        return self.decided - int(self.confusion[-2, :-1].sum())
+
+    @property
+    def correct(self) -> int:
+        return int(np.trace(self.confusion[:-2]))
+
+    @property
+    def accuracy(self) -> float | None:
+        return rate(self.correct, self.decided_labelled)
+
+    @property
+    def coverage(self) -> float | None:
+        return rate(self.decided, self.cases)
+
+    @property
+    def set_accuracy(self) -> float | None:
+        return None if self.candidates is None else rate(self.truth_among_candidates, self.labelled)
+
+    @property
+    def mean_set_size(self) -> float | None:
+        return None if self.candidates is None else rate(self.candidates, self.cases)
+
+    def per_class(self) -> list[ClassMeasures]:
+        known = np.delete(self.confusion, -2, axis=0)
+        measures = []
+        for index, name in enumerate(self.classes):
+            cases, hits = int(known[index].sum()), known[index, index]
+            decided, called = cases - known[index, -1], known[:, index].sum()
+            others_decided = self.decided_labelled - decided
+            cleared = others_decided - (called - hits)
+            measures.append(
+                ClassMeasures(
+                    name,
+                    cases,
+                    coverage=rate(decided, cases),
+                    sensitivity=rate(hits, decided),
+                    specificity=rate(cleared, others_decided),
+                    positive_predictive_value=rate(hits, called),
+                    negative_predictive_value=rate(cleared, self.decided_labelled - called),
+                    worst_sensitivity=rate(hits, cases),
+                    worst_specificity=rate(cleared, self.labelled - cases),
+                )
+            )
+        return measures
+
+    def __add__(self, other: "Score") -> "Score":
+        candidates = None if self.candidates is None else self.candidates + (other.candidates or 0)
+        covered = self.truth_among_candidates + other.truth_among_candidates
+        return Score(self.classes, self.confusion + other.confusion, candidates, covered)
+
+
+def score(classes: tuple[str, ...], truth: Ints | None, decisions: Ints, set_sizes: Ints | None = None) -> Score:
+    size = len(classes)
+    confusion = np.zeros((size + 2) * (size + 1), np.int64)
+    for rows in pieces(len(decisions)):
+        actual = size if truth is None else truth[rows].astype(np.intp)
+        confusion += np.bincount(actual * (size + 1) + (decisions[rows] + np.intp(1)), minlength=len(confusion))
+    table = np.roll(confusion.reshape(size + 2, size + 1), -1, axis=1)
+    if set_sizes is None:
+        return Score(classes, table)
+    covered = 0 if truth is None else int(np.count_nonzero(set_sizes > 0))
+    return Score(classes, table, int(np.abs(set_sizes).sum()), covered)
+
+
+def mean_and_spread(rates: list[float | None]) -> tuple[float | None, float | None]:
+    """The mean and the standard deviation of the rates that are defined."""
+    known = [value for value in rates if value is not None]
+    return rate(sum(known), len(known)), float(np.std(known, ddof=1)) if len(known) > 1 else None

@@ -1,0 +1,141 @@
+"""The answers for a set of cases. Only decisions are kept; intervals are worked out when asked for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import ALL, Bools, Floats, Ints, Rows
+from ..classifier import rules
+from ..classifier.explanation import Explanation, explain
+from ..classifier.model import Classifier, case_pieces, decide_all, posterior_of
+from ..errors import Note, Remedy
+from ..options import DecisionOptions
+from ..phrases import named, percent
+from ..progress import Progress, silent
+from ..variables.matching import Matched
+from .metrics import Score, score
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """Cases by classes."""
+
+    lower: Floats
+    upper: Floats
+    candidates: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Case i was answered by `classifiers[owners[i]]`, or by the only classifier."""
+
+    matched: Matched = field(repr=False)
+    classifiers: Sequence[Classifier] = field(repr=False)
+    options: DecisionOptions
+    decisions: Ints = field(repr=False)
+    score: Score = field(repr=False)
+    owners: Ints | None = field(default=None, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.decisions)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.score.classes
+
+    @property
+    def predicted(self) -> list[str | None]:
+        labels = (*self.classes, None)
+        return [labels[decision] for decision in self.decisions.tolist()]
+
+    @property
+    def lower(self) -> Floats:
+        return self._all.lower
+
+    @property
+    def upper(self) -> Floats:
+        return self._all.upper
+
+    @property
+    def candidates(self) -> list[tuple[str, ...]]:
+        return [tuple(self.classes[index] for index in np.flatnonzero(row)) for row in self._all.candidates]
+
+    @cached_property
+    def _all(self) -> Intervals:
+        return self.intervals(ALL)
+
+    @property
+    def undecided(self) -> Bools:
+        undecided: Bools = self.decisions == rules.UNDECIDED
+        return undecided
+
+    @property
+    def wrong(self) -> Bools:
+        truth = self.matched.cases.labels
+        wrong: Bools = ~self.undecided & (truth != len(self.classes)) & (truth != self.decisions)
+        return wrong
+
+    def in_cell(self, row: int, column: int) -> Ints:
+        """The cases that one cell of the confusion matrix counts."""
+        truth, answered = self.matched.cases.classes, self.decisions % (len(self.classes) + 1) == column
+        return np.flatnonzero(answered if truth is None else answered & (truth == row))
+
+    def pieces(self) -> Iterator[slice]:
+        return case_pieces(self.classifiers[0], len(self))
+
+    def intervals(self, rows: Rows) -> Intervals:
+        chosen = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows
+        shape = (len(chosen), len(self.classes))
+        found = Intervals(np.empty(shape), np.empty(shape), np.empty(shape, bool))
+        owners = np.zeros(len(chosen), np.uint8) if self.owners is None else self.owners[chosen]
+        for owner in np.flatnonzero(np.bincount(owners)).tolist():
+            classifier, places = self.classifiers[owner], np.flatnonzero(owners == owner)
+            for piece in case_pieces(classifier, len(places)):
+                at = places[piece]
+                posterior = posterior_of(classifier, self.matched.cases, chosen[at], self.options.propagation)
+                found.lower[at], found.upper[at] = posterior.lower.T, posterior.upper.T
+                found.candidates[at] = rules.candidates(posterior).T
+        return found
+
+    def explain(self, case: int) -> Explanation:
+        """Why the case at this position, from 0, got its answer."""
+        case = range(len(self))[case]
+        classifier = self.classifiers[0 if self.owners is None else self.owners[case]]
+        return explain(classifier, self.matched.cases, case, self.options)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self.matched.notes, *decision_notes(self.classifiers[0], self.options, self.score))
+
+
+def predict(
+    classifier: Classifier, matched: Matched, options: DecisionOptions, progress: Progress = silent
+) -> Predictions:
+    decisions, set_sizes = decide_all(classifier, matched.cases, options, progress)
+    result = score(classifier.classes, matched.cases.classes, decisions, set_sizes)
+    return Predictions(matched, [classifier], options, decisions, result)
+
+
+def decision_notes(classifier: Classifier, options: DecisionOptions, result: Score) -> list[Note]:
+    notes = []
+    if options.propagation == "iterative" and len(classifier.classes) > 2:
+        notes.append(Note("Iterative propagation carries no guarantee beyond two classes.", warning=True))
+    if 2 * result.decided >= result.cases or result.cases == 1:
+        return notes
+    counts = classifier.counts
+    gaps = sorted(zip(counts.missing_by_attribute, classifier.attributes, strict=True), reverse=True)
+    causes = [f"the class is missing in {counts.missing_classes:,} training cases"] if counts.missing_classes else []
+    if worst := [name for missing, name in gaps[:3] if missing]:
+        causes.append(f"the training data has gaps, most of all in {named(worst)}")
+    cause = ", and ".join(causes) + ". Filled in different ways, they give different answers"
+    text = (
+        f"Most cases are undecided ({percent(1 - result.decided / result.cases, 0)}): "
+        f"{cause if causes else 'the classes are tied'}. Weak dominance always decides, without the guarantee."
+    )
+    notes.append(Note(text, Remedy("weak-dominance"), warning=True))
+    if counts.missing_classes:
+        text = "Leaving the cases without a class out of learning would narrow every interval."
+        notes.append(Note(text, Remedy("drop-unlabelled"), warning=True))
+    return notes

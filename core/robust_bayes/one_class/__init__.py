@@ -1,0 +1,1 @@
+"""One-class classification: imputation, detectors and the comparison experiment."""

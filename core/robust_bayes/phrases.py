@@ -1,0 +1,44 @@
+"""Small pieces of the sentences that the engine writes."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def one_line(text: str) -> str:
+    """Users' text without the control characters that would break a line or drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(" " if unicodedata.category(char) in ("Cc", "Zl", "Zp") else char for char in text)
+
+
+def shortened(text: str, length: int) -> str:
+    return one_line(text if len(text) <= length else text[: length - 1] + "…")
+
+
+def quoted(text: str) -> str:
+    return f'"{shortened(text, 80)}"'
+
+
+def listed(items: Iterable[object], most: int = 8) -> str:
+    """'a, b and c', or 'a, b and 7 more'."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def named(names: Iterable[str], most: int = 8) -> str:
+    return listed(map(quoted, names), most)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(rate: float | None, digits: int = 2) -> str:
+    return "n/a" if rate is None else f"{rate:.{digits}%}"
+
+
+def number_text(value: float) -> str:
+    """The shortest spelling that reads back as `value`."""
+    return repr(float(value) + 0.0).removesuffix(".0")

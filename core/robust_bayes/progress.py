@@ -1,0 +1,19 @@
+"""The one callback that long work takes: it reports progress, and raises to cancel."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], None]
+"""Called with what is being done and the share of it that is finished, from 0 to 1."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callback to stop the work."""
+
+
+def silent(activity: str, done: float) -> None:
+    """The callback of a caller that does not watch."""
+
+
+def stuck_at(progress: Progress, activity: str, done: float) -> Progress:
+    """A callback for an inner step, which can be cancelled but does not move the bar."""
+    return lambda _activity, _done: progress(activity, done)

@@ -1,0 +1,1 @@
+"""What the results say, as blocks that a log, a terminal or the wizard can show."""

@@ -1,0 +1,141 @@
+"""Reports on the database: its layout, its variables and its gaps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..options import SEPARATORS
+from ..phrases import counted, number_text, percent, shortened
+from ..tables.table import Table
+from ..variables.cases import Cases, Coded
+from ..variables.definition import Definition, Profile
+from ..variables.variable import Variable
+from .blocks import Bars, Block, Chart, Facts, GapMap, Grid, Histogram
+
+MOST_BARS = 20
+_HISTOGRAM_BARS = 40
+_BANDS = 120
+_GAP_TREATMENTS = {"unknown": "", "random": "assumed missing at random", "state": "a state of their own"}
+
+
+def layout_text(table: Table) -> str:
+    """How the file was read, in one line."""
+    reading = table.reading
+    words = {mark: word for word, mark in SEPARATORS.items()}
+    parts = [
+        table.format,
+        reading.sheet and f"sheet {reading.sheet}",
+        reading.encoding,
+        reading.separator and f"separated by {words.get(reading.separator, reading.separator)}",
+        reading.decimal == "," and "decimal comma",
+        reading.header is False and not table.has_names and "no header",
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def states_text(variable: Variable) -> str:
+    if variable.kind == "ignored":
+        return ""
+    if not variable.is_continuous:
+        more = f", … ({variable.size:,} states)" if variable.size > 6 else ""
+        return ", ".join(shortened(state, 20) for state in variable.states[:6]) + more
+    if variable.cut_points:
+        cuts = ", ".join(f"{cut:.6g}" for cut in variable.cut_points[:20])
+        return f"{variable.binning or 'typed'} cuts at {cuts}{', …' * (len(variable.cut_points) > 20)}"
+    return f"{variable.binning} bins" if variable.binning else "numbers"
+
+
+def description(definition: Definition) -> list[Block]:
+    table = definition.table
+    rows = [
+        (name, own.variable.kind, states_text(own.variable), f"{own.entries.missing:,}")
+        for name, own in definition.profiles.items()
+    ]
+    facts = [
+        ("File", table.name),
+        ("Read as", layout_text(table)),
+        ("Cases", f"{len(table):,}"),
+        ("Columns", f"{len(table.columns):,}"),
+        ("Missing entries", f"{definition.missing_entries:,}"),
+    ]
+    return [Facts(facts), Grid("Variables", ("Name", "Kind", "States", "Missing"), rows, 3)]
+
+
+def attributes_grid(attributes: Sequence[Variable], missing: Sequence[int]) -> Grid:
+    rows = []
+    for attribute, gaps in zip(attributes, missing, strict=True):
+        matching = attribute.matching
+        remarks = [
+            _GAP_TREATMENTS[attribute.gaps],
+            matching.missing and "missing codes " + ", ".join(matching.missing),
+            matching.not_missing and "not missing: " + ", ".join(code or "empty" for code in matching.not_missing),
+        ]
+        gaps_text = "; ".join(remark for remark in remarks if remark)
+        rows.append((attribute.name, attribute.kind, states_text(attribute), gaps_text, f"{gaps:,}"))
+    return Grid("Attributes", ("Name", "Kind", "States", "Gaps", "Missing"), rows, 4)
+
+
+def share_bars(title: str, labels: Sequence[str], counts: Sequence[int], cases: int) -> Bars:
+    """Counts with their shares; only the largest where there are many."""
+    shown = sorted(sorted(range(len(labels)), key=lambda index: -counts[index])[:MOST_BARS])
+    return Bars(
+        title if len(shown) == len(labels) else f"{title} (largest {len(shown)} of {len(labels):,})",
+        "cases",
+        [labels[index] for index in shown],
+        [counts[index] for index in shown],
+        [f"{counts[index]:,} ({percent(counts[index] / cases, 1)})" for index in shown],
+    )
+
+
+def histogram(profile: Profile, cut_points: Sequence[float]) -> Chart | None:
+    variable, entries = profile.variable, profile.entries
+    if variable.kind == "ignored":
+        return None
+    if not variable.is_continuous:
+        cases = Coded.of(entries.column, variable, entries).cases_by_state(variable)
+        return share_bars(variable.name, list(cases), list(cases.values()), len(entries.column.codes))
+    counts = entries.column.counts
+    observed = ~np.isnan(entries.numbers)
+    edges = histogram_edges(entries.numbers[observed])
+    heights, _ = np.histogram(entries.numbers[observed], edges, weights=counts[observed].astype(float))
+    title = f"{variable.name}: {counted(len(cut_points) + 1, 'bin')}" if cut_points else variable.name
+    return Histogram(title, "cases", [("", heights.tolist())], edges, cut_points=cut_points)
+
+
+def histogram_edges(values: np.ndarray) -> list[float]:
+    least, most = max(float(values.min()), -1e300), min(float(values.max()), 1e300)
+    if most - least < 1000 and abs(most) < 1e12 and not (values % 1).any():
+        # Whole numbers get bars of whole width, or the heights would beat against the grid.
+        step = int(most - least) // _HISTOGRAM_BARS + 1
+        return [least - 0.5 + step * index for index in range(int(most - least) // step + 2)]
+    margin = max(abs(most), 1e-200) * 1e-6 if most - least <= abs(most) * 1e-9 else 0
+    edges: list[float] = np.linspace(least - margin, most + margin, _HISTOGRAM_BARS + 1).tolist()
+    return edges
+
+
+def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int, cases: Cases | None) -> list[Chart]:
+    """Where the gaps lie; without the cases, how many each attribute has."""
+    worst = sorted((index for index, gaps in enumerate(missing) if gaps), key=lambda index: -missing[index])
+    if not worst:
+        return []
+    if cases is None:
+        names = [attributes[index].name for index in worst]
+        return [share_bars("Missing entries", names, [missing[index] for index in worst], total)]
+    starts = np.unique(np.linspace(0, total, _BANDS, endpoint=False).astype(int))
+    labels, shares = [], []
+    for index in worst[:MOST_BARS]:
+        coded = cases.columns[attributes[index].name]
+        gaps = np.add.reduceat(coded.gap_texts[coded.codes], starts, dtype=np.int64)
+        shares.append((gaps / np.diff(starts, append=total)).tolist())
+        labels.append(f"{shortened(attributes[index].name, 18)} ({percent(missing[index] / total, 1)})")
+    title = "Map of the gaps" + (f" (worst {MOST_BARS} of {len(worst):,})" if len(worst) > MOST_BARS else "")
+    return [GapMap(title, labels, shares, total)]
+
+
+def gap_facts(cases: int, attributes: int, incomplete: int, missing: int) -> list[tuple[str, str]]:
+    return [
+        ("Cases", f"{cases:,}"),
+        ("Attributes", number_text(attributes)),
+        ("Incomplete cases", f"{incomplete:,} ({percent(incomplete / cases, 1)})"),
+        ("Missing entries", f"{missing:,}"),
+    ]

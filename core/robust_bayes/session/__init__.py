@@ -1,0 +1,1 @@
+"""The choices of a run and the results that follow from them."""

@@ -1,0 +1,100 @@
+"""Putting questions to a session's model."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..classifier.model import Classifier
+from ..errors import RocError
+from ..evaluation.cross_validation import Validation, cross_validate, fold_trials
+from ..evaluation.folds import Trial
+from ..evaluation.gap_costs import gap_costs
+from ..evaluation.predictions import Predictions, predict
+from ..evaluation.shortcuts import compare_shortcuts
+from ..one_class.detector import detect
+from ..one_class.experiment import METHODS, compare
+from ..one_class.targets import Targets
+from ..options import FoldOptions
+from ..phrases import quoted
+from ..progress import Progress, silent
+from ..variables.entries import Entries
+from ..variables.matching import Matched, Schema, match, match_typed
+from ..variables.training import Training
+from .choices import CaseFile, Experiment, Question, TypedCase, Unlabelled
+from .result import Answer, Result, checksums_of
+from .run import Session
+
+NEEDS_DATA = (
+    "Cross-validation needs the training data, which a saved classifier does not hold. Open the database itself."
+)
+
+
+def ask(session: Session, question: Question, progress: Progress = silent, workers: int | None = None) -> Session:
+    """The session with this question's result last. An earlier, equal one gives way to it."""
+    session = session.ready(progress) if isinstance(question.subject, Experiment) else session.learned(progress)
+    result = Result(question, _answer(session, question, progress, workers))
+    if session.logged:
+        result = replace(result, checksums=checksums_of(result.paths, progress))
+    kept = (each for each in session.results if (each.question, each.checksums) != (question, result.checksums))
+    return replace(session, results=(*kept, result))
+
+
+def _answer(session: Session, question: Question, progress: Progress, workers: int | None) -> Answer:
+    subject, prepared, choices, model = question.subject, session.prepared, session.choices, session.model
+    if isinstance(subject, FoldOptions):
+        if not isinstance(prepared, Training):
+            raise RocError(NEEDS_DATA)
+        return cross_validate(prepared, choices.priors, question.deciding, subject, choices.tune, progress)
+    if isinstance(subject, Experiment):
+        if not isinstance(prepared, Targets) or session.table is None:
+            raise RocError(NEEDS_DATA)
+        methods = METHODS if subject.all_methods else [choices.detector.imputation]
+        return compare(session.table, prepared, choices.detector, subject.options, methods, workers, progress)
+    assert model is not None
+    matched = _cases(session, model.schema, subject, progress)
+    if isinstance(model, Classifier):
+        return predict(model, matched, question.deciding, progress)
+    return detect(model, matched, progress)
+
+
+def _cases(session: Session, schema: Schema, subject: CaseFile | TypedCase | Unlabelled, progress: Progress) -> Matched:
+    if isinstance(subject, TypedCase):
+        return match_typed(schema, subject.values)
+    if isinstance(subject, CaseFile):
+        table = schema.read(subject.path, subject.reading, progress)
+        return match(schema.with_missing(subject.missing), table, subject.mapping, progress)
+    if session.table is None or schema.class_variable is None:
+        raise RocError("There is no training file with a class column to take the cases from.")
+    column = session.table.column(schema.class_variable.name)
+    rows = np.flatnonzero(Entries(column, schema.class_variable.matching).gaps[column.codes])
+    if not len(rows):
+        raise RocError(f"Every case has a value of {quoted(column.name)}, so none is left to classify.")
+    table = replace(session.table.take(rows), notes=(), has_names=True)
+    return match(schema, table, {column.name: ""}, progress)
+
+
+def with_shortcuts(session: Session, result: Result, progress: Progress = silent) -> Session:
+    shortcuts = compare_shortcuts(_trials(session, result, progress), result.question.deciding, progress)
+    return _replacing(session, result, replace(result, shortcuts=shortcuts))
+
+
+def with_gap_costs(session: Session, result: Result, progress: Progress = silent) -> Session:
+    trials = _trials(session, result, progress)
+    assert isinstance(session.model, Classifier)
+    costs = gap_costs(trials, session.model, result.question.deciding, progress)
+    return _replacing(session, result, replace(result, gap_costs=costs))
+
+
+def _replacing(session: Session, old: Result, new: Result) -> Session:
+    return replace(session, results=tuple(new if each is old else each for each in session.results))
+
+
+def _trials(session: Session, result: Result, progress: Progress) -> Iterable[Trial]:
+    """The same test cases or folds that gave the result."""
+    answer, prepared = result.answer, session.prepared
+    if isinstance(answer, Validation) and isinstance(prepared, Training):
+        return fold_trials(prepared, session.choices.priors, session.choices.tune, answer.folds, progress)
+    if isinstance(answer, Predictions):
+        return [Trial(answer.classifiers[0], answer.matched.cases, prepared.cases if prepared else None)]
+    raise RocError("Shortcuts and the cost of gaps concern a robust classifier, not a detector.")

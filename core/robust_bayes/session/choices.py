@@ -1,0 +1,111 @@
+"""Everything that the user has chosen, and the questions that they can put to a model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..errors import Remedy
+from ..options import (
+    DecisionOptions,
+    DetectorOptions,
+    ExperimentOptions,
+    FoldOptions,
+    Priors,
+    ReadOptions,
+    VariableOptions,
+)
+
+Branch = Literal["classifier", "detector"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """A run starts from data at `paths`, or from the saved model at `model_path`."""
+
+    paths: tuple[str, ...] = ()
+    model_path: str | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    variables: VariableOptions = field(default_factory=VariableOptions)
+    branch: Branch = "classifier"
+    class_name: str | None = None
+    target: str | None = None
+    drop_unlabelled: bool = False
+    priors: Priors = field(default_factory=Priors)
+    tune: bool = False
+    detector: DetectorOptions = field(default_factory=DetectorOptions)
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether there is work here that would be tedious to do again."""
+        return bool(self.variables.columns or self.variables.missing or self.priors.classes or self.priors.conditionals)
+
+    def mended(self, remedy: Remedy) -> "Choices":
+        """The choices with a remedy applied. Those that concern a question change nothing here."""
+        variables = self.variables
+        for name in remedy.columns:
+            match remedy.action:
+                case "declare-missing":
+                    variables = variables.with_codes(name, "missing", remedy.values)
+                case "keep-marker":
+                    variables = variables.with_codes(name, "not_missing", remedy.values)
+                case "keep-spellings":
+                    variables = variables.with_column(name, exact=True)
+                case "use-column":
+                    variables = variables.with_column(name, kind=remedy.values[0])
+                case "bin-class":
+                    variables = variables.with_column(name, kind="continuous")
+        return replace(
+            self,
+            variables=variables,
+            reading=mended_reading(self.reading, remedy),
+            drop_unlabelled=self.drop_unlabelled or remedy.action == "drop-unlabelled",
+            priors=replace(self.priors, precision=1.0) if remedy.action == "lower-precision" else self.priors,
+        )
+
+
+def mended_reading(reading: ReadOptions, remedy: Remedy) -> ReadOptions:
+    match remedy.action:
+        case "skip-bad-rows":
+            return replace(reading, skip_bad_rows=True)
+        case "keep-titles":
+            return replace(reading, title_rows=0)
+        case "keep-footer":
+            return replace(reading, footer_rows=0)
+    return reading
+
+
+@dataclass(frozen=True)
+class CaseFile:
+    """`mapping` names the file's column for a variable ("" for none); `missing` adds codes ("" for all)."""
+
+    path: str
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class TypedCase:
+    values: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    """The cases of the training file whose class is missing."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """With `all_methods` off, this is the chosen detector's cross-validation."""
+
+    options: ExperimentOptions
+    all_methods: bool = True
+
+
+Subject = CaseFile | TypedCase | Unlabelled | FoldOptions | Experiment
+
+
+@dataclass(frozen=True)
+class Question:
+    subject: Subject
+    deciding: DecisionOptions = field(default_factory=DecisionOptions)

@@ -1,0 +1,149 @@
+"""The `roc` command that repeats a result."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from ..options import SEPARATORS, ColumnOptions, DecisionOptions, DetectorOptions, FoldOptions, ReadOptions
+from ..phrases import number_text
+from ..storage.codec import encode
+from .choices import CaseFile, Choices, Experiment, TypedCase, Unlabelled
+from .result import Result
+
+Table = Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The choices that are tables, and so travel as JSON in `--settings`."""
+
+    renames: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    conditional_priors: Mapping[str, Table] = field(default_factory=dict)
+    costs: Table = field(default_factory=dict)
+    test_reading: ReadOptions | None = None
+
+
+def repeat_command(choices: Choices, result: Result | None) -> str:
+    words = ["roc", *_words(choices, result)]
+    if os.name == "nt":
+        # In double quotes, the command prompt takes < and > as text.
+        return " ".join(word if shlex.quote(word) == word else '"' + word.replace('"', '\\"') + '"' for word in words)
+    return shlex.join(words)
+
+
+def _flag(name: str, value: object) -> list[str]:
+    if isinstance(value, bool):
+        return [f"--{name}" if value else f"--no-{name}"]
+    text = number_text(value) if isinstance(value, float) else str(value)
+    return [f"--{name}={text}"] if text.startswith("-") else [f"--{name}", text]
+
+
+def _changed(options: Any, *names: str) -> Iterator[str]:
+    """A flag for each of these fields, or of all, that is not at its default."""
+    usual = type(options)()
+    for name in names or [item.name for item in fields(options)]:
+        value = getattr(options, name)
+        if value != getattr(usual, name):
+            words = {mark: word for word, mark in SEPARATORS.items()} if name == "separator" else {}
+            yield from _flag(name.replace("_", "-"), "none" if value is None else words.get(value, value))
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).absolute())
+
+
+def _words(choices: Choices, result: Result | None) -> Iterator[str]:
+    subject = result.question.subject if result else None
+    deciding = result.question.deciding if result else DecisionOptions()
+    if choices.model_path:
+        yield from ("predict", _absolute(choices.model_path))
+    else:
+        if choices.branch == "detector":
+            yield from ("one-class", "compare" if isinstance(subject, Experiment) else "learn")
+        else:
+            yield "validate" if isinstance(subject, FoldOptions) else "learn"
+        yield from map(_absolute, choices.paths)
+        yield from _learning_words(choices)
+
+    test_reading = None
+    match subject:
+        case CaseFile(path, reading, mapping, missing):
+            if choices.model_path:
+                yield from (_absolute(path), *_changed(reading))
+                yield from (w for name in missing for code in missing[name] for w in _flag("missing", f"{name}={code}"))
+            else:
+                yield from _flag("test", _absolute(path))
+                test_reading = reading if reading != default_test_reading(choices.reading) else None
+            yield from (word for pair in mapping.items() for word in _flag("map", "=".join(pair)))
+        case TypedCase(values):
+            yield from (word for pair in values.items() for word in _flag("case", "=".join(pair)))
+        case Unlabelled():
+            yield "--classify-unlabelled"
+        case FoldOptions():
+            yield from _fold_words(subject)
+        case Experiment(options, all_methods):
+            yield from _fold_words(options)
+            yield from _flag("missingness", ",".join(map(number_text, options.missingness)))
+            yield from () if all_methods else _flag("imputation", choices.detector.imputation)
+    if choices.branch == "detector" and not choices.model_path and not isinstance(subject, Experiment):
+        yield from (*_flag("imputation", choices.detector.imputation), *_flag("seed", choices.detector.seed))
+    yield from _changed(deciding, "rule", "propagation", "threshold", "positive")
+    yield from ["--shortcuts"] * bool(result and result.shortcuts) + ["--gap-costs"] * bool(result and result.gap_costs)
+
+    settings = Settings(
+        renames={name: own.renames for name, own in choices.variables.columns.items() if own.renames},
+        conditional_priors=choices.priors.conditionals if choices.branch == "classifier" else {},
+        costs=deciding.costs,
+        test_reading=test_reading,
+    )
+    if tables := {name: value for name, value in encode(settings).items() if value}:
+        yield from _flag("settings", json.dumps(tables))
+
+
+def default_test_reading(training: ReadOptions) -> ReadOptions:
+    """The layout of a test file is guessed; only the leave to skip bad rows carries over."""
+    return ReadOptions(skip_bad_rows=training.skip_bad_rows)
+
+
+def _fold_words(options: FoldOptions) -> list[str]:
+    return [*_flag("folds", options.folds), *_flag("repeats", options.repeats), *_flag("seed", options.seed)]
+
+
+def _learning_words(choices: Choices) -> Iterator[str]:
+    if choices.class_name is not None:
+        yield from _flag("class", choices.class_name)
+    yield from _changed(choices.reading)
+    yield from _changed(choices.variables, "ordinal_max", "bins", "binning")
+    for code in choices.variables.missing:
+        yield from _flag("missing", f"={code}" if "=" in code else code)
+    for name, own in choices.variables.columns.items():
+        yield from _column_words(name, own)
+    if choices.branch == "detector":
+        if choices.target is not None:
+            yield from _flag("target", choices.target)
+        own_flags = [item.name for item in fields(DetectorOptions) if item.name not in ("imputation", "seed")]
+        yield from _changed(choices.detector, *own_flags)
+        return
+    yield from _changed(choices.priors, "precision")
+    for name, probability in choices.priors.classes.items():
+        yield from _flag("class-prior", f"{name}={number_text(probability)}")
+    yield from ["--drop-unlabelled"] * choices.drop_unlabelled + ["--tune"] * choices.tune
+
+
+def _column_words(name: str, own: ColumnOptions) -> Iterator[str]:
+    switches = {"ignore": own.kind == "ignored", "exact": own.exact}
+    switches |= {"missing-at-random": own.gaps == "random", "gap-as-state": own.gaps == "state"}
+    values = [
+        ("kind", None if own.kind == "ignored" else own.kind),
+        ("column-bins", own.bins),
+        ("column-binning", own.binning),
+        ("cut-points", own.cut_points and ",".join(map(number_text, own.cut_points))),
+        *(("missing", code) for code in own.missing),
+        *(("not-missing", code) for code in own.not_missing),
+    ]
+    yield from (word for flag, on in switches.items() if on for word in _flag(flag, name))
+    yield from (word for flag, value in values if value is not None for word in _flag(flag, f"{name}={value}"))

@@ -1,0 +1,44 @@
+"""First guesses at the class and the target, so that Next, Next, Next gives a sound result."""
+
+from ..errors import RocError
+from ..tables.spelling import fold
+from ..variables.cases import Coded
+from ..variables.definition import Definition
+from ..variables.training import class_variable_of
+from .run import Session
+
+_CLASS_NAMES = ("class", "target", "label", "outcome", "diagnosis", "survived", "status", "species", "y")
+_USUAL_CLASSES = range(2, 31)
+
+
+def with_guesses(session: Session) -> Session:
+    """The session with a class, and for a detector a target, where none is chosen yet."""
+    definition, choices = session.definition, session.choices
+    if definition is None or choices.class_name is not None:
+        return with_target(session)
+    named = (column.name for name in _CLASS_NAMES if (column := definition.table.find(name)))
+    name = definition.table.class_name or next(named, None)
+    if name is None and choices.branch == "classifier":
+        discrete = (name for name, own in reversed(definition.profiles.items()) if own.variable.size in _USUAL_CLASSES)
+        name = next(discrete, None)
+    return with_target(session.choose(class_name=name and definition.table.column(name).name))
+
+
+def with_target(session: Session) -> Session:
+    """A detector's target is the commonest class until another is chosen."""
+    definition, choices = session.definition, session.choices
+    if definition is None or choices.branch != "detector" or choices.class_name is None:
+        return session
+    sizes = class_sizes(definition, choices.class_name)
+    if fold(choices.target or "") in map(fold, sizes):
+        return session
+    return session.choose(target=max(sizes, key=sizes.__getitem__, default=""))
+
+
+def class_sizes(definition: Definition, name: str) -> dict[str, int]:
+    """The cases of each class; nothing for a column that cannot be the class."""
+    try:
+        variable, _ = class_variable_of(definition, name)
+    except RocError:
+        return {}
+    return Coded.of(definition.table.column(name), variable).cases_by_state(variable)

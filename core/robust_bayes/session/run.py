@@ -1,0 +1,171 @@
+"""A run: the choices, and the results that follow from them.
+
+A session never changes. Each step returns a new one, so a cancelled or failed step loses nothing,
+and a result can stand only beside the choices that gave it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..classifier.model import Classifier, blind_spot_notes, learn
+from ..classifier.priors import check_priors, precision_notes, still_fitting
+from ..errors import Note, RocError
+from ..evaluation.tuning import Tuning, tune
+from ..one_class.detector import learn_detector
+from ..one_class.imputation import Imputed
+from ..one_class.targets import Targets, select_targets
+from ..options import Priors, VariableOptions
+from ..progress import Progress, silent
+from ..reports.one_class import convergence_notes
+from ..storage.model_file import Model, load_model
+from ..tables.reading import joined, read_table
+from ..tables.table import Table
+from ..variables.definition import Definition, define
+from ..variables.training import Training, prepare
+from .choices import Branch, Choices
+from .result import Result, checksums_of
+
+# The stages in order: the choices that each one reads, and the results that it leaves.
+_STAGES = (
+    (("paths", "model_path", "reading"), ("table",)),
+    (("variables",), ("definition",)),
+    (("branch", "class_name", "target", "drop_unlabelled"), ("prepared",)),
+    (("priors", "tune", "detector"), ("model", "tuning", "imputed")),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Session:
+    """With `logged` on, files get their checksums as they are read."""
+
+    choices: Choices
+    logged: bool = False
+    table: Table | None = None
+    definition: Definition | None = None
+    prepared: Training | Targets | None = None
+    model: Model | None = None
+    tuning: Tuning | None = None
+    imputed: Imputed | None = None
+    results: tuple[Result, ...] = ()
+    checksums: Mapping[Path, str] = field(default_factory=dict)
+
+    def choosing(self, choices: Choices) -> "Session":
+        """The session with other choices, less just the results that depend on what changed."""
+        for index, (names, _) in enumerate(_STAGES):
+            if any(getattr(choices, name) != getattr(self.choices, name) for name in names):
+                stale: dict[str, Any] = {name: None for _, results in _STAGES[index:] for name in results}
+                return replace(self, choices=choices, results=(), **stale)
+        return self
+
+    def choose(self, **changes: Any) -> "Session":
+        return self.choosing(replace(self.choices, **changes))
+
+    @property
+    def is_loaded(self) -> bool:
+        return self.choices.model_path is not None
+
+    @property
+    def branch(self) -> Branch:
+        if self.model:
+            return "classifier" if isinstance(self.model, Classifier) else "detector"
+        return self.choices.branch
+
+    @property
+    def unlabelled(self) -> int:
+        """The number of cases in the database whose class is missing."""
+        name = self.choices.class_name
+        return self.definition.profiles[name].entries.missing if self.definition and name else 0
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The data files of the run, which saving must never overwrite."""
+        own = self.table.paths if self.table else map(Path, self.choices.paths)
+        return [*own, *(path for result in self.results for path in result.paths)]
+
+    def read(self, progress: Progress = silent) -> "Session":
+        if self.table is not None or self.is_loaded:
+            return self
+        table = joined([read_table(path, self.choices.reading, progress=progress) for path in self.choices.paths])
+        return replace(self, table=table, checksums=checksums_of(table.paths, progress) if self.logged else {})
+
+    def defined(self, progress: Progress = silent) -> "Session":
+        session = self.read(progress)
+        if session.table is None or session.definition:
+            return session
+        return replace(session, definition=define(session.table, self.choices.variables, progress))
+
+    def ready(self, progress: Progress = silent) -> "Session":
+        """With the cases to learn from."""
+        session, choices = self.defined(progress), self.choices
+        if session.definition is None or session.prepared:
+            return session
+        if choices.branch == "detector":
+            return replace(
+                session,
+                prepared=select_targets(session.definition, choices.class_name, choices.target, progress),
+            )
+        if choices.class_name is None:
+            raise RocError("Choose the column that holds the class.")
+        return replace(
+            session,
+            prepared=prepare(session.definition, choices.class_name, choices.drop_unlabelled, progress),
+        )
+
+    def learned(self, progress: Progress = silent) -> "Session":
+        if self.model:
+            return self
+        if self.choices.model_path is not None:
+            path = Path(self.choices.model_path)
+            model = load_model(path)
+            return replace(self, model=model, checksums=checksums_of([path], progress) if self.logged else {})
+        session, choices = self.ready(progress), self.choices
+        prepared = session.prepared
+        if isinstance(prepared, Targets):
+            detector, imputed = learn_detector(prepared, choices.detector, progress)
+            return replace(session, model=detector, imputed=imputed)
+        assert prepared is not None
+        if choices.tune:
+            check_priors(choices.priors, prepared.schema)
+            tuning = tune(prepared, choices.priors, progress)
+            return replace(session, model=tuning.classifier, tuning=tuning)
+        return replace(session, model=learn(prepared.schema, prepared.cases, choices.priors, progress))
+
+    def fitting_table(self) -> "Session":
+        """Without the choices that name a column that the table, read anew, no longer has."""
+        table, choices = self.table, self.choices
+        if table is None:
+            return self
+        columns = {name: own for name, own in choices.variables.columns.items() if name in table.names}
+        variables: VariableOptions = replace(choices.variables, columns=columns)
+        if choices.class_name in (None, *table.names):
+            return self.choose(variables=variables)
+        return self.choose(variables=variables, class_name=None, target=None)
+
+    def fitting_priors(self) -> Priors:
+        """The priors without the edits that no longer fit the classes and states."""
+        if isinstance(self.prepared, Training):
+            return still_fitting(self.choices.priors, self.prepared.schema)
+        return self.choices.priors
+
+    @property
+    def prior_notes(self) -> list[Note]:
+        if not isinstance(self.prepared, Training) or self.choices.tune:
+            return []
+        return precision_notes(self.choices.priors, self.prepared.schema, len(self.prepared.cases))
+
+    @property
+    def learning_notes(self) -> list[Note]:
+        if isinstance(self.model, Classifier):
+            return blind_spot_notes(self.model)
+        return convergence_notes(self.imputed) if self.imputed else []
+
+    @property
+    def notes(self) -> list[Note]:
+        return [
+            *(self.definition.notes if self.definition else ()),
+            *(self.prepared.notes if self.prepared else ()),
+            *self.prior_notes,
+            *self.learning_notes,
+        ]

@@ -1,0 +1,143 @@
+"""Writing a table as CSV or xlsx, piece by piece. Users' text never becomes a formula."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Floats, pieces
+from ..errors import RocError
+from ..progress import Progress, silent
+from ..tables import arrow
+from ..tables.table import Column, Table
+from .atomic import replacing
+
+_PIECE_CELLS = 2**19
+_XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_576, 16_384, 32_767
+_FORMULA = r"^(?:[\t\r]|\s*[=@]|\s*[-+]\s*\S)"
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A table's own columns, then further ones that are worked out for some rows at a time."""
+
+    table: Table
+    more_names: Sequence[str] = ()
+    more: Callable[[slice], Sequence[Column | Floats]] = lambda rows: ()
+
+    @property
+    def names(self) -> list[str]:
+        names = list(self.table.names)
+        taken = {*names, *self.more_names}
+        for position, name in enumerate(names):
+            if name in self.more_names:
+                while name in taken:
+                    name += " (input)"
+                names[position] = name
+        return [*names, *self.more_names]
+
+    def pieces(self, progress: Progress) -> Iterator[slice]:
+        for rows in pieces(len(self.table), max(_PIECE_CELLS // len(self.names), 1)):
+            progress("Writing", rows.start / len(self.table))
+            yield rows
+
+
+def write_sheet(sheet: Sheet, path: Path, inputs: Iterable[Path] = (), progress: Progress = silent) -> None:
+    if path.suffix.lower() in (".xls", ".ods"):
+        raise RocError(f"RoC writes .csv and .xlsx files, not {path.suffix}.")
+    with replacing(path, (*sheet.table.paths, *inputs)) as file:
+        (_write_xlsx if path.suffix.lower() == ".xlsx" else _write_csv)(sheet, file, progress)
+
+
+def _scalar(text: str) -> pa.Scalar:
+    return arrow.texts_of([text])[0]
+
+
+def _wrapped(texts: arrow.Texts, which: np.ndarray, before: str, after: str) -> arrow.Texts:
+    if not which.any():
+        return texts
+    joined = pc.binary_join_element_wise(_scalar(before), texts, _scalar(after), _scalar(""))
+    return pc.if_else(pc.cast(arrow.from_numpy(which.view(np.uint8)), pa.bool_()), joined, texts)
+
+
+def _csv_fields(column: Column) -> arrow.Texts:
+    """Each text as a CSV field. An apostrophe defuses what a spreadsheet would run."""
+    live = arrow.matching(column.texts, _FORMULA)
+    texts = _wrapped(column.texts, live & np.isnan(column.numbers) if live.any() else live, "'", "")
+    return _wrapped(pc.replace_substring(texts, '"', '""'), arrow.matching(texts, '[",;\t\r\n]'), '"', '"')
+
+
+def _write_csv(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
+    header = Column.of("", sheet.names)
+    # The byte-order mark is what makes Excel read the accents right.
+    file.write((",".join(arrow.take(_csv_fields(header), header.codes).to_pylist()) + "\r\n").encode("utf-8-sig"))
+    prepared = [_csv_fields(column) if len(column.texts) < _PIECE_CELLS else None for column in sheet.table.columns]
+    for rows in sheet.pieces(progress):
+        fields = [
+            _csv_fields(_part(column, rows)) if ready is None else arrow.take(ready, column.codes[rows])
+            for column, ready in zip(sheet.table.columns, prepared, strict=True)
+        ]
+        fields += [
+            arrow.take(_csv_fields(extra), extra.codes)
+            if isinstance(extra, Column)
+            else pc.cast(arrow.from_numpy(extra), arrow.TEXT)
+            for extra in sheet.more(rows)
+        ]
+        fields[-1] = pc.binary_join_element_wise(fields[-1], _scalar("\r\n"), _scalar(""))
+        bounds, data = arrow.edges(pc.binary_join_element_wise(*fields, _scalar(",")))
+        file.write(data[bounds[0] : bounds[-1]].data)
+
+
+def _part(column: Column, rows: slice) -> Column:
+    texts = arrow.take(column.texts, column.codes[rows])
+    return Column(column.name, texts, np.arange(len(texts)), decimal=column.decimal)
+
+
+def _xlsx_cells(column: Column) -> list[str | float]:
+    """Plain numbers become numbers; codes such as 007 and long identifiers stay text."""
+    plain = arrow.matching(column.texts, r"^\s*-?(0|[1-9][0-9]{0,14})([.,][0-9]+)*([eE][-+]?[0-9]+)?\s*$")
+    plain = plain & ~np.isnan(column.numbers)
+    values = [
+        number if is_plain else text
+        for text, number, is_plain in zip(column.texts.to_pylist(), column.numbers.tolist(), plain, strict=True)
+    ]
+    return [values[code] for code in column.codes.tolist()]
+
+
+def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
+    import tempfile
+
+    import xlsxwriter
+
+    if len(sheet.table) >= _XLSX_ROWS or len(sheet.names) > _XLSX_COLUMNS:
+        raise RocError(f"An xlsx sheet holds {_XLSX_ROWS - 1:,} cases and {_XLSX_COLUMNS:,} columns. Export as CSV.")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        page = book.add_worksheet()
+        try:
+            page.freeze_panes(1, 0)
+            bold = book.add_format({"bold": True})
+            for position, name in enumerate(sheet.names):
+                page.write_string(0, position, name, bold)
+            for rows in sheet.pieces(progress):
+                parts = [*(_part(column, rows) for column in sheet.table.columns), *sheet.more(rows)]
+                columns = [_xlsx_cells(part) if isinstance(part, Column) else part.tolist() for part in parts]
+                for row, cells in enumerate(zip(*columns, strict=True), rows.start + 1):
+                    if row % 500 == 0:
+                        progress("Writing", row / len(sheet.table))
+                    for position, cell in enumerate(cells):
+                        if not isinstance(cell, str):
+                            page.write_number(row, position, cell)
+                        elif len(cell) > _XLSX_CHARACTERS:
+                            raise RocError(f"Case {row:,} has a cell too long for xlsx. Export as CSV.")
+                        elif cell:
+                            page.write_string(row, position, cell)
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            page.row_data_fh.close()

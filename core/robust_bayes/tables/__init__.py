@@ -1,0 +1,1 @@
+"""Files in, a `Table` out: one reader a format."""

@@ -1,0 +1,73 @@
+"""Moving data between numpy and Arrow through their buffers.
+
+pyarrow's own conversions import pandas, which costs more time and memory than learning Adult does.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import DTypeLike, NDArray
+
+from ..arrays import Bools, Ints
+
+Texts: TypeAlias = pa.Array
+TEXT = pa.large_string()
+
+
+def texts_of(strings: Sequence[str]) -> Texts:
+    encoded = [string.encode("utf-8", "replace") for string in strings]
+    offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(TEXT, len(encoded), buffers)
+
+
+def from_numpy(values: NDArray[Any]) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def to_numpy(array: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only view of an Arrow array of that type, which has no nulls."""
+    if len(array) == 0:
+        return np.empty(0, dtype)
+    return np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+
+
+def to_mask(flags: pa.Array) -> Bools:
+    return to_numpy(pc.cast(flags, pa.uint8()), np.bool_)
+
+
+def take(texts: Texts, positions: Ints) -> Texts:
+    return texts.take(from_numpy(positions))
+
+
+def distinct(texts: Texts) -> tuple[Texts, Ints]:
+    """The distinct texts in order of first appearance, and the position of each text among them."""
+    encoded = pc.dictionary_encode(texts)
+    return encoded.dictionary, to_numpy(encoded.indices, np.int32)
+
+
+def matching(texts: Texts, pattern: str) -> Bools:
+    return to_mask(pc.match_substring_regex(texts, pattern))
+
+
+def among(texts: Texts, strings: Sequence[str]) -> Bools:
+    return to_mask(pc.is_in(texts, value_set=texts_of(strings)))
+
+
+def trimmed(texts: Texts) -> Texts:
+    return pc.utf8_trim(texts, PADDING)
+
+
+def edges(texts: Texts) -> tuple[Ints, Ints]:
+    """The offsets at which the texts start and end, and the bytes that they point into."""
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int64, texts.offset + len(texts) + 1)[texts.offset :]
+    return bounds, np.frombuffer(data or b"", np.uint8)
+
+
+PADDING = " \t\r\n\v\f\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"

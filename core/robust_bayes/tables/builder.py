@@ -1,0 +1,124 @@
+"""Gathering a table piece by piece, so that a large file never stands in memory as text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from ..arrays import Ints, narrow
+from ..errors import RocError
+from ..limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, require_memory
+from ..phrases import quoted
+from . import arrow
+from .table import Column, Declared
+
+Piece = tuple[arrow.Texts, Ints | None]
+"""Texts and the codes into them; no codes where there is one text for each case."""
+
+_MERGE_AT = 2**18
+_MOSTLY_DISTINCT_FROM = 2**16
+_ROW_BATCH_CELLS = 2**18
+_MEMORY_CHECK_STEP = 2**25
+
+
+def check_width(width: int, source: str) -> None:
+    if width > MAX_COLUMNS:
+        raise RocError(
+            f"{source} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Each case must be a row and each variable a column."
+        )
+
+
+class ColumnBuilder:
+    def __init__(self) -> None:
+        self.mostly_distinct = False
+        self._texts = [arrow.texts_of([])]
+        self._text_count = 0
+        self._codes: list[Ints] = []
+        self._pending: list[Piece] = []
+        self._pending_texts = 0
+        self._pending_cases = 0
+        self._cases = 0
+
+    def add(self, texts: arrow.Texts, codes: Ints | None) -> None:
+        self._pending.append((texts, codes))
+        self._pending_texts += len(texts)
+        self._pending_cases += len(texts if codes is None else codes)
+        if self._pending_cases >= _MERGE_AT or (self._pending_texts >= _MERGE_AT // 2 and not self._cases):
+            self._merge()
+
+    def _merge(self) -> None:
+        new = [texts for texts, _ in self._pending]
+        self._cases += self._pending_cases
+        if self.mostly_distinct:
+            self._texts += new
+            positions = np.arange(self._text_count, self._text_count + self._pending_texts)
+            self._text_count += self._pending_texts
+        else:
+            # Earlier texts come first, so the codes already given stay right.
+            merged, positions = arrow.distinct(pa.concat_arrays(self._texts + new))
+            positions = positions[self._text_count :]
+            self._texts, self._text_count = [merged], len(merged)
+            self.mostly_distinct = len(merged) > max(_MOSTLY_DISTINCT_FROM, self._cases // 2)
+        positions = narrow(positions, self._text_count)
+        parts, start = [positions[:0]], 0
+        for texts, codes in self._pending:
+            own = positions[start : start + len(texts)]
+            parts.append(own if codes is None else own.take(codes))
+            start += len(texts)
+        self._codes.append(np.concatenate(parts))
+        self._pending, self._pending_texts, self._pending_cases = [], 0, 0
+
+    def finish(self, name: str, declared: Declared) -> Column:
+        self._merge()
+        texts, codes = pa.concat_arrays(self._texts), np.concatenate(self._codes)
+        self._texts, self._codes = [], []
+        if len(texts):
+            sizes = np.diff(arrow.edges(texts)[0])
+            longest = texts[int(sizes.argmax())].as_py()
+            if len(longest) > MAX_CELL_CHARACTERS:
+                raise RocError(
+                    f"A cell of column {quoted(name)} has {len(longest):,} characters, and the limit is "
+                    f"{MAX_CELL_CHARACTERS:,}. It starts with {quoted(longest)}."
+                )
+        return Column(name, texts, codes, declared)
+
+
+class TableBuilder:
+    def __init__(self, width: int, source: str) -> None:
+        check_width(width, source)
+        self.columns = [ColumnBuilder() for _ in range(width)]
+        self._rows: list[Sequence[str]] = []
+        self._unchecked_bytes = 0
+
+    def add_row(self, cells: Sequence[str]) -> None:
+        self._rows.append(cells)
+        if len(self._rows) >= max(_ROW_BATCH_CELLS // len(self.columns), 500):
+            self._flush_rows()
+
+    def add_pieces(self, pieces: Sequence[Piece]) -> None:
+        self._flush_rows()
+        for column, (texts, codes) in zip(self.columns, pieces, strict=True):
+            column.add(texts, codes)
+            self._unchecked_bytes += texts.get_total_buffer_size() + (0 if codes is None else codes.nbytes)
+        if self._unchecked_bytes > _MEMORY_CHECK_STEP:
+            require_memory(4 * self._unchecked_bytes)
+            self._unchecked_bytes = 0
+
+    def _flush_rows(self) -> None:
+        rows, self._rows = self._rows, []
+        if rows:
+            self.add_pieces([_encode(cells) for cells in zip(*rows, strict=True)])
+
+    def finish(self, names: Sequence[str], declared: Sequence[Declared] = ()) -> tuple[Column, ...]:
+        self._flush_rows()
+        declared = declared or [Declared()] * len(names)
+        return tuple(
+            column.finish(name, says) for column, name, says in zip(self.columns, names, declared, strict=True)
+        )
+
+
+def _encode(cells: Sequence[str]) -> Piece:
+    position = {text: index for index, text in enumerate(dict.fromkeys(cells))}
+    codes = np.fromiter(map(position.__getitem__, cells), np.int32, len(cells))
+    return arrow.texts_of(list(position)), narrow(codes, len(position))

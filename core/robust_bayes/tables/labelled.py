@@ -1,0 +1,77 @@
+"""SPSS and Stata files, whose codes carry labels and may be declared missing."""
+
+import datetime
+import math
+from collections import Counter
+from typing import IO, Any
+
+import pyreadstat
+
+from ..limits import require_memory
+from ..options import ReadOptions
+from ..phrases import number_text
+from .builder import check_width
+from .source import Source
+from .spelling import fold, trim
+from .table import Column, Declared, Table
+
+_BYTES_PER_CELL = 40
+
+
+def read_spss(source: Source, file: IO[bytes]) -> Table:
+    return _read(source, file, pyreadstat.read_sav, "SPSS")
+
+
+def read_stata(source: Source, file: IO[bytes]) -> Table:
+    return _read(source, file, pyreadstat.read_dta, "Stata")
+
+
+def _read(source: Source, file: IO[bytes], read: Any, format_name: str) -> Table:
+    encoding = source.options.encoding
+    _, about = read(file, metadataonly=True, encoding=encoding, output_format="dict")
+    check_width(about.number_columns, source.name)
+    require_memory(about.number_columns * (about.number_rows or 0) * _BYTES_PER_CELL)
+    file.seek(0)
+    data, about = read(file, user_missing=True, encoding=encoding, output_format="dict")
+    columns = []
+    for position, (name, values) in enumerate(data.items()):
+        source.report(position / len(data))
+        ranges = [(span["lo"], span["hi"]) for span in about.missing_ranges.get(name, [])]
+        ranges += [(letter, letter) for letter in about.missing_user_values.get(name, [])]
+        columns.append(_column(name, list(values), about.variable_value_labels.get(name, {}), ranges))
+    return Table(tuple(columns), format=format_name, reading=ReadOptions(encoding=encoding, decimal="."))
+
+
+def _column(name: str, values: list[Any], labels: dict[Any, str], ranges: list[tuple[Any, Any]]) -> Column:
+    present = {value for value in values if _plain(value)}
+    gaps = {
+        value
+        for value in present | set(labels)
+        if any(isinstance(value, str) == isinstance(low, str) and low <= value <= high for low, high in ranges)
+    }
+    observed = present - gaps
+    if any(isinstance(value, int | float) for value in observed):
+        gaps |= {value for value in labels if isinstance(value, str)}  # Stata's .a to .z
+    uses = Counter(map(fold, labels.values()))
+    label = {
+        code: text if uses[fold(text)] == 1 and trim(text) else f"{text} ({_plain(code)})"
+        for code, text in labels.items()
+    }
+    # Labels on a few values only, such as "89 or older", leave a column numeric.
+    nominal = bool(observed) and observed <= set(labels)
+    spelling = {value: label[value] if value in label and nominal else _plain(value) for value in present}
+    missing = tuple(sorted({text for value in gaps for text in (spelling.get(value), _plain(value)) if text}))
+    if nominal:
+        states = tuple(label[code] for code in sorted(set(labels) - gaps))
+        missing = tuple(code for code in missing if fold(code) not in map(fold, states))
+        declared = Declared("nominal", states, missing)
+    else:
+        dated = any(isinstance(value, datetime.date | datetime.time) for value in observed)
+        declared = Declared("date" if dated else None, missing=missing)
+    return Column.of(name, [spelling.get(value, "") for value in values], declared)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else number_text(value)
+    return "" if value is None else str(value)

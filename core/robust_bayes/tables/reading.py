@@ -1,0 +1,139 @@
+"""The one door to data: tells a file's format from its content and calls its reader."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeAlias
+
+from ..errors import RocError
+from ..limits import require_memory
+from ..options import ReadOptions
+from ..phrases import named
+from ..progress import Cancelled, Progress, silent
+from . import c45
+from .arff import is_arff, read_arff
+from .builder import TableBuilder
+from .delimited import read_delimited
+from .source import Expected, Source
+from .table import Table
+from .tidying import with_decimal_marks, with_names, without_empty_rows
+from .typed import read_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Data: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | Table"
+
+# Each signature's format, and its reader, which is imported only when such a file turns up.
+_BINARY_FORMATS = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": ("spreadsheet", "workbook", "read_workbook"),
+    rb"PAR1[^ -~\t\r\n]": ("Parquet", "typed", "read_parquet"),
+    rb"\$FL[23]": ("SPSS", "labelled", "read_spss"),
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": ("Stata", "labelled", "read_stata"),
+}
+_NOT_TABLES = {
+    rb"%PDF-": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"\{\\rtf": "a text document",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or an XML document",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:': "a JSON document or a saved classifier",
+}
+
+
+def read_table(
+    data: Data,
+    options: ReadOptions | None = None,
+    expected: Expected | None = None,
+    progress: Progress = silent,
+) -> Table:
+    if isinstance(data, Table):
+        return data
+    if not isinstance(data, str | os.PathLike):
+        if not hasattr(data, "columns"):
+            raise RocError(f"The data must be a path or a pandas DataFrame, not {type(data).__name__}.")
+        return _with_cases(with_names(read_frame(data)))
+    source = Source(Path(data), options or ReadOptions(), expected or Expected(), progress)
+    try:
+        table = _read_file(source)
+    except FileNotFoundError:
+        raise RocError(f"There is no file {source.path}: it was not found. Check the name and the folder.") from None
+    except OSError as error:
+        cause = "it is a folder" if source.path.is_dir() else error.strerror or str(error)
+        raise RocError(f"Cannot read {source.path}: {cause}.") from None
+    table = replace(table, name=source.name, paths=(source.path, *table.paths))
+    table = _with_cases(with_names(table))
+    return with_decimal_marks(table, source.expected.reading.decimal)
+
+
+def _with_cases(table: Table) -> Table:
+    if not len(table):
+        raise RocError(f"There are no cases in {table.name}.")
+    return table
+
+
+def _read_file(source: Source) -> Table:
+    start = source.start()
+    for signature, (format_name, module, function) in _BINARY_FORMATS.items():
+        if re.match(signature, start):
+            reader = getattr(import_module(f"{__package__}.{module}"), function)
+            table = _read_binary(source, reader, format_name)
+            return without_empty_rows(table) if table.sheets else table
+    for signature, what in _NOT_TABLES.items():
+        if re.match(signature, start):
+            raise RocError(f"{source.name} is {what}, not a table. Export the table as CSV or xlsx.")
+    read: Callable[[Source, str], Table] = read_delimited
+    if source.suffix == ".arff" or is_arff(start):
+        read = read_arff
+    elif source.suffix in c45.SUFFIXES:
+        read = c45.read_c45
+    table, notes = source.read_text(lambda encoding: read(source, encoding))
+    return without_empty_rows(table.noting(*notes))
+
+
+def _read_binary(source: Source, read: Callable[[Source, IO[bytes]], Table], format_name: str) -> Table:
+    with source.path.open("rb") as file:
+        try:
+            return read(source, _unzipped(source) if file.peek(2)[:2] == b"\x1f\x8b" else file)
+        except (RocError, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # each library has errors of its own, and Rust's panic is no Exception
+            raise RocError(
+                f"{source.name} cannot be read as a {format_name} file: it is damaged, protected by a "
+                f"password, or of another kind ({error})."
+            ) from None
+
+
+def _unzipped(source: Source) -> IO[bytes]:
+    content = io.BytesIO()
+    for chunk in source.chunks():
+        require_memory(content.write(chunk) + content.tell() / 8)
+    content.seek(0)
+    return content
+
+
+def joined(tables: Sequence[Table]) -> Table:
+    """The cases of several files with the same columns, as one table."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    builder = TableBuilder(len(first.columns), first.name)
+    for table in tables:
+        odd = [name for name in first.names if not table.find(name)]
+        odd += [name for name in table.names if not first.find(name)]
+        if odd:
+            raise RocError(f"{table.name} and {first.name} do not have the same columns: see {named(odd)}.")
+        if table.reading.decimal != first.reading.decimal:
+            raise RocError(f"{table.name} and {first.name} do not use the same decimal mark.")
+        builder.add_pieces([(column.texts, column.codes) for column in map(table.column, first.names)])
+    columns = builder.finish(first.names, [column.declared for column in first.columns])
+    return replace(
+        first,
+        columns=tuple(replace(new, decimal=old.decimal) for new, old in zip(columns, first.columns, strict=True)),
+        name=", ".join(table.name for table in tables),
+        paths=tuple(path for table in tables for path in table.paths),
+        notes=tuple(dict.fromkeys(note for table in tables for note in table.notes)),
+    )

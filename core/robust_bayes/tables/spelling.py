@@ -1,0 +1,39 @@
+"""When two texts are the same thing, and which texts mean a gap."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from .arrow import PADDING
+
+# In lower case, as they are matched. Excel's error values are translated in its language versions.
+MARKERS = frozenset(
+    {"", "?", "na", "n/a", "nan", "null", ".", "<na>"}
+    | {"#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#spill!", "#calc!"}
+    | {"#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", "#nom?", "#nombre!", "#n/d", "#¡valor!", "#¡div/0!"}
+)
+
+
+def trim(text: str) -> str:
+    return text.strip(PADDING)
+
+
+def fold(text: str) -> str:
+    """The same for texts that differ only in letter case, padding or Unicode form."""
+    plain = trim(text)
+    if not plain.isascii():
+        plain = unicodedata.normalize("NFC", plain).replace("’", "'")
+    return " ".join(plain.casefold().split())
+
+
+def is_marker(text: str) -> bool:
+    return fold(text) in MARKERS
+
+
+def parse_codes(text: str) -> tuple[str, ...]:
+    """Typed codes, parted by semicolons or by a comma and a space, since -200,0 is one code."""
+    return tuple(filter(None, map(trim, re.split(r";|,\s", text))))
+
+
+def codes_text(codes: Iterable[str]) -> str:
+    return "; ".join(codes)

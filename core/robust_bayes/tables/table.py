@@ -1,0 +1,117 @@
+"""A file's cells, as text that nothing has interpreted yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import ALL, Floats, Ints, Rows, narrow, tally
+from ..errors import Note, RocError
+from ..options import DecimalMark, ReadOptions
+from ..phrases import named, quoted
+from . import arrow
+from .numbers import parse_numbers
+from .spelling import fold
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What the file's format says of a column. It wins over guessing."""
+
+    kind: Literal["nominal", "numeric", "continuous", "text", "date", "excluded", "row names"] | None = None
+    states: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """The text of case i is `texts[codes[i]]`.
+
+    Every text is used. They are distinct unless nearly all cells differ, when finding the few
+    repeats is not worth the time.
+    """
+
+    name: str
+    texts: arrow.Texts
+    codes: Ints
+    declared: Declared = field(default_factory=Declared)
+    decimal: DecimalMark = "."
+
+    @classmethod
+    def of(cls, name: str, cells: Sequence[str], declared: Declared | None = None) -> "Column":
+        texts, codes = arrow.distinct(arrow.texts_of(cells))
+        return cls(name, texts, narrow(codes, len(texts)), declared or Declared())
+
+    @cached_property
+    def counts(self) -> Ints:
+        """The number of cases that hold each text."""
+        return narrow(tally(self.codes, len(self.texts)), len(self.codes) + 1)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The value of each text; NaN for a word."""
+        return parse_numbers(self.texts, self.decimal)
+
+    def cells(self, rows: Rows = ALL) -> list[str]:
+        cells: list[str] = arrow.take(self.texts, self.codes[rows]).to_pylist()
+        return cells
+
+    def take(self, rows: Ints) -> "Column":
+        codes = self.codes[rows]
+        used = tally(codes, len(self.texts)) > 0
+        renumber = narrow(np.cumsum(used) - used, int(used.sum()))
+        return replace(self, texts=arrow.take(self.texts, np.flatnonzero(used)), codes=renumber[codes])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length. `reading` holds the layout that was used, guessed or given."""
+
+    columns: tuple[Column, ...]
+    name: str = "the data"
+    paths: tuple[Path, ...] = ()
+    format: str = "table"
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    sheets: tuple[str, ...] = ()
+    has_names: bool = True
+    class_name: str | None = None
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def of_names(cls, names: Sequence[str], name: str) -> "Table":
+        """A table without cases, to look columns up in."""
+        return cls(tuple(Column.of(each, []) for each in names), name)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].codes) if self.columns else 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {fold(column.name): column for column in self.columns}
+
+    def find(self, name: str) -> Column | None:
+        return self._by_name.get(fold(name))
+
+    def column(self, reference: str | int) -> Column:
+        """The column with this name, this number from 1, or 'last'."""
+        text = str(reference)
+        if isinstance(reference, str) and (found := self.find(text)):
+            return found
+        if fold(text) == "last":
+            return self.columns[-1]
+        if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(self.columns):
+            return self.columns[int(text) - 1]
+        raise RocError(f"There is no column {quoted(text)} in {self.name}. Its columns are {named(self.names, 20)}.")
+
+    def take(self, rows: Ints) -> "Table":
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns))
+
+    def noting(self, *notes: Note) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))

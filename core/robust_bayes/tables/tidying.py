@@ -1,0 +1,100 @@
+"""What every table goes through after its format's reader: names, empty rows and decimal marks."""
+
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..arrays import Bools
+from ..errors import Note
+from ..options import DecimalMark
+from ..phrases import counted, named, quoted
+from . import arrow
+from .numbers import ambiguous_number, decimal_votes, marked_numbers
+from .spelling import fold, trim
+from .table import Column, Declared, Table
+
+
+def without_empty_rows(table: Table) -> Table:
+    """Rows of empty cells are not data, and neither is a header that is repeated among the cases."""
+    unwanted = _rows_holding(table, [""] * len(table.columns))
+    if table.reading.header and len(table.columns) > 1:
+        headers = _rows_holding(table, [trim(name) for name in table.names]) & ~unwanted
+        if headers.any():
+            table = table.noting(Note(f"Left out {counted(int(headers.sum()), 'repeat')} of the header row."))
+            unwanted |= headers
+    return table.take(np.flatnonzero(~unwanted)) if unwanted.any() else table
+
+
+def _rows_holding(table: Table, cells: list[str]) -> Bools:
+    found = np.ones(len(table), bool)
+    for column, cell in sorted(zip(table.columns, cells, strict=True), key=lambda pair: len(pair[0].texts)):
+        same = arrow.among(arrow.trimmed(column.texts), [cell])
+        if not same.any():
+            return np.zeros(len(table), bool)
+        found &= same[column.codes]
+        if not found.any():
+            break
+    return found
+
+
+def with_names(table: Table) -> Table:
+    """Drop the columns with neither name nor values, and give every other a name of its own."""
+    columns: list[Column] = []
+    taken: set[str] = set()
+    repeated = []
+    for position, column in enumerate(table.columns, 1):
+        name = " ".join(unicodedata.normalize("NFC", trim(column.name)).split())
+        if not name:
+            blank = len(column.texts) < 100 and arrow.among(arrow.trimmed(column.texts), [""]).all()
+            if blank:
+                continue
+            name = f"column {position}"
+            if table.has_names and not columns and pc.count_distinct(column.texts).as_py() == len(table):
+                name, column = "row names", replace(column, declared=Declared("row names"))
+        unique, copy = name, 1
+        while fold(unique) in taken:
+            copy += 1
+            unique = f"{name} ({copy})"
+        if copy > 1:
+            repeated.append(unique)
+        taken.add(fold(unique))
+        columns.append(replace(column, name=unique))
+    table = replace(table, columns=tuple(columns))
+    if repeated:
+        return table.noting(Note(f"Some columns share a name. The later ones are now {named(repeated)}."))
+    return table
+
+
+def with_decimal_marks(table: Table, expected: DecimalMark | None) -> Table:
+    """Give each column the decimal mark that its own numbers prove, or else the one that the file's do."""
+    if stated := table.reading.decimal:
+        return replace(table, columns=tuple(replace(column, decimal=stated) for column in table.columns))
+    samples = [marked_numbers(column.texts) for column in table.columns]
+    votes = [decimal_votes(sample) for sample in samples]
+    proven = _mark(sum(votes))
+    by_semicolons = table.reading.separator == ";" and any(ambiguous_number(sample, ",") for sample in samples)
+    usual = proven or ("," if by_semicolons else expected or ".")
+    notes = []
+    for column, sample, own in zip(table.columns, samples, votes, strict=True):
+        doubtful = ambiguous_number(sample, ",") or (usual == "," and ambiguous_number(sample, "."))
+        if doubtful and not own:
+            role = "the decimal mark" if usual in doubtful else "a thousands separator"
+            notes.append(
+                Note(
+                    f"In {quoted(column.name)}, the mark in {quoted(doubtful)} was read as {role}. "
+                    "If that is wrong, set the decimal mark.",
+                    warning=not proven,
+                )
+            )
+    if proven == ",":
+        notes.append(Note("Numbers were read with a decimal comma."))
+    columns = tuple(
+        replace(column, decimal=_mark(own) or usual) for column, own in zip(table.columns, votes, strict=True)
+    )
+    return replace(table, columns=columns, reading=replace(table.reading, decimal=usual)).noting(*notes)
+
+
+def _mark(votes: int) -> DecimalMark | None:
+    return None if votes == 0 else "." if votes > 0 else ","

@@ -1,0 +1,135 @@
+"""Spreadsheets: xlsx, xls and ods."""
+
+import datetime
+import re
+import zipfile
+from dataclasses import replace
+from typing import IO
+
+from python_calamine import CalamineWorkbook
+
+from .. import limits
+from ..errors import Note, RocError
+from ..phrases import named, number_text, quoted
+from .builder import check_width
+from .layout import HEAD_ROWS, Row, find_layout
+from .rows import RowCollector, layout_notes
+from .source import Source
+from .spelling import fold
+from .table import Table
+
+_XML_BYTES_IN_MEMORY = 3
+
+
+def read_workbook(source: Source, file: IO[bytes]) -> Table:
+    if zipfile.is_zipfile(file):
+        _check_size(source.name, file)
+    file.seek(0)
+    book = CalamineWorkbook.from_filelike(file)
+    sheets = tuple(book.sheet_names)
+    for sheet in _candidates(source, sheets):
+        rows = _rows(book, sheet, source)
+        if len(rows) > 1 and max(len(row.filled()) for row in rows[:HEAD_ROWS]) > 1:
+            break
+    else:
+        # No sheet has a table of two columns: settle for the first that has anything.
+        sheet, rows = next(
+            ((name, found) for name in _candidates(source, sheets) if (found := _rows(book, name, source))),
+            (source.options.sheet or "", []),
+        )
+    if not rows:
+        where = f"The sheet {quoted(sheet)} of {source.name}" if sheet else source.name
+        raise RocError(f"{where} is empty: it has no cases.")
+
+    options = source.options
+    layout = find_layout(rows[: HEAD_ROWS + (options.title_rows or 0)], options, source.expected.names)
+    collector = RowCollector(source.name, len(layout.names), layout.needed, options)
+    footer = collector.add_last(rows[layout.skipped :], layout)
+    notes = layout_notes(layout, footer, options)
+    if len(sheets) > 1 and options.sheet is None:
+        notes.insert(0, Note(f"The workbook has the sheets {named(sheets)}. {quoted(sheet)} was opened."))
+    reading = replace(
+        options,
+        sheet=sheet,
+        header=layout.header is not None,
+        title_rows=len(layout.titles),
+        footer_rows=len(footer),
+    )
+    return Table(
+        collector.builder.finish(layout.names),
+        format="spreadsheet",
+        reading=reading,
+        sheets=sheets,
+        has_names=layout.header is not None,
+        notes=tuple(notes),
+    )
+
+
+def _candidates(source: Source, sheets: tuple[str, ...]) -> list[str]:
+    wanted = source.options.sheet
+    if wanted is None:
+        return sorted(sheets, key=lambda sheet: sheet != source.expected.reading.sheet)
+    numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    found = {**numbered, **{fold(sheet): sheet for sheet in sheets}}.get(fold(wanted))
+    if found is None:
+        raise RocError(f"There is no sheet {quoted(wanted)} in {source.name}. Its sheets are {named(sheets, 20)}.")
+    return [found]
+
+
+def _rows(book: CalamineWorkbook, name: str, source: Source) -> list[Row]:
+    sheet = book.get_sheet_by_name(name)
+    if sheet.start is None:
+        return []
+    check_width(sheet.width, source.name)
+    rows = []
+    for line, values in enumerate(sheet.to_python(), sheet.start[0] + 1):
+        if line % 1000 == 0:
+            source.report(line / (sheet.start[0] + sheet.height + 1))
+        row = Row(line, [_text(value) for value in values])
+        if not row.is_blank():
+            rows.append(row)
+    return rows
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        text = number_text(value)
+        # A stored 1.234 must not be taken for 1234 where text cells use a decimal comma.
+        return text + "0" if re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", text) else text
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return str(value)
+
+
+def _check_size(name: str, file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file) as archive:
+        if not any(member in archive.namelist() for member in ("xl/workbook.xml", "xl/workbook.bin", "content.xml")):
+            raise RocError(f"{name} is a zip archive or a document, not a table. Unzip it, or export the table.")
+        size = sum(member.file_size for member in archive.infolist())
+        if size > limits.MAX_WORKBOOK_BYTES:
+            raise RocError(
+                f"{name} expands to {size >> 20:,} MiB, and the limit for a workbook is "
+                f"{limits.MAX_WORKBOOK_BYTES >> 20:,} MiB. Save the sheet as CSV."
+            )
+        limits.require_memory(size * _XML_BYTES_IN_MEMORY)
+        for member in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+                with archive.open(member) as sheet:
+                    _check_extent(name, sheet)
+
+
+def _check_extent(name: str, sheet: IO[bytes]) -> None:
+    """A sheet is held as one rectangle, so a stray cell far from the table can take all memory."""
+    last_column, last_row = b"A", 0
+    while text := sheet.read(2**20):
+        if cells := re.findall(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^>]*[^/>]?(?<!/)>', text):
+            last_row = max(last_row, int(cells[-1][1]))
+            last_column = max({last_column, *(column for column, _ in cells)}, key=lambda key: (len(key), key))
+    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last_column)))
+    if width * last_row > limits.MAX_SHEET_CELLS:
+        raise RocError(
+            f"A sheet of {name} reaches to column {last_column.decode()} and row {last_row:,}, past the limit "
+            f"of {limits.MAX_SHEET_CELLS:,} cells. Delete any stray cells, or save the sheet as CSV."
+        )

@@ -1,0 +1,1 @@
+"""What a table's cells mean: gaps, kinds, states and cut points."""

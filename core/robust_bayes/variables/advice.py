@@ -1,0 +1,105 @@
+"""Notes on what was taken for a gap, what perhaps should be, and which spellings were joined."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..errors import Note, Remedy
+from ..phrases import listed, named, number_text, quoted
+from ..tables.spelling import fold
+from .entries import Entries, typed_key
+from .states import Value
+
+_SUSPICIOUS_WORDS = frozenset(
+    {"none", "-", "--", "---", "–", "—", "*", "..", "...", "??", "unknown", "unk", "missing", "nil"}
+    | {"n.a.", "n.a", "n.d.", "nd", "dk", "don't know", "refused", "no answer", "not known", "not recorded"}
+    | {"not available", "not applicable", "not asked", "undefined"}
+)
+
+
+def gap_counts(entries: Entries) -> Counter[str]:
+    """The gaps of a column by the code that marks them, each code under its commonest spelling."""
+    spelling: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for text, count in entries.spellings(entries.gaps).most_common():
+        counts[spelling.setdefault(typed_key(text, False), text)] += count
+    return counts
+
+
+def gap_note(name: str, counts: Counter[str]) -> Note:
+    parts = (f"{count:,} × {quoted(code)}" if code else f"{count:,} empty" for code, count in counts.most_common())
+    # Only a word such as NA could be a real state.
+    words = tuple(code for code in counts if code.isalpha())
+    remedy = Remedy("keep-marker", (name,), words) if words else None
+    return Note(f"Counted as missing in {quoted(name)}: {listed(parts, 20)}.", remedy)
+
+
+def suspicious_codes(entries: Entries, values: Sequence[Value], continuous: bool) -> dict[str, int]:
+    """Values that often stand for a gap, with their numbers of cases."""
+    found = {
+        value.label: value.spellings.total()
+        for value in values
+        if value.spellings and fold(value.label) in _SUSPICIOUS_WORDS
+    }
+    numbers = entries.numbers
+    if np.isnan(numbers).all():
+        return found
+    least, most = float(np.nanmin(numbers)), float(np.nanmax(numbers))
+    for code in {least, most} if least < most else ():
+        nines = set(number_text(abs(code))) == {"9"}
+        if code % 1 or not (nines or code == least <= 0):
+            continue
+        others = numbers[numbers != code]
+        low, high = np.nanmin(others), np.nanmax(others)
+        distance, spread = max(low - code, code - high), high - low
+        cases = entries.cases(numbers == code)
+        if nines:
+            odd = distance > max(spread / 4, 2) or code < 0 <= low
+        elif code < 0:
+            odd = cases > 1 and (distance > spread > 0 or (low >= 0 and (continuous or distance > 1)))
+        else:
+            odd = continuous and 1 < cases < entries.observed / 2 and distance > max(spread / 6, 1)
+        if odd:
+            found[number_text(code)] = cases
+    return found
+
+
+def suggestion_notes(suspects: Iterable[tuple[str, dict[str, int]]]) -> list[Note]:
+    """One note for each suspicious code, naming the columns that hold it."""
+    by_code: dict[str, dict[str, int]] = defaultdict(dict)
+    for name, codes in suspects:
+        for code, cases in codes.items():
+            by_code[code][name] = cases
+    return [
+        Note(
+            f"{quoted(code)} may be a missing code. It is read as a real value in "
+            f"{listed((f'{quoted(name)} ({cases:,})' for name, cases in columns.items()), 20)}.",
+            Remedy("declare-missing", tuple(columns), (code,)),
+            warning=True,
+        )
+        for code, columns in by_code.items()
+    ]
+
+
+def spelling_notes(name: str, values: Sequence[Value]) -> list[Note]:
+    notes = []
+    joined = [value for value in values if len(value.spellings) > 1 and value.key == fold(value.label)]
+    if joined := [value for value in joined if not value.key.lstrip("-").replace(".", "").isdecimal()]:
+        groups = (f"{named(sorted(value.spellings), 4)} as {quoted(value.label)}" for value in joined[:5])
+        notes.append(
+            Note(
+                f"In {quoted(name)}, spellings that differ only in letter case, padding or Unicode form are "
+                f"read as one state: {'; '.join(groups)}{'; and more' if len(joined) > 5 else ''}.",
+                Remedy("keep-spellings", (name,)),
+            )
+        )
+    undeclared = [value.label for value in values if not value.declared]
+    if 0 < len(undeclared) < len(values):
+        notes.append(
+            Note(
+                f"{quoted(name)} holds {named(undeclared)}, which the file does not declare, as further states.",
+                warning=True,
+            )
+        )
+    return notes

@@ -1,0 +1,129 @@
+"""Coded cases: a table's columns bound to the variables that give their cells a state."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import ALL, Bools, Floats, Ints, Rows, narrow, tally
+from ..tables.table import Column
+from . import cut_points
+from .entries import Entries
+from .variable import Variable
+
+_GAP, _UNSEEN = -1, -2
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """One variable's cells. `codes` has an item for each case; the other arrays one for each text.
+
+    `lookup` holds a state's position, or that the text is a gap or unknown. A continuous variable
+    finds its states from `numbers` instead, so new cut points need no new coding.
+    """
+
+    codes: Ints
+    lookup: Ints
+    numbers: Floats
+    is_absent: bool = False
+
+    @classmethod
+    def of(cls, column: Column, variable: Variable, entries: Entries | None = None) -> "Coded":
+        entries = entries or Entries(column, variable.matching)
+        if variable.is_continuous:
+            lookup = np.zeros(len(column.texts), np.int8)
+            lookup[entries.words] = _UNSEEN
+        else:
+            lookup = np.zeros(len(column.texts), np.int16)
+            observed = np.flatnonzero(~entries.gaps)
+            lookup[observed] = [variable.keys.get(key, _UNSEEN) for key in entries.keys(observed)]
+        lookup[entries.gaps] = _GAP
+        return cls(column.codes, lookup, entries.numbers)
+
+    @classmethod
+    def absent(cls, cases: int) -> "Coded":
+        """A column that the file lacks: it says nothing, even where a gap is a state."""
+        return cls(np.broadcast_to(np.uint8(0), cases), np.array([_UNSEEN]), np.array([np.nan]), True)
+
+    @cached_property
+    def weights(self) -> Ints:
+        return narrow(tally(self.codes, len(self.lookup)), len(self.codes) + 1)
+
+    @property
+    def gap_texts(self) -> Bools:
+        return np.equal(self.lookup, _GAP)
+
+    @property
+    def unseen_texts(self) -> Bools:
+        return np.equal(self.lookup, _UNSEEN)
+
+    def states(self, variable: Variable, rows: Rows = ALL) -> Ints:
+        codes = self.codes[rows]
+        if len(codes) < len(self.lookup):
+            return self.text_states(variable, codes)
+        return self.text_states(variable).take(codes)
+
+    def text_states(self, variable: Variable, texts: Rows = ALL) -> Ints:
+        lookup = self.lookup[texts]
+        if variable.is_continuous:
+            states = np.searchsorted(variable.cut_points, self.numbers[texts])
+        else:
+            states = lookup.astype(np.intp)
+        states[lookup == _GAP] = variable.gap
+        states[lookup == _UNSEEN] = variable.unseen
+        return states
+
+    def cases_by_state(self, variable: Variable) -> dict[str, int]:
+        cases = np.bincount(self.text_states(variable), self.weights, variable.size).astype(int).tolist()
+        return dict(zip(variable.states, cases, strict=False))
+
+    def take(self, rows: Rows) -> "Coded":
+        return Coded(self.codes[rows], self.lookup, self.numbers, self.is_absent)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """`classes` holds each case's class, the number of classes for a gap, and one more for a new class."""
+
+    size: int
+    columns: Mapping[str, Coded]
+    classes: Ints | None = None
+
+    def __len__(self) -> int:
+        return self.size
+
+    @property
+    def labels(self) -> Ints:
+        assert self.classes is not None, "these cases have no class column"
+        return self.classes
+
+    def states(self, variable: Variable, rows: Rows = ALL) -> Ints:
+        return self.columns[variable.name].states(variable, rows)
+
+    def take(self, rows: Ints) -> "Cases":
+        columns = {name: coded.take(rows) for name, coded in self.columns.items()}
+        return Cases(len(rows), columns, None if self.classes is None else self.classes[rows])
+
+    def with_classes(self, coded: Coded, variable: Variable) -> "Cases":
+        return replace(self, classes=narrow(coded.text_states(variable), variable.unseen + 1)[coded.codes])
+
+
+def fit_cut_points(variable: Variable, cases: Cases, class_count: int, held_out: Cases | None = None) -> Variable:
+    """The variable with cut points from the observed values of `cases`, less those `held_out`."""
+    if variable.binning is None:
+        return variable
+    coded = cases.columns[variable.name]
+    if variable.binning == "mdl":
+        assert held_out is None, "MDL needs the training cases themselves"
+        return variable.cut_at(cut_points.mdl(coded.numbers, coded.codes, cases.labels, class_count))
+    weights = coded.weights
+    if held_out is not None:
+        weights = weights - held_out.columns[variable.name].weights
+    used = (weights > 0) & (coded.lookup == 0)
+    values = coded.numbers if used.all() else coded.numbers[used]
+    if not len(values):
+        return variable.cut_at(())
+    if variable.binning == "equal-width":
+        return variable.cut_at(cut_points.equal_width(float(values.min()), float(values.max()), variable.bins))
+    return variable.cut_at(cut_points.equal_frequency(values, weights[used], variable.bins))

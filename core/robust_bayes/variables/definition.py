@@ -1,0 +1,129 @@
+"""Step 1 of the paper: a table's columns become variables."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..errors import Note, Remedy, RocError
+from ..limits import MAX_STATES
+from ..options import ColumnOptions, VariableOptions
+from ..phrases import listed, named, quoted
+from ..progress import Progress, silent
+from ..tables.spelling import fold, is_marker
+from ..tables.table import Column, Table
+from . import advice
+from .entries import Entries, typed_key
+from .kinds import Guess, guess_kind, missing_words_remedy, stray_words
+from .states import Value, gather, values_of
+from .variable import Matching, Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A column with its variable, which has no learned cut points yet."""
+
+    variable: Variable
+    entries: Entries
+    guess: Guess
+    values: Sequence[Value]
+    gap_counts: Counter[str]
+    suspects: dict[str, int]
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    table: Table
+    options: VariableOptions
+    profiles: dict[str, Profile]
+
+    @property
+    def missing_entries(self) -> int:
+        return sum(profile.entries.missing for profile in self.profiles.values())
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        profiles = self.profiles
+        return (
+            *self.table.notes,
+            *advice.suggestion_notes((name, profile.suspects) for name, profile in profiles.items()),
+            *(note for profile in profiles.values() for note in profile.notes),
+            *(advice.gap_note(name, profile.gap_counts) for name, profile in profiles.items() if profile.gap_counts),
+        )
+
+
+def define(table: Table, options: VariableOptions, progress: Progress = silent) -> Definition:
+    options = replace(options, columns={table.column(name).name: own for name, own in options.columns.items()})
+    profiles = {}
+    for position, column in enumerate(table.columns):
+        progress("Defining the variables", position / len(table.columns))
+        profiles[column.name] = profile_column(column, options)
+    return Definition(table, options, profiles)
+
+
+def profile_column(column: Column, options: VariableOptions) -> Profile:
+    name, own = column.name, options.column(column.name)
+    entries = Entries(column, _matching(column, options.missing, own))
+    guess = _kind(entries, own, options.ordinal_max)
+    variable = Variable(name=name, kind=guess.kind, matching=entries.matching, gaps=own.gaps)
+    values: list[Value] = []
+    notes = []
+    if guess.kind == "continuous":
+        if own.cut_points:
+            variable = replace(variable, cut_points=tuple(sorted(set(own.cut_points))))
+        else:
+            variable = replace(variable, binning=own.binning or options.binning, bins=own.bins or options.bins)
+    elif guess.kind != "ignored":
+        values = values_of(entries)
+        labels, keys = gather(values, own.renames)
+        variable = replace(variable, labels=labels, keys=keys)
+        notes += advice.spelling_notes(name, values) + _mixed_notes(entries, values)
+        known = {fold(value.label) for value in values}
+        if absent := [old for old in own.renames if fold(old) not in known]:
+            notes.append(Note(f"{quoted(name)} has no state {named(absent)} to rename.", warning=True))
+    elif guess.reason:
+        mendable = guess.remedy is not None and guess.remedy.action == "declare-missing"
+        notes.append(Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, warning=mendable))
+    suspects = {} if guess.kind == "ignored" else advice.suspicious_codes(entries, values, variable.is_continuous)
+    return Profile(variable, entries, guess, values, advice.gap_counts(entries), suspects, tuple(notes))
+
+
+def _matching(column: Column, file_codes: tuple[str, ...], own: ColumnOptions) -> Matching:
+    declared = column.declared
+    chosen = (*file_codes, *own.missing)
+    # A state that the format declares is never a marker, unless the user says so.
+    states = [state for state in declared.states if is_marker(state) and fold(state) not in map(fold, chosen)]
+    alike = len({typed_key(state, False) for state in declared.states}) < len(declared.states)
+    return Matching(
+        missing=tuple(dict.fromkeys((*chosen, *declared.missing))),
+        not_missing=(*own.not_missing, *states),
+        exact=own.exact or alike,
+    )
+
+
+def _kind(entries: Entries, own: ColumnOptions, ordinal_max: int) -> Guess:
+    name = quoted(entries.column.name)
+    kind = own.kind or ("continuous" if own.cut_points or own.bins or own.binning else None)
+    if kind == "ignored":
+        return Guess("ignored")
+    if not entries.observed:
+        return Guess("ignored", "it has no values")
+    if kind is None:
+        return guess_kind(entries, ordinal_max)
+    if kind != "nominal" and entries.words.any():
+        if entries.cases(entries.words) == entries.observed:
+            raise RocError(f"{name} cannot be {kind}: it holds no numbers. Make it nominal.")
+        raise RocError(f"{name} cannot be {kind}: {stray_words(entries)}.", missing_words_remedy(entries))
+    if kind != "continuous" and entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > MAX_STATES:
+        raise RocError(f"{name} cannot be {kind}: it has more distinct values than the limit, {MAX_STATES:,} states.")
+    return Guess(kind)
+
+
+def _mixed_notes(entries: Entries, values: Sequence[Value]) -> list[Note]:
+    """A column of few numbers and a stray word is nominal, but the word may be a gap."""
+    worded = entries.cases(entries.words)
+    if entries.column.declared.kind or not 0 < 2 * worded < entries.observed:
+        return []
+    name, words = entries.column.name, tuple(entries.spellings(entries.words))
+    text = f"{quoted(name)} is nominal, with {len(values)} states, because among its numbers it holds "
+    return [Note(f"{text}{listed(map(quoted, words))}.", Remedy("declare-missing", (name,), words), warning=True)]

@@ -1,0 +1,108 @@
+"""A column's texts sorted into gaps, numbers and words."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..arrays import Bools, Floats, Ints
+from ..phrases import number_text
+from ..tables import arrow
+from ..tables.numbers import parse_number
+from ..tables.spelling import MARKERS, fold, trim
+from ..tables.table import Column
+from .variable import Matching
+
+_EXACT_INTEGERS = 2.0**53
+
+
+def key_of(text: str, number: float, exact: bool) -> str:
+    """What two cells share when they are the same value."""
+    if exact:
+        return text
+    return number_text(number) if abs(number) < _EXACT_INTEGERS else fold(text)
+
+
+def typed_key(text: str, exact: bool) -> str:
+    number = parse_number(text)
+    return key_of(text, np.nan if number is None else number, exact)
+
+
+class Entries:
+    """Every array here has one item for each of the column's texts, not for each case."""
+
+    def __init__(self, column: Column, matching: Matching) -> None:
+        self.column, self.matching = column, matching
+        self.gaps = self._find_gaps()
+        has_numeric_gaps = bool((self.gaps & ~np.isnan(column.numbers)).any())
+        self.numbers: Floats = np.where(self.gaps, np.nan, column.numbers) if has_numeric_gaps else column.numbers
+
+    def _find_gaps(self) -> Bools:
+        kept = {fold(code) for code in self.matching.not_missing}
+        codes = [code for code in self.matching.missing if fold(code) not in kept]
+        numbers = self.column.numbers
+        gaps = np.zeros(len(numbers), bool)
+        for value in map(parse_number, codes):
+            if value is not None:
+                gaps |= numbers == value
+        words = np.flatnonzero(np.isnan(numbers))
+        if len(words):
+            lowered = pc.utf8_lower(arrow.trimmed(arrow.take(self.column.texts, words)))
+            gaps[words] = arrow.among(lowered, [*(MARKERS - kept), *_forms(codes)])
+        return gaps
+
+    @cached_property
+    def words(self) -> Bools:
+        return np.isnan(self.numbers) & ~self.gaps
+
+    def cases(self, texts: Bools) -> int:
+        """The number of cases that hold any of these texts."""
+        return int(self.column.counts[texts].sum()) if texts.any() else 0
+
+    @cached_property
+    def missing(self) -> int:
+        return self.cases(self.gaps)
+
+    @property
+    def observed(self) -> int:
+        return len(self.column.codes) - self.missing
+
+    def spellings(self, texts: Bools) -> Counter[str]:
+        """The chosen texts, trimmed, with the number of cases that hold each."""
+        chosen = np.flatnonzero(texts)
+        counts: Counter[str] = Counter()
+        if len(chosen):
+            for text, count in zip(self.texts(chosen), self.column.counts[chosen].tolist(), strict=True):
+                counts[trim(text)] += count
+        return counts
+
+    def texts(self, positions: Ints) -> list[str]:
+        texts: list[str] = arrow.take(self.column.texts, positions).to_pylist()
+        return texts
+
+    def keys(self, positions: Ints) -> list[str]:
+        numbers, exact = self.numbers[positions].tolist(), self.matching.exact
+        return [key_of(text, number, exact) for text, number in zip(self.texts(positions), numbers, strict=True)]
+
+    def distinct_numbers(self, enough: int) -> int:
+        """The number of distinct numbers; counting may stop once it is past `enough`."""
+        for numbers in (self.numbers[: 4 * enough + 100], self.numbers):
+            ordered = np.sort(numbers[~np.isnan(numbers)])
+            found = int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))
+            if found > enough:
+                break
+        return found
+
+    def distinct_words(self) -> int:
+        words = arrow.take(self.column.texts, np.flatnonzero(self.words))
+        return len(pc.unique(words if self.matching.exact else pc.utf8_lower(arrow.trimmed(words))))
+
+
+def _forms(codes: Iterable[str]) -> list[str]:
+    lowered = [trim(code).lower() for code in codes]
+    return [
+        form for code in lowered for form in (unicodedata.normalize("NFC", code), unicodedata.normalize("NFD", code))
+    ]

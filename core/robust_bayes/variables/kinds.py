@@ -1,0 +1,104 @@
+"""Guessing a column's kind, and the reasons for setting one aside."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import Remedy
+from ..limits import MAX_STATES
+from ..options import Kind
+from ..phrases import counted, listed, quoted
+from ..tables import arrow
+from .entries import Entries
+
+_FREE_TEXT_FROM = 20
+_RUNNING_COUNT_FROM = 10
+_MOST_STRAY_SPELLINGS = 200
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
+    rf"|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
+)
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|[-+]\d\d:?\d\d)?"
+_DATE = rf"(?i)^\s*(?:(?:{_DAY})(?:[ T,]+{_TIME})?|{_TIME})\s*$"
+_DECLARED_ASIDE = {
+    "text": "the file declares it as free text",
+    "date": "it holds dates or times",
+    "excluded": "the file says that it is not an attribute",
+    "row names": "it holds row names",
+}
+
+
+@dataclass(frozen=True)
+class Guess:
+    kind: Kind
+    reason: str = ""
+    remedy: Remedy | None = None
+
+
+def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
+    name, declared = entries.column.name, entries.column.declared.kind
+    numeric = not entries.words.any()
+    few_numbers = entries.distinct_numbers(ordinal_max) <= ordinal_max
+    use_anyway = Remedy("use-column", (name,), ("continuous" if numeric and not few_numbers else "nominal",))
+    if declared in _DECLARED_ASIDE:
+        return Guess("ignored", _DECLARED_ASIDE[declared], use_anyway)
+    if declared == "nominal":
+        return Guess("nominal")
+    if numeric:
+        if not declared and (reason := _why_identifier(entries, few_numbers)):
+            return Guess("ignored", reason, use_anyway)
+        return Guess("ordinal" if few_numbers and declared != "continuous" else "continuous")
+    worded, words = entries.cases(entries.words), entries.distinct_words()
+    mostly_numbers = (
+        not few_numbers
+        and 2 * worded < entries.observed
+        and (words <= _FREE_TEXT_FROM or (10 * worded < entries.observed and words <= _MOST_STRAY_SPELLINGS))
+    )
+    if declared or mostly_numbers:
+        return Guess("ignored", stray_words(entries), missing_words_remedy(entries))
+    if _holds_dates(entries):
+        return Guess("ignored", _DECLARED_ASIDE["date"], use_anyway)
+    values = words + entries.distinct_numbers(entries.observed)
+    if values > _FREE_TEXT_FROM and 2 * values > entries.observed:
+        return Guess("ignored", f"it looks like an identifier or free text ({values:,} distinct values)", use_anyway)
+    if values > MAX_STATES:
+        return Guess("ignored", f"it has {values:,} distinct values, and the limit is {MAX_STATES:,} states")
+    return Guess("nominal")
+
+
+def stray_words(entries: Entries) -> str:
+    """Name the cells of a numeric column that are not numbers."""
+    shown = np.flatnonzero(entries.words)[:6]
+    first = [int(np.argmax(entries.column.codes == position)) + 1 for position in shown]
+    cells = [f"{quoted(text.strip())} (case {case:,})" for text, case in zip(entries.texts(shown), first, strict=True)]
+    amount = counted(entries.cases(entries.words), "cell")
+    return f"it holds numbers, but also words in {amount}, such as {listed(cells)}"
+
+
+def missing_words_remedy(entries: Entries) -> Remedy | None:
+    if entries.words.sum() > _MOST_STRAY_SPELLINGS:
+        return None
+    return Remedy("declare-missing", (entries.column.name,), tuple(entries.spellings(entries.words)))
+
+
+def _holds_dates(entries: Entries) -> bool:
+    sample = np.flatnonzero(entries.words)[:1000]
+    dates = arrow.matching(arrow.take(entries.column.texts, sample), _DATE)
+    counts = entries.column.counts[sample]
+    return bool(counts[dates].sum() >= 0.8 * counts.sum() and 2 * entries.cases(entries.words) > entries.observed)
+
+
+def _why_identifier(entries: Entries, few_numbers: bool) -> str:
+    name = entries.column.name
+    parts = [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)] or [""]
+    named_id = bool({parts[0], parts[-1]} & {"id", "identifier", "uid", "rowid", "caseid", "patientid", "rownames"})
+    cases = entries.observed
+    if named_id and (not few_numbers or 2 * entries.distinct_numbers(cases) > cases):
+        return "it is named as an identifier"
+    numbers = entries.numbers
+    spans_cases = cases > _RUNNING_COUNT_FROM and np.nanmax(numbers) == np.nanmin(numbers) + (cases - 1)
+    if spans_cases and not np.nansum(numbers % 1) and entries.distinct_numbers(cases) == cases:
+        return "it is a running count, which identifies the cases"
+    return ""

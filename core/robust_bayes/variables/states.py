@@ -1,0 +1,83 @@
+"""The states of a discrete variable: their labels, their order, and the spellings that each gathers."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..phrases import number_text
+from ..tables.spelling import fold, trim
+from .entries import Entries, typed_key
+
+BLANK_STATE = "(blank)"
+
+
+@dataclass(frozen=True)
+class Value:
+    """One value of a column, before any renaming. `spellings` counts the cases that write it each way."""
+
+    key: str
+    label: str
+    spellings: Counter[str]
+    declared: bool
+
+
+def values_of(entries: Entries) -> list[Value]:
+    """The declared values in their order, then the others in sorted order."""
+    exact = entries.matching.exact
+    observed = np.flatnonzero(~entries.gaps)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    numbers: dict[str, float] = {}
+    counts = entries.column.counts
+    for position, key, text in zip(observed, entries.keys(observed), entries.texts(observed), strict=True):
+        spellings[key][text] += int(counts[position])
+        numbers[key] = float(entries.numbers[position])
+    gaps = {typed_key(code, False) for code in entries.matching.missing}
+    declared = {
+        typed_key(state, exact): state
+        for state in entries.column.declared.states
+        if typed_key(state, False) not in gaps
+    }
+    others = [
+        Value(key, _label(spelled, numbers[key], exact), spelled, False)
+        for key, spelled in spellings.items()
+        if key not in declared
+    ]
+    others.sort(key=lambda value: sort_key(value.key, value.label))
+    return [Value(key, state, spellings.get(key, Counter()), True) for key, state in declared.items()] + others
+
+
+def sort_key(key: str, label: str) -> tuple[float, str, str]:
+    """Numbers by value, then words in sorted order."""
+    number = float(key) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?", key) else np.inf
+    return number, label, key
+
+
+def _label(spellings: Counter[str], number: float, exact: bool) -> str:
+    if exact:
+        return next(iter(spellings)) or BLANK_STATE
+    tidy: Counter[str] = Counter()
+    for text, count in spellings.items():
+        tidy[unicodedata.normalize("NFC", trim(text))] += count
+    commonest = min(tidy, key=lambda text: (-tidy[text], len(text), text))
+    # 1.0 and 1,0 are both shown as 1, but a code such as 007, +1 or 5% keeps its form.
+    if abs(number) < 2**53 and re.fullmatch(r"-?(0|[1-9][0-9]*)?([.,][0-9]*)*", commonest):
+        return number_text(number)
+    return commonest or BLANK_STATE
+
+
+def gather(values: Sequence[Value], renames: Mapping[str, str]) -> tuple[tuple[str, ...], dict[str, int]]:
+    """Labels, and the label of each key. Values that are renamed alike become one state."""
+    loosely = {fold(old): new for old, new in renames.items() if all(old != value.label for value in values)}
+    position: dict[str, int] = {}
+    keys = {}
+    for value in values:
+        label = renames.get(value.label) or loosely.get(fold(value.label)) or value.label
+        keys[value.key] = position.setdefault(label, len(position))
+    # A file to classify may use the new names.
+    for label in set(renames.values()) & set(position):
+        keys.setdefault(typed_key(label, False), position[label])
+    return tuple(position), keys

@@ -1,0 +1,141 @@
+"""Step 2 of the paper: choosing the class and cutting the continuous variables."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..errors import Note, Remedy, RocError
+from ..limits import MAX_CLASSES, MAX_COUNT_CELLS
+from ..phrases import counted, named, quoted
+from ..progress import Progress, silent
+from .cases import Cases, Coded, fit_cut_points
+from .definition import Definition, Profile, define, profile_column
+from .matching import Schema
+from .states import gather
+from .variable import Variable
+
+_FEW_CLASS_CODES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The cases to learn from. `left_out` counts those dropped for having no class."""
+
+    definition: Definition
+    schema: Schema
+    cases: Cases
+    left_out: int
+    notes: tuple[Note, ...]
+
+
+def prepare(definition: Definition, class_name: str, drop_unlabelled: bool, progress: Progress = silent) -> Training:
+    whole = definition.table
+    profile = definition.profiles[whole.column(class_name).name]
+    class_name, unlabelled = profile.variable.name, profile.entries.missing
+    class_variable, notes = class_variable_of(definition, class_name)
+    if class_variable.size < 2:
+        only = f"only one class, {named(class_variable.states)}"
+        raise RocError(f"The class column {quoted(class_name)} has {only}. A classifier needs at least two.")
+    if drop_unlabelled and unlabelled:
+        labelled = np.flatnonzero(~profile.entries.gaps[profile.entries.column.codes])
+        definition = define(whole.take(labelled), definition.options, progress)
+        notes.append(Note(f"Left out of learning: {counted(unlabelled, 'case')} without a class."))
+    elif unlabelled:
+        notes.append(_unlabelled_note(unlabelled, len(whole)))
+    attributes, cases = code_attributes(definition, class_variable)
+    fitted = []
+    for position, attribute in enumerate(attributes):
+        progress("Cutting the continuous variables", position / len(attributes))
+        fitted.append(fit_cut_points(attribute, cases, class_variable.size))
+    cells = sum(attribute.size + 1 for attribute in fitted) * (class_variable.size + 1)
+    if cells > MAX_COUNT_CELLS:
+        raise RocError(
+            f"All states times all classes make {cells:,} counts, and the limit is {MAX_COUNT_CELLS:,}. "
+            "Ignore the attributes with the most states."
+        )
+    notes += [
+        Note(
+            f"{quoted(cut.name)} has {counted(len(cut.cut_points) + 1, 'bin')}, not {cut.bins}: tied cut points merge."
+        )
+        for cut in fitted
+        if cut.binning not in (None, "mdl") and len(cut.cut_points) + 1 < cut.bins
+    ]
+    schema = Schema.of(whole, class_variable, fitted)
+    return Training(definition, schema, cases, unlabelled if drop_unlabelled else 0, tuple(notes))
+
+
+def code_attributes(definition: Definition, class_variable: Variable | None) -> tuple[list[Variable], Cases]:
+    """The variables in use besides the class, and the table's cases coded by them."""
+    class_name = class_variable.name if class_variable else None
+    used = [
+        profile
+        for name, profile in definition.profiles.items()
+        if name != class_name and profile.variable.kind != "ignored"
+    ]
+    if not used:
+        reasons = [note.text for name, own in definition.profiles.items() if name != class_name for note in own.notes]
+        raise RocError(
+            " ".join([f"There is no attribute left to learn from in {definition.table.name}.", *reasons[:3]])
+        )
+    columns = {own.variable.name: Coded.of(own.entries.column, own.variable, own.entries) for own in used}
+    cases = Cases(len(definition.table), columns)
+    if class_variable:
+        coded = Coded.of(definition.table.column(class_variable.name), class_variable)
+        cases = cases.with_classes(coded, class_variable)
+    return [profile.variable for profile in used], cases
+
+
+def class_variable_of(definition: Definition, name: str) -> tuple[Variable, list[Note]]:
+    """The class as a variable whose states all occur, or an error that says why it cannot be one."""
+    profile, own = definition.profiles[name], definition.options.column(name)
+    notes = []
+    if profile.variable.is_continuous:
+        if own.kind == "continuous" or own.bins or own.cut_points:
+            return _binned_class(profile), []
+        if not _numbers_classes(profile):
+            raise RocError(
+                f"{quoted(name)} is continuous, with too many distinct numbers to be classes. "
+                "Choose another class column, or cut this one into bins.",
+                Remedy("bin-class", (name,)),
+            )
+        profile = profile_column(profile.entries.column, definition.options.with_column(name, kind="ordinal"))
+        text = f"The numbers in {quoted(name)} are taken as {len(profile.values)} classes, not as measurements."
+        notes.append(Note(text, Remedy("bin-class", (name,))))
+    if profile.variable.kind == "ignored":
+        reason = profile.guess.reason or "it is set to be ignored"
+        raise RocError(f"{quoted(name)} cannot be the class: {reason}. Choose another column.", profile.guess.remedy)
+    labels, keys = gather([value for value in profile.values if value.spellings], own.renames)
+    if len(labels) > MAX_CLASSES:
+        raise RocError(f"{quoted(name)} has {len(labels):,} classes, and the limit is {MAX_CLASSES:,}.")
+    if absent := [label for label in profile.variable.labels if label not in labels]:
+        notes.append(Note(f"No case has the declared class {named(absent)}, which is left out."))
+    return replace(profile.variable, labels=labels, keys=keys, gaps="unknown"), notes
+
+
+def _binned_class(profile: Profile) -> Variable:
+    variable = replace(profile.variable, gaps="unknown")
+    if variable.binning == "mdl":
+        variable = replace(variable, binning="equal-frequency")
+    coded = Coded.of(profile.entries.column, variable, profile.entries)
+    return fit_cut_points(variable, Cases(len(coded.codes), {variable.name: coded}), 0)
+
+
+def _numbers_classes(profile: Profile) -> bool:
+    """Whole numbers that count up from 0 or 1 and repeat are the codes of classes."""
+    entries = profile.entries
+    distinct = entries.distinct_numbers(MAX_CLASSES)
+    least, most = np.nanmin(entries.numbers), np.nanmax(entries.numbers)
+    holes = most - least + 1 - distinct
+    dense = holes == 0 or (distinct <= _FEW_CLASS_CODES and 3 * holes <= distinct)
+    whole = not np.nansum(entries.numbers % 1)
+    return bool(least in (0, 1) and dense and whole and distinct <= min(MAX_CLASSES, entries.observed / 2))
+
+
+def _unlabelled_note(unlabelled: int, cases: int) -> Note:
+    return Note(
+        f"The class is missing in {counted(unlabelled, 'case')} ({unlabelled / cases:.1%}). Each could belong to "
+        "any class, which widens every interval and can leave all cases undecided. If these are the cases to "
+        "predict, leave them out of learning.",
+        Remedy("drop-unlabelled"),
+        warning=True,
+    )

@@ -1,0 +1,82 @@
+"""A variable: everything needed to turn a cell into a state, in any file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ..options import Binning, Gaps, Kind
+from ..phrases import number_text
+
+GAP_STATE = "(no value)"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matching:
+    """Which cells are gaps, and whether spellings that differ only slightly are told apart."""
+
+    missing: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()
+    exact: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variable:
+    """A discrete variable has `labels`, and `keys` from each value to its label's position.
+
+    A continuous one has `cut_points`, and also `binning` unless the user typed them.
+    """
+
+    name: str
+    kind: Kind
+    matching: Matching = field(default_factory=Matching)
+    labels: tuple[str, ...] = ()
+    keys: Mapping[str, int] = field(default_factory=dict)
+    cut_points: tuple[float, ...] = ()
+    binning: Binning | None = None
+    bins: int = 0
+    gaps: Gaps = "unknown"
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.kind == "continuous"
+
+    @property
+    def size(self) -> int:
+        """The number of states."""
+        values = len(self.cut_points) + 1 if self.is_continuous else len(self.labels)
+        return values + (self.gaps == "state")
+
+    @property
+    def gap(self) -> int:
+        """The code of an empty cell: the last state if gaps are one, otherwise one past it."""
+        return self.size - (self.gaps == "state")
+
+    @property
+    def unseen(self) -> int:
+        """The code of a value that the variable does not know."""
+        return self.size + 1
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        labels = bin_labels(self.cut_points) if self.is_continuous else self.labels
+        if self.gaps != "state":
+            return labels
+        return (*labels, GAP_STATE if GAP_STATE not in labels else f"({GAP_STATE})")
+
+    def spelling_of(self, state: int) -> str:
+        """A text that is read as this state. Its label may not be one, if states were renamed."""
+        return next((key for key, position in self.keys.items() if position == state), self.labels[state])
+
+    def cut_at(self, cut_points: tuple[float, ...]) -> "Variable":
+        return self if cut_points == self.cut_points else replace(self, cut_points=cut_points)
+
+
+def bin_labels(cut_points: tuple[float, ...]) -> tuple[str, ...]:
+    """Labels of bins closed on the right, with as many digits as it takes to tell the cuts apart."""
+    if not cut_points:
+        return ("any value",)
+    for digits in range(6, 18):
+        cuts = [number_text(float(f"{cut:.{digits}g}")) for cut in cut_points]
+        if len(set(cuts)) == len(cuts):
+            break
+    return (f"≤ {cuts[0]}", *(f"({low}, {high}]" for low, high in pairwise(cuts)), f"> {cuts[-1]}")

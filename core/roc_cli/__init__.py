@@ -1,0 +1,1 @@
+"""The `roc` command: arguments in, engine called, text out."""

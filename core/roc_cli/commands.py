@@ -1,0 +1,181 @@
+"""What each command does."""
+
+import json
+import re
+from argparse import Namespace
+from collections.abc import Sequence
+from itertools import combinations
+from pathlib import Path
+
+from robust_bayes.classifier.model import Classifier
+from robust_bayes.classifier.updating import emptied, updated
+from robust_bayes.errors import Note, RocError
+from robust_bayes.evaluation.predictions import Predictions
+from robust_bayes.one_class.targets import Targets
+from robust_bayes.options import DecisionOptions
+from robust_bayes.reports import classifier as classifier_reports
+from robust_bayes.reports.blocks import Block, Chart, Heading
+from robust_bayes.reports.data import description
+from robust_bayes.reports.one_class import diagnostics
+from robust_bayes.reports.results import case_report
+from robust_bayes.reports.text import as_text
+from robust_bayes.session.asking import ask, with_gap_costs, with_shortcuts
+from robust_bayes.session.choices import Choices, TypedCase
+from robust_bayes.session.log import result_blocks, result_title, save_log, statistics_blocks
+from robust_bayes.session.run import Session
+from robust_bayes.storage.atomic import check_destination
+from robust_bayes.storage.exports import answers_sheet, completed_sheet
+from robust_bayes.storage.model_file import load_model, save_model
+from robust_bayes.storage.sheets import write_sheet
+
+from . import json_output
+from .arguments import Arguments
+from .terminal import Terminal
+
+
+def run(parsed: Namespace, terminal: Terminal) -> None:
+    arguments = Arguments(parsed)
+    _check_outputs(arguments)
+    {"describe": _describe, "update": _update}.get(arguments["command"], _learn_and_ask)(arguments, terminal)
+
+
+def _check_outputs(arguments: Arguments) -> None:
+    inputs = [Path(path) for path in (*(arguments["data"] or ()), arguments["test"]) if path]
+    inputs += [Path(arguments["model"])] if arguments["command"] == "predict" else []
+    outputs = [Path(path) for flag in ("output", "predictions", "completed", "log") if (path := arguments[flag])]
+    for path in outputs:
+        check_destination(path, inputs)
+    for first, second in combinations(outputs, 2):
+        if first.resolve() == second.resolve() and (first.is_file() or not first.exists()):
+            raise RocError(f"Two outputs would both be written to {first}. Give each a name of its own.")
+    if arguments["workers"] is not None and arguments["workers"] < 1:
+        raise RocError("--workers must be at least 1.")
+
+
+def _print(
+    arguments: Arguments,
+    terminal: Terminal,
+    blocks: Sequence[Block],
+    document: json_output.Json,
+    notes: Sequence[Note],
+) -> None:
+    for note in notes:
+        terminal.note(note)
+    terminal.clear()
+    if arguments["json"]:
+        print(json.dumps(document | {"notes": [note.text for note in notes]}, allow_nan=False))
+    else:
+        print(as_text(blocks), end="")
+
+
+def _open_data(arguments: Arguments, terminal: Terminal) -> Session:
+    start = Choices(paths=tuple(arguments["data"]), reading=arguments.reading)
+    session = Session(start, logged=bool(arguments["log"])).read(terminal)
+    assert session.table is not None
+    return session.choosing(arguments.choices(session.table, start))
+
+
+def _describe(arguments: Arguments, terminal: Terminal) -> None:
+    definition = _open_data(arguments, terminal).defined(terminal).definition
+    assert definition is not None
+    _print(arguments, terminal, description(definition), json_output.description(definition), definition.notes)
+
+
+def _update(arguments: Arguments, terminal: Terminal) -> None:
+    model = load_model(Path(arguments["model"]))
+    if not isinstance(model, Classifier):
+        raise RocError("Only a robust classifier can be updated. A detector must be learned anew.")
+    classifier, notes = emptied(model) if arguments["reset"] else model, []
+    for path in arguments["data"]:
+        table = classifier.schema.read(path, arguments.reading, terminal)
+        classifier, more = updated(classifier, table, arguments["drop_unlabelled"], terminal)
+        notes += more
+        del table  # only one file is in memory at a time
+    if not classifier.counts.cases:
+        raise RocError("No case is left to learn from.")
+    save_model(classifier, Path(arguments["output"]))
+    document = {"cases": classifier.counts.cases, "training": json_output.training(classifier)}
+    _print(arguments, terminal, classifier_reports.statistics(classifier, None), document, notes)
+
+
+def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> None:
+    if arguments["command"] == "predict":
+        session = Session(Choices(model_path=arguments["model"]), logged=bool(arguments["log"]))
+    else:
+        session = _open_data(arguments, terminal)
+    session = session.learned(terminal)
+    assert session.model is not None
+    if arguments["output"]:
+        save_model(session.model, Path(arguments["output"]), session.inputs)
+    if question := arguments.question(session.model.schema.columns):
+        if not isinstance(session.model, Classifier) and (
+            question.deciding != DecisionOptions() or arguments["explain"]
+        ):
+            raise RocError("Rules, costs and explanations concern a robust classifier, and this is a detector.")
+        session = ask(session, question, terminal, arguments["workers"])
+    if arguments["gap_costs"]:
+        session = with_gap_costs(session, session.results[-1], terminal)
+    if arguments["shortcuts"]:
+        session = with_shortcuts(session, session.results[-1], terminal)
+
+    blocks: list[Block] = []
+    if not session.is_loaded:
+        blocks += [
+            Heading("Database statistics"),
+            *statistics_blocks(session, with_map=bool(arguments["plots"])),
+        ]
+    if session.tuning:
+        blocks += [Heading("Tuning"), *classifier_reports.tuning_report(session.tuning)]
+    notes, explained = session.notes, [case - 1 for case in arguments["explain"] or ()]
+    for result in session.results:
+        blocks += [Heading(result_title(result)), *result_blocks(result)]
+        notes += result.notes
+        if isinstance(result.cases, Predictions):
+            blocks += _explanations(result.cases, explained)
+        explained = [0] if isinstance(result.question.subject, TypedCase) else explained
+    _write_files(arguments, session, blocks, terminal)
+    _print(arguments, terminal, blocks, json_output.run(session, explained), notes)
+
+
+def _explanations(predictions: Predictions, cases: Sequence[int]) -> list[Block]:
+    if not all(0 <= case < len(predictions) for case in cases):
+        raise RocError(f"--explain takes a case's number, from 1 to {len(predictions):,}.")
+    return [block for case in cases for block in (Heading(f"Case {case + 1}"), *case_report(predictions, case))]
+
+
+def _write_files(arguments: Arguments, session: Session, blocks: list[Block], terminal: Terminal) -> None:
+    if arguments["predictions"] and (cases := session.results[-1].cases) is not None:
+        write_sheet(answers_sheet(cases), Path(arguments["predictions"]), session.inputs, terminal)
+    charts = [block for block in blocks if isinstance(block, Chart)]
+    if isinstance(session.prepared, Targets) and session.imputed:
+        if arguments["completed"]:
+            write_sheet(
+                completed_sheet(session.prepared, session.imputed),
+                Path(arguments["completed"]),
+                session.inputs,
+            )
+        if arguments["plots"]:
+            for attribute in session.prepared.incomplete_attributes:
+                charts += diagnostics(session.prepared, session.imputed, attribute)
+    if arguments["log"]:
+        save_log(session, Path(arguments["log"]), _png_of, terminal)
+    if arguments["plots"]:
+        _save_plots(charts, Path(arguments["plots"]), arguments["plot_format"])
+
+
+def _png_of(chart: Chart) -> bytes:
+    from roc_gui.plots.output import png_of  # matplotlib is slow to import, and most runs draw nothing
+
+    return png_of(chart)
+
+
+def _save_plots(charts: Sequence[Chart], folder: Path, extension: str) -> None:
+    from roc_gui.plots.output import save_chart
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RocError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    for number, chart in enumerate(charts, 1):
+        words = "-".join(re.findall(r"\w+", chart.title.lower()))[:50]
+        save_chart(chart, folder / f"{number:02}-{words}.{extension}")

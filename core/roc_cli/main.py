@@ -1,0 +1,40 @@
+"""The entry point. What the user can mend ends in one message and exit code 2."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from robust_bayes.errors import RocError, out_of_memory
+from robust_bayes.phrases import one_line
+
+from .parser import build_parser
+from .terminal import Terminal, hint
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    terminal = Terminal()
+    try:
+        parsed = build_parser().parse_args(arguments)
+        if parsed.command is None:
+            from roc_gui.launch import main as open_wizard
+
+            return open_wizard(["--self-test"] * parsed.self_test)
+        from .commands import run
+
+        run(parsed, terminal)
+        sys.stdout.flush()
+    except (RocError, MemoryError) as failure:
+        error = failure if isinstance(failure, RocError) else out_of_memory()
+        terminal.say(f"roc: {one_line(str(error) + hint(error.remedy))}")
+        return 2
+    except KeyboardInterrupt:
+        terminal.say("roc: cancelled.")
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone; keep the interpreter from complaining at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
