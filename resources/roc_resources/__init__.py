@@ -1,0 +1,45 @@
+"""The one door to the help pages, the icon and the example data."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+_FOLDER = Path(__file__).absolute().parent
+
+
+@dataclass(frozen=True)
+class Example:
+    """Synthetic data, written by resources/make_examples.py."""
+
+    branch: str
+    training: Path
+    new_cases: Path
+
+
+EXAMPLES = tuple(
+    Example(branch, _FOLDER / "examples" / f"synthetic-{name}.csv", _FOLDER / "examples" / f"synthetic-{name}-new.csv")
+    for branch, name in (("classifier", "patients"), ("detector", "parts"))
+)
+
+
+def example_at(path: Path) -> Example | None:
+    return next((example for example in EXAMPLES if example.training == path), None)
+
+
+def format_samples() -> list[Path]:
+    """One small table in every format that RoC reads, written by resources/make_samples.py."""
+    return sorted(path for path in (_FOLDER / "samples").iterdir() if path.suffix != ".names")
+
+
+def icon_path() -> Path:
+    return _FOLDER / "icons" / "roc.svg"
+
+
+def help_text(topic: str) -> str:
+    return (_FOLDER / "help" / f"{topic}.md").read_text(encoding="utf-8")
+
+
+def licences_text() -> str:
+    from .licences import licence_list
+
+    built = _FOLDER / "THIRD-PARTY-LICENCES.txt"  # the packaged application has the full texts
+    return built.read_text(encoding="utf-8") if built.exists() else licence_list()

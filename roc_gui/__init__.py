@@ -1,0 +1,1 @@
+"""The wizard. It draws the engine's session and holds no statistics or parsing of its own."""

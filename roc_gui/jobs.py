@@ -1,0 +1,78 @@
+"""Work off the UI thread. A worker touches no Qt object: the UI thread looks at how it is doing."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from robust_bayes.progress import Cancelled, Progress
+
+T = TypeVar("T")
+
+_POLL_MILLISECONDS = 15
+
+
+@dataclass(eq=False)
+class Job:
+    activity: str = "Working"
+    done: float = 0
+    cancelled: bool = False
+
+    def report(self, activity: str, done: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.activity, self.done = activity, done
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+
+class JobRunner(QObject):
+    """Runs jobs one after another on one thread. A cancelled job's result never lands."""
+
+    ticked = Signal()
+
+    def __init__(self, name: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self._pool = ThreadPoolExecutor(1, name)
+        self._waiting: list[tuple[Job, Future[Any], Callable[[Any], None]]] = []
+        self._closed = False
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._waiting
+
+    def submit(self, work: Callable[[Progress], T], land: "Callable[[Future[T]], None]") -> Job:
+        """`land` is called on the UI thread with the finished future."""
+        job = Job(cancelled=self._closed)
+
+        def run() -> T:
+            job.report(job.activity, 0)
+            return work(job.report)
+
+        if not self._closed:
+            self._waiting.append((job, self._pool.submit(run), land))
+            self._timer.start()
+        return job
+
+    def _poll(self) -> None:
+        while self._waiting and self._waiting[0][1].done():
+            job, future, land = self._waiting.pop(0)
+            if not job.cancelled:
+                land(future)
+        if not self._waiting:
+            self._timer.stop()
+        self.ticked.emit()
+
+    def close(self) -> None:
+        """Cancel everything, and wait for the thread to end."""
+        self._closed = True
+        for job, _, _ in self._waiting:
+            job.cancel()
+        self._waiting.clear()
+        self._timer.stop()
+        self._pool.shutdown()

@@ -1,0 +1,107 @@
+"""Starting a run: from a file, the clipboard, an example, or the choices that a crash left."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from robust_bayes.errors import RocError
+from robust_bayes.progress import Progress
+from robust_bayes.storage.atomic import write_bytes
+from roc_resources import Example
+
+from .memory import read_choices
+from .widgets import dialogs
+from .workspace import Workspace, follow
+
+if TYPE_CHECKING:
+    from robust_bayes.session.choices import Choices
+    from robust_bayes.session.run import Session
+
+
+class Opener:
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        self._workspace, self._window = workspace, window
+
+    def browse(self) -> None:
+        dialogs.choose_file(self._window, self._workspace.memory, "Open a database", dialogs.DATA_FILES, self.open)
+
+    def browse_models(self) -> None:
+        dialogs.choose_file(
+            self._window, self._workspace.memory, "Open a saved classifier", dialogs.MODEL_FILES, self.open
+        )
+
+    def open(self, path: Path) -> None:
+        path = path.absolute()
+        self._start(lambda: _choices_for(path), lambda: self._workspace.memory.add_recent(path))
+
+    def open_example(self, example: Example) -> None:
+        self._start(lambda: _choices_for(example.training, branch=example.branch))
+
+    def paste(self) -> None:
+        """The pasted table becomes a file, so that it can be read again, restored and named in a log."""
+        text = QApplication.clipboard().text()
+        if not text.strip():
+            self._workspace.complain(
+                RocError("The clipboard holds no table. Copy the cells, with their header, first.")
+            )
+            return
+        path = self._workspace.memory.folder / f"pasted-{datetime.now():%Y-%m-%d-%H%M%S}.txt"
+
+        def choices() -> "Choices":
+            write_bytes(path, text.encode(errors="replace"))
+            return _choices_for(path)
+
+        self._start(choices, lambda: self._workspace.memory.add_recent(path))
+
+    def restore(self, path: Path) -> None:
+        self._start(lambda: read_choices(path), lambda: self.discard(path))
+
+    def discard(self, path: Path) -> None:
+        with suppress(OSError):
+            path.unlink()
+        self._workspace.changed.emit()
+
+    def start_again(self) -> None:
+        dialogs.confirm_loss(self._window, self._workspace.unsaved, lambda: self._workspace.begin(None))
+
+    def _start(self, choices: "Callable[[], Choices]", then: Callable[[], None] = lambda: None) -> None:
+        workspace = self._workspace
+
+        def land(outcome: "tuple[Session, RocError | None]") -> None:
+            session, error = outcome
+            if error is None:
+                then()
+                workspace.begin(session)
+            elif session.table or error.remedy or (workspace.session is None and _may_be_mended(session)):
+                workspace.begin(session)
+                workspace.show(session, error)
+            else:
+                workspace.complain(error)  # the run in hand stays
+
+        dialogs.confirm_loss(
+            self._window, workspace.unsaved, lambda: workspace.start(lambda progress: _open(choices(), progress), land)
+        )
+
+
+def _may_be_mended(session: "Session") -> bool:
+    return any(Path(path).is_file() for path in session.choices.paths)
+
+
+def _choices_for(path: Path, branch: str = "classifier") -> "Choices":
+    from robust_bayes.session.choices import Choices
+    from robust_bayes.storage.model_file import looks_like_model
+
+    if looks_like_model(path):
+        return Choices(model_path=str(path))
+    return Choices(paths=(str(path),), branch="detector" if branch == "detector" else "classifier")
+
+
+def _open(choices: "Choices", progress: Progress) -> "tuple[Session, RocError | None]":
+    from robust_bayes.session.run import Session
+
+    steps = [Session.learned] if choices.model_path else [Session.read, Session.defined]
+    return follow(Session(choices, logged=True), steps, progress)

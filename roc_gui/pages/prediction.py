@@ -1,0 +1,111 @@
+"""Step 6: put a question to the model, and see its answer."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QBoxLayout, QTabBar
+
+from robust_bayes.errors import Remedy, RocError
+from robust_bayes.options import DecisionOptions
+from robust_bayes.session.asking import ask
+from robust_bayes.session.choices import Question, mended_reading
+from robust_bayes.session.result import Result
+from robust_bayes.session.run import Session
+
+from ..widgets.controls import column, label
+from .base import ModelPage
+from .results import ResultsView
+from .rule_bar import RuleBar
+from .subjects import ExperimentPanel, FilePanel, FoldsPanel, SubjectPanel, TypedPanel, UnlabelledPanel
+
+
+class PredictionPage(ModelPage):
+    def build(self) -> None:
+        self._tabs = QTabBar(self, expanding=False)
+        self._tabs.setAccessibleName("What to classify")
+        is_classifier = self.workspace.current.branch == "classifier"
+        self._file = FilePanel(self, self.workspace, self.draw, self._ask)
+        kinds = [TypedPanel, UnlabelledPanel, FoldsPanel, *([] if is_classifier else [ExperimentPanel])]
+        self._panels: list[SubjectPanel] = [
+            self._file,
+            *(kind(self, self.workspace, self.draw, self._ask) for kind in kinds),
+        ]
+        for panel in self._panels:
+            self._tabs.addTab(panel.title)
+        self._rule = RuleBar(self, self._decide_by)
+        self._rule.setVisible(is_classifier)
+        self._results = ResultsView(self, self.workspace, self.mend)
+        self._invitation = label(self, muted=True)
+        self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._invitation.setContentsMargins(60, 0, 60, 40)
+        answer = column(None, self._results, self._invitation)
+        self._body = column(None, *self._panels, answer, grow=answer)
+        column(self, self._tabs, self._rule, self._body, grow=self._body)
+        session = self.workspace.current
+        # The cases that were left out are likely the ones to predict.
+        self._tabs.setCurrentIndex(2 if session.unlabelled and session.choices.drop_unlabelled else 0)
+        self._tabs.currentChanged.connect(lambda _: self.workspace.show(self.workspace.session))
+
+    @property
+    def _panel(self) -> SubjectPanel:
+        return self._panels[self._tabs.currentIndex()]
+
+    def _question(self) -> Question | None:
+        subject = self._panel.subject()
+        return None if subject is None else Question(subject, self._rule.options)
+
+    @property
+    def result(self) -> Result | None:
+        """The answer to exactly what the controls now ask, if there is one."""
+        question = self._question()
+        return next((each for each in reversed(self.workspace.current.results) if each.question == question), None)
+
+    def _ask(self) -> None:
+        if question := self._question():
+            self.workspace.advance([Session.learned, lambda session, progress: ask(session, question, progress)])
+
+    def _decide_by(self, options: DecisionOptions) -> None:
+        was_asked = self.result is not None or self.workspace.job is not None
+        self._rule.options = options
+        if was_asked and self.result is None:
+            self._ask()
+        else:
+            self.draw()
+
+    def mend(self, remedy: Remedy) -> None:
+        file = self._file.file
+        if remedy.action == "weak-dominance":
+            self._decide_by(DecisionOptions(rule="weak", propagation=self._rule.options.propagation))
+        elif remedy.action == "map-columns":
+            self._file.open_options()
+        elif file and mended_reading(file.reading, remedy) != file.reading:
+            self._file.use(replace(file, reading=mended_reading(file.reading, remedy)))
+        elif self.workspace.current.is_loaded:
+            self.workspace.complain(
+                RocError("That changes how the classifier is learned, so it needs the database itself.")
+            )
+        else:
+            super().mend(remedy)
+            self._ask()
+
+    def take_file(self, path: Path) -> None:
+        self._tabs.setCurrentIndex(0)
+        self._file.take(path)
+
+    def draw(self) -> None:
+        session = self.workspace.current
+        with QSignalBlocker(self._tabs):
+            self._tabs.setTabVisible(2, bool(session.unlabelled))
+        for panel in self._panels:
+            panel.setVisible(panel is self._panel)
+        self._panel.draw(session)
+        beside = self._panel.is_beside_results
+        self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
+        if session.model and session.branch == "classifier":
+            self._rule.show_classes(session.model.schema.classes)
+        result = self.result
+        self._invitation.setText("" if self.workspace.job else self._panel.invitation())
+        self._invitation.setVisible(result is None)
+        self._results.setVisible(result is not None)
+        self._results.show_result(result)

@@ -1,0 +1,240 @@
+"""The controls for each thing that step 6 can be asked about."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from robust_bayes.errors import RocError
+from robust_bayes.options import ExperimentOptions, FoldOptions
+from robust_bayes.phrases import counted, shortened
+from robust_bayes.session.asking import NEEDS_DATA
+from robust_bayes.session.choices import CaseFile, Experiment, Subject, TypedCase, Unlabelled
+from robust_bayes.session.command import default_test_reading
+from robust_bayes.session.run import Session
+from robust_bayes.tables.numbers import parse_number_list
+from robust_bayes.variables.variable import Variable
+from roc_resources import example_at
+
+from ..widgets import dialogs
+from ..widgets.controls import Choice, Number, Text, button, caption, column, form, label, row, scroll_area
+from ..workspace import Workspace
+from .file_dialog import CaseFileDialog
+
+_MOST_FIELDS = 300
+
+
+class SubjectPanel(QWidget):
+    """`changed` redraws the page; `ask` puts the panel's subject to the model."""
+
+    title = ""
+    is_beside_results = False
+
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, changed: Callable[[], None], ask: Callable[[], None]
+    ) -> None:
+        super().__init__(parent)
+        self.workspace, self.changed, self.ask = workspace, changed, ask
+        self.build()
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def subject(self) -> Subject | None:
+        raise NotImplementedError
+
+    def draw(self, session: Session) -> None:
+        """Follow the session."""
+
+    def invitation(self) -> str:
+        """Shown in place of a result."""
+        raise NotImplementedError
+
+
+class FilePanel(SubjectPanel):
+    title = "A file"
+
+    def build(self) -> None:
+        session = self.workspace.current
+        example = example_at(Path(session.choices.paths[0])) if session.choices.paths else None
+        self.file = CaseFile(str(example.new_cases)) if example else None
+        self._name = label(self, wrap=False)
+        choose = button(self, "Choose a file…", self._browse)
+        self._options = button(self, "Columns and layout…", self.open_options)
+        self._go = button(self, "Classify", self.ask)
+        row(self, choose, self._name, None, self._options, self._go)
+
+    def _browse(self) -> None:
+        dialogs.choose_file(self, self.workspace.memory, "Choose the cases to classify", dialogs.DATA_FILES, self.take)
+
+    def take(self, path: Path) -> None:
+        self.use(CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading)))
+
+    def use(self, file: CaseFile) -> None:
+        self.file = file
+        self.ask()
+
+    def open_options(self) -> None:
+        model = self.workspace.current.model
+        if self.file and model:
+            CaseFileDialog(self, self.workspace.viewer, model.schema, self.file, self.use).open()
+
+    def subject(self) -> CaseFile | None:
+        return self.file
+
+    def draw(self, session: Session) -> None:
+        self._name.setText(shortened(Path(self.file.path).name, 30) if self.file else "")
+        for control in (self._options, self._go):
+            control.setEnabled(self.file is not None)
+
+    def invitation(self) -> str:
+        if self.file:
+            return "Press Classify to answer the cases in this file."
+        return "Choose a file of cases, or drop one here. If it has the class column, the answers are also scored."
+
+
+class TypedPanel(SubjectPanel):
+    title = "One case"
+    is_beside_results = True
+
+    def build(self) -> None:
+        self._attributes: tuple[Variable, ...] = ()
+        self._fields: dict[str, Choice | Text] = {}
+        self._scroll = scroll_area(QScrollArea(self))
+        self._scroll.setAccessibleName("The case")
+        column(self, self._scroll, button(self, "Classify", self.ask), grow=self._scroll)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
+
+    def draw(self, session: Session) -> None:
+        if session.model is None or session.model.schema.attributes == self._attributes:
+            return
+        earlier, self._attributes = self._values(), session.model.schema.attributes
+        body = QWidget(self._scroll)
+        self._fields = {
+            each.name: self._field(body, each, earlier.get(each.name, "")) for each in self._attributes[:_MOST_FIELDS]
+        }
+        layout = form(body, *self._fields.values(), longest_caption=16)
+        if len(self._attributes) > _MOST_FIELDS:
+            layout.addRow(
+                label(body, "The other attributes are left unknown. To give them all, classify a file.", muted=True)
+            )
+        self._scroll.setWidget(body)
+
+    def _field(self, body: QWidget, attribute: Variable, value: str) -> Choice | Text:
+        if attribute.is_continuous:
+            text = Text(body, attribute.name, "unknown", lambda _: self.changed())
+            text.setText(value)
+            text.textEdited.connect(lambda _: self.changed())
+            text.returnPressed.connect(self.ask)
+            return text
+        options = {"": "(unknown)"} | {attribute.spelling_of(at): name for at, name in enumerate(attribute.labels)}
+        choice = Choice(body, attribute.name, options, lambda _: self.changed())
+        choice.setMinimumContentsLength(6)
+        choice.show_value(value if value in options else "")
+        return choice
+
+    def _values(self) -> dict[str, str]:
+        return {
+            name: field.value if isinstance(field, Choice) else field.text().strip()
+            for name, field in self._fields.items()
+        }
+
+    def subject(self) -> TypedCase:
+        values = self._values()
+        return TypedCase(
+            {name: value for name, value in values.items() if value} or dict.fromkeys(list(values)[:1], "")
+        )
+
+    def invitation(self) -> str:
+        return "Fill in what you know of the case, leave the rest unknown, and press Classify."
+
+
+class UnlabelledPanel(SubjectPanel):
+    title = "Cases without a class"
+
+    def build(self) -> None:
+        self._lead = label(self)
+        row(self, self._lead, button(self, "Classify", self.ask), grow=self._lead)
+
+    def draw(self, session: Session) -> None:
+        self._lead.setText(f"The database has {counted(session.unlabelled, 'case')} whose class is missing.")
+
+    def subject(self) -> Unlabelled:
+        return Unlabelled()
+
+    def invitation(self) -> str:
+        return "Press Classify to answer them."
+
+
+class FoldsPanel(SubjectPanel):
+    title = "Cross-validation"
+    usual = FoldOptions()
+    action = "Cross-validate"
+
+    def build(self) -> None:
+        limits = {"folds": (2, 10**6), "repeats": (1, 1000), "seed": (0, 2**32 - 1)}
+        self._numbers = {
+            name: Number(self, name.capitalize(), span, lambda _: self.changed()) for name, span in limits.items()
+        }
+        for name, number in self._numbers.items():
+            number.show_value(getattr(self.usual, name))
+            number.setFixedWidth(number.minimumWidth())
+        self._go = button(self, self.action, self.ask)
+        self._row = row(
+            self, *(part for number in self._numbers.values() for part in (caption(number), number)), None, self._go
+        )
+
+    def draw(self, session: Session) -> None:
+        self.setEnabled(not session.is_loaded)
+
+    def _folds(self) -> dict[str, int]:
+        return {name: number.number for name, number in self._numbers.items()}
+
+    def subject(self) -> Subject:
+        if self.workspace.current.branch == "classifier":
+            return FoldOptions(**self._folds())
+        return Experiment(ExperimentOptions(**self._folds(), missingness=(0.0,)), all_methods=False)
+
+    def invitation(self) -> str:
+        if self.workspace.current.is_loaded:
+            return NEEDS_DATA
+        return "Each part of the database in turn is held out, and classified by what is learned from the rest."
+
+
+class ExperimentPanel(FoldsPanel):
+    title = "Compare imputations"
+    usual = ExperimentOptions()
+    action = "Compare"
+
+    def build(self) -> None:
+        super().build()
+        self._rates = ExperimentOptions().missingness
+        self._percents = Text(self, "Delete (%)", "", self._set_rates)
+        self._row.insertWidget(self._row.count() - 2, caption(self._percents))
+        self._row.insertWidget(self._row.count() - 2, self._percents, 100)
+        self.setTabOrder(self._numbers["seed"], self._percents)
+
+    def _set_rates(self, text: str) -> None:
+        try:
+            self._rates = ExperimentOptions(
+                missingness=tuple(share / 100 for share in parse_number_list(text))
+            ).missingness
+        except RocError as error:
+            self.workspace.complain(error)
+        else:
+            self.changed()
+
+    def draw(self, session: Session) -> None:
+        super().draw(session)
+        self._percents.show_value("; ".join(f"{100 * rate:g}" for rate in self._rates))
+
+    def subject(self) -> Experiment:
+        return Experiment(ExperimentOptions(**self._folds(), missingness=self._rates))
+
+    def invitation(self) -> str:
+        if self.workspace.current.is_loaded:
+            return NEEDS_DATA
+        return (
+            "Entries are deleted from the training targets at each rate, and the four imputation methods fill the "
+            "same gaps. With many repeats this takes a minute or more."
+        )

@@ -1,0 +1,1 @@
+"""The engine's charts drawn by matplotlib, without Qt."""

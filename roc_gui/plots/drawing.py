@@ -1,0 +1,153 @@
+"""One function for each kind of chart."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from robust_bayes.phrases import shortened
+from robust_bayes.reports.blocks import Bars, Chart, GapMap, Histogram, Lines, Ranges
+
+from .colours import Colours
+
+_MARKERS = "osD^"
+_DASHES = ("-", "--", "-.", ":")
+_CHARACTERS_PER_INCH = 12
+_CORNER_INCHES = 0.6  # the wizard puts a button there
+
+
+def draw(chart: Chart, figure: Figure, colours: Colours) -> None:
+    axes = figure.add_subplot()
+    title = shortened(chart.title, int((figure.get_figwidth() - _CORNER_INCHES) * _CHARACTERS_PER_INCH))
+    figure.suptitle(title, x=0.01, ha="left", fontsize="medium", fontweight="bold")
+    match chart:
+        case Bars():
+            _bars(axes, chart, colours)
+        case Ranges():
+            _ranges(axes, chart, colours)
+        case Histogram():
+            _histogram(axes, chart, colours)
+        case GapMap():
+            _gap_map(axes, chart, colours)
+        case Lines():
+            _lines(axes, chart, colours)
+
+
+def _inches(axes: Axes) -> tuple[float, float]:
+    box = axes.figure.bbox
+    return box.width / axes.figure.dpi, box.height / axes.figure.dpi
+
+
+def _label_rows(axes: Axes, labels: Sequence[str]) -> float:
+    """Returns the font size that fits the rows."""
+    width, height = _inches(axes)
+    size = min(9, max(5.5, 62 * (height - 0.8) / len(labels)))
+    axes.set_yticks(range(len(labels)), [shortened(label, int(width * 6)) for label in labels], fontsize=size)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    return size
+
+
+def _legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
+    if len(names) > 1:
+        labels = [shortened(name, 22) for name in names]
+        in_one_row = sum(len(label) + 7 for label in labels) < _inches(axes)[0] * 14
+        axes.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels) if in_one_row else 2)
+
+
+def _bars(axes: Axes, chart: Bars, colours: Colours) -> None:
+    bars = axes.barh(range(len(chart.labels)), chart.values, height=0.65, color=colours.series[0])
+    axes.bar_label(bars, chart.captions, padding=4, fontsize=_label_rows(axes, chart.labels))
+    room = 0.085 * max(map(len, chart.captions)) / (0.65 * _inches(axes)[0])
+    axes.set_xlim(min(0, *chart.values), max(*chart.values, 1e-9) / max(1 - room, 0.3))
+    axes.xaxis.set_major_locator(MaxNLocator(3, integer=chart.axis == "cases"))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    axes.set_xlabel(chart.axis)
+    axes.grid(axis="x")
+
+
+def _ranges(axes: Axes, chart: Ranges, colours: Colours) -> None:
+    handles = []
+    step = 0.7 / len(chart.series)
+    for index, span in enumerate(chart.series):
+        rows = np.arange(len(chart.labels)) + (index - (len(chart.series) - 1) / 2) * step
+        colour = colours.series[index]
+        axes.hlines(rows, span.lower, span.upper, colour, linewidth=4, alpha=0.6)
+        handles += axes.plot([*span.lower, *span.upper], [*rows, *rows], _MARKERS[index], color=colour, markersize=4)
+    _label_rows(axes, chart.labels)
+    if chart.scale == "around zero":
+        reach = 1.08 * max(0.5, *np.abs(axes.get_xlim()))
+        axes.set_xlim(-reach, reach)
+        axes.axvline(0, color=colours.text, linewidth=0.8)
+        axes.figure.supxlabel(chart.axis, fontsize="medium", x=0.99, ha="right")
+    else:
+        reach = 1.02 if chart.scale == "whole" else axes.get_xlim()[1]
+        axes.set_xlim(-0.02 * reach, reach)
+        axes.set_xlabel(chart.axis)
+    axes.set_yticks(np.arange(len(chart.labels)) + 0.5, minor=True)
+    axes.tick_params(axis="y", which="minor", length=0)
+    axes.grid(axis="y", which="minor")
+    _legend(axes, handles, [span.name for span in chart.series])
+
+
+def _histogram(axes: Axes, chart: Histogram, colours: Colours) -> None:
+    handles: list[Any] = []
+    for index, (_, heights) in enumerate(chart.series):
+        colour = colours.series[index]
+        look: dict[str, Any] = {"hatch": "////", "fill": False, "edgecolor": colour} if index else {"color": colour}
+        if chart.labels:
+            rows = np.arange(len(heights)) + 0.4 * index - 0.2 * (len(chart.series) - 1)
+            handles.append(axes.barh(rows, heights, 0.38, **look))
+        else:
+            handles.append(axes.stairs(heights, chart.edges, **{"fill": True, "alpha": 0.8, **look}))
+    for cut in chart.cut_points:
+        axes.axvline(cut, color=colours.text, linestyle="--", linewidth=0.9)
+    if chart.labels:
+        _label_rows(axes, chart.labels)
+        axes.set_xlabel(chart.axis)
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(5))
+        axes.set_ylabel(chart.axis)
+        axes.grid(axis="y")
+    _legend(axes, handles, [name for name, _ in chart.series])
+
+
+def _gap_map(axes: Axes, chart: GapMap, colours: Colours) -> None:
+    shades = LinearSegmentedColormap.from_list("gaps", [colours.background, colours.series[1]])
+    extent = (0.0, float(chart.cases), len(chart.labels) - 0.5, -0.5)
+    norm = PowerNorm(0.7, vmin=0)
+    image = axes.imshow(np.array(chart.shares), shades, norm, aspect="auto", interpolation="nearest", extent=extent)
+    axes.hlines(np.arange(len(chart.labels)) + 0.5, 0, chart.cases, colours.background, linewidth=2)
+    _label_rows(axes, chart.labels)
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.set_xlabel("cases, in the file's order")
+    axes.figure.colorbar(image, label="missing", format=PercentFormatter(1, 0), ticks=MaxNLocator(4), aspect=12)
+
+
+def _lines(axes: Axes, chart: Lines, colours: Colours) -> None:
+    handles = [
+        axes.errorbar(
+            line.x,
+            line.y,
+            line.y_error,
+            line.x_error,
+            color=colours.series[index],
+            linestyle=_DASHES[index],
+            marker=_MARKERS[index] if line.y_error else "",
+            markersize=4,
+            linewidth=1.3,
+            elinewidth=0.7,
+            capsize=2,
+        )
+        for index, line in enumerate(chart.series)
+    ]
+    for mark in chart.marks:
+        axes.axvline(mark, color=colours.text, linestyle="--", linewidth=0.7)
+    axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis)
+    axes.grid()
+    _legend(axes, handles, [line.name for line in chart.series])

@@ -1,0 +1,70 @@
+"""A chart as the bytes of an image, or as a file."""
+
+import io
+import threading
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+
+from robust_bayes.errors import RocError
+from robust_bayes.reports.blocks import Chart, height_in_inches
+from robust_bayes.storage.atomic import write_bytes
+
+from .colours import Colours
+from .drawing import draw
+
+FORMATS = ("png", "svg", "pdf")
+_PAPER = Colours()
+_FONTS = ("DejaVu Sans", "Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = {font.name for font in fontManager.ttflist}
+    return [name for name in _FONTS if name in installed]
+
+
+def _settings(colours: Colours) -> dict[Any, Any]:
+    return {
+        "text.parse_math": False,  # a label such as $10_$20 is text
+        "font.family": _fonts(),
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "legend.frameon": False,
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), colours.background),
+        **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), colours.text),
+        **dict.fromkeys(("axes.edgecolor", "grid.color"), colours.grid),
+    }
+
+
+def render(
+    chart: Chart, kind: str, size: tuple[float, float] | None = None, dpi: float = 150, colours: Colours = _PAPER
+) -> bytes:
+    """`size` is in inches."""
+    with _ONE_AT_A_TIME, matplotlib.rc_context(_settings(colours)):
+        # Neither a rare character nor a cramped window is a reason to alarm the user.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
+        figure = Figure(size or (7, height_in_inches(chart)), dpi, layout="constrained")
+        draw(chart, figure, colours)
+        content = io.BytesIO()
+        figure.savefig(content, format=kind)
+    return content.getvalue()
+
+
+def png_of(chart: Chart) -> bytes:
+    return render(chart, "png")
+
+
+def save_chart(chart: Chart, path: Path, inputs: tuple[Path, ...] = ()) -> None:
+    kind = path.suffix.lower().lstrip(".")
+    if kind not in FORMATS:
+        raise RocError(f"A plot is saved as .png, .svg or .pdf, and {path.name} is none of these.")
+    write_bytes(path, render(chart, kind, dpi=200), inputs)

@@ -1,0 +1,84 @@
+"""Every way of saving: ask for a name, write on the worker, and say how it went."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from robust_bayes.progress import Progress
+from robust_bayes.reports.blocks import Chart
+from robust_bayes.session.log import save_log as write_log
+from robust_bayes.storage.model_file import save_model as write_model
+from robust_bayes.storage.sheets import Sheet, write_sheet
+
+from .widgets import dialogs
+from .workspace import Workspace
+
+_SHEET_FILES = ("CSV file (*.csv)", "Excel workbook (*.xlsx)")
+_PLOT_FILES = ("PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)")
+TEXT_LOG, HTML_LOG = "Text log (*.txt)", "Web page with plots (*.html)"
+
+
+def _save(
+    parent: QWidget,
+    workspace: Workspace,
+    what: str,
+    kinds: tuple[str, ...],
+    write: Callable[[Path, Progress], None],
+    then: Callable[[], None] = lambda: None,
+) -> None:
+    choices = workspace.current.choices
+    stem = Path(choices.model_path or choices.paths[0]).name.split(".")[0]
+
+    def chosen(path: Path) -> None:
+        def land(_: None) -> None:
+            then()
+            workspace.show(workspace.session, message=f"Saved the {what} as {path}")
+
+        workspace.start(lambda progress: write(path, progress), land, is_saving=True)
+
+    name = f"{stem}-{what.replace(' ', '-')}"
+    dialogs.choose_file(parent, workspace.memory, f"Save the {what}", kinds, chosen, save_as=name)
+
+
+def save_model(parent: QWidget, workspace: Workspace) -> None:
+    session = workspace.current
+    model = session.model
+    if model is None:
+        return
+
+    def remember() -> None:
+        workspace.saved_model = model
+
+    kinds = dialogs.MODEL_FILES[:1]
+    _save(parent, workspace, session.branch, kinds, lambda path, _: write_model(model, path, session.inputs), remember)
+
+
+def save_log(parent: QWidget, workspace: Workspace, kind: str) -> None:
+    session = workspace.current
+
+    def write(path: Path, progress: Progress) -> None:
+        from .plots.output import png_of
+
+        write_log(session, path, png_of, progress)
+
+    def remember() -> None:
+        workspace.logged_results = session.results
+
+    _save(parent, workspace, "log", (kind,), write, remember)
+
+
+def save_sheet(parent: QWidget, workspace: Workspace, what: str, sheet: Callable[[], Sheet]) -> None:
+    inputs = [*workspace.current.inputs, *workspace.current.checksums]
+    _save(parent, workspace, what, _SHEET_FILES, lambda path, progress: write_sheet(sheet(), path, inputs, progress))
+
+
+def save_plot(parent: QWidget, workspace: Workspace, chart: Chart) -> None:
+    inputs = tuple(workspace.current.inputs)
+
+    def write(path: Path, _: Progress) -> None:
+        from .plots.output import save_chart
+
+        save_chart(chart, path, inputs)
+
+    _save(parent, workspace, "plot", _PLOT_FILES, write)

@@ -1,0 +1,124 @@
+"""`--self-test`: uses every library once, so that a broken installation or build shows before a user meets it."""
+
+import os
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QWizard
+
+import robust_bayes as rb
+from robust_bayes.limits import require_memory
+from robust_bayes.options import DetectorKind
+from robust_bayes.reports.classifier import learned_chart
+from roc_resources import EXAMPLES, format_samples, help_text, licences_text
+
+from .plots.output import save_chart
+from .steps import STEPS, view_of
+from .wizard import Wizard
+
+_PATIENCE_SECONDS = 120
+_PATIENTS, _PARTS = EXAMPLES
+
+
+def _expect(holds: object, what: str) -> None:
+    if not holds:
+        raise AssertionError(what)
+
+
+def _formats(_: Path) -> None:
+    for path in format_samples():
+        classifier = rb.learn(path, "class")
+        found = (classifier.counts.cases, classifier.counts.missing_entries, classifier.schema.attribute("site").states)
+        _expect(found == (6, 2, ("Köln", "Orléans")), f"{path.name} was read as {found}")
+    require_memory(2**24)
+
+
+def _classifier(folder: Path) -> None:
+    classifier = rb.learn(_PATIENTS.training, "diagnosis")
+    rb.save(classifier, folder / "classifier.roc")
+    loaded = rb.load(folder / "classifier.roc")
+    assert isinstance(loaded, rb.Classifier)
+    before, after = rb.predict(classifier, _PATIENTS.new_cases), rb.predict(loaded, _PATIENTS.new_cases)
+    _expect(np.array_equal(before.lower, after.lower), "the loaded classifier answers differently")
+    _expect((after.score.accuracy or 0) > 0.8, "the classifier is wrong too often")
+    for name in ("answers.csv", "answers.xlsx"):
+        rb.export(after, folder / name)
+        _expect(rb.predict(loaded, folder / name).predicted == after.predicted, f"{name} does not read back")
+
+
+def _detectors(folder: Path) -> None:
+    kinds: tuple[DetectorKind, ...] = ("neighbours", "svm")
+    for kind in kinds:
+        detector = rb.learn_detector(_PARTS.training, "status", "good", options=rb.DetectorOptions(detector=kind))
+        rb.save(detector, folder / "detector.roc")
+        loaded = rb.load(folder / "detector.roc")
+        assert isinstance(loaded, rb.Detector)
+        before, after = rb.predict(detector, _PARTS.new_cases), rb.predict(loaded, _PARTS.new_cases)
+        _expect(np.array_equal(before.scores, after.scores), "the loaded detector answers differently")
+        _expect(after.rates and (after.rates.auc or 0) > 0.7, "the detector misses the outliers")
+
+
+def _worker_processes(_: Path) -> None:
+    small = rb.ExperimentOptions(folds=2, repeats=1, missingness=(0.1,))
+    alone, shared = (
+        rb.compare_imputations(_PARTS.training, "status", "good", experiment=small, workers=n) for n in (1, 2)
+    )
+    _expect(alone == shared, "two processes give another result than one")
+
+
+def _plots(folder: Path) -> None:
+    chart = learned_chart(rb.learn(_PATIENTS.training, "diagnosis"), 2)
+    for kind, start in (("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")):
+        save_chart(chart, folder / f"plot.{kind}")
+        _expect((folder / f"plot.{kind}").read_bytes().startswith(start), f"the {kind} plot is not one")
+
+
+def _wizard(folder: Path) -> None:
+    os.environ["ROC_HOME"] = str(folder)  # the user's own settings stay as they are
+    _expect("numpy" in licences_text(), "the licences are missing")
+    for example in EXAMPLES:
+        wizard = Wizard()
+        try:
+            wizard.show()
+            _expect(not wizard.windowIcon().pixmap(32).isNull(), "the icon does not load")
+            wizard.opener.open_example(example)
+            for step in range(STEPS):
+                deadline = time.monotonic() + _PATIENCE_SECONDS
+                while not wizard.is_idle and time.monotonic() < deadline:
+                    QApplication.processEvents()
+                    time.sleep(0.01)
+                _expect(wizard.currentId() == step and wizard.step_page.isComplete(), f"step {step + 1} failed")
+                _expect(help_text(view_of(step, wizard.workspace.session).help), "a help page is empty")
+                if step + 1 < STEPS:
+                    wizard.button(QWizard.WizardButton.NextButton).click()
+        finally:
+            wizard.shut()
+
+
+_CHECKS: dict[str, Callable[[Path], None]] = {
+    "input formats": _formats,
+    "robust classifier": _classifier,
+    "one-class detectors": _detectors,
+    "worker processes": _worker_processes,
+    "plots": _plots,
+    "wizard": _wizard,
+}
+
+
+def run_self_test() -> int:
+    failures = 0
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name, check in _CHECKS.items():
+            try:
+                check(Path(folder))
+            except Exception:
+                failures += 1
+                print(f"FAILED  {name}\n{traceback.format_exc()}")
+            else:
+                print(f"ok      {name}")
+    print("The self-test failed." if failures else "The self-test passed.")
+    return int(failures > 0)

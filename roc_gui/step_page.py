@@ -1,0 +1,103 @@
+"""The frame of one step: its page, any problem above it, progress below it, and help beside it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget, QWizard, QWizardPage
+
+from robust_bayes.errors import Remedy
+
+from .opening import Opener
+from .pages.base import Page
+from .steps import SKIPPED_WHEN_LOADED, STEPS, View, view_of
+from .widgets.controls import column, scroll_area
+from .widgets.help_panel import HelpPanel
+from .widgets.notices import Notices
+from .widgets.status_bar import StatusBar
+from .workspace import Workspace
+
+
+class StepPage(QWizardPage):
+    def __init__(self, step: int, workspace: Workspace, opener: Opener, parent: QWizard) -> None:
+        super().__init__(parent)
+        self._step, self._workspace, self._opener = step, workspace, opener
+        self._pages: dict[View, Page] = {}
+        self._was_complete = self._wants_next = self._is_built = False
+        self.page: Page | None = None
+        self.setTitle(view_of(step, None).title)
+
+    def _build(self) -> None:
+        self._splitter = QSplitter(self, childrenCollapsible=False)
+        main = QWidget(self._splitter)
+        self.problem = Notices(main, self._mend)
+        self._scroll = scroll_area(QScrollArea(main))
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._stack = QStackedWidget(self._scroll)
+        self._scroll.setWidget(self._stack)
+        self.status = StatusBar(main, self._workspace)
+        column(main, self.problem, self._scroll, self.status, grow=self._scroll)
+        self.help = HelpPanel(self._splitter)
+        self._splitter.setStretchFactor(0, 1)
+        column(self, self._splitter)
+        self._is_built = True
+
+    def enter(self) -> None:
+        self._was_complete = self._wants_next = False
+
+    def refresh(self, with_help: bool) -> None:
+        """Draw the page from the workspace, and start whatever it still needs worked out."""
+        workspace = self._workspace
+        if not self._is_built:
+            self._build()
+        view = view_of(self._step, workspace.session)
+        page = self._page_for(view)
+        if workspace.job is None and not workspace.stopped and (steps := page.needs()):
+            workspace.advance(steps)  # which comes back here
+            return
+        self.setTitle(view.title)
+        self.help.show_topic(view.help if with_help else None)
+        self.problem.show_error(workspace.error)
+        self._scroll.setEnabled(not workspace.is_saving)
+        self.status.refresh(can_resume=workspace.stopped and workspace.error is None and bool(page.needs()))
+        page.draw()
+        if workspace.job is None:
+            self._was_complete = page.is_complete()
+        self.completeChanged.emit()
+        if self._wants_next and workspace.job is None:
+            self._wants_next = False
+            if self._was_complete and not workspace.stopped:
+                self.wizard().next()
+
+    def forget_run(self) -> None:
+        """Let go of an earlier run's pages, and of the data that they show."""
+        for page in self._pages.values():
+            self._stack.removeWidget(page)
+            page.deleteLater()
+        self._pages, self.page, self._was_complete = {}, None, False
+
+    def _page_for(self, view: View) -> Page:
+        if view not in self._pages:
+            self._pages[view] = view.page_class()(self._workspace, self._opener, self._stack)
+        page = self._pages[view]
+        if page is not self.page:
+            # Only the page on show is in the stack, so the others do not set its size.
+            if self.page:
+                self._stack.removeWidget(self.page)
+            self._stack.addWidget(page)
+            self.page = page
+        return page
+
+    def _mend(self, remedy: Remedy) -> None:
+        if self.page:
+            self.page.mend(remedy)
+
+    def isComplete(self) -> bool:
+        return self._was_complete and not self._workspace.is_saving
+
+    def validatePage(self) -> bool:
+        # Leaving a field for the Next button may start a job; the click then waits for it.
+        self._wants_next = self._workspace.job is not None and self.isComplete() and not self.isFinalPage()
+        return self.isComplete() and not self._wants_next
+
+    def nextId(self) -> int:
+        session = self._workspace.session
+        skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
+        return next((step for step in range(self._step + 1, STEPS) if step not in skipped), -1)

@@ -1,0 +1,60 @@
+"""The seven steps, and which page each shows in each branch."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from robust_bayes.session.run import Session
+
+    from .pages.base import Page
+
+
+@dataclass(frozen=True)
+class View:
+    """`page` is "module.Class" under `pages`, imported only when it is first shown."""
+
+    name: str
+    title: str
+    page: str
+    help: str
+
+    def page_class(self) -> "type[Page]":
+        module, _, name = self.page.partition(".")
+        found: type[Page] = getattr(import_module(f"roc_gui.pages.{module}"), name)
+        return found
+
+
+_WELCOME = View("Definition", "Welcome to RoC", "welcome.WelcomePage", "definition")
+_LOADED = View("Definition", "Saved classifier", "loaded.LoadedPage", "definition")
+_DEFINITION = View("Definition", "Definition", "definition.DefinitionPage", "definition")
+_FINISH = View("Congratulations", "Congratulations!", "finish.FinishPage", "finish")
+_STATISTICS = View("Statistics", "Database statistics", "statistics.StatisticsPage", "statistics")
+_VIEWS = {
+    "classifier": (
+        _DEFINITION,
+        View("Class and bins", "Class and discretization", "variables.VariablesPage", "variables"),
+        View("Priors", "Prior probabilities", "priors.PriorsPage", "priors"),
+        View("Learning", "Learning", "learning.LearningPage", "learning"),
+        _STATISTICS,
+        View("Prediction", "Prediction and cross-validation", "prediction.PredictionPage", "prediction"),
+        _FINISH,
+    ),
+    "detector": (
+        _DEFINITION,
+        View("Target class", "Target class and variables", "variables.VariablesPage", "targets"),
+        View("Detector", "Imputation and detector", "detector.DetectorPage", "detector"),
+        View("Learning", "Learning", "imputation.ImputationPage", "imputation"),
+        _STATISTICS,
+        View("Prediction", "Prediction and comparison", "prediction.PredictionPage", "detection"),
+        _FINISH,
+    ),
+}
+STEPS = len(_VIEWS["classifier"])
+SKIPPED_WHEN_LOADED = (1, 2)
+
+
+def view_of(step: int, session: "Session | None") -> View:
+    if step == 0 and (session is None or session.is_loaded):
+        return _LOADED if session else _WELCOME
+    return _VIEWS[session.branch if session else "classifier"][step]

@@ -1,0 +1,65 @@
+"""The light and the dark palette, and the fonts that go with them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+Role = QPalette.ColorRole
+
+# Each role's colour in the light palette and in the dark one.
+_COLOURS = {
+    (Role.Window,): ("#f5f7fa", "#22262e"),
+    (Role.Base, Role.ToolTipBase): ("#ffffff", "#181b21"),
+    (Role.AlternateBase,): ("#f3f6fa", "#1f232b"),
+    (Role.Button,): ("#f7f8fa", "#343a46"),
+    (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText): ("#1c2330", "#e6e9ef"),
+    (Role.PlaceholderText,): ("#5d6778", "#9ea7b6"),
+    (Role.Highlight, Role.Accent): ("#1f63b5", "#2f74c8"),
+    (Role.HighlightedText,): ("#ffffff", "#ffffff"),
+    (Role.Link,): ("#1f63b5", "#6cb0ff"),
+    (Role.Mid, Role.Midlight): ("#d5dbe4", "#3d4452"),
+    (Role.Light,): ("#ffffff", "#464e5e"),
+    (Role.Dark, Role.Shadow): ("#a4adbb", "#101216"),
+}
+_DISABLED_TEXT = ("#98a1b0", "#6b7484")
+_WARNING = ("#a35f00", "#f0b04a")
+_ERROR = ("#bb2d2d", "#ff8585")
+
+
+def system_is_dark() -> bool:
+    return QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+
+
+def apply_theme(dark: bool) -> None:
+    palette = QPalette()
+    for roles, colours in _COLOURS.items():
+        for role in roles:
+            palette.setColor(role, QColor(colours[dark]))
+    for role in (Role.WindowText, Role.Text, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED_TEXT[dark]))
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")
+    QApplication.setPalette(palette)
+
+
+def is_dark(palette: QPalette) -> bool:
+    return palette.color(Role.Window).lightness() < 128
+
+
+def warning_colour(palette: QPalette) -> QColor:
+    return QColor(_WARNING[is_dark(palette)])
+
+
+def error_colour(palette: QPalette) -> QColor:
+    return QColor(_ERROR[is_dark(palette)])
+
+
+def tinted(colour: QColor, strength: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * strength))
+
+
+def bold(widget: QWidget, scale: float = 1) -> QFont:
+    font = widget.font()
+    font.setPointSizeF(font.pointSizeF() * scale)
+    font.setBold(True)
+    return font

@@ -1,0 +1,104 @@
+"""The table of answers: a verdict and its intervals or score for each case, then the case itself."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from robust_bayes.arrays import Floats, Ints
+from robust_bayes.evaluation.predictions import Intervals, Predictions
+from robust_bayes.one_class.detector import VERDICTS, Detections
+from robust_bayes.progress import Progress
+from robust_bayes.reports.results import undecided_word
+from robust_bayes.tables.table import Column
+
+from .table_sources import Cell, column_cells, column_sort_keys, interval_cells
+
+
+class _Field(NamedTuple):
+    header: str
+    cells: Callable[[Ints], list[Cell]]
+    sort_keys: Callable[[Progress], Ints | Floats]
+
+
+class AnswerSource:
+    def __init__(self, answers: Predictions | Detections) -> None:
+        self._answers, matched = answers, answers.matched
+        self._latest: tuple[bytes, Intervals] | None = None
+        schema = (answers.classifiers[0] if isinstance(answers, Predictions) else answers.detector).schema
+        truth = matched.sources.get(schema.class_variable.name) if schema.class_variable else None
+        verdict, *measures = (
+            self._interval_fields(answers) if isinstance(answers, Predictions) else _score_fields(answers)
+        )
+        self._fields = [verdict, *([_own_field(matched.table.column(truth), "True class")] if truth else ()), *measures]
+        if matched.unseen():
+            self._fields.append(
+                _Field(
+                    "Unseen value in", lambda rows: list(map(Cell, matched.flags(rows))), lambda _: ~matched.flagged()
+                )
+            )
+        self._fields += [_own_field(column, column.name) for column in matched.table.columns if column.name != truth]
+        self.headers = [field.header for field in self._fields]
+
+    def __len__(self) -> int:
+        return len(self._answers)
+
+    def cells(self, column: int, rows: Ints) -> list[Cell]:
+        return self._fields[column].cells(rows)
+
+    def sort_keys(self, column: int, progress: Progress) -> Ints | Floats:
+        return self._fields[column].sort_keys(progress)
+
+    def _interval_fields(self, predictions: Predictions) -> list[_Field]:
+        words = (*predictions.classes, undecided_word(predictions.options))
+
+        def intervals(rows: Ints) -> Intervals:
+            if self._latest is None or self._latest[0] != rows.tobytes():
+                self._latest = (rows.tobytes(), predictions.intervals(rows))
+            return self._latest[1]
+
+        def verdicts(rows: Ints) -> list[Cell]:
+            return [Cell(words[decision], is_gap=decision < 0) for decision in predictions.decisions[rows].tolist()]
+
+        def field(index: int, name: str) -> _Field:
+            def sort_keys(progress: Progress) -> Floats:
+                keys = np.empty(len(predictions))
+                for rows in predictions.pieces():
+                    progress("Sorting", rows.start / len(keys))
+                    keys[rows] = predictions.intervals(rows).lower[:, index]
+                return keys
+
+            return _Field(
+                f"p({name})",
+                lambda rows: interval_cells(intervals(rows).lower[:, index], intervals(rows).upper[:, index]),
+                sort_keys,
+            )
+
+        return [
+            _Field("Answer", verdicts, lambda _: predictions.decisions),
+            *map(field, range(len(words)), predictions.classes),
+        ]
+
+
+def _score_fields(detections: Detections) -> list[_Field]:
+    accepted, scores, votes, members = (
+        detections.accepted,
+        detections.scores,
+        detections.votes,
+        detections.outcome.members,
+    )
+    return [
+        _Field(
+            "Answer",
+            lambda rows: [Cell(VERDICTS[ok], is_gap=not ok) for ok in accepted[rows].tolist()],
+            lambda _: accepted,
+        ),
+        _Field("Score", lambda rows: [Cell(f"{score:+.3f}", True) for score in scores[rows]], lambda _: scores),
+        _Field(
+            "Accepted by", lambda rows: [Cell(f"{count} of {members}", True) for count in votes[rows]], lambda _: votes
+        ),
+    ]
+
+
+def _own_field(column: Column, header: str) -> _Field:
+    return _Field(header, lambda rows: column_cells(column, rows), lambda _: column_sort_keys(column))

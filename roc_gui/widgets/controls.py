@@ -1,0 +1,227 @@
+"""Small controls. Each has an accessible name, shows plain text, and calls back only on the user's changes."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from robust_bayes.phrases import shortened
+
+from ..theme import bold
+
+SPACING = 8
+Item = QWidget | QLayout | None
+"""None is empty space that takes up the slack."""
+
+
+def label(parent: QWidget, text: str = "", *, muted: bool = False, heading: float = 0, wrap: bool = True) -> QLabel:
+    made = QLabel(parent, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    if muted:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    if heading:
+        made.setFont(bold(made, heading))
+    return made
+
+
+def button(parent: QWidget, text: str, act: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text, parent, autoDefault=False)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], grow: Item) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(SPACING)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, item is grow)
+        else:
+            layout.addWidget(item, item is grow)
+
+
+def column(parent: QWidget | None, *items: Item, grow: Item = None) -> QVBoxLayout:
+    layout = QVBoxLayout(parent) if parent else QVBoxLayout()
+    _fill(layout, items, grow)
+    return layout
+
+
+def row(parent: QWidget | None, *items: Item, grow: Item = None) -> QHBoxLayout:
+    layout = QHBoxLayout(parent) if parent else QHBoxLayout()
+    _fill(layout, items, grow)
+    return layout
+
+
+def caption(control: QWidget, longest: int = 32) -> QLabel:
+    """A label for a control, from its accessible name."""
+    made = QLabel(control.parentWidget(), textFormat=Qt.TextFormat.PlainText)
+    made.setText(shortened(control.accessibleName(), longest))
+    return made
+
+
+def form(parent: QWidget | None, *controls: QWidget, longest_caption: int = 32) -> QFormLayout:
+    layout = QFormLayout(parent) if parent else QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for control in controls:
+        if isinstance(control, QCheckBox):
+            layout.addRow(control)
+        else:
+            layout.addRow(caption(control, longest_caption), control)
+    return layout
+
+
+def align_captions(*forms: QFormLayout) -> None:
+    items = (each.itemAt(at, QFormLayout.ItemRole.LabelRole) for each in forms for at in range(each.rowCount()))
+    captions = [widget for item in items if item and (widget := item.widget())]
+    for widget in captions:
+        widget.setMinimumWidth(max(each.sizeHint().width() for each in captions))
+
+
+def scroll_area(area: QScrollArea) -> QScrollArea:
+    """Frameless, with content as wide as it is."""
+    area.setWidgetResizable(True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Choice(QComboBox):
+    def __init__(
+        self, parent: QWidget, name: str, options: Mapping[Any, str], changed: Callable[[Any], object]
+    ) -> None:
+        super().__init__(parent, maxVisibleItems=20)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._options: dict[Any, str] = {}
+        self.offer(options)
+        self.activated.connect(lambda _: changed(self.value))
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        if list(options.items()) != list(self._options.items()):
+            chosen, self._options = self.value, dict(options)
+            self.clear()
+            self.addItems([shortened(text, 80) for text in options.values()])
+            self.setMinimumContentsLength(min(max(map(len, options.values()), default=0) * 3 // 4, 16))
+            if chosen in options:
+                self.show_value(chosen)
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def show_value(self, value: Any) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+
+class Number(QDoubleSpinBox):
+    """With `automatic`, the lowest position shows that word and means None."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str,
+        limits: tuple[float, float],
+        changed: Callable[[Any], object],
+        decimals: int = 0,
+        automatic: str = "",
+    ) -> None:
+        super().__init__(parent, decimals=decimals, minimum=limits[0], maximum=limits[1])
+        self.setAccessibleName(name)
+        self.setLocale(QLocale.c())
+        self.setKeyboardTracking(False)
+        self.setSpecialValueText(automatic)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 8))
+        if decimals:
+            self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        self.valueChanged.connect(lambda _: changed(self.number))
+
+    @property
+    def number(self) -> Any:
+        if self.specialValueText() and self.value() == self.minimum():
+            return None
+        return self.value() if self.decimals() else int(self.value())
+
+    def show_value(self, value: float | None) -> None:
+        if value != self.number:
+            with QSignalBlocker(self):
+                self.setValue(self.minimum() if value is None else value)
+
+    def textFromValue(self, value: float) -> str:
+        text = f"{value:.{self.decimals()}f}"
+        return text.rstrip("0").rstrip(".") if "." in text else text
+
+    def validate(self, text: str, position: int) -> Any:
+        # Many users type a decimal comma, which must not be dropped as a thousands separator.
+        return super().validate(text.replace(",", "."), position)
+
+
+class Text(QLineEdit):
+    def __init__(self, parent: QWidget, name: str, example: str, changed: Callable[[str], object]) -> None:
+        super().__init__(parent, placeholderText=example)
+        self.setAccessibleName(name)
+        self._changed = changed
+        self.editingFinished.connect(self._finish)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._changed(self.text())
+
+    def show_value(self, text: str) -> None:
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+
+class Switch(QCheckBox):
+    def __init__(self, parent: QWidget, text: str, changed: Callable[[bool], object]) -> None:
+        super().__init__(text, parent)
+        self.clicked.connect(lambda: changed(self.isChecked()))
+
+
+class Fold(QWidget):
+    """Rarely needed options, folded away under a heading."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.toggle = QToolButton(self, autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
+        self.toggle.setText(title)
+        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toggle.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.body = QWidget(self)
+        self.body.hide()
+        self.toggle.clicked.connect(lambda: self.set_open(self.body.isHidden()))
+        column(self, self.toggle, self.body)
+
+    def set_open(self, is_open: bool) -> None:
+        self.body.setVisible(is_open)
+        self.toggle.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)

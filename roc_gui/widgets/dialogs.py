@@ -1,0 +1,118 @@
+"""The few dialogs. None blocks: each calls back when it is answered."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
+
+from robust_bayes import __version__
+from robust_bayes.errors import RocError
+from robust_bayes.phrases import listed
+from roc_resources import licences_text
+
+from ..memory import Memory
+from .controls import column, label
+from .notices import Notices
+
+_DATA_ENDINGS = "csv tsv txt dat tab gz xlsx xlsm xls ods arff data test sav zsav dta parquet"
+DATA_FILES = (f"Tables ({' '.join(f'*.{ending}' for ending in _DATA_ENDINGS.split())})", "All files (*)")
+MODEL_FILES = ("Saved classifiers (*.roc)", "All files (*)")
+
+
+def choose_file(
+    parent: QWidget, memory: Memory, title: str, kinds: Sequence[str], chosen: Callable[[Path], None], save_as: str = ""
+) -> None:
+    key = "save folder" if save_as else "open folder"
+    folder = memory.recall(key, str) or memory.recall("open folder", str) or str(Path.home())
+    dialog = QFileDialog(parent.window(), title, folder)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(kinds)
+
+    def follow_kind(kind: str) -> None:
+        dialog.setDefaultSuffix(re.findall(r"\*\.(\w+)", kind)[0])
+
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.filterSelected.connect(follow_kind)
+        follow_kind(kinds[0])
+        dialog.selectFile(f"{save_as}.{dialog.defaultSuffix()}")
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+
+    def accept() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        memory.remember(key, str(path.parent))
+        chosen(path)
+
+    dialog.accepted.connect(accept)
+    dialog.open()
+
+
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent.window())
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def confirm_loss(parent: QWidget, unsaved: Sequence[str], go_on: Callable[[], None]) -> None:
+    if not unsaved:
+        go_on()
+        return
+    box = message_box(parent, "Unsaved work", f"You have not saved {listed(unsaved)}. Discard this work?")
+    box.setIcon(QMessageBox.Icon.Warning)
+    discard = box.addButton("Discard", QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton("Keep working", QMessageBox.ButtonRole.RejectRole))
+    box.finished.connect(lambda _: go_on() if box.clickedButton() is discard else None)
+    box.open()
+
+
+def about(parent: QWidget) -> None:
+    box = message_box(
+        parent,
+        "About RoC",
+        f"RoC {__version__}\n\nClassification for data that has gaps.\n\n"
+        "It implements the robust Bayesian classifier of Ramoni and Sebastiani, and the one-class "
+        "classification with Bayesian multiple imputation of Khan, Hoey and Lizotte.\n\n"
+        "It is built on Qt, through PySide6, and on other free software; the details list the licences.",
+    )
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.setDetailedText(licences_text())
+    box.addButton(QMessageBox.StandardButton.Ok)
+    box.open()
+
+
+class Editor(QDialog):
+    """OK calls `apply`; if that refuses, the reason is shown and the dialog stays open."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.problem = Notices(self)
+        self.resize(560, 480)
+
+    def arrange(self, advice: str, *items: QWidget | QLayout, grow: QWidget) -> None:
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, parent=self
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        column(self, label(self, advice), *items, self.problem, buttons, grow=grow).setContentsMargins(14, 14, 14, 14)
+
+    def apply(self) -> None:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        self.setFocus()  # ends an edit in a cell
+        try:
+            self.apply()
+        except RocError as error:
+            self.problem.show_error(error)
+        else:
+            super().accept()

@@ -1,0 +1,99 @@
+"""Notes, warnings and errors on the page, each with the button that mends it."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QWidget
+
+from robust_bayes.errors import Note, Remedy, RocError
+from robust_bayes.phrases import counted
+
+from .. import theme
+from .controls import button, clear, column, label, row
+
+_MOST_NOTES = 40
+_REMEDY_TEXTS = {
+    "declare-missing": "Treat as missing",
+    "keep-marker": "It is a real value",
+    "keep-spellings": "Keep them apart",
+    "use-column": "Use it anyway",
+    "bin-class": "Cut it into bins",
+    "skip-bad-rows": "Skip such rows",
+    "keep-titles": "Restore these rows",
+    "keep-footer": "Restore these rows",
+    "drop-unlabelled": "Leave them out",
+    "lower-precision": "Set precision to 1",
+    "drop-stale-priors": "Drop those edits",
+    "weak-dominance": "Use weak dominance",
+    "map-columns": "Match columns…",
+}
+
+
+class Notice(QWidget):
+    """Its level shows as a symbol as well as a colour."""
+
+    def __init__(
+        self, parent: QWidget, text: str, level: str, actions: Sequence[tuple[str, Callable[[], object]]] = ()
+    ) -> None:
+        super().__init__(parent)
+        self._level = level
+        self.setAccessibleName(f"{level}: {text}")
+        words = label(self, text)
+        words.setMinimumWidth(160)
+        row(self, words, *(button(self, *action) for action in actions), grow=words).setContentsMargins(36, 6, 8, 6)
+
+    def _colour(self) -> QColor:
+        palette = self.palette()
+        colours = {"error": theme.error_colour(palette), "warning": theme.warning_colour(palette)}
+        return colours.get(self._level, palette.color(QPalette.ColorRole.Link))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.tinted(self._colour(), 0.11))
+            painter.drawRoundedRect(self.rect(), 5, 5)
+            badge = QRectF(10, (self.height() - 17) / 2, 17, 17)
+            painter.setBrush(self._colour())
+            painter.drawEllipse(badge)
+            painter.setPen(self.palette().color(QPalette.ColorRole.Base))
+            painter.setFont(theme.bold(self))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, {"error": "×", "warning": "!"}.get(self._level, "i"))
+
+
+class Notices(QWidget):
+    """Hidden while it has nothing to say. Warnings come first."""
+
+    def __init__(self, parent: QWidget, mend: Callable[[Remedy], None] | None = None) -> None:
+        super().__init__(parent)
+        self._mend = mend
+        self._layout = column(self)
+        self._layout.setSpacing(4)
+        self._shown: tuple[Sequence[Note], bool] = ([], False)
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(note.text for note in self._shown[0])
+
+    def show_error(self, error: RocError | None) -> None:
+        self.show_notes([Note(str(error), error.remedy)] if error else [], are_errors=True)
+
+    def show_notes(self, notes: Sequence[Note], are_errors: bool = False) -> None:
+        notes = sorted(notes, key=lambda note: not note.warning)
+        if (notes, are_errors) == self._shown:
+            return
+        self._shown = (notes, are_errors)
+        clear(self._layout)
+        for note in notes[:_MOST_NOTES]:
+            level = "error" if are_errors else "warning" if note.warning else "note"
+            self._layout.addWidget(Notice(self, note.text, level, self._actions(note.remedy)))
+        if len(notes) > _MOST_NOTES:
+            rest = counted(len(notes) - _MOST_NOTES, "more note")
+            self._layout.addWidget(label(self, f"The log will list {rest}.", muted=True))
+        self.setVisible(bool(notes))
+
+    def _actions(self, remedy: Remedy | None) -> list[tuple[str, Callable[[], object]]]:
+        mend = self._mend
+        return [(_REMEDY_TEXTS[remedy.action], lambda: mend(remedy))] if remedy and mend else []

@@ -1,0 +1,106 @@
+"""A chart on the page. It is drawn off the UI thread, in the palette's colours, at the widget's size."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+
+from robust_bayes.progress import Progress
+from robust_bayes.reports.blocks import Chart
+
+from .. import theme
+from ..jobs import Job
+from ..plots.colours import SERIES_ON_DARK, Colours
+from ..saving import save_plot
+from ..workspace import Workspace
+
+PIXELS_PER_INCH = 96
+_SETTLE_MILLISECONDS = 30
+
+
+class PlotView(QWidget):
+    def __init__(self, parent: QWidget, workspace: Workspace, name: str) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._make: Callable[[], Chart | None] | None = None
+        self._job: Job | None = None
+        self._image: QImage | None = None
+        self.chart: Chart | None = None
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(220, 150)
+        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
+        self._timer.setObjectName("plot delay")
+        self._timer.timeout.connect(self._render)
+        self._save = QToolButton(self, autoRaise=True)
+        self._save.setText("Save…")
+        self._save.setAccessibleName("Save the plot")
+        self._save.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._save.clicked.connect(lambda: self.chart and save_plot(self, workspace, self.chart))
+        self._save.hide()
+
+    def show_chart(self, make: Callable[[], Chart | None] | None) -> None:
+        """`make` is called off the UI thread, since a histogram of many cases takes time."""
+        self._make, self._image, self.chart = make, None, None
+        self._save.hide()
+        self._schedule()
+        self.update()
+
+    def _schedule(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
+        self._timer.start()
+
+    def _render(self) -> None:
+        make, known, palette, ratio = self._make, self.chart, self.palette(), self.devicePixelRatioF()
+        if make is None or not self.isVisible():
+            return
+        inches = ((self.width() - 8) / PIXELS_PER_INCH, (self.height() - 8) / PIXELS_PER_INCH)
+        roles = (QPalette.ColorRole.Base, QPalette.ColorRole.Text, QPalette.ColorRole.Mid)
+        background, text, grid = (palette.color(QPalette.ColorGroup.Active, role).name() for role in roles)
+        colours = Colours(background, text, grid, SERIES_ON_DARK if theme.is_dark(palette) else Colours().series)
+
+        def work(_: Progress) -> tuple[Chart | None, bytes]:
+            from ..plots.output import render
+
+            chart = known or make()
+            return chart, render(chart, "png", inches, PIXELS_PER_INCH * ratio, colours) if chart else b""
+
+        def land(future: Future[tuple[Chart | None, bytes]]) -> None:
+            self._job = None
+            self.chart, png = future.result()
+            if self.chart:
+                self._image = QImage.fromData(png)
+                self._image.setDevicePixelRatio(ratio)
+                self.setAccessibleDescription(self.chart.title)
+                self._save.show()
+                self.update()
+
+        self._job = self._workspace.viewer.submit(work, land)
+        self.destroyed.connect(self._job.cancel)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 180)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._schedule()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._save.adjustSize()
+        self._save.move(self.width() - self._save.width() - 3, 3)
+        self._schedule()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._schedule()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().color(QPalette.ColorRole.Mid))
+            painter.setBrush(self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.Base))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+            if self._image:
+                painter.drawImage(4, 4, self._image)

@@ -1,0 +1,143 @@
+"""The engine's report blocks as widgets."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QScrollArea, QWidget
+
+from robust_bayes.errors import Note, Remedy
+from robust_bayes.reports.blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph, height_in_inches
+
+from ..jobs import Job
+from ..workspace import Workspace
+from .controls import clear, column, label, scroll_area
+from .notices import Notices
+from .plot_view import PIXELS_PER_INCH, PlotView
+from .table_sources import GridSource
+from .table_view import TableView
+
+_MOST_ROWS = 12
+_MOST_TILES = 6
+
+
+class _Tile(QWidget):
+    def __init__(self, parent: QWidget, name: str, value: str) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(f"{name}: {value}")
+        figure, _, rest = value.partition(" ")
+        layout = column(
+            self, label(self, figure, heading=1.5, wrap=False), label(self, f"{name} {rest}".strip(), muted=True), None
+        )
+        layout.setContentsMargins(12, 8, 8, 8)
+        layout.setSpacing(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self.palette().color(QPalette.ColorRole.Mid))
+            painter.setBrush(self.palette().color(QPalette.ColorRole.Base))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+
+
+class ReportView(QScrollArea):
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        name: str,
+        mend: Callable[[Remedy], None] | None = None,
+        margin: int = 0,
+    ) -> None:
+        super().__init__(parent)
+        scroll_area(self)
+        self._workspace, self._mend = workspace, mend
+        self.setAccessibleName(name)
+        self._body = QWidget(self)
+        self._layout = column(self._body)
+        self._layout.setContentsMargins(margin, margin, margin, margin)
+        self._job = Job()
+        self._most_height = 0
+        self.setWidget(self._body)
+        self._body.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+        self.blocks: Sequence[Block] = ()
+        self.tables: dict[str, TableView] = {}
+
+    def show_blocks(self, blocks: Sequence[Block]) -> None:
+        self._job.cancel()
+        if blocks == self.blocks:
+            return
+        self.blocks, self.tables = blocks, {}
+        clear(self._layout)
+        notes = [block for block in blocks if isinstance(block, Note)]
+        for block in blocks:
+            if not isinstance(block, Note):
+                widget = self._widget(block)
+                self._layout.addWidget(widget, 100 * isinstance(block, Chart))
+                widget.show()
+            elif block is notes[0]:
+                notices = Notices(self._body, self._mend)
+                self._layout.addWidget(notices)
+                notices.show_notes(notes)
+        self._layout.addStretch(1)
+
+    def work_out(self, blocks: Callable[[], Sequence[Block]]) -> None:
+        """Show blocks that take time to make, which is done off the UI thread."""
+        self._job.cancel()
+        self._job = self._workspace.viewer.submit(lambda _: blocks(), lambda made: self.show_blocks(made.result()))
+        self.destroyed.connect(self._job.cancel)
+
+    def fit_height(self, most: int) -> None:
+        """Take only the room that the blocks need, and scroll beyond `most`."""
+        self._most_height = most
+        self.setVisible(bool(self.blocks))
+        self.setFixedHeight(min(max(self._layout.totalHeightForWidth(self.width()), 0), most))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._most_height and event.size().width() != event.oldSize().width():
+            self.fit_height(self._most_height)
+
+    def _widget(self, block: Heading | Paragraph | Command | Facts | Grid | Chart) -> QWidget:
+        match block:
+            case Heading(text):
+                return label(self._body, text, heading=1.1)
+            case Paragraph(text) | Command(text):
+                return label(self._body, text)
+            case Facts():
+                return self._tiles(block) if block.headline else self._facts(block)
+            case Grid():
+                return self._grid(block)
+        plot = PlotView(self._body, self._workspace, block.title)
+        height = int(PIXELS_PER_INCH * height_in_inches(block))
+        plot.setMinimumHeight(height)
+        plot.setMaximumHeight(height * 3 // 2)
+        plot.show_chart(lambda: block)
+        return plot
+
+    def _tiles(self, facts: Facts) -> QWidget:
+        holder = QWidget(self._body)
+        layout = QGridLayout(holder)
+        layout.setContentsMargins(0, 0, 0, 0)
+        across = len(facts.rows) if len(facts.rows) <= _MOST_TILES else (len(facts.rows) + 1) // 2
+        for position, fact in enumerate(facts.rows):
+            layout.addWidget(_Tile(holder, *fact), *divmod(position, across))
+            layout.setColumnStretch(position % across, 1)
+        return holder
+
+    def _facts(self, facts: Facts) -> QWidget:
+        holder = QWidget(self._body)
+        layout = QFormLayout(holder, horizontalSpacing=16, labelAlignment=Qt.AlignmentFlag.AlignLeft)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for name, value in facts.rows:
+            layout.addRow(label(holder, name, muted=True, wrap=False), label(holder, value))
+        return holder
+
+    def _grid(self, grid: Grid) -> QWidget:
+        holder = QWidget(self._body)
+        table = self.tables[grid.title] = TableView(holder, grid.title, self._workspace.viewer)
+        table.show_source(GridSource(grid))
+        table.fit_height(_MOST_ROWS)
+        column(holder, label(holder, grid.title, heading=1), table).setSpacing(4)
+        return holder

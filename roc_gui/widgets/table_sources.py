@@ -1,0 +1,120 @@
+"""What the tables show. A source gives a few rows of one column at a time, so its size costs nothing."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pyarrow.compute as pc
+
+from robust_bayes.arrays import Floats, Ints
+from robust_bayes.progress import Progress
+from robust_bayes.reports.blocks import Grid
+from robust_bayes.reports.classifier import interval_text
+from robust_bayes.tables import arrow
+from robust_bayes.tables.table import Column
+from robust_bayes.variables.definition import Definition
+
+
+class Cell(NamedTuple):
+    text: str
+    is_number: bool = False
+    is_gap: bool = False
+    is_muted: bool = False
+    interval: tuple[float, float] | None = None
+
+
+class Source(Protocol):
+    @property
+    def headers(self) -> Sequence[str]: ...
+
+    def __len__(self) -> int: ...
+
+    def cells(self, column: int, rows: Ints) -> list[Cell]: ...
+
+    def sort_keys(self, column: int, progress: Progress) -> Ints | Floats:
+        """Called off the UI thread."""
+
+
+def interval_cells(lower: Floats, upper: Floats) -> list[Cell]:
+    return [Cell(interval_text(*pair, 3), interval=pair) for pair in zip(lower.tolist(), upper.tolist(), strict=True)]
+
+
+def column_cells(column: Column, rows: Ints) -> list[Cell]:
+    return [Cell(text.strip()) for text in column.cells(rows)]
+
+
+def column_sort_keys(column: Column) -> Ints:
+    """Numbers by value, then words."""
+    by_text = arrow.to_numpy(pc.sort_indices(pc.utf8_lower(arrow.trimmed(column.texts))), np.int64)
+    order = by_text[np.argsort(column.numbers[by_text], kind="stable")]
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    keys: Ints = ranks[column.codes]
+    return keys
+
+
+class GridSource:
+    def __init__(self, grid: Grid, muted_rows: Sequence[bool] = ()) -> None:
+        self._grid, self._muted = grid, muted_rows
+        self.headers = grid.header
+
+    def __len__(self) -> int:
+        return len(self._grid.rows)
+
+    def cells(self, column: int, rows: Ints) -> list[Cell]:
+        is_number = column >= self._grid.text_columns
+        return [
+            Cell(self._grid.rows[row][column], is_number, is_muted=bool(self._muted) and self._muted[row])
+            for row in rows
+        ]
+
+    def sort_keys(self, column: int, progress: Progress) -> Ints | Floats:
+        texts = [row[column] for row in self._grid.rows]
+        if column < self._grid.text_columns:
+            return np.array([text.casefold() for text in texts])
+        leading = (re.match(r"[-+]?[\d.]+", text.replace(",", "")) for text in texts)
+        return np.array([float(found[0]) if found else np.nan for found in leading])
+
+
+class PreviewSource:
+    """The file's cells, with gaps marked and the columns that are set aside greyed."""
+
+    def __init__(self, definition: Definition) -> None:
+        self._size, self._profiles = len(definition.table), list(definition.profiles.values())
+        self.headers = [f"{name}\n{own.variable.kind}" for name, own in definition.profiles.items()]
+
+    def __len__(self) -> int:
+        return self._size
+
+    def cells(self, column: int, rows: Ints) -> list[Cell]:
+        entries, kind = self._profiles[column].entries, self._profiles[column].variable.kind
+        is_number, gaps = kind in ("ordinal", "continuous"), entries.gaps[entries.column.codes[rows]].tolist()
+        return [
+            Cell(f"‹{text.strip() or 'empty'}›" if is_gap else text.strip(), is_number, is_gap, kind == "ignored")
+            for text, is_gap in zip(entries.column.cells(rows), gaps, strict=True)
+        ]
+
+    def sort_keys(self, column: int, progress: Progress) -> Ints:
+        return column_sort_keys(self._profiles[column].entries.column)
+
+
+class BoundsSource:
+    """Learned intervals: a row for each state and a column for each class."""
+
+    def __init__(
+        self, corner: str, states: Sequence[str], classes: Sequence[str], lower: Floats, upper: Floats
+    ) -> None:
+        self._states, self._lower, self._upper = states, lower, upper
+        self.headers = [corner, *classes]
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def cells(self, column: int, rows: Ints) -> list[Cell]:
+        if column == 0:
+            return [Cell(self._states[row]) for row in rows]
+        return interval_cells(self._lower[rows, column - 1], self._upper[rows, column - 1])
+
+    def sort_keys(self, column: int, progress: Progress) -> Ints | Floats:
+        return self._lower[:, column - 1] if column else np.arange(len(self))

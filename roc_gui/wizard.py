@@ -1,0 +1,165 @@
+"""The window: seven steps over one workspace."""
+
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QIcon, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWizard
+
+from roc_resources import icon_path
+
+from . import theme
+from .opening import Opener
+from .step_page import StepPage
+from .steps import SKIPPED_WHEN_LOADED, STEPS, view_of
+from .widgets import dialogs
+from .widgets.step_list import StepList
+from .workspace import Workspace
+
+Button = QWizard.WizardButton
+Option = QWizard.WizardOption
+
+_SIZE = (1120, 780)
+_SMALLEST = (760, 480)
+_WINDOW_FRAME = (16, 48)
+_WARM_AFTER_MILLISECONDS = 300
+
+
+class Wizard(QWizard):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace = Workspace(self)
+        self.opener = Opener(self.workspace, self)
+        self._with_help = self._is_closed = False
+        self._run = self.workspace.runs
+        theme.apply_theme(self.workspace.memory.recall("dark", bool, theme.system_is_dark()))
+        self.setWindowIcon(QIcon(str(icon_path())))
+        self.setWindowFlags(Qt.WindowType.Window)
+        self.setWizardStyle(QWizard.WizardStyle.ModernStyle)
+        self.setAcceptDrops(True)
+        self._step_list = StepList(self)
+        self.setSideWidget(self._step_list)
+        self._set_buttons()
+        self._pages = [StepPage(step, self.workspace, self.opener, self) for step in range(STEPS)]
+        for page in self._pages:
+            self.addPage(page)
+        self._place()
+        self.workspace.changed.connect(self._refresh)
+        self.currentIdChanged.connect(self._enter)
+        QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, self._warm_up)
+
+    def _set_buttons(self) -> None:
+        self.setOptions(Option.HaveHelpButton | Option.HaveCustomButton1 | Option.HaveCustomButton2)
+        left = [Button.HelpButton, Button.CustomButton1, Button.CustomButton2]
+        self.setButtonLayout(
+            [*left, Button.Stretch, Button.BackButton, Button.NextButton, Button.FinishButton, Button.CancelButton]
+        )
+        self.setButtonText(Button.CustomButton1, "About")
+        self.setButtonText(Button.CancelButton, "&Quit")
+        self.button(Button.HelpButton).setCheckable(True)
+        self.helpRequested.connect(self._toggle_help)
+        self.button(Button.CustomButton1).clicked.connect(lambda: dialogs.about(self))
+        self.button(Button.CustomButton2).clicked.connect(self._toggle_theme)
+        QShortcut(QKeySequence("F1"), self).activated.connect(self._toggle_help)
+        QShortcut(QKeySequence.StandardKey.Open, self).activated.connect(self.opener.browse)
+
+    def _place(self) -> None:
+        room = self.screen().availableGeometry().size()
+        width, height = room.width() - _WINDOW_FRAME[0], room.height() - _WINDOW_FRAME[1]
+        self.setMinimumSize(min(_SMALLEST[0], width), min(_SMALLEST[1], height))
+        self.resize(min(_SIZE[0], width), min(_SIZE[1], height))
+        if geometry := self.workspace.memory.recall("window", str):
+            self.restoreGeometry(QByteArray.fromHex(geometry.encode()))
+
+    def _warm_up(self) -> None:
+        """Import the engine, then matplotlib, while the user looks for a file."""
+
+        def then_plots(_: object) -> None:
+            self.workspace.viewer.submit(lambda _: import_module("roc_gui.plots.output"), lambda _: None)
+
+        self.workspace.worker.submit(lambda _: import_module("robust_bayes.session.log"), then_plots)
+
+    @property
+    def step_page(self) -> StepPage:
+        return self._pages[max(self.currentId(), 0)]
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no job is running and no plot is about to be drawn."""
+        waiting = any(timer.isActive() for timer in self.findChildren(QTimer, "plot delay"))
+        return self.workspace.worker.is_idle and self.workspace.viewer.is_idle and not waiting
+
+    def _enter(self, step: int) -> None:
+        if step >= 0 and not self._is_closed:
+            self.step_page.enter()
+            self.workspace.show(self.workspace.session)
+
+    def _refresh(self) -> None:
+        session = self.workspace.session
+        if self._run != self.workspace.runs:
+            self._run = self.workspace.runs
+            for page in self._pages:
+                page.forget_run()
+            if self.currentId() > 0:
+                self.restart()
+                return
+        skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
+        self._step_list.show_steps([view_of(step, session).name for step in range(STEPS)], self.currentId(), skipped)
+        source = session and Path(session.choices.model_path or session.choices.paths[0]).name
+        self.setWindowTitle(f"{source} – RoC" if source else "RoC")
+        self.setButtonText(Button.CustomButton2, "Light" if theme.is_dark(QApplication.palette()) else "Dark")
+        self.button(Button.HelpButton).setChecked(self._with_help)
+        self.step_page.refresh(self._with_help)
+        self.button(Button.BackButton).setEnabled(self.currentId() > 0 and not self.workspace.is_saving)
+
+    def _toggle_help(self) -> None:
+        self._with_help = not self._with_help
+        self._refresh()
+
+    def _toggle_theme(self) -> None:
+        dark = not theme.is_dark(QApplication.palette())
+        self.workspace.memory.remember("dark", dark)
+        theme.apply_theme(dark)
+        self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # Enter presses the button in focus; from a table or a field it must not turn the page.
+            if isinstance(focused, QAbstractButton):
+                focused.click()
+        elif event.key() == Qt.Key.Key_Escape and self.workspace.job:
+            self.workspace.cancel()
+        elif event.matches(QKeySequence.StandardKey.Paste) and self.currentId() == 0:
+            self.opener.paste()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()) and not self.workspace.is_saving:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        if page := self.step_page.page:
+            page.take_file(path)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """macOS hands the application a double-clicked file as an event."""
+        if isinstance(event, QFileOpenEvent):
+            self.opener.open(Path(event.file()))
+        return False
+
+    def done(self, result: int) -> None:
+        """Every way of closing comes here: Finish, Quit, Esc and the window's own button."""
+        lost = self.workspace.unsaved + ["the file being written"] * self.workspace.is_saving
+        dialogs.confirm_loss(self, lost, self.shut)
+
+    def shut(self) -> None:
+        """Close without asking."""
+        if not self._is_closed:
+            self._is_closed = True
+            self.workspace.memory.remember("window", bytes(self.saveGeometry().toHex().data()).decode())
+            self.workspace.close()
+        super().done(0)

@@ -1,0 +1,147 @@
+"""The wizard's one piece of state: the current session, and the job that is working out the next."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from robust_bayes.errors import RocError, out_of_memory
+from robust_bayes.progress import Progress
+
+from .jobs import Job, JobRunner
+from .memory import Memory
+
+if TYPE_CHECKING:
+    from robust_bayes.session.choices import Choices
+    from robust_bayes.session.run import Session
+
+T = TypeVar("T")
+Step = Callable[["Session", Progress], "Session"]
+
+
+class Workspace(QObject):
+    """`changed` asks the page on show to redraw. `stopped` means that the last job failed or was cancelled."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.memory = Memory(self)
+        self.worker = JobRunner("roc-worker", self)
+        # Plots and sorting have their own thread, so that they never wait for a long job.
+        self.viewer = JobRunner("roc-viewer", self)
+        self.session: Session | None = None
+        self.job: Job | None = None
+        self.is_saving = False
+        self.stopped = False
+        self.error: RocError | None = None
+        self.message = ""
+        self.runs = 0
+        self.saved_model: object = None
+        self.logged_results: tuple[object, ...] = ()
+
+    @property
+    def current(self) -> "Session":
+        assert self.session is not None
+        return self.session
+
+    @property
+    def unsaved(self) -> list[str]:
+        """What closing now would lose."""
+        session, lost = self.session, []
+        if session is None:
+            return []
+        if session.model and not session.is_loaded and session.model is not self.saved_model:
+            lost.append(f"the {session.choices.branch}")
+        elif not session.model and session.choices.is_edited:
+            lost.append("your choices")
+        if any(result not in self.logged_results for result in session.results):
+            lost.append("the log of results")
+        return lost
+
+    def begin(self, session: "Session | None") -> None:
+        """Start another run."""
+        self.runs += 1
+        self.saved_model, self.logged_results = None, ()
+        self.show(session)
+
+    def show(self, session: "Session | None", error: RocError | None = None, message: str = "") -> None:
+        self._drop_job()
+        self.session, self.error, self.message, self.stopped = session, error, message, error is not None
+        self.memory.keep(session.choices if session else None)
+        self.changed.emit()
+
+    def choose(self, **changes: Any) -> None:
+        self.choosing(replace(self.current.choices, **changes))
+
+    def choosing(self, choices: "Choices") -> None:
+        if choices != self.current.choices:
+            self.show(self.current.choosing(choices))
+
+    def complain(self, error: RocError) -> None:
+        self.error, self.message = error, ""
+        self.changed.emit()
+
+    def start(self, work: Callable[[Progress], T], land: Callable[[T], None], is_saving: bool = False) -> None:
+        """Run one job in place of any other. What the user can mend is shown; the rest goes to the error hook."""
+
+        def finish(future: Future[T]) -> None:
+            self._drop_job()
+            try:
+                result = future.result()
+            except RocError as error:
+                self._stop(RocError(str(error), error.remedy))  # without the frames, which hold the data
+            except MemoryError:
+                self._stop(out_of_memory())
+            except BaseException:
+                self._stop(None, "Stopped by an unexpected error.")
+                raise
+            else:
+                land(result)
+
+        self._drop_job()
+        self.job, self.is_saving = self.worker.submit(work, finish), is_saving
+        self.error, self.message, self.stopped = None, "", False
+        self.changed.emit()
+
+    def advance(self, steps: Sequence[Step], then: Callable[[], None] | None = None) -> None:
+        """Work the steps out. If one fails, the results of those before it are kept."""
+        session = self.current
+
+        def land(outcome: "tuple[Session, RocError | None]") -> None:
+            self.show(*outcome)
+            if then and outcome[1] is None:
+                then()
+
+        self.start(lambda progress: follow(session, steps, progress), land)
+
+    def cancel(self) -> None:
+        if self.job:
+            self._drop_job()
+            self._stop(None, "Cancelled.")
+
+    def _stop(self, error: RocError | None, message: str = "") -> None:
+        self.error, self.message, self.stopped = error, message, True
+        self.changed.emit()
+
+    def _drop_job(self) -> None:
+        if self.job:
+            self.job.cancel()
+        self.job, self.is_saving = None, False
+
+    def close(self) -> None:
+        self._drop_job()
+        self.worker.close()
+        self.viewer.close()
+        self.memory.keep(None)
+
+
+def follow(session: "Session", steps: Sequence[Step], progress: Progress) -> "tuple[Session, RocError | None]":
+    for step in steps:
+        try:
+            session = step(session, progress)
+        except RocError as error:
+            return session, RocError(str(error), error.remedy)
+    return session, None

@@ -1,0 +1,173 @@
+"""Drives a wizard through its real buttons, fields and dialogs."""
+
+import time
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QWidget,
+)
+
+from roc_gui.wizard import Wizard
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def plain(text):
+    return text.replace("&", "").strip("<> ")
+
+
+class Driver:
+    def __init__(self):
+        self.wizard = Wizard()
+        self.wizard.show()
+        self.settle()
+
+    @property
+    def session(self):
+        return self.wizard.workspace.session
+
+    @property
+    def page(self):
+        return self.wizard.step_page.page
+
+    @property
+    def step(self):
+        return self.wizard.currentId() + 1
+
+    @property
+    def problem(self):
+        return self.wizard.step_page.problem.text
+
+    @property
+    def dialog(self):
+        return next((each for each in reversed(self.wizard.findChildren(QDialog)) if each.isVisible()), None)
+
+    def turn(self):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def settle(self):
+        deadline = time.monotonic() + 300
+        self.turn()
+        self.turn()
+        while not self.wizard.is_idle:
+            assert time.monotonic() < deadline, "the wizard never came to rest"
+            time.sleep(0.003)
+            self.turn()
+
+    def visible(self, kind):
+        return [each for each in (self.dialog or self.wizard).findChildren(kind) if each.isVisible()]
+
+    def named(self, name, kind=QWidget):
+        found = [each for each in self.visible(kind) if each.accessibleName().startswith(name)]
+        assert found, f"no {kind.__name__} named {name!r}"
+        return min(found, key=lambda each: len(each.accessibleName()))
+
+    def button(self, text):
+        buttons = self.visible(QAbstractButton)
+        found = [each for each in buttons if plain(each.text()).startswith(text)]
+        assert found, f"no button {text!r} among {[each.text() for each in buttons]}"
+        return min(found, key=lambda each: len(each.text()))
+
+    def click(self, text, wait=True):
+        button = self.button(text)
+        assert button.isEnabled(), f"{text!r} is disabled: {self.problem}"
+        spot = button.rect().center()
+        spot.setX(min(spot.x(), 10))  # a check box answers only near its box
+        QTest.mouseClick(button, LEFT, pos=spot)
+        self.settle() if wait else self.turn()
+
+    def go_to(self, step):
+        while self.step != step:
+            before = self.step
+            self.click("Next" if step > before else "Back")
+            assert self.step != before, self.problem
+
+    def pick(self, name, text):
+        box = self.named(name, QComboBox)
+        (index, *_) = (at for at in range(box.count()) if box.itemText(at).startswith(text))
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(index, 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def type(self, name, text):
+        (field, *_) = (
+            each
+            for kind in (QAbstractSpinBox, QLineEdit)
+            for each in self.visible(kind)
+            if each.accessibleName() == name
+        )
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Backspace)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def tab(self, text):
+        for bar in self.visible(QTabBar):
+            for index in range(bar.count()):
+                if bar.isTabVisible(index) and bar.tabText(index).startswith(text):
+                    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+                    return self.settle()
+        raise AssertionError(f"no tab {text!r}")
+
+    def answer_file(self, path, wait=True):
+        dialog = self.dialog
+        assert isinstance(dialog, QFileDialog)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle() if wait else self.turn()
+
+    def with_file(self, button, path, wait=True):
+        self.click(button)
+        self.answer_file(path, wait)
+
+    def open(self, path):
+        self.with_file("Open a database", path)
+
+    def table(self, name):
+        return self.named(name, QTableView)
+
+    def cells(self, name, row):
+        model = self.table(name).model()
+        return [model.index(row, column).data() for column in range(model.columnCount())]
+
+    def click_cell(self, name, row, column, modifier=Qt.KeyboardModifier.NoModifier):
+        table = self.table(name)
+        index = table.model().index(row, column)
+        table.scrollTo(index)
+        QTest.mouseClick(table.viewport(), LEFT, modifier, table.visualRect(index).center())
+        self.settle()
+
+    def edit_cell(self, name, row, column, text):
+        self.click_cell(name, row, column)
+        table = self.table(name)
+        QTest.keyClick(table, Qt.Key.Key_F2)
+        (editor,) = (each for each in table.findChildren(QLineEdit) if each.isVisible())
+        editor.selectAll()
+        QTest.keyClicks(editor, text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        self.settle()
+
+    def text(self):
+        """What the labels on show say."""
+        return "\n".join(each.text() for each in self.visible(QLabel))
+
+    def close(self):
+        self.wizard.shut()
+        self.wizard.deleteLater()
+        self.turn()
