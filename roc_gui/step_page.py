@@ -1,7 +1,7 @@
 """The frame of one step: its page, any problem above it, progress below it, and help beside it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget, QWizard, QWizardPage
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget, QWizard, QWizardPage
 
 from robust_bayes.errors import Remedy
 
@@ -15,6 +15,14 @@ from .widgets.status_bar import StatusBar
 from .workspace import Workspace
 
 
+class _Stack(QStackedWidget):
+    def heightForWidth(self, width: int) -> int:
+        """The page scrolls only below its least height, not below the height that it would like."""
+        page = self.currentWidget()
+        layout = page.layout() if page else None
+        return max(layout.minimumHeightForWidth(width), layout.minimumSize().height()) if layout else 0
+
+
 class StepPage(QWizardPage):
     def __init__(self, step: int, workspace: Workspace, opener: Opener, parent: QWizard) -> None:
         super().__init__(parent)
@@ -23,20 +31,22 @@ class StepPage(QWizardPage):
         self._was_complete = self._wants_next = self._is_built = False
         self.page: Page | None = None
         self.setTitle(view_of(step, None).title)
+        self._splitter = QSplitter(self, childrenCollapsible=False, handleWidth=12)
+        self._splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        column(self, self._splitter).setContentsMargins(9, 4, 9, 0)
 
     def _build(self) -> None:
-        self._splitter = QSplitter(self, childrenCollapsible=False)
         main = QWidget(self._splitter)
         self.problem = Notices(main, self._mend)
         self._scroll = scroll_area(QScrollArea(main))
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._stack = QStackedWidget(self._scroll)
+        self._stack = _Stack(self._scroll)
         self._scroll.setWidget(self._stack)
         self.status = StatusBar(main, self._workspace)
         column(main, self.problem, self._scroll, self.status, grow=self._scroll)
+        main.show()
         self.help = HelpPanel(self._splitter)
         self._splitter.setStretchFactor(0, 1)
-        column(self, self._splitter)
         self._is_built = True
 
     def enter(self) -> None:

@@ -23,6 +23,7 @@ _COLOURS = {
 }
 _DISABLED_TEXT = ("#98a1b0", "#6b7484")
 _WARNING = ("#a35f00", "#f0b04a")
+GAP_TINT = QColor(255, 170, 40, 70)
 _ERROR = ("#bb2d2d", "#ff8585")
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.errors import Remedy
 
 from ..opening import Opener
+from ..widgets.controls import order_tabs_by_layout
 from ..workspace import Step, Workspace
 
 
@@ -18,6 +19,7 @@ class Page(QWidget):
         self.workspace, self.opener = workspace, opener
         self._drawn: dict[str, tuple[object, ...]] = {}
         self.build()
+        order_tabs_by_layout(self)
 
     def build(self) -> None:
         raise NotImplementedError

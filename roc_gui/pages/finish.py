@@ -4,7 +4,8 @@ from robust_bayes.phrases import listed
 from robust_bayes.session.log import summary_blocks
 
 from ..saving import HTML_LOG, TEXT_LOG, save_log, save_model
-from ..widgets.controls import button, column, label, row
+from ..widgets.card import Card
+from ..widgets.controls import column, label, row
 from ..widgets.report_view import ReportView
 from .base import ModelPage
 
@@ -14,19 +15,24 @@ class FinishPage(ModelPage):
         workspace = self.workspace
         self._report = ReportView(self, workspace, "Summary")
         self._unsaved = label(self, muted=True)
-        self._save = button(self, "Save the classifier…", lambda: save_model(self, workspace))
+        self._save = Card(self, "", "A .roc file, to classify new cases later.", lambda: save_model(self, workspace))
         self._logs = (
-            button(self, "Save the log…", lambda: save_log(self, workspace, TEXT_LOG)),
-            button(self, "Save a report with plots…", lambda: save_log(self, workspace, HTML_LOG)),
+            Card(
+                self,
+                "Save the log…",
+                "Settings and results as plain text.",
+                lambda: save_log(self, workspace, TEXT_LOG),
+            ),
+            Card(
+                self,
+                "Save a report…",
+                "The same with plots, as one web page.",
+                lambda: save_log(self, workspace, HTML_LOG),
+            ),
         )
-        buttons = row(None, *self._logs, self._save, None)
+        again = Card(self, "Start again", "Open other data.", self.opener.start_again)
         column(
-            self,
-            self._report,
-            self._unsaved,
-            buttons,
-            row(None, button(self, "Start again", self.opener.start_again), None),
-            grow=self._report,
+            self, self._report, self._unsaved, row(None, *self._logs), row(None, self._save, again), grow=self._report
         )
 
     def draw(self) -> None:

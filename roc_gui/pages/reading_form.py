@@ -66,9 +66,12 @@ class ReadingForm(QWidget):
             given, used = getattr(options, name), getattr(table.reading, name) if table else None
             words = {sheet: sheet for sheet in table.sheets} if table and name == "sheet" else _LISTS[name][1]
             guess = "guess" if used is None or given is not None else f"guessed: {words.get(used, used)}"
-            choice.offer({None: guess} | ({} if given is None else {given: str(given)}) | words)
+            applies = table is None or used is not None or given is not None
+            choice.offer(
+                {None: guess if applies else "does not apply"} | ({} if given is None else {given: str(given)}) | words
+            )
             choice.show_value(given)
-            choice.setEnabled(table is None or used is not None or given is not None)
+            choice.setEnabled(applies)
         for name, number in self._counts.items():
             used = getattr(table.reading, name) if table else None
             number.setSpecialValueText("guess" if used is None else f"guessed: {used}")

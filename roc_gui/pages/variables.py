@@ -35,7 +35,6 @@ class VariablesPage(Page):
         self._notes = ReportView(self, workspace, "Notes", self.mend)
         self._table = TableView(self, "Variables", workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
-        self._table.horizontalHeader().setStretchLastSection(True)
         self._table.setMinimumWidth(250)
         self._table.chosen.connect(self.draw)
         self._editor = VariableEditor(self, self._edit, workspace.complain)

@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCommandLinkButton, QGridLayout, QListWidget, QListWidgetItem, QVBoxLayout
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QVBoxLayout
 
 from robust_bayes.phrases import one_line
 from roc_resources import EXAMPLES
 
+from ..widgets.card import Card
 from ..widgets.controls import clear, column, label
 from ..widgets.notices import Notice
 from .base import Page
@@ -39,10 +40,7 @@ class WelcomePage(Page):
         ]
         grid = QGridLayout()
         for position, (text, detail, act) in enumerate(ways):
-            link = QCommandLinkButton(text, detail, self)
-            link.setAutoDefault(False)
-            link.clicked.connect(lambda _=False, act=act: act())
-            grid.addWidget(link, *divmod(position, 2))
+            grid.addWidget(Card(self, text, detail, act), *divmod(position, 2))
         self._rescue = QVBoxLayout()
         self._recent_title = label(self, "Recent files", heading=1.05)
         self._recent = QListWidget(self)

@@ -1,6 +1,7 @@
 """Small controls. Each has an accessible name, shows plain text, and calls back only on the user's changes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
@@ -82,6 +83,7 @@ def caption(control: QWidget, longest: int = 32) -> QLabel:
 def form(parent: QWidget | None, *controls: QWidget, longest_caption: int = 32) -> QFormLayout:
     layout = QFormLayout(parent) if parent else QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(6)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for control in controls:
         if isinstance(control, QCheckBox):
@@ -103,6 +105,22 @@ def scroll_area(area: QScrollArea) -> QScrollArea:
     area.setWidgetResizable(True)
     area.setFrameShape(QScrollArea.Shape.NoFrame)
     return area
+
+
+def order_tabs_by_layout(page: QWidget) -> None:
+    """Make Tab follow the layouts, and not the order in which the widgets were made."""
+
+    def within(layout: QLayout | None) -> Iterator[QWidget]:
+        for item in (layout.itemAt(index) for index in range(layout.count())) if layout else ():
+            if item and (widget := item.widget()):
+                takes_focus = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+                inner = [] if takes_focus else list(within(widget.layout()))
+                yield from inner or [widget] * bool(takes_focus)
+            elif item:
+                yield from within(item.layout())
+
+    for first, second in pairwise(within(page.layout())):
+        QWidget.setTabOrder(first, second)
 
 
 def clear(layout: QLayout) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPalette
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -95,7 +95,7 @@ class TableModel(QAbstractTableModel):
         if role == ALIGNMENT:
             return RIGHT if cell.is_number else None
         if role == BACKGROUND:
-            return theme.tinted(theme.warning_colour(QApplication.palette()), 0.2) if cell.is_gap else None
+            return theme.GAP_TINT if cell.is_gap else None
         if role == FOREGROUND:
             return QApplication.palette().color(QPalette.ColorRole.PlaceholderText) if cell.is_muted else None
         return f"<qt>{escape(shortened(cell.text, 1000))}</qt>" if len(cell.text) > 25 else None
@@ -159,8 +159,9 @@ class TableView(QTableView):
         self.rows = TableModel(self)
         self._bars = _IntervalBars(self)
         self._bar_columns: list[int] = []
+        self._widths: list[int] = []
+        self._most_rows = 0
         self.setModel(self.rows)
-        self.setShowGrid(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().setVisible(numbered)
@@ -204,7 +205,7 @@ class TableView(QTableView):
         source, metrics = self.rows.source, self.fontMetrics()
         for column in self._bar_columns:
             self.setItemDelegateForColumn(column, None)  # type: ignore[arg-type]
-        self._bar_columns = []
+        self._bar_columns, self._widths = [], []
         if source is None:
             return
         sample = range(min(self.rows.rowCount(), _MEASURED_ROWS))
@@ -218,10 +219,9 @@ class TableView(QTableView):
                 self.setItemDelegateForColumn(column, self._bars)
                 self._bar_columns.append(column)
                 texts = ["0.000 – 0.000 "]
-            widths = [metrics.horizontalAdvance(line) + 8 for line in header.split("\n")]
-            self.setColumnWidth(
-                column, min(max(widths + [metrics.horizontalAdvance(text) for text in texts]) + 20, _WIDEST)
-            )
+            widths = [metrics.horizontalAdvance(line) + 14 for line in header.split("\n")]
+            self._widths.append(min(max(widths + [metrics.horizontalAdvance(text) for text in texts]) + 12, _WIDEST))
+        self._fit()
 
     def _sort(self) -> None:
         header, source, subset = self.horizontalHeader(), self.rows.source, self._subset
@@ -254,9 +254,24 @@ class TableView(QTableView):
 
     def fit_height(self, most_rows: int) -> None:
         """For a small table in a scrolling report."""
-        rows = min(self.rows.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
-        bar = self.horizontalScrollBar().sizeHint().height() if self.horizontalHeader().length() > 480 else 0
-        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + bar + 2 * self.frameWidth())
+        self._most_rows = most_rows
+        self._fit()
+
+    def _fit(self) -> None:
+        """Share any spare width among the columns."""
+        spare = self.viewport().width() - sum(self._widths)
+        is_measured = len(self._widths) == self.rows.columnCount()
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, width + (max(spare, 0) // len(self._widths) if is_measured else 0))
+        if self._most_rows:
+            rows = min(self.rows.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()
+            bar = self.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
+            self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + bar + 2 * self.frameWidth())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         header, index = self.horizontalHeader(), self.currentIndex()

@@ -24,7 +24,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`blamed` lists the fewest attributes, widest first, whose training gaps leave the case undecided."""
+    """`blamed` lists the attributes, widest first, whose training gaps leave the case undecided."""
 
     decision: str | None
     leading: str
