@@ -19,6 +19,7 @@ class Job:
     activity: str = "Working"
     done: float = 0
     cancelled: bool = False
+    outlives_page: bool = False
 
     def report(self, activity: str, done: float) -> None:
         if self.cancelled:

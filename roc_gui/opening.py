@@ -15,7 +15,7 @@ from roc_resources import Example
 
 from .memory import read_choices
 from .widgets import dialogs
-from .workspace import Workspace, follow
+from .workspace import Step, Workspace, follow
 
 if TYPE_CHECKING:
     from robust_bayes.session.choices import Choices
@@ -103,5 +103,7 @@ def _choices_for(path: Path, branch: str = "classifier") -> "Choices":
 def _open(choices: "Choices", progress: Progress) -> "tuple[Session, RocError | None]":
     from robust_bayes.session.run import Session
 
-    steps = [Session.learned] if choices.model_path else [Session.read, Session.defined]
+    steps: list[Step] = (
+        [Session.learned] if choices.model_path else [Session.read, Session.fitting_table, Session.defined]
+    )
     return follow(Session(choices, logged=True), steps, progress)

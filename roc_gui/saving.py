@@ -63,7 +63,7 @@ def save_log(parent: QWidget, workspace: Workspace, kind: str) -> None:
         write_log(session, path, png_of, progress)
 
     def remember() -> None:
-        workspace.logged_results = session.results
+        workspace.is_log_saved = True
 
     _save(parent, workspace, "log", (kind,), write, remember)
 

@@ -1,6 +1,6 @@
 """The frame of one step: its page, any problem above it, progress below it, and help beside it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget, QWizard, QWizardPage
 
 from robust_bayes.errors import Remedy
@@ -8,7 +8,7 @@ from robust_bayes.errors import Remedy
 from .opening import Opener
 from .pages.base import Page
 from .steps import SKIPPED_WHEN_LOADED, STEPS, View, view_of
-from .widgets.controls import column, scroll_area
+from .widgets.controls import column, scroll_area, tab_stops
 from .widgets.help_panel import HelpPanel
 from .widgets.notices import Notices
 from .widgets.status_bar import StatusBar
@@ -29,6 +29,7 @@ class StepPage(QWizardPage):
         self._step, self._workspace, self._opener = step, workspace, opener
         self._pages: dict[View, Page] = {}
         self._was_complete = self._wants_next = self._is_built = False
+        self._wants_focus = True
         self.page: Page | None = None
         self.setTitle(view_of(step, None).title)
         self._splitter = QSplitter(self, childrenCollapsible=False, handleWidth=12)
@@ -51,6 +52,7 @@ class StepPage(QWizardPage):
 
     def enter(self) -> None:
         self._was_complete = self._wants_next = False
+        self._wants_focus = True
 
     def refresh(self, with_help: bool) -> None:
         """Draw the page from the workspace, and start whatever it still needs worked out."""
@@ -71,10 +73,22 @@ class StepPage(QWizardPage):
         if workspace.job is None:
             self._was_complete = page.is_complete()
         self.completeChanged.emit()
+        if self._wants_focus and workspace.job is None:
+            self._wants_focus = False
+            QTimer.singleShot(0, page, self._take_focus)  # after the wizard has placed it on a button of its own
         if self._wants_next and workspace.job is None:
             self._wants_next = False
             if self._was_complete and not workspace.stopped:
                 self.wizard().next()
+
+    def _take_focus(self) -> None:
+        """So that Enter goes on, and never quits."""
+        forward = self.wizard().button(QWizard.WizardButton.NextButton)
+        if self.page and self.isVisible() and not self.page.isAncestorOf(self.wizard().focusWidget() or self):
+            usable = (
+                each for each in (forward, *tab_stops(self.page.layout())) if each.isVisible() and each.isEnabled()
+            )
+            next(usable, self.page).setFocus()
 
     def forget_run(self) -> None:
         """Let go of an earlier run's pages, and of the data that they show."""
@@ -92,7 +106,7 @@ class StepPage(QWizardPage):
             if self.page:
                 self._stack.removeWidget(self.page)
             self._stack.addWidget(page)
-            self.page = page
+            self.page, self._wants_focus = page, True
         return page
 
     def _mend(self, remedy: Remedy) -> None:
@@ -103,6 +117,8 @@ class StepPage(QWizardPage):
         return self._was_complete and not self._workspace.is_saving
 
     def validatePage(self) -> bool:
+        if self._workspace.take_objection():
+            return False
         # Leaving a field for the Next button may start a job; the click then waits for it.
         self._wants_next = self._workspace.job is not None and self.isComplete() and not self.isFinalPage()
         return self.isComplete() and not self._wants_next

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QIcon, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QApplication, QWizard
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QLineEdit, QWizard
 
 from roc_resources import icon_path
 
@@ -93,7 +93,9 @@ class Wizard(QWizard):
     def _enter(self, step: int) -> None:
         if step >= 0 and not self._is_closed:
             self.step_page.enter()
-            self.workspace.show(self.workspace.session)
+            if self.workspace.job and not self.workspace.job.outlives_page:
+                self.workspace.cancel()
+            self.workspace.resume()
 
     def _refresh(self) -> None:
         session = self.workspace.session
@@ -131,6 +133,10 @@ class Wizard(QWizard):
                 focused.click()
         elif event.key() == Qt.Key.Key_Escape and self.workspace.job:
             self.workspace.cancel()
+        elif event.key() == Qt.Key.Key_Escape and isinstance(focused, QLineEdit | QAbstractSpinBox):
+            if isinstance(focused, QLineEdit):
+                focused.setModified(False)
+            self._refresh()  # which puts the value in force back
         elif event.matches(QKeySequence.StandardKey.Paste) and self.currentId() == 0:
             self.opener.paste()
         else:

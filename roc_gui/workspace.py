@@ -1,5 +1,7 @@
 """The wizard's one piece of state: the current session, and the job that is working out the next."""
 
+import math
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from robust_bayes.session.run import Session
 
 T = TypeVar("T")
+_OBJECTION_SECONDS = 1.0
 Step = Callable[["Session", Progress], "Session"]
 
 
@@ -40,7 +43,8 @@ class Workspace(QObject):
         self.message = ""
         self.runs = 0
         self.saved_model: object = None
-        self.logged_results: tuple[object, ...] = ()
+        self.is_log_saved = True
+        self._complained_at = -math.inf
 
     @property
     def current(self) -> "Session":
@@ -57,21 +61,33 @@ class Workspace(QObject):
             lost.append(f"the {session.choices.branch}")
         elif not session.model and session.choices.is_edited:
             lost.append("your choices")
-        if any(result not in self.logged_results for result in session.results):
+        if not self.is_log_saved:
             lost.append("the log of results")
         return lost
 
     def begin(self, session: "Session | None") -> None:
         """Start another run."""
         self.runs += 1
-        self.saved_model, self.logged_results = None, ()
+        self.session, self.saved_model, self.is_log_saved = None, None, True
         self.show(session)
 
     def show(self, session: "Session | None", error: RocError | None = None, message: str = "") -> None:
         self._drop_job()
+        if session and self.session and session is not self.session:
+            from robust_bayes.session.log import keeping_history
+
+            self.is_log_saved &= all(result in self.session.results for result in session.results)
+            session = keeping_history(self.session, session)
         self.session, self.error, self.message, self.stopped = session, error, message, error is not None
         self.memory.keep(session.choices if session else None)
         self.changed.emit()
+
+    def resume(self) -> None:
+        """Redraw, without the last error; a running job goes on."""
+        if self.job:
+            self.changed.emit()
+        else:
+            self.show(self.session)
 
     def choose(self, **changes: Any) -> None:
         self.choosing(replace(self.current.choices, **changes))
@@ -81,8 +97,14 @@ class Workspace(QObject):
             self.show(self.current.choosing(choices))
 
     def complain(self, error: RocError) -> None:
-        self.error, self.message = error, ""
+        self.error, self.message, self._complained_at = error, "", time.monotonic()
         self.changed.emit()
+
+    def take_objection(self) -> bool:
+        """Whether input was refused a moment ago, as when a click on Next is what ended the edit."""
+        is_fresh = self.error is not None and time.monotonic() - self._complained_at < _OBJECTION_SECONDS
+        self._complained_at = -math.inf
+        return is_fresh
 
     def start(self, work: Callable[[Progress], T], land: Callable[[T], None], is_saving: bool = False) -> None:
         """Run one job in place of any other. What the user can mend is shown; the rest goes to the error hook."""

@@ -65,6 +65,7 @@ class Driver:
             assert time.monotonic() < deadline, "the wizard never came to rest"
             time.sleep(0.003)
             self.turn()
+            self.turn()
 
     def visible(self, kind):
         return [each for each in (self.dialog or self.wizard).findChildren(kind) if each.isVisible()]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -47,7 +48,9 @@ def _session(
 ) -> Session:
     table = read_table(data, reading)
     class_name = None if class_column is None else table.column(class_column).name
-    return Session(Choices(class_name=class_name, variables=variables or VariableOptions(), **more), table=table)
+    variables = variables or VariableOptions()
+    columns = {table.column(name).name: own for name, own in variables.columns.items()}
+    return Session(Choices(class_name=class_name, variables=replace(variables, columns=columns), **more), table=table)
 
 
 def learn(

@@ -30,7 +30,7 @@ class CasesView(QWidget):
         self.table = TableView(splitter, "Cases", workspace.viewer, numbered=True)
         self.table.chosen.connect(self._explain)
         self._plot = PlotView(splitter, workspace, "Why this answer?")
-        splitter.setSizes([550, 450])
+        splitter.setSizes([600, 400])
         self.verdict = label(self)
         self.verdict.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         top = row(None, caption(self._filter), self._filter, self._count, None)

@@ -74,7 +74,7 @@ class DefinitionPage(Page):
     def needs(self) -> list[Step]:
         if self.workspace.current.definition:
             return []
-        return [Session.read, lambda session, _: session.fitting_table(), Session.defined]
+        return [Session.read, Session.fitting_table, Session.defined]
 
     def draw(self) -> None:
         session = self.workspace.current

@@ -12,8 +12,10 @@ from robust_bayes.session.asking import ask
 from robust_bayes.session.choices import Question, mended_reading
 from robust_bayes.session.result import Result
 from robust_bayes.session.run import Session
+from robust_bayes.storage.model_file import looks_like_model
 
 from ..widgets.controls import column, label
+from ..workspace import Step
 from .base import ModelPage
 from .results import ResultsView
 from .rule_bar import RuleBar
@@ -22,6 +24,7 @@ from .subjects import ExperimentPanel, FilePanel, FoldsPanel, SubjectPanel, Type
 
 class PredictionPage(ModelPage):
     def build(self) -> None:
+        self._unanswered: Question | None = None
         self._tabs = QTabBar(self, expanding=False)
         self._tabs.setAccessibleName("What to classify")
         is_classifier = self.workspace.current.branch == "classifier"
@@ -41,11 +44,12 @@ class PredictionPage(ModelPage):
         self._invitation.setContentsMargins(60, 0, 60, 40)
         answer = column(None, self._results, self._invitation)
         self._body = column(None, *self._panels, answer, grow=answer)
+        self._body.setStretch(len(self._panels), 3)
         column(self, self._tabs, self._rule, self._body, grow=self._body)
         session = self.workspace.current
         # The cases that were left out are likely the ones to predict.
         self._tabs.setCurrentIndex(2 if session.unlabelled and session.choices.drop_unlabelled else 0)
-        self._tabs.currentChanged.connect(lambda _: self.workspace.show(self.workspace.session))
+        self._tabs.currentChanged.connect(lambda _: self.workspace.resume())
 
     @property
     def _panel(self) -> SubjectPanel:
@@ -59,11 +63,19 @@ class PredictionPage(ModelPage):
     def result(self) -> Result | None:
         """The answer to exactly what the controls now ask, if there is one."""
         question = self._question()
+        if question == self._unanswered:  # its file may have changed since an earlier answer
+            return None
         return next((each for each in reversed(self.workspace.current.results) if each.question == question), None)
 
     def _ask(self) -> None:
         if question := self._question():
-            self.workspace.advance([Session.learned, lambda session, progress: ask(session, question, progress)])
+            self._unanswered = question
+            steps: list[Step] = [Session.learned, lambda session, progress: ask(session, question, progress)]
+            self.workspace.advance(steps, then=self._show_answer)
+
+    def _show_answer(self) -> None:
+        self._unanswered = None
+        self.draw()
 
     def _decide_by(self, options: DecisionOptions) -> None:
         was_asked = self.result is not None or self.workspace.job is not None
@@ -90,8 +102,11 @@ class PredictionPage(ModelPage):
             self._ask()
 
     def take_file(self, path: Path) -> None:
-        self._tabs.setCurrentIndex(0)
-        self._file.take(path)
+        if looks_like_model(path):
+            super().take_file(path)
+        else:
+            self._tabs.setCurrentIndex(0)
+            self._file.take(path)
 
     def draw(self) -> None:
         session = self.workspace.current
@@ -101,6 +116,7 @@ class PredictionPage(ModelPage):
             panel.setVisible(panel is self._panel)
         self._panel.draw(session)
         beside = self._panel.is_beside_results
+        self._body.setStretch(1, 2 * beside)
         self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
         if session.model and session.branch == "classifier":
             self._rule.show_classes(session.model.schema.classes)

@@ -61,8 +61,8 @@ class PriorsPage(Page):
         right = column(None, row(None, headings[1], self._attribute, None), self._table, grow=self._table)
         tables = row(None, left, right)
         tables.setSpacing(14)
-        tables.setStretch(0, 1)
-        tables.setStretch(1, 2)
+        tables.setStretch(0, 2)
+        tables.setStretch(1, 3)
         buttons = row(
             None, None, self._rescale, button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
         )
@@ -130,6 +130,7 @@ class PriorsPage(Page):
         self._precision.setSpecialValueText(
             "Tuned" if session.choices.tune else f"Default: {number_text(default_precision(schema))}"
         )
+        self._precision.automatic_value = default_precision(schema)
         self._precision.show_value(self._priors.precision)
         self._attribute.offer(
             {

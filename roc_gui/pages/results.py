@@ -43,7 +43,7 @@ class ResultsView(QTabWidget):
         self.addTab(self.shortcuts, "Usual shortcuts")
         self._export = button(self, "Export…", self._export_answers)
         self.setCornerWidget(self._export)
-        self.currentChanged.connect(lambda _: workspace.show(workspace.session))
+        self.currentChanged.connect(lambda _: workspace.resume())
 
     def show_result(self, result: Result | None) -> None:
         earlier, self._result = self._result, result
@@ -52,7 +52,9 @@ class ResultsView(QTabWidget):
             return
         if earlier is None or earlier.answer is not result.answer:
             self._show_answer(result)
-        waiting: list[Block] = [Paragraph("Not worked out yet.")]
+        waiting: list[Block] = [
+            Paragraph("Not worked out yet. If it was cancelled, leave this tab and come back to try again.")
+        ]
         self.gaps.show_blocks(results.gap_costs_report(result.gap_costs) if result.gap_costs else waiting)
         self.shortcuts.show_blocks(results.shortcuts_report(result.shortcuts) if result.shortcuts else waiting)
         # These two are worked out only when their tab is opened.
@@ -88,7 +90,7 @@ class ResultsView(QTabWidget):
         confusion = results.confusion(cases.score, cases.options, title)
         self.summary.show_blocks([])
         self.summary.show_blocks([results.headline(scores), *result.notes, confusion, *results.per_class(scores)])
-        matrix = self.summary.tables[title]
+        matrix = self.summary.tables[confusion.title]
         matrix.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
         for signal in (matrix.clicked, matrix.activated):
             signal.connect(partial(self._show_cell, matrix, cases))

@@ -103,7 +103,8 @@ class TypedPanel(SubjectPanel):
         self._scroll = scroll_area(QScrollArea(self))
         self._scroll.setAccessibleName("The case")
         column(self, self._scroll, button(self, "Classify", self.ask), grow=self._scroll)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 26))
+        self.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 38))
 
     def draw(self, session: Session) -> None:
         if session.model is None or session.model.schema.attributes == self._attributes:
@@ -216,9 +217,10 @@ class ExperimentPanel(FoldsPanel):
 
     def _set_rates(self, text: str) -> None:
         try:
-            self._rates = ExperimentOptions(
-                missingness=tuple(share / 100 for share in parse_number_list(text))
-            ).missingness
+            shares = parse_number_list(text)
+            if not all(0 <= share <= 95 for share in shares):
+                raise RocError("Each share to delete must be from 0 to 95 per cent.")
+            self._rates = ExperimentOptions(missingness=tuple(share / 100 for share in shares)).missingness
         except RocError as error:
             self.workspace.complain(error)
         else:

@@ -68,6 +68,7 @@ class VariableEditor(QWidget):
         self._binning.offer({None: f"Default: {BINNINGS[self._options.binning]}"} | BINNINGS)
         self._binning.show_value(shared("binning"))
         self._bins.setSpecialValueText(f"Default: {self._options.bins}")
+        self._bins.automatic_value = self._options.bins
         self._bins.show_value(shared("bins") or None)
         self._cuts.show_value("; ".join(map(number_text, shared("cut_points") or ())))
         self._missing.show_value(codes_text(shared("missing")))

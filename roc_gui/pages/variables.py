@@ -57,6 +57,8 @@ class VariablesPage(Page):
             lambda progress: follow(changed, [Session.defined], progress),
             lambda outcome: workspace.show(before if outcome[1] else outcome[0], outcome[1]),
         )
+        if workspace.job:
+            workspace.job.outlives_page = True  # Back must not drop the edit
 
     def needs(self) -> list[Step]:
         session = self.workspace.current

@@ -1,5 +1,6 @@
 """Step 1, before anything is open. It needs no part of the engine, so it appears at once."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -23,7 +24,7 @@ _PITCH = (
 class WelcomePage(Page):
     def build(self) -> None:
         opener = self.opener
-        ways = [
+        ways: list[tuple[str, str, Callable[[], None]]] = [
             ("Open a database…", "CSV, Excel, SPSS, Stata, ARFF and more. Or drop it on this window.", opener.browse),
             (
                 "Open an example",

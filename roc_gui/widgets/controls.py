@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -107,19 +107,18 @@ def scroll_area(area: QScrollArea) -> QScrollArea:
     return area
 
 
+def tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in (layout.itemAt(index) for index in range(layout.count())) if layout else ():
+        if item and (widget := item.widget()):
+            takes_focus = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
+            yield from [widget] if takes_focus else tab_stops(widget.layout())
+        elif item:
+            yield from tab_stops(item.layout())
+
+
 def order_tabs_by_layout(page: QWidget) -> None:
     """Make Tab follow the layouts, and not the order in which the widgets were made."""
-
-    def within(layout: QLayout | None) -> Iterator[QWidget]:
-        for item in (layout.itemAt(index) for index in range(layout.count())) if layout else ():
-            if item and (widget := item.widget()):
-                takes_focus = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-                inner = [] if takes_focus else list(within(widget.layout()))
-                yield from inner or [widget] * bool(takes_focus)
-            elif item:
-                yield from within(item.layout())
-
-    for first, second in pairwise(within(page.layout())):
+    for first, second in pairwise(tab_stops(page.layout())):
         QWidget.setTabOrder(first, second)
 
 
@@ -139,6 +138,7 @@ class Choice(QComboBox):
         super().__init__(parent, maxVisibleItems=20)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options: dict[Any, str] = {}
         self.offer(options)
         self.activated.connect(lambda _: changed(self.value))
@@ -159,9 +159,12 @@ class Choice(QComboBox):
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the page must not change a value
+
 
 class Number(QDoubleSpinBox):
-    """With `automatic`, the lowest position shows that word and means None."""
+    """With `automatic`, the lowest position shows that word and means None; stepping starts at `automatic_value`."""
 
     def __init__(
         self,
@@ -175,7 +178,9 @@ class Number(QDoubleSpinBox):
         super().__init__(parent, decimals=decimals, minimum=limits[0], maximum=limits[1])
         self.setAccessibleName(name)
         self.setLocale(QLocale.c())
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setKeyboardTracking(False)
+        self.automatic_value = 0.0
         self.setSpecialValueText(automatic)
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 8))
         if decimals:
@@ -192,6 +197,18 @@ class Number(QDoubleSpinBox):
         if value != self.number:
             with QSignalBlocker(self):
                 self.setValue(self.minimum() if value is None else value)
+
+    def stepBy(self, steps: int) -> None:
+        if self.number is None and self.automatic_value:
+            self.show_value(self.automatic_value)
+        super().stepBy(steps)
+
+    def stepEnabled(self) -> QDoubleSpinBox.StepEnabledFlag:
+        down = QDoubleSpinBox.StepEnabledFlag.StepDownEnabled
+        return super().stepEnabled() | down if self.automatic_value else super().stepEnabled()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
     def textFromValue(self, value: float) -> str:
         text = f"{value:.{self.decimals()}f}"

@@ -31,7 +31,7 @@ class _MatrixModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         labels = self._view.column_labels if orientation == Qt.Orientation.Horizontal else self._view.row_labels
-        return shortened(labels[section], 26) if role == DISPLAY else None
+        return shortened(labels[section], 22) if role == DISPLAY else None
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role in (DISPLAY, _EDIT):
@@ -70,6 +70,6 @@ class MatrixView(QTableView):
             self._matrix.beginResetModel()
             self.row_labels, self.column_labels = rows, columns
             self._matrix.endResetModel()
-            widest = max((self.fontMetrics().horizontalAdvance(shortened(name, 26)) for name in columns), default=0)
+            widest = max((self.fontMetrics().horizontalAdvance(shortened(name, 22)) for name in columns), default=0)
             self.horizontalHeader().setDefaultSectionSize(max(widest + 20, 96))
         self.viewport().update()

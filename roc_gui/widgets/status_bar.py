@@ -18,7 +18,7 @@ class StatusBar(QWidget):
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedSize(220, 10)
         self._cancel = button(self, "Cancel", workspace.cancel)
-        self._resume = button(self, "Try again", lambda: workspace.show(workspace.session))
+        self._resume = button(self, "Try again", workspace.resume)
         row(self, self.words, self._bar, self._cancel, self._resume, grow=self.words)
         # The page must not jump as jobs come and go.
         self.setFixedHeight(self._cancel.sizeHint().height())

@@ -109,7 +109,7 @@ def blind_spot_notes(classifier: Classifier) -> list[Note]:
     notes = []
     for attribute, table in zip(classifier.schema.attributes, classifier.counts.attributes, strict=True):
         blind = np.flatnonzero((table[:-1, :-1].sum(axis=0) == 0) & (table[-1, :-1] > 0))
-        if len(blind) and attribute.size > 1:
+        if len(blind):
             classes = named(classifier.classes[index] for index in blind)
             notes.append(Note(f"No case of class {classes} has a value of {quoted(attribute.name)}.", warning=True))
     return notes

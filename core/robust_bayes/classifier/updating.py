@@ -12,7 +12,7 @@ from ..progress import Progress, silent
 from ..tables.table import Table
 from ..variables.entries import Entries
 from ..variables.kinds import stray_words
-from ..variables.matching import match
+from ..variables.matching import in_spelling_of, match
 from ..variables.states import sort_key, values_of
 from ..variables.variable import Variable
 from .counts import Counts, count
@@ -37,7 +37,9 @@ def updated(
     if drop_unlabelled:
         table = table.take(np.flatnonzero(matched.cases.labels != old.class_variable.gap))
     *attributes, classes = (
-        _with_new_states(variable, Entries(table.column(matched.sources[variable.name]), variable.matching))
+        _with_new_states(
+            variable, Entries(in_spelling_of(variable, table.column(matched.sources[variable.name])), variable.matching)
+        )
         for variable in old.variables
     )
     if classes.size > MAX_CLASSES:

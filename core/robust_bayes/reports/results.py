@@ -80,6 +80,7 @@ def confusion_rows(score: Score) -> dict[int, str]:
 
 def confusion(score: Score, options: DecisionOptions, title: str = "Confusion matrix") -> Grid:
     rows = [(label, *(f"{cases:,}" for cases in score.confusion[row])) for row, label in confusion_rows(score).items()]
+    title = title if score.labelled else title.replace("Confusion matrix", "Answers")
     return Grid(title, ("True class \\ answer", *score.classes, undecided_word(options)), rows)
 
 

@@ -37,7 +37,8 @@ class Choices:
     @property
     def is_edited(self) -> bool:
         """Whether there is work here that would be tedious to do again."""
-        return bool(self.variables.columns or self.variables.missing or self.priors.classes or self.priors.conditionals)
+        tedious = ("reading", "variables", "priors", "detector")
+        return any(getattr(self, name) != getattr(Choices(), name) for name in tedious)
 
     def mended(self, remedy: Remedy) -> "Choices":
         """The choices with a remedy applied. Those that concern a question change nothing here."""

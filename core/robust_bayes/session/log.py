@@ -1,6 +1,7 @@
 """The log of a run: its files, settings and statistics, and every result with the command that repeats it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ..evaluation.predictions import Predictions
 from ..one_class.detector import Detections
 from ..one_class.experiment import Comparison
 from ..options import FoldOptions
-from ..phrases import shortened
+from ..phrases import counted, shortened
 from ..progress import Progress, silent
 from ..reports import classifier, one_class, results
 from ..reports.blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph
@@ -22,7 +23,7 @@ from ..storage.model_file import Model
 from ..version import __version__
 from .choices import CaseFile, Experiment, TypedCase
 from .command import repeat_command
-from .result import Result
+from .result import Result, Superseded
 from .run import Session
 
 
@@ -47,8 +48,13 @@ def _methods(session: Session) -> Paragraph:
 def summary_blocks(session: Session) -> list[Block]:
     """What was done, and each result in a line."""
     facts = [(shortened(result_title(result), 45), _outcome(result)) for result in session.results]
-    outcomes = Facts(facts) if facts else Paragraph("Nothing has been predicted or cross-validated.")
-    return [Heading("What you did"), _methods(session), Heading("Results"), outcomes]
+    outcomes = (
+        Facts(facts) if facts else Paragraph("Nothing has been predicted or cross-validated with these settings.")
+    )
+    blocks: list[Block] = [Heading("What you did"), _methods(session), Heading("Results"), outcomes]
+    if earlier := sum(each.results for each in session.superseded):
+        blocks.append(Paragraph(f"The log also keeps {counted(earlier, 'earlier result')}, with their own settings."))
+    return blocks
 
 
 def _outcome(result: Result) -> str:
@@ -111,15 +117,31 @@ def _files(checksums: Mapping[Path, str]) -> list[tuple[str, str]]:
 
 
 def log_blocks(session: Session) -> list[Block]:
-    model, choices = session.model, session.choices
-    assert model is not None
-    facts = [("Written", f"{datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}"), *_files(session.checksums)]
-    facts += [("Read as", layout_text(session.table))] if session.table else []
-    blocks: list[Block] = [Heading("RoC log", 1), Facts(facts), Heading("Methods")]
-    blocks += [_methods(session), Heading("Settings"), *settings_blocks(model)]
+    written = Paragraph(f"Written {datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}.")
+    blocks = [Heading("RoC log", 1), written, *_model_blocks(session)]
+    for number, earlier in enumerate(session.superseded, 1):
+        blocks += [Heading(f"Earlier in this run, with other settings ({number})", 1), *earlier.blocks]
+    return blocks
+
+
+def keeping_history(before: Session, after: Session) -> Session:
+    """`after`, with the results that a changed choice has dropped kept for the log, beside their settings."""
+    superseded = before.superseded
+    if before.results and before.model is not after.model:
+        superseded += (Superseded(_model_blocks(before, with_map=False), before.inputs, len(before.results)),)
+    return replace(after, superseded=superseded)
+
+
+def _model_blocks(session: Session, with_map: bool = True) -> list[Block]:
+    assert session.model is not None
+    choices = session.choices
+    choices = replace(choices, variables=session.definition.options) if session.definition else choices
+    facts = _files(session.checksums) + ([("Read as", layout_text(session.table))] if session.table else [])
+    blocks: list[Block] = [*[Facts(facts)] * bool(facts), Heading("Methods"), _methods(session)]
+    blocks += [Heading("Settings"), *settings_blocks(session.model)]
     if session.tuning:
         blocks += [Heading("Tuning"), *classifier.tuning_report(session.tuning)]
-    blocks += [Heading("Database statistics"), *statistics_blocks(session), *session.notes]
+    blocks += [Heading("Database statistics"), *statistics_blocks(session, with_map), *session.notes]
     for result in session.results:
         blocks += [Heading(result_title(result)), *[Facts(_files(result.checksums))] * bool(result.checksums)]
         blocks += [*result_blocks(result), *result.notes]

@@ -1,7 +1,7 @@
 """A question with its answer, as the log records it."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ..evaluation.shortcuts import Shortcuts
 from ..one_class.detector import Detections
 from ..one_class.experiment import Comparison
 from ..progress import Progress
+from ..reports.blocks import Block
 from .choices import CaseFile, Question
 
 Answer = Predictions | Validation | Detections | Comparison
@@ -41,6 +42,15 @@ class Result:
     def paths(self) -> tuple[Path, ...]:
         from_file = isinstance(self.question.subject, CaseFile)
         return self.cases.matched.table.paths if from_file and self.cases is not None else ()
+
+
+@dataclass(frozen=True, eq=False)
+class Superseded:
+    """What the log said of a model, and of its results, before a choice changed."""
+
+    blocks: Sequence[Block]
+    paths: Sequence[Path]
+    results: int
 
 
 def checksums_of(paths: Iterable[Path], progress: Progress) -> dict[Path, str]:

@@ -6,6 +6,7 @@ and a result can stand only beside the choices that gave it.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from ..evaluation.tuning import Tuning, tune
 from ..one_class.detector import learn_detector
 from ..one_class.imputation import Imputed
 from ..one_class.targets import Targets, select_targets
-from ..options import Priors, VariableOptions
+from ..options import Priors
 from ..progress import Progress, silent
 from ..reports.one_class import convergence_notes
 from ..storage.model_file import Model, load_model
@@ -25,7 +26,7 @@ from ..tables.table import Table
 from ..variables.definition import Definition, define
 from ..variables.training import Training, prepare
 from .choices import Branch, Choices
-from .result import Result, checksums_of
+from .result import Result, Superseded, checksums_of
 
 # The stages in order: the choices that each one reads, and the results that it leaves.
 _STAGES = (
@@ -49,6 +50,7 @@ class Session:
     tuning: Tuning | None = None
     imputed: Imputed | None = None
     results: tuple[Result, ...] = ()
+    superseded: tuple[Superseded, ...] = ()
     checksums: Mapping[Path, str] = field(default_factory=dict)
 
     def choosing(self, choices: Choices) -> "Session":
@@ -82,7 +84,8 @@ class Session:
     def inputs(self) -> list[Path]:
         """The data files of the run, which saving must never overwrite."""
         own = self.table.paths if self.table else map(Path, self.choices.paths)
-        return [*own, *(path for result in self.results for path in result.paths)]
+        tested = [result.paths for result in self.results]
+        return [*own, *chain(*tested, *(earlier.paths for earlier in self.superseded))]
 
     def read(self, progress: Progress = silent) -> "Session":
         if self.table is not None or self.is_loaded:
@@ -132,16 +135,11 @@ class Session:
             return replace(session, model=tuning.classifier, tuning=tuning)
         return replace(session, model=learn(prepared.schema, prepared.cases, choices.priors, progress))
 
-    def fitting_table(self) -> "Session":
-        """Without the choices that name a column that the table, read anew, no longer has."""
-        table, choices = self.table, self.choices
-        if table is None:
+    def fitting_table(self, progress: Progress = silent) -> "Session":
+        """Without a class that the table, read anew, no longer has."""
+        if self.table is None or self.choices.class_name in (None, *self.table.names):
             return self
-        columns = {name: own for name, own in choices.variables.columns.items() if name in table.names}
-        variables: VariableOptions = replace(choices.variables, columns=columns)
-        if choices.class_name in (None, *table.names):
-            return self.choose(variables=variables)
-        return self.choose(variables=variables, class_name=None, target=None)
+        return self.choose(class_name=None, target=None)
 
     def fitting_priors(self) -> Priors:
         """The priors without the edits that no longer fit the classes and states."""

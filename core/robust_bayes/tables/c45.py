@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pyarrow.compute as pc
 
 from ..arrays import narrow
@@ -32,8 +33,10 @@ class Names:
 
 
 def read_c45(source: Source, encoding: str) -> Table:
-    uncommented = [line.partition("|")[0] for line in islice(source.lines(encoding), 50)]
-    commas = "," in "".join(uncommented) and guess_separator(uncommented) == ","
+    lines = list(islice(source.lines(encoding), 50))
+    uncommented = [line.partition("|")[0] for line in lines]
+    bars = sum(line.count("|") for line in lines if not line.startswith("|"))
+    commas = "".join(uncommented).count(",") > bars and guess_separator(uncommented) == ","
     comment = "|" if commas and source.options.separator in (None, ",") else None
     if comment:
         source = replace(source, options=replace(source.options, separator=","))
@@ -42,6 +45,9 @@ def read_c45(source: Source, encoding: str) -> Table:
     if sibling and names and not source.options.header:
         headless = replace(source, options=replace(source.options, header=False))
         table = _without_full_stops(read_delimited(headless, encoding, comment))
+        firsts = [fold(column.cells(slice(1))[0]) for column in table.columns if len(table)]
+        if firsts[:-1] == [fold(name) for name in names.columns][:-1]:  # a header was added to the file
+            table = table.take(np.arange(1, len(table)))
         if _fits(names, table):
             columns = tuple(
                 replace(column, name=name, declared=declared)
@@ -128,7 +134,7 @@ def _holds(column: Column, declared: Declared) -> bool:
         states = set(map(fold, declared.states))
         fitting = sum(fold(text) in states for _, text in observed)
     elif declared.kind == "continuous":
-        fitting = sum(column.numbers[code] == column.numbers[code] for code, _ in observed)
+        fitting = sum(not np.isnan(column.numbers[code]) for code, _ in observed)
     else:
         return True
     return bool(2 * fitting >= len(observed))

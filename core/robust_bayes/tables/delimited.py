@@ -1,19 +1,20 @@
 """Delimited text: commas, semicolons, tabs, bars or spaces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from ..errors import RocError
-from . import orange
+from ..errors import Note, RocError
+from ..phrases import quoted
+from . import arrow, orange
 from .blocks import BlockReader
 from .builder import check_width
 from .dialect import Dialect, guess_separator
 from .layout import HEAD_ROWS, Row, find_layout
 from .rows import RowCollector, layout_notes
 from .source import Source, lines_of
-from .table import Table
+from .table import Column, Table
 
 _SAMPLE_CHARACTERS = 2**16
 _HEAD_CELLS = 20_000
@@ -34,7 +35,7 @@ def read_delimited(source: Source, encoding: str, comment: str | None = None) ->
     if described:
         head = [head[0], *(row for row in head if row.line >= described.first_case_line)]
         options = replace(options, header=True, title_rows=0)
-    layout = find_layout(head, options, source.expected.names)
+    layout = find_layout(head, replace(options, separator=dialect.separator), source.expected.names)
     body = head[layout.skipped :]
     if not body:
         raise RocError(f"{source.name} has a header but no cases.")
@@ -45,8 +46,10 @@ def read_delimited(source: Source, encoding: str, comment: str | None = None) ->
     last_rows = dialect.rows(chain.from_iterable(map(lines_of, rest)), blocks.line, source.name)
     footer = collector.add_last(last_rows, layout)
     notes = [*layout_notes(layout, footer, options), *collector.bad_row_notes()]
+    columns = collector.builder.finish(layout.names, described.declared if described else ())
+    notes += _swallowed_case_notes(columns, dialect.separator)
     return Table(
-        collector.builder.finish(layout.names, described.declared if described else ()),
+        columns,
         format="Orange table" if described else "delimited text",
         reading=replace(
             options,
@@ -60,6 +63,17 @@ def read_delimited(source: Source, encoding: str, comment: str | None = None) ->
         class_name=described.class_name if described else None,
         notes=tuple(notes),
     )
+
+
+def _swallowed_case_notes(columns: Sequence[Column], separator: str) -> Iterator[Note]:
+    """Ditto marks on two lines are a well-formed quoted cell, which holds exactly the fields between them."""
+    for column in columns:
+        if len(columns) > 1 and len(column.texts) and (arrow.edges(column.texts)[1] == ord("\n")).any():
+            for cell in arrow.take(column.texts, arrow.matching(column.texts, "\n").nonzero()[0][:1000]).to_pylist():
+                if cell.count(separator) == cell.count("\n") * (len(columns) - 1):
+                    cause = "If its quotation marks are ditto marks, it has swallowed cases: mend the file."
+                    yield Note(f"The cell {quoted(cell)} runs over several lines. {cause}", warning=True)
+                    break
 
 
 def _first_lines(source: Source, encoding: str) -> list[str]:

@@ -47,7 +47,7 @@ class Dialect:
             ) from None
 
     def _tidy(self, line: str) -> str:
-        if self.comment:
+        if self.comment and line.partition(self.comment)[0].count('"') % 2 == 0:
             line = line.partition(self.comment)[0]
         if self.separator == " ":
             return line.replace("\t", " ").strip(" \r\n") + "\n"

@@ -61,13 +61,14 @@ def _column(name: str, values: list[Any], labels: dict[Any, str], ranges: list[t
     nominal = bool(observed) and observed <= set(labels)
     spelling = {value: label[value] if value in label and nominal else _plain(value) for value in present}
     missing = tuple(sorted({text for value in gaps for text in (spelling.get(value), _plain(value)) if text}))
+    by_code = {_plain(code): text for code, text in label.items()}
     if nominal:
         states = tuple(label[code] for code in sorted(set(labels) - gaps))
         missing = tuple(code for code in missing if fold(code) not in map(fold, states))
-        declared = Declared("nominal", states, missing)
+        declared = Declared("nominal", states, missing, by_code)
     else:
         dated = any(isinstance(value, datetime.date | datetime.time) for value in observed)
-        declared = Declared("date" if dated else None, missing=missing)
+        declared = Declared("date" if dated else None, missing=missing, labels=by_code)
     return Column.of(name, [spelling.get(value, "") for value in values], declared)
 
 

@@ -4,14 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
+from ..errors import RocError
 from ..options import ReadOptions
 from .numbers import is_number
 from .spelling import fold, is_marker, trim
 
 HEAD_ROWS = 100
 _MOST_TITLE_ROWS = 50
+_MOST_SUBHEADERS = 2
+_FEWEST_CASES_UNDER_SUBHEADERS = 6
 _SAMPLED_COLUMNS = 100
 
 
@@ -35,10 +39,17 @@ class Layout:
     names: list[str]
     needed: int
     sample: "Sample"
+    subheaders: Sequence[Row] = ()
 
     @property
     def skipped(self) -> int:
-        return len(self.titles) + (self.header is not None)
+        return len(self.titles) + (self.header is not None) + len(self.subheaders)
+
+
+def _shape(text: str) -> str:
+    """What P7 shares with P12, or one date with another. A text without digits has no shape."""
+    shape = re.sub(r"\d+", "9", text)
+    return shape if "9" in shape else ""
 
 
 class Sample:
@@ -51,6 +62,7 @@ class Sample:
         regular = [row.filled() for row in rows if len(row.cells) == self.length]
         self.used = {position for filled in regular for position, _ in filled}
         self._seen = Counter(cell for filled in regular for cell in filled)
+        self._shapes = Counter((at, _shape(text)) for filled in regular for at, text in filled[:_SAMPLED_COLUMNS])
         lead: Counter[int] = Counter()
         for filled in regular:
             if not self._is_sparse(len(filled)):
@@ -74,13 +86,26 @@ class Sample:
         )
 
     def data_share(self, row: Row) -> float:
-        """The share of a row's cells that are numbers or markers, or recur in their columns."""
+        """The share of a row's cells that are numbers or markers, or recur in their columns, if only in shape."""
         filled = row.filled()
         own = len(row.cells) == self.length and row in self.rows
         like_data = sum(
-            self._seen[position, text] > own or is_number(text) or is_marker(text) for position, text in filled
+            self._seen[position, text] > own
+            or is_number(text)
+            or is_marker(text)
+            or (bool(_shape(text)) and self._shapes[position, _shape(text)] > own)
+            for position, text in filled
         )
         return like_data / len(filled)
+
+    def stands_apart(self, row: Row) -> bool:
+        """A full row of which nothing recurs, though in other rows things do."""
+        recurs = any(count > 1 for count in self._seen.values())
+        return recurs and len(row.filled()) == self.length and not self.data_share(row)
+
+    def is_subheader(self, row: Row) -> bool:
+        """A row of units or of question texts: words over the numbers, and nothing that a case would hold."""
+        return 2 * self.words_over_numbers(row) > len(self.numeric) and not self.data_share(row)
 
     def is_header(self, row: Row) -> bool:
         share = self.data_share(row)
@@ -97,10 +122,15 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, known_names: Sequence
     def names_known(row: Row) -> bool:
         return 2 * sum(fold(text) in known for _, text in row.filled()) > len(row.filled())
 
-    start = min(_count_titles(sample) if options.title_rows is None else options.title_rows, len(rows) - 1)
+    start = options.title_rows
+    if start is None:
+        named = (index for index, row in enumerate(rows) if names_known(row) and not sample.is_sparse(row))
+        start = next(named, None) if known else None
+        start = _count_titles(sample) if start is None else start
+        sample = Sample(rows[start:]) if start else sample
+    elif start >= len(rows):
+        raise RocError(f"With {start} title rows, no row is left for the table.")
     first, body = rows[start], rows[start + 1 :]
-    if start and options.title_rows is None:
-        sample = Sample(rows[start:])
     header = options.header
     if header is None:
         header = names_known(first) or sample.is_header(first)
@@ -108,20 +138,27 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, known_names: Sequence
     if not header:
         return Layout(list(rows[:start]), None, [""] * sample.length, last_used, sample)
     names = list(first.cells)
-    if _lacks_name_for_row_names(first, body):
+    if _lacks_name_for_row_names(first, body, options.separator):
         names.insert(0, "")
     last_named = max(position for position, name in enumerate(names) if trim(name)) + 1
     needed = max(last_named, min(last_used, len(names)))
-    return Layout(list(rows[:start]), first, names, needed, sample)
+    may_have_subheaders = options.title_rows != 0 and len(body) >= _FEWEST_CASES_UNDER_SUBHEADERS
+    subheaders = list(takewhile(sample.is_subheader, body[:_MOST_SUBHEADERS] if may_have_subheaders else ()))
+    return Layout(list(rows[:start]), first, names, needed, sample, subheaders)
 
 
-def _lacks_name_for_row_names(header: Row, body: Sequence[Row]) -> bool:
+def _lacks_name_for_row_names(header: Row, body: Sequence[Row], separator: str | None) -> bool:
     """R's write.table leaves the column of row names out of the header."""
+    firsts = [trim(row.cells[0]) for row in body]
+    # Among commas, other numbers are more likely the halves of decimals.
+    like_names = not any(map(is_number, firsts)) or (
+        all(map(str.isdecimal, firsts)) and (separator != "," or firsts[0] == "1")
+    )
     return (
-        len(body) > 1
+        len(set(firsts)) == len(body) > 1
+        and like_names
         and all(len(row.cells) == len(header.cells) + 1 for row in body)
         and any(trim(row.cells[-1]) for row in body)
-        and len({row.cells[0] for row in body}) == len(body)
     )
 
 
@@ -133,8 +170,15 @@ def _count_titles(sample: Sample) -> int:
         filled = len(row.filled()) + (not trim(row.cells[0]) and 0 in sample.used)
         over_numbers = sample.words_over_numbers(row)
         names_numbers = 2 * over_numbers > len(sample.numeric) and sample.is_header(row)
+        if (
+            row.cells[0].startswith("# ")
+            and row.cells[0][2:].count(" ")
+            and index + 1 < len(rows)
+            and sample.is_subheader(rows[index + 1])
+        ):
+            continue  # a remark that happens to have as many fields as the table
         if not sample.is_sparse(row):
-            if names_numbers and filled > fullest and (best is None or filled <= sample.length):
+            if names_numbers and filled > fullest and (best is None or not sample.data_share(row)):
                 best = index
                 if filled >= len(sample.used):
                     break
@@ -144,7 +188,9 @@ def _count_titles(sample: Sample) -> int:
     if best is not None:
         return best
     for index, row in enumerate(rows):
-        remark = row.cells[0].startswith("#") and len(row.cells) != sample.length
+        # A first line of another length, above rows that agree, is no header of theirs.
+        odd = len(row.cells) < sample.length and len(rows) > index + 2 and sample.stands_apart(rows[index + 1])
+        remark = odd or (row.cells[0].startswith("#") and len(row.cells) != sample.length)
         if not remark and (not sample.is_sparse(row) or sample.has_number(row) or sample.data_share(row) > 0.5):
             return index
     return 0
@@ -155,7 +201,8 @@ def count_footer(last_rows: Sequence[Row], sample: Sample) -> int:
     run: list[Row] = []
     for row in reversed(last_rows):
         unlike_case = sample.is_sparse(row) or len(row.cells) != sample.length
-        if not unlike_case or sample.has_number(row) or sample.data_share(row) > 0.5:
+        most_like_data = 0 if len(row.cells) == sample.length else 0.5
+        if not unlike_case or sample.has_number(row) or sample.data_share(row) > most_like_data:
             break
         run.append(row)
     if len(run) == len(last_rows):

@@ -68,12 +68,13 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
     return values
 
 
-def parse_number(text: str) -> float | None:
-    """A number that the user typed, with whichever decimal mark it shows."""
+def parse_number(text: str, usual: DecimalMark = ".") -> float | None:
+    """A number that the user typed, with the decimal mark that it shows, or else the usual one."""
     plain = trim(text)
     if not is_number(plain):
         return None
-    value = float(parse_numbers(arrow.texts_of([plain]), "." if _POINT.match(plain) else ",")[0])
+    mark: DecimalMark = "," if not _POINT.match(plain) else usual if _COMMA.match(plain) else "."
+    value = float(parse_numbers(arrow.texts_of([plain]), mark)[0])
     return None if np.isnan(value) else value
 
 

@@ -41,7 +41,8 @@ def read_header(head: Sequence[Row], source: Source) -> OrangeHeader | None:
         return None
     spelled_out = any(len(word) > 1 for flag in flags for word in flag)
     typed = any(cell and cell in _TYPES for cell in types)
-    if not ((source.suffix == ".tab" and (typed or spelled_out)) or (typed and spelled_out)):
+    one_class = sum(bool(flag & _CLASS_ROLES) for flag in flags) <= 1
+    if not ((source.suffix == ".tab" and ((typed and one_class) or spelled_out)) or (typed and spelled_out)):
         return None
     declared = [
         Declared("excluded") if flag & _EXCLUDED_ROLES else _declaration(cell)

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeAlias
 
-from ..errors import RocError
+from ..errors import Note, RocError
 from ..limits import require_memory
 from ..options import ReadOptions
 from ..phrases import named
@@ -18,9 +18,10 @@ from . import c45
 from .arff import is_arff, read_arff
 from .builder import TableBuilder
 from .delimited import read_delimited
+from .numbers import marked_numbers
 from .source import Expected, Source
-from .table import Table
-from .tidying import with_decimal_marks, with_names, without_empty_rows
+from .table import Column, Table
+from .tidying import total_row_notes, with_decimal_marks, with_names, without_empty_rows
 from .typed import read_frame
 
 if TYPE_CHECKING:
@@ -66,7 +67,9 @@ def read_table(
         raise RocError(f"Cannot read {source.path}: {cause}.") from None
     table = replace(table, name=source.name, paths=(source.path, *table.paths))
     table = _with_cases(with_names(table))
-    return with_decimal_marks(table, source.expected.reading.decimal)
+    if source.options.sheet is not None and not table.sheets:
+        table = table.noting(Note(f"{source.name} is not a workbook, so it has no sheet to choose."))
+    return with_decimal_marks(table, source.expected.reading).noting(*total_row_notes(table))
 
 
 def _with_cases(table: Table) -> Table:
@@ -126,14 +129,26 @@ def joined(tables: Sequence[Table]) -> Table:
         odd += [name for name in table.names if not first.find(name)]
         if odd:
             raise RocError(f"{table.name} and {first.name} do not have the same columns: see {named(odd)}.")
-        if table.reading.decimal != first.reading.decimal:
-            raise RocError(f"{table.name} and {first.name} do not use the same decimal mark.")
         builder.add_pieces([(column.texts, column.codes) for column in map(table.column, first.names)])
-    columns = builder.finish(first.names, [column.declared for column in first.columns])
     return replace(
         first,
-        columns=tuple(replace(new, decimal=old.decimal) for new, old in zip(columns, first.columns, strict=True)),
+        columns=tuple(
+            _read_like(whole, [table.column(whole.name) for table in tables]) for whole in builder.finish(first.names)
+        ),
         name=", ".join(table.name for table in tables),
         paths=tuple(path for table in tables for path in table.paths),
         notes=tuple(dict.fromkeys(note for table in tables for note in table.notes)),
+    )
+
+
+def _read_like(whole: Column, parts: Sequence[Column]) -> Column:
+    marks = {part.decimal for part in parts if marked_numbers(part.texts)}
+    if len(marks) > 1:
+        raise RocError(f"The files do not use the same decimal mark in {named([whole.name])}.")
+    missing = tuple(dict.fromkeys(code for part in parts for code in part.declared.missing))
+    return replace(
+        whole,
+        declared=replace(parts[0].declared, missing=missing),
+        decimal=marks.pop() if marks else parts[0].decimal,
+        either_mark=any(part.either_mark for part in parts),
     )

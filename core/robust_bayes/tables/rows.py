@@ -63,7 +63,8 @@ class RowCollector:
             return [Note(f"Skipped {counted(len(lines), 'bad row')}: line {listed(lines, 30)}.", warning=True)]
         others = f" Also bad: line {listed(lines[1:])}." if len(lines) > 1 else ""
         raise RocError(
-            f"{self._first_fault}{others} Mend the file, check the separator, or skip such rows.",
+            f"{self._first_fault}{others} Mend the file, set the separator or the title and footer rows, "
+            "or skip such rows.",
             Remedy("skip-bad-rows"),
         )
 
@@ -72,6 +73,12 @@ def layout_notes(layout: Layout, footer: Sequence[Row], options: ReadOptions) ->
     notes = []
     if layout.titles:
         notes.append(Note(f"Left out as title rows: {_lines(layout.titles)}.", Remedy("keep-titles")))
+    if layout.subheaders:
+        notes.append(Note(f"Left out as further header rows: {_lines(layout.subheaders)}.", Remedy("keep-titles")))
+    if layout.header and len(layout.header.cells) < len(layout.names):
+        notes.append(Note("The header is one field short, so the first column is taken for row names.", warning=True))
+    elif layout.header and options.header is None and 0 < layout.sample.data_share(layout.header) < 1:
+        notes.append(Note(f"Line {layout.header.line} is read as the header, though some of it looks like a case."))
     if layout.header is None and options.header is None:
         notes.append(Note("The first row looks like a case, not like a header, so it is read as a case."))
     if footer:

@@ -3,8 +3,9 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -24,6 +25,7 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_NOT_WESTERN = r"[^\x00-\x7fàáâãäåæçèéêëíîïñóôõöøœùúûüß£€¥°ºªµ±×²½«»¿¡‘’“”–—…·\xa0]|[^\x00-\x7f]{4}"  # noqa: RUF001
 _CODE_PAGES = [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 936, 949, 950)]
 
 
@@ -134,7 +136,7 @@ class Source:
                 accented += [line for line in chunk.splitlines() if not line.isascii()]
             if len(accented) > 500:
                 break
-        return _guess_code_page(b"\n".join(accented[:500]))
+        return _guess_code_page(b"\n".join(accented[:500]), self.expected.names)
 
 
 def lines_of(chunk: bytes) -> Iterator[str]:
@@ -153,13 +155,15 @@ def _marked_encoding(start: bytes) -> str | None:
     return None
 
 
-def _guess_code_page(sample: bytes) -> str:
+def _guess_code_page(sample: bytes, expected_names: Sequence[str]) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(sample, cp_isolation=_CODE_PAGES, threshold=0.5)
-    best = matches.best()
-    # A table holds too little prose to tell Latin code pages apart, so the commonest wins a near tie.
-    for match in matches:
-        if best and "cp1252" in match.could_be_from_charset and match.chaos <= best.chaos + 0.02:
-            return "cp1252"
+    accented = [name for name in expected_names if not name.isascii()]
+    for page in _CODE_PAGES:
+        if accented and all(name in sample.decode(page, "replace") for name in accented):
+            return page
+    # A table holds too little prose to judge by, so Western letters that read well in the commonest page settle it.
+    if not re.search(_NOT_WESTERN, sample.decode("cp1252", "replace"), re.IGNORECASE):
+        return "cp1252"
+    best = from_bytes(sample, cp_isolation=_CODE_PAGES, threshold=0.5).best()
     return best.encoding if best else "cp1252"

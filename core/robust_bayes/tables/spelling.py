@@ -22,7 +22,7 @@ def fold(text: str) -> str:
     """The same for texts that differ only in letter case, padding or Unicode form."""
     plain = trim(text)
     if not plain.isascii():
-        plain = unicodedata.normalize("NFC", plain).replace("’", "'")
+        plain = unicodedata.normalize("NFKC", plain).replace("’", "'")
     return " ".join(plain.casefold().split())
 
 

@@ -1,6 +1,6 @@
 """A file's cells, as text that nothing has interpreted yet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,12 @@ class Declared:
     kind: Literal["nominal", "numeric", "continuous", "text", "date", "excluded", "row names"] | None = None
     states: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)  # of SPSS's and Stata's codes
+
+    def with_aliases(self, texts: Sequence[str]) -> list[str]:
+        """The texts, with the label of each code among them and the code of each label."""
+        wanted = set(map(fold, texts))
+        return [*texts, *(text for pair in self.labels.items() if wanted & set(map(fold, pair)) for text in pair)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +45,7 @@ class Column:
     codes: Ints
     declared: Declared = field(default_factory=Declared)
     decimal: DecimalMark = "."
+    either_mark: bool = False  # whether a number that can only have the other mark is read too
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str], declared: Declared | None = None) -> "Column":
@@ -53,11 +60,19 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """The value of each text; NaN for a word."""
-        return parse_numbers(self.texts, self.decimal)
+        numbers = parse_numbers(self.texts, self.decimal)
+        if self.either_mark:
+            rest = np.flatnonzero(np.isnan(numbers))
+            numbers[rest] = parse_numbers(arrow.take(self.texts, rest), "," if self.decimal == "." else ".")
+        return numbers
 
     def cells(self, rows: Rows = ALL) -> list[str]:
         cells: list[str] = arrow.take(self.texts, self.codes[rows]).to_pylist()
         return cells
+
+    def respelled(self, spellings: Mapping[str, str]) -> "Column":
+        texts, renumber = arrow.distinct(arrow.texts_of([spellings.get(text, text) for text in self.texts.to_pylist()]))
+        return replace(self, texts=texts, codes=narrow(renumber, len(texts))[self.codes])
 
     def take(self, rows: Ints) -> "Column":
         codes = self.codes[rows]

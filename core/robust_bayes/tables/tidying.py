@@ -1,5 +1,6 @@
 """What every table goes through after its format's reader: names, empty rows and decimal marks."""
 
+import re
 import unicodedata
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Bools
 from ..errors import Note
-from ..options import DecimalMark
+from ..options import DecimalMark, ReadOptions
 from ..phrases import counted, named, quoted
 from . import arrow
 from .numbers import ambiguous_number, decimal_votes, marked_numbers
@@ -67,33 +68,45 @@ def with_names(table: Table) -> Table:
     return table
 
 
-def with_decimal_marks(table: Table, expected: DecimalMark | None) -> Table:
+def with_decimal_marks(table: Table, expected: ReadOptions) -> Table:
     """Give each column the decimal mark that its own numbers prove, or else the one that the file's do."""
     if stated := table.reading.decimal:
-        return replace(table, columns=tuple(replace(column, decimal=stated) for column in table.columns))
+        # A spreadsheet's stored numbers are spelled with a point, whatever its text cells use.
+        marked = tuple(replace(each, decimal=stated, either_mark=bool(table.sheets)) for each in table.columns)
+        return replace(table, columns=marked)
     samples = [marked_numbers(column.texts) for column in table.columns]
     votes = [decimal_votes(sample) for sample in samples]
-    proven = _mark(sum(votes))
-    by_semicolons = table.reading.separator == ";" and any(ambiguous_number(sample, ",") for sample in samples)
-    usual = proven or ("," if by_semicolons else expected or ".")
-    notes = []
+    proven, separator = _mark(sum(votes)), table.reading.separator
+    like_training = expected.decimal if separator in (None, expected.separator) else None
+    by_semicolons = separator == ";" and any(ambiguous_number(sample, ",") for sample in samples)
+    usual = proven or ("," if by_semicolons else like_training or ".")
+    notes, columns = [], []
     for column, sample, own in zip(table.columns, samples, votes, strict=True):
-        doubtful = ambiguous_number(sample, ",") or (usual == "," and ambiguous_number(sample, "."))
+        point_is_doubtful = usual == "," or (separator == ";" and not proven)
+        doubtful = ambiguous_number(sample, ",") or (point_is_doubtful and ambiguous_number(sample, "."))
         if doubtful and not own:
             role = "the decimal mark" if usual in doubtful else "a thousands separator"
-            notes.append(
-                Note(
-                    f"In {quoted(column.name)}, the mark in {quoted(doubtful)} was read as {role}. "
-                    "If that is wrong, set the decimal mark.",
-                    warning=not proven,
-                )
-            )
+            text = f"In {quoted(column.name)}, the mark in {quoted(doubtful)} was read as {role}."
+            notes.append(Note(f"{text} If that is wrong, set the decimal mark.", warning=not proven))
+        mixed = any("," in text for text in sample[:1]) and {decimal_votes([text]) for text in sample} >= {-1, 1}
+        if mixed:
+            notes.append(Note(f"{quoted(column.name)} has both decimal points and decimal commas; both were read."))
+        columns.append(replace(column, decimal=_mark(own) or usual, either_mark=mixed))
     if proven == ",":
         notes.append(Note("Numbers were read with a decimal comma."))
-    columns = tuple(
-        replace(column, decimal=_mark(own) or usual) for column, own in zip(table.columns, votes, strict=True)
+    return replace(table, columns=tuple(columns), reading=replace(table.reading, decimal=usual)).noting(*notes)
+
+
+def total_row_notes(table: Table) -> list[Note]:
+    """A row of totals has numbers, so it is a case; but it is hardly meant as one."""
+    first = next(
+        filter(None, (trim(cell) for column in table.columns[:3] for cell in column.cells(slice(-1, None)))), ""
     )
-    return replace(table, columns=columns, reading=replace(table.reading, decimal=usual)).noting(*notes)
+    if not re.fullmatch(r"(grand )?(totals?|sum|mean|average|median):?", fold(first)):
+        return []
+    return [
+        Note(f"The last row, {quoted(first)}, is read as a case. If it is none, make it a footer row.", warning=True)
+    ]
 
 
 def _mark(votes: int) -> DecimalMark | None:

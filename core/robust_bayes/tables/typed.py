@@ -30,7 +30,10 @@ def read_parquet(source: Source, file: IO[bytes]) -> Table:
             declared = [_declaration(array) for array in batch.columns]
         builder.add_pieces([_piece(array) for array in batch.columns])
         cases += len(batch)
-    names = ["" if name.startswith("__index_level_") else name for name in schema.names]
+    names = list(schema.names)
+    for position, name in enumerate(names):
+        if name.startswith("__index_level_"):  # pandas' unnamed index
+            names[position], declared[position] = "row names", Declared("row names")
     return Table(builder.finish(names, declared), format="Parquet", reading=ReadOptions(decimal="."))
 
 

@@ -4,9 +4,9 @@ import datetime
 import re
 import zipfile
 from dataclasses import replace
-from typing import IO
+from typing import IO, Any
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from .. import limits
 from ..errors import Note, RocError
@@ -22,11 +22,11 @@ _XML_BYTES_IN_MEMORY = 3
 
 
 def read_workbook(source: Source, file: IO[bytes]) -> Table:
-    if zipfile.is_zipfile(file):
-        _check_size(source.name, file)
+    file_notes = _inspect(source.name, file) if zipfile.is_zipfile(file) else []
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
-    sheets = tuple(book.sheet_names)
+    hidden = {each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible}
+    sheets = tuple(sorted(book.sheet_names, key=lambda name: name in hidden))
     for sheet in _candidates(source, sheets):
         rows = _rows(book, sheet, source)
         if len(rows) > 1 and max(len(row.filled()) for row in rows[:HEAD_ROWS]) > 1:
@@ -45,7 +45,7 @@ def read_workbook(source: Source, file: IO[bytes]) -> Table:
     layout = find_layout(rows[: HEAD_ROWS + (options.title_rows or 0)], options, source.expected.names)
     collector = RowCollector(source.name, len(layout.names), layout.needed, options)
     footer = collector.add_last(rows[layout.skipped :], layout)
-    notes = layout_notes(layout, footer, options)
+    notes = [*layout_notes(layout, footer, options), *file_notes]
     if len(sheets) > 1 and options.sheet is None:
         notes.insert(0, Note(f"The workbook has the sheets {named(sheets)}. {quoted(sheet)} was opened."))
     reading = replace(
@@ -82,13 +82,24 @@ def _rows(book: CalamineWorkbook, name: str, source: Source) -> list[Row]:
         return []
     check_width(sheet.width, source.name)
     rows = []
-    for line, values in enumerate(sheet.to_python(), sheet.start[0] + 1):
+    for line, values in enumerate(_unmerged(sheet), sheet.start[0] + 1):
         if line % 1000 == 0:
             source.report(line / (sheet.start[0] + sheet.height + 1))
         row = Row(line, [_text(value) for value in values])
         if not row.is_blank():
             rows.append(row)
     return rows
+
+
+def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged down a column holds for each of its cases; left empty, they would be gaps."""
+    values: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
+        if column == last_column and first >= top and 0 <= column - left < sheet.width:
+            for row in values[first - top + 1 : last - top + 1]:
+                row[column - left] = values[first - top][column - left]
+    return values
 
 
 def _text(value: object) -> str:
@@ -103,7 +114,9 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def _check_size(name: str, file: IO[bytes]) -> None:
+def _inspect(name: str, file: IO[bytes]) -> list[Note]:
+    """Refuse a workbook that is too large before it is loaded."""
+    has_uncalculated = False
     with zipfile.ZipFile(file) as archive:
         if not any(member in archive.namelist() for member in ("xl/workbook.xml", "xl/workbook.bin", "content.xml")):
             raise RocError(f"{name} is a zip archive or a document, not a table. Unzip it, or export the table.")
@@ -117,13 +130,16 @@ def _check_size(name: str, file: IO[bytes]) -> None:
         for member in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
                 with archive.open(member) as sheet:
-                    _check_extent(name, sheet)
+                    has_uncalculated |= _scan_sheet(name, sheet)
+    text = "The workbook has formulas that were never calculated, which read as gaps. Open and save it in Excel."
+    return [Note(text, warning=True)] if has_uncalculated else []
 
 
-def _check_extent(name: str, sheet: IO[bytes]) -> None:
-    """A sheet is held as one rectangle, so a stray cell far from the table can take all memory."""
-    last_column, last_row = b"A", 0
+def _scan_sheet(name: str, sheet: IO[bytes]) -> bool:
+    """Whether a formula lacks its value. Also refuses a far stray cell, as a sheet is held as one rectangle."""
+    last_column, last_row, has_uncalculated = b"A", 0, False
     while text := sheet.read(2**20):
+        has_uncalculated |= bool(re.search(rb'(?<!t="str")><f>[^<]*</f>(<v ?/>|<v></v>|</c>)', text))
         if cells := re.findall(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^>]*[^/>]?(?<!/)>', text):
             last_row = max(last_row, int(cells[-1][1]))
             last_column = max({last_column, *(column for column, _ in cells)}, key=lambda key: (len(key), key))
@@ -133,3 +149,4 @@ def _check_extent(name: str, sheet: IO[bytes]) -> None:
             f"A sheet of {name} reaches to column {last_column.decode()} and row {last_row:,}, past the limit "
             f"of {limits.MAX_SHEET_CELLS:,} cells. Delete any stray cells, or save the sheet as CSV."
         )
+    return has_uncalculated

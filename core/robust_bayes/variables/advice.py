@@ -51,7 +51,7 @@ def suspicious_codes(entries: Entries, values: Sequence[Value], continuous: bool
         if code % 1 or not (nines or code == least <= 0):
             continue
         others = numbers[numbers != code]
-        low, high = np.nanmin(others), np.nanmax(others)
+        low, high = float(np.nanmin(others)), float(np.nanmax(others))
         distance, spread = max(low - code, code - high), high - low
         cases = entries.cases(numbers == code)
         if nines:

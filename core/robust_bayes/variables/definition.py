@@ -53,7 +53,11 @@ class Definition:
 
 
 def define(table: Table, options: VariableOptions, progress: Progress = silent) -> Definition:
-    options = replace(options, columns={table.column(name).name: own for name, own in options.columns.items()})
+    """Choices for columns that the table does not have are passed over, with a note."""
+    if absent := [name for name in options.columns if not table.find(name)]:
+        table = table.noting(Note(f"There is no column {named(absent)} now, so the choices for it rest.", warning=True))
+    present = {table.column(name).name: own for name, own in options.columns.items() if name not in absent}
+    options = replace(options, columns=present)
     profiles = {}
     for position, column in enumerate(table.columns):
         progress("Defining the variables", position / len(table.columns))
@@ -84,6 +88,8 @@ def profile_column(column: Column, options: VariableOptions) -> Profile:
     elif guess.reason:
         mendable = guess.remedy is not None and guess.remedy.action == "declare-missing"
         notes.append(Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, warning=mendable))
+    if unmatched := [code for code in own.missing if not entries.holding(column.declared.with_aliases([code])).any()]:
+        notes.append(Note(f"No cell of {quoted(name)} holds the missing code {named(unmatched)}."))
     suspects = {} if guess.kind == "ignored" else advice.suspicious_codes(entries, values, variable.is_continuous)
     return Profile(variable, entries, guess, values, advice.gap_counts(entries), suspects, tuple(notes))
 

@@ -1,8 +1,7 @@
 """A column's texts sorted into gaps, numbers and words."""
 
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence, Set
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..tables.spelling import MARKERS, fold, trim
 from ..tables.table import Column
 from .variable import Matching
 
+_FOLDED_ONE_BY_ONE = 20_000
 _EXACT_INTEGERS = 2.0**53
 
 
@@ -41,18 +41,27 @@ class Entries:
         self.numbers: Floats = np.where(self.gaps, np.nan, column.numbers) if has_numeric_gaps else column.numbers
 
     def _find_gaps(self) -> Bools:
-        kept = {fold(code) for code in self.matching.not_missing}
-        codes = [code for code in self.matching.missing if fold(code) not in kept]
+        declared = self.column.declared
+        kept = set(map(fold, declared.with_aliases(self.matching.not_missing)))
+        # What a file declares missing holds for it, also when it is read with another file's variables.
+        codes = [*declared.with_aliases(self.matching.missing), *declared.missing]
+        markers = MARKERS - kept - set(map(fold, declared.states))
+        return self.holding([code for code in codes if fold(code) not in kept], markers)
+
+    def holding(self, codes: Sequence[str], markers: Set[str] = frozenset()) -> Bools:
+        """The texts that are one of these codes, by value or by spelling, or one of these markers."""
         numbers = self.column.numbers
-        gaps = np.zeros(len(numbers), bool)
-        for value in map(parse_number, codes):
-            if value is not None:
-                gaps |= numbers == value
+        found = np.zeros(len(numbers), bool)
+        for code in codes:
+            if (value := parse_number(code, self.column.decimal)) is not None:
+                found |= numbers == value
         words = np.flatnonzero(np.isnan(numbers))
-        if len(words):
-            lowered = pc.utf8_lower(arrow.trimmed(arrow.take(self.column.texts, words)))
-            gaps[words] = arrow.among(lowered, [*(MARKERS - kept), *_forms(codes)])
-        return gaps
+        wanted = {*markers, *map(fold, codes)}
+        if len(words) <= _FOLDED_ONE_BY_ONE:
+            found[words] = [fold(text) in wanted for text in self.texts(words)]
+        else:
+            found[words] = arrow.among(pc.utf8_lower(arrow.trimmed(arrow.take(self.column.texts, words))), list(wanted))
+        return found
 
     @cached_property
     def words(self) -> Bools:
@@ -80,6 +89,8 @@ class Entries:
         return counts
 
     def texts(self, positions: Ints) -> list[str]:
+        if not len(positions):
+            return []
         texts: list[str] = arrow.take(self.column.texts, positions).to_pylist()
         return texts
 
@@ -99,10 +110,3 @@ class Entries:
     def distinct_words(self) -> int:
         words = arrow.take(self.column.texts, np.flatnonzero(self.words))
         return len(pc.unique(words if self.matching.exact else pc.utf8_lower(arrow.trimmed(words))))
-
-
-def _forms(codes: Iterable[str]) -> list[str]:
-    lowered = [trim(code).lower() for code in codes]
-    return [
-        form for code in lowered for form in (unicodedata.normalize("NFC", code), unicodedata.normalize("NFD", code))
-    ]

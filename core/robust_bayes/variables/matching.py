@@ -10,13 +10,14 @@ from ..errors import Note, Remedy, RocError
 from ..options import ReadOptions
 from ..phrases import counted, named, quoted
 from ..progress import Progress, silent
+from ..tables.numbers import is_number
 from ..tables.reading import Data, read_table
 from ..tables.source import Expected
 from ..tables.spelling import fold
 from ..tables.table import Column, Table
 from ..tables.tidying import with_decimal_marks
 from .cases import Cases, Coded
-from .entries import Entries
+from .entries import Entries, typed_key
 from .variable import Variable
 
 
@@ -63,19 +64,17 @@ class Schema:
         return replace(self, class_variable=class_variable, attributes=tuple(map(extended, self.attributes)))
 
     def read(self, data: Data, options: ReadOptions | None = None, progress: Progress = silent) -> Table:
-        """Read a file like the training file; if that finds none of its columns, by guesses alone."""
+        """If guessing finds none of the training file's columns, the file is read again as that one was."""
         options = options or ReadOptions()
         expected = Expected(self.reading, self.columns)
         table = read_table(data, options, expected, progress)
-        if table.paths and table.has_names and not any(map(table.find, self.columns)):
-            like = replace(options, separator=options.separator or self.reading.separator)
-            if options.header is None and self.reading.header is False and self.columns[0] == "column 1":
-                like = replace(like, header=False)
-            if table.reading.separator and (like.separator, like.header) != (
-                table.reading.separator,
-                options.header,
-            ):
-                return read_table(data, like, expected, progress)
+        if not (table.paths and table.has_names and table.reading.separator) or any(map(table.find, self.columns)):
+            return table
+        like = replace(options, separator=options.separator or self.reading.separator)
+        if options.header is None and (self.columns[0] == "column 1" or any(map(is_number, table.names))):
+            like = replace(like, header=False)
+        if like.header is False or (len(table.columns) == 1 and like.separator != table.reading.separator):
+            return read_table(data, like, expected, progress)
         return table
 
 
@@ -126,6 +125,7 @@ def match(
     for position, variable in enumerate(schema.variables):
         progress("Matching the columns", position / len(schema.variables))
         if column := found.get(variable.name):
+            column = in_spelling_of(variable, column)
             entries = Entries(column, variable.matching)
             coded[variable.name] = Coded.of(column, variable, entries)
             notes += _unseen_notes(variable, entries, coded[variable.name], variable is schema.class_variable)
@@ -135,11 +135,20 @@ def match(
     return Matched(table, cases, {name: column.name for name, column in found.items()}, (*table.notes, *notes))
 
 
+def in_spelling_of(variable: Variable, column: Column) -> Column:
+    """An SPSS or Stata column shows labels only if all its values have one, which may differ between files."""
+    labels = column.declared.labels
+    if not labels:
+        return column
+    knows_labels = any(typed_key(label, variable.matching.exact) in variable.keys for label in labels.values())
+    return column.respelled(labels if knows_labels else {label: code for code, label in labels.items()})
+
+
 def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
     """One case from its attributes' values; those not given are gaps."""
     typed = {schema.attribute(name).name: value for name, value in values.items()}
     columns = tuple(Column.of(each.name, [typed.get(each.name, "")]) for each in schema.attributes)
-    table = with_decimal_marks(Table(columns, name="the typed case"), schema.reading.decimal)
+    table = with_decimal_marks(Table(columns, name="the typed case"), schema.reading)
     return match(schema, table)
 
 

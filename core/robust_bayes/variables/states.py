@@ -35,7 +35,7 @@ def values_of(entries: Entries) -> list[Value]:
     for position, key, text in zip(observed, entries.keys(observed), entries.texts(observed), strict=True):
         spellings[key][text] += int(counts[position])
         numbers[key] = float(entries.numbers[position])
-    gaps = {typed_key(code, False) for code in entries.matching.missing}
+    gaps = {typed_key(code, False) for code in entries.column.declared.with_aliases(entries.matching.missing)}
     declared = {
         typed_key(state, exact): state
         for state in entries.column.declared.states

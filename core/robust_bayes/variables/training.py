@@ -108,7 +108,7 @@ def class_variable_of(definition: Definition, name: str) -> tuple[Variable, list
     if len(labels) > MAX_CLASSES:
         raise RocError(f"{quoted(name)} has {len(labels):,} classes, and the limit is {MAX_CLASSES:,}.")
     if absent := [label for label in profile.variable.labels if label not in labels]:
-        notes.append(Note(f"No case has the declared class {named(absent)}, which is left out."))
+        notes.append(Note(f"Declared as classes, but left out because no case has them: {named(absent)}."))
     return replace(profile.variable, labels=labels, keys=keys, gaps="unknown"), notes
 
 

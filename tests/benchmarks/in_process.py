@@ -1,0 +1,116 @@
+"""The measurements that are taken inside one process: in_process.py NAME PATH."""
+
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+import robust_bayes as rb
+from robust_bayes.one_class.normal import NormalModel
+from robust_bayes.session.asking import ask
+from robust_bayes.session.choices import Choices, Question
+from robust_bayes.session.run import Session
+
+WEAK = rb.DecisionOptions(rule="weak")
+TUNED_SETS = {
+    "arff/vote.arff": "last",
+    "arff/soybean.arff": "last",
+    "arff/breast-cancer.arff": "last",
+    "arff/hypothyroid.arff": "last",
+    "arff/credit-g.arff": "last",
+    "arff/diabetes.arff": "last",
+    "arff/primary.tumor.arff": "last",
+    "uci/crx.data": "last",
+    "uci/hepatitis.data": 1,
+    "wild/titanic_train.csv": "Survived",
+}
+# The file, the target class, the paper's gamma, and the columns that are not attributes.
+ONE_CLASS_SETS = {
+    "cancer": ("breast-cancer-wisconsin.data", 2, None, ["1"]),
+    "diabetes": ("pima-indians-diabetes.data", 0, 0.01, []),
+    "Haberman": ("haberman.data", 1, None, []),
+}
+
+
+def timed(work, *arguments, **options):
+    started = time.perf_counter()
+    return work(*arguments, **options), time.perf_counter() - started
+
+
+def folds(path):
+    session = Session(Choices(paths=(str(path),), class_name="last")).read()
+    done, seconds = timed(ask, session, Question(rb.FoldOptions(folds=10, repeats=10)))
+    print(done.results[0].answer.accuracy, seconds)
+
+
+def tuning(data):
+    classifier, seconds = timed(rb.learn, data / "adult/adult-train.csv", "last", tune=True)
+    strict, weak = (rb.predict(classifier, data / "adult/adult-test.csv", deciding=rule).score for rule in (None, WEAK))
+    print(f"\nAdult tuned in {seconds:.1f} s (target: 20 s)")
+    print(f"  weak {weak.accuracy:.2%}; stochastic {strict.accuracy:.2%} at coverage {strict.coverage:.2%}")
+    print("Weak accuracy over 3 × 5 folds: default, then tuned inside the folds")
+    for name, column in TUNED_SETS.items():
+        options = {"folds": rb.FoldOptions(repeats=3), "deciding": WEAK}
+        usual, tuned = (rb.cross_validate(data / name, column, tune=on, **options).accuracy for on in (False, True))
+        print(f"  {name:26} {usual:6.1%} {tuned:6.1%} {100 * (tuned - usual):+5.1f}")
+
+
+def imputation(data):
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+    from sklearn.impute import IterativeImputer
+
+    def ours(values):
+        model = NormalModel(values)
+        return model.augment(model.fit(), 5, np.random.default_rng(0)).completions
+
+    def theirs(values):
+        return [IterativeImputer(sample_posterior=True, random_state=seed).fit_transform(values) for seed in range(5)]
+
+    print("\nFive imputations, 30% deleted, medians of 5 (target: 3 × IterativeImputer, error at most 1.05 × its)")
+    for name, (file, target, _, ignored) in ONE_CLASS_SETS.items():
+        table = np.genfromtxt(data / "uci" / file, delimiter=",")
+        whole = table[(table[:, -1] == target) & ~np.isnan(table).any(axis=1), len(ignored) : -1]
+        runs = {ours: [], theirs: []}
+        for seed in range(5):
+            gone = np.random.default_rng(seed).random(whole.shape) < 0.3
+            for method, results in runs.items():
+                filled, seconds = timed(method, np.where(gone, np.nan, whole))
+                errors = ((np.array(filled) - whole) / whole.std(axis=0))[:, gone]
+                results.append((seconds, np.sqrt(np.mean(errors**2))))
+        (own, error), (other, its_error) = (map(median, zip(*results, strict=True)) for results in runs.values())
+        print(
+            f"  {name:9} {own:.3f} s against {other:.3f} s: {other / own:.0f} × as fast, {error / its_error:.3f} × the error"
+        )
+
+
+def compare(data, name, options, rates):
+    file, target, _, ignored = ONE_CLASS_SETS[name]
+    variables = rb.VariableOptions(columns=dict.fromkeys(ignored, rb.ColumnOptions(kind="ignored")))
+    more = {"options": options, "variables": variables, "experiment": rb.ExperimentOptions(missingness=rates)}
+    return rb.compare_imputations(data / "uci" / file, "last", target, workers=2, **more).results
+
+
+def experiment(data):
+    print("\nThe paper's experiment: TPR / TNR for mean, EM, averaged and ensemble (target: 240 s)")
+    total = 0
+    for name, (_, _, gamma, _) in ONE_CLASS_SETS.items():
+        rates = (0.1, 0.2, 0.3, 0.4, 0.5)
+        results, seconds = timed(compare, data, name, rb.DetectorOptions.paper(gamma=gamma), rates)
+        total += seconds
+        for rate in rates:
+            print(f"  {name:9} {rate:.0%}", *(f"  {r.tpr:.3f} / {r.tnr:.3f}" for r in results if r.missingness == rate))
+    print(f"  {total:.0f} s")
+
+
+def detectors(data):
+    print("\nThe calibrated ensemble, 20% deleted, 10 × 10 folds: TPR, TNR and AUC")
+    for name in ONE_CLASS_SETS:
+        for kind in ("neighbours", "svm"):
+            result = compare(data, name, rb.DetectorOptions(detector=kind), (0.2,))[-1]
+            print(f"  {name:9} {kind:11} {result.tpr:.3f} {result.tnr:.3f} {result.auc:.3f}")
+
+
+if __name__ == "__main__":
+    {each.__name__: each for each in (folds, tuning, imputation, experiment, detectors)}[sys.argv[1]](Path(sys.argv[2]))

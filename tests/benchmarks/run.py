@@ -1,0 +1,141 @@
+"""Runs RoC and its peers in turn on the same data, and prints medians and ratios. Linux only.
+
+    python tests/benchmarks/run.py [--runs N] [--work FOLDER] [SECTION ...]
+
+The peers are Debian's weka, scikit-learn, and Orange 3, which is installed into the work folder.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from measuring import Bench, report, throttled_seconds
+
+HERE = Path(__file__).parent
+DATA = HERE.parents[2] / "shared" / "data"
+TRAIN, TEST = DATA / "adult" / "adult-train.csv", DATA / "adult" / "adult-test.csv"
+ROC = str(Path(sys.executable).with_name("roc"))
+WEKA = ["java", "-Xmx12g", "-cp", "/usr/share/java/weka.jar", "weka.classifiers.meta.FilteredClassifier"]
+WEKA_MODEL = ["-F", "weka.filters.unsupervised.attribute.Discretize -B 10", "-W", "weka.classifiers.bayes.NaiveBayes"]
+
+
+def script(name, *arguments, python=sys.executable):
+    return [python, HERE / f"{name}.py", *arguments]
+
+
+def made(bench, name):
+    """A generated file; its name says what it holds."""
+    path = bench.work / name
+    if not path.exists():
+        subprocess.run(script("workloads", DATA, path), check=True)
+    return path
+
+
+def orange(bench):
+    python = bench.work / "orange" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", bench.work / "orange"], check=True)
+        subprocess.run([python, "-m", "pip", "install", "-q", "Orange3", "PyQt6", "PyQt6-WebEngine"], check=True)
+    return python
+
+
+def learn(train, *more):
+    return [ROC, "learn", train, "--class", "last", "--json", *more]
+
+
+def against_all_peers(bench, title, copies):
+    train = made(bench, f"adult-x{copies}.csv")
+    # Weka is spared its second pass over the training data, and the printing of its model.
+    arff = ["-t", made(bench, f"adult-x{copies}.arff"), "-T", made(bench, "adult-test.arff"), "-o", "-v"]
+    commands = {
+        "RoC": learn(train, "--test", TEST),
+        "Weka": [*WEKA, *arff, *WEKA_MODEL],
+        "scikit-learn": script("peer_sklearn", "test", train, TEST),
+        "Orange": script("peer_orange", "test", train, TEST, python=orange(bench)),
+    }
+    report(title, bench.processes(commands))
+
+
+def adult(bench):
+    against_all_peers(bench, "Adult, files to scored predictions (target: 1.5 × Weka, 128 MiB)", 1)
+
+
+def large(bench):
+    against_all_peers(bench, "Adult × 30 (target: 5 × Weka, a quarter of its memory)", 30)
+
+
+def folds(bench):
+    commands = {
+        "RoC": script("in_process", "folds", TRAIN),
+        "scikit-learn": script("peer_sklearn", "folds", TRAIN),
+        "scikit-learn, already coded": script("peer_sklearn", "coded-folds", TRAIN),
+        "Orange": script("peer_orange", "folds", TRAIN, python=orange(bench)),
+    }
+    report(
+        "Adult, 10 × 10 folds, in process (target: 10 × the fastest peer)", bench.processes(commands, self_timed=True)
+    )
+
+
+def decimals(bench):
+    train, test = made(bench, "decimals-1000000.csv"), made(bench, "decimals-10000.csv")
+    commands = {"RoC": learn(train, "--test", test), "scikit-learn": script("peer_sklearn", "test", train, test)}
+    report("A million cases of 20 distinct decimals (target: 2 × scikit-learn)", bench.processes(commands))
+
+
+def shapes(bench):
+    for what, sizes, target in (("attributes", (500, 1000, 2000), "linear"), ("classes", (50, 100, 200), "quadratic")):
+        files = {f"{size} {what}": made(bench, f"{what}-{size}.csv") for size in sizes}
+        commands = {name: learn(path, "--test", path) for name, path in files.items()}
+        report(f"Growth with the {what} (target: at most {target})", bench.processes(commands))
+
+
+def huge(bench):
+    model, commands = bench.work / "huge.roc", {}
+    for copies in (30, 300):
+        commands[f"learn × {copies}"] = learn(made(bench, f"adult-x{copies}.csv"), "-o", model)
+    report("Ten million cases (target: 600 MiB, at most 12 times the time)", bench.processes(commands))
+    out = ["-o", bench.work / "answers.csv", "--json"]
+    commands = {f"predict × {n}": [ROC, "predict", model, made(bench, f"adult-x{n}.csv"), *out] for n in (30, 300)}
+    report("The same, classified to a file", bench.processes(commands))
+    (bench.work / "answers.csv").unlink()
+
+
+def weak_pc(bench):
+    seconds = sorted(throttled_seconds(learn(TRAIN)) for _ in range(bench.runs))[bench.runs // 2]
+    print(f"\nAdult on a tenth of one core (target: 8 s)\n  {seconds:.2f} s")
+
+
+def wizard(bench):
+    window = ["xvfb-run", "-a", "-s", "-screen 0 1024x768x24"]
+    for arguments in (["paint", bench.runs], ["run", TRAIN, TEST], ["run", *[made(bench, "adult-x31.csv")] * 2]):
+        subprocess.run([*window, *map(str, script("wizard_probe", *arguments))], check=True)
+
+
+def in_process(name):
+    return lambda bench: subprocess.run(script("in_process", name, DATA), check=True)
+
+
+SECTIONS = {each.__name__: each for each in (adult, large, folds, decimals, shapes, huge, weak_pc, wizard)}
+SECTIONS |= {name: in_process(name) for name in ("tuning", "imputation", "experiment", "detectors")}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "roc-benchmarks"))
+    arguments = parser.parse_args()
+    if not DATA.is_dir() or not shutil.which("java") or not set(arguments.sections) <= set(SECTIONS):
+        parser.error("this needs ../shared/data, 'apt-get install weka xvfb', and sections from --help")
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    os.environ |= {"ROC_HOME": str(arguments.work / "home"), "PYTHONUNBUFFERED": "1"}
+    for name in arguments.sections or SECTIONS:
+        SECTIONS[name](Bench(arguments.work, arguments.runs))
+
+
+if __name__ == "__main__":
+    main()

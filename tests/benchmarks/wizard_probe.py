@@ -1,0 +1,109 @@
+"""Measures the wizard in a real window.
+
+wizard_probe.py paint RUNS [PROGRAM]   from launch to a window on the screen, against a bare QWizard
+wizard_probe.py run TRAIN TEST         a whole run: memory, the longest stall, and how soon Cancel acts
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+BARE = (
+    "from PySide6.QtWidgets import *; a = QApplication([]); w = QWizard(); p = QWizardPage(); p.setTitle('Bare')\n"
+    "w.addPage(p); w.setWindowTitle('RoC'); w.show(); a.exec()"
+)
+
+
+def seconds_to_first_paint(command):
+    """The screen is black until something is painted on it; a few pixels of it are read until then."""
+    from PySide6.QtGui import QGuiApplication
+
+    screen = (QGuiApplication.instance() or QGuiApplication([])).primaryScreen()
+
+    def is_painted():
+        return screen.grabWindow(0, 400, 250, 1, 1).toImage().pixelColor(0, 0).lightness() > 0
+
+    while is_painted():
+        time.sleep(0.01)
+    started = time.perf_counter()
+    with subprocess.Popen(command) as process:
+        while not is_painted() and process.poll() is None:
+            time.sleep(0.002)
+        seconds = time.perf_counter() - started
+        assert process.poll() is None, "the program ended before it painted"
+        process.kill()
+    return seconds
+
+
+def paint(runs, program=None):
+    commands = ([program or Path(sys.executable).with_name("roc-gui")], [sys.executable, "-c", BARE])
+    rounds = [[seconds_to_first_paint(command) for command in commands] for _ in range(3 * int(runs))]
+    own, bare = map(median, zip(*rounds, strict=True))
+    print(f"\nFirst paint (target: 1.5 × a bare QWizard)\n  {own:.2f} s against {bare:.2f} s: {own / bare:.2f} ×")
+
+
+def run(train, test):
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    from PySide6.QtCore import Qt, QTimer
+
+    from driver import Driver
+    from roc_gui.launch import start_application
+
+    start_application()
+    user, stalls, last = Driver(), [], [time.perf_counter()]
+
+    def beat():
+        stalls.append((time.perf_counter() - last[0], user.step))
+        last[0] = time.perf_counter()
+
+    timer = QTimer(user.wizard, interval=2)
+    timer.timeout.connect(beat)
+    timer.start()
+
+    def cancelled():
+        while user.wizard.workspace.job and user.wizard.workspace.job.done < 0.1:
+            time.sleep(0.003)
+            user.turn()
+        started = time.perf_counter()
+        if user.wizard.workspace.job:
+            user.click("Cancel")
+        return time.perf_counter() - started
+
+    user.with_file("Open a database", train, wait=False)
+    cancels = [cancelled()]
+    if user.session is None:
+        user.open(train)
+    user.table("Preview").horizontalHeader().setSortIndicator(2, Qt.SortOrder.AscendingOrder)
+    user.settle()
+    user.go_to(6)
+    user.with_file("Choose a file", test)
+    user.tab("Cases")
+    user.table("Cases").horizontalHeader().setSortIndicator(2, Qt.SortOrder.AscendingOrder)
+    user.settle()
+    user.click_cell("Cases", user.table("Cases").model().rowCount() // 2, 0)
+    for tab in ("Gaps worth chasing", "Usual shortcuts", "Summary"):
+        user.tab(tab)
+    with tempfile.TemporaryDirectory() as folder:
+        user.with_file("Export", Path(folder, "answers.csv"), wait=False)
+        cancels.append(cancelled())
+        user.with_file("Export", Path(folder, "answers.csv"))
+        user.tab("Cross-validation")
+        user.click("Cross-validate", wait=False)
+        cancels.append(cancelled())
+        user.click("Cross-validate")
+        user.go_to(7)
+        user.with_file("Save a report", Path(folder, "report.html"))
+    cases = len(user.session.table)
+    user.close()
+    stall, step = max(stalls)
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"\nA whole run on {cases:,} cases (targets: 350 MiB on Adult; stall 200 ms; Cancel 1 s)")
+    print(f"  {memory:.0f} MiB; longest stall {1000 * stall:.0f} ms, on step {step}; Cancel {max(cancels):.2f} s")
+
+
+if __name__ == "__main__":
+    {"paint": paint, "run": run}[sys.argv[1]](*sys.argv[2:])

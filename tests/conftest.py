@@ -1,0 +1,95 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        reason = "the public data sets are not in ../shared/data"
+        pytest.fail(reason) if os.environ.get("CI") and not os.environ.get("GITHUB_ACTIONS") else pytest.skip(reason)
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def adult(shared):
+    return shared / "adult" / "adult-train.csv", shared / "adult" / "adult-test.csv"
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROC_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file whose lines are parted by ' / ', or bytes as they are."""
+
+    def write(content, name="data.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(
+            content if isinstance(content, bytes) else (content.replace(" / ", "\n") + "\n").encode(encoding)
+        )
+        return path
+
+    return write
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def roc(capsys):
+    from roc_cli.main import main
+
+    def roc(*arguments):
+        return Outcome(main([str(each) for each in arguments]), *capsys.readouterr())
+
+    return roc
+
+
+@pytest.fixture
+def roc_json(roc):
+    def roc_json(*arguments):
+        outcome = roc(*arguments, "--json")
+        assert outcome.code == 0, outcome.err
+        return json.loads(outcome.out)
+
+    return roc_json
+
+
+@pytest.fixture
+def refusal(roc):
+    """The one message of a command that must be refused."""
+
+    def refusal(*arguments):
+        outcome = roc(*arguments)
+        assert (outcome.code, outcome.out, outcome.err.count("\n")) == (2, "", 1), outcome
+        return outcome.err
+
+    return refusal
+
+
+@pytest.fixture
+def describe(roc_json):
+    """`roc describe`, with the variables by name and the notes as one text."""
+
+    def describe(*arguments):
+        found = roc_json("describe", *arguments)
+        return found | {
+            "variables": {each["name"]: each for each in found["variables"]},
+            "notes": "\n".join(found["notes"]),
+        }
+
+    return describe

@@ -1,0 +1,181 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+from sklearn.svm import OneClassSVM
+
+import robust_bayes as rb
+from robust_bayes import DetectorOptions, ExperimentOptions
+from roc_resources import EXAMPLES
+
+PARTS = EXAMPLES[1]
+SETS = {
+    "cancer": ("breast-cancer-wisconsin.data", 2, ["--ignore", "1"]),
+    "diabetes": ("pima-indians-diabetes.data", 0, []),
+    "haberman": ("haberman.data", 1, []),
+}
+# TPR and TNR at 0, 30 and 50% gaps, for the mean, EM, averaged and ensemble methods in turn.
+PAPER = {
+    "cancer": [
+        0.86,
+        1,
+        0.79,
+        1,
+        0.68,
+        1,
+        0.86,
+        1,
+        0.81,
+        1,
+        0.76,
+        1,
+        0.86,
+        1,
+        0.83,
+        1,
+        0.79,
+        1,
+        0.86,
+        1,
+        0.87,
+        1,
+        0.86,
+        1,
+    ],
+    "diabetes": [
+        0.05,
+        0.98,
+        0.03,
+        0.98,
+        0.02,
+        0.99,
+        0.05,
+        0.98,
+        0.03,
+        0.99,
+        0.02,
+        0.99,
+        0.05,
+        0.98,
+        0.04,
+        0.98,
+        0.03,
+        0.99,
+        0.05,
+        0.98,
+        0.02,
+        0.99,
+        0,
+        1,
+    ],
+    "haberman": [
+        0.15,
+        0.89,
+        0.09,
+        0.93,
+        0.04,
+        0.97,
+        0.15,
+        0.89,
+        0.09,
+        0.95,
+        0.04,
+        0.98,
+        0.15,
+        0.89,
+        0.14,
+        0.94,
+        0.11,
+        0.96,
+        0.15,
+        0.89,
+        0.06,
+        0.96,
+        0.03,
+        0.98,
+    ],
+}
+
+
+@pytest.fixture
+def compare(shared, roc_json):
+    def compare(name, *options):
+        file, target, more = SETS[name]
+        return roc_json(
+            "one-class", "compare", shared / "uci" / file, "--class", "last", "--target", target, *more, *options
+        )["results"]
+
+    return compare
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_papers_experiment_matches_the_reference(compare, name):
+    results = compare(name, "--paper", "--missingness", "0,0.3,0.5", *["--gamma", "0.01"] * (name == "diabetes"))
+    assert [each[rate] for each in results for rate in ("tpr", "tnr")] == pytest.approx(PAPER[name], abs=0.03)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_defaults_accept_what_is_asked_for(compare, name):
+    (result,) = compare(name, "--imputation", "ensemble", "--missingness", "0.2", "--repeats", 3)
+    assert result["tpr"] == pytest.approx(0.95, abs=0.025)
+    assert name != "diabetes" or result["auc"] > 0.72
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_held_out_targets_with_gaps_of_their_own_are_accepted_as_asked(shared, name):
+    file, target, ignored = SETS[name]
+    frame = pd.read_csv(shared / "uci" / file, header=None, na_values="?")
+    targets = frame[frame.iloc[:, -1] == target].iloc[:, int(bool(ignored)) : -1]
+    random, accepted = np.random.default_rng(0), []
+    for _ in range(3):
+        gappy, fold = targets.mask(random.random(targets.shape) < 0.2), random.permutation(len(targets)) % 5
+        for held in range(5):
+            accepted += rb.predict(rb.learn_detector(gappy[fold != held]), gappy[fold == held]).accepted.tolist()
+    assert np.mean(accepted) == pytest.approx(0.95, abs=0.025)
+
+
+@pytest.mark.parametrize("kind", ["neighbours", "svm"])
+def test_a_cases_answer_does_not_depend_on_the_other_cases(kind):
+    detector = rb.learn_detector(PARTS.training, "status", "good", options=DetectorOptions(detector=kind))
+    frame = pd.read_csv(PARTS.new_cases)
+    together = rb.predict(detector, frame)
+    for case in frame.index[frame.isna().any(axis=1)][:8]:
+        alone = rb.predict(detector, frame.loc[[case]])
+        assert (alone.scores[0], alone.votes[0]) == (
+            pytest.approx(together.scores[case], abs=1e-9),
+            together.votes[case],
+        )
+    assert together.accepted.tolist() == (together.votes >= 3).tolist()
+    assert together.rates.auc == pytest.approx(roc_auc_score(frame["status"] == "good", together.scores))
+
+
+def test_only_targets_train_the_detector_and_the_seed_fixes_it():
+    frame = pd.read_csv(PARTS.training)
+    good = frame[frame["status"] == "good"].drop(columns="status")
+    learned = [
+        rb.learn_detector(frame, "status", "good"),
+        rb.learn_detector(good),
+        rb.learn_detector(good, options=DetectorOptions(seed=1)),
+    ]
+    whole, alone, reseeded = (rb.predict(each, PARTS.new_cases).scores.tolist() for each in learned)
+    assert whole == alone != reseeded
+
+
+def test_the_stored_svm_scores_as_libsvm_does():
+    targets, cases = np.random.default_rng(0).normal(size=(2, 200, 3))
+    answers = rb.predict(rb.learn_detector(pd.DataFrame(targets), options=DetectorOptions.paper()), pd.DataFrame(cases))
+    expected = OneClassSVM(nu=0.05, gamma=1 / 3).fit(targets).decision_function(cases)
+    assert answers.scores * 0.05 * 200 == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_state_never_seen_counts_against_a_case():
+    frame = pd.DataFrame({"v": np.random.default_rng(0).normal(size=60), "colour": ["red", "blue"] * 30})
+    answers = rb.predict(rb.learn_detector(frame), pd.DataFrame({"v": [0, 0], "colour": ["red", "green"]}))
+    assert answers.predicted == ["target", "outlier"]
+
+
+def test_the_result_is_the_same_on_any_number_of_cores():
+    small = ExperimentOptions(folds=3, repeats=1, missingness=(0, 0.3))
+    one, three = (rb.compare_imputations(PARTS.training, "status", "good", experiment=small, workers=n) for n in (1, 3))
+    assert one == three
+    assert len(one.results) == 8

@@ -1,0 +1,57 @@
+import pandas as pd
+
+
+def test_the_branch_by_its_buttons_then_in_a_second_wizard(new_user, tmp_path):
+    user = new_user()
+    user.click("Open a one-class example")
+    user.go_to(2)
+    assert (user.session.choices.class_name, user.session.choices.target) == ("status", "good")
+    user.go_to(3)
+    assert "missing at random" in user.text()
+    user.type("Normal cases to accept", "90")
+    user.go_to(4)
+    user.with_file("Export completed data", tmp_path / "completed.csv")
+    completed = pd.read_csv(tmp_path / "completed.csv")
+    assert (completed["imputation"].nunique(), completed.isna().sum().sum()) == (5, 0)
+    user.with_file("Save the detector", tmp_path / "parts.roc")
+    user.go_to(6)
+    user.click("Classify")
+    answers = user.page.result.cases
+    user.tab("Cases")
+    assert user.cells("Cases", 0)[3].endswith(" of 5")
+    user.tab("One case")
+    user.type("length", "150")
+    assert "Outlier" in user.text()
+    user.tab("Cross-validation")
+    user.click("Cross-validate")
+    assert 0.85 < user.page.result.answer.results[0].tpr < 0.95
+    user.tab("Compare imputations")
+    for name, value in (("Folds", "2"), ("Repeats", "1"), ("Delete (%)", "0; 30")):
+        user.type(name, value)
+    user.click("Compare")
+    assert user.table("Results").model().rowCount() == 8
+    user.go_to(7)
+    user.with_file("Save the log", tmp_path / "log.txt")
+    assert (tmp_path / "log.txt").read_text().count("\nroc one-class ") == 4
+
+    second = new_user()
+    second.with_file("Open a saved classifier", tmp_path / "parts.roc")
+    second.go_to(6)
+    second.with_file("Choose a file", answers.matched.table.paths[0])
+    assert second.page.result.cases.scores.tolist() == answers.scores.tolist()
+
+
+def test_every_case_can_be_a_target(example):
+    example.click("One-class detector")
+    example.go_to(2)
+    example.pick("Class", "(every case")
+    example.go_to(4)
+    assert example.session.model.statistics.cases == 800
+
+
+def test_every_help_page_of_the_branch_states_its_assumption(user):
+    user.click("Open a one-class example")
+    user.click("Help")
+    for step in range(1, 8):
+        user.go_to(step)
+        assert "missing at random" in user.named("Help").toPlainText()

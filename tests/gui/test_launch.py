@@ -1,0 +1,56 @@
+import os
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QHeaderView, QLineEdit
+
+
+def run(*arguments, **environment):
+    inherited = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_QPA" not in name}
+    return subprocess.run(
+        [sys.executable, *arguments], env=inherited | environment, capture_output=True, text=True, check=False
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+@pytest.mark.parametrize(
+    ("environment", "advice"), [({}, "no display"), ({"QT_QPA_PLATFORM": "absent"}, "apt-get install")]
+)
+def test_where_no_window_can_open_there_is_a_message_and_no_abort(environment, advice):
+    done = run("-m", "roc_cli", **environment)
+    assert done.returncode == 2
+    assert advice in done.stderr
+
+
+def test_the_first_window_needs_only_qt():
+    code = (
+        "import sys; from roc_gui.launch import start_application; from roc_gui.wizard import Wizard\n"
+        "start_application(); wizard = Wizard(); wizard.show(); print(*sys.modules); wizard.shut()"
+    )
+    loaded = set(run("-c", code, QT_QPA_PLATFORM="offscreen").stdout.split())
+    assert "roc_gui.pages.welcome" in loaded
+    assert not loaded & {"numpy", "pyarrow", "matplotlib"}
+
+
+def test_the_self_test_passes():
+    done = run("-m", "roc_cli", "--self-test")
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 6), done.stdout + done.stderr
+
+
+def test_every_control_of_every_view_has_a_name_and_every_page_fits_1024_by_768(user):
+    views = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "make_screenshots.py"))
+    user.wizard.resize(1008, 720)
+    for walk in (views["classifier_views"], views["detector_views"]):
+        for view in walk(user):
+            for kind in (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit):
+                for control in user.visible(kind):
+                    is_part = isinstance(control, QHeaderView) or isinstance(
+                        control.parent(), QAbstractSpinBox | QAbstractItemView
+                    )
+                    assert is_part or control.accessibleName() or control.text(), (view, control)
+            assert (user.wizard.width(), user.wizard.height()) == (1008, 720), view
+            assert user.page.width() <= user.page.parentWidget().parentWidget().width(), view
+            assert user.page.height() <= user.page.parentWidget().parentWidget().height(), view

@@ -1,0 +1,102 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QListWidget
+
+from roc_gui.crash import install_error_hook
+from roc_resources import EXAMPLES
+
+
+@pytest.mark.parametrize(
+    "close",
+    [lambda u: u.click("Quit"), lambda u: u.wizard.close(), lambda u: QTest.keyClick(u.wizard, Qt.Key.Key_Escape)],
+)
+def test_closing_asks_before_work_is_lost(example, close):
+    example.go_to(4)
+    close(example)
+    example.click("Keep working")
+    assert example.wizard.isVisible()
+    assert example.step == 4
+    close(example)
+    example.click("Discard")
+    assert not example.wizard.isVisible()
+
+
+def test_enter_in_a_table_does_not_turn_the_page(example):
+    example.table("Preview").setFocus()
+    QTest.keyClick(example.table("Preview"), Qt.Key.Key_Return)
+    assert example.step == 1
+
+
+def test_a_cancelled_jobs_result_never_lands(example):
+    example.go_to(6)
+    example.tab("Cross-validation")
+    example.type("Repeats", "1000")
+    example.click("Cross-validate", wait=False)
+    example.click("Cancel")
+    assert example.session.results == ()
+    assert "Cancelled" in example.text()
+
+
+def test_a_failed_save_keeps_the_work_and_the_input(user, write):
+    path = write(EXAMPLES[0].training.read_bytes())
+    user.open(path)
+    user.go_to(4)
+    user.with_file("Save the classifier", path)
+    assert "never overwritten" in user.problem
+    assert path.read_bytes() == EXAMPLES[0].training.read_bytes()
+    assert user.wizard.workspace.unsaved == ["the classifier"]
+
+
+def test_a_damaged_classifier_is_refused_on_the_page(user, write):
+    user.with_file("Open a saved classifier", write("{", "m.roc"))
+    assert "damaged" in user.problem
+    assert user.session is None
+
+
+def test_choices_are_restored_after_a_kill(new_user):
+    code = (
+        "import os; from roc_gui.launch import start_application; from driver import Driver\n"
+        "start_application(); user = Driver(); user.click('Open an example'); user.go_to(2)\n"
+        "user.type('Cut points', '50; 60'); user.type('Missing codes', '25'); user.go_to(3)\n"
+        "user.edit_cell('Class prior', 0, 0, '1.5'); user.click('Rescale'); os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[1], check=False).returncode == 9
+    user = new_user()
+    user.click("Restore")
+    user.go_to(4)
+    age = user.session.model.schema.attribute("age")
+    assert (age.cut_points, age.matching.missing, user.session.model.priors.classes["ill"]) == ((50, 60), ("25",), 0.25)
+    assert "restored" not in new_user().text(), "a live run is not a crashed one"
+
+
+def test_the_window_the_palette_and_recent_files_are_remembered(new_user, write):
+    first = new_user()
+    first.open(write("a,y / 1,p / 2,q"))
+    first.click("Dark")
+    first.wizard.resize(770, 555)
+    first.click("Quit")
+    second = new_user()
+    assert (second.wizard.height(), second.button("Light").isVisible()) == (555, True)
+    recent = second.named("Recent files", QListWidget)
+    recent.setCurrentRow(0)
+    QTest.keyClick(recent, Qt.Key.Key_Return)
+    second.settle()
+    assert second.session.table.name == "data.csv"
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_shown_and_logged_and_the_run_goes_on(example, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    install_error_hook(example.wizard)
+    QTimer.singleShot(0, lambda: 1 / 0)
+    example.settle()
+    example.click("Copy details")
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert "ZeroDivisionError" in Path(os.environ["ROC_HOME"], "diagnostic.log").read_text()
+    example.go_to(7)
