@@ -7,16 +7,6 @@ them. They are imported at first use, so that the wizard's first window needs ne
 from typing import TYPE_CHECKING
 
 from .errors import RocError
-from .options import (
-    ColumnOptions,
-    DecisionOptions,
-    DetectorOptions,
-    ExperimentOptions,
-    FoldOptions,
-    Priors,
-    ReadOptions,
-    VariableOptions,
-)
 from .version import __version__
 
 if TYPE_CHECKING:
@@ -34,6 +24,16 @@ if TYPE_CHECKING:
     )
     from .classifier.model import Classifier
     from .one_class.detector import Detector
+    from .options import (
+        ColumnOptions,
+        DecisionOptions,
+        DetectorOptions,
+        ExperimentOptions,
+        FoldOptions,
+        Priors,
+        ReadOptions,
+        VariableOptions,
+    )
 
 __all__ = [
     "Classifier",
@@ -64,6 +64,6 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import api
+    from . import api, options
 
-    return getattr(api, name)
+    return getattr(options if hasattr(options, name) else api, name)

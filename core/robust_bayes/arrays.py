@@ -12,7 +12,7 @@ Bools = NDArray[np.bool_]
 Rows = slice | Ints
 
 ALL = slice(None)
-PIECE = 2**16
+PIECE = 2**15
 
 
 def pieces(size: int, step: int = PIECE) -> Iterator[slice]:

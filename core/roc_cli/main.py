@@ -1,15 +1,31 @@
 """The entry point. What the user can mend ends in one message and exit code 2."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from robust_bayes.errors import RocError, out_of_memory
 from robust_bayes.phrases import one_line
 
 from .parser import build_parser
 from .terminal import Terminal, hint
+
+
+@contextmanager
+def _lean_start() -> Iterator[None]:
+    """Importing the engine is most of a short run. It makes no garbage, so none is looked for."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or idle threads spin, on a core that reading needs
+    is_first = "numpy" not in sys.modules
+    gc.disable()
+    try:
+        yield
+    finally:
+        if is_first:
+            gc.freeze()
+        gc.enable()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,7 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from roc_gui.launch import main as open_wizard
 
             return open_wizard(["--self-test"] * parsed.self_test)
-        from .commands import run
+        with _lean_start():
+            from .commands import run
 
         run(parsed, terminal)
         sys.stdout.flush()

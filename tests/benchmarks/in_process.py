@@ -80,9 +80,7 @@ def imputation(data):
                 errors = ((np.array(filled) - whole) / whole.std(axis=0))[:, gone]
                 results.append((seconds, np.sqrt(np.mean(errors**2))))
         (own, error), (other, its_error) = (map(median, zip(*results, strict=True)) for results in runs.values())
-        print(
-            f"  {name:9} {own:.3f} s against {other:.3f} s: {other / own:.0f} × as fast, {error / its_error:.3f} × the error"
-        )
+        print(f"  {name:9} {own:.3f} s against {other:.3f} s:", f"{other / own:.0f} ×, error {error / its_error:.3f} ×")
 
 
 def compare(data, name, options, rates):

@@ -6,6 +6,7 @@ The peers are Debian's weka, scikit-learn, and Orange 3, which is installed into
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import subprocess
@@ -133,6 +134,9 @@ def main():
         parser.error("this needs ../shared/data, 'apt-get install weka xvfb', and sections from --help")
     arguments.work.mkdir(parents=True, exist_ok=True)
     os.environ |= {"ROC_HOME": str(arguments.work / "home"), "PYTHONUNBUFFERED": "1"}
+    # pip compiles what it installs, as it has the peers; an editable install would be compiled in every run.
+    for folder in ("core", "roc_gui", "resources"):
+        compileall.compile_dir(HERE.parents[1] / folder, quiet=1)
     for name in arguments.sections or SECTIONS:
         SECTIONS[name](Bench(arguments.work, arguments.runs))
 

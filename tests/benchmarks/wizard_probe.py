@@ -49,6 +49,7 @@ def paint(runs, program=None):
 def run(train, test):
     sys.path.insert(0, str(Path(__file__).parents[1]))
     from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtTest import QTest
 
     from driver import Driver
     from roc_gui.launch import start_application
@@ -70,9 +71,13 @@ def run(train, test):
             user.turn()
         started = time.perf_counter()
         if user.wizard.workspace.job:
-            user.click("Cancel")
+            user.click("Cancel", wait=False)
+        while not user.wizard.workspace.worker.is_idle:
+            time.sleep(0.003)
+            user.turn()
         return time.perf_counter() - started
 
+    QTest.qWait(500)  # as while a person looks for the file
     user.with_file("Open a database", train, wait=False)
     cancels = [cancelled()]
     if user.session is None:

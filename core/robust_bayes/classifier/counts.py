@@ -45,16 +45,18 @@ class Counts:
 
 def pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: int) -> Ints:
     """A value that the attribute does not know is counted as a gap."""
-    cells = np.minimum(states, attribute.size) * (class_count + 1)
+    cells = states * (class_count + 1)
     cells += classes
-    return np.bincount(cells, minlength=(attribute.size + 1) * (class_count + 1)).reshape(-1, class_count + 1)
+    table = np.bincount(cells, minlength=(attribute.unseen + 1) * (class_count + 1)).reshape(-1, class_count + 1)
+    table[-2] += table[-1]
+    return table[:-1]
 
 
 def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progress: Progress = silent) -> Counts:
     tables = [np.zeros((attribute.size + 1, class_count + 1), np.int64) for attribute in attributes]
     incomplete = 0
     for rows in pieces(len(cases)):
-        classes = cases.labels[rows]
+        classes = cases.labels[rows].astype(np.intp)
         has_gap = classes == class_count
         for attribute, table in zip(attributes, tables, strict=True):
             progress("Learning", rows.start / len(cases))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Ints, narrow, tally
+from ..arrays import Ints, tally
 from ..classifier.counts import Counts, count, pair_counts
 from ..classifier.model import Classifier
 from ..classifier.priors import carried_over, check_priors
@@ -27,7 +27,7 @@ def deal(classes: Ints, class_count: int, options: FoldOptions) -> Iterator[list
     for _ in range(options.repeats):
         for members in np.split(order, ends[:-1]):
             random.shuffle(members)
-        yield [np.sort(narrow(order[fold :: options.folds], len(classes))) for fold in range(options.folds)]
+        yield [np.sort(order[fold :: options.folds]) for fold in range(options.folds)]
 
 
 def other_rows(rows: Ints, cases: int) -> Ints:

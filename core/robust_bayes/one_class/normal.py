@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, pieces
+from ..arrays import Bools, Floats
 from ..progress import Progress, silent
+from .gaps import Gaps
 
 _WEAKEST_RIDGE = 1e-8  # imaginary cases for each real one
 _TOLERANCE = 1e-5
 _MOST_EM_STEPS = 500
 _SPACING = (5, 60)
 _FORGOTTEN = 0.05  # the correlation allowed between two kept draws
-_BATCH_CELLS = 2**21
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,51 +24,10 @@ class Normal:
     def fill(self, values: Floats) -> Floats:
         """The cases with each gap at its conditional mean, given that case's observed entries."""
         scale = np.sqrt(np.diag(self.covariance))
-        precision = np.linalg.inv(self.covariance / np.outer(scale, scale))
+        precision = _inverse(self.covariance / np.outer(scale, scale))
         missing = np.isnan(values)
         deviations, _ = Gaps(missing).expect(np.where(missing, 0, (values - self.mean) / scale), precision)
         return np.where(missing, self.mean + deviations * scale, values)
-
-
-@dataclass(frozen=True, eq=False)
-class _Batch:
-    """Cases with the same number of gaps. Positions are into flattened arrays."""
-
-    gap_cells: Ints
-    block_cells: Ints
-    pattern_of_case: Ints
-    cases_of_pattern: Ints
-
-
-class Gaps:
-    """Where the gaps are, batched so that each pattern's small matrix is inverted once, many at a time."""
-
-    def __init__(self, missing: Bools) -> None:
-        self._width = width = missing.shape[1]
-        self._batches = []
-        per_case = missing.sum(axis=1)
-        for size in np.unique(per_case[per_case > 0]).tolist():
-            rows = np.flatnonzero(per_case == size)
-            for piece in pieces(len(rows), max(_BATCH_CELLS // size**2, 1)):
-                columns = missing[rows[piece]].nonzero()[1].reshape(-1, size)
-                patterns, which, counts = np.unique(columns, axis=0, return_inverse=True, return_counts=True)
-                blocks = patterns[:, :, None] * width + patterns[:, None, :]
-                self._batches.append(_Batch(rows[piece, None] * width + columns, blocks, which.ravel(), counts))
-
-    def expect(self, deviations: Floats, precision: Floats, with_spread: bool = False) -> tuple[Floats, Floats]:
-        """Deviations that are 0 at the gaps get their conditional means, -inv(P_mm) P_mo x_o.
-
-        Also returns the sum of the conditional covariances inv(P_mm), if asked for.
-        """
-        pull, filled = (deviations @ precision).ravel(), deviations.flatten()
-        spread = np.zeros(self._width**2)
-        for batch in self._batches:
-            inverses = np.linalg.inv(precision.take(batch.block_cells))
-            filled[batch.gap_cells] = -np.einsum("cij,cj->ci", inverses[batch.pattern_of_case], pull[batch.gap_cells])
-            if with_spread:
-                weighted = inverses * batch.cases_of_pattern[:, None, None]
-                spread += np.bincount(batch.block_cells.ravel(), weighted.ravel(), len(spread))
-        return filled.reshape(deviations.shape), spread.reshape(self._width, self._width)
 
 
 @dataclass(frozen=True, eq=False)

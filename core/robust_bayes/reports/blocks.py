@@ -1,40 +1,34 @@
 """The pieces that a report is made of. All their text is plain text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..errors import Note
 
 Numbers = Sequence[float]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     text: str
     level: int = 2
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     """Named values. `headline` ones are few, and are shown large."""
 
     rows: Sequence[tuple[str, str]]
     headline: bool = False
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """The first `text_columns` columns hold text, and the others numbers."""
 
     title: str
@@ -43,8 +37,7 @@ class Grid:
     text_columns: int = 1
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(NamedTuple):
     title: str
     axis: str
     labels: Sequence[str]
@@ -52,15 +45,13 @@ class Bars:
     captions: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     name: str
     lower: Numbers
     upper: Numbers
 
 
-@dataclass(frozen=True)
-class Ranges:
+class Ranges(NamedTuple):
     """An interval of each series beside each label. The `whole` scale runs from 0 to 1."""
 
     title: str
@@ -70,8 +61,7 @@ class Ranges:
     scale: Literal["from zero", "whole", "around zero"] = "from zero"
 
 
-@dataclass(frozen=True)
-class Histogram:
+class Histogram(NamedTuple):
     """Heights over `edges`, or over `labels` for a nominal variable."""
 
     title: str
@@ -82,8 +72,7 @@ class Histogram:
     cut_points: Numbers = ()
 
 
-@dataclass(frozen=True)
-class GapMap:
+class GapMap(NamedTuple):
     """The share missing of each attribute (a row) in each band of consecutive cases."""
 
     title: str
@@ -92,8 +81,7 @@ class GapMap:
     cases: int
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     name: str
     x: Numbers
     y: Numbers
@@ -101,8 +89,7 @@ class Line:
     y_error: Numbers | None = None
 
 
-@dataclass(frozen=True)
-class Lines:
+class Lines(NamedTuple):
     title: str
     x_axis: str
     y_axis: str

@@ -7,7 +7,6 @@ from typing import IO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..arrays import Floats, pieces
 from ..errors import RocError
@@ -60,15 +59,15 @@ def _scalar(text: str) -> pa.Scalar:
 def _wrapped(texts: arrow.Texts, which: np.ndarray, before: str, after: str) -> arrow.Texts:
     if not which.any():
         return texts
-    joined = pc.binary_join_element_wise(_scalar(before), texts, _scalar(after), _scalar(""))
-    return pc.if_else(pc.cast(arrow.from_numpy(which.view(np.uint8)), pa.bool_()), joined, texts)
+    joined = arrow.call("binary_join_element_wise", _scalar(before), texts, _scalar(after), _scalar(""))
+    return arrow.call("if_else", arrow.cast(arrow.from_numpy(which.view(np.uint8)), pa.bool_()), joined, texts)
 
 
 def _csv_fields(column: Column) -> arrow.Texts:
     """Each text as a CSV field. An apostrophe defuses what a spreadsheet would run."""
     live = arrow.matching(column.texts, _FORMULA)
     texts = _wrapped(column.texts, live & np.isnan(column.numbers) if live.any() else live, "'", "")
-    return _wrapped(pc.replace_substring(texts, '"', '""'), arrow.matching(texts, '[",;\t\r\n]'), '"', '"')
+    return _wrapped(arrow.replaced(texts, '"', '""'), arrow.matching(texts, '[",;\t\r\n]'), '"', '"')
 
 
 def _write_csv(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
@@ -84,11 +83,11 @@ def _write_csv(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
         fields += [
             arrow.take(_csv_fields(extra), extra.codes)
             if isinstance(extra, Column)
-            else pc.cast(arrow.from_numpy(extra), arrow.TEXT)
+            else arrow.cast(arrow.from_numpy(extra), arrow.TEXT)
             for extra in sheet.more(rows)
         ]
-        fields[-1] = pc.binary_join_element_wise(fields[-1], _scalar("\r\n"), _scalar(""))
-        bounds, data = arrow.edges(pc.binary_join_element_wise(*fields, _scalar(",")))
+        fields[-1] = arrow.call("binary_join_element_wise", fields[-1], _scalar("\r\n"), _scalar(""))
+        bounds, data = arrow.edges(arrow.call("binary_join_element_wise", *fields, _scalar(",")))
         file.write(data[bounds[0] : bounds[-1]].data)
 
 

@@ -9,10 +9,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
 from ..arrays import Bools, Ints
+
+try:
+    # The public module has the same names, but spends a sixth of a whole Adult run on writing docstrings.
+    from pyarrow import _compute as _kernels
+except ImportError:
+    from pyarrow import compute as _kernels
 
 Texts: TypeAlias = pa.Array
 TEXT = pa.large_string()
@@ -37,34 +42,57 @@ def to_numpy(array: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
     return np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
 
 
+def call(function: str, *arrays: pa.Array, options: object = None) -> pa.Array:
+    return _kernels.call_function(function, list(arrays), options)
+
+
+def cast(array: pa.Array, kind: pa.DataType) -> pa.Array:
+    return call("cast", array, options=_kernels.CastOptions.safe(kind))
+
+
 def to_mask(flags: pa.Array) -> Bools:
-    return to_numpy(pc.cast(flags, pa.uint8()), np.bool_)
+    return to_numpy(cast(flags, pa.uint8()), np.bool_)
 
 
 def take(texts: Texts, positions: Ints) -> Texts:
-    return texts.take(from_numpy(positions))
+    return call("take", texts, from_numpy(positions))
 
 
 def distinct(texts: Texts) -> tuple[Texts, Ints]:
     """The distinct texts in order of first appearance, and the position of each text among them."""
-    encoded = pc.dictionary_encode(texts)
+    encoded = call("dictionary_encode", texts)
     return encoded.dictionary, to_numpy(encoded.indices, np.int32)
 
 
 def matching(texts: Texts, pattern: str) -> Bools:
-    return to_mask(pc.match_substring_regex(texts, pattern))
+    return to_mask(call("match_substring_regex", texts, options=_kernels.MatchSubstringOptions(pattern)))
+
+
+def containing(texts: Texts, part: str) -> Bools:
+    return to_mask(call("match_substring", texts, options=_kernels.MatchSubstringOptions(part)))
 
 
 def among(texts: Texts, strings: Sequence[str]) -> Bools:
-    return to_mask(pc.is_in(texts, value_set=texts_of(strings)))
+    return to_mask(call("is_in", texts, options=_kernels.SetLookupOptions(texts_of(strings))))
+
+
+def replaced(texts: Texts, pattern: str, by: str) -> Texts:
+    return call("replace_substring_regex", texts, options=_kernels.ReplaceSubstringOptions(pattern, by))
 
 
 def trimmed(texts: Texts) -> Texts:
-    return pc.utf8_trim(texts, PADDING)
+    return call("utf8_trim", texts, options=_kernels.TrimOptions(PADDING))
+
+
+def lowered(texts: Texts) -> Texts:
+    """In lower case, and trimmed."""
+    return call("utf8_lower", trimmed(texts))
 
 
 def edges(texts: Texts) -> tuple[Ints, Ints]:
     """The offsets at which the texts start and end, and the bytes that they point into."""
+    if not len(texts):
+        return np.zeros(1, np.int64), np.zeros(0, np.uint8)
     _, offsets, data = texts.buffers()
     bounds = np.frombuffer(offsets, np.int64, texts.offset + len(texts) + 1)[texts.offset :]
     return bounds, np.frombuffer(data or b"", np.uint8)

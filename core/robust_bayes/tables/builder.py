@@ -16,7 +16,9 @@ Piece = tuple[arrow.Texts, Ints | None]
 """Texts and the codes into them; no codes where there is one text for each case."""
 
 _MERGE_AT = 2**18
-_MOSTLY_DISTINCT_FROM = 2**16
+_FIRST_MERGE_AT = 2**16
+_MOSTLY_DISTINCT_FROM = 2**15
+_MOST_MERGED = 2**20  # each merge hashes them all again
 _ROW_BATCH_CELLS = 2**18
 _MEMORY_CHECK_STEP = 2**25
 
@@ -44,7 +46,7 @@ class ColumnBuilder:
         self._pending.append((texts, codes))
         self._pending_texts += len(texts)
         self._pending_cases += len(texts if codes is None else codes)
-        if self._pending_cases >= _MERGE_AT or (self._pending_texts >= _MERGE_AT // 2 and not self._cases):
+        if self._pending_cases >= _MERGE_AT or (self._pending_texts >= _FIRST_MERGE_AT and not self._cases):
             self._merge()
 
     def _merge(self) -> None:
@@ -59,7 +61,7 @@ class ColumnBuilder:
             merged, positions = arrow.distinct(pa.concat_arrays(self._texts + new))
             positions = positions[self._text_count :]
             self._texts, self._text_count = [merged], len(merged)
-            self.mostly_distinct = len(merged) > max(_MOSTLY_DISTINCT_FROM, self._cases // 2)
+            self.mostly_distinct = len(merged) > min(max(_MOSTLY_DISTINCT_FROM, 0.8 * self._cases), _MOST_MERGED)
         positions = narrow(positions, self._text_count)
         parts, start = [positions[:0]], 0
         for texts, codes in self._pending:

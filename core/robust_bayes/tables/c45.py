@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..arrays import narrow
 from ..errors import Note, RocError
@@ -116,7 +115,7 @@ def _without_full_stops(table: Table) -> Table:
     closed = arrow.matching(last.texts, r"\S\s*\.\s*$")
     if 2 * int(last.counts[closed].sum()) <= len(table):
         return table
-    texts, renumber = arrow.distinct(pc.replace_substring_regex(last.texts, r"\.\s*$", ""))
+    texts, renumber = arrow.distinct(arrow.replaced(last.texts, r"\.\s*$", ""))
     opened = replace(last, texts=texts, codes=narrow(renumber, len(texts))[last.codes])
     return replace(table, columns=(*table.columns[:-1], opened))
 

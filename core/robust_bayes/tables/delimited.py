@@ -68,7 +68,7 @@ def read_delimited(source: Source, encoding: str, comment: str | None = None) ->
 def _swallowed_case_notes(columns: Sequence[Column], separator: str) -> Iterator[Note]:
     """Ditto marks on two lines are a well-formed quoted cell, which holds exactly the fields between them."""
     for column in columns:
-        if len(columns) > 1 and len(column.texts) and (arrow.edges(column.texts)[1] == ord("\n")).any():
+        if len(columns) > 1 and (arrow.edges(column.texts)[1] == ord("\n")).any():
             for cell in arrow.take(column.texts, arrow.matching(column.texts, "\n").nonzero()[0][:1000]).to_pylist():
                 if cell.count(separator) == cell.count("\n") * (len(columns) - 1):
                     cause = "If its quotation marks are ditto marks, it has swallowed cases: mend the file."

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Layout:
         return len(self.titles) + (self.header is not None) + len(self.subheaders)
 
 
+@lru_cache(maxsize=4096)
 def _shape(text: str) -> str:
     """What P7 shares with P12, or one date with another. A text without digits has no shape."""
     shape = re.sub(r"\d+", "9", text)

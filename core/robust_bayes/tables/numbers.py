@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
 from ..errors import RocError
 from ..options import DecimalMark
 from ..phrases import quoted
@@ -31,6 +31,7 @@ _POINT, _COMMA = (re.compile(_PATTERNS[mark]) for mark in ".,")
 _SAMPLE = 500
 
 
+@lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
     """Whether `text` is a number under either decimal mark."""
     plain = trim(text)
@@ -40,32 +41,47 @@ def is_number(text: str) -> bool:
 def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
     """The value of each text, or NaN where it is not a finite number."""
     values = np.full(len(texts), np.nan)
-    if len(texts) == 0:
-        return values
-    rest = np.arange(len(texts))
-    if decimal == ".":
-        # The usual column is plain numbers and a few markers, which need no regular expression.
-        bounds, data = arrow.edges(texts)
-        plain = bounds[1:] > bounds[:-1]
-        if plain.any():
-            plain &= data[bounds[1:] - 1] - np.uint8(ord("0")) < 10
-            try:
-                chosen = texts if plain.all() else arrow.take(texts, rest[plain])
-                pc.cast(chosen[:_SAMPLE], pa.float64())  # a cast is slow to fail
-                values[plain] = arrow.to_numpy(pc.cast(chosen, pa.float64()), np.float64)
-                rest = rest[~plain]
-            except pa.ArrowInvalid:
-                pass
-    if len(rest):
-        others = arrow.trimmed(arrow.take(texts, rest))
-        numeric = np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
+    rest = ~_read_plain(texts, values) if decimal == "." else np.ones(len(texts), bool)
+    if rest.any():
+        positions = np.flatnonzero(rest)
+        others = arrow.trimmed(arrow.take(texts, positions))
+        # Most words have no digit, which is quicker to see than that they are no number.
+        numeric = (
+            np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
+            if _is_digit(arrow.edges(others)[1]).any()
+            else positions[:0]
+        )
         if len(numeric):
-            digits = pc.replace_substring(arrow.take(others, numeric), "−", "-")
-            digits = pc.replace_substring_regex(digits, f"[^-0-9eE{decimal}]", "")
-            digits = pc.replace_substring(digits, ",", ".")
-            values[rest[numeric]] = arrow.to_numpy(pc.cast(digits, pa.float64()), np.float64)
+            digits = arrow.replaced(arrow.take(others, numeric), "−", "-")
+            digits = arrow.replaced(arrow.replaced(digits, f"[^-0-9eE{decimal}]", ""), ",", ".")
+            values[positions[numeric]] = _floats(digits)
     values[np.isinf(values)] = np.nan
     return values
+
+
+def _is_digit(characters: Ints) -> Bools:
+    return np.less(characters - np.uint8(ord("0")), 10)
+
+
+def _floats(texts: arrow.Texts) -> Floats:
+    return arrow.to_numpy(arrow.cast(texts, pa.float64()), np.float64)
+
+
+def _read_plain(texts: arrow.Texts, values: Floats) -> Bools:
+    """The usual column is plain numbers and a few markers, which need no regular expression. Returns those read."""
+    bounds, data = arrow.edges(texts)
+    plain = bounds[1:] > bounds[:-1]
+    if not plain.any():
+        return plain
+    plain &= _is_digit(data.take(bounds[1:] - 1))
+    is_all = plain.all()
+    chosen = texts if is_all else arrow.take(texts, np.flatnonzero(plain))
+    try:
+        _floats(chosen[:_SAMPLE])  # a cast is slow to fail
+        values[slice(None) if is_all else plain] = _floats(chosen)
+    except pa.ArrowInvalid:
+        plain[:] = False
+    return plain
 
 
 def parse_number(text: str, usual: DecimalMark = ".") -> float | None:
@@ -95,15 +111,13 @@ def parse_number_list(text: str) -> tuple[float, ...]:
 
 
 def marked_numbers(texts: arrow.Texts) -> list[str]:
-    """A sample of the texts that hold a comma or a point, those with a comma first."""
-    sample: list[str] = []
-    data = arrow.edges(texts)[1] if len(texts) else np.empty(0)
-    for mark in ",.":
-        source = texts if mark == "," or sample else texts[: 10 * _SAMPLE]
-        if (data[: len(data) if source is texts else 100 * _SAMPLE] == ord(mark)).any():
-            holding = np.flatnonzero(arrow.to_mask(pc.match_substring(source, mark)))
-            sample += arrow.take(source, holding[:_SAMPLE]).to_pylist()
-    return [trim(text) for text in sample]
+    """A sample of the texts that hold a comma, then of those that hold a point: a few will do if no comma rivals it."""
+    has_comma = bool((arrow.edges(texts)[1] == ord(",")).any())
+    searches = [(texts, ",", _SAMPLE), (texts, ".", _SAMPLE)] if has_comma else [(texts[: 10 * _SAMPLE], ".", 20)]
+    samples = (
+        arrow.take(among, np.flatnonzero(arrow.containing(among, mark))[:most]) for among, mark, most in searches
+    )
+    return [trim(text) for sample in samples for text in sample.to_pylist()]
 
 
 def decimal_votes(sample: Iterable[str]) -> int:

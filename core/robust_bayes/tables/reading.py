@@ -22,7 +22,6 @@ from .numbers import marked_numbers
 from .source import Expected, Source
 from .table import Column, Table
 from .tidying import total_row_notes, with_decimal_marks, with_names, without_empty_rows
-from .typed import read_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,6 +55,8 @@ def read_table(
     if not isinstance(data, str | os.PathLike):
         if not hasattr(data, "columns"):
             raise RocError(f"The data must be a path or a pandas DataFrame, not {type(data).__name__}.")
+        from .typed import read_frame
+
         return _with_cases(with_names(read_frame(data)))
     source = Source(Path(data), options or ReadOptions(), expected or Expected(), progress)
     try:

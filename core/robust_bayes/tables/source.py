@@ -140,7 +140,7 @@ class Source:
 
 
 def lines_of(chunk: bytes) -> Iterator[str]:
-    return io.StringIO(chunk.decode(), newline="")
+    return io.TextIOWrapper(io.BytesIO(chunk), "utf-8", newline="")
 
 
 def _marked_encoding(start: bytes) -> str | None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .arrow import PADDING
 
@@ -26,6 +27,7 @@ def fold(text: str) -> str:
     return " ".join(plain.casefold().split())
 
 
+@lru_cache(maxsize=4096)
 def is_marker(text: str) -> bool:
     return fold(text) in MARKERS
 

@@ -5,7 +5,6 @@ import unicodedata
 from dataclasses import replace
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..arrays import Bools
 from ..errors import Note
@@ -52,7 +51,7 @@ def with_names(table: Table) -> Table:
             if blank:
                 continue
             name = f"column {position}"
-            if table.has_names and not columns and pc.count_distinct(column.texts).as_py() == len(table):
+            if table.has_names and not columns and len(arrow.distinct(column.texts)[0]) == len(table):
                 name, column = "row names", replace(column, declared=Declared("row names"))
         unique, copy = name, 1
         while fold(unique) in taken:

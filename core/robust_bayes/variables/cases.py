@@ -1,18 +1,20 @@
 """Coded cases: a table's columns bound to the variables that give their cells a state."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import ALL, Bools, Floats, Ints, Rows, narrow, tally
+from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, narrow, tally
 from ..tables.table import Column
 from . import cut_points
 from .entries import Entries
 from .variable import Variable
 
 _GAP, _UNSEEN = -1, -2
+_FEW_CUTS = 32
+_WIDE_CODES_UP_TO = 2**13
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Coded:
     lookup: Ints
     numbers: Floats
     is_absent: bool = False
+    latest: dict[object, Ints] = field(default_factory=dict)
 
     @classmethod
     def of(cls, column: Column, variable: Variable, entries: Entries | None = None) -> "Coded":
@@ -60,26 +63,50 @@ class Coded:
 
     def states(self, variable: Variable, rows: Rows = ALL) -> Ints:
         codes = self.codes[rows]
-        if len(codes) < len(self.lookup):
+        if len(self.lookup) > PIECE:
             return self.text_states(variable, codes)
-        return self.text_states(variable).take(codes)
+        # Folds and pieces share one small table for as long as the cut points stay.
+        key = (variable.cut_points, variable.size, variable.gap)
+        if (table := self.latest.get(key)) is None:
+            table = self.text_states(variable)
+            self.latest.clear()
+            self.latest[key] = table
+        return table.take(codes, mode="clip")
 
     def text_states(self, variable: Variable, texts: Rows = ALL) -> Ints:
         lookup = self.lookup[texts]
-        if variable.is_continuous:
-            states = np.searchsorted(variable.cut_points, self.numbers[texts])
-        else:
-            states = lookup.astype(np.intp)
-        states[lookup == _GAP] = variable.gap
-        states[lookup == _UNSEEN] = variable.unseen
+        states = _bins(self.numbers[texts], variable.cut_points) if variable.is_continuous else lookup.astype(np.intp)
+        if lookup.min(initial=0) < 0:
+            states[lookup == _GAP] = variable.gap
+            states[lookup == _UNSEEN] = variable.unseen
         return states
+
+    @cached_property
+    def extremes(self) -> tuple[int, int] | None:
+        """The texts of the least and of the greatest number that a case holds."""
+        used = (self.weights > 0) & (self.lookup == 0)
+        values = self.numbers if used.all() else np.where(used, self.numbers, np.nan)
+        return (int(np.nanargmin(values)), int(np.nanargmax(values))) if used.any() else None
 
     def cases_by_state(self, variable: Variable) -> dict[str, int]:
         cases = np.bincount(self.text_states(variable), self.weights, variable.size).astype(int).tolist()
         return dict(zip(variable.states, cases, strict=False))
 
-    def take(self, rows: Rows) -> "Coded":
-        return Coded(self.codes[rows], self.lookup, self.numbers, self.is_absent)
+    def take(self, rows: Ints) -> "Coded":
+        codes = self.codes.take(rows)
+        # Each look-up would widen narrow codes again; a fold is small enough to keep them wide.
+        codes = codes.astype(np.intp) if len(rows) <= _WIDE_CODES_UP_TO else codes
+        return Coded(codes, self.lookup, self.numbers, self.is_absent, self.latest)
+
+
+def _bins(numbers: Floats, cuts: tuple[float, ...]) -> Ints:
+    if len(cuts) > _FEW_CUTS:
+        return np.searchsorted(cuts, numbers)
+    # Counting the cuts below each number has no branches, and beats a binary search.
+    bins = np.zeros(len(numbers), np.uint8)
+    for cut in cuts:
+        bins += (numbers > cut).view(np.uint8)
+    return bins.astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +144,11 @@ def fit_cut_points(variable: Variable, cases: Cases, class_count: int, held_out:
     if variable.binning == "mdl":
         assert held_out is None, "MDL needs the training cases themselves"
         return variable.cut_at(cut_points.mdl(coded.numbers, coded.codes, cases.labels, class_count))
+    if variable.binning == "equal-width" and (ends := coded.extremes):
+        # Usually the cases that remain still hold both ends of the range.
+        held = held_out.columns[variable.name].codes if held_out is not None else coded.codes[:0]
+        if all(np.count_nonzero(held == end) < coded.weights[end] for end in ends):
+            return variable.cut_at(cut_points.equal_width(*coded.numbers[list(ends)].tolist(), variable.bins))
     weights = coded.weights
     if held_out is not None:
         weights = weights - held_out.columns[variable.name].weights

@@ -1,6 +1,7 @@
 """Where to cut a continuous variable. Values come with weights: the cases that hold each."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..arrays import Floats, Ints
 _MDL_CELLS = 2**22
 
 
+@lru_cache(maxsize=1024)
 def equal_width(least: float, most: float, bins: int) -> tuple[float, ...]:
     # Rounding puts the cut between 0.7 and 0.9 at 0.8, and not a hair below it.
     cuts = (float(f"{least / bins * (bins - step) + most / bins * step:.14g}") for step in range(1, bins))

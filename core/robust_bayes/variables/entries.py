@@ -5,7 +5,6 @@ from collections.abc import Sequence, Set
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..arrays import Bools, Floats, Ints
 from ..phrases import number_text
@@ -60,7 +59,7 @@ class Entries:
         if len(words) <= _FOLDED_ONE_BY_ONE:
             found[words] = [fold(text) in wanted for text in self.texts(words)]
         else:
-            found[words] = arrow.among(pc.utf8_lower(arrow.trimmed(arrow.take(self.column.texts, words))), list(wanted))
+            found[words] = arrow.among(arrow.lowered(arrow.take(self.column.texts, words)), list(wanted))
         return found
 
     @cached_property
@@ -109,4 +108,4 @@ class Entries:
 
     def distinct_words(self) -> int:
         words = arrow.take(self.column.texts, np.flatnonzero(self.words))
-        return len(pc.unique(words if self.matching.exact else pc.utf8_lower(arrow.trimmed(words))))
+        return len(arrow.distinct(words if self.matching.exact else arrow.lowered(words))[0])

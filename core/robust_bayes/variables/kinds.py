@@ -85,6 +85,8 @@ def missing_words_remedy(entries: Entries) -> Remedy | None:
 
 def _holds_dates(entries: Entries) -> bool:
     sample = np.flatnonzero(entries.words)[:1000]
+    if not any(char.isdigit() for text in entries.texts(sample) for char in text):
+        return False
     dates = arrow.matching(arrow.take(entries.column.texts, sample), _DATE)
     counts = entries.column.counts[sample]
     return bool(counts[dates].sum() >= 0.8 * counts.sum() and 2 * entries.cases(entries.words) > entries.observed)

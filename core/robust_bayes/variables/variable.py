@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 from ..options import Binning, Gaps, Kind
@@ -40,7 +41,7 @@ class Variable:
     def is_continuous(self) -> bool:
         return self.kind == "continuous"
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The number of states."""
         values = len(self.cut_points) + 1 if self.is_continuous else len(self.labels)
