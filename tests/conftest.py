@@ -14,7 +14,7 @@ SHARED = Path(__file__).parents[2] / "shared" / "data"
 def shared():
     if not SHARED.is_dir():
         reason = "the public data sets are not in ../shared/data"
-        pytest.fail(reason) if os.environ.get("CI") and not os.environ.get("GITHUB_ACTIONS") else pytest.skip(reason)
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     return SHARED
 
 

@@ -1,7 +1,9 @@
 """Array types, and walking many cases in pieces that fit the processor's cache."""
 
-from collections.abc import Iterator
-from typing import Any
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +15,30 @@ Rows = slice | Ints
 
 ALL = slice(None)
 PIECE = 2**15
+_WORTH_THREADS = 2**17
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def pieces(size: int, step: int = PIECE) -> Iterator[slice]:
     for start in range(0, size, step):
         yield slice(start, min(start + step, size))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item], cases: int) -> list[Result]:
+    """`work` on each item. With many cases its time goes to numpy and Arrow, which let threads run side by side."""
+    if cases < _WORTH_THREADS or THREADS == 1:
+        return list(map(work, items))
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, items))
+
+
+THREADS = min(cores(), 4)
 
 
 def narrow(codes: Ints, values: int) -> Ints:

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from operator import add
 
 import numpy as np
 
-from ..arrays import Ints, pieces, tally
+from ..arrays import PIECE, THREADS, Ints, in_threads, pieces, tally
 from ..progress import Progress, silent
 from ..variables.cases import Cases
 from ..variables.variable import Variable
@@ -53,17 +56,21 @@ def pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: i
 
 
 def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progress: Progress = silent) -> Counts:
-    tables = [np.zeros((attribute.size + 1, class_count + 1), np.int64) for attribute in attributes]
-    incomplete = 0
-    for rows in pieces(len(cases)):
-        classes = cases.labels[rows].astype(np.intp)
-        has_gap = classes == class_count
-        for attribute, table in zip(attributes, tables, strict=True):
-            progress("Learning", rows.start / len(cases))
-            states = cases.states(attribute, rows)
-            pairs = pair_counts(states, classes, attribute, class_count)
-            table += pairs
-            if pairs[-1].any():
-                has_gap |= states >= attribute.size
-        incomplete += int(np.count_nonzero(has_gap))
-    return Counts(tally(cases.labels, class_count + 1), tuple(tables), incomplete)
+    def share(thread: int) -> Counts:
+        tables = [np.zeros((attribute.size + 1, class_count + 1), np.int64) for attribute in attributes]
+        class_counts, incomplete = np.zeros(class_count + 1, np.int64), 0
+        for rows in islice(pieces(len(cases)), thread, None, THREADS):
+            classes = cases.labels[rows].astype(np.intp)
+            class_counts += tally(classes, class_count + 1)
+            has_gap = classes == class_count
+            for attribute, table in zip(attributes, tables, strict=True):
+                progress("Learning", rows.start / len(cases))
+                states = cases.states(attribute, rows)
+                pairs = pair_counts(states, classes, attribute, class_count)
+                table += pairs
+                if pairs[-1].any():
+                    has_gap |= states >= attribute.size
+            incomplete += int(np.count_nonzero(has_gap))
+        return Counts(class_counts, tuple(tables), incomplete)
+
+    return reduce(add, in_threads(share, range(THREADS if len(cases) > PIECE else 1), len(cases)))

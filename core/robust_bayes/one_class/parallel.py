@@ -1,7 +1,6 @@
 """Running independent tasks on every core, with progress and prompt cancellation."""
 
 import multiprocessing
-import os
 import signal
 import time
 from collections.abc import Callable, Sequence
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from ..arrays import cores
 from ..errors import RocError
 from ..progress import Progress, silent
 
@@ -29,7 +29,7 @@ def run_in_parallel(
     def watch(_activity: str = "", _done: float = 0) -> None:
         progress(f"Run {len(results) + 1:,} of {len(tasks):,}", len(results) / len(tasks))
 
-    count = workers or _cores()
+    count = workers or cores()
     # One thread for linear algebra, here as in the workers, so that rounding is the same.
     with threadpool_limits(1):
         started = time.perf_counter()
@@ -55,10 +55,6 @@ def run_in_parallel(
                 if not all(process.is_alive() for process in processes):
                     raise RocError("A worker process stopped, perhaps for want of memory. Use fewer workers.") from None
     return results
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _prepare(work: Callable[[Any, Progress], Any]) -> None:

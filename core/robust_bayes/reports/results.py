@@ -143,6 +143,8 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
     """The answer for one case, and what stands in its way, in plain words."""
     if explanation.decision is not None:
         answer = quoted(explanation.decision)
+        if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
+            return f"{answer} is the most probable class by the paper's iteration, which is safe for two classes only."
         if options.by_costs:
             return f"{answer} is the cheapest decision, however the training gaps are filled."
         if options.rule == "weak" and len(explanation.candidates) > 1:

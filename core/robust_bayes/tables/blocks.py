@@ -3,7 +3,6 @@
 A block that is irregular in any way is left to the row-by-row reader, which can name the line.
 """
 
-import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from ..arrays import narrow
+from ..arrays import THREADS, narrow
 from ..limits import MAX_LINE_BYTES
 from . import arrow
 from .builder import Piece
@@ -25,7 +24,6 @@ BLOCK_BYTES = 2**20
 TAIL_LINES = 100
 _BYTES_PER_COLUMN = 2**13
 _ENCODED = pa.dictionary(pa.int32(), arrow.TEXT)
-_THREADS = min(os.cpu_count() or 1, 4)
 _NEWLINE, _RETURN, _QUOTE = b'\n\r"'
 
 
@@ -43,18 +41,18 @@ class BlockReader:
         if self._dialect.separator == " ":
             return chunks
         size = min(max(BLOCK_BYTES, _BYTES_PER_COLUMN * len(self._names)), MAX_LINE_BYTES)
-        waiting: deque[tuple[bytes, Future[tuple[list[Piece] | None, int]]]] = deque()
+        waiting: deque[tuple[memoryview, Future[tuple[list[Piece] | None, int]]]] = deque()
         text = b""
-        with ThreadPoolExecutor(_THREADS) as pool:
-            while more := b"".join(_at_least(chunks, size)):
-                text += more
+        with ThreadPoolExecutor(THREADS) as pool:
+            while more := list(_at_least(chunks, size)):
+                text = b"".join([text, *more])
                 end = self._block_end(text)
                 if end is None:
                     break
                 if end:
-                    block, text = text[:end], text[end:]
+                    block, text = memoryview(text)[:end], text[end:]
                     waiting.append((block, pool.submit(self._parse, block)))
-                if len(waiting) > _THREADS:
+                if len(waiting) > THREADS:
                     self._collect(*waiting.popleft())
             while waiting:
                 self._collect(*waiting.popleft())
@@ -80,12 +78,11 @@ class BlockReader:
             end = text.rfind(b"\n", 0, end)
         return end + 1 if end >= 0 else None
 
-    def _parse(self, block: bytes) -> tuple[list[Piece] | None, int]:
+    def _parse(self, block: memoryview) -> tuple[list[Piece] | None, int]:
         data = np.frombuffer(block, np.uint8)
         lines = int(np.count_nonzero(data == _NEWLINE))
-        if b"\r" in block:
-            lines += int(np.count_nonzero((data[:-1] == _RETURN) & (data[1:] != _NEWLINE)))
-        if self._dialect.comment and self._dialect.comment.encode() in block:
+        lines += int(np.count_nonzero(data[np.flatnonzero(data == _RETURN) + 1] != _NEWLINE))
+        if self._dialect.comment and (data == ord(self._dialect.comment)).any():
             return None, lines
         types = dict.fromkeys(self._names, _ENCODED)
         types |= {
@@ -93,9 +90,10 @@ class BlockReader:
         }
         try:
             parsed = pyarrow.csv.read_csv(
-                pa.BufferReader(block),
+                pa.BufferReader(pa.py_buffer(block)),
                 pyarrow.csv.ReadOptions(column_names=self._names, use_threads=False, block_size=len(block) + 1),
-                pyarrow.csv.ParseOptions(delimiter=self._dialect.separator, newlines_in_values=True),
+                # The block ends with a record, so Arrow need not search it for one, even if cells hold line ends.
+                pyarrow.csv.ParseOptions(delimiter=self._dialect.separator),
                 pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
             )
         except pa.ArrowInvalid:
@@ -108,10 +106,10 @@ class BlockReader:
             return None, lines
         return pieces[: len(self._columns)], lines
 
-    def _collect(self, block: bytes, parsing: Future[tuple[list[Piece] | None, int]]) -> None:
+    def _collect(self, block: memoryview, parsing: Future[tuple[list[Piece] | None, int]]) -> None:
         pieces, lines = parsing.result()
         if pieces is None:
-            for row in self._dialect.rows(lines_of(block), self.line, self._source):
+            for row in self._dialect.rows(lines_of(bytes(block)), self.line, self._source):
                 self._collector.add(row)
         else:
             self._collector.builder.add_pieces(pieces)

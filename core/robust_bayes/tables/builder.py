@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Ints, narrow
+from ..arrays import Ints, in_threads, narrow
 from ..errors import RocError
 from ..limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, require_memory
 from ..phrases import quoted
@@ -91,7 +91,7 @@ class TableBuilder:
         check_width(width, source)
         self.columns = [ColumnBuilder() for _ in range(width)]
         self._rows: list[Sequence[str]] = []
-        self._unchecked_bytes = 0
+        self._unchecked_bytes = self._cases = 0
 
     def add_row(self, cells: Sequence[str]) -> None:
         self._rows.append(cells)
@@ -103,6 +103,7 @@ class TableBuilder:
         for column, (texts, codes) in zip(self.columns, pieces, strict=True):
             column.add(texts, codes)
             self._unchecked_bytes += texts.get_total_buffer_size() + (0 if codes is None else codes.nbytes)
+        self._cases += max((len(texts if codes is None else codes) for texts, codes in pieces[:1]), default=0)
         if self._unchecked_bytes > _MEMORY_CHECK_STEP:
             require_memory(4 * self._unchecked_bytes)
             self._unchecked_bytes = 0
@@ -115,9 +116,8 @@ class TableBuilder:
     def finish(self, names: Sequence[str], declared: Sequence[Declared] = ()) -> tuple[Column, ...]:
         self._flush_rows()
         declared = declared or [Declared()] * len(names)
-        return tuple(
-            column.finish(name, says) for column, name, says in zip(self.columns, names, declared, strict=True)
-        )
+        parts = zip(self.columns, names, declared, strict=True)
+        return tuple(in_threads(lambda part: ColumnBuilder.finish(*part), parts, self._cases))
 
 
 def _encode(cells: Sequence[str]) -> Piece:

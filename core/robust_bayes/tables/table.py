@@ -46,25 +46,31 @@ class Column:
     declared: Declared = field(default_factory=Declared)
     decimal: DecimalMark = "."
     either_mark: bool = False  # whether a number that can only have the other mark is read too
+    # Python 3.11's cached_property would let only one thread at a time work on any column.
+    _known: dict[str, Ints] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str], declared: Declared | None = None) -> "Column":
         texts, codes = arrow.distinct(arrow.texts_of(cells))
         return cls(name, texts, narrow(codes, len(texts)), declared or Declared())
 
-    @cached_property
+    @property
     def counts(self) -> Ints:
         """The number of cases that hold each text."""
-        return narrow(tally(self.codes, len(self.texts)), len(self.codes) + 1)
+        if "counts" not in self._known:
+            self._known["counts"] = narrow(tally(self.codes, len(self.texts)), len(self.codes) + 1)
+        return self._known["counts"]
 
-    @cached_property
+    @property
     def numbers(self) -> Floats:
         """The value of each text; NaN for a word."""
-        numbers = parse_numbers(self.texts, self.decimal)
-        if self.either_mark:
-            rest = np.flatnonzero(np.isnan(numbers))
-            numbers[rest] = parse_numbers(arrow.take(self.texts, rest), "," if self.decimal == "." else ".")
-        return numbers
+        if "numbers" not in self._known:
+            numbers = parse_numbers(self.texts, self.decimal)
+            if self.either_mark:
+                rest = np.flatnonzero(np.isnan(numbers))
+                numbers[rest] = parse_numbers(arrow.take(self.texts, rest), "," if self.decimal == "." else ".")
+            self._known["numbers"] = numbers
+        return self._known["numbers"]
 
     def cells(self, rows: Rows = ALL) -> list[str]:
         cells: list[str] = arrow.take(self.texts, self.codes[rows]).to_pylist()

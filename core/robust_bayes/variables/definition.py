@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..arrays import in_threads
 from ..errors import Note, Remedy, RocError
 from ..limits import MAX_STATES
 from ..options import ColumnOptions, VariableOptions
@@ -58,11 +59,13 @@ def define(table: Table, options: VariableOptions, progress: Progress = silent) 
         table = table.noting(Note(f"There is no column {named(absent)} now, so the choices for it rest.", warning=True))
     present = {table.column(name).name: own for name, own in options.columns.items() if name not in absent}
     options = replace(options, columns=present)
-    profiles = {}
-    for position, column in enumerate(table.columns):
+
+    def profile(position: int) -> Profile:
         progress("Defining the variables", position / len(table.columns))
-        profiles[column.name] = profile_column(column, options)
-    return Definition(table, options, profiles)
+        return profile_column(table.columns[position], options)
+
+    profiles = in_threads(profile, range(len(table.columns)), len(table))
+    return Definition(table, options, dict(zip(table.names, profiles, strict=True)))
 
 
 def profile_column(column: Column, options: VariableOptions) -> Profile:
