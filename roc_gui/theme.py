@@ -11,7 +11,7 @@ _COLOURS = {
     (Role.Window,): ("#f5f7fa", "#22262e"),
     (Role.Base, Role.ToolTipBase): ("#ffffff", "#181b21"),
     (Role.AlternateBase,): ("#f3f6fa", "#1f232b"),
-    (Role.Button,): ("#f7f8fa", "#343a46"),
+    (Role.Button,): ("#f7f8fa", "#2b303b"),
     (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText): ("#1c2330", "#e6e9ef"),
     (Role.PlaceholderText,): ("#5d6778", "#9ea7b6"),
     (Role.Highlight, Role.Accent): ("#1f63b5", "#2f74c8"),
@@ -21,7 +21,8 @@ _COLOURS = {
     (Role.Light,): ("#ffffff", "#464e5e"),
     (Role.Dark, Role.Shadow): ("#a4adbb", "#101216"),
 }
-_DISABLED_TEXT = ("#98a1b0", "#6b7484")
+_DISABLED_TEXT = ("#98a1b0", "#7c8595")
+_DARK_OUTLINE = "#8f99ab"
 _WARNING = ("#a35f00", "#f0b04a")
 GAP_TINT = QColor(255, 170, 40, 70)
 _ERROR = ("#bb2d2d", "#ff8585")
@@ -41,6 +42,14 @@ def apply_theme(dark: bool) -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
+    # Fusion derives outlines and tab pages from these roles, and on dark colours loses them.
+    outlined, tabbed = QPalette(palette), QPalette(palette)
+    if dark:
+        outlined.setColor(Role.Window, QColor(_DARK_OUTLINE))
+        tabbed.setColor(Role.Button, palette.color(Role.AlternateBase).darker(115))
+    for name in ("QLineEdit", "QAbstractSpinBox", "QCheckBox", "QRadioButton", "QTableWidget"):
+        QApplication.setPalette(outlined, name)
+    QApplication.setPalette(tabbed, "QTabWidget")
 
 
 def is_dark(palette: QPalette) -> bool:

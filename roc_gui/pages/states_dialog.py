@@ -9,6 +9,7 @@ from robust_bayes.options import ColumnOptions
 from robust_bayes.phrases import one_line, shortened
 from robust_bayes.variables.definition import Profile
 from robust_bayes.variables.entries import typed_key
+from robust_bayes.variables.states import BLANK_STATE
 
 from ..widgets.controls import Switch
 from ..widgets.dialogs import Editor
@@ -53,13 +54,17 @@ class StatesDialog(Editor):
         missing, kept, renames = list(self._options.missing), list(self._options.not_missing), {}
         for row, (value, _, was_gap) in enumerate(self._rows):
             is_gap = self._item(row, _MISSING).checkState() == Qt.CheckState.Checked
-            if is_gap != was_gap:
-                code = "" if value == "(blank)" else value
-                # Undo the user's own earlier choice, or else make the opposite one.
-                earlier, opposite = (kept, missing) if is_gap else (missing, kept)
-                others = [each for each in earlier if typed_key(each, False) != typed_key(code, False)]
-                opposite += [code] * (others == earlier)
-                earlier[:] = others
+            code = "" if value == BLANK_STATE else value
+            if is_gap and not was_gap:
+                kept, missing = _switched(code, kept, missing)
+            elif was_gap and not is_gap:
+                missing, kept = _switched(code, missing, kept)
             elif name := self._item(row, _NAME).text().strip():
                 renames[value] = name
         self._change(missing=missing, not_missing=kept, renames=renames, exact=self._exact.isChecked())
+
+
+def _switched(code: str, earlier: list[str], opposite: list[str]) -> tuple[list[str], list[str]]:
+    """Undo the user's own earlier choice for a code, or if there was none, make the opposite one."""
+    others = [each for each in earlier if typed_key(each, False) != typed_key(code, False)]
+    return others, [*opposite, code] if others == earlier else opposite

@@ -1,5 +1,6 @@
 """One function for each kind of chart."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from robust_bayes.phrases import shortened
+from robust_bayes.phrases import one_line, shortened
 from robust_bayes.reports.blocks import Bars, Chart, GapMap, Histogram, Lines, Ranges
 
 from .colours import Colours
@@ -46,7 +47,12 @@ def _label_rows(axes: Axes, labels: Sequence[str]) -> float:
     """Returns the font size that fits the rows."""
     width, height = _inches(axes)
     size = min(9, max(5.5, 62 * (height - 0.8) / len(labels)))
-    axes.set_yticks(range(len(labels)), [shortened(label, int(width * 6)) for label in labels], fontsize=size)
+    across, has_room = max(int(width * 6), 8), (height - 0.8) / len(labels) > 0.32
+    unbroken = (one_line(label).replace(", ", ",\N{NO-BREAK SPACE}") for label in labels)  # a bin stays on one line
+    wrapped = [textwrap.fill(label, across, max_lines=2, placeholder="…") for label in unbroken]
+    axes.set_yticks(
+        range(len(labels)), wrapped if has_room else [shortened(label, across) for label in labels], fontsize=size
+    )
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     return size

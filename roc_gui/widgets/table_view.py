@@ -33,6 +33,7 @@ DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP = (
     for name in ("Display", "TextAlignment", "Background", "Foreground", "ToolTip")
 )
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _ANSWERED = frozenset({DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP})
 _BLOCK, _MOST_BLOCKS = 64, 2000
 _MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST = 40, 24, 280
@@ -78,6 +79,9 @@ class TableModel(QAbstractTableModel):
         return self._shape[1]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == ALIGNMENT and orientation == Qt.Orientation.Horizontal and self._shape[0]:
+            first = self.cell(0, section)
+            return RIGHT if first.is_number else None if first.interval else LEFT
         if role != DISPLAY or self.source is None:
             return None
         return (

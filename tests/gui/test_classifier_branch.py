@@ -200,6 +200,17 @@ def test_a_pasted_table_with_codes_renamed_states_and_ignored_columns(user):
     assert [each.states for each in user.session.model.schema.attributes] == [("F", "male")]
 
 
+def test_a_marker_becomes_a_state_and_a_state_a_gap(user, write):
+    user.open(write("region,y / EU,p / NA,q / AS,p / EU,q"))
+    user.go_to(2)
+    user.click("States and gaps")
+    for row in (0, 1):
+        user.click_cell("Values", row, 2)
+        QTest.keyClick(user.table("Values"), Qt.Key.Key_Space)
+    user.click("OK")
+    assert user.session.definition.profiles["region"].variable.states == ("EU", "NA")
+
+
 def test_guesses_can_be_changed_and_bad_rows_skipped(user, write):
     user.open(write("a;y / 1;p / 2 / 3;q / 4;q"))
     assert "Line 3 " in user.problem

@@ -40,7 +40,7 @@ def states_text(variable: Variable) -> str:
         more = f", … ({variable.size:,} states)" if variable.size > 6 else ""
         return ", ".join(shortened(state, 20) for state in variable.states[:6]) + more
     if variable.cut_points:
-        cuts = ", ".join(f"{cut:.6g}" for cut in variable.cut_points[:20])
+        cuts = ", ".join(number_text(float(f"{cut:.6g}")) for cut in variable.cut_points[:20])
         return f"{variable.binning or 'typed'} cuts at {cuts}{', …' * (len(variable.cut_points) > 20)}"
     return f"{variable.binning} bins" if variable.binning else "numbers"
 

@@ -19,12 +19,11 @@ _FEW_CLASS_CODES = 30
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """The cases to learn from. `left_out` counts those dropped for having no class."""
+    """The cases to learn from."""
 
     definition: Definition
     schema: Schema
     cases: Cases
-    left_out: int
     notes: tuple[Note, ...]
 
 
@@ -61,7 +60,7 @@ def prepare(definition: Definition, class_name: str, drop_unlabelled: bool, prog
         if cut.binning not in (None, "mdl") and len(cut.cut_points) + 1 < cut.bins
     ]
     schema = Schema.of(whole, class_variable, fitted)
-    return Training(definition, schema, cases, unlabelled if drop_unlabelled else 0, tuple(notes))
+    return Training(definition, schema, cases, tuple(notes))
 
 
 def code_attributes(definition: Definition, class_variable: Variable | None) -> tuple[list[Variable], Cases]:
