@@ -1,0 +1,70 @@
+"""Builds the application in a clean environment, archives it in dist/, and tests the archive.
+
+python3 packaging/build.py
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from environment import ROOT, install
+
+DIST, WORK = ROOT / "dist", ROOT / "build"
+LARGEST_MIB = 500
+# Only these are stripped: strip can break the libraries that other wheels have patched.
+WITH_SYMBOLS = ("libpython*", "python3*/lib-dynload/*.so", "kiwisolver/*.so", "fontTools/**/*.so", "pyreadstat/*.so")
+APPLICATION = "RoC.app" if sys.platform == "darwin" else "RoC"
+
+
+def freeze() -> None:
+    python = install(WORK / "environment", ".", "pyinstaller", fresh=True)
+    for plugin in (WORK / "environment").glob("lib/*/site-packages/PySide6/Qt/plugins/platformthemes/libqgtk3.so"):
+        plugin.unlink()  # it would bring this machine's whole GTK along
+    options = ["--noconfirm", "--clean", "--log-level", "WARN", "--distpath", str(DIST), "--workpath", str(WORK)]
+    subprocess.run([python, "-m", "PyInstaller", *options, ROOT / "packaging" / "roc.spec"], check=True, cwd=WORK)
+    if sys.platform != "darwin":
+        shutil.copy(WORK / "roc" / "THIRD-PARTY-LICENCES.txt", DIST / APPLICATION)
+    if sys.platform == "linux":
+        inside = DIST / APPLICATION / "_internal"
+        subprocess.run(["strip", *(path for pattern in WITH_SYMBOLS for path in inside.glob(pattern))], check=True)
+        shutil.copy(WORK / "roc" / "roc.png", DIST / APPLICATION)
+        shutil.copytree(ROOT / "packaging" / "linux", DIST / APPLICATION, dirs_exist_ok=True)
+
+
+def programs_in(folder: Path) -> Path:
+    return folder / APPLICATION / ("Contents/MacOS" if sys.platform == "darwin" else "")
+
+
+def archive() -> Path:
+    version = subprocess.check_output([programs_in(DIST) / "roc", "--version"], text=True).split()[-1]
+    name = f"RoC-{version}-{platform.system()}-{platform.machine()}"
+    if os.name == "nt":
+        return Path(shutil.make_archive(str(DIST / name), "zip", DIST, APPLICATION))
+    with tarfile.open(DIST / f"{name}.tar.gz", "w:gz", compresslevel=4) as packed:
+        packed.add(DIST / APPLICATION, APPLICATION)
+    return DIST / f"{name}.tar.gz"
+
+
+def check(packed: Path) -> None:
+    """As a user would run it: from an awkward folder, with no Python to be found."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "Données de l'étude")
+        shutil.unpack_archive(packed, folder)
+        size = sum(path.lstat().st_size for path in folder.rglob("*")) / 2**20
+        print(f"{packed.name}: {packed.stat().st_size / 2**20:.0f} MiB, and {size:.0f} MiB unpacked", flush=True)
+        if size > LARGEST_MIB:
+            sys.exit(f"The application is larger than {LARGEST_MIB} MiB.")
+        kept = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP", "TMP", "LANG") if name in os.environ}
+        bare = kept | dict.fromkeys(("PATH", "HOME", "USERPROFILE"), str(folder))
+        for program in ("roc", "roc-gui"):
+            subprocess.run([programs_in(folder) / program, "--self-test"], check=True, cwd=folder, env=bare)
+
+
+if __name__ == "__main__":
+    freeze()
+    check(archive())
