@@ -84,7 +84,7 @@ class StepPage(QWizardPage):
     def _take_focus(self) -> None:
         """So that Enter goes on, and never quits."""
         forward = self.wizard().button(QWizard.WizardButton.NextButton)
-        if self.page and self.isVisible() and not self.page.isAncestorOf(self.wizard().focusWidget() or self):
+        if self.page and self.isVisible():
             usable = (
                 each for each in (forward, *tab_stops(self.page.layout())) if each.isVisible() and each.isEnabled()
             )

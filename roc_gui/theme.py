@@ -47,9 +47,9 @@ def apply_theme(dark: bool) -> None:
     if dark:
         outlined.setColor(Role.Window, QColor(_DARK_OUTLINE))
         tabbed.setColor(Role.Button, palette.color(Role.AlternateBase).darker(115))
-    for name in ("QLineEdit", "QAbstractSpinBox", "QCheckBox", "QRadioButton", "QTableWidget"):
-        QApplication.setPalette(outlined, name)
-    QApplication.setPalette(tabbed, "QTabWidget")
+    by_class = dict.fromkeys(("QLineEdit", "QAbstractSpinBox", "QCheckBox", "QRadioButton", "QTableWidget"), outlined)
+    for name, own in (by_class | {"QTabWidget": tabbed}).items():
+        QApplication.setPalette(own, name)  # type: ignore[arg-type]  # the stub says bytes
 
 
 def is_dark(palette: QPalette) -> bool:

@@ -51,7 +51,9 @@ class VariableEditor(QWidget):
         self._profiles, self._options = profiles, choices.variables
         self.setEnabled(bool(profiles))
         self._title.setText(
-            shortened(profiles[0].variable.name, 22) if len(profiles) == 1 else f"{len(profiles)} variables"
+            shortened(profiles[0].variable.name, 22)
+            if len(profiles) == 1
+            else f"{len(profiles) or 'No'} variables selected"
         )
         self._states.setEnabled(len(profiles) == 1)
         if not profiles:

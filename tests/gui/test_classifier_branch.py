@@ -83,11 +83,14 @@ def test_next_does_not_pass_over_refused_input_and_back_keeps_an_edit(example):
 
 
 def test_enter_alone_walks_the_steps(user):
-    user.button("Open an example").setFocus()
-    for step in range(1, 8):
-        QTest.keyClick(user.wizard.focusWidget(), Qt.Key.Key_Return)
-        user.settle()
-        assert user.step == step
+    for start in ("Open an example", "Open a one-class example"):
+        user.button(start).setFocus()
+        for step in range(1, 8):
+            QTest.keyClick(user.wizard.focusWidget(), Qt.Key.Key_Return)
+            user.settle()
+            assert user.step == step
+        user.click("Start again")
+        user.click("Discard")
 
 
 def test_a_bad_prior_holds_the_page_until_it_is_mended(example):

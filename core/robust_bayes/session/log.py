@@ -53,7 +53,7 @@ def summary_blocks(session: Session) -> list[Block]:
     )
     blocks: list[Block] = [Heading("What you did"), _methods(session), Heading("Results"), outcomes]
     if earlier := sum(each.results for each in session.superseded):
-        blocks.append(Paragraph(f"The log also keeps {counted(earlier, 'earlier result')}, with their own settings."))
+        blocks.append(Paragraph(f"The log also keeps {counted(earlier, 'earlier result')} from other settings."))
     return blocks
 
 
