@@ -12,8 +12,8 @@ from .errors import RocError
 from .evaluation.cross_validation import Validation
 from .evaluation.predictions import Predictions
 from .evaluation.predictions import predict as predict_cases
+from .one_class.comparison import Comparison
 from .one_class.detector import Detections, Detector, detect
-from .one_class.experiment import Comparison
 from .options import (
     DecisionOptions,
     DetectorOptions,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[Any]  # of the narrowest type that holds the values
 Bools = NDArray[np.bool_]
 Rows = slice | Ints
+Random: TypeAlias = "np.random.Generator"  # in quotes, as numpy loads that module at its first mention
 
 ALL = slice(None)
 PIECE = 2**15
@@ -30,15 +31,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+THREADS = min(cores(), 4)
+
+
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item], cases: int) -> list[Result]:
     """`work` on each item. With many cases its time goes to numpy and Arrow, which let threads run side by side."""
     if cases < _WORTH_THREADS or THREADS == 1:
         return list(map(work, items))
     with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, items))
-
-
-THREADS = min(cores(), 4)
 
 
 def narrow(codes: Ints, values: int) -> Ints:
@@ -53,3 +54,8 @@ def tally(codes: Ints, values: int) -> Ints:
     for start in range(step, len(codes), step):
         counts += np.bincount(codes[start : start + step], minlength=values)
     return counts
+
+
+def narrow_tally(codes: Ints, values: int) -> Ints:
+    """A tally to keep: with a value for nearly every case, wide counts would outweigh the codes."""
+    return narrow(tally(codes, values), len(codes) + 1)

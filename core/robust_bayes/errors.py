@@ -1,7 +1,7 @@
 """What the engine has to tell the user: errors, notes, and the remedies that they offer."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Action = Literal[
     "declare-missing",
@@ -20,8 +20,7 @@ Action = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Remedy:
+class Remedy(NamedTuple):
     """A change of choices: a button in the wizard, a flag on the command line."""
 
     action: Action

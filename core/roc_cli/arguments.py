@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from robust_bayes.errors import RocError
 from robust_bayes.options import (
@@ -22,16 +22,15 @@ from robust_bayes.session.choices import (
     Choices,
     Experiment,
     Question,
+    Settings,
     Subject,
     TypedCase,
     Unlabelled,
+    default_test_reading,
 )
-from robust_bayes.session.command import Settings, default_test_reading
 from robust_bayes.storage.codec import decode, parse_json
 from robust_bayes.tables.spelling import fold
 from robust_bayes.tables.table import Table
-
-T = TypeVar("T")
 
 
 class Arguments:

@@ -1,32 +1,25 @@
-"""What each command does."""
+"""What each command does. Imports are most of a short run, so what only some runs need is imported there."""
 
 import json
-import re
 from argparse import Namespace
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
 from robust_bayes.classifier.model import Classifier
-from robust_bayes.classifier.updating import emptied, updated
 from robust_bayes.errors import Note, RocError
 from robust_bayes.evaluation.predictions import Predictions
-from robust_bayes.one_class.targets import Targets
 from robust_bayes.options import DecisionOptions
 from robust_bayes.reports import classifier as classifier_reports
-from robust_bayes.reports.blocks import Block, Chart, Heading
+from robust_bayes.reports.blocks import Block, Heading
 from robust_bayes.reports.data import description
-from robust_bayes.reports.one_class import diagnostics
-from robust_bayes.reports.results import case_report
+from robust_bayes.reports.explanation import case_report
 from robust_bayes.reports.text import as_text
-from robust_bayes.session.asking import ask, with_gap_costs, with_shortcuts
+from robust_bayes.session.asking import ask
 from robust_bayes.session.choices import Choices, TypedCase
-from robust_bayes.session.log import result_blocks, result_title, save_log, statistics_blocks
+from robust_bayes.session.presenting import result_blocks, result_title, statistics_blocks
 from robust_bayes.session.run import Session
 from robust_bayes.storage.atomic import check_destination
-from robust_bayes.storage.exports import answers_sheet, completed_sheet
-from robust_bayes.storage.model_file import load_model, save_model
-from robust_bayes.storage.sheets import write_sheet
 
 from . import json_output
 from .arguments import Arguments
@@ -82,6 +75,9 @@ def _describe(arguments: Arguments, terminal: Terminal) -> None:
 
 
 def _update(arguments: Arguments, terminal: Terminal) -> None:
+    from robust_bayes.classifier.updating import emptied, updated
+    from robust_bayes.storage.model_file import load_model, save_model
+
     model = load_model(Path(arguments["model"]))
     if not isinstance(model, Classifier):
         raise RocError("Only a robust classifier can be updated. A detector must be learned anew.")
@@ -99,83 +95,61 @@ def _update(arguments: Arguments, terminal: Terminal) -> None:
 
 
 def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> None:
-    if arguments["command"] == "predict":
-        session = Session(Choices(model_path=arguments["model"]), logged=bool(arguments["log"]))
-    else:
-        session = _open_data(arguments, terminal)
-    session = session.learned(terminal)
-    assert session.model is not None
-    if arguments["output"]:
-        save_model(session.model, Path(arguments["output"]), session.inputs)
-    if question := arguments.question(session.model.schema.columns):
-        if not isinstance(session.model, Classifier) and (
-            question.deciding != DecisionOptions() or arguments["explain"]
-        ):
-            raise RocError("Rules, costs and explanations concern a robust classifier, and this is a detector.")
-        session = ask(session, question, terminal, arguments["workers"])
-    if arguments["gap_costs"]:
-        session = with_gap_costs(session, session.results[-1], terminal)
-    if arguments["shortcuts"]:
-        session = with_shortcuts(session, session.results[-1], terminal)
+    session = _asked(_learned(arguments, terminal), arguments, terminal)
+    explained = [case - 1 for case in arguments["explain"] or ()]
+    blocks = _report(session, explained, with_map=bool(arguments["plots"]))
+    if any(arguments[flag] for flag in ("predictions", "completed", "log", "plots")):
+        from .files import write_files
 
+        write_files(arguments, session, blocks, terminal)
+    if any(isinstance(result.question.subject, TypedCase) for result in session.results):
+        explained = [0]
+    notes = [*session.notes, *(note for result in session.results for note in result.notes)]
+    _print(arguments, terminal, blocks, json_output.run(session, explained), notes)
+
+
+def _learned(arguments: Arguments, terminal: Terminal) -> Session:
+    if arguments["command"] == "predict":
+        return Session(Choices(model_path=arguments["model"]), logged=bool(arguments["log"])).learned(terminal)
+    session = _open_data(arguments, terminal).learned(terminal)
+    if arguments["output"] and session.model:
+        from robust_bayes.storage.model_file import save_model
+
+        save_model(session.model, Path(arguments["output"]), session.inputs)
+    return session
+
+
+def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Session:
+    assert session.model is not None
+    question = arguments.question(session.model.schema.columns)
+    if question is None:
+        return session
+    if session.branch == "detector" and (question.deciding != DecisionOptions() or arguments["explain"]):
+        raise RocError("Rules, costs and explanations concern a robust classifier, and this is a detector.")
+    session = ask(session, question, terminal, arguments["workers"])
+    if arguments["gap_costs"] or arguments["shortcuts"]:
+        from robust_bayes.session.follow_ups import with_gap_costs, with_shortcuts
+
+        for flag, follow_up in (("gap_costs", with_gap_costs), ("shortcuts", with_shortcuts)):
+            if arguments[flag]:
+                session = follow_up(session, session.results[-1], terminal)
+    return session
+
+
+def _report(session: Session, explained: Sequence[int], with_map: bool) -> list[Block]:
     blocks: list[Block] = []
     if not session.is_loaded:
-        blocks += [
-            Heading("Database statistics"),
-            *statistics_blocks(session, with_map=bool(arguments["plots"])),
-        ]
+        blocks += [Heading("Database statistics"), *statistics_blocks(session, with_map)]
     if session.tuning:
         blocks += [Heading("Tuning"), *classifier_reports.tuning_report(session.tuning)]
-    notes, explained = session.notes, [case - 1 for case in arguments["explain"] or ()]
     for result in session.results:
         blocks += [Heading(result_title(result)), *result_blocks(result)]
-        notes += result.notes
         if isinstance(result.cases, Predictions):
             blocks += _explanations(result.cases, explained)
-        explained = [0] if isinstance(result.question.subject, TypedCase) else explained
-    _write_files(arguments, session, blocks, terminal)
-    _print(arguments, terminal, blocks, json_output.run(session, explained), notes)
+    return blocks
 
 
 def _explanations(predictions: Predictions, cases: Sequence[int]) -> list[Block]:
     if not all(0 <= case < len(predictions) for case in cases):
         raise RocError(f"--explain takes a case's number, from 1 to {len(predictions):,}.")
     return [block for case in cases for block in (Heading(f"Case {case + 1}"), *case_report(predictions, case))]
-
-
-def _write_files(arguments: Arguments, session: Session, blocks: list[Block], terminal: Terminal) -> None:
-    if arguments["predictions"] and (cases := session.results[-1].cases) is not None:
-        write_sheet(answers_sheet(cases), Path(arguments["predictions"]), session.inputs, terminal)
-    charts = [block for block in blocks if isinstance(block, Chart)]
-    if isinstance(session.prepared, Targets) and session.imputed:
-        if arguments["completed"]:
-            write_sheet(
-                completed_sheet(session.prepared, session.imputed),
-                Path(arguments["completed"]),
-                session.inputs,
-            )
-        if arguments["plots"]:
-            for attribute in session.prepared.incomplete_attributes:
-                charts += diagnostics(session.prepared, session.imputed, attribute)
-    if arguments["log"]:
-        save_log(session, Path(arguments["log"]), _png_of, terminal)
-    if arguments["plots"]:
-        _save_plots(charts, Path(arguments["plots"]), arguments["plot_format"])
-
-
-def _png_of(chart: Chart) -> bytes:
-    from roc_gui.plots.output import png_of  # matplotlib is slow to import, and most runs draw nothing
-
-    return png_of(chart)
-
-
-def _save_plots(charts: Sequence[Chart], folder: Path, extension: str) -> None:
-    from roc_gui.plots.output import save_chart
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RocError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    for number, chart in enumerate(charts, 1):
-        words = "-".join(re.findall(r"\w+", chart.title.lower()))[:50]
-        save_chart(chart, folder / f"{number:02}-{words}.{extension}")

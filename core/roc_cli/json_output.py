@@ -1,18 +1,22 @@
 """What `--json` prints. Scripts depend on these keys: add to them, and never change one."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from robust_bayes.classifier.model import Classifier
 from robust_bayes.evaluation.cross_validation import Validation
 from robust_bayes.evaluation.metrics import Score
 from robust_bayes.evaluation.predictions import Predictions
-from robust_bayes.one_class.detector import Detections
-from robust_bayes.reports.results import verdict
+from robust_bayes.one_class.comparison import Comparison
+from robust_bayes.reports.explanation import verdict
 from robust_bayes.session.result import Result
 from robust_bayes.session.run import Session
-from robust_bayes.storage.model_file import Model
 from robust_bayes.variables.definition import Definition
+
+if TYPE_CHECKING:
+    from robust_bayes.storage.model_file import Model
 
 Json = dict[str, Any]
 
@@ -85,10 +89,10 @@ def _answer(result: Result) -> Json:
     if isinstance(answer, Validation):
         rates = {name: getattr(answer, name) for name in ("accuracy", "coverage", "accuracy_sd", "coverage_sd")}
         return {"cases": answer.scores[0].cases} | rates | asdict(answer.folds) | _details(answer.pooled)
-    if isinstance(answer, Detections):
-        counts = {"cases": len(answer), "accepted": int(answer.accepted.sum())}
-        return counts | (asdict(answer.rates) if answer.rates else {})
-    return {"results": [asdict(outcome) for outcome in answer.results]} | asdict(answer.options)
+    if isinstance(answer, Comparison):
+        return {"results": [asdict(outcome) for outcome in answer.results]} | asdict(answer.options)
+    counts = {"cases": len(answer), "accepted": int(answer.accepted.sum())}
+    return counts | (asdict(answer.rates) if answer.rates else {})
 
 
 def _counts(score: Score, has_classes: bool = True) -> Json:

@@ -34,7 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     terminal = Terminal()
     try:
-        parsed = build_parser().parse_args(arguments)
+        words = sys.argv[1:] if arguments is None else arguments
+        parsed = build_parser(words[0] if words else None).parse_args(words)
         if parsed.command is None:
             from roc_gui.launch import main as open_wizard
 

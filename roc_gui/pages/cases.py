@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from robust_bayes.evaluation.predictions import Predictions
 from robust_bayes.one_class.detector import Detections
 from robust_bayes.phrases import counted
+from robust_bayes.reports.explanation import evidence_chart, verdict
 from robust_bayes.reports.one_class import detection_verdict
-from robust_bayes.reports.results import evidence_chart, undecided_word, verdict
+from robust_bayes.reports.results import undecided_word
 
 from ..widgets.answer_sources import AnswerSource
 from ..widgets.controls import Choice, caption, column, label, row

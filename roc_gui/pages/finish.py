@@ -1,7 +1,7 @@
 """Step 7: a summary, and the last chance to save."""
 
 from robust_bayes.phrases import listed
-from robust_bayes.session.log import summary_blocks
+from robust_bayes.session.summary import summary_blocks
 
 from ..saving import HTML_LOG, TEXT_LOG, save_log, save_model
 from ..widgets.card import Card

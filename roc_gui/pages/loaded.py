@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from robust_bayes.phrases import quoted
-from robust_bayes.session.log import settings_blocks
+from robust_bayes.session.presenting import settings_blocks
 
 from ..widgets.controls import button, column, label, row
 from ..widgets.report_view import ReportView

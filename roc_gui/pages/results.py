@@ -11,9 +11,10 @@ from robust_bayes.evaluation.cross_validation import Validation
 from robust_bayes.evaluation.predictions import Predictions
 from robust_bayes.reports import results
 from robust_bayes.reports.blocks import Block, Paragraph
-from robust_bayes.session.asking import with_gap_costs, with_shortcuts
+from robust_bayes.reports.follow_ups import gap_costs_report, shortcuts_report
 from robust_bayes.session.choices import TypedCase
-from robust_bayes.session.log import result_blocks
+from robust_bayes.session.follow_ups import with_gap_costs, with_shortcuts
+from robust_bayes.session.presenting import answer_blocks
 from robust_bayes.session.result import Result
 from robust_bayes.storage.exports import answers_sheet
 
@@ -55,8 +56,8 @@ class ResultsView(QTabWidget):
         waiting: list[Block] = [
             Paragraph("Not worked out yet. If it was cancelled, leave this tab and come back to try again.")
         ]
-        self.gaps.show_blocks(results.gap_costs_report(result.gap_costs) if result.gap_costs else waiting)
-        self.shortcuts.show_blocks(results.shortcuts_report(result.shortcuts) if result.shortcuts else waiting)
+        self.gaps.show_blocks(gap_costs_report(result.gap_costs) if result.gap_costs else waiting)
+        self.shortcuts.show_blocks(shortcuts_report(result.shortcuts) if result.shortcuts else waiting)
         # These two are worked out only when their tab is opened.
         for tab, known, step in (
             (self.gaps, result.gap_costs, with_gap_costs),
@@ -82,8 +83,7 @@ class ResultsView(QTabWidget):
         self._export.setVisible(cases is not None)
         self.cases.show_answers(None if is_typed else cases)
         if not (of_classifier and isinstance(cases, Predictions)):
-            blocks = result_blocks(result)[is_typed:]
-            self.summary.show_blocks([*result.notes, *blocks])
+            self.summary.show_blocks([*result.notes, *answer_blocks(result)])
             return
         scores = answer.scores if isinstance(answer, Validation) else (cases.score,)
         title = _CONFUSION if len(scores) == 1 else _CONFUSION.replace(":", " of the first repeat:")

@@ -1,6 +1,6 @@
 """Step 5: the database in figures."""
 
-from robust_bayes.session.log import statistics_blocks
+from robust_bayes.session.presenting import statistics_blocks
 
 from ..widgets.controls import column
 from ..widgets.report_view import ReportView

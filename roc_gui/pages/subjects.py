@@ -9,8 +9,7 @@ from robust_bayes.errors import RocError
 from robust_bayes.options import ExperimentOptions, FoldOptions
 from robust_bayes.phrases import counted, shortened
 from robust_bayes.session.asking import NEEDS_DATA
-from robust_bayes.session.choices import CaseFile, Experiment, Subject, TypedCase, Unlabelled
-from robust_bayes.session.command import default_test_reading
+from robust_bayes.session.choices import CaseFile, Experiment, Subject, TypedCase, Unlabelled, default_test_reading
 from robust_bayes.session.run import Session
 from robust_bayes.tables.numbers import parse_number_list
 from robust_bayes.variables.variable import Variable

@@ -28,12 +28,21 @@ def test_adult_from_learning_to_a_file_of_predictions(adult, roc_json, tmp_path)
     assert answers["predicted"].count() == 14163
 
 
-def test_learning_needs_none_of_the_heavy_libraries(tmp_path):
+def modules_loaded_by(*arguments):
     code = "import sys; from roc_cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
-    arguments = map(str, (*LEARN, "--test", PATIENTS.new_cases, "--predictions", tmp_path / "p.csv"))
-    loaded = set(subprocess.check_output([sys.executable, "-c", code, *arguments], text=True).split())
+    return set(subprocess.check_output([sys.executable, "-c", code, *map(str, arguments)], text=True).split())
+
+
+def test_learning_needs_none_of_the_heavy_libraries(tmp_path):
+    loaded = modules_loaded_by(*LEARN, "--test", PATIENTS.new_cases, "--predictions", tmp_path / "p.csv")
     assert "pyarrow" in loaded
     assert not loaded & {"pandas", "matplotlib", "sklearn", "PySide6"}
+
+
+def test_a_plain_run_imports_neither_the_other_branch_nor_storage():
+    loaded = modules_loaded_by(*LEARN, "--test", PATIENTS.new_cases)
+    assert "robust_bayes.classifier.model" in loaded
+    assert not loaded & {"numpy.random", "robust_bayes.one_class.detector", "robust_bayes.storage.model_file"}
 
 
 def test_without_a_class_column_there_is_no_accuracy(roc_json, write):

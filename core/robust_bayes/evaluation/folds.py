@@ -1,7 +1,8 @@
 """Stratified, seeded folds, and the classifier that each leaves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,8 +37,7 @@ def other_rows(rows: Ints, cases: int) -> Ints:
     return np.flatnonzero(outside)
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
+class Trial(NamedTuple):
     """A classifier and the cases to try it on: a test file, or the fold `rows` of `source`."""
 
     classifier: Classifier

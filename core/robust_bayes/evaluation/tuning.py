@@ -95,7 +95,7 @@ def _thinned(trial: Trial, stride: int) -> Trial:
 
 def _with_precision(trial: Trial, precision: float | None) -> Trial:
     classifier = trial.classifier
-    return replace(trial, classifier=replace(classifier, priors=replace(classifier.priors, precision=precision)))
+    return trial._replace(classifier=replace(classifier, priors=replace(classifier.priors, precision=precision)))
 
 
 def _right(trials: Sequence[Trial], totals: Sequence[Floats]) -> Ints:

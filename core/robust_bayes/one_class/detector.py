@@ -42,11 +42,11 @@ class Detector:
 
 
 def learn_detector(targets: Targets, options: DetectorOptions, progress: Progress = silent) -> tuple[Detector, Imputed]:
-    features, values = Features(targets.schema.attributes), targets.values
+    features, values = targets.features, targets.values
     random = np.random.default_rng(options.seed)
     imputed = Imputer(values, features, options.imputations, random, progress).impute(options.imputation)
     ensemble = fit_ensemble(values, imputed, features, options, random, progress)
-    missing = np.isnan(values[:, [span.start for span in features.spans]])
+    missing = targets.missing
     statistics = TargetStatistics(len(values), int(missing.any(axis=1).sum()), tuple(missing.sum(axis=0).tolist()))
     return Detector(targets.schema, targets.target, options, statistics, ensemble), imputed
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Random
 from ..options import DetectorOptions
 from ..progress import Progress, silent, stuck_at
 from .boundary import Boundary, fit_boundary
@@ -80,7 +80,7 @@ def fit_ensemble(
     imputed: Imputed,
     features: Features,
     options: DetectorOptions,
-    random: np.random.Generator,
+    random: Random,
     progress: Progress = silent,
 ) -> Ensemble:
     centre, scale = centre_and_scale(values)
@@ -114,7 +114,7 @@ def _out_of_fold_scores(
     imputed: Imputed,
     features: Features,
     options: DetectorOptions,
-    random: np.random.Generator,
+    random: Random,
     progress: Progress,
 ) -> tuple[Floats, Floats]:
     """The deciding vote's score for held-out targets as they were completed, and for the incomplete ones

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
@@ -15,33 +15,15 @@ from ..options import DetectorOptions, ExperimentOptions, Imputation
 from ..progress import Progress, silent
 from ..tables.table import Table
 from ..variables.matching import match
+from .comparison import Comparison, Outcome
 from .detector import Rates, rates_of, split_by_truth
 from .ensemble import fit_ensemble
 from .features import Features
 from .imputation import Imputer
+from .parallel import run_in_parallel
 from .targets import FEWEST_TARGETS, Targets
 
 METHODS: tuple[Imputation, ...] = get_args(Imputation)
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """Means over all folds. A standard error is their spread over the root of the folds in one repeat,
-    since further repeats bring no new cases."""
-
-    method: Imputation
-    missingness: float
-    tpr: float | None
-    tnr: float | None
-    tpr_se: float | None
-    tnr_se: float | None
-    auc: float | None
-
-
-@dataclass(frozen=True)
-class Comparison:
-    options: ExperimentOptions
-    results: tuple[Outcome, ...] = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +63,8 @@ def compare(
     progress: Progress = silent,
 ) -> Comparison:
     """`table` holds the outliers too. `workers` is a number of processes, or None for one on each core."""
-    from .parallel import run_in_parallel
 
-    cases, features = (
-        match(targets.schema, replace(table, has_names=True)).cases,
-        Features(targets.schema.attributes),
-    )
+    cases, features = match(targets.schema, replace(table, has_names=True)).cases, targets.features
     is_target, is_outlier = np.ones(len(cases), bool), np.zeros(len(cases), bool)
     if cases.classes is not None:
         is_target, is_outlier = split_by_truth(targets.schema, targets.target, cases.classes)

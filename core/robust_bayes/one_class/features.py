@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import ALL, Bools, Floats, Rows
+from ..arrays import ALL, Bools, Floats, Random, Rows
 from ..errors import RocError
 from ..phrases import quoted
 from ..variables.cases import Cases
@@ -52,7 +52,7 @@ class Features:
                 values[strange[:, span.start], span] = (1 - math.sqrt(1 + size)) / size
         return values
 
-    def deleted(self, values: Floats, rate: float, random: np.random.Generator) -> Floats:
+    def deleted(self, values: Floats, rate: float, random: Random) -> Floats:
         """The cases with each entry deleted, independently, with this probability."""
         gone = random.random((len(values), len(self.spans))) < rate
         return np.where(np.repeat(gone, [span.stop - span.start for span in self.spans], axis=1), np.nan, values)

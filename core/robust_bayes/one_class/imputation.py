@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Random
+from ..errors import Note
 from ..options import Imputation
 from ..progress import Progress, silent
 from .features import Features
@@ -24,6 +25,11 @@ class Imputed:
     spacing: int = 0
     converged: bool = True
 
+    @property
+    def notes(self) -> list[Note]:
+        text = "EM had not settled when it was stopped: there are many gaps for so few cases. Look at the trace."
+        return [] if self.converged else [Note(text, warning=True)]
+
 
 class Imputer:
     """Shares one EM fit and one chain among the methods."""
@@ -33,7 +39,7 @@ class Imputer:
         values: Floats,
         features: Features,
         draws: int,
-        random: np.random.Generator,
+        random: Random,
         progress: Progress = silent,
     ) -> None:
         self._values, self._features, self._draws = values, features, draws

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Random
 from ..progress import Progress, silent
 from .gaps import Gaps
 
@@ -93,7 +93,7 @@ class NormalModel:
             self.centre + np.array(trace) * self.scale,
         )
 
-    def augment(self, start: Fit, draws: int, random: np.random.Generator, progress: Progress = silent) -> Chain:
+    def augment(self, start: Fit, draws: int, random: Random, progress: Progress = silent) -> Chain:
         """Alternate drawing the parameters (P-step) and the gaps (I-step), from the EM estimate."""
         # The chain forgets its past as fast as EM converges.
         steps = math.log(_FORGOTTEN) / math.log(min(max(start.rate, 1e-9), 0.999))
@@ -115,14 +115,14 @@ class NormalModel:
                 normals.append(self._in_own_units(mean, root @ root.T))
         return Chain(completions, normals, self.centre + np.array(trace) * self.scale, spacing)
 
-    def _draw_gaps(self, mean: Floats, root: Floats, random: np.random.Generator) -> Floats:
+    def _draw_gaps(self, mean: Floats, root: Floats, random: Random) -> Floats:
         """A free draw, moved by the conditional mean of its error on the observed entries, is a conditional one."""
         free = mean + random.standard_normal(self._known.shape) @ root.T
         inverse_root = np.linalg.inv(root)
         error = np.where(self._missing, 0, self._known - free)
         return free + self._gaps.expect(error, inverse_root.T @ inverse_root)[0]
 
-    def _draw_parameters(self, filled: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
+    def _draw_parameters(self, filled: Floats, random: Random) -> tuple[Floats, Floats]:
         """A mean and a square root of a covariance from the normal-inverse-Wishart, by Bartlett's factors."""
         mean, squares = self._moments(filled)
         freedom = self._cases - 1 + self._ridge - np.arange(self._width)

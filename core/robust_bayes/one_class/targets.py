@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..errors import Note, RocError
 from ..limits import MAX_DETECTOR_COLUMNS, require_memory
 from ..phrases import counted, named, quoted
@@ -33,9 +33,17 @@ class Targets:
     notes: tuple[Note, ...]
 
     @property
+    def features(self) -> Features:
+        return Features(self.schema.attributes)
+
+    @property
+    def missing(self) -> Bools:
+        """Targets by attributes."""
+        return np.isnan(self.values[:, [span.start for span in self.features.spans]])
+
+    @property
     def incomplete_attributes(self) -> list[int]:
-        spans = Features(self.schema.attributes).spans
-        return [position for position, span in enumerate(spans) if np.isnan(self.values[:, span.start]).any()]
+        return [position for position, gaps in enumerate(self.missing.T) if gaps.any()]
 
 
 def select_targets(

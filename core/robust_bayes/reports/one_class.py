@@ -1,19 +1,23 @@
 """Reports on a one-class detector, its answers and the comparison experiment."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from ..errors import Note
 from ..one_class.boundary import gamma_of
-from ..one_class.detector import Detections, Detector
-from ..one_class.experiment import Comparison
-from ..one_class.features import Features
-from ..one_class.imputation import Imputed
-from ..one_class.targets import Targets
+from ..one_class.comparison import Comparison
 from ..options import DetectorOptions
 from ..phrases import counted, percent, quoted
 from ..variables.cases import Cases
 from .blocks import Block, Chart, Facts, Grid, Histogram, Line, Lines, Paragraph
 from .data import MOST_BARS, attributes_grid, gap_chart, gap_facts, histogram_edges
+
+if TYPE_CHECKING:
+    from ..one_class.detector import Detections, Detector
+    from ..one_class.imputation import Imputed
+    from ..one_class.targets import Targets
 
 ASSUMPTION = "This branch assumes that entries are missing at random, and that the attributes are roughly normal."
 IMPUTATIONS = {"mean": "Mean or mode", "em": "EM", "averaged": "Averaged BMI", "ensemble": "Ensemble BMI"}
@@ -27,7 +31,7 @@ def statistics(detector: Detector, cases: Cases | None) -> list[Block]:
     return [Facts(facts, headline=True), *gap_chart(attributes, own.missing_by_attribute, own.cases, cases)]
 
 
-def option_facts(options: DetectorOptions, columns: int) -> list[tuple[str, str]]:
+def _option_facts(options: DetectorOptions, columns: int) -> list[tuple[str, str]]:
     detail = f"mean distance to the nearest {options.neighbours}"
     if options.detector == "svm":
         detail = f"RBF kernel, nu {options.nu:g}, gamma {gamma_of(options, columns):.4g}"
@@ -46,7 +50,7 @@ def setting_facts(detector: Detector) -> Facts:
     draws = f", {counted(options.imputations, 'draw')}" * (options.imputation in ("averaged", "ensemble"))
     target = "every case" if detector.target is None else f"{schema.variables[-1].name} = {detector.target}"
     facts = [("Targets", target), ("Imputation", IMPUTATIONS[options.imputation] + draws)]
-    return Facts([*facts, *option_facts(options, len(detector.ensemble.centre)), ("Seed", str(options.seed))])
+    return Facts([*facts, *_option_facts(options, len(detector.ensemble.centre)), ("Seed", str(options.seed))])
 
 
 def settings(detector: Detector) -> list[Block]:
@@ -66,15 +70,10 @@ def methods(detector: Detector) -> Paragraph:
     )
 
 
-def convergence_notes(imputed: Imputed) -> list[Note]:
-    text = "EM had not settled when it was stopped: there are many gaps for so few cases. Look at the trace."
-    return [] if imputed.converged else [Note(text, warning=True)]
-
-
 def diagnostics(targets: Targets, imputed: Imputed, attribute: int) -> list[Chart]:
     """Observed against imputed values of one attribute, and the trace of its mean."""
     variable = targets.schema.attributes[attribute]
-    span = Features(targets.schema.attributes).spans[attribute]
+    span = targets.features.spans[attribute]
     values = targets.values[:, span]
     missing = np.isnan(values[:, 0])
     groups = {

@@ -1,20 +1,13 @@
 """Putting questions to a session's model."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ..classifier.model import Classifier
 from ..errors import RocError
-from ..evaluation.cross_validation import Validation, cross_validate, fold_trials
-from ..evaluation.folds import Trial
-from ..evaluation.gap_costs import gap_costs
-from ..evaluation.predictions import Predictions, predict
-from ..evaluation.shortcuts import compare_shortcuts
-from ..one_class.detector import detect
-from ..one_class.experiment import METHODS, compare
-from ..one_class.targets import Targets
+from ..evaluation.cross_validation import cross_validate
+from ..evaluation.predictions import predict
 from ..options import FoldOptions
 from ..phrases import quoted
 from ..progress import Progress, silent
@@ -22,7 +15,7 @@ from ..variables.entries import Entries
 from ..variables.matching import Matched, Schema, match, match_typed
 from ..variables.training import Training
 from .choices import CaseFile, Experiment, Question, TypedCase, Unlabelled
-from .result import Answer, Result, checksums_of
+from .result import Answer, Result
 from .run import Session
 
 NEEDS_DATA = (
@@ -34,8 +27,7 @@ def ask(session: Session, question: Question, progress: Progress = silent, worke
     """The session with this question's result last. An earlier, equal one gives way to it."""
     session = session.ready(progress) if isinstance(question.subject, Experiment) else session.learned(progress)
     result = Result(question, _answer(session, question, progress, workers))
-    if session.logged:
-        result = replace(result, checksums=checksums_of(result.paths, progress))
+    result = replace(result, checksums=session.checksums_of(result.paths, progress))
     kept = (each for each in session.results if (each.question, each.checksums) != (question, result.checksums))
     return replace(session, results=(*kept, result))
 
@@ -47,6 +39,9 @@ def _answer(session: Session, question: Question, progress: Progress, workers: i
             raise RocError(NEEDS_DATA)
         return cross_validate(prepared, choices.priors, question.deciding, subject, choices.tune, progress)
     if isinstance(subject, Experiment):
+        from ..one_class.experiment import METHODS, compare
+        from ..one_class.targets import Targets
+
         if not isinstance(prepared, Targets) or session.table is None:
             raise RocError(NEEDS_DATA)
         methods = METHODS if subject.all_methods else [choices.detector.imputation]
@@ -55,6 +50,8 @@ def _answer(session: Session, question: Question, progress: Progress, workers: i
     matched = _cases(session, model.schema, subject, progress)
     if isinstance(model, Classifier):
         return predict(model, matched, question.deciding, progress)
+    from ..one_class.detector import detect
+
     return detect(model, matched, progress)
 
 
@@ -72,29 +69,3 @@ def _cases(session: Session, schema: Schema, subject: CaseFile | TypedCase | Unl
         raise RocError(f"Every case has a value of {quoted(column.name)}, so none is left to classify.")
     table = replace(session.table.take(rows), notes=(), has_names=True)
     return match(schema, table, {column.name: ""}, progress)
-
-
-def with_shortcuts(session: Session, result: Result, progress: Progress = silent) -> Session:
-    shortcuts = compare_shortcuts(_trials(session, result, progress), result.question.deciding, progress)
-    return _replacing(session, result, replace(result, shortcuts=shortcuts))
-
-
-def with_gap_costs(session: Session, result: Result, progress: Progress = silent) -> Session:
-    trials = _trials(session, result, progress)
-    assert isinstance(session.model, Classifier)
-    costs = gap_costs(trials, session.model, result.question.deciding, progress)
-    return _replacing(session, result, replace(result, gap_costs=costs))
-
-
-def _replacing(session: Session, old: Result, new: Result) -> Session:
-    return replace(session, results=tuple(new if each is old else each for each in session.results))
-
-
-def _trials(session: Session, result: Result, progress: Progress) -> Iterable[Trial]:
-    """The same test cases or folds that gave the result."""
-    answer, prepared = result.answer, session.prepared
-    if isinstance(answer, Validation) and isinstance(prepared, Training):
-        return fold_trials(prepared, session.choices.priors, session.choices.tune, answer.folds, progress)
-    if isinstance(answer, Predictions):
-        return [Trial(answer.classifiers[0], answer.matched.cases, prepared.cases if prepared else None)]
-    raise RocError("Shortcuts and the cost of gaps concern a robust classifier, not a detector.")

@@ -75,6 +75,11 @@ def mended_reading(reading: ReadOptions, remedy: Remedy) -> ReadOptions:
     return reading
 
 
+def default_test_reading(training: ReadOptions) -> ReadOptions:
+    """The layout of a test file is guessed; only the leave to skip bad rows carries over."""
+    return ReadOptions(skip_bad_rows=training.skip_bad_rows)
+
+
 @dataclass(frozen=True)
 class CaseFile:
     """`mapping` names the file's column for a variable ("" for none); `missing` adds codes ("" for all)."""
@@ -110,3 +115,13 @@ Subject = CaseFile | TypedCase | Unlabelled | FoldOptions | Experiment
 class Question:
     subject: Subject
     deciding: DecisionOptions = field(default_factory=DecisionOptions)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The choices that are tables, and so travel as JSON in `--settings`."""
+
+    renames: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    conditional_priors: Mapping[str, Mapping[str, Mapping[str, float]]] = field(default_factory=dict)
+    costs: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    test_reading: ReadOptions | None = None

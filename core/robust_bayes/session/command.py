@@ -3,28 +3,16 @@
 import json
 import os
 import shlex
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..options import SEPARATORS, ColumnOptions, DecisionOptions, DetectorOptions, FoldOptions, ReadOptions
+from ..options import SEPARATORS, ColumnOptions, DecisionOptions, DetectorOptions, FoldOptions
 from ..phrases import number_text
 from ..storage.codec import encode
-from .choices import CaseFile, Choices, Experiment, TypedCase, Unlabelled
+from .choices import CaseFile, Choices, Experiment, Settings, TypedCase, Unlabelled, default_test_reading
 from .result import Result
-
-Table = Mapping[str, Mapping[str, float]]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """The choices that are tables, and so travel as JSON in `--settings`."""
-
-    renames: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    conditional_priors: Mapping[str, Table] = field(default_factory=dict)
-    costs: Table = field(default_factory=dict)
-    test_reading: ReadOptions | None = None
 
 
 def repeat_command(choices: Choices, result: Result | None) -> str:
@@ -102,11 +90,6 @@ def _words(choices: Choices, result: Result | None) -> Iterator[str]:
     )
     if tables := {name: value for name, value in encode(settings).items() if value}:
         yield from _flag("settings", json.dumps(tables))
-
-
-def default_test_reading(training: ReadOptions) -> ReadOptions:
-    """The layout of a test file is guessed; only the leave to skip bad rows carries over."""
-    return ReadOptions(skip_bad_rows=training.skip_bad_rows)
 
 
 def _fold_words(options: FoldOptions) -> list[str]:

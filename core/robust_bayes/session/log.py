@@ -5,111 +5,18 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ..classifier.model import Classifier
-from ..evaluation.cross_validation import Validation
-from ..evaluation.predictions import Predictions
-from ..one_class.detector import Detections
-from ..one_class.experiment import Comparison
-from ..options import FoldOptions
-from ..phrases import counted, shortened
 from ..progress import Progress, silent
-from ..reports import classifier, one_class, results
-from ..reports.blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph
+from ..reports import classifier
+from ..reports.blocks import Block, Chart, Command, Facts, Heading, Paragraph
 from ..reports.data import layout_text
 from ..reports.html import as_html
 from ..reports.text import as_text
 from ..storage.atomic import write_bytes
-from ..storage.model_file import Model
 from ..version import __version__
-from .choices import CaseFile, Experiment, TypedCase
 from .command import repeat_command
-from .result import Result, Superseded
+from .presenting import methods_paragraph, result_blocks, result_title, settings_blocks, statistics_blocks
+from .result import Superseded
 from .run import Session
-
-
-def statistics_blocks(session: Session, with_map: bool = True) -> list[Block]:
-    model, cases = session.model, session.prepared.cases if session.prepared and with_map else None
-    assert model is not None
-    return classifier.statistics(model, cases) if isinstance(model, Classifier) else one_class.statistics(model, cases)
-
-
-def settings_blocks(model: Model) -> list[Block]:
-    return classifier.settings(model) if isinstance(model, Classifier) else one_class.settings(model)
-
-
-def _methods(session: Session) -> Paragraph:
-    model = session.model
-    assert model is not None
-    return (
-        classifier.methods(model, bool(session.tuning)) if isinstance(model, Classifier) else one_class.methods(model)
-    )
-
-
-def summary_blocks(session: Session) -> list[Block]:
-    """What was done, and each result in a line."""
-    facts = [(shortened(result_title(result), 45), _outcome(result)) for result in session.results]
-    outcomes = (
-        Facts(facts) if facts else Paragraph("Nothing has been predicted or cross-validated with these settings.")
-    )
-    blocks: list[Block] = [Heading("What you did"), _methods(session), Heading("Results"), outcomes]
-    if earlier := sum(each.results for each in session.superseded):
-        blocks.append(Paragraph(f"The log also keeps {counted(earlier, 'earlier result')} from other settings."))
-    return blocks
-
-
-def _outcome(result: Result) -> str:
-    answer, deciding = result.answer, result.question.deciding
-    is_typed = isinstance(result.question.subject, TypedCase)
-    if isinstance(answer, Detections):
-        return answer.predicted[0] if is_typed else _in_a_line(one_class.detections_headline(answer))
-    if isinstance(answer, Comparison):
-        return one_class.comparison_line(answer)
-    if isinstance(answer, Predictions) and is_typed:
-        return f"{results.rule_text(deciding)}: {answer.predicted[0] or results.undecided_word(deciding)}"
-    scores = answer.scores if isinstance(answer, Validation) else [answer.score]
-    return f"{results.rule_text(deciding)}: {_in_a_line(results.headline(scores))}"
-
-
-def _in_a_line(facts: Facts) -> str:
-    return ", ".join(f"{name if name.isupper() else name[0].lower() + name[1:]} {value}" for name, value in facts.rows)
-
-
-def result_title(result: Result) -> str:
-    match result.question.subject:
-        case CaseFile(path):
-            return f"Predictions for {Path(path).name}"
-        case TypedCase():
-            return "Prediction for a typed case"
-        case Experiment(all_methods=True):
-            return "Comparison of imputation methods"
-        case FoldOptions() | Experiment():
-            return "Cross-validation"
-    return "Predictions for the cases without a class"
-
-
-def result_blocks(result: Result) -> list[Block]:
-    answer, subject = result.answer, result.question.subject
-    blocks: list[Block] = []
-    if isinstance(subject, TypedCase):
-        blocks.append(Grid("Case", ("Attribute", "Value"), list(subject.values.items()), 2))
-    if isinstance(answer, Predictions):
-        blocks += results.case_report(answer, 0) if blocks else results.predictions_report(answer)
-    elif isinstance(answer, Validation):
-        blocks += results.validation_report(answer)
-    elif not isinstance(answer, Detections):
-        blocks += one_class.comparison_report(answer)
-    elif blocks:
-        blocks.append(Paragraph(one_class.detection_verdict(answer, 0)))
-    else:
-        blocks += [one_class.detections_headline(answer), one_class.score_chart(answer)]
-    if result.gap_costs:
-        blocks += [Heading("Which gaps are worth chasing?", 3), *results.gap_costs_report(result.gap_costs)]
-    if result.shortcuts:
-        blocks += [
-            Heading("What would the usual shortcuts have done?", 3),
-            *results.shortcuts_report(result.shortcuts),
-        ]
-    return blocks
 
 
 def _files(checksums: Mapping[Path, str]) -> list[tuple[str, str]]:
@@ -137,7 +44,7 @@ def _model_blocks(session: Session, with_map: bool = True) -> list[Block]:
     choices = session.choices
     choices = replace(choices, variables=session.definition.options) if session.definition else choices
     facts = _files(session.checksums) + ([("Read as", layout_text(session.table))] if session.table else [])
-    blocks: list[Block] = [*[Facts(facts)] * bool(facts), Heading("Methods"), _methods(session)]
+    blocks: list[Block] = [*[Facts(facts)] * bool(facts), Heading("Methods"), methods_paragraph(session)]
     blocks += [Heading("Settings"), *settings_blocks(session.model)]
     if session.tuning:
         blocks += [Heading("Tuning"), *classifier.tuning_report(session.tuning)]

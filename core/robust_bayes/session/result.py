@@ -1,22 +1,25 @@
 """A question with its answer, as the log records it."""
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from ..errors import Note, RocError
+from ..errors import Note
 from ..evaluation.cross_validation import Validation
-from ..evaluation.gap_costs import GapCosts
 from ..evaluation.predictions import Predictions
-from ..evaluation.shortcuts import Shortcuts
-from ..one_class.detector import Detections
-from ..one_class.experiment import Comparison
-from ..progress import Progress
+from ..one_class.comparison import Comparison
 from ..reports.blocks import Block
 from .choices import CaseFile, Question
 
-Answer = Predictions | Validation | Detections | Comparison
+if TYPE_CHECKING:
+    from ..evaluation.gap_costs import GapCosts
+    from ..evaluation.shortcuts import Shortcuts
+    from ..one_class.detector import Detections
+
+Answer: TypeAlias = "Predictions | Validation | Detections | Comparison"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,26 +47,9 @@ class Result:
         return self.cases.matched.table.paths if from_file and self.cases is not None else ()
 
 
-@dataclass(frozen=True, eq=False)
-class Superseded:
+class Superseded(NamedTuple):
     """What the log said of a model, and of its results, before a choice changed."""
 
     blocks: Sequence[Block]
     paths: Sequence[Path]
     results: int
-
-
-def checksums_of(paths: Iterable[Path], progress: Progress) -> dict[Path, str]:
-    sums = {}
-    for path in paths:
-        digest = hashlib.sha256()
-        try:
-            size = max(path.stat().st_size, 1)
-            with path.open("rb") as file:
-                while chunk := file.read(2**22):
-                    progress(f"Taking the checksum of {path.name}", file.tell() / size)
-                    digest.update(chunk)
-        except OSError as error:
-            raise RocError(f"Cannot read {path}: {error.strerror}.") from None
-        sums[path] = digest.hexdigest()
-    return sums

@@ -2,31 +2,36 @@
 
 A session never changes. Each step returns a new one, so a cancelled or failed step loses nothing,
 and a result can stand only beside the choices that gave it.
+
+Imports are most of a short run, so the one-class branch and storage are imported where they are used.
 """
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..classifier.model import Classifier, blind_spot_notes, learn
 from ..classifier.priors import check_priors, precision_notes, still_fitting
 from ..errors import Note, RocError
 from ..evaluation.tuning import Tuning, tune
-from ..one_class.detector import learn_detector
-from ..one_class.imputation import Imputed
-from ..one_class.targets import Targets, select_targets
 from ..options import Priors
 from ..progress import Progress, silent
-from ..reports.one_class import convergence_notes
-from ..storage.model_file import Model, load_model
-from ..tables.reading import joined, read_table
+from ..tables.joining import joined
+from ..tables.reading import read_table
 from ..tables.table import Table
 from ..variables.definition import Definition, define
 from ..variables.training import Training, prepare
 from .choices import Branch, Choices
-from .result import Result, Superseded, checksums_of
+from .result import Result, Superseded
+
+if TYPE_CHECKING:
+    from ..one_class.imputation import Imputed
+    from ..one_class.targets import Targets
+    from ..storage.model_file import Model
 
 # The stages in order: the choices that each one reads, and the results that it leaves.
 _STAGES = (
@@ -53,7 +58,7 @@ class Session:
     superseded: tuple[Superseded, ...] = ()
     checksums: Mapping[Path, str] = field(default_factory=dict)
 
-    def choosing(self, choices: Choices) -> "Session":
+    def choosing(self, choices: Choices) -> Session:
         """The session with other choices, less just the results that depend on what changed."""
         for index, (names, _) in enumerate(_STAGES):
             if any(getattr(choices, name) != getattr(self.choices, name) for name in names):
@@ -61,7 +66,7 @@ class Session:
                 return replace(self, choices=choices, results=(), **stale)
         return self
 
-    def choose(self, **changes: Any) -> "Session":
+    def choose(self, **changes: Any) -> Session:
         return self.choosing(replace(self.choices, **changes))
 
     @property
@@ -87,55 +92,63 @@ class Session:
         tested = [result.paths for result in self.results]
         return [*own, *chain(*tested, *(earlier.paths for earlier in self.superseded))]
 
-    def read(self, progress: Progress = silent) -> "Session":
+    def checksums_of(self, paths: Iterable[Path], progress: Progress) -> dict[Path, str]:
+        if not self.logged:
+            return {}
+        from ..storage.checksums import checksums_of
+
+        return checksums_of(paths, progress)
+
+    def read(self, progress: Progress = silent) -> Session:
         if self.table is not None or self.is_loaded:
             return self
         table = joined([read_table(path, self.choices.reading, progress=progress) for path in self.choices.paths])
-        return replace(self, table=table, checksums=checksums_of(table.paths, progress) if self.logged else {})
+        return replace(self, table=table, checksums=self.checksums_of(table.paths, progress))
 
-    def defined(self, progress: Progress = silent) -> "Session":
+    def defined(self, progress: Progress = silent) -> Session:
         session = self.read(progress)
         if session.table is None or session.definition:
             return session
         return replace(session, definition=define(session.table, self.choices.variables, progress))
 
-    def ready(self, progress: Progress = silent) -> "Session":
+    def ready(self, progress: Progress = silent) -> Session:
         """With the cases to learn from."""
         session, choices = self.defined(progress), self.choices
         if session.definition is None or session.prepared:
             return session
         if choices.branch == "detector":
-            return replace(
-                session,
-                prepared=select_targets(session.definition, choices.class_name, choices.target, progress),
-            )
+            from ..one_class.targets import select_targets
+
+            targets = select_targets(session.definition, choices.class_name, choices.target, progress)
+            return replace(session, prepared=targets)
         if choices.class_name is None:
             raise RocError("Choose the column that holds the class.")
-        return replace(
-            session,
-            prepared=prepare(session.definition, choices.class_name, choices.drop_unlabelled, progress),
-        )
+        training = prepare(session.definition, choices.class_name, choices.drop_unlabelled, progress)
+        return replace(session, prepared=training)
 
-    def learned(self, progress: Progress = silent) -> "Session":
+    def learned(self, progress: Progress = silent) -> Session:
         if self.model:
             return self
         if self.choices.model_path is not None:
+            from ..storage.model_file import load_model
+
             path = Path(self.choices.model_path)
-            model = load_model(path)
-            return replace(self, model=model, checksums=checksums_of([path], progress) if self.logged else {})
+            return replace(self, model=load_model(path), checksums=self.checksums_of([path], progress))
         session, choices = self.ready(progress), self.choices
         prepared = session.prepared
-        if isinstance(prepared, Targets):
+        assert prepared is not None
+        if not isinstance(prepared, Training):
+            from ..one_class.detector import learn_detector
+
             detector, imputed = learn_detector(prepared, choices.detector, progress)
             return replace(session, model=detector, imputed=imputed)
-        assert prepared is not None
         if choices.tune:
             check_priors(choices.priors, prepared.schema)
             tuning = tune(prepared, choices.priors, progress)
             return replace(session, model=tuning.classifier, tuning=tuning)
         return replace(session, model=learn(prepared.schema, prepared.cases, choices.priors, progress))
 
-    def fitting_table(self, progress: Progress = silent) -> "Session":
+    def fitting_table(self, progress: Progress = silent) -> Session:
         """Without a class that the table, read anew, no longer has."""
         if self.table is None or self.choices.class_name in (None, *self.table.names):
             return self
@@ -157,7 +170,7 @@ class Session:
     def learning_notes(self) -> list[Note]:
         if isinstance(self.model, Classifier):
             return blind_spot_notes(self.model)
-        return convergence_notes(self.imputed) if self.imputed else []
+        return self.imputed.notes if self.imputed else []
 
     @property
     def notes(self) -> list[Note]:

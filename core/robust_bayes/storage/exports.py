@@ -7,7 +7,6 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..evaluation.predictions import Predictions
 from ..one_class.detector import VERDICTS, Detections
-from ..one_class.features import Features
 from ..one_class.imputation import Imputed
 from ..one_class.targets import Targets
 from ..phrases import number_text
@@ -68,7 +67,7 @@ def _detections(detections: Detections) -> Sheet:
 def completed_sheet(targets: Targets, imputed: Imputed) -> Sheet:
     """The completed data sets one below the other, numbered in a last column."""
     table, copies = targets.definition.table, len(imputed.completions)
-    features, stacked = Features(targets.schema.attributes), np.vstack(imputed.completions)
+    features, stacked = targets.features, np.vstack(imputed.completions)
     filled = {}
     for attribute, span in zip(features.attributes, features.spans, strict=True):
         if attribute.is_continuous:

@@ -27,10 +27,6 @@ _TYPES = {
 }
 
 
-def is_arff(start: bytes) -> bool:
-    return bool(re.match(rb"(?:\xef\xbb\xbf)?(?:\s++|%[^\r\n]*+)*+@relation\b", start, re.IGNORECASE))
-
-
 def read_arff(source: Source, encoding: str) -> Table:
     lines = _statements(source, encoding)
     names, declared = _read_header(lines, source.name)

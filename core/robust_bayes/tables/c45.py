@@ -1,13 +1,13 @@
 """C4.5 and UCI files: cases in `.data` or `.test`, described by the `.names` file beside them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import narrow
 from ..errors import Note, RocError
 from ..options import ReadOptions
 from . import arrow
@@ -17,7 +17,6 @@ from .source import Source
 from .spelling import fold, is_marker, trim
 from .table import Column, Declared, Table
 
-SUFFIXES = (".data", ".test")
 _TYPES = {
     "continuous": Declared("continuous"),
     **dict.fromkeys(("ignore", "label"), Declared("excluded")),
@@ -25,8 +24,7 @@ _TYPES = {
 }
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(NamedTuple):
     columns: dict[str, Declared]
     class_name: str
 
@@ -115,8 +113,7 @@ def _without_full_stops(table: Table) -> Table:
     closed = arrow.matching(last.texts, r"\S\s*\.\s*$")
     if 2 * int(last.counts[closed].sum()) <= len(table):
         return table
-    texts, renumber = arrow.distinct(arrow.replaced(last.texts, r"\.\s*$", ""))
-    opened = replace(last, texts=texts, codes=narrow(renumber, len(texts))[last.codes])
+    opened = last.with_texts(arrow.replaced(last.texts, r"\.\s*$", ""))
     return replace(table, columns=(*table.columns[:-1], opened))
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import RocError
 from ..limits import MAX_CELL_CHARACTERS
@@ -14,8 +14,7 @@ from .layout import Row
 _END = "\0"  # never in the text, so it comes back as a row of its own unless a quote is still open
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     separator: str
     comment: str | None = None
 

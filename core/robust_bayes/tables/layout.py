@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -31,8 +30,7 @@ class Row(NamedTuple):
         return not any(map(trim, self.cells))
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """A case has `len(names)` fields, of which the first `needed` must be there."""
 
     titles: list[Row]

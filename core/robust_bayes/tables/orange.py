@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .layout import Row
 from .source import Source
@@ -22,8 +22,7 @@ _EXCLUDED_ROLES = {"meta", "m", "ignore", "i", "weight", "w"}
 _UNKNOWN = ("~",)
 
 
-@dataclass(frozen=True)
-class OrangeHeader:
+class OrangeHeader(NamedTuple):
     declared: list[Declared]
     class_name: str | None
     first_case_line: int

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -12,15 +12,9 @@ from typing import IO, TYPE_CHECKING, TypeAlias
 from ..errors import Note, RocError
 from ..limits import require_memory
 from ..options import ReadOptions
-from ..phrases import named
 from ..progress import Cancelled, Progress, silent
-from . import c45
-from .arff import is_arff, read_arff
-from .builder import TableBuilder
-from .delimited import read_delimited
-from .numbers import marked_numbers
-from .source import Expected, Source
-from .table import Column, Table
+from .source import Expected, Source, is_gzip
+from .table import Table
 from .tidying import total_row_notes, with_decimal_marks, with_names, without_empty_rows
 
 if TYPE_CHECKING:
@@ -28,13 +22,15 @@ if TYPE_CHECKING:
 
 Data: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | Table"
 
-# Each signature's format, and its reader, which is imported only when such a file turns up.
+# Each signature's format, and the module and name of its reader.
 _BINARY_FORMATS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": ("spreadsheet", "workbook", "read_workbook"),
     rb"PAR1[^ -~\t\r\n]": ("Parquet", "typed", "read_parquet"),
     rb"\$FL[23]": ("SPSS", "labelled", "read_spss"),
     rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": ("Stata", "labelled", "read_stata"),
 }
+_ARFF_START = rb"(?i)(?:\xef\xbb\xbf)?(?:\s++|%[^\r\n]*+)*+@relation\b"
+_C45_SUFFIXES = (".data", ".test")
 _NOT_TABLES = {
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
@@ -83,25 +79,31 @@ def _read_file(source: Source) -> Table:
     start = source.start()
     for signature, (format_name, module, function) in _BINARY_FORMATS.items():
         if re.match(signature, start):
-            reader = getattr(import_module(f"{__package__}.{module}"), function)
-            table = _read_binary(source, reader, format_name)
+            table = _read_binary(source, _reader(module, function), format_name)
             return without_empty_rows(table) if table.sheets else table
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, start):
             raise RocError(f"{source.name} is {what}, not a table. Export the table as CSV or xlsx.")
-    read: Callable[[Source, str], Table] = read_delimited
-    if source.suffix == ".arff" or is_arff(start):
-        read = read_arff
-    elif source.suffix in c45.SUFFIXES:
-        read = c45.read_c45
+    if source.suffix == ".arff" or re.match(_ARFF_START, start):
+        read = _reader("arff", "read_arff")
+    elif source.suffix in _C45_SUFFIXES:
+        read = _reader("c45", "read_c45")
+    else:
+        read = _reader("delimited", "read_delimited")
     table, notes = source.read_text(lambda encoding: read(source, encoding))
     return without_empty_rows(table.noting(*notes))
+
+
+def _reader(module: str, function: str) -> Callable[..., Table]:
+    """A reader is imported only when its kind of file turns up."""
+    reader: Callable[..., Table] = getattr(import_module(f"{__package__}.{module}"), function)
+    return reader
 
 
 def _read_binary(source: Source, read: Callable[[Source, IO[bytes]], Table], format_name: str) -> Table:
     with source.path.open("rb") as file:
         try:
-            return read(source, _unzipped(source) if file.peek(2)[:2] == b"\x1f\x8b" else file)
+            return read(source, _unzipped(source) if is_gzip(file) else file)
         except (RocError, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # each library has errors of its own, and Rust's panic is no Exception
@@ -117,39 +119,3 @@ def _unzipped(source: Source) -> IO[bytes]:
         require_memory(content.write(chunk) + content.tell() / 8)
     content.seek(0)
     return content
-
-
-def joined(tables: Sequence[Table]) -> Table:
-    """The cases of several files with the same columns, as one table."""
-    first = tables[0]
-    if len(tables) == 1:
-        return first
-    builder = TableBuilder(len(first.columns), first.name)
-    for table in tables:
-        odd = [name for name in first.names if not table.find(name)]
-        odd += [name for name in table.names if not first.find(name)]
-        if odd:
-            raise RocError(f"{table.name} and {first.name} do not have the same columns: see {named(odd)}.")
-        builder.add_pieces([(column.texts, column.codes) for column in map(table.column, first.names)])
-    return replace(
-        first,
-        columns=tuple(
-            _read_like(whole, [table.column(whole.name) for table in tables]) for whole in builder.finish(first.names)
-        ),
-        name=", ".join(table.name for table in tables),
-        paths=tuple(path for table in tables for path in table.paths),
-        notes=tuple(dict.fromkeys(note for table in tables for note in table.notes)),
-    )
-
-
-def _read_like(whole: Column, parts: Sequence[Column]) -> Column:
-    marks = {part.decimal for part in parts if marked_numbers(part.texts)}
-    if len(marks) > 1:
-        raise RocError(f"The files do not use the same decimal mark in {named([whole.name])}.")
-    missing = tuple(dict.fromkeys(code for part in parts for code in part.declared.missing))
-    return replace(
-        whole,
-        declared=replace(parts[0].declared, missing=missing),
-        decimal=marks.pop() if marks else parts[0].decimal,
-        either_mark=any(part.either_mark for part in parts),
-    )

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from .. import limits
 from ..errors import Note, RocError
@@ -29,11 +29,10 @@ _NOT_WESTERN = r"[^\x00-\x7fàáâãäåæçèéêëíîïñóôõöøœùúûü
 _CODE_PAGES = [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 936, 949, 950)]
 
 
-@dataclass(frozen=True)
-class Expected:
+class Expected(NamedTuple):
     """What the training file was like, which settles the guesses that a file to classify leaves open."""
 
-    reading: ReadOptions = field(default_factory=ReadOptions)
+    reading: ReadOptions = ReadOptions()
     names: tuple[str, ...] = ()
 
 
@@ -58,7 +57,7 @@ class Source:
     def chunks(self) -> Iterator[bytes]:
         size = max(self.path.stat().st_size, 1)
         with self.path.open("rb") as file:
-            zipped = file.peek(2)[:2] == b"\x1f\x8b"
+            zipped = is_gzip(file)
             stream = gzip.GzipFile(fileobj=file) if zipped else file
             total = 0
             try:
@@ -137,6 +136,10 @@ class Source:
             if len(accented) > 500:
                 break
         return _guess_code_page(b"\n".join(accented[:500]), self.expected.names)
+
+
+def is_gzip(file: io.BufferedReader) -> bool:
+    return file.peek(2).startswith(b"\x1f\x8b")
 
 
 def lines_of(chunk: bytes) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import ALL, Floats, Ints, Rows, narrow, tally
+from ..arrays import ALL, Floats, Ints, Rows, narrow, narrow_tally, tally
 from ..errors import Note, RocError
 from ..options import DecimalMark, ReadOptions
 from ..phrases import named, quoted
@@ -58,7 +58,7 @@ class Column:
     def counts(self) -> Ints:
         """The number of cases that hold each text."""
         if "counts" not in self._known:
-            self._known["counts"] = narrow(tally(self.codes, len(self.texts)), len(self.codes) + 1)
+            self._known["counts"] = narrow_tally(self.codes, len(self.texts))
         return self._known["counts"]
 
     @property
@@ -77,7 +77,11 @@ class Column:
         return cells
 
     def respelled(self, spellings: Mapping[str, str]) -> "Column":
-        texts, renumber = arrow.distinct(arrow.texts_of([spellings.get(text, text) for text in self.texts.to_pylist()]))
+        return self.with_texts(arrow.texts_of([spellings.get(text, text) for text in self.texts.to_pylist()]))
+
+    def with_texts(self, new: arrow.Texts) -> "Column":
+        """Each text replaced by the one at its position in `new`. Those that become alike merge."""
+        texts, renumber = arrow.distinct(new)
         return replace(self, texts=texts, codes=narrow(renumber, len(texts))[self.codes])
 
     def take(self, rows: Ints) -> "Column":

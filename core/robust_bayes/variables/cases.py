@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, narrow, tally
+from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, narrow, narrow_tally
 from ..tables.table import Column
 from . import cut_points
 from .entries import Entries
@@ -51,7 +51,7 @@ class Coded:
 
     @cached_property
     def weights(self) -> Ints:
-        return narrow(tally(self.codes, len(self.lookup)), len(self.codes) + 1)
+        return narrow_tally(self.codes, len(self.lookup))
 
     @property
     def gap_texts(self) -> Bools:

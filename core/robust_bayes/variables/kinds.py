@@ -1,7 +1,7 @@
 """Guessing a column's kind, and the reasons for setting one aside."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,7 @@ _DECLARED_ASIDE = {
 }
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     kind: Kind
     reason: str = ""
     remedy: Remedy | None = None

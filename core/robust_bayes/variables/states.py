@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from .entries import Entries, typed_key
 BLANK_STATE = "(blank)"
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     """One value of a column, before any renaming. `spellings` counts the cases that write it each way."""
 
     key: str

@@ -1,0 +1,46 @@
+"""Several files with the same columns, read as one table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..errors import RocError
+from ..phrases import named
+from .builder import TableBuilder
+from .numbers import marked_numbers
+from .table import Column, Table
+
+
+def joined(tables: Sequence[Table]) -> Table:
+    """The cases of several files with the same columns, as one table."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    builder = TableBuilder(len(first.columns), first.name)
+    for table in tables:
+        odd = [name for name in first.names if not table.find(name)]
+        odd += [name for name in table.names if not first.find(name)]
+        if odd:
+            raise RocError(f"{table.name} and {first.name} do not have the same columns: see {named(odd)}.")
+        builder.add_pieces([(column.texts, column.codes) for column in map(table.column, first.names)])
+    return replace(
+        first,
+        columns=tuple(
+            _read_like(whole, [table.column(whole.name) for table in tables]) for whole in builder.finish(first.names)
+        ),
+        name=", ".join(table.name for table in tables),
+        paths=tuple(path for table in tables for path in table.paths),
+        notes=tuple(dict.fromkeys(note for table in tables for note in table.notes)),
+    )
+
+
+def _read_like(whole: Column, parts: Sequence[Column]) -> Column:
+    marks = {part.decimal for part in parts if marked_numbers(part.texts)}
+    if len(marks) > 1:
+        raise RocError(f"The files do not use the same decimal mark in {named([whole.name])}.")
+    missing = tuple(dict.fromkeys(code for part in parts for code in part.declared.missing))
+    return replace(
+        whole,
+        declared=replace(parts[0].declared, missing=missing),
+        decimal=marks.pop() if marks else parts[0].decimal,
+        either_mark=any(part.either_mark for part in parts),
+    )

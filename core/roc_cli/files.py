@@ -1,0 +1,55 @@
+"""The files that a command writes besides the model: answers, completed data, the log and plots."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from robust_bayes.errors import RocError
+from robust_bayes.one_class.targets import Targets
+from robust_bayes.reports.blocks import Block, Chart
+from robust_bayes.reports.one_class import diagnostics
+from robust_bayes.session.log import save_log
+from robust_bayes.session.run import Session
+from robust_bayes.storage.exports import answers_sheet, completed_sheet
+from robust_bayes.storage.sheets import write_sheet
+
+from .arguments import Arguments
+from .terminal import Terminal
+
+
+def write_files(arguments: Arguments, session: Session, blocks: list[Block], terminal: Terminal) -> None:
+    if arguments["predictions"] and (cases := session.results[-1].cases) is not None:
+        write_sheet(answers_sheet(cases), Path(arguments["predictions"]), session.inputs, terminal)
+    charts = [block for block in blocks if isinstance(block, Chart)]
+    if isinstance(session.prepared, Targets) and session.imputed:
+        if arguments["completed"]:
+            write_sheet(
+                completed_sheet(session.prepared, session.imputed),
+                Path(arguments["completed"]),
+                session.inputs,
+            )
+        if arguments["plots"]:
+            for attribute in session.prepared.incomplete_attributes:
+                charts += diagnostics(session.prepared, session.imputed, attribute)
+    if arguments["log"]:
+        save_log(session, Path(arguments["log"]), _png_of, terminal)
+    if arguments["plots"]:
+        _save_plots(charts, Path(arguments["plots"]), arguments["plot_format"])
+
+
+def _png_of(chart: Chart) -> bytes:
+    from roc_gui.plots.output import png_of  # matplotlib is slow to import, and most runs draw nothing
+
+    return png_of(chart)
+
+
+def _save_plots(charts: Sequence[Chart], folder: Path, extension: str) -> None:
+    from roc_gui.plots.output import save_chart
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RocError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    for number, chart in enumerate(charts, 1):
+        words = "-".join(re.findall(r"\w+", chart.title.lower()))[:50]
+        save_chart(chart, folder / f"{number:02}-{words}.{extension}")
