@@ -38,7 +38,7 @@ class JobRunner(QObject):
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
         self._pool = ThreadPoolExecutor(1, name)
-        self._waiting: list[tuple[Job, Future[Any], Callable[[Any], None]]] = []
+        self._waiting: list[tuple[Job, Future[Any], Callable[[Any], object]]] = []
         self._closed = False
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
@@ -47,7 +47,7 @@ class JobRunner(QObject):
     def is_idle(self) -> bool:
         return not self._waiting
 
-    def submit(self, work: Callable[[Progress], T], land: "Callable[[Future[T]], None]") -> Job:
+    def submit(self, work: Callable[[Progress], T], land: Callable[[Future[T]], object]) -> Job:
         """`land` is called on the UI thread with the finished future."""
         job = Job(cancelled=self._closed)
 
@@ -77,3 +77,18 @@ class JobRunner(QObject):
         self._waiting.clear()
         self._timer.stop()
         self._pool.shutdown()
+
+
+class LatestJob:
+    """A widget's work in the background. Starting anew cancels the last job, and so does the widget's end."""
+
+    def __init__(self, runner: JobRunner, owner: QObject) -> None:
+        self._runner, self._job = runner, Job()
+        owner.destroyed.connect(lambda: self.cancel())
+
+    def start(self, work: Callable[[Progress], T], land: Callable[[T], object]) -> None:
+        self.cancel()
+        self._job = self._runner.submit(work, lambda future: land(future.result()))
+
+    def cancel(self) -> None:
+        self._job.cancel()

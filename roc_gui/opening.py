@@ -18,7 +18,7 @@ from .widgets import dialogs
 from .workspace import Step, Workspace, follow
 
 if TYPE_CHECKING:
-    from robust_bayes.session.choices import Choices
+    from robust_bayes.session.choices import Branch, Choices
     from robust_bayes.session.run import Session
 
 
@@ -91,13 +91,13 @@ def _may_be_mended(session: "Session") -> bool:
     return any(Path(path).is_file() for path in session.choices.paths)
 
 
-def _choices_for(path: Path, branch: str = "classifier") -> "Choices":
+def _choices_for(path: Path, branch: "Branch" = "classifier") -> "Choices":
     from robust_bayes.session.choices import Choices
     from robust_bayes.storage.model_file import looks_like_model
 
     if looks_like_model(path):
         return Choices(model_path=str(path))
-    return Choices(paths=(str(path),), branch="detector" if branch == "detector" else "classifier")
+    return Choices(paths=(str(path),), branch=branch)
 
 
 def _open(choices: "Choices", progress: Progress) -> "tuple[Session, RocError | None]":

@@ -8,8 +8,8 @@ from robust_bayes.errors import Remedy
 from .opening import Opener
 from .pages.base import Page
 from .steps import SKIPPED_WHEN_LOADED, STEPS, View, view_of
-from .widgets.controls import column, scroll_area, tab_stops
 from .widgets.help_panel import HelpPanel
+from .widgets.layouts import column, scroll_area, tab_stops
 from .widgets.notices import Notices
 from .widgets.status_bar import StatusBar
 from .workspace import Workspace

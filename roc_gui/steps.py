@@ -30,7 +30,7 @@ _LOADED = View("Definition", "Saved classifier", "loaded.LoadedPage", "definitio
 _DEFINITION = View("Definition", "Definition", "definition.DefinitionPage", "definition")
 _FINISH = View("Congratulations", "Congratulations!", "finish.FinishPage", "finish")
 _STATISTICS = View("Statistics", "Database statistics", "statistics.StatisticsPage", "statistics")
-_VIEWS = {
+_BRANCHES = {
     "classifier": (
         _DEFINITION,
         View("Class and bins", "Class and discretization", "variables.VariablesPage", "variables"),
@@ -50,11 +50,12 @@ _VIEWS = {
         _FINISH,
     ),
 }
-STEPS = len(_VIEWS["classifier"])
+VIEWS = (*_BRANCHES["classifier"], *_BRANCHES["detector"], _LOADED)
+STEPS = len(_BRANCHES["classifier"])
 SKIPPED_WHEN_LOADED = (1, 2)
 
 
 def view_of(step: int, session: "Session | None") -> View:
     if step == 0 and (session is None or session.is_loaded):
         return _LOADED if session else _WELCOME
-    return _VIEWS[session.branch if session else "classifier"][step]
+    return _BRANCHES[session.branch if session else "classifier"][step]

@@ -24,8 +24,8 @@ _COLOURS = {
 _DISABLED_TEXT = ("#98a1b0", "#7c8595")
 _DARK_OUTLINE = "#8f99ab"
 _WARNING = ("#a35f00", "#f0b04a")
-GAP_TINT = QColor(255, 170, 40, 70)
 _ERROR = ("#bb2d2d", "#ff8585")
+MARK_TINT = QColor(255, 170, 40, 70)
 
 
 def system_is_dark() -> bool:

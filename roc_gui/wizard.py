@@ -1,6 +1,5 @@
 """The window: seven steps over one workspace."""
 
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
@@ -13,6 +12,7 @@ from . import theme
 from .opening import Opener
 from .step_page import StepPage
 from .steps import SKIPPED_WHEN_LOADED, STEPS, view_of
+from .warm_up import warm_up
 from .widgets import dialogs
 from .widgets.step_list import StepList
 from .workspace import Workspace
@@ -47,7 +47,7 @@ class Wizard(QWizard):
         self._place()
         self.workspace.changed.connect(self._refresh)
         self.currentIdChanged.connect(self._enter)
-        QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, self._warm_up)
+        QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, lambda: warm_up(self.workspace))
 
     def _set_buttons(self) -> None:
         self.setOptions(Option.HaveHelpButton | Option.HaveCustomButton1 | Option.HaveCustomButton2)
@@ -71,14 +71,6 @@ class Wizard(QWizard):
         self.resize(min(_SIZE[0], width), min(_SIZE[1], height))
         if geometry := self.workspace.memory.recall("window", str):
             self.restoreGeometry(QByteArray.fromHex(geometry.encode()))
-
-    def _warm_up(self) -> None:
-        """Import the engine, then matplotlib, while the user looks for a file."""
-
-        def then_plots(_: object) -> None:
-            self.workspace.viewer.submit(lambda _: import_module("roc_gui.plots.output"), lambda _: None)
-
-        self.workspace.worker.submit(lambda _: import_module("robust_bayes.session.log"), then_plots)
 
     @property
     def step_page(self) -> StepPage:
@@ -159,8 +151,8 @@ class Wizard(QWizard):
 
     def done(self, result: int) -> None:
         """Every way of closing comes here: Finish, Quit, Esc and the window's own button."""
-        lost = self.workspace.unsaved + ["the file being written"] * self.workspace.is_saving
-        dialogs.confirm_loss(self, lost, self.shut)
+        writing = ["the file being written"] if self.workspace.is_saving else []
+        dialogs.confirm_loss(self, [*self.workspace.unsaved, *writing], self.shut)
 
     def shut(self) -> None:
         """Close without asking."""

@@ -114,7 +114,7 @@ class Workspace(QObject):
             try:
                 result = future.result()
             except RocError as error:
-                self._stop(RocError(str(error), error.remedy))  # without the frames, which hold the data
+                self._stop(error.detached())
             except MemoryError:
                 self._stop(out_of_memory())
             except BaseException:
@@ -165,5 +165,5 @@ def follow(session: "Session", steps: Sequence[Step], progress: Progress) -> "tu
         try:
             session = step(session, progress)
         except RocError as error:
-            return session, RocError(str(error), error.remedy)
+            return session, error.detached()
     return session, None

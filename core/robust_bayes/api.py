@@ -88,11 +88,7 @@ def predict(
 ) -> Predictions: ...
 @overload
 def predict(
-    model: Detector,
-    data: Data,
-    *,
-    reading: ReadOptions | None = None,
-    columns: Mapping[str, str] | None = None,
+    model: Detector, data: Data, *, reading: ReadOptions | None = None, columns: Mapping[str, str] | None = None
 ) -> Detections: ...
 def predict(
     model: Classifier | Detector,

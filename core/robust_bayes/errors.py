@@ -44,6 +44,10 @@ class RocError(ValueError):
         super().__init__(message)
         self.remedy = remedy
 
+    def detached(self) -> "RocError":
+        """A copy to keep: it lacks the traceback, whose frames hold the data."""
+        return RocError(str(self), self.remedy)
+
 
 def out_of_memory() -> RocError:
     return RocError(

@@ -58,8 +58,7 @@ class Arguments:
             if not splits and name != "missing":
                 raise RocError(f"--{name.replace('_', '-')} takes NAME=VALUE, not {quoted(text)}.")
             yield next(
-                (pair for pair in reversed(splits) if fold(pair[0]) in names),
-                splits[0] if splits else ("", text),
+                (pair for pair in reversed(splits) if fold(pair[0]) in names), splits[0] if splits else ("", text)
             )
 
     @property

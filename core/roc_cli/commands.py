@@ -46,11 +46,7 @@ def _check_outputs(arguments: Arguments) -> None:
 
 
 def _print(
-    arguments: Arguments,
-    terminal: Terminal,
-    blocks: Sequence[Block],
-    document: json_output.Json,
-    notes: Sequence[Note],
+    arguments: Arguments, terminal: Terminal, blocks: Sequence[Block], document: json_output.Json, notes: Sequence[Note]
 ) -> None:
     for note in notes:
         terminal.note(note)

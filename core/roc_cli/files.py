@@ -24,9 +24,7 @@ def write_files(arguments: Arguments, session: Session, blocks: list[Block], ter
     if isinstance(session.prepared, Targets) and session.imputed:
         if arguments["completed"]:
             write_sheet(
-                completed_sheet(session.prepared, session.imputed),
-                Path(arguments["completed"]),
-                session.inputs,
+                completed_sheet(session.prepared, session.imputed), Path(arguments["completed"]), session.inputs
             )
         if arguments["plots"]:
             for attribute in session.prepared.incomplete_attributes:

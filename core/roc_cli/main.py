@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if parsed.command is None:
             from roc_gui.launch import main as open_wizard
 
-            return open_wizard(["--self-test"] * parsed.self_test)
+            return open_wizard(["--self-test"] if parsed.self_test else [])
         with _lean_start():
             from .commands import run
 

@@ -32,7 +32,7 @@ def hint(remedy: Remedy | None) -> str:
     values = [f"{column}={value}" for column in remedy.columns for value in remedy.values]
     values += remedy.columns if remedy.action == "keep-spellings" else ()
     flags = [f"{flag} {shlex.quote(value)}" for value in values] or [flag]
-    return f" (To change this: {' '.join(flags[:_MOST_FLAGS])}{' …' * (len(flags) > _MOST_FLAGS)})"
+    return f" (To change this: {' '.join(flags[:_MOST_FLAGS])}{' …' if len(flags) > _MOST_FLAGS else ''})"
 
 
 class Terminal:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 _FOLDER = Path(__file__).absolute().parent
 
@@ -10,14 +11,15 @@ _FOLDER = Path(__file__).absolute().parent
 class Example:
     """Synthetic data, written by resources/make_examples.py."""
 
-    branch: str
+    branch: Literal["classifier", "detector"]
     training: Path
     new_cases: Path
 
 
-EXAMPLES = tuple(
-    Example(branch, _FOLDER / "examples" / f"synthetic-{name}.csv", _FOLDER / "examples" / f"synthetic-{name}-new.csv")
-    for branch, name in (("classifier", "patients"), ("detector", "parts"))
+_DATA = _FOLDER / "examples"
+EXAMPLES = (
+    Example("classifier", _DATA / "synthetic-patients.csv", _DATA / "synthetic-patients-new.csv"),
+    Example("detector", _DATA / "synthetic-parts.csv", _DATA / "synthetic-parts-new.csv"),
 )
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.errors import Remedy
 
 from ..opening import Opener
-from ..widgets.controls import order_tabs_by_layout
+from ..widgets.layouts import order_tabs_by_layout
 from ..workspace import Step, Workspace
 
 

@@ -13,7 +13,8 @@ from robust_bayes.reports.one_class import detection_verdict
 from robust_bayes.reports.results import undecided_word
 
 from ..widgets.answer_sources import AnswerSource
-from ..widgets.controls import Choice, caption, column, label, row
+from ..widgets.controls import Choice, label
+from ..widgets.layouts import caption, column, row
 from ..widgets.plot_view import PlotView
 from ..widgets.table_view import TableView
 from ..workspace import Workspace

@@ -14,7 +14,8 @@ from robust_bayes.session.run import Session
 from robust_bayes.tables.spelling import codes_text, parse_codes
 from roc_resources import example_at
 
-from ..widgets.controls import Choice, Fold, Number, Text, button, column, form, label, row
+from ..widgets.controls import Choice, Fold, Number, Text, button, label
+from ..widgets.layouts import column, form, row
 from ..widgets.report_view import ReportView
 from ..widgets.table_sources import PreviewSource
 from ..widgets.table_view import TableView

@@ -8,7 +8,8 @@ from robust_bayes.errors import Note
 from robust_bayes.options import DetectorOptions
 from robust_bayes.reports.one_class import ASSUMPTION, DETECTORS, IMPUTATIONS
 
-from ..widgets.controls import Choice, Fold, Number, Switch, align_captions, button, column, form, label, row
+from ..widgets.controls import Choice, Fold, Number, Switch, button, label
+from ..widgets.layouts import align_captions, column, form, row
 from ..widgets.notices import Notices
 from .base import Page
 

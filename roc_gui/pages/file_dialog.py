@@ -1,20 +1,21 @@
 """How a file of cases is read, and which of its columns holds each variable."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import replace
 
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from robust_bayes.errors import RocError
 from robust_bayes.options import ReadOptions
+from robust_bayes.progress import Progress
 from robust_bayes.session.choices import CaseFile
 from robust_bayes.tables.table import Table
 from robust_bayes.variables.matching import Schema
 
-from ..jobs import Job, JobRunner
-from ..widgets.controls import Choice, caption, row
+from ..jobs import JobRunner, LatestJob
+from ..widgets.controls import Choice
 from ..widgets.dialogs import Editor
+from ..widgets.layouts import caption, row
 from ..widgets.table_view import dress
 from .reading_form import ReadingForm
 
@@ -27,10 +28,10 @@ class CaseFileDialog(Editor):
         self, parent: QWidget, reader: JobRunner, schema: Schema, file: CaseFile, use: Callable[[CaseFile], None]
     ) -> None:
         super().__init__(parent, "Columns and layout")
-        self._reader, self._schema, self._file, self._use = reader, schema, file, use
+        self._schema, self._file, self._use = schema, file, use
         self._mapping = dict(file.mapping)
         self._table: Table | None = None
-        self._job = Job()
+        self._reader = LatestJob(reader, self)
         self._reading = ReadingForm(self, self._read)
         self._variables = QTableWidget(len(schema.variables), 2, self)
         dress(self._variables, "Variables and their columns")
@@ -44,32 +45,33 @@ class CaseFileDialog(Editor):
         self._column = Choice(self, "Its column", {}, self._map)
         chooser = row(None, caption(self._column), self._column, grow=self._column)
         self.arrange(_ADVICE, self._variables, chooser, self._reading, grow=self._variables)
-        self.finished.connect(lambda _: self._job.cancel())
+        self.finished.connect(lambda _: self._reader.cancel())
         self.resize(680, 560)
         self._read(file.reading)
 
     def _read(self, reading: ReadOptions) -> None:
         schema, path = self._schema, self._file.path
 
-        def land(future: Future[Table]) -> None:
+        def work(progress: Progress) -> Table | RocError:
             try:
-                self._table = future.result()
-                self.problem.show_error(None)
+                return schema.read(path, reading, progress)
             except RocError as error:
-                self._table = None
-                self.problem.show_error(error)
-            names = self._table.names if self._table else ()
-            self._mapping = {name: source for name, source in self._mapping.items() if source in ("", *names)}
-            self._reading.show_options(reading, self._table)
-            self._column.offer({"": _NONE} | {name: name for name in names})
-            self._show_columns()
-            absent = [at for at, variable in enumerate(schema.variables) if not self._source(variable.name)]
-            self._variables.selectRow(absent[0] if absent else 0)
-            self._show_selected()
+                return error.detached()
 
-        self._job.cancel()
         self._reading.show_options(reading, None)
-        self._job = self._reader.submit(lambda progress: schema.read(path, reading, progress), land)
+        self._reader.start(work, lambda outcome: self._show_file(reading, outcome))
+
+    def _show_file(self, reading: ReadOptions, outcome: Table | RocError) -> None:
+        self._table = outcome if isinstance(outcome, Table) else None
+        self.problem.show_error(outcome if isinstance(outcome, RocError) else None)
+        names = self._table.names if self._table else ()
+        self._mapping = {name: source for name, source in self._mapping.items() if source in ("", *names)}
+        self._reading.show_options(reading, self._table)
+        self._column.offer({"": _NONE} | {name: name for name in names})
+        self._show_columns()
+        absent = (at for at, variable in enumerate(self._schema.variables) if not self._source(variable.name))
+        self._variables.selectRow(next(absent, 0))
+        self._show_selected()
 
     def _source(self, name: str) -> str:
         found = self._table.find(name) if self._table else None

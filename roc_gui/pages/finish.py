@@ -5,7 +5,8 @@ from robust_bayes.session.summary import summary_blocks
 
 from ..saving import HTML_LOG, TEXT_LOG, save_log, save_model
 from ..widgets.card import Card
-from ..widgets.controls import column, label, row
+from ..widgets.controls import label
+from ..widgets.layouts import column, row
 from ..widgets.report_view import ReportView
 from .base import ModelPage
 

@@ -10,7 +10,8 @@ from robust_bayes.reports.one_class import diagnostics, setting_facts
 from robust_bayes.storage.exports import completed_sheet
 
 from ..saving import save_model, save_sheet
-from ..widgets.controls import Choice, button, caption, column, label, row
+from ..widgets.controls import Choice, button, label
+from ..widgets.layouts import caption, column, row
 from ..widgets.plot_view import PlotView
 from ..widgets.report_view import ReportView
 from .base import ModelPage

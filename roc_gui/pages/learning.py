@@ -5,14 +5,15 @@ from robust_bayes.phrases import counted
 from robust_bayes.reports.classifier import learned_bounds, learned_chart
 
 from ..saving import save_model
-from ..widgets.controls import Choice, button, caption, column, label, row
+from ..widgets.controls import Choice, button, label
+from ..widgets.layouts import caption, column, row
 from ..widgets.plot_view import PlotView
 from ..widgets.report_view import ReportView
 from ..widgets.table_sources import BoundsSource
 from ..widgets.table_view import TableView
 from .base import ModelPage
 
-NOTES_HEIGHT = 90
+_NOTES_HEIGHT = 90
 
 
 class LearningPage(ModelPage):
@@ -41,7 +42,7 @@ class LearningPage(ModelPage):
         self._save.setEnabled(model is not None)
         if self.is_new("model", model):
             self._notes.show_blocks(session.learning_notes)
-            self._notes.fit_height(NOTES_HEIGHT)
+            self._notes.fit_height(_NOTES_HEIGHT)
             self._lead.setText("Nothing is learned yet.")
             self._variable.offer({None: "(the class)", **dict(enumerate(model.attributes))} if model else {})
             if model:

@@ -5,7 +5,8 @@ from pathlib import Path
 from robust_bayes.phrases import quoted
 from robust_bayes.session.presenting import settings_blocks
 
-from ..widgets.controls import button, column, label, row
+from ..widgets.controls import button, label
+from ..widgets.layouts import column, row
 from ..widgets.report_view import ReportView
 from .base import ModelPage
 

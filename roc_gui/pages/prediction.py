@@ -14,12 +14,15 @@ from robust_bayes.session.result import Result
 from robust_bayes.session.run import Session
 from robust_bayes.storage.model_file import looks_like_model
 
-from ..widgets.controls import column, label
+from ..widgets.controls import label
+from ..widgets.layouts import column
 from ..workspace import Step
 from .base import ModelPage
 from .results import ResultsView
 from .rule_bar import RuleBar
 from .subjects import ExperimentPanel, FilePanel, FoldsPanel, SubjectPanel, TypedPanel, UnlabelledPanel
+
+_FILE, _TYPED, _UNLABELLED = range(3)  # the first tabs
 
 
 class PredictionPage(ModelPage):
@@ -48,7 +51,7 @@ class PredictionPage(ModelPage):
         column(self, self._tabs, self._rule, self._body, grow=self._body)
         session = self.workspace.current
         # The cases that were left out are likely the ones to predict.
-        self._tabs.setCurrentIndex(2 if session.unlabelled and session.choices.drop_unlabelled else 0)
+        self._tabs.setCurrentIndex(_UNLABELLED if session.unlabelled and session.choices.drop_unlabelled else _FILE)
         self._tabs.currentChanged.connect(lambda _: self.workspace.resume())
 
     @property
@@ -105,18 +108,18 @@ class PredictionPage(ModelPage):
         if looks_like_model(path):
             super().take_file(path)
         else:
-            self._tabs.setCurrentIndex(0)
+            self._tabs.setCurrentIndex(_FILE)
             self._file.take(path)
 
     def draw(self) -> None:
         session = self.workspace.current
         with QSignalBlocker(self._tabs):
-            self._tabs.setTabVisible(2, bool(session.unlabelled))
+            self._tabs.setTabVisible(_UNLABELLED, bool(session.unlabelled))
         for panel in self._panels:
             panel.setVisible(panel is self._panel)
         self._panel.draw(session)
         beside = self._panel.is_beside_results
-        self._body.setStretch(1, 2 * beside)
+        self._body.setStretch(_TYPED, 2 if beside else 0)
         self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
         if session.model and session.branch == "classifier":
             self._rule.show_classes(session.model.schema.classes)

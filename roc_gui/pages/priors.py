@@ -13,7 +13,8 @@ from robust_bayes.reports.classifier import tuning_report
 from robust_bayes.session.run import Session
 from robust_bayes.variables.matching import Schema
 
-from ..widgets.controls import Choice, Number, button, caption, column, label, row
+from ..widgets.controls import Choice, Number, button, label
+from ..widgets.layouts import caption, column, row
 from ..widgets.matrix_view import MatrixView
 from ..widgets.notices import Notices
 from ..widgets.report_view import ReportView
@@ -134,7 +135,7 @@ class PriorsPage(Page):
         self._precision.show_value(self._priors.precision)
         self._attribute.offer(
             {
-                each.name: each.name + " (edited)" * (each.name in self._priors.conditionals)
+                each.name: f"{each.name} (edited)" if each.name in self._priors.conditionals else each.name
                 for each in schema.attributes
             }
         )

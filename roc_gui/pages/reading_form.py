@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.options import SEPARATORS, ReadOptions
 from robust_bayes.tables.table import Table
 
-from ..widgets.controls import Choice, Number, Switch, form, row
+from ..widgets.controls import Choice, Number, Switch
+from ..widgets.layouts import form, row
 
 _ENCODINGS = {
     "utf-8": "UTF-8",

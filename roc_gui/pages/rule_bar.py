@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.classifier.rules import cost_matrix
 from robust_bayes.options import DecisionOptions
 
-from ..widgets.controls import Choice, Number, Switch, caption, label, row
+from ..widgets.controls import Choice, Number, Switch, label
 from ..widgets.dialogs import Editor
+from ..widgets.layouts import caption, row
 from ..widgets.matrix_view import MatrixView
 
 _RULES = {

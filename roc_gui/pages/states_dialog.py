@@ -13,7 +13,8 @@ from robust_bayes.variables.states import BLANK_STATE
 
 from ..widgets.controls import Switch
 from ..widgets.dialogs import Editor
-from ..widgets.table_view import RIGHT, dress
+from ..widgets.table_model import RIGHT
+from ..widgets.table_view import dress
 
 _VALUE, _CASES, _MISSING, _NAME = range(4)
 _ADVICE = "Tick the values that mean a gap. Type a new name to rename a state; states with the same name become one."

@@ -2,7 +2,7 @@
 
 from robust_bayes.session.presenting import statistics_blocks
 
-from ..widgets.controls import column
+from ..widgets.layouts import column
 from ..widgets.report_view import ReportView
 from .base import ModelPage
 

@@ -16,7 +16,8 @@ from robust_bayes.variables.variable import Variable
 from roc_resources import example_at
 
 from ..widgets import dialogs
-from ..widgets.controls import Choice, Number, Text, button, caption, column, form, label, row, scroll_area
+from ..widgets.controls import Choice, Number, Text, button, label
+from ..widgets.layouts import caption, column, form, row, scroll_area
 from ..workspace import Workspace
 from .file_dialog import CaseFileDialog
 

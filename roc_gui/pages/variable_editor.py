@@ -14,7 +14,8 @@ from robust_bayes.tables.numbers import parse_number_list
 from robust_bayes.tables.spelling import codes_text, parse_codes
 from robust_bayes.variables.definition import Profile
 
-from ..widgets.controls import Choice, Number, Text, button, column, form, label, row
+from ..widgets.controls import Choice, Number, Text, button, label
+from ..widgets.layouts import column, form, row
 from .definition import BINNINGS
 from .states_dialog import StatesDialog
 

@@ -10,7 +10,8 @@ from robust_bayes.session.run import Session
 from robust_bayes.variables.definition import Definition
 from robust_bayes.variables.variable import Variable
 
-from ..widgets.controls import Choice, Switch, caption, column, row
+from ..widgets.controls import Choice, Switch
+from ..widgets.layouts import caption, column, row
 from ..widgets.plot_view import PlotView
 from ..widgets.report_view import ReportView
 from ..widgets.table_sources import GridSource

@@ -11,7 +11,8 @@ from robust_bayes.phrases import one_line
 from roc_resources import EXAMPLES
 
 from ..widgets.card import Card
-from ..widgets.controls import clear, column, label
+from ..widgets.controls import label
+from ..widgets.layouts import clear, column
 from ..widgets.notices import Notice
 from .base import Page
 

@@ -58,7 +58,7 @@ class AnswerSource:
             return self._latest[1]
 
         def verdicts(rows: Ints) -> list[Cell]:
-            return [Cell(words[decision], is_gap=decision < 0) for decision in predictions.decisions[rows].tolist()]
+            return [Cell(words[decision], is_marked=decision < 0) for decision in predictions.decisions[rows].tolist()]
 
         def field(index: int, name: str) -> _Field:
             def sort_keys(progress: Progress) -> Floats:
@@ -90,7 +90,7 @@ def _score_fields(detections: Detections) -> list[_Field]:
     return [
         _Field(
             "Answer",
-            lambda rows: [Cell(VERDICTS[ok], is_gap=not ok) for ok in accepted[rows].tolist()],
+            lambda rows: [Cell(VERDICTS[ok], is_marked=not ok) for ok in accepted[rows].tolist()],
             lambda _: accepted,
         ),
         _Field("Score", lambda rows: [Cell(f"{score:+.3f}", True) for score in scores[rows]], lambda _: scores),

@@ -1,35 +1,16 @@
 """Small controls. Each has an accessible name, shows plain text, and calls back only on the user's changes."""
 
-from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QLineEdit,
-    QPushButton,
-    QScrollArea,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
 
 from robust_bayes.phrases import shortened
 
 from ..theme import bold
-
-SPACING = 8
-Item = QWidget | QLayout | None
-"""None is empty space that takes up the slack."""
+from .layouts import column
 
 
 def label(parent: QWidget, text: str = "", *, muted: bool = False, heading: float = 0, wrap: bool = True) -> QLabel:
@@ -47,88 +28,6 @@ def button(parent: QWidget, text: str, act: Callable[[], object]) -> QPushButton
     made = QPushButton(text, parent, autoDefault=False)
     made.clicked.connect(lambda: act())
     return made
-
-
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], grow: Item) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(SPACING)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item, item is grow)
-        else:
-            layout.addWidget(item, item is grow)
-
-
-def column(parent: QWidget | None, *items: Item, grow: Item = None) -> QVBoxLayout:
-    layout = QVBoxLayout(parent) if parent else QVBoxLayout()
-    _fill(layout, items, grow)
-    return layout
-
-
-def row(parent: QWidget | None, *items: Item, grow: Item = None) -> QHBoxLayout:
-    layout = QHBoxLayout(parent) if parent else QHBoxLayout()
-    _fill(layout, items, grow)
-    return layout
-
-
-def caption(control: QWidget, longest: int = 32) -> QLabel:
-    """A label for a control, from its accessible name."""
-    made = QLabel(control.parentWidget(), textFormat=Qt.TextFormat.PlainText)
-    made.setText(shortened(control.accessibleName(), longest))
-    return made
-
-
-def form(parent: QWidget | None, *controls: QWidget, longest_caption: int = 32) -> QFormLayout:
-    layout = QFormLayout(parent) if parent else QFormLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(6)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for control in controls:
-        if isinstance(control, QCheckBox):
-            layout.addRow(control)
-        else:
-            layout.addRow(caption(control, longest_caption), control)
-    return layout
-
-
-def align_captions(*forms: QFormLayout) -> None:
-    items = (each.itemAt(at, QFormLayout.ItemRole.LabelRole) for each in forms for at in range(each.rowCount()))
-    captions = [widget for item in items if item and (widget := item.widget())]
-    for widget in captions:
-        widget.setMinimumWidth(max(each.sizeHint().width() for each in captions))
-
-
-def scroll_area(area: QScrollArea) -> QScrollArea:
-    """Frameless, with content as wide as it is."""
-    area.setWidgetResizable(True)
-    area.setFrameShape(QScrollArea.Shape.NoFrame)
-    return area
-
-
-def tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in (layout.itemAt(index) for index in range(layout.count())) if layout else ():
-        if item and (widget := item.widget()):
-            takes_focus = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-            yield from [widget] if takes_focus else tab_stops(widget.layout())
-        elif item:
-            yield from tab_stops(item.layout())
-
-
-def order_tabs_by_layout(page: QWidget) -> None:
-    """Make Tab follow the layouts, and not the order in which the widgets were made."""
-    for first, second in pairwise(tab_stops(page.layout())):
-        QWidget.setTabOrder(first, second)
-
-
-def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
-        elif inner := item.layout():
-            clear(inner)
 
 
 class Choice(QComboBox):

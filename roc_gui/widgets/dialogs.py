@@ -14,7 +14,8 @@ from robust_bayes.phrases import listed
 from roc_resources import licences_text
 
 from ..memory import Memory
-from .controls import column, label
+from .controls import label
+from .layouts import column
 from .notices import Notices
 
 _DATA_ENDINGS = "csv tsv txt dat tab gz xlsx xlsm xls ods arff data test sav zsav dta parquet"

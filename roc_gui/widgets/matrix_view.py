@@ -10,7 +10,8 @@ from robust_bayes.errors import RocError
 from robust_bayes.phrases import quoted, shortened
 from robust_bayes.tables.numbers import parse_fraction
 
-from .table_view import ALIGNMENT, DISPLAY, RIGHT, ROOT, Index, dress
+from .table_model import ALIGNMENT, DISPLAY, RIGHT, ROOT, Index
+from .table_view import dress
 
 _EDIT = int(Qt.ItemDataRole.EditRole)
 

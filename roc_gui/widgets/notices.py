@@ -10,7 +10,8 @@ from robust_bayes.errors import Note, Remedy, RocError
 from robust_bayes.phrases import counted
 
 from .. import theme
-from .controls import button, clear, column, label, row
+from .controls import button, label
+from .layouts import clear, column, row
 
 _MOST_NOTES = 40
 _REMEDY_TEXTS = {

@@ -1,7 +1,6 @@
 """A chart on the page. It is drawn off the UI thread, in the palette's colours, at the widget's size."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
@@ -11,7 +10,7 @@ from robust_bayes.progress import Progress
 from robust_bayes.reports.blocks import Chart
 
 from .. import theme
-from ..jobs import Job
+from ..jobs import LatestJob
 from ..plots.colours import SERIES_ON_DARK, Colours
 from ..saving import save_plot
 from ..workspace import Workspace
@@ -23,9 +22,8 @@ _SETTLE_MILLISECONDS = 30
 class PlotView(QWidget):
     def __init__(self, parent: QWidget, workspace: Workspace, name: str) -> None:
         super().__init__(parent)
-        self._workspace = workspace
         self._make: Callable[[], Chart | None] | None = None
-        self._job: Job | None = None
+        self._drawing = LatestJob(workspace.viewer, self)
         self._image: QImage | None = None
         self.chart: Chart | None = None
         self.setAccessibleName(name)
@@ -49,9 +47,7 @@ class PlotView(QWidget):
         self.update()
 
     def _schedule(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
+        self._drawing.cancel()
         self._timer.start()
 
     def _render(self) -> None:
@@ -69,9 +65,8 @@ class PlotView(QWidget):
             chart = known or make()
             return chart, render(chart, "png", inches, PIXELS_PER_INCH * ratio, colours) if chart else b""
 
-        def land(future: Future[tuple[Chart | None, bytes]]) -> None:
-            self._job = None
-            self.chart, png = future.result()
+        def land(drawn: tuple[Chart | None, bytes]) -> None:
+            self.chart, png = drawn
             if self.chart:
                 self._image = QImage.fromData(png)
                 self._image.setDevicePixelRatio(ratio)
@@ -79,8 +74,7 @@ class PlotView(QWidget):
                 self._save.show()
                 self.update()
 
-        self._job = self._workspace.viewer.submit(work, land)
-        self.destroyed.connect(self._job.cancel)
+        self._drawing.start(work, land)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 180)

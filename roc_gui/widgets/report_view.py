@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QScrollArea, QWidget
 from robust_bayes.errors import Note, Remedy
 from robust_bayes.reports.blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph, height_in_inches
 
-from ..jobs import Job
+from ..jobs import LatestJob
 from ..workspace import Workspace
-from .controls import clear, column, label, scroll_area
+from .controls import label
+from .layouts import clear, column, scroll_area
 from .notices import Notices
 from .plot_view import PIXELS_PER_INCH, PlotView
 from .table_sources import GridSource
@@ -56,7 +57,7 @@ class ReportView(QScrollArea):
         self._body = QWidget(self)
         self._layout = column(self._body)
         self._layout.setContentsMargins(margin, margin, margin, margin)
-        self._job = Job()
+        self._making = LatestJob(workspace.viewer, self)
         self._most_height = 0
         self.setWidget(self._body)
         self._body.setAutoFillBackground(False)
@@ -65,7 +66,7 @@ class ReportView(QScrollArea):
         self.tables: dict[str, TableView] = {}
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
-        self._job.cancel()
+        self._making.cancel()
         if blocks == self.blocks:
             return
         self.blocks, self.tables = blocks, {}
@@ -74,7 +75,7 @@ class ReportView(QScrollArea):
         for block in blocks:
             if not isinstance(block, Note):
                 widget = self._widget(block)
-                self._layout.addWidget(widget, 100 * isinstance(block, Chart))
+                self._layout.addWidget(widget, stretch=100 if isinstance(block, Chart) else 0)
                 widget.show()
             elif block is notes[0]:
                 notices = Notices(self._body, self._mend)
@@ -84,9 +85,7 @@ class ReportView(QScrollArea):
 
     def work_out(self, blocks: Callable[[], Sequence[Block]]) -> None:
         """Show blocks that take time to make, which is done off the UI thread."""
-        self._job.cancel()
-        self._job = self._workspace.viewer.submit(lambda _: blocks(), lambda made: self.show_blocks(made.result()))
-        self.destroyed.connect(self._job.cancel)
+        self._making.start(lambda _: blocks(), self.show_blocks)
 
     def fit_height(self, most: int) -> None:
         """Take only the room that the blocks need, and scroll beyond `most`."""

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from ..workspace import Workspace
-from .controls import button, label, row
+from .controls import button, label
+from .layouts import row
 
 _STEPS = 1000
 

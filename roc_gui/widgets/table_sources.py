@@ -18,7 +18,7 @@ from robust_bayes.variables.definition import Definition
 class Cell(NamedTuple):
     text: str
     is_number: bool = False
-    is_gap: bool = False
+    is_marked: bool = False  # a gap, or an answer that needs a look
     is_muted: bool = False
     interval: tuple[float, float] | None = None
 

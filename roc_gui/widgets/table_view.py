@@ -1,137 +1,21 @@
 """A sortable table that stays quick at a million rows."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
-from html import escape
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPalette, QResizeEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from robust_bayes.arrays import Ints
-from robust_bayes.phrases import shortened
+from robust_bayes.progress import Progress
 
-from .. import theme
-from ..jobs import Job, JobRunner
-from .table_sources import Cell, Source
+from ..jobs import JobRunner, LatestJob
+from .interval_bars import IntervalBars
+from .table_model import TableModel
+from .table_sources import Source
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
-# Plain integers: Qt asks for seven roles of every cell, and comparing enums is slow.
-DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP = (
-    int(getattr(Qt.ItemDataRole, f"{name}Role"))
-    for name in ("Display", "TextAlignment", "Background", "Foreground", "ToolTip")
-)
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_ANSWERED = frozenset({DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP})
-_BLOCK, _MOST_BLOCKS = 64, 2000
 _MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST = 40, 24, 280
-
-
-class TableModel(QAbstractTableModel):
-    """Shows the source's rows that `order` lists, or all of them."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.source: Source | None = None
-        self._order: Ints | None = None
-        self._shape = (0, 0)
-        self._blocks: dict[tuple[int, int], list[Cell]] = {}
-
-    def show(self, source: Source | None, order: Ints | None) -> None:
-        self.beginResetModel()
-        self.source, self._order, self._blocks = source, order, {}
-        self._shape = (0, 0) if source is None else (len(source if order is None else order), len(source.headers))
-        self.endResetModel()
-
-    def source_row(self, row: int) -> int:
-        return row if self._order is None else int(self._order[row])
-
-    def view_row(self, source_row: int) -> int | None:
-        found = np.flatnonzero(self._order == source_row) if self._order is not None else [source_row]
-        return int(found[0]) if len(found) and found[0] < self._shape[0] else None
-
-    def cell(self, row: int, column: int) -> Cell:
-        key = (row // _BLOCK, column)
-        if key not in self._blocks:
-            assert self.source is not None
-            if len(self._blocks) > _MOST_BLOCKS:
-                self._blocks.clear()
-            rows = np.arange(key[0] * _BLOCK, min((key[0] + 1) * _BLOCK, self._shape[0]))
-            self._blocks[key] = self.source.cells(column, rows if self._order is None else self._order[rows])
-        return self._blocks[key][row % _BLOCK]
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self._shape[0]
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return self._shape[1]
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        if role == ALIGNMENT and orientation == Qt.Orientation.Horizontal and self._shape[0]:
-            first = self.cell(0, section)
-            return RIGHT if first.is_number else None if first.interval else LEFT
-        if role != DISPLAY or self.source is None:
-            return None
-        return (
-            self.source.headers[section]
-            if orientation == Qt.Orientation.Horizontal
-            else f"{self.source_row(section) + 1:,}"
-        )
-
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role not in _ANSWERED:
-            return None
-        cell = self.cell(index.row(), index.column())
-        if role == DISPLAY:
-            return shortened(cell.text, 200)
-        if role == ALIGNMENT:
-            return RIGHT if cell.is_number else None
-        if role == BACKGROUND:
-            return theme.GAP_TINT if cell.is_gap else None
-        if role == FOREGROUND:
-            return QApplication.palette().color(QPalette.ColorRole.PlaceholderText) if cell.is_muted else None
-        return f"<qt>{escape(shortened(cell.text, 1000))}</qt>" if len(cell.text) > 25 else None
-
-
-class _IntervalBars(QStyledItemDelegate):
-    """An interval as its figures, over a bar on a track from 0 to 1."""
-
-    def __init__(self, view: "TableView") -> None:
-        super().__init__(view)
-        self._view = view
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, palette, box = (
-            self._view.rows.cell(index.row(), index.column()),
-            self._view.palette(),
-            QRectF(option.rect),
-        )
-        lower, upper = cell.interval or (0, 0)
-        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        ink = palette.color(QPalette.ColorRole.HighlightedText if is_selected else QPalette.ColorRole.Text)
-        bar = QColor(ink if is_selected else palette.color(QPalette.ColorRole.Link))
-        painter.save()
-        if is_selected:
-            painter.fillRect(box, palette.color(QPalette.ColorRole.Highlight))
-        track = QRectF(box.left() + 8, box.bottom() - 8, box.width() - 16, 5)
-        painter.fillRect(track, theme.tinted(ink, 0.13))
-        reach = track.width() - 3
-        painter.fillRect(QRectF(track.left() + lower * reach, track.top(), (upper - lower) * reach + 3, 5), bar)
-        painter.setPen(ink)
-        painter.drawText(box.adjusted(0, 0, 0, -7), Qt.AlignmentFlag.AlignCenter, cell.text)
-        painter.restore()
 
 
 def dress(view: QTableView, name: str) -> None:
@@ -156,12 +40,12 @@ class TableView(QTableView):
     def __init__(self, parent: QWidget, name: str, sorter: JobRunner, numbered: bool = False) -> None:
         super().__init__(parent)
         dress(self, name)
-        self._sorter = sorter
-        self._job: Job | None = None
+        self._sorter = LatestJob(sorter, self)
+        self._is_sorted = False
         self._subset: Ints | None = None
         self._is_quiet = False
         self.rows = TableModel(self)
-        self._bars = _IntervalBars(self)
+        self._bars = IntervalBars(self, self.rows)
         self._bar_columns: list[int] = []
         self._widths: list[int] = []
         self._most_rows = 0
@@ -230,24 +114,20 @@ class TableView(QTableView):
     def _sort(self) -> None:
         header, source, subset = self.horizontalHeader(), self.rows.source, self._subset
         column, is_falling = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        if self._job:
-            self._job.cancel()
+        self._sorter.cancel()
         if source is None or not 0 <= column < len(source.headers):
-            if self._job:
+            if self._is_sorted:
                 self._reorder(subset)
-            self._job = None
+            self._is_sorted = False
             return
 
-        def work(progress: Any) -> Ints:
+        def work(progress: Progress) -> Ints:
             keys = source.sort_keys(column, progress)
             order = np.argsort(keys if subset is None else keys[subset], kind="stable")[:: -1 if is_falling else 1]
             return order if subset is None else subset[order]
 
-        def land(future: Future[Ints]) -> None:
-            self._reorder(future.result())
-
-        self._job = self._sorter.submit(work, land)
-        self.destroyed.connect(self._job.cancel)
+        self._is_sorted = True
+        self._sorter.start(work, self._reorder)
 
     def _reorder(self, order: Ints | None) -> None:
         selected, across = self.selected_rows(), self.horizontalScrollBar().value()

@@ -47,6 +47,12 @@ def paint(runs, program=None):
 
 
 def run(train, test):
+    # The folder outlives the wizard: deleting a large export would count as a stall.
+    with tempfile.TemporaryDirectory() as folder:
+        whole_run(Path(train).absolute(), Path(test).absolute(), folder)
+
+
+def whole_run(train, test, folder):
     sys.path.insert(0, str(Path(__file__).parents[1]))
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtTest import QTest
@@ -92,16 +98,15 @@ def run(train, test):
     user.click_cell("Cases", user.table("Cases").model().rowCount() // 2, 0)
     for tab in ("Gaps worth chasing", "Usual shortcuts", "Summary"):
         user.tab(tab)
-    with tempfile.TemporaryDirectory() as folder:
-        user.with_file("Export", Path(folder, "answers.csv"), wait=False)
-        cancels.append(cancelled())
-        user.with_file("Export", Path(folder, "answers.csv"))
-        user.tab("Cross-validation")
-        user.click("Cross-validate", wait=False)
-        cancels.append(cancelled())
-        user.click("Cross-validate")
-        user.go_to(7)
-        user.with_file("Save a report", Path(folder, "report.html"))
+    user.with_file("Export", Path(folder, "answers.csv"), wait=False)
+    cancels.append(cancelled())
+    user.with_file("Export", Path(folder, "answers.csv"))
+    user.tab("Cross-validation")
+    user.click("Cross-validate", wait=False)
+    cancels.append(cancelled())
+    user.click("Cross-validate")
+    user.go_to(7)
+    user.with_file("Save a report", Path(folder, "report.html"))
     cases = len(user.session.table)
     user.close()
     stall, step = max(stalls)

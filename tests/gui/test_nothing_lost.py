@@ -53,6 +53,16 @@ def test_a_failed_save_keeps_the_work_and_the_input(user, write):
     assert user.wizard.workspace.unsaved == ["the classifier"]
 
 
+def test_work_too_large_for_the_machine_ends_in_a_message(user, write):
+    """As targets, these cases have 990 indicator columns each, and would need about a terabyte."""
+    user.open(write(b"site\n" + "".join(f"s{number}\n" for number in range(990)).encode() * 4000))
+    user.click("One-class detector")
+    user.go_to(2)
+    assert "not enough memory" in user.problem
+    user.go_to(1)
+    assert user.cells("Preview", 0) == ["s0"]
+
+
 def test_a_damaged_classifier_is_refused_on_the_page(user, write):
     user.with_file("Open a saved classifier", write("{", "m.roc"))
     assert "damaged" in user.problem

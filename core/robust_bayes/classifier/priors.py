@@ -36,9 +36,7 @@ def conditional_prior(priors: Priors, schema: Schema, attribute: Variable) -> Fl
     return np.column_stack(
         [
             _distribution(
-                rows.get(name, {}),
-                attribute.states,
-                f"The prior of {quoted(attribute.name)} given {quoted(name)}",
+                rows.get(name, {}), attribute.states, f"The prior of {quoted(attribute.name)} given {quoted(name)}"
             )
             for name in schema.classes
         ]

@@ -90,10 +90,8 @@ def cost_matrix(options: DecisionOptions, classes: Sequence[str]) -> Floats:
         if len(classes) != 2:
             raise RocError(f"A threshold needs two classes, and there are {len(classes)}. Give costs instead.")
         positive = classes.index(options.positive or classes[1])
-        costs[positive, 1 - positive], costs[1 - positive, positive] = (
-            options.threshold,
-            1 - options.threshold,
-        )
+        costs[positive, 1 - positive] = options.threshold
+        costs[1 - positive, positive] = 1 - options.threshold
     for decided, row in options.costs.items():
         for true, cost in row.items():
             costs[classes.index(decided), classes.index(true)] = cost

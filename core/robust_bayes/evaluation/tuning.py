@@ -1,11 +1,14 @@
 """Choosing binning, precision and attributes for the best cross-validated weak accuracy."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import ALL, Floats, Ints
+from ..arrays import ALL, Bools, Floats
 from ..classifier import posterior, rules
 from ..classifier.model import Classifier, evidence_of, learn, total_evidence
 from ..classifier.priors import carried_over
@@ -41,51 +44,59 @@ class Tuning:
     after: float
 
 
+class _Candidate(NamedTuple):
+    """A binning and a precision, with each fold's trial and whether each scored case came out right."""
+
+    binning: tuple[Binning, int] | None
+    schema: Schema
+    trials: list[Trial]
+    right: Bools
+
+
 def tune(training: Training, priors: Priors, progress: Progress = silent) -> Tuning:
     """What the user has set for one variable, and a given precision, stay as they are."""
+    candidates = _candidates(training, priors, progress)
+    as_set = next(candidates)
+    best = max(chain([as_set], candidates), key=lambda candidate: int(candidate.right.sum()))
+    kept, right = _select(best.trials, best.right, stuck_at(progress, "Choosing attributes", 0.8))
+
+    attributes = best.schema.attributes
+    schema = replace(best.schema, attributes=tuple(attributes[position] for position in kept))
+    final = replace(carried_over(priors, training.schema, schema), precision=best.trials[0].classifier.precision)
+    classifier = learn(schema, training.cases, final, stuck_at(progress, "Learning", 0.95))
+    dropped = tuple(each.name for position, each in enumerate(attributes) if position not in kept)
+    return Tuning(classifier, best.binning, dropped, float(as_set.right.mean()), float(right.mean()))
+
+
+def _candidates(training: Training, priors: Priors, progress: Progress) -> Iterator[_Candidate]:
+    """The settings as they are, and then the others, all on the same folds."""
     cases, class_count = training.cases, len(training.schema.classes)
     labelled = int(np.count_nonzero(cases.labels < class_count))
-    folds = FoldOptions(folds=max(min(_FOLDS, labelled), 2), repeats=min(3, -(-_ANSWERS_WANTED // labelled)))
+    folds = FoldOptions(folds=max(min(_FOLDS, labelled), 2), repeats=min(3, math.ceil(_ANSWERS_WANTED / labelled)))
     dealt = [rows for repeat in deal(cases.labels, class_count, folds) for rows in repeat]
     cells = labelled * folds.repeats * class_count * len(training.schema.attributes)
-    stride = -(-cells // _MOST_SCORED_CELLS)
+    stride = math.ceil(cells / _MOST_SCORED_CELLS)
 
     def is_free(attribute: Variable) -> bool:
         own = training.definition.options.column(attribute.name)
         return bool(attribute.binning) and not (own.binning or own.bins or attribute.name in priors.conditionals)
 
     binnings = [None, *(_BINNINGS if any(map(is_free, training.schema.attributes)) else ())]
-    precisions = [priors.precision, *(() if priors.precision else _PRECISIONS)]
-    best, before = None, None
     for step, binning in enumerate(binnings):
         inner = stuck_at(progress, "Trying binnings and precisions", 0.7 * step / len(binnings))
         attributes = []
         for each in training.schema.attributes:
-            inner("", 0)
+            inner()
             rebinned = replace(each, binning=binning[0], bins=binning[1]) if binning and is_free(each) else each
             attributes.append(fit_cut_points(rebinned, cases, class_count))
         schema = replace(training.schema, attributes=tuple(attributes))
         learner = FoldLearner(schema, cases, carried_over(priors, training.schema, schema), inner)
         learned = [_thinned(learner.without(rows), stride) for rows in dealt]
-        for precision in precisions:
-            inner("", 0)
+        for precision in (priors.precision, *(() if priors.precision else _PRECISIONS)):
+            inner()
             trials = [_with_precision(trial, precision) for trial in learned]
-            right = _right(trials, [total_evidence(trial.classifier, trial.cases) for trial in trials])
-            before = right if before is None else before
-            if best is None or right.sum() > best[0].sum():
-                best = (right, binning, schema, precision, trials)
-
-    assert best is not None
-    assert before is not None
-    right, binning, schema, precision, trials = best
-    kept, right = _select(trials, right, stuck_at(progress, "Choosing attributes", 0.8))
-    chosen: Schema = replace(schema, attributes=tuple(schema.attributes[position] for position in kept))
-    final = replace(
-        carried_over(priors, training.schema, chosen), precision=precision or trials[0].classifier.precision
-    )
-    classifier = learn(chosen, cases, final, stuck_at(progress, "Learning", 0.95))
-    dropped = tuple(each.name for position, each in enumerate(schema.attributes) if position not in kept)
-    return Tuning(classifier, binning, dropped, float(before.mean()), float(right.mean()))
+            totals = [total_evidence(trial.classifier, trial.cases) for trial in trials]
+            yield _Candidate(binning, schema, trials, _right(trials, totals))
 
 
 def _thinned(trial: Trial, stride: int) -> Trial:
@@ -98,7 +109,7 @@ def _with_precision(trial: Trial, precision: float | None) -> Trial:
     return trial._replace(classifier=replace(classifier, priors=replace(classifier.priors, precision=precision)))
 
 
-def _right(trials: Sequence[Trial], totals: Sequence[Floats]) -> Ints:
+def _right(trials: Sequence[Trial], totals: Sequence[Floats]) -> Bools:
     """Whether weak dominance is right on each scored case."""
     return np.concatenate(
         [
@@ -108,13 +119,13 @@ def _right(trials: Sequence[Trial], totals: Sequence[Floats]) -> Ints:
     )
 
 
-def _select(trials: Sequence[Trial], right: Ints, progress: Progress) -> tuple[list[int], Ints]:
+def _select(trials: Sequence[Trial], right: Bools, may_cancel: Callable[[], None]) -> tuple[list[int], Bools]:
     """Drop attributes, the most harmful first, while accuracy rises."""
     kept = list(range(len(trials[0].classifier.attributes)))
     totals = [total_evidence(trial.classifier, trial.cases) for trial in trials]
 
     def without(position: int) -> list[Floats]:
-        progress("", 0)
+        may_cancel()
         return [
             total - evidence_of(trial.classifier, trial.cases, position, ALL)
             for trial, total in zip(trials, totals, strict=True)

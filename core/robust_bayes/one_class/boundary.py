@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, pieces
+from ..arrays import Floats, Ints, pieces
 from ..options import DetectorOptions
 from ..progress import Progress, silent
 
 _PIECE_CELLS = 2**22
+_GROUP = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,22 +24,37 @@ class Boundary:
         # Centring keeps the expanded squares accurate for values far from zero.
         origin = self.points.mean(axis=0)
         points, cases = self.points - origin, cases - origin
-        lengths = np.einsum("ij,ij->i", points, points)
+        # With a last column of ones on the cases, one product gives |point|² − 2 point·case.
+        expanded = np.vstack([-2 * points.T, np.einsum("ij,ij->i", points, points)])
         nearest = min(options.neighbours, len(points))
         scores = np.empty(len(cases))
         for rows in pieces(len(cases), max(_PIECE_CELLS // max(len(points), nearest * points.shape[1]), 1)):
             progress("Scoring cases", rows.start / len(cases))
             part = cases[rows]
-            squares = part @ (-2 * points.T)
-            squares += lengths
+            squares = np.column_stack([part, np.ones(len(part))]) @ expanded
             if self.weights is None:
-                neighbours = points[np.argpartition(squares, nearest - 1, axis=1)[:, :nearest]]
+                neighbours = points[_least(squares, nearest)]
                 scores[rows] = -np.linalg.norm(neighbours - part[:, None], axis=2).mean(axis=1)
             else:
                 squares += np.einsum("ij,ij->i", part, part)[:, None]
                 kernel = np.exp(-gamma_of(options, points.shape[1]) * np.maximum(squares, 0))
                 scores[rows] = kernel @ self.weights - self.offset
         return scores
+
+
+def _least(values: Floats, count: int) -> Ints:
+    """The positions of the `count` least values in each row."""
+    width = values.shape[1]
+    groups = width // _GROUP
+    if groups <= 4 * count:
+        return np.argpartition(values, count - 1, axis=1)[:, :count]
+    # They lie in the groups with the least minima, and taking minima is many times quicker than partitioning.
+    whole = groups * _GROUP
+    chosen = _least(values[:, :whole].reshape(-1, _GROUP, groups).min(axis=1), count)
+    members = (chosen[:, :, None] + groups * np.arange(_GROUP)).reshape(len(values), -1)
+    candidates = np.hstack([members, np.tile(np.arange(whole, width), (len(values), 1))])
+    best = np.argpartition(np.take_along_axis(values, candidates, axis=1), count - 1, axis=1)[:, :count]
+    return np.take_along_axis(candidates, best, axis=1)
 
 
 def gamma_of(options: DetectorOptions, columns: int) -> float:

@@ -111,10 +111,7 @@ class Detections:
 def detect(detector: Detector, matched: Matched, progress: Progress = silent) -> Detections:
     cases, features = matched.cases, Features(detector.schema.attributes)
     outcome = Votes(
-        np.empty(len(cases)),
-        np.empty(len(cases)),
-        np.empty(len(cases), np.uint8),
-        len(detector.ensemble.members),
+        np.empty(len(cases)), np.empty(len(cases)), np.empty(len(cases), np.uint8), len(detector.ensemble.members)
     )
     blank = 0
     for rows in pieces(len(cases), 2**20 // features.width):
@@ -122,11 +119,7 @@ def detect(detector: Detector, matched: Matched, progress: Progress = silent) ->
         blank += int((np.isnan(values) & ~strange).all(axis=1).sum())
         inner = stuck_at(progress, "Classifying", rows.start / len(cases))
         votes = detector.ensemble.vote(values, features, detector.options, strange, inner)
-        outcome.scores[rows], outcome.deciding[rows], outcome.votes[rows] = (
-            votes.scores,
-            votes.deciding,
-            votes.votes,
-        )
+        outcome.scores[rows], outcome.deciding[rows], outcome.votes[rows] = votes.scores, votes.deciding, votes.votes
     rates = None
     if cases.classes is not None:
         rates = rates_of(outcome, *split_by_truth(detector.schema, detector.target, cases.classes))

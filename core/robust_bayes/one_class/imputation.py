@@ -35,12 +35,7 @@ class Imputer:
     """Shares one EM fit and one chain among the methods."""
 
     def __init__(
-        self,
-        values: Floats,
-        features: Features,
-        draws: int,
-        random: Random,
-        progress: Progress = silent,
+        self, values: Floats, features: Features, draws: int, random: Random, progress: Progress = silent
     ) -> None:
         self._values, self._features, self._draws = values, features, draws
         self._random, self._progress = random, progress

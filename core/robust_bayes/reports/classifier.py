@@ -18,7 +18,7 @@ def statistics(classifier: Classifier, cases: Cases | None) -> list[Block]:
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
     facts.insert(1, ("Classes", f"{len(classifier.classes):,}"))
     facts.insert(3, ("Missing classes", f"{counts.missing_classes:,}"))
-    labels = (*classifier.classes, *["(missing)"] * bool(counts.missing_classes))
+    labels = (*classifier.classes, "(missing)") if counts.missing_classes else classifier.classes
     return [
         Facts(facts, headline=True),
         share_bars("Class distribution", labels, counts.classes[: len(labels)].tolist(), counts.cases),
@@ -34,10 +34,7 @@ def settings(classifier: Classifier) -> list[Block]:
         ("Class distribution", ", ".join(sizes)),
         ("Precision", number_text(classifier.precision) + ("" if priors.precision else " (default)")),
         ("Class prior", ", ".join(f"{name} {p:g}" for name, p in priors.classes.items()) or "uniform"),
-        (
-            "Conditional priors",
-            f"edited for {named(priors.conditionals, 50)}" if priors.conditionals else "uniform",
-        ),
+        ("Conditional priors", f"edited for {named(priors.conditionals, 50)}" if priors.conditionals else "uniform"),
     ]
     edited = [
         Grid(
@@ -72,10 +69,12 @@ def learned_chart(classifier: Classifier, attribute: int | None) -> Ranges:
     sizes = classifier.counts.classes[: len(classes)]
     columns = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_CLASSES])
     title = "p(class)" if attribute is None else f"p({classifier.attributes[attribute]} | class)"
-    cut = [f"likeliest {len(rows)} states"] * (len(rows) < len(states))
-    cut += [f"largest {len(columns)} classes"] * (len(columns) < len(classes))
+    if len(rows) < len(states):
+        title += f", likeliest {len(rows)} states"
+    if len(columns) < len(classes):
+        title += f", largest {len(columns)} classes"
     return Ranges(
-        title + (f", {', '.join(cut)}" if cut else ""),
+        title,
         "probability",
         [states[row] for row in rows],
         [Span(classes[column], lower[rows, column].tolist(), upper[rows, column].tolist()) for column in columns],
@@ -117,7 +116,7 @@ def methods(classifier: Classifier, tuned: bool) -> Paragraph:
         and "Binning, precision and attributes were tuned for cross-validated weak accuracy on the training data.",
         at_random and f"Gaps in {named(at_random, 100)} were assumed to be missing at random.",
         as_state and f"Gaps in {named(as_state, 100)} were taken as a state of their own.",
-        f"Nothing {'else ' * bool(at_random or as_state)}was assumed about why entries are missing: under joint "
+        f"Nothing {'else ' if at_random or as_state else ''}was assumed about why entries are missing: under joint "
         "propagation, each probability interval contains the naive Bayes answer for every way of filling the "
         "training data's gaps. The intervals are not confidence intervals.",
     ]

@@ -41,7 +41,7 @@ def states_text(variable: Variable) -> str:
         return ", ".join(shortened(state, 20) for state in variable.states[:6]) + more
     if variable.cut_points:
         cuts = ", ".join(number_text(float(f"{cut:.6g}")) for cut in variable.cut_points[:20])
-        return f"{variable.binning or 'typed'} cuts at {cuts}{', …' * (len(variable.cut_points) > 20)}"
+        return f"{variable.binning or 'typed'} cuts at {cuts}{', …' if len(variable.cut_points) > 20 else ''}"
     return f"{variable.binning} bins" if variable.binning else "numbers"
 
 
@@ -135,7 +135,7 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
 def gap_facts(cases: int, attributes: int, incomplete: int, missing: int) -> list[tuple[str, str]]:
     return [
         ("Cases", f"{cases:,}"),
-        ("Attributes", number_text(attributes)),
+        ("Attributes", f"{attributes:,}"),
         ("Incomplete cases", f"{incomplete:,} ({percent(incomplete / cases, 1)})"),
         ("Missing entries", f"{missing:,}"),
     ]

@@ -30,7 +30,8 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
     elif len(explanation.candidates) == 1:
         opening = f"Undecided, though pairwise dominance would decide {quoted(explanation.candidates[0])}."
     causes = [f"{quoted(item.name)} ({item.training_gaps:,} missing)" for item in explanation.blamed]
-    causes += [f"the class ({explanation.prior.training_gaps:,} missing)"] * explanation.blames_classes
+    if explanation.blames_classes:
+        causes.append(f"the class ({explanation.prior.training_gaps:,} missing)")
     if not causes:
         return f"{opening} The evidence is exactly tied."
     return f"{opening} The doubt comes from gaps in the training data, in {listed(causes)}."
@@ -58,12 +59,7 @@ def case_report(predictions: Predictions, case: int) -> list[Block]:
         for name, low, high in zip(names, lower, upper, strict=True)
     ]
     rows = [
-        (
-            item.name,
-            "(left out)" if item.state is None else item.state,
-            f"{item.lower:+.3f}",
-            f"{item.upper:+.3f}",
-        )
+        (item.name, "(left out)" if item.state is None else item.state, f"{item.lower:+.3f}", f"{item.upper:+.3f}")
         for item in (*explanation.evidence, explanation.prior)
     ]
     title = f"Log-odds of {quoted(explanation.leading)} against {quoted(explanation.rival)}"

@@ -70,8 +70,7 @@ def shortcuts_report(shortcuts: Shortcuts) -> list[Block]:
             )
         )
     best = max(
-        (method for method in ("skip", "state", "impute") if method in scores),
-        key=lambda name: scores[name].correct,
+        (method for method in ("skip", "state", "impute") if method in scores), key=lambda name: scores[name].correct
     )
     sentences = [
         f"Answering every case, weak dominance is {_against(scores['weak'], scores[best])} the best shortcut "

@@ -50,7 +50,7 @@ def _element(block: Block, png_of: Callable[[Chart], bytes]) -> str:
         case Command(text):
             return f"<pre><code>{escape(text, quote=False)}</code></pre>"
         case Note():
-            return f'<p class="note{" warning" * block.warning}">{escape(note_text(block))}</p>'
+            return f'<p class="{"note warning" if block.warning else "note"}">{escape(note_text(block))}</p>'
         case Facts(rows):
             cells = "".join(f"<tr><th>{escape(name)}</th><td>{escape(value)}</td></tr>\n" for name, value in rows)
             return f"<table><tbody>\n{cells}</tbody></table>"

@@ -47,7 +47,7 @@ def _option_facts(options: DetectorOptions, columns: int) -> list[tuple[str, str
 
 def setting_facts(detector: Detector) -> Facts:
     options, schema = detector.options, detector.schema
-    draws = f", {counted(options.imputations, 'draw')}" * (options.imputation in ("averaged", "ensemble"))
+    draws = f", {counted(options.imputations, 'draw')}" if options.imputation in ("averaged", "ensemble") else ""
     target = "every case" if detector.target is None else f"{schema.variables[-1].name} = {detector.target}"
     facts = [("Targets", target), ("Imputation", IMPUTATIONS[options.imputation] + draws)]
     return Facts([*facts, *_option_facts(options, len(detector.ensemble.centre)), ("Seed", str(options.seed))])
@@ -76,10 +76,7 @@ def diagnostics(targets: Targets, imputed: Imputed, attribute: int) -> list[Char
     span = targets.features.spans[attribute]
     values = targets.values[:, span]
     missing = np.isnan(values[:, 0])
-    groups = {
-        "observed": values[~missing],
-        "imputed": np.vstack([each[missing, span] for each in imputed.completions]),
-    }
+    groups = {"observed": values[~missing], "imputed": np.vstack([each[missing, span] for each in imputed.completions])}
     groups = {name: group for name, group in groups.items() if len(group)}
     title, traced = f"{variable.name}: {' and '.join(groups)}", int(groups["observed"].mean(axis=0).argmax())
     if variable.is_continuous:
@@ -96,7 +93,7 @@ def diagnostics(targets: Targets, imputed: Imputed, attribute: int) -> list[Char
         line = Line("", steps, imputed.trace[:, span.start + traced].tolist())
         what = "mean" if variable.is_continuous else f"share of {quoted(variable.states[traced])}"
         kept = steps[imputed.spacing :: imputed.spacing] if imputed.spacing else ()
-        charts.append(Lines("Trace" + "; dashed steps were kept" * bool(kept), "step", what, [line], kept))
+        charts.append(Lines("Trace; dashed steps were kept" if kept else "Trace", "step", what, [line], kept))
     return charts
 
 
@@ -108,10 +105,7 @@ def detections_headline(detections: Detections) -> Facts:
         ("Outliers", f"{len(detections) - accepted:,}"),
     ]
     if rates:
-        facts += [
-            ("Targets accepted (TPR)", percent(rates.tpr, 1)),
-            ("Outliers caught (TNR)", percent(rates.tnr, 1)),
-        ]
+        facts += [("Targets accepted (TPR)", percent(rates.tpr, 1)), ("Outliers caught (TNR)", percent(rates.tnr, 1))]
         facts.append(("AUC", _fixed(rates.auc)))
     return Facts(facts, headline=True)
 
@@ -129,7 +123,7 @@ def detection_verdict(detections: Detections, case: int) -> str:
         if detections.accepted[case]
         else "Outlier: this case is unlike the normal ones"
     )
-    vote = f" It is accepted by {votes} of {members} detectors." * (members > 1)
+    vote = f" It is accepted by {votes} of {members} detectors." if members > 1 else ""
     return f"{verdict} (score {detections.scores[case]:+.3g}).{vote}"
 
 
@@ -185,8 +179,5 @@ def comparison_report(comparison: Comparison) -> list[Block]:
 
     charts = [chart("Targets accepted", "missingness", "tpr")]
     if results[0].tnr is not None:
-        charts += [
-            chart("Outliers caught", "missingness", "tnr"),
-            chart("Both rates, as gaps grow", "tnr", "tpr"),
-        ]
+        charts += [chart("Outliers caught", "missingness", "tnr"), chart("Both rates, as gaps grow", "tnr", "tpr")]
     return [Paragraph(lead), *charts, grid]

@@ -41,16 +41,18 @@ def _with_spread(rates: Sequence[float | None], digits: int = 2) -> str:
 def headline(scores: Sequence[Score]) -> Facts:
     """Means and standard deviations where there are several repeats."""
     first = scores[0]
-    facts = [("Cases", f"{first.cases:,}")]
-    if len(scores) == 1:
-        facts.append(("Decided", f"{first.decided:,}"))
-        facts += [("Correct", f"{first.correct:,}")] * bool(first.labelled)
-    facts += [("Accuracy", _with_spread([each.accuracy for each in scores]))] * bool(first.labelled)
-    facts.append(("Coverage", _with_spread([each.coverage for each in scores])))
-    if first.mean_set_size is not None:
-        facts += [("Set accuracy", _with_spread([each.set_accuracy for each in scores]))] * bool(first.labelled)
-        facts.append(("Mean set size", f"{mean_and_spread([each.mean_set_size for each in scores])[0]:.2f}"))
-    return Facts(facts, headline=True)
+    is_single, is_scored, has_sets = len(scores) == 1, first.labelled > 0, first.mean_set_size is not None
+    set_size = mean_and_spread([each.mean_set_size for each in scores])[0] or 0
+    facts = [
+        ("Cases", f"{first.cases:,}", True),
+        ("Decided", f"{first.decided:,}", is_single),
+        ("Correct", f"{first.correct:,}", is_single and is_scored),
+        ("Accuracy", _with_spread([each.accuracy for each in scores]), is_scored),
+        ("Coverage", _with_spread([each.coverage for each in scores]), True),
+        ("Set accuracy", _with_spread([each.set_accuracy for each in scores]), has_sets and is_scored),
+        ("Mean set size", f"{set_size:.2f}", has_sets),
+    ]
+    return Facts([(name, value) for name, value, applies in facts if applies], headline=True)
 
 
 def confusion_rows(score: Score) -> dict[int, str]:
@@ -83,11 +85,9 @@ def per_class(scores: Sequence[Score]) -> list[Block]:
         "Sensitivity, specificity and the predictive values (PPV, NPV) count decided cases only; coverage is the "
         "share of the class that is decided. The worst values count every undecided case as an error."
     )
-    spread = " ± is the standard deviation over repeats." * (len(scores) > 1)
-    return [
-        Grid("Measures by class", ("Class", "Cases", *_MEASURES.values()), rows),
-        Paragraph(remark + spread),
-    ]
+    if len(scores) > 1:
+        remark += " ± is the standard deviation over repeats."
+    return [Grid("Measures by class", ("Class", "Cases", *_MEASURES.values()), rows), Paragraph(remark)]
 
 
 def _rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
@@ -96,26 +96,19 @@ def _rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
         for decided, row in options.costs.items()
         for true, cost in row.items()
     ]
-    return [("Rule", rule_text(options)), *[("Costs", listed(costs, 100))] * bool(costs)]
+    rule = ("Rule", rule_text(options))
+    return [rule, ("Costs", listed(costs, 100))] if costs else [rule]
 
 
 def predictions_report(predictions: Predictions) -> list[Block]:
     score, options = predictions.score, predictions.options
-    return [
-        Facts([*_rule_facts(options), *headline([score]).rows]),
-        confusion(score, options),
-        *per_class([score]),
-    ]
+    return [Facts([*_rule_facts(options), *headline([score]).rows]), confusion(score, options), *per_class([score])]
 
 
 def validation_report(validation: Validation) -> list[Block]:
     folds, options = validation.folds, validation.predictions.options
-    facts = [
-        ("Folds", f"{folds.folds}, stratified"),
-        ("Repeats", str(folds.repeats)),
-        ("Seed", str(folds.seed)),
-    ]
-    title = "Confusion matrix" + ", summed over the repeats" * (folds.repeats > 1)
+    facts = [("Folds", f"{folds.folds}, stratified"), ("Repeats", str(folds.repeats)), ("Seed", str(folds.seed))]
+    title = "Confusion matrix, summed over the repeats" if folds.repeats > 1 else "Confusion matrix"
     return [
         Facts([*_rule_facts(options), *facts, *headline(validation.scores).rows]),
         confusion(validation.pooled, options, title),

@@ -3,7 +3,7 @@
 import json
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from ..options import SEPARATORS, ColumnOptions, DecisionOptions, DetectorOptions, FoldOptions
 from ..phrases import number_text
 from ..storage.codec import encode
-from .choices import CaseFile, Choices, Experiment, Settings, TypedCase, Unlabelled, default_test_reading
+from .choices import CaseFile, Choices, Experiment, Settings, Subject, TypedCase, Unlabelled, default_test_reading
 from .result import Result
 
 
@@ -28,6 +28,10 @@ def _flag(name: str, value: object) -> list[str]:
         return [f"--{name}" if value else f"--no-{name}"]
     text = number_text(value) if isinstance(value, float) else str(value)
     return [f"--{name}={text}"] if text.startswith("-") else [f"--{name}", text]
+
+
+def _switches(states: Mapping[str, object]) -> list[str]:
+    return [f"--{name}" for name, is_on in states.items() if is_on]
 
 
 def _changed(options: Any, *names: str) -> Iterator[str]:
@@ -50,25 +54,40 @@ def _words(choices: Choices, result: Result | None) -> Iterator[str]:
     if choices.model_path:
         yield from ("predict", _absolute(choices.model_path))
     else:
-        if choices.branch == "detector":
-            yield from ("one-class", "compare" if isinstance(subject, Experiment) else "learn")
-        else:
-            yield "validate" if isinstance(subject, FoldOptions) else "learn"
+        yield from _command_name(choices, subject)
         yield from map(_absolute, choices.paths)
         yield from _learning_words(choices)
+    yield from _subject_words(choices, subject)
+    if choices.branch == "detector" and not choices.model_path and not isinstance(subject, Experiment):
+        yield from (*_flag("imputation", choices.detector.imputation), *_flag("seed", choices.detector.seed))
+    yield from _changed(deciding, "rule", "propagation", "threshold", "positive")
+    if result:
+        yield from _switches({"shortcuts": result.shortcuts, "gap-costs": result.gap_costs})
+    if tables := {name: value for name, value in encode(_settings(choices, subject, deciding)).items() if value}:
+        yield from _flag("settings", json.dumps(tables))
 
-    test_reading = None
+
+def _command_name(choices: Choices, subject: Subject | None) -> list[str]:
+    if choices.branch == "detector":
+        return ["one-class", "compare" if isinstance(subject, Experiment) else "learn"]
+    return ["validate" if isinstance(subject, FoldOptions) else "learn"]
+
+
+def _pair_flags(name: str, pairs: Iterable[tuple[str, str]]) -> list[str]:
+    return [word for pair in pairs for word in _flag(name, "=".join(pair))]
+
+
+def _subject_words(choices: Choices, subject: Subject | None) -> Iterator[str]:
     match subject:
         case CaseFile(path, reading, mapping, missing):
             if choices.model_path:
                 yield from (_absolute(path), *_changed(reading))
-                yield from (w for name in missing for code in missing[name] for w in _flag("missing", f"{name}={code}"))
+                yield from _pair_flags("missing", ((name, code) for name in missing for code in missing[name]))
             else:
                 yield from _flag("test", _absolute(path))
-                test_reading = reading if reading != default_test_reading(choices.reading) else None
-            yield from (word for pair in mapping.items() for word in _flag("map", "=".join(pair)))
+            yield from _pair_flags("map", mapping.items())
         case TypedCase(values):
-            yield from (word for pair in values.items() for word in _flag("case", "=".join(pair)))
+            yield from _pair_flags("case", values.items())
         case Unlabelled():
             yield "--classify-unlabelled"
         case FoldOptions():
@@ -76,20 +95,18 @@ def _words(choices: Choices, result: Result | None) -> Iterator[str]:
         case Experiment(options, all_methods):
             yield from _fold_words(options)
             yield from _flag("missingness", ",".join(map(number_text, options.missingness)))
-            yield from () if all_methods else _flag("imputation", choices.detector.imputation)
-    if choices.branch == "detector" and not choices.model_path and not isinstance(subject, Experiment):
-        yield from (*_flag("imputation", choices.detector.imputation), *_flag("seed", choices.detector.seed))
-    yield from _changed(deciding, "rule", "propagation", "threshold", "positive")
-    yield from ["--shortcuts"] * bool(result and result.shortcuts) + ["--gap-costs"] * bool(result and result.gap_costs)
+            if not all_methods:
+                yield from _flag("imputation", choices.detector.imputation)
 
-    settings = Settings(
+
+def _settings(choices: Choices, subject: Subject | None, deciding: DecisionOptions) -> Settings:
+    test_reading = subject.reading if isinstance(subject, CaseFile) and not choices.model_path else None
+    return Settings(
         renames={name: own.renames for name, own in choices.variables.columns.items() if own.renames},
         conditional_priors=choices.priors.conditionals if choices.branch == "classifier" else {},
         costs=deciding.costs,
-        test_reading=test_reading,
+        test_reading=None if test_reading == default_test_reading(choices.reading) else test_reading,
     )
-    if tables := {name: value for name, value in encode(settings).items() if value}:
-        yield from _flag("settings", json.dumps(tables))
 
 
 def _fold_words(options: FoldOptions) -> list[str]:
@@ -114,7 +131,7 @@ def _learning_words(choices: Choices) -> Iterator[str]:
     yield from _changed(choices.priors, "precision")
     for name, probability in choices.priors.classes.items():
         yield from _flag("class-prior", f"{name}={number_text(probability)}")
-    yield from ["--drop-unlabelled"] * choices.drop_unlabelled + ["--tune"] * choices.tune
+    yield from _switches({"drop-unlabelled": choices.drop_unlabelled, "tune": choices.tune})
 
 
 def _column_words(name: str, own: ColumnOptions) -> Iterator[str]:

@@ -12,6 +12,7 @@ from ..reports.data import layout_text
 from ..reports.html import as_html
 from ..reports.text import as_text
 from ..storage.atomic import write_bytes
+from ..tables.table import Table
 from ..version import __version__
 from .command import repeat_command
 from .presenting import methods_paragraph, result_blocks, result_title, settings_blocks, statistics_blocks
@@ -19,8 +20,11 @@ from .result import Superseded
 from .run import Session
 
 
-def _files(checksums: Mapping[Path, str]) -> list[tuple[str, str]]:
-    return [fact for path, digest in checksums.items() for fact in (("File", path.name), ("SHA-256", digest))]
+def _files(checksums: Mapping[Path, str], table: Table | None = None) -> list[Block]:
+    facts = [fact for path, digest in checksums.items() for fact in (("File", path.name), ("SHA-256", digest))]
+    if table:
+        facts.append(("Read as", layout_text(table)))
+    return [Facts(facts)] if facts else []
 
 
 def log_blocks(session: Session) -> list[Block]:
@@ -43,14 +47,13 @@ def _model_blocks(session: Session, with_map: bool = True) -> list[Block]:
     assert session.model is not None
     choices = session.choices
     choices = replace(choices, variables=session.definition.options) if session.definition else choices
-    facts = _files(session.checksums) + ([("Read as", layout_text(session.table))] if session.table else [])
-    blocks: list[Block] = [*[Facts(facts)] * bool(facts), Heading("Methods"), methods_paragraph(session)]
+    blocks = [*_files(session.checksums, session.table), Heading("Methods"), methods_paragraph(session)]
     blocks += [Heading("Settings"), *settings_blocks(session.model)]
     if session.tuning:
         blocks += [Heading("Tuning"), *classifier.tuning_report(session.tuning)]
     blocks += [Heading("Database statistics"), *statistics_blocks(session, with_map), *session.notes]
     for result in session.results:
-        blocks += [Heading(result_title(result)), *[Facts(_files(result.checksums))] * bool(result.checksums)]
+        blocks += [Heading(result_title(result)), *_files(result.checksums)]
         blocks += [*result_blocks(result), *result.notes]
         blocks += [Paragraph("To repeat this result:"), Command(repeat_command(choices, result))]
     if not session.results and not session.is_loaded:

@@ -46,8 +46,8 @@ def _predictions(predictions: Predictions) -> Sheet:
             columns.append(_labels(spelled, which.ravel()))
         return columns
 
-    bounds = [f"{bound}({name})" for name in classes for bound in ("lower", "upper")]
-    return Sheet(predictions.matched.table, ["predicted", *bounds, *["candidates"] * with_candidates], more)
+    names = ["predicted", *(f"{bound}({name})" for name in classes for bound in ("lower", "upper"))]
+    return Sheet(predictions.matched.table, [*names, "candidates"] if with_candidates else names, more)
 
 
 def _detections(detections: Detections) -> Sheet:

@@ -28,19 +28,10 @@ def _check_schema(schema: Schema) -> None:
     _require(set(names) <= set(map(fold, schema.columns)), "a variable is not among its columns")
     for variable in schema.variables:
         name, states = quoted(variable.name), variable.states
-        _require(
-            variable.kind != "ignored" and 0 < len(states) <= 2 * MAX_STATES,
-            f"{name} has no states, or too many",
-        )
-        _require(
-            all(low < high for low, high in pairwise(variable.cut_points)),
-            f"{name} has cut points out of order",
-        )
+        _require(variable.kind != "ignored" and 0 < len(states) <= 2 * MAX_STATES, f"{name} has no states, or too many")
+        _require(all(low < high for low, high in pairwise(variable.cut_points)), f"{name} has cut points out of order")
         _require(len(set(states)) == len(states), f"{name} lists a state twice")
-        _require(
-            all(0 <= at < len(variable.labels) for at in variable.keys.values()),
-            f"{name} has a key to no state",
-        )
+        _require(all(0 <= at < len(variable.labels) for at in variable.keys.values()), f"{name} has a key to no state")
 
 
 def check_classifier(classifier: Classifier) -> None:
@@ -75,15 +66,9 @@ def check_detector(detector: Detector) -> None:
 
 def _check_member(member: Member, width: int, is_svm: bool) -> None:
     normal, points, weights = member.normal, member.boundary.points, member.boundary.weights
-    _require(
-        normal.mean.shape == (width,) and normal.covariance.shape == (width, width),
-        "a model has the wrong size",
-    )
+    _require(normal.mean.shape == (width,) and normal.covariance.shape == (width, width), "a model has the wrong size")
     _require(points.ndim == 2 and points.shape[1] == width, "a member's points have the wrong size")
-    _require(
-        (None if weights is None else weights.shape) == ((len(points),) if is_svm else None),
-        "weights do not fit",
-    )
+    _require((None if weights is None else weights.shape) == ((len(points),) if is_svm else None), "weights do not fit")
     try:
         _require(np.array_equal(normal.covariance, normal.covariance.T), "a covariance matrix is not symmetric")
         np.linalg.cholesky(normal.covariance)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ..errors import RocError
 from ..phrases import quoted
-from .layout import Row
 from .rows import RowCollector
+from .sample import Row
 from .source import Source
 from .spelling import trim
 from .table import Declared, Table

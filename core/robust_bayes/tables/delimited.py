@@ -11,8 +11,9 @@ from . import arrow, orange
 from .blocks import BlockReader
 from .builder import check_width
 from .dialect import Dialect, guess_separator
-from .layout import HEAD_ROWS, Row, find_layout
+from .layout import HEAD_ROWS, find_layout
 from .rows import RowCollector, layout_notes
+from .sample import Row
 from .source import Source, lines_of
 from .table import Column, Table
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import RocError
 from ..limits import MAX_CELL_CHARACTERS
 from ..options import SEPARATORS
-from .layout import Row
+from .sample import Row
 
 _END = "\0"  # never in the text, so it comes back as a row of its own unless a quote is still open
 

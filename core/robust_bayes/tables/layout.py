@@ -1,33 +1,20 @@
 """Finding the table among a file's rows: title rows above it, its header, and footer rows below."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from ..errors import RocError
 from ..options import ReadOptions
 from .numbers import is_number
-from .spelling import fold, is_marker, trim
+from .sample import Row, Sample
+from .spelling import fold, trim
 
 HEAD_ROWS = 100
 _MOST_TITLE_ROWS = 50
 _MOST_SUBHEADERS = 2
 _FEWEST_CASES_UNDER_SUBHEADERS = 6
-_SAMPLED_COLUMNS = 100
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def filled(self) -> list[tuple[int, str]]:
-        return [(position, text) for position, text in enumerate(map(trim, self.cells)) if text]
-
-    def is_blank(self) -> bool:
-        return not any(map(trim, self.cells))
 
 
 class Layout(NamedTuple):
@@ -37,81 +24,12 @@ class Layout(NamedTuple):
     header: Row | None
     names: list[str]
     needed: int
-    sample: "Sample"
+    sample: Sample
     subheaders: Sequence[Row] = ()
 
     @property
     def skipped(self) -> int:
         return len(self.titles) + (self.header is not None) + len(self.subheaders)
-
-
-@lru_cache(maxsize=4096)
-def _shape(text: str) -> str:
-    """What P7 shares with P12, or one date with another. A text without digits has no shape."""
-    shape = re.sub(r"\d+", "9", text)
-    return shape if "9" in shape else ""
-
-
-class Sample:
-    """What the first rows of a file show of its columns."""
-
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.rows = rows
-        lengths = Counter(len(row.cells) for row in rows)
-        self.length = max(lengths, key=lambda length: (length > 1, lengths[length], length))
-        regular = [row.filled() for row in rows if len(row.cells) == self.length]
-        self.used = {position for filled in regular for position, _ in filled}
-        self._seen = Counter(cell for filled in regular for cell in filled)
-        self._shapes = Counter((at, _shape(text)) for filled in regular for at, text in filled[:_SAMPLED_COLUMNS])
-        lead: Counter[int] = Counter()
-        for filled in regular:
-            if not self._is_sparse(len(filled)):
-                for position, text in filled[:_SAMPLED_COLUMNS]:
-                    if not is_marker(text):
-                        lead[position] += 1 if is_number(text) else -1
-        self.numeric = {position for position, votes in lead.items() if votes >= 0}
-
-    def _is_sparse(self, filled: int) -> bool:
-        return 2 * filled <= len(self.used)
-
-    def is_sparse(self, row: Row) -> bool:
-        return self._is_sparse(len(row.filled()))
-
-    def has_number(self, row: Row) -> bool:
-        return any(position in self.numeric and is_number(text) for position, text in row.filled())
-
-    def words_over_numbers(self, row: Row) -> int:
-        return sum(
-            position in self.numeric and not is_number(text) and not is_marker(text) for position, text in row.filled()
-        )
-
-    def data_share(self, row: Row) -> float:
-        """The share of a row's cells that are numbers or markers, or recur in their columns, if only in shape."""
-        filled = row.filled()
-        own = len(row.cells) == self.length and row in self.rows
-        like_data = sum(
-            self._seen[position, text] > own
-            or is_number(text)
-            or is_marker(text)
-            or (bool(_shape(text)) and self._shapes[position, _shape(text)] > own)
-            for position, text in filled
-        )
-        return like_data / len(filled)
-
-    def stands_apart(self, row: Row) -> bool:
-        """A full row of which nothing recurs, though in other rows things do."""
-        recurs = any(count > 1 for count in self._seen.values())
-        return recurs and len(row.filled()) == self.length and not self.data_share(row)
-
-    def is_subheader(self, row: Row) -> bool:
-        """A row of units or of question texts: words over the numbers, and nothing that a case would hold."""
-        return 2 * self.words_over_numbers(row) > len(self.numeric) and not self.data_share(row)
-
-    def is_header(self, row: Row) -> bool:
-        share = self.data_share(row)
-        if self.numeric and self.words_over_numbers(row) == len(self.numeric) and share in (0.5, 1):
-            return True  # a header that is repeated further down recurs in every column
-        return share < 0.5 or (share == 0.5 and not self.has_number(row))
 
 
 def find_layout(rows: Sequence[Row], options: ReadOptions, known_names: Sequence[str] = ()) -> Layout:
@@ -164,19 +82,20 @@ def _lacks_name_for_row_names(header: Row, body: Sequence[Row], separator: str |
 
 def _count_titles(sample: Sample) -> int:
     rows = sample.rows[:_MOST_TITLE_ROWS]
-    # The clearest sign is a row of words over the numeric columns, fuller than every row above it.
+    header = _row_naming_numbers(rows, sample)
+    return _first_of_the_table(rows, sample) if header is None else header
+
+
+def _row_naming_numbers(rows: Sequence[Row], sample: Sample) -> int | None:
+    """The clearest sign of a header: words over the numeric columns, in a row fuller than every one above."""
     best, fullest = None, 0
     for index, row in enumerate(rows):
-        filled = len(row.filled()) + (not trim(row.cells[0]) and 0 in sample.used)
-        over_numbers = sample.words_over_numbers(row)
-        names_numbers = 2 * over_numbers > len(sample.numeric) and sample.is_header(row)
-        if (
-            row.cells[0].startswith("# ")
-            and row.cells[0][2:].count(" ")
-            and index + 1 < len(rows)
-            and sample.is_subheader(rows[index + 1])
-        ):
-            continue  # a remark that happens to have as many fields as the table
+        is_remark = row.cells[0].startswith("# ") and " " in row.cells[0][2:]
+        if is_remark and index + 1 < len(rows) and sample.is_subheader(rows[index + 1]):
+            continue  # it only happens to have as many fields as the table
+        has_empty_corner = not trim(row.cells[0]) and 0 in sample.used
+        filled = len(row.filled()) + has_empty_corner
+        names_numbers = 2 * sample.words_over_numbers(row) > len(sample.numeric) and sample.is_header(row)
         if not sample.is_sparse(row):
             if names_numbers and filled > fullest and (best is None or not sample.data_share(row)):
                 best = index
@@ -185,8 +104,10 @@ def _count_titles(sample: Sample) -> int:
             elif sample.has_number(row) and len(row.cells) == sample.length:
                 break
         fullest = max(fullest, min(filled, len(sample.used) - (len(row.cells) != sample.length)))
-    if best is not None:
-        return best
+    return best
+
+
+def _first_of_the_table(rows: Sequence[Row], sample: Sample) -> int:
     for index, row in enumerate(rows):
         # A first line of another length, above rows that agree, is no header of theirs.
         odd = len(row.cells) < sample.length and len(rows) > index + 2 and sample.stands_apart(rows[index + 1])

@@ -46,12 +46,8 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
         positions = np.flatnonzero(rest)
         others = arrow.trimmed(arrow.take(texts, positions))
         # Most words have no digit, which is quicker to see than that they are no number.
-        numeric = (
-            np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
-            if _is_digit(arrow.edges(others)[1]).any()
-            else positions[:0]
-        )
-        if len(numeric):
+        if _is_digit(arrow.edges(others)[1]).any():
+            numeric = np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
             digits = arrow.replaced(arrow.take(others, numeric), "−", "-")
             digits = arrow.replaced(arrow.replaced(digits, f"[^-0-9eE{decimal}]", ""), ",", ".")
             values[positions[numeric]] = _floats(digits)
@@ -60,7 +56,7 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
 
 
 def _is_digit(characters: Ints) -> Bools:
-    return np.less(characters - np.uint8(ord("0")), 10)
+    return np.less(characters - np.uint8(ord("0")), 10)  # bytes below "0" wrap round
 
 
 def _floats(texts: arrow.Texts) -> Floats:
@@ -114,9 +110,7 @@ def marked_numbers(texts: arrow.Texts) -> list[str]:
     """A sample of the texts that hold a comma, then of those that hold a point: a few will do if no comma rivals it."""
     has_comma = bool((arrow.edges(texts)[1] == ord(",")).any())
     searches = [(texts, ",", _SAMPLE), (texts, ".", _SAMPLE)] if has_comma else [(texts[: 10 * _SAMPLE], ".", 20)]
-    samples = (
-        arrow.take(among, np.flatnonzero(arrow.containing(among, mark))[:most]) for among, mark, most in searches
-    )
+    samples = (arrow.take(some, np.flatnonzero(arrow.containing(some, mark))[:most]) for some, mark, most in searches)
     return [trim(text) for sample in samples for text in sample.to_pylist()]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .layout import Row
+from .sample import Row
 from .source import Source
 from .spelling import trim
 from .table import Declared

@@ -41,10 +41,7 @@ _NOT_TABLES = {
 
 
 def read_table(
-    data: Data,
-    options: ReadOptions | None = None,
-    expected: Expected | None = None,
-    progress: Progress = silent,
+    data: Data, options: ReadOptions | None = None, expected: Expected | None = None, progress: Progress = silent
 ) -> Table:
     if isinstance(data, Table):
         return data

@@ -7,7 +7,8 @@ from ..errors import Note, Remedy, RocError
 from ..options import ReadOptions
 from ..phrases import counted, listed, quoted
 from .builder import TableBuilder
-from .layout import Layout, Row, count_footer
+from .layout import Layout, count_footer
+from .sample import Row
 from .spelling import trim
 
 _LONGEST_FOOTER = 100

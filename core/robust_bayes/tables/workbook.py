@@ -12,8 +12,9 @@ from .. import limits
 from ..errors import Note, RocError
 from ..phrases import named, number_text, quoted
 from .builder import check_width
-from .layout import HEAD_ROWS, Row, find_layout
+from .layout import HEAD_ROWS, find_layout
 from .rows import RowCollector, layout_notes
+from .sample import Row
 from .source import Source
 from .spelling import fold
 from .table import Table
@@ -49,11 +50,7 @@ def read_workbook(source: Source, file: IO[bytes]) -> Table:
     if len(sheets) > 1 and options.sheet is None:
         notes.insert(0, Note(f"The workbook has the sheets {named(sheets)}. {quoted(sheet)} was opened."))
     reading = replace(
-        options,
-        sheet=sheet,
-        header=layout.header is not None,
-        title_rows=len(layout.titles),
-        footer_rows=len(footer),
+        options, sheet=sheet, header=layout.header is not None, title_rows=len(layout.titles), footer_rows=len(footer)
     )
     return Table(
         collector.builder.finish(layout.names),

@@ -74,11 +74,7 @@ def _best_split(running: Floats) -> int | None:
     right = total - left
     left_bits, right_bits = _bits(left), _bits(right)
     best = int(np.argmin(np.round(left_bits + right_bits, 9)))
-    sides = (
-        (total[:, 0], _bits(total)[0]),
-        (left[:, best], left_bits[best]),
-        (right[:, best], right_bits[best]),
-    )
+    sides = ((total[:, 0], _bits(total)[0]), (left[:, best], left_bits[best]), (right[:, best], right_bits[best]))
     whole, first, second = (np.count_nonzero(counts) * bits / counts.sum() for counts, bits in sides)
     description = math.log2(3 ** int(np.count_nonzero(total)) - 2) - (whole - first - second)
     gain = sides[0][1] - left_bits[best] - right_bits[best]

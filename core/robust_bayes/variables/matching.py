@@ -33,10 +33,7 @@ class Schema:
     @classmethod
     def of(cls, table: Table, class_variable: Variable | None, attributes: Sequence[Variable]) -> "Schema":
         return cls(
-            class_variable=class_variable,
-            attributes=tuple(attributes),
-            columns=table.names,
-            reading=table.reading,
+            class_variable=class_variable, attributes=tuple(attributes), columns=table.names, reading=table.reading
         )
 
     @property

@@ -6,6 +6,7 @@ from sklearn.svm import OneClassSVM
 
 import robust_bayes as rb
 from robust_bayes import DetectorOptions, ExperimentOptions
+from robust_bayes.one_class.boundary import Boundary
 from roc_resources import EXAMPLES
 
 PARTS = EXAMPLES[1]
@@ -179,3 +180,11 @@ def test_the_result_is_the_same_on_any_number_of_cores():
     one, three = (rb.compare_imputations(PARTS.training, "status", "good", experiment=small, workers=n) for n in (1, 3))
     assert one == three
     assert len(one.results) == 8
+
+
+@pytest.mark.parametrize("targets", [7, 700, 12_001])
+def test_neighbour_scores_equal_a_plain_search(targets):
+    random = np.random.default_rng(targets)
+    points, cases = random.integers(0, 40, (targets, 3)).astype(float), random.normal(20, 10, (50, 3))
+    distances = np.sort(np.linalg.norm(points - cases[:, None], axis=2), axis=1)
+    assert Boundary(points).scores(cases, rb.DetectorOptions()) == pytest.approx(-distances[:, :10].mean(axis=1))

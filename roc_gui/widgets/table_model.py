@@ -1,0 +1,93 @@
+"""A source's cells as Qt asks for them, fetched a block at a time."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication
+
+from robust_bayes.arrays import Ints
+from robust_bayes.phrases import shortened
+
+from .. import theme
+from .table_sources import Cell, Source
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+# Plain integers: Qt asks for seven roles of every cell, and comparing enums is slow.
+DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP = (
+    int(getattr(Qt.ItemDataRole, f"{name}Role"))
+    for name in ("Display", "TextAlignment", "Background", "Foreground", "ToolTip")
+)
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_ANSWERED = frozenset({DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP})
+_BLOCK, _MOST_BLOCKS = 64, 2000
+
+
+class TableModel(QAbstractTableModel):
+    """Shows the source's rows that `order` lists, or all of them."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.source: Source | None = None
+        self._order: Ints | None = None
+        self._shape = (0, 0)
+        self._blocks: dict[tuple[int, int], list[Cell]] = {}
+
+    def show(self, source: Source | None, order: Ints | None) -> None:
+        self.beginResetModel()
+        self.source, self._order, self._blocks = source, order, {}
+        self._shape = (0, 0) if source is None else (len(source if order is None else order), len(source.headers))
+        self.endResetModel()
+
+    def source_row(self, row: int) -> int:
+        return row if self._order is None else int(self._order[row])
+
+    def view_row(self, source_row: int) -> int | None:
+        found = np.flatnonzero(self._order == source_row) if self._order is not None else [source_row]
+        return int(found[0]) if len(found) and found[0] < self._shape[0] else None
+
+    def cell(self, row: int, column: int) -> Cell:
+        key = (row // _BLOCK, column)
+        if key not in self._blocks:
+            assert self.source is not None
+            if len(self._blocks) > _MOST_BLOCKS:
+                self._blocks.clear()
+            rows = np.arange(key[0] * _BLOCK, min((key[0] + 1) * _BLOCK, self._shape[0]))
+            self._blocks[key] = self.source.cells(column, rows if self._order is None else self._order[rows])
+        return self._blocks[key][row % _BLOCK]
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self._shape[0]
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self._shape[1]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == ALIGNMENT and orientation == Qt.Orientation.Horizontal and self._shape[0]:
+            first = self.cell(0, section)
+            return RIGHT if first.is_number else None if first.interval else LEFT
+        if role != DISPLAY or self.source is None:
+            return None
+        return (
+            self.source.headers[section]
+            if orientation == Qt.Orientation.Horizontal
+            else f"{self.source_row(section) + 1:,}"
+        )
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role not in _ANSWERED:
+            return None
+        cell = self.cell(index.row(), index.column())
+        if role == DISPLAY:
+            return shortened(cell.text, 200)
+        if role == ALIGNMENT:
+            return RIGHT if cell.is_number else None
+        if role == BACKGROUND:
+            return theme.MARK_TINT if cell.is_marked else None
+        if role == FOREGROUND:
+            return QApplication.palette().color(QPalette.ColorRole.PlaceholderText) if cell.is_muted else None
+        return f"<qt>{escape(shortened(cell.text, 1000))}</qt>" if len(cell.text) > 25 else None
