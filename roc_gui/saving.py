@@ -26,9 +26,9 @@ def _save(
     kinds: tuple[str, ...],
     write: Callable[[Path, Progress], None],
     then: Callable[[], None] = lambda: None,
+    named_after: Path | None = None,
 ) -> None:
-    choices = workspace.current.choices
-    stem = Path(choices.model_path or choices.paths[0]).name.split(".")[0]
+    stem = (named_after or workspace.current.choices.source).name.split(".")[0]
 
     def chosen(path: Path) -> None:
         def land(_: None) -> None:
@@ -68,9 +68,15 @@ def save_log(parent: QWidget, workspace: Workspace, kind: str) -> None:
     _save(parent, workspace, "log", (kind,), write, remember)
 
 
-def save_sheet(parent: QWidget, workspace: Workspace, what: str, sheet: Callable[[], Sheet]) -> None:
+def save_sheet(
+    parent: QWidget, workspace: Workspace, what: str, sheet: Callable[[], Sheet], named_after: Path | None = None
+) -> None:
     inputs = [*workspace.current.inputs, *workspace.current.checksums]
-    _save(parent, workspace, what, _SHEET_FILES, lambda path, progress: write_sheet(sheet(), path, inputs, progress))
+
+    def write(path: Path, progress: Progress) -> None:
+        write_sheet(sheet(), path, inputs, progress)
+
+    _save(parent, workspace, what, _SHEET_FILES, write, named_after=named_after)
 
 
 def save_plot(parent: QWidget, workspace: Workspace, chart: Chart) -> None:

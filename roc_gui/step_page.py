@@ -68,6 +68,7 @@ class StepPage(QWizardPage):
         self.help.show_topic(view.help if with_help else None)
         self.problem.show_error(workspace.error)
         self._scroll.setEnabled(not workspace.is_saving)
+        self._wants_focus |= workspace.is_saving  # which a disabled page has lost
         self.status.refresh(can_resume=workspace.stopped and workspace.error is None and bool(page.needs()))
         page.draw()
         if workspace.job is None:

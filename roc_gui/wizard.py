@@ -3,7 +3,16 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QIcon, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDropEvent,
+    QFileOpenEvent,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QLineEdit, QWizard
 
 from roc_resources import icon_path
@@ -22,6 +31,7 @@ Option = QWizard.WizardOption
 
 _SIZE = (1120, 780)
 _SMALLEST = (760, 480)
+_ROOMY_WIDTH, _HELP_WIDTH = 880, 240
 _WINDOW_FRAME = (16, 48)
 _WARM_AFTER_MILLISECONDS = 300
 
@@ -39,6 +49,7 @@ class Wizard(QWizard):
         self.setWizardStyle(QWizard.WizardStyle.ModernStyle)
         self.setAcceptDrops(True)
         self._step_list = StepList(self)
+        self._step_list.clicked.connect(self._go_back_to)
         self.setSideWidget(self._step_list)
         self._set_buttons()
         self._pages = [StepPage(step, self.workspace, self.opener, self) for step in range(STEPS)]
@@ -100,15 +111,27 @@ class Wizard(QWizard):
                 return
         skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
         self._step_list.show_steps([view_of(step, session).name for step in range(STEPS)], self.currentId(), skipped)
-        source = session and Path(session.choices.model_path or session.choices.paths[0]).name
+        source = session and session.choices.source.name
         self.setWindowTitle(f"{source} – RoC" if source else "RoC")
         self.setButtonText(Button.CustomButton2, "Light" if theme.is_dark(QApplication.palette()) else "Dark")
         self.button(Button.HelpButton).setChecked(self._with_help)
         self.step_page.refresh(self._with_help)
         self.button(Button.BackButton).setEnabled(self.currentId() > 0 and not self.workspace.is_saving)
 
+    def _go_back_to(self, step: int) -> None:
+        if step in self.visitedIds() and not self.workspace.is_saving:
+            self.setCurrentId(step)
+
+    def _make_room(self) -> None:
+        self._step_list.set_compact(self.width() < _ROOMY_WIDTH + (_HELP_WIDTH if self._with_help else 0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
     def _toggle_help(self) -> None:
         self._with_help = not self._with_help
+        self._make_room()
         self._refresh()
 
     def _toggle_theme(self) -> None:
@@ -152,7 +175,7 @@ class Wizard(QWizard):
     def done(self, result: int) -> None:
         """Every way of closing comes here: Finish, Quit, Esc and the window's own button."""
         writing = ["the file being written"] if self.workspace.is_saving else []
-        dialogs.confirm_loss(self, [*self.workspace.unsaved, *writing], self.shut)
+        dialogs.confirm_loss(self, [*self.workspace.unsaved, *writing], self.shut, "Quit")
 
     def shut(self) -> None:
         """Close without asking."""

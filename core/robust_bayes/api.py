@@ -1,10 +1,11 @@
 """The public functions. Data is the path of any file that RoC reads, or a pandas DataFrame."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from .classifier.model import Classifier
 from .classifier.updating import updated
@@ -39,6 +40,21 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 
+Options = TypeVar("Options")
+
+
+def _require(value: object, *kinds: type) -> None:
+    if not isinstance(value, kinds):
+        wanted = " or ".join(kind.__name__ for kind in kinds)
+        raise RocError(f"A robust_bayes.{wanted} is needed here, not {type(value).__name__}.")
+
+
+def _given(options: Options | None, kind: type[Options]) -> Options:
+    options = kind() if options is None else options
+    _require(options, kind)
+    return options
+
+
 def _session(
     data: Data,
     class_column: str | int | None,
@@ -46,11 +62,18 @@ def _session(
     variables: VariableOptions | None,
     **more: Any,
 ) -> Session:
-    table = read_table(data, reading)
+    table = read_table(data, _given(reading, ReadOptions))
     class_name = None if class_column is None else table.column(class_column).name
-    variables = variables or VariableOptions()
+    variables = _given(variables, VariableOptions)
     columns = {table.column(name).name: own for name, own in variables.columns.items()}
-    return Session(Choices(class_name=class_name, variables=replace(variables, columns=columns), **more), table=table)
+    choices = Choices(class_name=class_name, variables=replace(variables, columns=columns), **more)
+    session = Session(choices, table=table).defined()
+    assert session.definition is not None
+    # A program may never look at the notes, and must not lose an attribute to a stray word unawares.
+    for name, profile in session.definition.profiles.items():
+        if profile.guess.is_mendable and name != class_name:
+            warnings.warn(profile.notes[0].text, stacklevel=3)
+    return session
 
 
 def learn(
@@ -64,17 +87,18 @@ def learn(
     tune: bool = False,
 ) -> Classifier:
     """Learn a robust classifier. `class_column` is a name, a number from 1, or "last"."""
-    more = {"priors": priors or Priors(), "drop_unlabelled": drop_unlabelled, "tune": tune}
-    model = _session(data, class_column, reading, variables, **more).learned().model
-    assert isinstance(model, Classifier)
-    return model
+    more = {"priors": _given(priors, Priors), "drop_unlabelled": drop_unlabelled, "tune": tune}
+    session = _session(data, class_column, reading, variables, **more).learned()
+    assert isinstance(session.model, Classifier)
+    return replace(session.model, notes=tuple(session.notes))
 
 
 def update(
     classifier: Classifier, data: Data, *, reading: ReadOptions | None = None, drop_unlabelled: bool = False
 ) -> Classifier:
     """A new classifier that has also learned from these cases. Cut points stay as they are."""
-    return updated(classifier, classifier.schema.read(data, reading), drop_unlabelled)[0]
+    _require(classifier, Classifier)
+    return updated(classifier, classifier.schema.read(data, _given(reading, ReadOptions)), drop_unlabelled)
 
 
 @overload
@@ -99,9 +123,10 @@ def predict(
     columns: Mapping[str, str] | None = None,
 ) -> Predictions | Detections:
     """Answer every case. `columns` names the data's column for each variable that it calls otherwise."""
-    matched = match(model.schema, model.schema.read(data, reading), columns)
+    _require(model, Classifier, Detector)
+    matched = match(model.schema, model.schema.read(data, _given(reading, ReadOptions)), columns)
     if isinstance(model, Classifier):
-        return predict_cases(model, matched, deciding or DecisionOptions())
+        return predict_cases(model, matched, _given(deciding, DecisionOptions))
     if deciding is not None:
         raise RocError("A detector takes no decision rule: it has its own threshold.")
     return detect(model, matched)
@@ -120,11 +145,12 @@ def cross_validate(
     tune: bool = False,
 ) -> Validation:
     """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options."""
-    more = {"priors": priors or Priors(), "drop_unlabelled": drop_unlabelled, "tune": tune}
-    question = Question(folds or FoldOptions(), deciding or DecisionOptions())
-    answer = ask(_session(data, class_column, reading, variables, **more), question).results[-1].answer
+    more = {"priors": _given(priors, Priors), "drop_unlabelled": drop_unlabelled, "tune": tune}
+    question = Question(_given(folds, FoldOptions), _given(deciding, DecisionOptions))
+    session = ask(_session(data, class_column, reading, variables, **more), question)
+    answer = session.results[-1].answer
     assert isinstance(answer, Validation)
-    return answer
+    return replace(answer, notes=(*session.notes, *answer.notes))
 
 
 def learn_detector(
@@ -137,9 +163,9 @@ def learn_detector(
     variables: VariableOptions | None = None,
 ) -> Detector:
     """Learn a one-class detector from the cases of the `target` class, or from all cases."""
-    model = _session(data, class_column, reading, variables, **_one_class(target, options)).learned().model
-    assert isinstance(model, Detector)
-    return model
+    session = _session(data, class_column, reading, variables, **_one_class(target, options)).learned()
+    assert isinstance(session.model, Detector)
+    return replace(session.model, notes=tuple(session.notes))
 
 
 def compare_imputations(
@@ -155,7 +181,9 @@ def compare_imputations(
 ) -> Comparison:
     """Compare the four imputation methods. Several `workers` need the usual `__main__` guard in a script."""
     session = _session(data, class_column, reading, variables, **_one_class(target, options))
-    answer = ask(session, Question(Experiment(experiment or ExperimentOptions())), workers=workers).results[-1].answer
+    answer = (
+        ask(session, Question(Experiment(_given(experiment, ExperimentOptions))), workers=workers).results[-1].answer
+    )
     assert isinstance(answer, Comparison)
     return answer
 
@@ -164,12 +192,13 @@ def _one_class(target: object, options: DetectorOptions | None) -> dict[str, Any
     return {
         "branch": "detector",
         "target": None if target is None else str(target),
-        "detector": options or DetectorOptions(),
+        "detector": _given(options, DetectorOptions),
     }
 
 
 def save(model: Classifier | Detector, path: PathLike) -> None:
     """Write a `.roc` file. If that fails, an earlier file of the same name stays whole."""
+    _require(model, Classifier, Detector)
     save_model(model, Path(path))
 
 
@@ -180,7 +209,11 @@ def load(path: PathLike) -> Classifier | Detector:
 
 def export(answers: Predictions | Detections, path: PathLike) -> None:
     """Write the cases with their answers, as xlsx if the name ends so and otherwise as CSV."""
-    write_sheet(answers_sheet(answers), Path(path))
+    sheet, index = answers_sheet(answers), answers.matched.table.index
+    if index is not None and None not in index.names:  # a named index tells the cases apart
+        names = [column for column in read_table(index.to_frame()).columns if not sheet.table.find(column.name)]
+        sheet = replace(sheet, table=replace(sheet.table, columns=(*names, *sheet.table.columns)))
+    write_sheet(sheet, Path(path))
 
 
 def to_frame(answers: Predictions | Detections) -> "pd.DataFrame":
@@ -192,4 +225,4 @@ def to_frame(answers: Predictions | Detections) -> "pd.DataFrame":
         [cell or None for cell in column.cells()] if isinstance(column, Column) else column
         for column in sheet.more(slice(0, len(answers)))
     ]
-    return pd.DataFrame(dict(zip(sheet.more_names, columns, strict=True)))
+    return pd.DataFrame(dict(zip(sheet.more_names, columns, strict=True)), index=answers.matched.table.index)

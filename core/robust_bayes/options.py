@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args
 
 from .errors import RocError
 from .limits import MAX_BINS, MAX_STATES
+from .option_types import as_type
 from .phrases import listed, quoted
 
 Kind = Literal["nominal", "ordinal", "continuous", "ignored"]
@@ -33,13 +34,8 @@ def _check_range(name: str, value: float | None, least: float, most: float) -> N
 
 class _Options:
     def __post_init__(self) -> None:
-        # A program may hand over a list, or one text, where a tuple is kept.
         for item in fields(self):  # type: ignore[arg-type]
-            value = getattr(self, item.name)
-            if value is not None and tuple in map(get_origin, (item.type, *get_args(item.type))):
-                values = (value,) if isinstance(value, str | int | float) else value
-                element = str if item.type == tuple[str, ...] else float
-                object.__setattr__(self, item.name, tuple(map(element, values)))
+            object.__setattr__(self, item.name, as_type(item.type, getattr(self, item.name), item.name))
         self._check()
 
     def _check(self) -> None:
@@ -170,6 +166,8 @@ class DecisionOptions(_Options):
         _check_choice("propagation", self.propagation, Propagation)
         if self.threshold is not None and not 0 < self.threshold < 1:
             raise RocError(f"The threshold is {self.threshold}, but must lie between 0 and 1.")
+        if self.positive is not None and self.threshold is None:
+            raise RocError("A positive class needs a threshold, above which it is decided.")
         if self.threshold is not None and self.costs:
             raise RocError("Give either a threshold or costs, not both.")
         if self.by_costs and self.rule != "stochastic":

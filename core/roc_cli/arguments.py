@@ -62,6 +62,17 @@ class Arguments:
             )
 
     @property
+    def inputs(self) -> list[Path]:
+        """What no output may overwrite. Only `update` may replace its model."""
+        model = self["model"] if self["command"] == "predict" else None
+        settings = self["settings"] if self["settings"] and not _is_json(self["settings"]) else None
+        return [Path(path) for path in (*self._all("data"), self["test"], model, settings) if path]
+
+    @property
+    def outputs(self) -> dict[str, Path]:
+        return {flag: Path(self[flag]) for flag in ("output", "predictions", "completed", "log") if self[flag]}
+
+    @property
     def reading(self) -> ReadOptions:
         return ReadOptions(**self._fields(ReadOptions))
 
@@ -111,6 +122,11 @@ class Arguments:
             "missing_at_random": {"gaps": "random"},
             "gap_as_state": {"gaps": "state"},
         }
+        random, as_state = (
+            {table.column(each).name for each in self._all(flag)} for flag in ("missing_at_random", "gap_as_state")
+        )
+        if both := random & as_state:
+            raise RocError(f"The gaps of {quoted(min(both))} are either missing at random or a state, not both.")
         for flag, change in switches.items():
             for column in self._all(flag):
                 options = options.with_column(table.column(column).name, **change)
@@ -162,6 +178,8 @@ class Arguments:
                 given["missingness"] = _numbers(self["missingness"], "--missingness")
             yield Experiment(ExperimentOptions(**given), all_methods=self["imputation"] is None)
         if self["case"]:
+            if self["command"] == "predict" and (self["missing"] or self["ignore"]):
+                raise RocError("--missing and --ignore concern a file. With --case, leave out what is unknown.")
             yield TypedCase(dict(self._pairs("case", names)))
         if self["classify_unlabelled"]:
             yield Unlabelled()
@@ -194,11 +212,15 @@ def _numbers(text: str, flag: str) -> tuple[float, ...]:
     return tuple(_number(part, flag) for part in text.split(","))
 
 
+def _is_json(settings: str) -> bool:
+    return settings.lstrip().startswith("{")
+
+
 def _settings(given: str | None) -> Settings:
     if given is None:
         return Settings()
     try:
-        text = given if given.lstrip().startswith("{") else Path(given).read_bytes()
+        text = given if _is_json(given) else Path(given).read_bytes()
         return decode(Settings, parse_json(text), "settings")
     except (OSError, RocError) as error:
         raise RocError(f"Cannot use --settings: {error}.") from None

@@ -3,7 +3,6 @@
 import json
 from argparse import Namespace
 from collections.abc import Sequence
-from itertools import combinations
 from pathlib import Path
 
 from robust_bayes.classifier.model import Classifier
@@ -19,7 +18,6 @@ from robust_bayes.session.asking import ask
 from robust_bayes.session.choices import Choices, TypedCase
 from robust_bayes.session.presenting import result_blocks, result_title, statistics_blocks
 from robust_bayes.session.run import Session
-from robust_bayes.storage.atomic import check_destination
 
 from . import json_output
 from .arguments import Arguments
@@ -28,21 +26,13 @@ from .terminal import Terminal
 
 def run(parsed: Namespace, terminal: Terminal) -> None:
     arguments = Arguments(parsed)
-    _check_outputs(arguments)
-    {"describe": _describe, "update": _update}.get(arguments["command"], _learn_and_ask)(arguments, terminal)
+    if arguments.outputs:
+        from .files import check_outputs
 
-
-def _check_outputs(arguments: Arguments) -> None:
-    inputs = [Path(path) for path in (*(arguments["data"] or ()), arguments["test"]) if path]
-    inputs += [Path(arguments["model"])] if arguments["command"] == "predict" else []
-    outputs = [Path(path) for flag in ("output", "predictions", "completed", "log") if (path := arguments[flag])]
-    for path in outputs:
-        check_destination(path, inputs)
-    for first, second in combinations(outputs, 2):
-        if first.resolve() == second.resolve() and (first.is_file() or not first.exists()):
-            raise RocError(f"Two outputs would both be written to {first}. Give each a name of its own.")
+        check_outputs(arguments)
     if arguments["workers"] is not None and arguments["workers"] < 1:
         raise RocError("--workers must be at least 1.")
+    {"describe": _describe, "update": _update}.get(arguments["command"], _learn_and_ask)(arguments, terminal)
 
 
 def _print(
@@ -52,7 +42,8 @@ def _print(
         terminal.note(note)
     terminal.clear()
     if arguments["json"]:
-        print(json.dumps(document | {"notes": [note.text for note in notes]}, allow_nan=False))
+        remarks = {"notes": [note.text for note in notes], "warnings": [note.text for note in notes if note.warning]}
+        print(json.dumps(document | remarks, allow_nan=False))
     else:
         print(as_text(blocks), end="")
 
@@ -77,11 +68,12 @@ def _update(arguments: Arguments, terminal: Terminal) -> None:
     model = load_model(Path(arguments["model"]))
     if not isinstance(model, Classifier):
         raise RocError("Only a robust classifier can be updated. A detector must be learned anew.")
-    classifier, notes = emptied(model) if arguments["reset"] else model, []
+    classifier = emptied(model) if arguments["reset"] else model
+    notes: list[Note] = []
     for path in arguments["data"]:
         table = classifier.schema.read(path, arguments.reading, terminal)
-        classifier, more = updated(classifier, table, arguments["drop_unlabelled"], terminal)
-        notes += more
+        classifier = updated(classifier, table, arguments["drop_unlabelled"], terminal)
+        notes += [note for note in classifier.notes if note not in notes]
         del table  # only one file is in memory at a time
     if not classifier.counts.cases:
         raise RocError("No case is left to learn from.")
@@ -94,7 +86,7 @@ def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> None:
     session = _asked(_learned(arguments, terminal), arguments, terminal)
     explained = [case - 1 for case in arguments["explain"] or ()]
     blocks = _report(session, explained, with_map=bool(arguments["plots"]))
-    if any(arguments[flag] for flag in ("predictions", "completed", "log", "plots")):
+    if arguments.outputs or arguments["plots"]:
         from .files import write_files
 
         write_files(arguments, session, blocks, terminal)
@@ -107,12 +99,7 @@ def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> None:
 def _learned(arguments: Arguments, terminal: Terminal) -> Session:
     if arguments["command"] == "predict":
         return Session(Choices(model_path=arguments["model"]), logged=bool(arguments["log"])).learned(terminal)
-    session = _open_data(arguments, terminal).learned(terminal)
-    if arguments["output"] and session.model:
-        from robust_bayes.storage.model_file import save_model
-
-        save_model(session.model, Path(arguments["output"]), session.inputs)
-    return session
+    return _open_data(arguments, terminal).learned(terminal)
 
 
 def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Session:

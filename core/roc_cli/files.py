@@ -1,23 +1,41 @@
-"""The files that a command writes besides the model: answers, completed data, the log and plots."""
+"""The files that a command writes: the model, answers, completed data, the log and plots."""
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
 from robust_bayes.errors import RocError
 from robust_bayes.one_class.targets import Targets
 from robust_bayes.reports.blocks import Block, Chart
 from robust_bayes.reports.one_class import diagnostics
-from robust_bayes.session.log import save_log
+from robust_bayes.session.log import check_log_name, save_log
 from robust_bayes.session.run import Session
+from robust_bayes.storage.atomic import check_destination
 from robust_bayes.storage.exports import answers_sheet, completed_sheet
-from robust_bayes.storage.sheets import write_sheet
+from robust_bayes.storage.model_file import save_model
+from robust_bayes.storage.sheets import check_sheet_name, write_sheet
 
 from .arguments import Arguments
 from .terminal import Terminal
 
 
+def check_outputs(arguments: Arguments) -> None:
+    """Refuse, before any long work, what could not be written or would destroy another file."""
+    for flag, path in arguments.outputs.items():
+        check_destination(path, arguments.inputs)
+        if flag in ("predictions", "completed"):
+            check_sheet_name(path)
+        elif flag == "log":
+            check_log_name(path)
+    for first, second in combinations(arguments.outputs.values(), 2):
+        if first.resolve() == second.resolve() and (first.is_file() or not first.exists()):
+            raise RocError(f"Two outputs would both be written to {first}. Give each a name of its own.")
+
+
 def write_files(arguments: Arguments, session: Session, blocks: list[Block], terminal: Terminal) -> None:
+    if arguments["output"] and session.model:
+        save_model(session.model, Path(arguments["output"]), session.inputs)
     if arguments["predictions"] and (cases := session.results[-1].cases) is not None:
         write_sheet(answers_sheet(cases), Path(arguments["predictions"]), session.inputs, terminal)
     charts = [block for block in blocks if isinstance(block, Chart)]

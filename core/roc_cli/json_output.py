@@ -11,6 +11,7 @@ from robust_bayes.evaluation.metrics import Score
 from robust_bayes.evaluation.predictions import Predictions
 from robust_bayes.one_class.comparison import Comparison
 from robust_bayes.reports.explanation import verdict
+from robust_bayes.session.choices import TypedCase
 from robust_bayes.session.result import Result
 from robust_bayes.session.run import Session
 from robust_bayes.variables.definition import Definition
@@ -92,12 +93,15 @@ def _answer(result: Result) -> Json:
     if isinstance(answer, Comparison):
         return {"results": [asdict(outcome) for outcome in answer.results]} | asdict(answer.options)
     counts = {"cases": len(answer), "accepted": int(answer.accepted.sum())}
+    if isinstance(result.question.subject, TypedCase):
+        return counts | {"predicted": answer.predicted[0], "score": answer.scores.item(), "votes": answer.votes.item()}
     return counts | (asdict(answer.rates) if answer.rates else {})
 
 
 def _counts(score: Score, has_classes: bool = True) -> Json:
     counts = {"cases": score.cases, "decided": score.decided, "coverage": score.coverage}
-    return counts | ({"correct": score.correct, "accuracy": score.accuracy} if has_classes else {})
+    scored = {"scored": score.decided_labelled, "correct": score.correct, "accuracy": score.accuracy}
+    return counts | (scored if has_classes else {})
 
 
 def _details(score: Score) -> Json:
@@ -133,7 +137,8 @@ def _explanation(predictions: Predictions, case: int) -> Json:
         "verdict": verdict(explanation, predictions.options),
         "lower": intervals.lower[0].tolist(),
         "upper": intervals.upper[0].tolist(),
-        "for": explanation.leading,
-        "against": explanation.rival,
+        "leading": explanation.leading,
+        "rival": explanation.rival,
         "evidence": [asdict(item) for item in explanation.evidence],
+        "blamed": [item.name for item in explanation.blamed],
     }

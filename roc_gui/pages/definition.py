@@ -1,7 +1,6 @@
 """Step 1 with a database open: a preview, the guesses behind it, and the branch to take."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QRadioButton, QTabWidget, QWidget
@@ -80,7 +79,7 @@ class DefinitionPage(Page):
     def draw(self) -> None:
         session = self.workspace.current
         choices, table, definition = session.choices, session.table, session.definition
-        path = Path(choices.paths[0])
+        path = choices.source
         self._name.setText(shortened(path.name, 50))
         self._reading.show_options(choices.reading, table)
         self._missing.show_value(codes_text(choices.variables.missing))

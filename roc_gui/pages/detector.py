@@ -16,8 +16,8 @@ from .base import Page
 _EXPLANATIONS = {
     "mean": "Each gap gets its column's mean or mode. Quick, but the targets look more alike than they are.",
     "em": "Each gap gets its likeliest value, given the rest of its case.",
-    "averaged": "Each gap gets the average of several plausible values, drawn by Bayesian multiple imputation (BMI).",
-    "ensemble": "The gaps are filled several times by Bayesian multiple imputation (BMI). A detector learns from "
+    "averaged": "Each gap gets the average of several plausible values, drawn by Bayesian multiple imputation.",
+    "ensemble": "The gaps are filled several times by Bayesian multiple imputation. A detector learns from "
     "each completed data set, and they vote.",
 }
 

@@ -10,7 +10,7 @@ from robust_bayes.options import ReadOptions
 from robust_bayes.progress import Progress
 from robust_bayes.session.choices import CaseFile
 from robust_bayes.tables.table import Table
-from robust_bayes.variables.matching import Schema
+from robust_bayes.variables.schema import Schema
 
 from ..jobs import JobRunner, LatestJob
 from ..widgets.controls import Choice

@@ -1,7 +1,5 @@
 """Step 1 with a saved classifier or detector open."""
 
-from pathlib import Path
-
 from robust_bayes.phrases import quoted
 from robust_bayes.session.presenting import settings_blocks
 
@@ -20,7 +18,7 @@ class LoadedPage(ModelPage):
 
     def draw(self) -> None:
         session = self.workspace.current
-        name = quoted(Path(session.choices.model_path or "").name)
+        name = quoted(session.choices.source.name)
         self._lead.setText(
             f"The {session.branch} in {name} is ready. Next shows what it learned, and then classifies new cases."
         )

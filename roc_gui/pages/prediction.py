@@ -58,9 +58,13 @@ class PredictionPage(ModelPage):
     def _panel(self) -> SubjectPanel:
         return self._panels[self._tabs.currentIndex()]
 
+    @property
+    def _deciding(self) -> DecisionOptions:
+        return self.workspace.current.fitting_rule()
+
     def _question(self) -> Question | None:
         subject = self._panel.subject()
-        return None if subject is None else Question(subject, self._rule.options)
+        return None if subject is None else Question(subject, self._deciding)
 
     @property
     def result(self) -> Result | None:
@@ -82,16 +86,14 @@ class PredictionPage(ModelPage):
 
     def _decide_by(self, options: DecisionOptions) -> None:
         was_asked = self.result is not None or self.workspace.job is not None
-        self._rule.options = options
+        self.workspace.choose(deciding=options)
         if was_asked and self.result is None:
             self._ask()
-        else:
-            self.draw()
 
     def mend(self, remedy: Remedy) -> None:
         file = self._file.file
         if remedy.action == "weak-dominance":
-            self._decide_by(DecisionOptions(rule="weak", propagation=self._rule.options.propagation))
+            self._decide_by(DecisionOptions(rule="weak", propagation=self._deciding.propagation))
         elif remedy.action == "map-columns":
             self._file.open_options()
         elif file and mended_reading(file.reading, remedy) != file.reading:
@@ -122,7 +124,7 @@ class PredictionPage(ModelPage):
         self._body.setStretch(_TYPED, 2 if beside else 0)
         self._body.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
         if session.model and session.branch == "classifier":
-            self._rule.show_classes(session.model.schema.classes)
+            self._rule.show_options(self._deciding, session.model.schema.classes)
         result = self.result
         self._invitation.setText("" if self.workspace.job else self._panel.invitation())
         self._invitation.setVisible(result is None)

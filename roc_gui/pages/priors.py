@@ -11,7 +11,7 @@ from robust_bayes.phrases import number_text
 from robust_bayes.reports.blocks import Block, Heading
 from robust_bayes.reports.classifier import tuning_report
 from robust_bayes.session.run import Session
-from robust_bayes.variables.matching import Schema
+from robust_bayes.variables.schema import Schema
 
 from ..widgets.controls import Choice, Number, button, label
 from ..widgets.layouts import caption, column, row
@@ -21,7 +21,8 @@ from ..widgets.report_view import ReportView
 from ..workspace import Step
 from .base import Page
 
-_LEAD = "Uniform priors suit most data, so you can go straight on. Edit them to bring in what you know already."
+_LEAD = "Uniform priors suit most data. Edit them to bring in what you know already."
+_TUNED_LEAD = "These are the priors of the tuned classifier. To edit them, undo the tuning first."
 _REPORT_HEIGHT = 200
 
 
@@ -32,6 +33,7 @@ def _edited(given: Mapping[str, float], labels: Sequence[str], position: int, va
 class PriorsPage(Page):
     def build(self) -> None:
         workspace = self.workspace
+        self._lead = label(self, muted=True)
         self._precision = Number(self, "Precision", (0, 1e9), lambda value: self._set(precision=value), 4, "Default")
         self._tune = button(self, "Tune", lambda: workspace.choose(tune=not workspace.current.choices.tune))
         self._report = ReportView(self, workspace, "Notes and tuning", self.mend)
@@ -67,7 +69,7 @@ class PriorsPage(Page):
         buttons = row(
             None, None, self._rescale, button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
         )
-        column(self, label(self, _LEAD, muted=True), top, self._report, tables, self._fault, buttons, grow=tables)
+        column(self, self._lead, top, self._report, tables, self._fault, buttons, grow=tables)
 
     @property
     def _priors(self) -> Priors:
@@ -124,7 +126,7 @@ class PriorsPage(Page):
 
     def draw(self) -> None:
         session, schema = self.workspace.current, self._schema
-        self._shown = self._priors
+        self._lead.setText(_TUNED_LEAD if session.tuning else _LEAD)
         self._tune.setText("Undo tuning" if session.choices.tune else "Tune")
         if schema is None:
             return
@@ -133,15 +135,11 @@ class PriorsPage(Page):
         )
         self._precision.automatic_value = default_precision(schema)
         self._precision.show_value(self._priors.precision)
-        self._attribute.offer(
-            {
-                each.name: f"{each.name} (edited)" if each.name in self._priors.conditionals else each.name
-                for each in schema.attributes
-            }
-        )
-        self._attribute.show_value(self._attribute.value or schema.attributes[0].name)
-        self._class_table.show_labels(schema.classes, ("Probability",))
-        self._table.show_labels(schema.attribute(self._attribute.value).states, schema.classes)
+        used = session.tuning.classifier if session.tuning else None
+        self._draw_tables(used.schema if used else schema, used.priors if used else self._priors)
+        for table in (self._class_table, self._table):
+            table.is_editable = used is None
+
         fault = self._fault_of_priors()
         self._fault.show_error(fault)
         if fault and session.fitting_priors() != self._priors:
@@ -152,6 +150,14 @@ class PriorsPage(Page):
         blocks += [Heading("What tuning chose"), *tuning_report(session.tuning)] if session.tuning else []
         self._report.show_blocks(blocks)
         self._report.fit_height(_REPORT_HEIGHT)
+
+    def _draw_tables(self, schema: Schema, priors: Priors) -> None:
+        self._shown = priors
+        names = (attribute.name for attribute in schema.attributes)
+        self._attribute.offer({name: f"{name} (edited)" if name in priors.conditionals else name for name in names})
+        self._attribute.show_value(self._attribute.value or schema.attributes[0].name)
+        self._class_table.show_labels(schema.classes, ("Probability",))
+        self._table.show_labels(schema.attribute(self._attribute.value).states, schema.classes)
 
     def _drop_stale(self, _: Remedy) -> None:
         self.workspace.choose(priors=self.workspace.current.fitting_priors())

@@ -89,7 +89,9 @@ class ResultsView(QTabWidget):
         title = _CONFUSION if len(scores) == 1 else _CONFUSION.replace(":", " of the first repeat:")
         confusion = results.confusion(cases.score, cases.options, title)
         self.summary.show_blocks([])
-        self.summary.show_blocks([results.headline(scores), *result.notes, confusion, *results.per_class(scores)])
+        self.summary.show_blocks(
+            [results.headline(scores, cases.options), *result.notes, confusion, *results.per_class(scores)]
+        )
         matrix = self.summary.tables[confusion.title]
         matrix.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
         for signal in (matrix.clicked, matrix.activated):
@@ -103,4 +105,10 @@ class ResultsView(QTabWidget):
 
     def _export_answers(self) -> None:
         if self._result and (cases := self._result.cases) is not None:
-            save_sheet(self, self._workspace, "predictions", partial(answers_sheet, cases))
+            save_sheet(
+                self,
+                self._workspace,
+                "predictions",
+                partial(answers_sheet, cases),
+                next(iter(self._result.paths), None),
+            )

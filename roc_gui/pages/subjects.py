@@ -56,12 +56,12 @@ class FilePanel(SubjectPanel):
 
     def build(self) -> None:
         session = self.workspace.current
-        example = example_at(Path(session.choices.paths[0])) if session.choices.paths else None
+        example = example_at(session.choices.source)
         self.file = CaseFile(str(example.new_cases)) if example else None
         self._name = label(self, wrap=False)
         choose = button(self, "Choose a file…", self._browse)
         self._options = button(self, "Columns and layout…", self.open_options)
-        self._go = button(self, "Classify", self.ask)
+        self._go = button(self, "&Classify", self.ask)
         row(self, choose, self._name, None, self._options, self._go)
 
     def _browse(self) -> None:
@@ -102,7 +102,7 @@ class TypedPanel(SubjectPanel):
         self._fields: dict[str, Choice | Text] = {}
         self._scroll = scroll_area(QScrollArea(self))
         self._scroll.setAccessibleName("The case")
-        column(self, self._scroll, button(self, "Classify", self.ask), grow=self._scroll)
+        column(self, self._scroll, button(self, "&Classify", self.ask), grow=self._scroll)
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 26))
         self.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 38))
 
@@ -155,7 +155,7 @@ class UnlabelledPanel(SubjectPanel):
 
     def build(self) -> None:
         self._lead = label(self)
-        row(self, self._lead, button(self, "Classify", self.ask), grow=self._lead)
+        row(self, self._lead, button(self, "&Classify", self.ask), grow=self._lead)
 
     def draw(self, session: Session) -> None:
         self._lead.setText(f"The database has {counted(session.unlabelled, 'case')} whose class is missing.")
@@ -170,7 +170,7 @@ class UnlabelledPanel(SubjectPanel):
 class FoldsPanel(SubjectPanel):
     title = "Cross-validation"
     usual = FoldOptions()
-    action = "Cross-validate"
+    action = "&Cross-validate"
 
     def build(self) -> None:
         limits = {"folds": (2, 10**6), "repeats": (1, 1000), "seed": (0, 2**32 - 1)}
@@ -205,7 +205,7 @@ class FoldsPanel(SubjectPanel):
 class ExperimentPanel(FoldsPanel):
     title = "Compare imputations"
     usual = ExperimentOptions()
-    action = "Compare"
+    action = "&Compare"
 
     def build(self) -> None:
         super().build()
@@ -217,7 +217,7 @@ class ExperimentPanel(FoldsPanel):
 
     def _set_rates(self, text: str) -> None:
         try:
-            shares = parse_number_list(text)
+            shares = parse_number_list(text.replace("%", ""))
             if not all(0 <= share <= 95 for share in shares):
                 raise RocError("Each share to delete must be from 0 to 95 per cent.")
             self._rates = ExperimentOptions(missingness=tuple(share / 100 for share in shares)).missingness

@@ -68,11 +68,13 @@ class VariableEditor(QWidget):
         is_guessed = len(profiles) == 1 and own[0].kind is None
         self._kind.offer(_KINDS | {None: f"Guessed: {first.kind}" if is_guessed else "Guess"})
         self._kind.show_value(shared("kind"))
-        self._binning.offer({None: f"Default: {BINNINGS[self._options.binning]}"} | BINNINGS)
-        self._binning.show_value(shared("binning"))
-        self._bins.setSpecialValueText(f"Default: {self._options.bins}")
+        is_typed = bool(shared("cut_points"))
+        usual = BINNINGS[self._options.binning]
+        self._binning.offer({None: "Your cut points" if is_typed else f"Default: {usual}"} | BINNINGS)
+        self._binning.show_value(None if is_typed else shared("binning"))
+        self._bins.setSpecialValueText("Your cut points" if is_typed else f"Default: {self._options.bins}")
         self._bins.automatic_value = self._options.bins
-        self._bins.show_value(shared("bins") or None)
+        self._bins.show_value(None if is_typed else shared("bins") or None)
         self._cuts.show_value("; ".join(map(number_text, shared("cut_points") or ())))
         self._missing.show_value(codes_text(shared("missing")))
         self._gaps.show_value(shared("gaps"))

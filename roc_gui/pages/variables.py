@@ -111,6 +111,8 @@ class VariablesPage(Page):
         if self.is_new("plot", only, cuts):
             self._plot.show_chart((lambda: histogram(only, cuts)) if only else None)
         notes: list[Note] = [*(session.prepared.notes if session.prepared else ()), *(only.notes if only else ())]
+        if session.choices.tune and session.choices.branch == "classifier":
+            notes.insert(0, Note("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
         self._notes.show_blocks(notes)
         self._notes.fit_height(_NOTES_HEIGHT)
 

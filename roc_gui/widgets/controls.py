@@ -47,7 +47,7 @@ class Choice(QComboBox):
             chosen, self._options = self.value, dict(options)
             self.clear()
             self.addItems([shortened(text, 80) for text in options.values()])
-            self.setMinimumContentsLength(min(max(map(len, options.values()), default=0) * 3 // 4, 16))
+            self.setMinimumContentsLength(min(max([4, *map(len, options.values())]) * 3 // 4, 16))
             if chosen in options:
                 self.show_value(chosen)
 

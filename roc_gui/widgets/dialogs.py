@@ -62,11 +62,11 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     return box
 
 
-def confirm_loss(parent: QWidget, unsaved: Sequence[str], go_on: Callable[[], None]) -> None:
+def confirm_loss(parent: QWidget, unsaved: Sequence[str], go_on: Callable[[], None], step: str = "Go on") -> None:
     if not unsaved:
         go_on()
         return
-    box = message_box(parent, "Unsaved work", f"You have not saved {listed(unsaved)}. Discard this work?")
+    box = message_box(parent, "Unsaved work", f"This would lose {listed(unsaved)}. {step} anyway?")
     box.setIcon(QMessageBox.Icon.Warning)
     discard = box.addButton("Discard", QMessageBox.ButtonRole.DestructiveRole)
     box.setDefaultButton(box.addButton("Keep working", QMessageBox.ButtonRole.RejectRole))

@@ -28,7 +28,8 @@ class _MatrixModel(QAbstractTableModel):
         return len(self._view.column_labels)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+        usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return usable | Qt.ItemFlag.ItemIsEditable if self._view.is_editable else usable
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         labels = self._view.column_labels if orientation == Qt.Orientation.Horizontal else self._view.row_labels
@@ -59,6 +60,7 @@ class MatrixView(QTableView):
     ) -> None:
         super().__init__(parent)
         self.value_at, self.edited, self.refuse = value_at, edited, refuse
+        self.is_editable = True
         self.row_labels: Sequence[str] = ()
         self.column_labels: Sequence[str] = ()
         dress(self, name)

@@ -2,25 +2,47 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from .. import theme
 
 Role = QPalette.ColorRole
-_TOP, _ROW, _BADGE = 84, 40, 24
+_TOP, _ROW, _BADGE, _COMPACT_WIDTH = 84, 40, 24, 53
 _LEFT_MIDDLE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class StepList(QWidget):
+    """`clicked` gives a finished step; the Back button does the same from the keyboard."""
+
+    clicked = Signal(int)
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.names: Sequence[str] = ()
         self._current = 0
         self._skipped: Sequence[int] = ()
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Congratulations") * 6 // 5 + 62)
+        self.setMouseTracking(True)
+        self.set_compact(False)
+
+    def set_compact(self, is_compact: bool) -> None:
+        """Compact, it shows the steps' numbers alone."""
+        self._is_compact = is_compact
+        names = self.fontMetrics().horizontalAdvance("Congratulations") * 6 // 5
+        self.setFixedWidth(_COMPACT_WIDTH if is_compact else names + 62)
+
+    def _is_done(self, step: int) -> bool:
+        return 0 <= step < self._current and step not in self._skipped
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_link = self._is_done(_step_at(event))
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._is_done(step := _step_at(event)):
+            self.clicked.emit(step)
 
     def show_steps(self, names: Sequence[str], current: int, skipped: Sequence[int]) -> None:
         self.names, self._current, self._skipped = names, current, skipped
@@ -33,7 +55,7 @@ class StepList(QWidget):
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             painter.fillRect(self.rect(), palette.color(Role.Base))
             painter.fillRect(self.width() - 1, 0, 1, self.height(), palette.color(Role.Mid))
-            self.window().windowIcon().paint(painter, QRect(14, 18, 40, 40))
+            self.window().windowIcon().paint(painter, QRect(6 if self._is_compact else 14, 18, 40, 40))
             painter.setFont(theme.bold(self, 1.8))
             painter.setPen(palette.color(Role.Text))
             painter.drawText(QRect(64, 18, self.width(), 40), _LEFT_MIDDLE, "RoC")
@@ -43,7 +65,7 @@ class StepList(QWidget):
     def _paint_step(self, painter: QPainter, step: int, name: str) -> None:
         palette, top = self.palette(), _TOP + step * _ROW
         is_current, is_skipped = step == self._current, step in self._skipped
-        is_done = step < self._current and not is_skipped
+        is_done = self._is_done(step)
         accent, muted = palette.color(Role.Link), palette.color(Role.PlaceholderText)
         painter.setPen(Qt.PenStyle.NoPen)
         if is_current:
@@ -57,4 +79,9 @@ class StepList(QWidget):
         painter.setPen(palette.color(Role.Base) if is_current else accent if is_done else muted)
         painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, "✓" if is_done else "–" if is_skipped else str(step + 1))
         painter.setPen(palette.color(Role.Text) if is_current or is_done else muted)
-        painter.drawText(QRect(48, top, self.width() - 50, _ROW), _LEFT_MIDDLE, name)
+        if not self._is_compact:
+            painter.drawText(QRect(48, top, self.width() - 50, _ROW), _LEFT_MIDDLE, name)
+
+
+def _step_at(event: QMouseEvent) -> int:
+    return int(event.position().y() - _TOP) // _ROW

@@ -184,3 +184,54 @@ def test_plots_are_saved(roc, tmp_path, kind, start):
 )
 def test_what_the_user_can_mend_gets_one_message(refusal, arguments, cause):
     assert cause in refusal(*arguments)
+
+
+def test_a_command_that_fails_replaces_no_model(refusal, write):
+    earlier = write("earlier", "m.roc")
+    assert "no file" in refusal(*LEARN, "-o", earlier, "--test", earlier.with_name("absent.csv"))
+    assert earlier.read_text() == "earlier\n"
+
+
+@pytest.mark.parametrize(
+    ("flag", "name", "cause"),
+    [
+        ("--log", "settings.txt", "never overwritten"),
+        ("--log", "report.pdf", "not as .pdf"),
+        ("--predictions", "m.roc", "not as .roc"),
+        ("--predictions", "answers.tsv", "not as .tsv"),
+    ],
+)
+def test_an_output_is_refused_a_name_that_belongs_to_something_else(refusal, write, flag, name, cause):
+    settings = write("{}", "settings.txt")
+    assert cause in refusal(
+        *LEARN, "--test", PATIENTS.new_cases, "--settings", settings, flag, settings.with_name(name)
+    )
+
+
+def test_one_case_without_a_header_is_read_as_the_training_file_was(roc_json, write):
+    training = write("y,n,p / n,y,q / y,y,p / n,n,q")
+    assert roc_json("learn", training, "--class", "last", "--test", write("y,n,p", "one.csv"))["correct"] == 1
+
+
+def test_scoring_the_training_file_is_warned_of(roc_json):
+    assert "the training cases" in roc_json(*LEARN, "--test", PATIENTS.training)["warnings"][0]
+    assert roc_json(*LEARN, "--test", PATIENTS.new_cases)["warnings"] == []
+
+
+def test_costs_are_reported_as_a_mean_over_the_decided_cases(roc, roc_json):
+    asked = (*LEARN, "--test", PATIENTS.new_cases, "--cost", "healthy", "ill", 5)
+    found = roc_json(*asked)
+    (_, false_alarms, _), (misses, _, _) = found["confusion"]
+    assert f"Mean cost: {(false_alarms + 5 * misses) / found['decided']:.3g}" in roc(*asked).out
+
+
+def test_an_outliers_oddest_value_is_named(roc, roc_json):
+    learn = ("one-class", "learn", PARTS.training, "--class", "status", "--target", "good")
+    case = ("--case", "length=120", "--case", "width=45", "--case", "mass=280")
+    assert '"mass" is unusually low' in " ".join(roc(*learn, *case).out.split())
+    assert (roc_json(*learn, *case)["predicted"], roc_json(*learn, *case[:4])["votes"]) == ("outlier", 5)
+
+
+def test_a_logs_command_names_the_detector_even_beside_the_svms_options(roc, tmp_path):
+    roc("one-class", "learn", PARTS.training, "--nu", 0.2, "--detector", "neighbours", "--log", tmp_path / "log.txt")
+    assert "--detector neighbours --nu 0.2" in (tmp_path / "log.txt").read_text()

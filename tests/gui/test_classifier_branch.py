@@ -1,7 +1,7 @@
 import shlex
 
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -125,7 +125,7 @@ def test_cases_to_predict_in_the_same_sheet(user, write, tmp_path):
     user.go_to(6)
     user.tab("Cases without a class")
     user.click("Classify")
-    assert "Most cases are undecided" in user.text()
+    assert "No case is decided" in user.text()
     user.click("Leave them out")
     assert user.page.result.cases.score.coverage > 0.7
     user.with_file("Export", tmp_path / "answers.csv")
@@ -170,6 +170,9 @@ def test_tune_shows_what_it_chose(example):
     example.go_to(3)
     example.click("Tune")
     assert "Attributes dropped" in example.text()
+    assert example.named("Attribute").count() == len(example.session.model.attributes)
+    example.go_to(2)
+    assert "Tuning is on" in example.text()
     example.go_to(4)
     assert example.session.model.attributes == rb.learn(EXAMPLES[0].training, "diagnosis", tune=True).attributes
 
@@ -231,3 +234,23 @@ def test_a_column_of_another_name_is_mapped(example, write):
     example.pick("Its column", "years")
     example.click("OK")
     assert example.page.result.cases.matched.sources == {"age": "years", "sex": "sex"}
+
+
+def test_a_click_on_a_finished_step_goes_back_to_it(example):
+    example.go_to(4)
+    for y, step in ((304, 4), (144, 2)):  # steps 6 and 2
+        QTest.mouseClick(example.wizard.sideWidget(), Qt.MouseButton.LeftButton, pos=QPoint(26, y))
+        example.settle()
+        assert example.step == step
+
+
+def test_costs_for_other_classes_rest(example):
+    example.go_to(6)
+    example.pick("Rule", "Costs")
+    example.edit_cell("Costs", 0, 1, "9")
+    example.click("OK")
+    example.go_to(2)
+    example.pick("Class", "sex")
+    example.go_to(6)
+    example.click("Classify")
+    assert example.page.result.question.deciding == rb.DecisionOptions()

@@ -55,3 +55,13 @@ def test_every_help_page_of_the_branch_states_its_assumption(user):
     for step in range(1, 8):
         user.go_to(step)
         assert "missing at random" in user.named("Help").toPlainText()
+
+
+def test_a_rule_chosen_for_the_classifier_does_not_reach_the_detector(example):
+    example.go_to(6)
+    example.pick("Rule", "Weak")
+    example.go_to(1)
+    example.click("One-class detector")
+    example.go_to(6)
+    example.click("Classify")
+    assert example.page.result.question.deciding.rule == "stochastic"

@@ -74,7 +74,8 @@ def test_choices_are_restored_after_a_kill(new_user):
         "import os; from roc_gui.launch import start_application; from driver import Driver\n"
         "start_application(); user = Driver(); user.click('Open an example'); user.go_to(2)\n"
         "user.type('Cut points', '50; 60'); user.type('Missing codes', '25'); user.go_to(3)\n"
-        "user.edit_cell('Class prior', 0, 0, '1.5'); user.click('Rescale'); os._exit(9)"
+        "user.edit_cell('Class prior', 0, 0, '1.5'); user.click('Rescale'); user.go_to(6)\n"
+        "user.pick('Rule', 'Costs'); user.edit_cell('Costs', 0, 1, '9'); user.click('OK'); os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[1], check=False).returncode == 9
     user = new_user()
@@ -82,6 +83,9 @@ def test_choices_are_restored_after_a_kill(new_user):
     user.go_to(4)
     age = user.session.model.schema.attribute("age")
     assert (age.cut_points, age.matching.missing, user.session.model.priors.classes["ill"]) == ((50, 60), ("25",), 0.25)
+    user.go_to(6)
+    user.click("Classify")
+    assert user.page.result.question.deciding.costs["healthy"]["ill"] == 9
     assert "restored" not in new_user().text(), "a live run is not a crashed one"
 
 

@@ -73,7 +73,7 @@ def act(user, dice, files):
             )
             edit = (
                 (lambda cell=cell: user.edit_cell(*cell, dice.choice(["0.5", "2", "x"])))
-                if isinstance(table, MatrixView)
+                if isinstance(table, MatrixView) and table.is_editable
                 else None
             )
             moves.append((1, edit or (lambda cell=cell: user.click_cell(*cell))))

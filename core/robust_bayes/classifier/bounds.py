@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..options import Priors
-from ..variables.matching import Schema
+from ..variables.schema import Schema
 from .counts import Counts
 from .priors import class_prior, conditional_prior, precision_of
 

@@ -12,7 +12,7 @@ from ..options import DecisionOptions, Priors, Propagation
 from ..phrases import named, quoted
 from ..progress import Progress, silent
 from ..variables.cases import Cases
-from ..variables.matching import Schema
+from ..variables.schema import Schema
 from . import posterior, rules
 from .bounds import Bounds, estimate
 from .counts import Counts, count
@@ -28,6 +28,7 @@ class Classifier:
     schema: Schema = field(repr=False)
     priors: Priors = field(repr=False)
     counts: Counts = field(repr=False)
+    notes: tuple[Note, ...] = field(default=(), repr=False, metadata={"saved": False})
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -111,5 +112,5 @@ def blind_spot_notes(classifier: Classifier) -> list[Note]:
         blind = np.flatnonzero((table[:-1, :-1].sum(axis=0) == 0) & (table[-1, :-1] > 0))
         if len(blind):
             classes = named(classifier.classes[index] for index in blind)
-            notes.append(Note(f"No case of class {classes} has a value of {quoted(attribute.name)}.", warning=True))
+            notes.append(Note(f"{quoted(attribute.name)} is missing in every case of class {classes}.", warning=True))
     return notes

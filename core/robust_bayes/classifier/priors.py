@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..errors import Note, Remedy, RocError
 from ..options import Priors
 from ..phrases import named, number_text, quoted
-from ..variables.matching import Schema
+from ..variables.schema import Schema
 from ..variables.variable import Variable
 
 _SUM_TOLERANCE = 1e-3

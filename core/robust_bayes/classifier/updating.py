@@ -22,13 +22,17 @@ from .priors import still_fitting
 
 def emptied(classifier: Classifier) -> Classifier:
     """The same variables and priors, with no cases."""
-    counts = classifier.counts
-    return replace(classifier, counts=Counts(counts.classes * 0, tuple(table * 0 for table in counts.attributes)))
+    counts, schema = classifier.counts, classifier.schema
+    return replace(
+        classifier,
+        schema=replace(schema, attributes=tuple(replace(each, extent=()) for each in schema.attributes)),
+        counts=Counts(counts.classes * 0, tuple(table * 0 for table in counts.attributes)),
+    )
 
 
 def updated(
     classifier: Classifier, table: Table, drop_unlabelled: bool = False, progress: Progress = silent
-) -> tuple[Classifier, list[Note]]:
+) -> Classifier:
     old = classifier.schema
     assert old.class_variable is not None
     matched = match(old, table)
@@ -36,12 +40,13 @@ def updated(
         raise RocError(f"{table.name} has no column {named(absent)}, which the classifier learns from.")
     if drop_unlabelled:
         table = table.take(np.flatnonzero(matched.cases.labels != old.class_variable.gap))
-    *attributes, classes = (
-        _with_new_states(
-            variable, Entries(in_spelling_of(variable, table.column(matched.sources[variable.name])), variable.matching)
-        )
-        for variable in old.variables
-    )
+
+    def entries_of(variable: Variable) -> Entries:
+        return Entries(in_spelling_of(variable, table.column(matched.sources[variable.name])), variable.matching)
+
+    entries = {variable.name: entries_of(variable) for variable in old.variables}
+    *attributes, classes = (_with_new_states(variable, entries[variable.name]) for variable in old.variables)
+    attributes = [attribute.extended_to(entries[attribute.name].numbers) for attribute in attributes]
     if classes.size > MAX_CLASSES:
         raise RocError(f"{table.name} would take the classifier past the limit of {MAX_CLASSES:,} classes.")
     schema = replace(old, class_variable=classes, attributes=tuple(attributes))
@@ -61,7 +66,9 @@ def updated(
         for before, after in zip(old.variables, schema.variables, strict=True)
         if after.size > before.size
     ]
-    return Classifier(schema, classifier.priors, counts), [*table.notes, *notes]
+    if unused := [name for name in table.names if name not in matched.sources.values()]:
+        notes.append(Note(f"The classifier does not use {named(unused, 20)}, and an update adds no attribute."))
+    return Classifier(schema, classifier.priors, counts, (*table.notes, *notes))
 
 
 def _with_new_states(variable: Variable, entries: Entries) -> Variable:

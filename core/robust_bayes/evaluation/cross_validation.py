@@ -15,9 +15,10 @@ from ..phrases import named
 from ..progress import Progress, silent, stuck_at
 from ..variables.matching import Matched
 from ..variables.training import Training
+from .advice import decision_notes
 from .folds import FoldLearner, Trial, deal, other_rows
 from .metrics import Score, mean_and_spread, score
-from .predictions import Predictions, decision_notes
+from .predictions import Predictions
 from .tuning import tune
 
 

@@ -14,7 +14,7 @@ from ..errors import RocError
 from ..options import FoldOptions, Priors
 from ..progress import Progress, silent
 from ..variables.cases import Cases, fit_cut_points
-from ..variables.matching import Schema
+from ..variables.schema import Schema
 
 
 def deal(classes: Ints, class_count: int, options: FoldOptions) -> Iterator[list[Ints]]:

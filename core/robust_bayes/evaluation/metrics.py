@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints, pieces
+from ..arrays import Floats, Ints, pieces
 
 
 def rate(part: float, whole: float) -> float | None:
@@ -74,6 +74,17 @@ class Score:
     @property
     def mean_set_size(self) -> float | None:
         return None if self.candidates is None else rate(self.candidates, self.cases)
+
+    @property
+    def commonest(self) -> tuple[str, int]:
+        """Among the decided cases: the commonest class, and how often always answering it would be right."""
+        cases = self.confusion[:-2, :-1].sum(axis=1)
+        return self.classes[int(cases.argmax())], int(cases.max())
+
+    def mean_cost(self, costs: Floats) -> float | None:
+        """Over the decided cases of a known class. `costs` is decisions by true classes."""
+        decided = self.confusion[:-2, :-1]
+        return rate((decided * costs.T).sum(), decided.sum())
 
     def per_class(self) -> list[ClassMeasures]:
         known = np.delete(self.confusion, -2, axis=0)

@@ -11,11 +11,11 @@ from ..arrays import ALL, Bools, Floats, Ints, Rows
 from ..classifier import rules
 from ..classifier.explanation import Explanation, explain
 from ..classifier.model import Classifier, case_pieces, decide_all, posterior_of
-from ..errors import Note, Remedy
+from ..errors import Note
 from ..options import DecisionOptions
-from ..phrases import named, percent
 from ..progress import Progress, silent
 from ..variables.matching import Matched
+from .advice import decision_notes
 from .metrics import Score, score
 
 
@@ -116,26 +116,3 @@ def predict(
     decisions, set_sizes = decide_all(classifier, matched.cases, options, progress)
     result = score(classifier.classes, matched.cases.classes, decisions, set_sizes)
     return Predictions(matched, [classifier], options, decisions, result)
-
-
-def decision_notes(classifier: Classifier, options: DecisionOptions, result: Score) -> list[Note]:
-    notes = []
-    if options.propagation == "iterative" and len(classifier.classes) > 2:
-        notes.append(Note("Iterative propagation carries no guarantee beyond two classes.", warning=True))
-    if 2 * result.decided >= result.cases or result.cases == 1:
-        return notes
-    counts = classifier.counts
-    gaps = sorted(zip(counts.missing_by_attribute, classifier.attributes, strict=True), reverse=True)
-    causes = [f"the class is missing in {counts.missing_classes:,} training cases"] if counts.missing_classes else []
-    if worst := [name for missing, name in gaps[:3] if missing]:
-        causes.append(f"the training data has gaps, most of all in {named(worst)}")
-    cause = ", and ".join(causes) + ". Filled in different ways, they give different answers"
-    text = (
-        f"Most cases are undecided ({percent(1 - result.decided / result.cases, 0)}): "
-        f"{cause if causes else 'the classes are tied'}. Weak dominance always decides, without the guarantee."
-    )
-    notes.append(Note(text, Remedy("weak-dominance"), warning=True))
-    if counts.missing_classes:
-        text = "Leaving the cases without a class out of learning would narrow every interval."
-        notes.append(Note(text, Remedy("drop-unlabelled"), warning=True))
-    return notes

@@ -15,7 +15,7 @@ from ..classifier.priors import carried_over
 from ..options import Binning, FoldOptions, Priors
 from ..progress import Progress, silent, stuck_at
 from ..variables.cases import fit_cut_points
-from ..variables.matching import Schema
+from ..variables.schema import Schema
 from ..variables.training import Training
 from ..variables.variable import Variable
 from .folds import FoldLearner, Trial, deal

@@ -10,13 +10,15 @@ from ..evaluation.metrics import rate
 from ..options import DetectorOptions
 from ..phrases import counted
 from ..progress import Progress, silent, stuck_at
-from ..variables.matching import Matched, Schema
+from ..variables.matching import Matched
+from ..variables.schema import Schema
 from .ensemble import Ensemble, Votes, fit_ensemble
 from .features import Features
 from .imputation import Imputed, Imputer
 from .targets import Targets
 
 VERDICTS = ("outlier", "target")
+_STANDS_OUT = 2.5  # standard deviations
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Detector:
     options: DetectorOptions
     statistics: TargetStatistics = field(repr=False)
     ensemble: Ensemble = field(repr=False)
+    notes: tuple[Note, ...] = field(default=(), repr=False, metadata={"saved": False})
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -106,6 +109,19 @@ class Detections:
     @property
     def predicted(self) -> list[str]:
         return [VERDICTS[accepted] for accepted in self.accepted.tolist()]
+
+    def oddest(self, case: int) -> tuple[str, bool] | None:
+        """The numeric attribute that fits the rest of this case least, if any stands out, and whether it is high."""
+        features = Features(self.detector.schema.attributes)
+        values = features.values(self.matched.cases, slice(case, case + 1))[0][0]
+        surprise = self.detector.ensemble.members[0].normal.surprise(values)
+        odd = {
+            attribute.name: float(surprise[span.start])
+            for attribute, span in zip(features.attributes, features.spans, strict=True)
+            if attribute.is_continuous and abs(surprise[span.start]) > _STANDS_OUT
+        }
+        name = max(odd, key=lambda each: abs(odd[each]), default=None)
+        return None if name is None else (name, odd[name] > 0)
 
 
 def detect(detector: Detector, matched: Matched, progress: Progress = silent) -> Detections:

@@ -29,6 +29,15 @@ class Normal:
         deviations, _ = Gaps(missing).expect(np.where(missing, 0, (values - self.mean) / scale), precision)
         return np.where(missing, self.mean + deviations * scale, values)
 
+    def surprise(self, values: Floats) -> Floats:
+        """How many standard deviations each entry of one case lies from what the others predict; NaN for a gap."""
+        scale = np.sqrt(np.diag(self.covariance))
+        observed = ~np.isnan(values)
+        precision = _inverse((self.covariance / np.outer(scale, scale))[np.ix_(observed, observed)])
+        surprise = np.full(len(values), np.nan)
+        surprise[observed] = precision @ ((values - self.mean) / scale)[observed] / np.sqrt(np.diag(precision))
+        return surprise
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:

@@ -1,5 +1,6 @@
 """The target cases: the only ones that a detector learns from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..progress import Progress, silent
 from ..variables.cases import Cases
 from ..variables.definition import Definition, define
 from ..variables.entries import typed_key
-from ..variables.matching import Schema
+from ..variables.schema import Schema
 from ..variables.training import class_variable_of, code_attributes
 from ..variables.variable import Variable
 from .features import Features
@@ -40,6 +41,16 @@ class Targets:
     def missing(self) -> Bools:
         """Targets by attributes."""
         return np.isnan(self.values[:, [span.start for span in self.features.spans]])
+
+    def sign_notes(self, completions: Sequence[Floats]) -> list[Note]:
+        """The normal model knows no limits, and may draw a negative age."""
+        least_drawn = np.min([each.min(axis=0) for each in completions], axis=0)
+        drawn_negative = (np.nanmin(self.values, axis=0) >= 0) & (least_drawn < 0)
+        spans = zip(self.schema.attributes, self.features.spans, strict=True)
+        if names := [attribute.name for attribute, span in spans if drawn_negative[span.start]]:
+            text = f"Some imputed values of {named(names)} are negative, though no observed one is."
+            return [Note(f"{text} Cutting them off would bias the mean and the spread.")]
+        return []
 
     @property
     def incomplete_attributes(self) -> list[int]:

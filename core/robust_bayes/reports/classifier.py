@@ -93,9 +93,9 @@ def tuning_report(tuning: Tuning) -> list[Block]:
         ("Attributes dropped", listed(tuning.dropped, 50) or "none"),
     ]
     remark = (
-        f"Cross-validated weak accuracy went from {percent(tuning.before, 1)} to {percent(tuning.after, 1)}. "
-        "These folds guided the choice, so the second figure flatters it: a test file, or cross-validation, "
-        "which tunes inside each fold, gives a fair one."
+        f"With every case decided, cross-validated accuracy went from {percent(tuning.before, 1)} to "
+        f"{percent(tuning.after, 1)}. These folds guided the choice, so the second figure flatters it: a test file, "
+        "or cross-validation, which tunes inside each fold, gives a fair one."
     )
     return [Facts(facts), Paragraph(remark)]
 

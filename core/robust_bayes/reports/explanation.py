@@ -43,7 +43,7 @@ def evidence_chart(explanation: Explanation) -> Ranges:
     items = [*spoken[:_MOST_EVIDENCE], explanation.prior]
     return Ranges(
         "Evidence" + (f" (strongest {_MOST_EVIDENCE} of {len(spoken):,})" if len(spoken) > _MOST_EVIDENCE else ""),
-        f"← {shortened(explanation.rival, 16)}    log-odds    {shortened(explanation.leading, 16)} →",
+        f"← {quoted(shortened(explanation.rival, 14))}   log-odds   {quoted(shortened(explanation.leading, 14))} →",
         [f"{shortened(item.name, 16)}: {item.state}" if item.state else item.name for item in items],
         [Span("", [item.lower for item in items], [item.upper for item in items])],
         scale="around zero",

@@ -20,7 +20,12 @@ if TYPE_CHECKING:
     from ..one_class.targets import Targets
 
 ASSUMPTION = "This branch assumes that entries are missing at random, and that the attributes are roughly normal."
-IMPUTATIONS = {"mean": "Mean or mode", "em": "EM", "averaged": "Averaged BMI", "ensemble": "Ensemble BMI"}
+IMPUTATIONS = {
+    "mean": "Mean or mode",
+    "em": "EM",
+    "averaged": "Averaged imputations",
+    "ensemble": "Imputation ensemble",
+}
 DETECTORS = {"neighbours": "Nearest neighbours", "svm": "One-class SVM"}
 
 
@@ -117,14 +122,15 @@ def score_chart(detections: Detections) -> Histogram:
 
 
 def detection_verdict(detections: Detections, case: int) -> str:
-    votes, members = int(detections.votes[case]), detections.outcome.members
-    verdict = (
-        "Target: this case is like the normal ones"
-        if detections.accepted[case]
-        else "Outlier: this case is unlike the normal ones"
-    )
-    vote = f" It is accepted by {votes} of {members} detectors." if members > 1 else ""
-    return f"{verdict} (score {detections.scores[case]:+.3g}).{vote}"
+    is_accepted, members = detections.accepted[case], detections.outcome.members
+    verdict = "Target: this case is like" if is_accepted else "Outlier: this case is unlike"
+    sentences = [f"{verdict} the normal ones (score {detections.scores[case]:+.3g})."]
+    if members > 1:
+        sentences.append(f"It is accepted by {detections.votes[case]} of {members} detectors.")
+    if not is_accepted and (oddest := detections.oddest(case)):
+        name, is_high = oddest
+        sentences.append(f"Given its other values, {quoted(name)} is unusually {'high' if is_high else 'low'}.")
+    return " ".join(sentences)
 
 
 def _fixed(value: float | None, error: float | None = None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..classifier.rules import cost_matrix
 from ..evaluation.cross_validation import Validation
 from ..evaluation.metrics import Score, mean_and_spread
 from ..evaluation.predictions import Predictions
@@ -38,17 +39,20 @@ def _with_spread(rates: Sequence[float | None], digits: int = 2) -> str:
     return percent(mean, digits) + ("" if spread is None else f" ± {100 * spread:.{digits}f}")
 
 
-def headline(scores: Sequence[Score]) -> Facts:
+def headline(scores: Sequence[Score], options: DecisionOptions) -> Facts:
     """Means and standard deviations where there are several repeats."""
     first = scores[0]
     is_single, is_scored, has_sets = len(scores) == 1, first.labelled > 0, first.mean_set_size is not None
     set_size = mean_and_spread([each.mean_set_size for each in scores])[0] or 0
+    costs = cost_matrix(options, first.classes)
+    mean_cost = mean_and_spread([each.mean_cost(costs) for each in scores])[0]
     facts = [
         ("Cases", f"{first.cases:,}", True),
         ("Decided", f"{first.decided:,}", is_single),
         ("Correct", f"{first.correct:,}", is_single and is_scored),
         ("Accuracy", _with_spread([each.accuracy for each in scores]), is_scored),
         ("Coverage", _with_spread([each.coverage for each in scores]), True),
+        ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
         ("Set accuracy", _with_spread([each.set_accuracy for each in scores]), has_sets and is_scored),
         ("Mean set size", f"{set_size:.2f}", has_sets),
     ]
@@ -85,6 +89,10 @@ def per_class(scores: Sequence[Score]) -> list[Block]:
         "Sensitivity, specificity and the predictive values (PPV, NPV) count decided cases only; coverage is the "
         "share of the class that is decided. The worst values count every undecided case as an error."
     )
+    commonest, by_guessing = scores[0].commonest
+    if by_guessing:
+        baseline = percent(by_guessing / scores[0].decided_labelled, 1)
+        remark = f"Always answering {quoted(commonest)} would be right on {baseline} of the decided cases. {remark}"
     if len(scores) > 1:
         remark += " ± is the standard deviation over repeats."
     return [Grid("Measures by class", ("Class", "Cases", *_MEASURES.values()), rows), Paragraph(remark)]
@@ -102,7 +110,11 @@ def _rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
 
 def predictions_report(predictions: Predictions) -> list[Block]:
     score, options = predictions.score, predictions.options
-    return [Facts([*_rule_facts(options), *headline([score]).rows]), confusion(score, options), *per_class([score])]
+    return [
+        Facts([*_rule_facts(options), *headline([score], options).rows]),
+        confusion(score, options),
+        *per_class([score]),
+    ]
 
 
 def validation_report(validation: Validation) -> list[Block]:
@@ -110,7 +122,7 @@ def validation_report(validation: Validation) -> list[Block]:
     facts = [("Folds", f"{folds.folds}, stratified"), ("Repeats", str(folds.repeats)), ("Seed", str(folds.seed))]
     title = "Confusion matrix, summed over the repeats" if folds.repeats > 1 else "Confusion matrix"
     return [
-        Facts([*_rule_facts(options), *facts, *headline(validation.scores).rows]),
+        Facts([*_rule_facts(options), *facts, *headline(validation.scores, options).rows]),
         confusion(validation.pooled, options, title),
         *per_class(validation.scores),
     ]

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifier.model import Classifier
-from ..errors import RocError
+from ..errors import Note, RocError
 from ..evaluation.cross_validation import cross_validate
 from ..evaluation.predictions import predict
 from ..options import FoldOptions
 from ..phrases import quoted
 from ..progress import Progress, silent
+from ..tables.table import Table
 from ..variables.entries import Entries
-from ..variables.matching import Matched, Schema, match, match_typed
+from ..variables.matching import Matched, match, match_typed
+from ..variables.schema import Schema
 from ..variables.training import Training
 from .choices import CaseFile, Experiment, Question, TypedCase, Unlabelled
 from .result import Answer, Result
@@ -60,6 +62,9 @@ def _cases(session: Session, schema: Schema, subject: CaseFile | TypedCase | Unl
         return match_typed(schema, subject.values)
     if isinstance(subject, CaseFile):
         table = schema.read(subject.path, subject.reading, progress)
+        if session.table and _same_source(table, session.table):
+            text = "These are the training cases, so their score flatters. Cross-validation gives a fair one."
+            table = table.noting(Note(text, warning=True))
         return match(schema.with_missing(subject.missing), table, subject.mapping, progress)
     if session.table is None or schema.class_variable is None:
         raise RocError("There is no training file with a class column to take the cases from.")
@@ -69,3 +74,8 @@ def _cases(session: Session, schema: Schema, subject: CaseFile | TypedCase | Unl
         raise RocError(f"Every case has a value of {quoted(column.name)}, so none is left to classify.")
     table = replace(session.table.take(rows), notes=(), has_names=True)
     return match(schema, table, {column.name: ""}, progress)
+
+
+def _same_source(table: Table, training: Table) -> bool:
+    paths = {path.resolve() for path in training.paths}
+    return table.paths[0].resolve() in paths and table.reading.sheet == training.reading.sheet

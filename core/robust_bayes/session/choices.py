@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 from ..errors import Remedy
@@ -33,11 +34,17 @@ class Choices:
     priors: Priors = field(default_factory=Priors)
     tune: bool = False
     detector: DetectorOptions = field(default_factory=DetectorOptions)
+    deciding: DecisionOptions = field(default_factory=DecisionOptions)
+
+    @property
+    def source(self) -> Path:
+        """The file that the run is named after."""
+        return Path(self.model_path or self.paths[0])
 
     @property
     def is_edited(self) -> bool:
         """Whether there is work here that would be tedious to do again."""
-        tedious = ("reading", "variables", "priors", "detector")
+        tedious = ("reading", "variables", "priors", "detector", "deciding")
         return any(getattr(self, name) != getattr(Choices(), name) for name in tedious)
 
     def mended(self, remedy: Remedy) -> "Choices":

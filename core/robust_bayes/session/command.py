@@ -125,8 +125,11 @@ def _learning_words(choices: Choices) -> Iterator[str]:
     if choices.branch == "detector":
         if choices.target is not None:
             yield from _flag("target", choices.target)
-        own_flags = [item.name for item in fields(DetectorOptions) if item.name not in ("imputation", "seed")]
-        yield from _changed(choices.detector, *own_flags)
+        yield from _flag("detector", choices.detector.detector)  # always, or --nu would select the SVM
+        elsewhere = ("detector", "imputation", "seed")
+        yield from _changed(
+            choices.detector, *(each.name for each in fields(DetectorOptions) if each.name not in elsewhere)
+        )
         return
     yield from _changed(choices.priors, "precision")
     for name, probability in choices.priors.classes.items():

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from ..errors import RocError
 from ..progress import Progress, silent
 from ..reports import classifier
 from ..reports.blocks import Block, Chart, Command, Facts, Heading, Paragraph
@@ -18,6 +19,8 @@ from .command import repeat_command
 from .presenting import methods_paragraph, result_blocks, result_title, settings_blocks, statistics_blocks
 from .result import Superseded
 from .run import Session
+
+_OTHER_FORMATS = {"doc", "docx", "odt", "pdf", "png", "roc", "rtf", "xls", "xlsx"}
 
 
 def _files(checksums: Mapping[Path, str], table: Table | None = None) -> list[Block]:
@@ -61,8 +64,14 @@ def _model_blocks(session: Session, with_map: bool = True) -> list[Block]:
     return blocks
 
 
+def check_log_name(path: Path) -> None:
+    if path.suffix.lower().lstrip(".") in _OTHER_FORMATS:
+        raise RocError(f"A log is saved as .txt or .html, not as {path.suffix}. For a PDF, print the .html.")
+
+
 def save_log(session: Session, path: Path, png_of: Callable[[Chart], bytes], progress: Progress = silent) -> None:
     """As HTML, with plots drawn by `png_of`, if the name ends in .html; otherwise as text."""
+    check_log_name(path)
     blocks = log_blocks(session)
     is_html = path.suffix.lower() in (".html", ".htm")
     text = as_html("RoC log", blocks, png_of, progress) if is_html else as_text(blocks)

@@ -18,7 +18,7 @@ from ..classifier.model import Classifier, blind_spot_notes, learn
 from ..classifier.priors import check_priors, precision_notes, still_fitting
 from ..errors import Note, RocError
 from ..evaluation.tuning import Tuning, tune
-from ..options import Priors
+from ..options import DecisionOptions, Priors
 from ..progress import Progress, silent
 from ..tables.joining import joined
 from ..tables.reading import read_table
@@ -64,7 +64,7 @@ class Session:
             if any(getattr(choices, name) != getattr(self.choices, name) for name in names):
                 stale: dict[str, Any] = {name: None for _, results in _STAGES[index:] for name in results}
                 return replace(self, choices=choices, results=(), **stale)
-        return self
+        return self if choices == self.choices else replace(self, choices=choices)
 
     def choose(self, **changes: Any) -> Session:
         return self.choosing(replace(self.choices, **changes))
@@ -160,6 +160,17 @@ class Session:
             return still_fitting(self.choices.priors, self.prepared.schema)
         return self.choices.priors
 
+    def fitting_rule(self) -> DecisionOptions:
+        """The chosen way to decide, without costs that were set for other classes. A detector has none."""
+        deciding, classes = self.choices.deciding, self.model.schema.classes if self.model else ()
+        if self.branch == "detector":
+            return DecisionOptions()
+        if deciding.threshold is None:
+            fits = not deciding.costs or set(deciding.costs) == set(classes)
+        else:
+            fits = len(classes) == 2 and deciding.positive in (None, *classes)
+        return deciding if fits else DecisionOptions(propagation=deciding.propagation)
+
     @property
     def prior_notes(self) -> list[Note]:
         if not isinstance(self.prepared, Training) or self.choices.tune:
@@ -170,7 +181,9 @@ class Session:
     def learning_notes(self) -> list[Note]:
         if isinstance(self.model, Classifier):
             return blind_spot_notes(self.model)
-        return self.imputed.notes if self.imputed else []
+        if self.imputed is None or self.prepared is None or isinstance(self.prepared, Training):
+            return []
+        return [*self.imputed.notes, *self.prepared.sign_notes(self.imputed.completions)]
 
     @property
     def notes(self) -> list[Note]:

@@ -35,7 +35,7 @@ def _outcome(result: Result) -> str:
     if isinstance(answer, Predictions) and is_typed:
         return f"{results.rule_text(deciding)}: {answer.predicted[0] or results.undecided_word(deciding)}"
     scores = answer.scores if isinstance(answer, Validation) else [answer.score]
-    return f"{results.rule_text(deciding)}: {_in_a_line(results.headline(scores))}"
+    return f"{results.rule_text(deciding)}: {_in_a_line(results.headline(scores, deciding))}"
 
 
 def _in_a_line(facts: Facts) -> str:

@@ -6,7 +6,7 @@ The type that the caller expects drives the decoding: nothing in a document choo
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
@@ -22,9 +22,13 @@ T = TypeVar("T")
 _LARGEST_COUNT = 2**53
 
 
+def _saved_fields(kind: Any) -> list[Field[Any]]:
+    return [item for item in fields(kind) if item.metadata.get("saved", True)]
+
+
 def encode(value: Any) -> Any:
     if is_dataclass(value):
-        return {item.name: encode(getattr(value, item.name)) for item in fields(value)}
+        return {item.name: encode(getattr(value, item.name)) for item in _saved_fields(value)}
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, Mapping):
@@ -75,7 +79,8 @@ def _is_count(value: object) -> bool:
 
 @cache
 def _field_types(kind: Any) -> dict[str, Any]:
-    return get_type_hints(kind)
+    hints = get_type_hints(kind)
+    return {item.name: hints[item.name] for item in _saved_fields(kind)}
 
 
 def _dataclass(kind: Any, value: dict[str, Any], where: str) -> Any:

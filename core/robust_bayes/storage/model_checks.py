@@ -13,7 +13,7 @@ from ..one_class.ensemble import Member
 from ..one_class.features import Features
 from ..phrases import quoted
 from ..tables.spelling import fold
-from ..variables.matching import Schema
+from ..variables.schema import Schema
 
 
 def _require(holds: object, fault: str) -> None:
@@ -30,6 +30,7 @@ def _check_schema(schema: Schema) -> None:
         name, states = quoted(variable.name), variable.states
         _require(variable.kind != "ignored" and 0 < len(states) <= 2 * MAX_STATES, f"{name} has no states, or too many")
         _require(all(low < high for low, high in pairwise(variable.cut_points)), f"{name} has cut points out of order")
+        _require(len(variable.extent) in (0, 2), f"{name} has an extent that is not two numbers")
         _require(len(set(states)) == len(states), f"{name} lists a state twice")
         _require(all(0 <= at < len(variable.labels) for at in variable.keys.values()), f"{name} has a key to no state")
 

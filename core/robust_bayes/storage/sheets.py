@@ -17,6 +17,7 @@ from .atomic import replacing
 
 _PIECE_CELLS = 2**19
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1_048_576, 16_384, 32_767
+_OTHER_FORMATS = {"arff", "dta", "gz", "html", "json", "ods", "parquet", "roc", "sav", "tab", "tsv", "xls", "zip"}
 _FORMULA = r"^(?:[\t\r]|\s*[=@]|\s*[-+]\s*\S)"
 
 
@@ -45,9 +46,13 @@ class Sheet:
             yield rows
 
 
+def check_sheet_name(path: Path) -> None:
+    if path.suffix.lower().lstrip(".") in _OTHER_FORMATS:
+        raise RocError(f"RoC writes tables as .csv and .xlsx files, not as {path.suffix}.")
+
+
 def write_sheet(sheet: Sheet, path: Path, inputs: Iterable[Path] = (), progress: Progress = silent) -> None:
-    if path.suffix.lower() in (".xls", ".ods"):
-        raise RocError(f"RoC writes .csv and .xlsx files, not {path.suffix}.")
+    check_sheet_name(path)
     with replacing(path, (*sheet.table.paths, *inputs)) as file:
         (_write_xlsx if path.suffix.lower() == ".xlsx" else _write_csv)(sheet, file, progress)
 

@@ -36,10 +36,12 @@ def read_delimited(source: Source, encoding: str, comment: str | None = None) ->
     if described:
         head = [head[0], *(row for row in head if row.line >= described.first_case_line)]
         options = replace(options, header=True, title_rows=0)
+    elif len(head) == 1 and options.header is None and source.expected.reading.header is False:
+        options = replace(options, header=False)  # one case, laid out as the training file was
     layout = find_layout(head, replace(options, separator=dialect.separator), source.expected.names)
     body = head[layout.skipped :]
     if not body:
-        raise RocError(f"{source.name} has a header but no cases.")
+        raise RocError(f"{source.name} has a header but no cases. If its one row is a case, say that it has no header.")
 
     collector = RowCollector(source.name, len(layout.names), layout.needed, options)
     blocks = BlockReader(dialect, layout.sample.length, collector, body[0].line, source.name)

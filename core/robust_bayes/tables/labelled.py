@@ -3,8 +3,10 @@
 import datetime
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import IO, Any
 
+import numpy as np
 import pyreadstat
 
 from ..limits import require_memory
@@ -38,11 +40,21 @@ def _read(source: Source, file: IO[bytes], read: Any, format_name: str) -> Table
         source.report(position / len(data))
         ranges = [(span["lo"], span["hi"]) for span in about.missing_ranges.get(name, [])]
         ranges += [(letter, letter) for letter in about.missing_user_values.get(name, [])]
-        columns.append(_column(name, list(values), about.variable_value_labels.get(name, {}), ranges))
+        cells = _without_noise(values) if about.readstat_variable_types[name] == "float" else list(values)
+        is_categorical = about.variable_measure.get(name) == "nominal"
+        columns.append(_column(name, cells, about.variable_value_labels.get(name, {}), ranges, is_categorical))
     return Table(tuple(columns), format=format_name, reading=ReadOptions(encoding=encoding, decimal="."))
 
 
-def _column(name: str, values: list[Any], labels: dict[Any, str], ranges: list[tuple[Any, Any]]) -> Column:
+def _without_noise(values: Sequence[Any]) -> list[Any]:
+    """Stata's usual type has single precision, in which 0.1 would come out as 0.10000000149011612."""
+    meant = {value: float(str(np.float32(value))) for value in set(values) if isinstance(value, float)}
+    return [meant.get(value, value) for value in values]
+
+
+def _column(
+    name: str, values: list[Any], labels: dict[Any, str], ranges: list[tuple[Any, Any]], is_categorical: bool
+) -> Column:
     present = {value for value in values if _plain(value)}
     gaps = {
         value
@@ -57,8 +69,9 @@ def _column(name: str, values: list[Any], labels: dict[Any, str], ranges: list[t
         code: text if uses[fold(text)] == 1 and trim(text) else f"{text} ({_plain(code)})"
         for code, text in labels.items()
     }
-    # Labels on a few values only, such as "89 or older", leave a column numeric.
-    nominal = bool(observed) and observed <= set(labels)
+    # Labels on a few values only, such as "89 or older", leave a column numeric, whatever its measure.
+    unlabelled = observed - set(labels)
+    nominal = bool(observed) and (not unlabelled or (is_categorical and 2 * len(unlabelled) < len(observed)))
     spelling = {value: label[value] if value in label and nominal else _plain(value) for value in present}
     missing = tuple(sorted({text for value in gaps for text in (spelling.get(value), _plain(value)) if text}))
     by_code = {_plain(code): text for code, text in label.items()}

@@ -15,7 +15,8 @@ from . import arrow
 from .spelling import trim
 
 _SPACES = " \u00a0\u202f\u2009"
-_UNIT = "[$€£¥₹%]"
+CURRENCIES = "$€£¥₹"
+_UNIT = f"[{CURRENCIES}%]"
 
 
 def _pattern(decimal: str, group: str) -> str:
@@ -29,6 +30,7 @@ def _pattern(decimal: str, group: str) -> str:
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _POINT, _COMMA = (re.compile(_PATTERNS[mark]) for mark in ".,")
 _SAMPLE = 500
+_PER_CENT_DIGITS = 13  # 12.3 / 100 is a hair off 0.123
 
 
 @lru_cache(maxsize=4096)
@@ -48,11 +50,17 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
         # Most words have no digit, which is quicker to see than that they are no number.
         if _is_digit(arrow.edges(others)[1]).any():
             numeric = np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
-            digits = arrow.replaced(arrow.take(others, numeric), "−", "-")
-            digits = arrow.replaced(arrow.replaced(digits, f"[^-0-9eE{decimal}]", ""), ",", ".")
-            values[positions[numeric]] = _floats(digits)
+            values[positions[numeric]] = _read_dressed(arrow.take(others, numeric), decimal)
     values[np.isinf(values)] = np.nan
     return values
+
+
+def _read_dressed(numbers: arrow.Texts, decimal: DecimalMark) -> Floats:
+    """12% is 0.12, as a spreadsheet stores it, so that a workbook and its CSV agree."""
+    digits = arrow.replaced(arrow.replaced(numbers, "−", "-"), f"[^-0-9eE{decimal}]", "")
+    values = _floats(arrow.replaced(digits, ",", "."))
+    with np.errstate(over="ignore"):
+        return np.where(arrow.containing(numbers, "%"), np.round(values / 100, _PER_CENT_DIGITS), values)
 
 
 def _is_digit(characters: Ints) -> Bools:
@@ -93,7 +101,7 @@ def parse_number(text: str, usual: DecimalMark = ".") -> float | None:
 def parse_fraction(text: str) -> float | None:
     """A typed number, a fraction such as 1/3, or a percentage."""
     above, slash, below = text.partition("/")
-    value, divisor = parse_number(above), parse_number(below) if slash else 100 if "%" in text else 1
+    value, divisor = parse_number(above), parse_number(below) if slash else 1
     return value / divisor if value is not None and divisor else None
 
 

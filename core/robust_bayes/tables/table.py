@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from ..phrases import named, quoted
 from . import arrow
 from .numbers import parse_numbers
 from .spelling import fold
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,7 @@ class Table:
     has_names: bool = True
     class_name: str | None = None
     notes: tuple[Note, ...] = ()
+    index: "pd.Index | None" = None  # of the DataFrame that it came from
 
     @classmethod
     def of_names(cls, names: Sequence[str], name: str) -> "Table":
@@ -125,9 +129,9 @@ class Table:
         return self._by_name.get(fold(name))
 
     def column(self, reference: str | int) -> Column:
-        """The column with this name, this number from 1, or 'last'."""
+        """The column with this name, or else this number from 1, or 'last'."""
         text = str(reference)
-        if isinstance(reference, str) and (found := self.find(text)):
+        if found := self.find(text):
             return found
         if fold(text) == "last":
             return self.columns[-1]
@@ -136,7 +140,8 @@ class Table:
         raise RocError(f"There is no column {quoted(text)} in {self.name}. Its columns are {named(self.names, 20)}.")
 
     def take(self, rows: Ints) -> "Table":
-        return replace(self, columns=tuple(column.take(rows) for column in self.columns))
+        index = None if self.index is None else self.index[rows]
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns), index=index)
 
     def noting(self, *notes: Note) -> "Table":
         return replace(self, notes=(*self.notes, *notes))

@@ -15,6 +15,8 @@ from .numbers import ambiguous_number, decimal_votes, marked_numbers
 from .spelling import fold, trim
 from .table import Column, Declared, Table
 
+_TOTALS = r"(grand )?(totals?|sum|mean|average|median):?"
+
 
 def without_empty_rows(table: Table) -> Table:
     """Rows of empty cells are not data, and neither is a header that is repeated among the cases."""
@@ -86,7 +88,7 @@ def with_decimal_marks(table: Table, expected: ReadOptions) -> Table:
         if doubtful and not own:
             role = "the decimal mark" if usual in doubtful else "a thousands separator"
             text = f"In {quoted(column.name)}, the mark in {quoted(doubtful)} was read as {role}."
-            notes.append(Note(f"{text} If that is wrong, set the decimal mark.", warning=not proven))
+            notes.append(Note(f"{text} If that is wrong, set the decimal mark or retype it.", warning=not proven))
         mixed = any("," in text for text in sample[:1]) and {decimal_votes([text]) for text in sample} >= {-1, 1}
         if mixed:
             notes.append(Note(f"{quoted(column.name)} has both decimal points and decimal commas; both were read."))
@@ -98,14 +100,13 @@ def with_decimal_marks(table: Table, expected: ReadOptions) -> Table:
 
 def total_row_notes(table: Table) -> list[Note]:
     """A row of totals has numbers, so it is a case; but it is hardly meant as one."""
-    first = next(
-        filter(None, (trim(cell) for column in table.columns[:3] for cell in column.cells(slice(-1, None)))), ""
+    lasts = (
+        trim(column.cells(slice(-1, None))[0]) for column in table.columns[:3] if column.counts[column.codes[-1]] == 1
     )
-    if not re.fullmatch(r"(grand )?(totals?|sum|mean|average|median):?", fold(first)):
-        return []
-    return [
-        Note(f"The last row, {quoted(first)}, is read as a case. If it is none, make it a footer row.", warning=True)
-    ]
+    if word := next((cell for cell in lasts if re.fullmatch(_TOTALS, fold(cell))), None):
+        text = f"The last row, {quoted(word)}, is read as a case. If it is none, make it a footer row."
+        return [Note(text, warning=True)]
+    return []
 
 
 def _mark(votes: int) -> DecimalMark | None:

@@ -42,10 +42,17 @@ def read_frame(frame: "pd.DataFrame") -> Table:
     arrays = [_array(series) for _, series in frame.items()]
     builder.add_pieces([_piece(array) for array in arrays])
     columns = builder.finish([str(name) for name in frame.columns], [_declaration(array) for array in arrays])
-    return Table(columns, name="the DataFrame", format="DataFrame", reading=ReadOptions(decimal="."))
+    return Table(columns, name="the DataFrame", format="DataFrame", reading=ReadOptions(decimal="."), index=frame.index)
 
 
 def _array(series: "pd.Series") -> pa.Array:
+    import pandas as pd
+
+    # Arrow would spell the bins of pandas.cut as records.
+    if isinstance(series.dtype, pd.IntervalDtype):
+        series = series.astype("category")
+    if isinstance(series.dtype, pd.CategoricalDtype) and isinstance(series.cat.categories, pd.IntervalIndex):
+        series = series.cat.rename_categories(str)
     try:
         array = pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # a column of mixed types

@@ -8,7 +8,6 @@ from typing import IO, Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from .. import limits
 from ..errors import Note, RocError
 from ..phrases import named, number_text, quoted
 from .builder import check_width
@@ -18,12 +17,11 @@ from .sample import Row
 from .source import Source
 from .spelling import fold
 from .table import Table
-
-_XML_BYTES_IN_MEMORY = 3
+from .workbook_checks import inspect_workbook
 
 
 def read_workbook(source: Source, file: IO[bytes]) -> Table:
-    file_notes = _inspect(source.name, file) if zipfile.is_zipfile(file) else []
+    file_notes = inspect_workbook(source.name, file) if zipfile.is_zipfile(file) else []
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
     hidden = {each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible}
@@ -96,7 +94,16 @@ def _unmerged(sheet: CalamineSheet) -> list[list[Any]]:
         if column == last_column and first >= top and 0 <= column - left < sheet.width:
             for row in values[first - top + 1 : last - top + 1]:
                 row[column - left] = values[first - top][column - left]
+    if _has_two_header_rows(sheet, values):
+        values[0] = [""] * len(values[0])
     return values
+
+
+def _has_two_header_rows(sheet: CalamineSheet, values: list[list[Any]]) -> bool:
+    """Names merged down two rows, beside headings merged across the names below them."""
+    top = (sheet.start or (0, 0))[0]
+    depths = {last - top for (first, _), (last, _) in sheet.merged_cell_ranges or () if first == top}
+    return depths == {0, 1} and len(values) > 2 and all(cell and isinstance(cell, str) for cell in values[1])
 
 
 def _text(value: object) -> str:
@@ -109,41 +116,3 @@ def _text(value: object) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
     return str(value)
-
-
-def _inspect(name: str, file: IO[bytes]) -> list[Note]:
-    """Refuse a workbook that is too large before it is loaded."""
-    has_uncalculated = False
-    with zipfile.ZipFile(file) as archive:
-        if not any(member in archive.namelist() for member in ("xl/workbook.xml", "xl/workbook.bin", "content.xml")):
-            raise RocError(f"{name} is a zip archive or a document, not a table. Unzip it, or export the table.")
-        size = sum(member.file_size for member in archive.infolist())
-        if size > limits.MAX_WORKBOOK_BYTES:
-            raise RocError(
-                f"{name} expands to {size >> 20:,} MiB, and the limit for a workbook is "
-                f"{limits.MAX_WORKBOOK_BYTES >> 20:,} MiB. Save the sheet as CSV."
-            )
-        limits.require_memory(size * _XML_BYTES_IN_MEMORY)
-        for member in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-                with archive.open(member) as sheet:
-                    has_uncalculated |= _scan_sheet(name, sheet)
-    text = "The workbook has formulas that were never calculated, which read as gaps. Open and save it in Excel."
-    return [Note(text, warning=True)] if has_uncalculated else []
-
-
-def _scan_sheet(name: str, sheet: IO[bytes]) -> bool:
-    """Whether a formula lacks its value. Also refuses a far stray cell, as a sheet is held as one rectangle."""
-    last_column, last_row, has_uncalculated = b"A", 0, False
-    while text := sheet.read(2**20):
-        has_uncalculated |= bool(re.search(rb'(?<!t="str")><f>[^<]*</f>(<v ?/>|<v></v>|</c>)', text))
-        if cells := re.findall(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^>]*[^/>]?(?<!/)>', text):
-            last_row = max(last_row, int(cells[-1][1]))
-            last_column = max({last_column, *(column for column, _ in cells)}, key=lambda key: (len(key), key))
-    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last_column)))
-    if width * last_row > limits.MAX_SHEET_CELLS:
-        raise RocError(
-            f"A sheet of {name} reaches to column {last_column.decode()} and row {last_row:,}, past the limit "
-            f"of {limits.MAX_SHEET_CELLS:,} cells. Delete any stray cells, or save the sheet as CSV."
-        )
-    return has_uncalculated

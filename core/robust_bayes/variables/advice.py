@@ -1,5 +1,6 @@
 """Notes on what was taken for a gap, what perhaps should be, and which spellings were joined."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +8,9 @@ import numpy as np
 
 from ..errors import Note, Remedy
 from ..phrases import listed, named, number_text, quoted
-from ..tables.spelling import fold
+from ..tables import arrow
+from ..tables.numbers import CURRENCIES, is_number
+from ..tables.spelling import fold, trim
 from .entries import Entries, typed_key
 from .states import Value
 
@@ -82,18 +85,43 @@ def suggestion_notes(suspects: Iterable[tuple[str, dict[str, int]]]) -> list[Not
     ]
 
 
-def spelling_notes(name: str, values: Sequence[Value]) -> list[Note]:
+def unit_notes(entries: Entries) -> list[Note]:
+    """12% is 0.12, so a bare 15 beside it is probably a slip."""
+    texts = entries.column.texts
+    if not (arrow.edges(texts)[1] == ord("%")).any():
+        return []
+    signed = arrow.containing(texts, "%")
+    bare = np.flatnonzero(~signed & (entries.numbers > 1))
+    if not len(bare) or np.isnan(entries.numbers[signed]).all():
+        return []
+    text = f"{quoted(entries.column.name)} has numbers both with and without a per cent sign. 12% is read as 0.12, "
+    return [Note(f"{text}but {named(entries.texts(bare[:3]))} as written.", warning=True)]
+
+
+def _is_joined(value: Value, is_nominal: bool) -> bool:
+    """Whether spellings were joined that the user may mean to be apart, which 1 and 1.0 never are."""
+    if len(value.spellings) < 2 or not all(map(is_number, value.spellings)):
+        return len(value.spellings) > 1
+    # As codes, 250.1 and 250.10 differ; as amounts, only $5 and €5 do.
+    unimportant = r"[.,]0*$" if is_nominal else f"[^{CURRENCIES}]"
+    return len({re.sub(unimportant, "", trim(text)) for text in value.spellings} - {""}) > 1
+
+
+def spelling_notes(name: str, values: Sequence[Value], is_nominal: bool) -> list[Note]:
     notes = []
-    joined = [value for value in values if len(value.spellings) > 1 and value.key == fold(value.label)]
-    if joined := [value for value in joined if not value.key.lstrip("-").replace(".", "").isdecimal()]:
+    if joined := [value for value in values if _is_joined(value, is_nominal)]:
         groups = (f"{named(sorted(value.spellings), 4)} as {quoted(value.label)}" for value in joined[:5])
         notes.append(
             Note(
-                f"In {quoted(name)}, spellings that differ only in letter case, padding or Unicode form are "
+                f"In {quoted(name)}, spellings that differ only in letter case, padding or form are "
                 f"read as one state: {'; '.join(groups)}{'; and more' if len(joined) > 5 else ''}.",
                 Remedy("keep-spellings", (name,)),
             )
         )
+    keys = {value.key for value in values}
+    if stopped := [value.label for value in values if value.key[-1:] in tuple(".,;") and value.key[:-1] in keys]:
+        text = f"In {quoted(name)}, only the last mark sets {named(stopped)} apart from another state."
+        notes.append(Note(f"{text} If they are one, rename it.", warning=True))
     undeclared = [value.label for value in values if not value.declared]
     if 0 < len(undeclared) < len(values):
         notes.append(

@@ -84,13 +84,14 @@ def profile_column(column: Column, options: VariableOptions) -> Profile:
         values = values_of(entries)
         labels, keys = gather(values, own.renames)
         variable = replace(variable, labels=labels, keys=keys)
-        notes += advice.spelling_notes(name, values) + _mixed_notes(entries, values)
+        notes += advice.spelling_notes(name, values, guess.kind == "nominal") + _mixed_notes(entries, values)
         known = {fold(value.label) for value in values}
         if absent := [old for old in own.renames if fold(old) not in known]:
             notes.append(Note(f"{quoted(name)} has no state {named(absent)} to rename.", warning=True))
     elif guess.reason:
-        mendable = guess.remedy is not None and guess.remedy.action == "declare-missing"
-        notes.append(Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, warning=mendable))
+        notes.append(Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, warning=guess.is_mendable))
+    if guess.kind in ("ordinal", "continuous"):
+        notes += advice.unit_notes(entries)
     if unmatched := [code for code in own.missing if not entries.holding(column.declared.with_aliases([code])).any()]:
         notes.append(Note(f"No cell of {quoted(name)} holds the missing code {named(unmatched)}."))
     suspects = {} if guess.kind == "ignored" else advice.suspicious_codes(entries, values, variable.is_continuous)

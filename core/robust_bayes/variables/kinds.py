@@ -35,6 +35,11 @@ class Guess(NamedTuple):
     reason: str = ""
     remedy: Remedy | None = None
 
+    @property
+    def is_mendable(self) -> bool:
+        """Whether the column is set aside only for stray words among its numbers."""
+        return self.remedy is not None and self.remedy.action == "declare-missing"
+
 
 def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
     name, declared = entries.column.name, entries.column.declared.kind

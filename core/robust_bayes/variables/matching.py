@@ -1,78 +1,21 @@
 """Reading another file with a model's variables: columns are matched by name, in any order."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Bools, Rows
 from ..errors import Note, Remedy, RocError
-from ..options import ReadOptions
 from ..phrases import counted, named, quoted
 from ..progress import Progress, silent
-from ..tables.numbers import is_number
-from ..tables.reading import Data, read_table
-from ..tables.source import Expected
 from ..tables.spelling import fold
 from ..tables.table import Column, Table
 from ..tables.tidying import with_decimal_marks
 from .cases import Cases, Coded
 from .entries import Entries, typed_key
+from .schema import Schema
 from .variable import Variable
-
-
-@dataclass(frozen=True, kw_only=True)
-class Schema:
-    """A model's variables, with the columns and layout of the file that they came from."""
-
-    class_variable: Variable | None
-    attributes: tuple[Variable, ...]
-    columns: tuple[str, ...] = ()
-    reading: ReadOptions = field(default_factory=ReadOptions)
-
-    @classmethod
-    def of(cls, table: Table, class_variable: Variable | None, attributes: Sequence[Variable]) -> "Schema":
-        return cls(
-            class_variable=class_variable, attributes=tuple(attributes), columns=table.names, reading=table.reading
-        )
-
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return (*self.attributes, self.class_variable) if self.class_variable else self.attributes
-
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.class_variable.states if self.class_variable else ()
-
-    def attribute(self, name: str) -> Variable:
-        for attribute in self.attributes:
-            if fold(attribute.name) == fold(name):
-                return attribute
-        raise RocError(f"There is no attribute {quoted(name)}, only {named(a.name for a in self.attributes)}.")
-
-    def with_missing(self, codes: Mapping[str, Sequence[str]]) -> "Schema":
-        """Further missing codes for some variables; those under "" are for all."""
-
-        def extended(variable: Variable) -> Variable:
-            more = [code for name in codes if fold(name) in ("", fold(variable.name)) for code in codes[name]]
-            return replace(variable, matching=replace(variable.matching, missing=(*variable.matching.missing, *more)))
-
-        class_variable = self.class_variable and extended(self.class_variable)
-        return replace(self, class_variable=class_variable, attributes=tuple(map(extended, self.attributes)))
-
-    def read(self, data: Data, options: ReadOptions | None = None, progress: Progress = silent) -> Table:
-        """If guessing finds none of the training file's columns, the file is read again as that one was."""
-        options = options or ReadOptions()
-        expected = Expected(self.reading, self.columns)
-        table = read_table(data, options, expected, progress)
-        if not (table.paths and table.has_names and table.reading.separator) or any(map(table.find, self.columns)):
-            return table
-        like = replace(options, separator=options.separator or self.reading.separator)
-        if options.header is None and (self.columns[0] == "column 1" or any(map(is_number, table.names))):
-            like = replace(like, header=False)
-        if like.header is False or (len(table.columns) == 1 and like.separator != table.reading.separator):
-            return read_table(data, like, expected, progress)
-        return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +59,7 @@ def match(
             Remedy("map-columns", tuple(absent)),
         )
     if absent:
-        text = f"There is no column {named(absent, 20)} in {table.name}, so the answers go without it."
+        text = f"The answers go without {named(absent, 20)}: there is no such column in {table.name}."
         notes.append(Note(text, Remedy("map-columns", tuple(absent)), warning=True))
     coded = dict.fromkeys(absent, Coded.absent(len(table)))
     for position, variable in enumerate(schema.variables):
@@ -126,6 +69,7 @@ def match(
             entries = Entries(column, variable.matching)
             coded[variable.name] = Coded.of(column, variable, entries)
             notes += _unseen_notes(variable, entries, coded[variable.name], variable is schema.class_variable)
+            notes += _distant_notes(variable, entries)
     cases = Cases(len(table), {attribute.name: coded[attribute.name] for attribute in schema.attributes})
     if schema.class_variable and schema.class_variable.name in coded:
         cases = cases.with_classes(coded[schema.class_variable.name], schema.class_variable)
@@ -169,6 +113,10 @@ def _find_columns(schema: Schema, table: Table, mapping: Mapping[str, str]) -> t
     return {name: column for name, column in found.items() if column}, notes
 
 
+def _in_cases(entries: Entries, texts: Bools) -> str:
+    return f"In {counted(entries.cases(texts), 'case')}, " if len(entries.column.codes) > 1 else ""
+
+
 def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, is_class: bool) -> list[Note]:
     unseen = coded.unseen_texts
     if not unseen.any():
@@ -178,5 +126,26 @@ def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, is_class: 
     outcome = (
         "A decision for a known class counts as wrong there." if is_class else "Such cases are answered, and flagged."
     )
-    amount = counted(entries.cases(unseen), "case")
-    return [Note(f"In {amount}, {quoted(variable.name)} holds {values}, which {what}. {outcome}", warning=True)]
+    if len(coded.codes) == 1 and not is_class:
+        outcome = "The case is answered without it."
+    return [
+        Note(
+            f"{_in_cases(entries, unseen)}{quoted(variable.name)} holds {values}, which {what}. {outcome}", warning=True
+        )
+    ]
+
+
+def _distant_notes(variable: Variable, entries: Entries) -> list[Note]:
+    """A slip, another unit or an undeclared missing code would pass unseen as a value of the first or last bin."""
+    least, most = variable.extent or (0, 0)
+    width = most - least
+    floor = max(least - width, 0) if least >= 0 else least - width
+    distant = (entries.numbers < floor) | (entries.numbers > most + width)
+    if not width or not distant.any():
+        return []
+    text = (
+        f"{_in_cases(entries, distant)}{quoted(variable.name)} is far outside the training range, "
+        f"{least:g} to {most:g}: it holds {named(entries.texts(distant.nonzero()[0][:100]), 3)}. "
+        "Check the unit and the missing codes."
+    )
+    return [Note(text, warning=True)]

@@ -76,7 +76,8 @@ def gather(values: Sequence[Value], renames: Mapping[str, str]) -> tuple[tuple[s
     for value in values:
         label = renames.get(value.label) or loosely.get(fold(value.label)) or value.label
         keys[value.key] = position.setdefault(label, len(position))
-    # A file to classify may use the new names.
-    for label in set(renames.values()) & set(position):
-        keys.setdefault(typed_key(label, False), position[label])
+    # A later file may use the new names, or an old one that these cases lack.
+    for old, new in renames.items():
+        for text in (new, old) if new in position else ():
+            keys.setdefault(typed_key(text, False), position[new])
     return tuple(position), keys

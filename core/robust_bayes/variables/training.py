@@ -10,7 +10,7 @@ from ..phrases import counted, named, quoted
 from ..progress import Progress, silent
 from .cases import Cases, Coded, fit_cut_points
 from .definition import Definition, Profile, define, profile_column
-from .matching import Schema
+from .schema import Schema
 from .states import gather
 from .variable import Variable
 
@@ -45,7 +45,8 @@ def prepare(definition: Definition, class_name: str, drop_unlabelled: bool, prog
     fitted = []
     for position, attribute in enumerate(attributes):
         progress("Cutting the continuous variables", position / len(attributes))
-        fitted.append(fit_cut_points(attribute, cases, class_variable.size))
+        extended = attribute.extended_to(cases.columns[attribute.name].numbers)
+        fitted.append(fit_cut_points(extended, cases, class_variable.size))
     cells = sum(attribute.size + 1 for attribute in fitted) * (class_variable.size + 1)
     if cells > MAX_COUNT_CELLS:
         raise RocError(

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+
+from ..arrays import Floats
 from ..options import Binning, Gaps, Kind
 from ..phrases import number_text
 
@@ -25,6 +28,7 @@ class Variable:
     """A discrete variable has `labels`, and `keys` from each value to its label's position.
 
     A continuous one has `cut_points`, and also `binning` unless the user typed them.
+    Its `extent` is the least and the greatest value that a classifier has learned from.
     """
 
     name: str
@@ -35,6 +39,7 @@ class Variable:
     cut_points: tuple[float, ...] = ()
     binning: Binning | None = None
     bins: int = 0
+    extent: tuple[float, ...] = ()
     gaps: Gaps = "unknown"
 
     @property
@@ -67,6 +72,13 @@ class Variable:
     def spelling_of(self, state: int) -> str:
         """A text that is read as this state. Its label may not be one, if states were renamed."""
         return next((key for key, position in self.keys.items() if position == state), self.labels[state])
+
+    def extended_to(self, numbers: Floats) -> "Variable":
+        """With an extent that also covers these numbers, among which NaN is a gap."""
+        least, most = (float(end.reduce(numbers, initial=np.nan)) for end in (np.fmin, np.fmax))
+        if not self.is_continuous or np.isnan(least):
+            return self
+        return replace(self, extent=(min((least, *self.extent)), max((most, *self.extent))))
 
     def cut_at(self, cut_points: tuple[float, ...]) -> "Variable":
         return self if cut_points == self.cut_points else replace(self, cut_points=cut_points)

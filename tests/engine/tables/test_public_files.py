@@ -53,6 +53,7 @@ FILES = {
 }
 
 
+@pytest.mark.filterwarnings('ignore:"boat" is set aside')
 @pytest.mark.parametrize("name", FILES)
 def test_file_is_read_as_its_source_counts_it_and_cross_validates(shared, describe, name):
     *counts, class_column = FILES[name]
@@ -136,3 +137,8 @@ def test_csv_spectrum_cells(shared):
             for cells in zip(*(c.cells() for c in table.columns), strict=True)
         ]
         assert rows == json.loads((path.parents[1] / "json" / f"{path.stem}.json").read_bytes()), path.name
+
+
+def test_an_spss_nominal_with_a_stray_unlabelled_code_stays_nominal(shared, describe):
+    variables = describe(shared / "wild" / "survey_sample.sav")["variables"]
+    assert [variables[name]["kind"] for name in ("eth3", "age")] == ["nominal", "continuous"]

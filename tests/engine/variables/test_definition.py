@@ -94,7 +94,7 @@ def test_renamed_states_merge_and_travel_with_missing_codes(write, roc_json, tmp
         ("1'234", 1234),
         ("−3", -3),
         ("$5", 5),
-        ("12 %", 12),
+        ("12.3 %", 0.123),
         ("1e3", 1000),
     ],
 )

@@ -27,7 +27,7 @@ def test_a_code_is_missing_only_in_its_own_column(write, describe):
 def test_excel_errors_and_dots_are_gaps_and_a_class_without_values_is_named(write, roc_json):
     found = roc_json("learn", write("v,ill / 5,no / #NULL!,yes / .,yes"), "--class", "ill")
     assert found["training"]["missing_entries"] == 2
-    assert 'No case of class "yes" has a value of "v".' in found["notes"]
+    assert '"v" is missing in every case of class "yes".' in found["notes"]
 
 
 def test_a_column_without_values_in_the_file_or_in_a_fold_is_named(write, roc_json):
@@ -60,7 +60,7 @@ def test_the_classifiers_types_are_used(write):
 def test_an_absent_column_is_named_and_can_be_mapped(write):
     classifier, path = rb.learn(write(TRAINING), "ill"), write("age_yrs,kind / 2.5,A", "new.csv")
     without, mapped = rb.predict(classifier, path), rb.predict(classifier, path, columns={"Age": "age_yrs"})
-    assert 'no column "Age"' in without.notes[0].text
+    assert 'go without "Age"' in without.notes[0].text
     assert (without.predicted, mapped.predicted, mapped.notes) == (["no"], ["yes"], ())
 
 

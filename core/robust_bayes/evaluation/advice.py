@@ -1,0 +1,41 @@
+"""Warnings on a set of answers: few are decided, or they are no better than a guess."""
+
+from ..classifier.model import Classifier
+from ..errors import Note, Remedy
+from ..options import DecisionOptions
+from ..phrases import named, percent, quoted
+from .metrics import Score
+
+_FEWEST_TO_JUDGE = 30
+
+
+def decision_notes(classifier: Classifier, options: DecisionOptions, result: Score) -> list[Note]:
+    notes = []
+    if options.propagation == "iterative" and len(classifier.classes) > 2:
+        notes.append(Note("Iterative propagation carries no guarantee beyond two classes.", warning=True))
+    commonest, by_guessing = result.commonest
+    # Costs give up accuracy on purpose.
+    if result.decided_labelled >= _FEWEST_TO_JUDGE and result.correct <= by_guessing and not options.by_costs:
+        text = f"The accuracy is no better than that of always answering {quoted(commonest)}."
+        notes.append(Note(f"{text} See the measures by class.", warning=True))
+    if 2 * result.decided < result.cases > 1:
+        notes += _undecided_notes(classifier, result)
+    return notes
+
+
+def _undecided_notes(classifier: Classifier, result: Score) -> list[Note]:
+    counts = classifier.counts
+    gaps = sorted(zip(counts.missing_by_attribute, classifier.attributes, strict=True), reverse=True)
+    causes = [f"the class is missing in {counts.missing_classes:,} training cases"] if counts.missing_classes else []
+    ways_out = "Weak dominance always decides, without the guarantee."
+    if gappiest := [name for missing, name in gaps[:3] if missing]:
+        causes.append(f"the training data has gaps (the most are in {named(gappiest)})")
+        ways_out = f"You can ignore such variables, or assume that their gaps fall at random. {ways_out}"
+    cause = ", and ".join(causes) + ". Filled in different ways, they give different answers"
+    amount = f"Most cases are undecided ({percent(1 - result.decided / result.cases, 1)})"
+    text = f"{amount if result.decided else 'No case is decided'}: {cause if causes else 'the classes are tied'}."
+    notes = [Note(f"{text} {ways_out}", Remedy("weak-dominance"), warning=True)]
+    if counts.missing_classes:
+        text = "Leaving the cases without a class out of learning would narrow every interval."
+        notes.append(Note(text, Remedy("drop-unlabelled"), warning=True))
+    return notes

@@ -1,0 +1,69 @@
+"""A model's variables, and reading another file as their training file was read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..errors import RocError
+from ..options import ReadOptions
+from ..phrases import named, quoted
+from ..progress import Progress, silent
+from ..tables.numbers import is_number
+from ..tables.reading import Data, read_table
+from ..tables.source import Expected
+from ..tables.spelling import fold
+from ..tables.table import Table
+from .variable import Variable
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schema:
+    """A model's variables, with the columns and layout of the file that they came from."""
+
+    class_variable: Variable | None
+    attributes: tuple[Variable, ...]
+    columns: tuple[str, ...] = ()
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+    @classmethod
+    def of(cls, table: Table, class_variable: Variable | None, attributes: Sequence[Variable]) -> "Schema":
+        return cls(
+            class_variable=class_variable, attributes=tuple(attributes), columns=table.names, reading=table.reading
+        )
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return (*self.attributes, self.class_variable) if self.class_variable else self.attributes
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.class_variable.states if self.class_variable else ()
+
+    def attribute(self, name: str) -> Variable:
+        for attribute in self.attributes:
+            if fold(attribute.name) == fold(name):
+                return attribute
+        raise RocError(f"There is no attribute {quoted(name)}, only {named(a.name for a in self.attributes)}.")
+
+    def with_missing(self, codes: Mapping[str, Sequence[str]]) -> "Schema":
+        """Further missing codes for some variables; those under "" are for all."""
+
+        def extended(variable: Variable) -> Variable:
+            more = [code for name in codes if fold(name) in ("", fold(variable.name)) for code in codes[name]]
+            return replace(variable, matching=replace(variable.matching, missing=(*variable.matching.missing, *more)))
+
+        class_variable = self.class_variable and extended(self.class_variable)
+        return replace(self, class_variable=class_variable, attributes=tuple(map(extended, self.attributes)))
+
+    def read(self, data: Data, options: ReadOptions | None = None, progress: Progress = silent) -> Table:
+        """If guessing finds none of the training file's columns, the file is read again as that one was."""
+        options = options or ReadOptions()
+        expected = Expected(self.reading, self.columns)
+        table = read_table(data, options, expected, progress)
+        if not (table.paths and table.has_names and table.reading.separator) or any(map(table.find, self.columns)):
+            return table
+        like = replace(options, separator=options.separator or self.reading.separator)
+        if options.header is None and (self.columns[0] == "column 1" or any(map(is_number, table.names))):
+            like = replace(like, header=False)
+        if like.header is False or (len(table.columns) == 1 and like.separator != table.reading.separator):
+            return read_table(data, like, expected, progress)
+        return table
