@@ -38,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return run_self_test()
 
     from .crash import install_error_hook
+    from .warm_up import warm_up
     from .wizard import Wizard
 
     wizard = Wizard()
@@ -46,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         application.installEventFilter(wizard)
     wizard.show()
     if parsed.file:
+        warm_up(wizard.workspace)
         wizard.opener.open(parsed.file)
     return application.exec()
 

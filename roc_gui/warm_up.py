@@ -2,11 +2,13 @@
 
 import gc
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 
 from PySide6.QtCore import QTimer
 
+from .jobs import JobRunner
 from .steps import VIEWS, View
 from .workspace import Workspace
 
@@ -31,4 +33,21 @@ def _import_pages(workspace: Workspace, views: Sequence[View]) -> None:
         QTimer.singleShot(_TURN_MILLISECONDS, workspace, lambda: _import_pages(workspace, views[1:]))
     else:
         # What is loaded by now stays, and a search of it for garbage would stall the window.
-        workspace.viewer.submit(lambda _: import_module(_PLOTS), lambda _: gc.freeze())
+        workspace.viewer.submit(lambda _: _import_giving_way(_PLOTS, workspace.viewer), lambda _: gc.freeze())
+
+
+def _import_giving_way(name: str, runner: JobRunner) -> None:
+    """An import holds the interpreter so long that drawing a page beside it takes several times as long."""
+    thread = threading.current_thread()
+
+    class Pause:
+        def find_spec(self, *_: object, **__: object) -> None:
+            if threading.current_thread() is thread:
+                runner.give_way()
+
+    pause = Pause()
+    sys.meta_path = [pause, *sys.meta_path]  # a new list, as another thread may be walking the old one
+    try:
+        import_module(name)
+    finally:
+        sys.meta_path = [finder for finder in sys.meta_path if finder is not pause]

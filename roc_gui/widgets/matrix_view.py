@@ -66,6 +66,7 @@ class MatrixView(QTableView):
         dress(self, name)
         self._matrix = _MatrixModel(self)
         self.setModel(self._matrix)
+        self.horizontalHeader().setDefaultAlignment(RIGHT)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
 
     def show_labels(self, rows: Sequence[str], columns: Sequence[str]) -> None:
