@@ -38,8 +38,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PathLike = str | os.PathLike[str]
-
-
 Options = TypeVar("Options")
 
 
@@ -181,9 +179,8 @@ def compare_imputations(
 ) -> Comparison:
     """Compare the four imputation methods. Several `workers` need the usual `__main__` guard in a script."""
     session = _session(data, class_column, reading, variables, **_one_class(target, options))
-    answer = (
-        ask(session, Question(Experiment(_given(experiment, ExperimentOptions))), workers=workers).results[-1].answer
-    )
+    question = Question(Experiment(_given(experiment, ExperimentOptions)))
+    answer = ask(session, question, workers=workers).results[-1].answer
     assert isinstance(answer, Comparison)
     return answer
 

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 
@@ -40,6 +41,7 @@ def timed(work, *arguments, **options):
 
 
 def folds(path):
+    import_module("numpy.random")  # as for the peers, imports are outside the clock
     session = Session(Choices(paths=(str(path),), class_name="last")).read()
     done, seconds = timed(ask, session, Question(rb.FoldOptions(folds=10, repeats=10)))
     print(done.results[0].answer.accuracy, seconds)

@@ -46,7 +46,7 @@ class Counts:
         return Counts(self.classes + other.classes, tables, self.incomplete_cases + other.incomplete_cases)
 
 
-def pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: int) -> Ints:
+def _pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: int) -> Ints:
     """A value that the attribute does not know is counted as a gap."""
     cells = states * (class_count + 1)
     cells += classes
@@ -66,7 +66,7 @@ def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progre
             for attribute, table in zip(attributes, tables, strict=True):
                 progress("Learning", rows.start / len(cases))
                 states = cases.states(attribute, rows)
-                pairs = pair_counts(states, classes, attribute, class_count)
+                pairs = _pair_counts(states, classes, attribute, class_count)
                 table += pairs
                 if pairs[-1].any():
                     has_gap |= states >= attribute.size

@@ -23,9 +23,10 @@ def decide(posterior: Posterior, options: DecisionOptions, classes: Sequence[str
 
 def _first(chosen: Bools) -> Ints:
     """The first chosen class of each case."""
-    decisions = np.full(chosen.shape[1], UNDECIDED, np.int16)
-    for index in reversed(range(len(chosen))):
-        np.putmask(decisions, chosen[index], index)
+    # Arithmetic has no branches to mispredict, unlike a masked assignment or `argmax` down short columns.
+    ranks = np.arange(len(chosen), 0, -1, dtype=np.int16)[:, None]
+    best = (chosen * ranks).max(axis=0)
+    decisions: Ints = (len(chosen) + 1 - best) * (best > 0) + UNDECIDED
     return decisions
 
 

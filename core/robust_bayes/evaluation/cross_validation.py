@@ -93,7 +93,7 @@ def cross_validate(
         result = score(classes, trial.cases.classes, decided, set_sizes)
         scores.append(scores.pop() + result if index % folds.folds else result)
         tables = zip(classifier.attributes, classifier.counts.attributes, strict=True)
-        empty |= {name: None for name, table in tables if not table[:-1].any()}
+        empty |= {name: None for name, table in tables if not np.count_nonzero(table[:-1])}
         if index < folds.folds:
             classifiers.append(classifier)
             decisions[trial.rows], owners[trial.rows] = decided, index

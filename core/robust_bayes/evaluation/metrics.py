@@ -121,7 +121,7 @@ def score(classes: tuple[str, ...], truth: Ints | None, decisions: Ints, set_siz
     for rows in pieces(len(decisions)):
         actual = size if truth is None else truth[rows].astype(np.intp)
         confusion += np.bincount(actual * (size + 1) + (decisions[rows] + np.intp(1)), minlength=len(confusion))
-    table = np.roll(confusion.reshape(size + 2, size + 1), -1, axis=1)
+    table = confusion.reshape(size + 2, size + 1)[:, [*range(1, size + 1), 0]]  # the undecided go last
     if set_sizes is None:
         return Score(classes, table)
     covered = 0 if truth is None else int(np.count_nonzero(set_sizes > 0))

@@ -101,7 +101,7 @@ def _candidates(training: Training, priors: Priors, progress: Progress) -> Itera
 
 def _thinned(trial: Trial, stride: int) -> Trial:
     """On large data, all the cases are learned from but only a sample is scored."""
-    return Trial(trial.classifier, trial.cases.take(np.arange(0, len(trial.cases), stride)))
+    return trial if stride == 1 else Trial(trial.classifier, trial.cases.take(np.arange(0, len(trial.cases), stride)))
 
 
 def _with_precision(trial: Trial, precision: float | None) -> Trial:

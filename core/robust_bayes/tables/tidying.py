@@ -100,12 +100,11 @@ def with_decimal_marks(table: Table, expected: ReadOptions) -> Table:
 
 def total_row_notes(table: Table) -> list[Note]:
     """A row of totals has numbers, so it is a case; but it is hardly meant as one."""
-    lasts = (
-        trim(column.cells(slice(-1, None))[0]) for column in table.columns[:3] if column.counts[column.codes[-1]] == 1
-    )
-    if word := next((cell for cell in lasts if re.fullmatch(_TOTALS, fold(cell))), None):
-        text = f"The last row, {quoted(word)}, is read as a case. If it is none, make it a footer row."
-        return [Note(text, warning=True)]
+    for column in table.columns[:3]:
+        last = trim(column.cells(slice(-1, None))[0])
+        if re.fullmatch(_TOTALS, fold(last)) and column.counts[column.codes[-1]] == 1:
+            text = f"The last row, {quoted(last)}, is read as a case. If it is none, make it a footer row."
+            return [Note(text, warning=True)]
     return []
 
 

@@ -1,6 +1,6 @@
 """Coded cases: a table's columns bound to the variables that give their cells a state."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,7 +14,6 @@ from .variable import Variable
 
 _GAP, _UNSEEN = -1, -2
 _FEW_CUTS = 32
-_WIDE_CODES_UP_TO = 2**13
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,10 +92,7 @@ class Coded:
         return dict(zip(variable.states, cases, strict=False))
 
     def take(self, rows: Ints) -> "Coded":
-        codes = self.codes.take(rows)
-        # Each look-up would widen narrow codes again; a fold is small enough to keep them wide.
-        codes = codes.astype(np.intp) if len(rows) <= _WIDE_CODES_UP_TO else codes
-        return Coded(codes, self.lookup, self.numbers, self.is_absent, self.latest)
+        return Coded(self.codes.take(rows), self.lookup, self.numbers, self.is_absent, self.latest)
 
 
 def _bins(numbers: Floats, cuts: tuple[float, ...]) -> Ints:
@@ -109,13 +105,36 @@ def _bins(numbers: Floats, cuts: tuple[float, ...]) -> Ints:
     return bins.astype(np.intp)
 
 
+class _Taken(Mapping[str, Coded]):
+    """Some rows of each column, taken when the column is first asked for."""
+
+    def __init__(self, columns: Mapping[str, Coded], rows: Ints) -> None:
+        self._columns, self._rows = columns, rows
+        self._taken: dict[str, Coded] = {}
+
+    def __getitem__(self, name: str) -> Coded:
+        if name not in self._taken:
+            self._taken[name] = self._columns[name].take(self._rows)
+        return self._taken[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """`classes` holds each case's class, the number of classes for a gap, and one more for a new class."""
+    """`classes` holds each case's class, the number of classes for a gap, and one more for a new class.
+
+    `found` has the states that are already looked up, each beside the variable that they hold for.
+    """
 
     size: int
     columns: Mapping[str, Coded]
     classes: Ints | None = None
+    found: Mapping[str, tuple[Variable, Ints]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.size
@@ -126,11 +145,13 @@ class Cases:
         return self.classes
 
     def states(self, variable: Variable, rows: Rows = ALL) -> Ints:
+        found = self.found.get(variable.name)
+        if found and found[0] is variable:
+            return found[1][rows].astype(np.intp)
         return self.columns[variable.name].states(variable, rows)
 
     def take(self, rows: Ints) -> "Cases":
-        columns = {name: coded.take(rows) for name, coded in self.columns.items()}
-        return Cases(len(rows), columns, None if self.classes is None else self.classes[rows])
+        return Cases(len(rows), _Taken(self.columns, rows), None if self.classes is None else self.classes[rows])
 
     def with_classes(self, coded: Coded, variable: Variable) -> "Cases":
         return replace(self, classes=narrow(coded.text_states(variable), variable.unseen + 1)[coded.codes])
@@ -148,7 +169,7 @@ def fit_cut_points(variable: Variable, cases: Cases, class_count: int, held_out:
         # Usually the cases that remain still hold both ends of the range.
         held = held_out.columns[variable.name].codes if held_out is not None else coded.codes[:0]
         if all(np.count_nonzero(held == end) < coded.weights[end] for end in ends):
-            return variable.cut_at(cut_points.equal_width(*coded.numbers[list(ends)].tolist(), variable.bins))
+            return variable.cut_at(cut_points.equal_width(*map(coded.numbers.item, ends), variable.bins))
     weights = coded.weights
     if held_out is not None:
         weights = weights - held_out.columns[variable.name].weights

@@ -128,11 +128,8 @@ def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, is_class: 
     )
     if len(coded.codes) == 1 and not is_class:
         outcome = "The case is answered without it."
-    return [
-        Note(
-            f"{_in_cases(entries, unseen)}{quoted(variable.name)} holds {values}, which {what}. {outcome}", warning=True
-        )
-    ]
+    text = f"{_in_cases(entries, unseen)}{quoted(variable.name)} holds {values}, which {what}. {outcome}"
+    return [Note(text, warning=True)]
 
 
 def _distant_notes(variable: Variable, entries: Entries) -> list[Note]:
