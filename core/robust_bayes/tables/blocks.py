@@ -50,8 +50,9 @@ class BlockReader:
                 if end is None:
                     break
                 if end:
-                    block, text = memoryview(text)[:end], text[end:]
-                    waiting.append((block, pool.submit(self._parse, block)))
+                    block = memoryview(text)[:end]
+                    waiting.append((block, pool.submit(self._parse, block, b"\r" in text)))
+                    text = text[end:]
                 if len(waiting) > THREADS:
                     self._collect(*waiting.popleft())
             while waiting:
@@ -78,15 +79,16 @@ class BlockReader:
             end = text.rfind(b"\n", 0, end)
         return end + 1 if end >= 0 else None
 
-    def _parse(self, block: memoryview) -> tuple[list[Piece] | None, int]:
+    def _parse(self, block: memoryview, has_returns: bool) -> tuple[list[Piece] | None, int]:
         data = np.frombuffer(block, np.uint8)
         lines = int(np.count_nonzero(data == _NEWLINE))
-        lines += int(np.count_nonzero(data[np.flatnonzero(data == _RETURN) + 1] != _NEWLINE))
+        if has_returns:
+            lines += int(np.count_nonzero(data[np.flatnonzero(data == _RETURN) + 1] != _NEWLINE))
         if self._dialect.comment and (data == ord(self._dialect.comment)).any():
             return None, lines
         types = dict.fromkeys(self._names, _ENCODED)
         types |= {
-            name: arrow.TEXT for name, column in zip(self._names, self._columns, strict=False) if column.mostly_distinct
+            name: arrow.TEXT for name, column in zip(self._names, self._columns, strict=False) if column.seldom_repeats
         }
         try:
             parsed = pyarrow.csv.read_csv(

@@ -19,6 +19,7 @@ _MERGE_AT = 2**18
 _FIRST_MERGE_AT = 2**16
 _MOSTLY_DISTINCT_FROM = 2**15
 _MOST_MERGED = 2**20  # each merge hashes them all again
+_FEWEST_TO_JUDGE = 500
 _ROW_BATCH_CELLS = 2**18
 _MEMORY_CHECK_STEP = 2**25
 
@@ -33,7 +34,8 @@ def check_width(width: int, source: str) -> None:
 
 class ColumnBuilder:
     def __init__(self) -> None:
-        self.mostly_distinct = False
+        self.seldom_repeats = False  # within a piece, so that coding each piece is wasted work
+        self._mostly_distinct = False
         self._texts = [arrow.texts_of([])]
         self._text_count = 0
         self._codes: list[Ints] = []
@@ -43,6 +45,8 @@ class ColumnBuilder:
         self._cases = 0
 
     def add(self, texts: arrow.Texts, codes: Ints | None) -> None:
+        if codes is not None:
+            self.seldom_repeats = len(codes) >= _FEWEST_TO_JUDGE and 2 * len(texts) > len(codes)
         self._pending.append((texts, codes))
         self._pending_texts += len(texts)
         self._pending_cases += len(texts if codes is None else codes)
@@ -52,7 +56,7 @@ class ColumnBuilder:
     def _merge(self) -> None:
         new = [texts for texts, _ in self._pending]
         self._cases += self._pending_cases
-        if self.mostly_distinct:
+        if self._mostly_distinct:
             self._texts += new
             positions = np.arange(self._text_count, self._text_count + self._pending_texts)
             self._text_count += self._pending_texts
@@ -61,7 +65,7 @@ class ColumnBuilder:
             merged, positions = arrow.distinct(pa.concat_arrays(self._texts + new))
             positions = positions[self._text_count :]
             self._texts, self._text_count = [merged], len(merged)
-            self.mostly_distinct = len(merged) > min(max(_MOSTLY_DISTINCT_FROM, 0.8 * self._cases), _MOST_MERGED)
+            self._mostly_distinct = len(merged) > min(max(_MOSTLY_DISTINCT_FROM, 0.8 * self._cases), _MOST_MERGED)
         positions = narrow(positions, self._text_count)
         parts, start = [positions[:0]], 0
         for texts, codes in self._pending:
