@@ -81,22 +81,16 @@ class AnswerSource:
 
 
 def _score_fields(detections: Detections) -> list[_Field]:
-    accepted, scores, votes, members = (
-        detections.accepted,
-        detections.scores,
-        detections.votes,
-        detections.outcome.members,
-    )
+    accepted, scores, votes = detections.accepted, detections.scores, detections.votes
+    members = detections.outcome.members
     return [
         _Field(
             "Answer",
             lambda rows: [Cell(VERDICTS[ok], is_marked=not ok) for ok in accepted[rows].tolist()],
             lambda _: accepted,
         ),
-        _Field("Score", lambda rows: [Cell(f"{score:+.3f}", True) for score in scores[rows]], lambda _: scores),
-        _Field(
-            "Accepted by", lambda rows: [Cell(f"{count} of {members}", True) for count in votes[rows]], lambda _: votes
-        ),
+        _Field("Score", lambda rows: [Cell(f"{score:+.3f}") for score in scores[rows]], lambda _: scores),
+        _Field("Accepted by", lambda rows: [Cell(f"{count} of {members}") for count in votes[rows]], lambda _: votes),
     ]
 
 

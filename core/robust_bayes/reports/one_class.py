@@ -70,8 +70,9 @@ def methods(detector: Detector) -> Paragraph:
     targets, attributes = counted(detector.statistics.cases, "target"), counted(len(detector.attributes), "attribute")
     return Paragraph(
         f"A one-class detector (Khan, Hoey and Lizotte) was learned from {targets} and {attributes}, {facts['Scale']}. "
-        f"Imputation: {facts['Imputation']}, with seed {facts['Seed']}. Detector: {facts['Detector']}. The threshold "
-        f"was {facts['Threshold']}. Gaps in a case to classify were filled with their conditional means. {ASSUMPTION}"
+        f"Gaps in the targets: {facts['Imputation']}, with seed {facts['Seed']}. Detector: {facts['Detector']}. "
+        f"The threshold was {facts['Threshold']}. Gaps in a case to classify were filled with their conditional "
+        f"means. {ASSUMPTION}"
     )
 
 
