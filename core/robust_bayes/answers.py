@@ -85,7 +85,7 @@ class CaseAnswers(Answer, Protocol):
     def fields(self) -> list[Field]:
         """The verdict first."""
 
-    def subsets(self) -> dict[str, Callable[[], Bools]]:
+    def subsets(self) -> dict[str, Callable[[Progress], Bools]]:
         """The groups of cases that are worth a look, by name."""
 
     def of_case(self, case: int) -> CaseAnswer: ...

@@ -191,11 +191,12 @@ class DecisionOptions(Options):
     estimates: bool = option(
         False, "estimates", "add the likeliest class, probabilities and tipping points, or a detector's p-values"
     )
+    pending: bool = option(False, "pending", "add whether each case's unknown values could change its answer")
 
     @property
     def sets_a_rule(self) -> bool:
         """Whether it does more than ask for further columns."""
-        return replace(self, estimates=False) != DecisionOptions()
+        return replace(self, estimates=False, pending=False) != DecisionOptions()
 
     def _check(self) -> None:
         if self.gap_bias == math.inf:

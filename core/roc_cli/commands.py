@@ -97,7 +97,9 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
     if question is None:
         return session
     further = [name for name in ALL_FOLLOW_UPS if arguments[name]]
-    if "deciding" not in family.asking_choices and (question.deciding.sets_a_rule or further):
+    if "deciding" not in family.asking_choices and (
+        question.deciding.sets_a_rule or question.deciding.pending or further
+    ):
         raise RocError(f"Rules, costs and further questions concern a robust classifier, and this is a {family.name}.")
     session = ask(session, question, terminal)
     for name in further:

@@ -22,12 +22,14 @@ from robust_bayes.reports import (
     Lines,
     Panels,
     Ranges,
+    Risk,
 )
 
 from .colours import Colours
 from .control_chart import draw_control_chart
 from .curves import draw_decision_curve, draw_panel
 from .library import load_matplotlib
+from .risk import draw_risk
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,6 +45,9 @@ def draw(chart: Chart, figure: Figure, colours: Colours, has_title: bool) -> Non
     if has_title:
         title = shortened(chart.title, int((figure.get_figwidth() - _CORNER_INCHES) * _CHARACTERS_PER_INCH))
         figure.suptitle(title, x=0.01, ha="left", fontsize="medium", fontweight="bold")
+    if isinstance(chart, Risk):
+        draw_risk(figure, chart, colours)
+        return
     if isinstance(chart, Panels):
         for panel, axes in zip(chart.panels, figure.subplots(1, len(chart.panels), squeeze=False)[0], strict=True):
             draw_panel(axes, panel, colours)

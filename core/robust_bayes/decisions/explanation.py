@@ -8,7 +8,9 @@ from typing import Any
 from ..options import DecisionOptions
 from ..phrases import interval_text, listed, named, one_line, percent, quoted, shortened
 from ..records import frozen_value
-from ..reports import MOST_BARS, Block, Grid, Paragraph, Ranges, Span
+from ..reports import MOST_BARS, Block, Grid, Heading, Paragraph, Ranges, Risk, Span
+from .pending import Pending
+from .rules import undecided_word
 from .tipping import strength_text
 
 _MOST_EVIDENCE = 14
@@ -42,6 +44,7 @@ class Explanation:
     probabilities: Mapping[str, float]
     likeliest: str
     tipping_point: float
+    pending: Pending
 
     @property
     def strength(self) -> str:
@@ -98,7 +101,35 @@ def evidence_chart(explanation: Explanation) -> Ranges:
     )
 
 
+def _focus(explanation: Explanation, options: DecisionOptions) -> str:
+    """The class whose probability is told: of two, that of interest, and of more the likeliest."""
+    classes = list(explanation.intervals)
+    return (options.positive or classes[1]) if len(classes) == 2 else explanation.likeliest
+
+
+def _headline(explanation: Explanation, options: DecisionOptions) -> str:
+    name = _focus(explanation, options)
+    answer = undecided_word(options) if explanation.decision is None else quoted(explanation.decision)
+    so_far = " so far" * explanation.pending.could_flip
+    risk = (
+        f"The probability of {quoted(name)} is {percent(min(max(explanation.probabilities[name], 1e-9), 1 - 1e-9), 0)}"
+    )
+    against = f", against a threshold of {100 * options.threshold:g}%" if options.threshold else ""
+    return f"Answer{so_far}: {answer}. {risk}{against}."
+
+
+def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
+    name, pending = _focus(explanation, options), explanation.pending
+    at, best = list(explanation.intervals).index(name), explanation.probabilities[name]
+    many = {0: "fewer than 1", 100: "more than 99"}.get(round(100 * best), f"about {100 * best:.0f}")
+    reach = (pending.lower[at], pending.upper[at]) if pending.next_tests else None
+    title = f"Of 100 cases like this, {many} would be {quoted(name)}"
+    return Risk(title, best, explanation.intervals[name], reach, options.threshold)
+
+
 def case_report(explanation: Explanation, options: DecisionOptions) -> list[Block]:
+    """The answer, its picture, what is pending, the evidence, and last the figures behind them."""
+    focus = _focus(explanation, options)
     bounds = [(name, *interval) for name, interval in explanation.intervals.items()]
     names, lower, upper = zip(*sorted(bounds, key=lambda bound: -bound[2])[:MOST_BARS], strict=True)
     labels = [
@@ -113,9 +144,13 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
         (name, f"{explanation.probabilities[name]:.4f}", interval_text(low, high)) for name, low, high in bounds
     ]
     title = f"Log-odds of {quoted(explanation.leading)} against {quoted(explanation.rival)}"
+    classes = Ranges("Probability of each class", "probability", labels, [Span("", lower, upper)], scale="whole")
     return [
+        Heading(_headline(explanation, options), 3),
         Paragraph(case_sentences(explanation, options)),
-        Ranges("Probability of each class", "probability", labels, [Span("", lower, upper)], scale="whole"),
+        _risk(explanation, options),
+        *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
+        *[classes] * (len(bounds) > 2),
         evidence_chart(explanation),
         Grid("Probabilities", ("Class", "Best estimate", "Interval"), estimates),
         Grid(title, ("Attribute", "State", "Lower", "Upper"), rows, 2),
@@ -138,4 +173,5 @@ def case_figures(explanation: Explanation, options: DecisionOptions) -> dict[str
         "rival": explanation.rival,
         "evidence": [asdict(item) for item in explanation.evidence],
         "blamed": [item.name for item in explanation.blamed],
+        "pending": explanation.pending.figures(),
     }

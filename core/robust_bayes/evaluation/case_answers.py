@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import ALL, Bools, Floats, Ints, Rows
 from ..decisions import Explanation, rules
 from ..options import DecisionOptions
+from ..progress import Progress, silent
 from ..records import frozen
 from ..variables import Matched
 from .interval_model import IntervalModel, case_pieces
@@ -74,6 +75,10 @@ class ClassifiedCases:
         return self.tipping_points_of(ALL)
 
     @cached_property
+    def could_flip(self) -> Bools:
+        return self.could_flip_of(ALL)
+
+    @cached_property
     def _all(self) -> Intervals:
         return self.intervals(ALL)
 
@@ -121,6 +126,14 @@ class ClassifiedCases:
         for classifier, at in self.by_classifier(chosen):
             points[at] = classifier.tipping_points(self.matched.cases, chosen[at])
         return points
+
+    def could_flip_of(self, rows: Rows, progress: Progress = silent) -> Bools:
+        chosen, done = self._positions(rows), 0
+        flips = np.empty(len(chosen), bool)
+        for classifier, at in self.by_classifier(chosen):
+            progress("Trying the unknown values", (done := done + len(at)) / len(chosen))
+            flips[at] = classifier.could_flip(self.matched.cases, chosen[at], self.options)
+        return flips
 
     def explain(self, case: int) -> Explanation:
         """Why the case at this position, from 0, got its answer."""

@@ -81,11 +81,12 @@ class Validation:
     def report(self) -> list[Block]:
         folds, how = self.folds, "stratified" if self.predictions.matched.cases.groups is None else "by group"
         facts = [("Folds", f"{folds.folds:,}, {how}"), ("Repeats", str(folds.repeats)), ("Seed", str(folds.seed))]
-        return score_report(self.performance, facts)
+        return score_report(self.performance, facts + self.predictions.pending_facts)
 
     def figures(self) -> Json:
         rates = {name: getattr(self, name) for name in ("accuracy", "coverage", "accuracy_sd", "coverage_sd")}
-        return {"cases": self.scores[0].cases} | rates | asdict(self.folds) | self.performance.figures()
+        figures = {"cases": self.scores[0].cases} | rates | asdict(self.folds)
+        return figures | self.performance.figures() | self.predictions.pending_figures
 
     def overview(self) -> list[Block]:
         matrix = self.predictions.linked_matrix(" of the first repeat" if len(self.scores) > 1 else "")

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Rows, at_rows, pieces, total
+from ..arrays import Bools, Floats, Ints, Rows, at_rows, pieces, total
 from ..decisions import Explanation, Posterior, rules
 from ..options import DecisionOptions
 from ..progress import Progress, silent
@@ -33,6 +33,9 @@ class IntervalModel(Protocol):
     def tipping_points(self, cases: Cases, rows: Ints) -> Floats: ...
 
     def posterior(self, cases: Cases, rows: Rows, options: DecisionOptions) -> Posterior: ...
+
+    def could_flip(self, cases: Cases, rows: Ints, options: DecisionOptions) -> Bools:
+        """Whether some values for a case's own gaps would give it another answer."""
 
     def explain(self, cases: Cases, case: int, options: DecisionOptions) -> Explanation: ...
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import field, replace
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import compress, starmap
 from operator import add
 from typing import cast
@@ -10,7 +10,7 @@ from typing import cast
 import numpy as np
 
 from ..answers import Answer, CaseAnswer, Field, Json, Verdict
-from ..arrays import Bools, Floats, Ints
+from ..arrays import ALL, Bools, Floats, Ints, total
 from ..decisions import case_figures, case_report, case_sentences, evidence_chart, rules, tipping_text
 from ..errors import Note
 from ..options import DecisionOptions
@@ -68,10 +68,19 @@ class Predictions(ClassifiedCases):
         return verdict_on(self.performance)
 
     def report(self) -> list[Block]:
-        return score_report(self.performance)
+        return score_report(self.performance, self.pending_facts)
+
+    @property
+    def pending_figures(self) -> Json:
+        return {"could_flip": total(self.could_flip, self.matched.cases.counts)} if self.options.pending else {}
+
+    @property
+    def pending_facts(self) -> list[tuple[str, str]]:
+        return [("Could change with pending results", f"{cases:,}") for cases in self.pending_figures.values()]
 
     def figures(self) -> Json:
-        return count_figures(self.score, self.matched.cases.classes is not None) | self.performance.figures()
+        counts = count_figures(self.score, self.matched.cases.classes is not None)
+        return counts | self.performance.figures() | self.pending_figures
 
     def overview(self) -> list[Block]:
         return score_overview(self.performance, self.linked_matrix())
@@ -98,6 +107,7 @@ class Predictions(ClassifiedCases):
     def sheet(self, in_full: bool = False) -> Sheet:
         with_estimates = in_full or self.options.estimates or self.classifiers[0].always_estimates
         classes, with_candidates = self.classes, self.options.rule == "pairwise"
+        with_pending = in_full or self.options.pending
 
         def more(rows: slice) -> list[Column | Floats]:
             found = self.intervals(rows)
@@ -109,12 +119,14 @@ class Predictions(ClassifiedCases):
             if with_estimates:
                 likeliest = Column.labelled(classes, found.likeliest)
                 columns += [likeliest, *found.probabilities.T, self.tipping_points_of(rows)]
+            if with_pending:
+                columns.append(Column.labelled(("no", "yes"), self.could_flip_of(rows).astype(np.uint8)))
             return columns
 
         names = ["predicted", *(f"{bound}({name})" for name in classes for bound in ("lower", "upper"))]
         names += ["candidates"] * with_candidates
         names += ["likeliest", *(f"probability({name})" for name in classes), "tipping_point"] * with_estimates
-        return Sheet(self.matched.table, names, more)
+        return Sheet(self.matched.table, names + ["could_flip"] * with_pending, more)
 
     def fields(self) -> list[Field]:
         @lru_cache(maxsize=1)  # a table asks for the same rows of one column after another
@@ -138,16 +150,17 @@ class Predictions(ClassifiedCases):
             *starmap(of_class, enumerate(classes)),
         ]
 
-    def subsets(self) -> dict[str, Callable[[], Bools]]:
-        wrong = {"Wrong answers": lambda: self.wrong} if self.score.labelled else {}
-        return {self._words[-1].capitalize(): lambda: self.undecided, **wrong}
+    def subsets(self) -> dict[str, Callable[[Progress], Bools]]:
+        wrong = {"Wrong answers": lambda _: self.wrong} if self.score.labelled else {}
+        pending = {"Could change with pending results": partial(self.could_flip_of, ALL)}
+        return {self._words[-1].capitalize(): lambda _: self.undecided, **pending, **wrong}
 
     def of_case(self, case: int) -> CaseAnswer:
         why, options = self.explain(case), self.options
         word = f"{rules.rule_text(options)}: {self._words[self.decisions[case]]}"
         return CaseAnswer(
             f"{word}. Likeliest: {why.strength}",
-            case_sentences(why, options),
+            f"{case_sentences(why, options)} {why.pending.caution}".rstrip(),
             case_report(why, options),
             evidence_chart(why),
         )

@@ -21,6 +21,7 @@ from .blocks import (
     Panels,
     Paragraph,
     Ranges,
+    Risk,
     Span,
     height_in_inches,
 )

@@ -177,7 +177,17 @@ class ControlChart(NamedTuple):
     reference: tuple[float, float] | None
 
 
-Chart = Bars | Ranges | Histogram | GapMap | Lines | Forest | BiasCurve | Panels | DecisionCurve | ControlChart
+class Risk(NamedTuple):
+    """One case's probability of a class, with what the training gaps allow, and its own unknown values."""
+
+    title: str
+    best: float
+    interval: tuple[float, float]
+    pending: tuple[float, float] | None
+    threshold: float | None
+
+
+Chart = Risk | Bars | Ranges | Histogram | GapMap | Lines | Forest | BiasCurve | Panels | DecisionCurve | ControlChart
 Block = Heading | Paragraph | Command | Facts | Grid | Note | Chart
 
 
@@ -185,6 +195,8 @@ def height_in_inches(chart: Chart) -> float:
     """The height at which a chart reads well."""
     if isinstance(chart, Histogram | Lines | BiasCurve | DecisionCurve | ControlChart):
         return 3.0
+    if isinstance(chart, Risk):
+        return 1.9
     if isinstance(chart, Panels):
         return 2.6
     if isinstance(chart, Forest):

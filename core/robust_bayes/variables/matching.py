@@ -116,7 +116,24 @@ def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
         for each in schema.attributes
     )
     table = with_decimal_marks(Table(columns, name="the typed case"), schema.reading)
-    return match(schema, table)
+    matched = match(schema, table)
+    beyond = (beyond_range(each, matched.cases) for each in schema.attributes)
+    known = " ".join(note.text for note in matched.notes)
+    notes = [
+        Note(f"{quoted(each.title)} is {text}.", warning=True)
+        for each, text in zip(schema.attributes, beyond, strict=True)
+        if text and f"{quoted(each.name)} is far outside" not in known
+    ]
+    return replace(matched, notes=(*matched.notes, *notes))
+
+
+def beyond_range(attribute: Variable, case: Cases) -> str:
+    """How one case's number lies outside those that were learned from, if it does."""
+    coded = case.columns[attribute.name]
+    number, (least, most) = coded.numbers[coded.codes[0]], attribute.extent or (-np.inf, np.inf)
+    if coded.gap_texts[coded.codes[0]] or not (number < least or number > most):
+        return ""
+    return f"{'below' if number < least else 'above'} the training range, {attribute.extent_text}"
 
 
 def _find_columns(schema: Schema, table: Table, mapping: Mapping[str, str]) -> tuple[dict[str, Column], list[Note]]:

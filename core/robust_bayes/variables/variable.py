@@ -57,6 +57,10 @@ class Variable:
         return f"{text} ({self.unit})" if self.unit and f"({self.unit})" not in text else text
 
     @property
+    def extent_text(self) -> str:
+        return " to ".join(f"{end:.7g}" for end in self.extent)
+
+    @property
     def is_continuous(self) -> bool:
         return self.kind == "continuous"
 

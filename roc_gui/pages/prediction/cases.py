@@ -5,10 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from robust_bayes.answers import CaseAnswers
+from robust_bayes.answers import CaseAnswer, CaseAnswers
 from robust_bayes.arrays import Bools, Ints
 from robust_bayes.phrases import counted
+from robust_bayes.progress import Progress
 
+from ...jobs import LatestJob
 from ...widgets.answer_sources import AnswerSource
 from ...widgets.controls import Choice, label
 from ...widgets.layouts import caption, column, row
@@ -22,7 +24,8 @@ class CasesView(QWidget):
         super().__init__(parent)
         self._answers: CaseAnswers | None = None
         self._source: AnswerSource | None = None
-        self._subsets: dict[str, Callable[[], Bools]] = {}
+        self._subsets: dict[str, Callable[[Progress], Bools]] = {}
+        self._filtering, self._explaining = (LatestJob(workspace.viewer, self) for _ in range(2))
         self._subset: tuple[str, Ints | None] = ("", None)
         self._filter = Choice(self, "Show", {}, lambda _: self._apply_filter())
         self._count = label(self, muted=True, wrap=False)
@@ -40,7 +43,7 @@ class CasesView(QWidget):
         self._answers, self._source = answers, AnswerSource(answers) if answers else None
         self._subsets = answers.subsets() if answers else {}
         if answers and answers.matched.unseen():
-            self._subsets["With an unseen value"] = answers.matched.flagged
+            self._subsets["With an unseen value"] = lambda _: answers.matched.flagged()
         self.show_subset("All cases", None)
 
     def show_subset(self, name: str, cases: Ints | None) -> None:
@@ -51,9 +54,15 @@ class CasesView(QWidget):
 
     def _apply_filter(self) -> None:
         wanted = self._filter.value
-        subset = self._subset[1] if wanted == self._subset[0] else None
-        if wanted in self._subsets:
-            subset = np.flatnonzero(self._subsets[wanted]())
+        self._filtering.cancel()
+        if chosen := self._subsets.get(wanted):
+            self._show(np.arange(0))
+            self._count.setText("Looking…")
+            self._filtering.start(lambda progress: np.flatnonzero(chosen(progress)), self._show)
+        else:
+            self._show(self._subset[1] if wanted == self._subset[0] else None)
+
+    def _show(self, subset: Ints | None) -> None:
         self.table.show_source(self._source, subset)
         shown = self.table.rows.rowCount()
         self._count.setText(counted(shown, "case"))
@@ -61,9 +70,15 @@ class CasesView(QWidget):
         self._explain()
 
     def _explain(self) -> None:
-        selected = self.table.selected_rows()
-        answer = self._answers.of_case(selected[0]) if self._answers and selected else None
-        self.verdict.setText(f"Case {selected[0] + 1:,}. {answer.sentence}" if answer else "")
-        self._plot.show_chart((lambda: answer.chart) if answer else None)
-        if answer:
-            self._plot.setVisible(answer.chart is not None)
+        selected, answers = self.table.selected_rows(), self._answers
+        self._explaining.cancel()
+        self.verdict.clear()
+        self._plot.show_chart(None)
+        if answers and selected:
+            case = selected[0]
+            self._explaining.start(lambda _: answers.of_case(case), lambda answer: self._show_reasons(case, answer))
+
+    def _show_reasons(self, case: int, answer: CaseAnswer) -> None:
+        self.verdict.setText(f"Case {case + 1:,}. {answer.sentence}")
+        self._plot.show_chart(lambda: answer.chart)
+        self._plot.setVisible(answer.chart is not None)

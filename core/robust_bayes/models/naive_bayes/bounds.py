@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from ...arrays import ALL, Floats, Rows
+from ...arrays import ALL, Floats, Ints, Rows
 from ...decisions import ClassBounds, Posterior, posterior
 from ...options import Priors, Propagation
 from ...records import record
@@ -77,24 +77,28 @@ class Bounds:
         logs *= self.weights[self.stack.owners, None]
         return logs
 
-    def evidence(self, cases: Cases, term: int, rows: Rows = ALL) -> Floats:
-        """One term's row of `logs` for each case. An unseen state is clipped to the gap's."""
-        return self.logs[self.stack.rows(term)].take(self.terms[term].states(cases, rows), axis=0, mode="clip")
+    def states(self, cases: Cases | Ints, term: int, rows: Rows = ALL) -> Ints:
+        """Cases that are only imagined come as their states, terms by cases."""
+        return self.terms[term].states(cases, rows) if isinstance(cases, Cases) else cases[term, rows]
 
-    def total_evidence(self, cases: Cases, rows: Rows = ALL) -> Floats:
+    def evidence(self, cases: Cases | Ints, term: int, rows: Rows = ALL) -> Floats:
+        """One term's row of `logs` for each case. An unseen state is clipped to the gap's."""
+        return self.logs[self.stack.rows(term)].take(self.states(cases, term, rows), axis=0, mode="clip")
+
+    def total_evidence(self, cases: Cases | Ints, rows: Rows = ALL) -> Floats:
         total = self.evidence(cases, 0, rows)
         for term in np.flatnonzero(self.weights[1:]).tolist():
             total += self.evidence(cases, term + 1, rows)
         return total + np.tile(self.intercepts, 3) if self.intercepts.any() else total
 
-    def propagated(self, cases: Cases, rows: Rows, propagation: Propagation = "joint") -> Posterior:
+    def propagated(self, cases: Cases | Ints, rows: Rows, propagation: Propagation = "joint") -> Posterior:
         whole = posterior.joint(self.classes, self.total_evidence(cases, rows))
         if propagation == "joint":
             return whole
         size = whole.best.shape[1]
         first = [(np.tile(self.intercepts, (size, 3)), np.full(size, self.intercepts.any()))]
         steps = (
-            (self.evidence(cases, at, rows), term.states(cases, rows) < term.size)
+            (self.evidence(cases, at, rows), self.states(cases, at, rows) < term.size)
             for at, term in enumerate(self.terms)
             if self.weights[at]
         )

@@ -10,6 +10,7 @@ from ...decisions import Evidence, Explanation, posterior, rules
 from ...options import DecisionOptions
 from ...variables import Cases
 from .bounds import Bounds
+from .completions import Completions
 
 
 def explain(
@@ -59,6 +60,7 @@ def explain(
         dict(zip(classes, np.exp(found.log_estimates[:, 0]).tolist(), strict=True)),
         classes[rules.likeliest(found)[0]],
         tipping_point,
+        Completions(bounds, classes, options).pending(cases, case),
     )
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Rows
+from ...arrays import Bools, Floats, Ints, Rows
 from ...decisions import Explanation, Posterior
 from ...errors import Note
 from ...options import DecisionOptions, Priors
@@ -15,6 +15,7 @@ from ...progress import Progress, silent
 from ...records import frozen
 from ...variables import Cases, Schema
 from .bounds import Bounds, estimate
+from .completions import Completions
 from .counts import Counts, count
 from .explaining import explain
 from .priors import check_priors, precision_of
@@ -93,6 +94,9 @@ class Classifier:
 
     def tipping_points(self, cases: Cases, rows: Ints) -> Floats:
         return tipping_points(self.bounds, cases, rows)
+
+    def could_flip(self, cases: Cases, rows: Ints, options: DecisionOptions) -> Bools:
+        return Completions(self.bounds_at(options.gap_bias), self.classes, options).could_flip(cases, rows)
 
     def explain(self, cases: Cases, case: int, options: DecisionOptions) -> Explanation:
         point = self.tipping_points(cases, np.array([case])).item()

@@ -187,8 +187,8 @@ class Detections:
             *[Field("p-value", self.p_values.take, p_text)] * self._is_calibrated,
         ]
 
-    def subsets(self) -> dict[str, Callable[[], Bools]]:
-        return {"Outliers": lambda: self.verdicts == _OUTLIER}
+    def subsets(self) -> dict[str, Callable[[Progress], Bools]]:
+        return {"Outliers": lambda _: self.verdicts == _OUTLIER}
 
     def of_case(self, case: int) -> CaseAnswer:
         if self.verdicts[case] == _BLANK:

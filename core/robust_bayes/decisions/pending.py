@@ -1,0 +1,89 @@
+"""A case whose results are not all in: what they could still do, and which to get next."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..phrases import counted, percent, quoted, shortened
+from ..reports import Block, Grid, Paragraph
+
+_MOST_TESTS, _MOST_RESULTS = 3, 12
+
+
+class PossibleResult(NamedTuple):
+    """A state that an unknown attribute may turn out to have, with the case's answer and best estimates then."""
+
+    state: str
+    chance: float
+    predicted: str | None
+    changes_answer: bool
+    probability: tuple[float, ...]
+
+
+class NextTest(NamedTuple):
+    """`chance` is that of this attribute, measured alone, changing the answer."""
+
+    name: str
+    title: str
+    chance: float
+    results: tuple[PossibleResult, ...]
+
+    @classmethod
+    def of(cls, name: str, title: str, results: Sequence[PossibleResult]) -> "NextTest":
+        return cls(
+            name, title, min(sum((each.chance for each in results if each.changes_answer), 0.0), 1.0), tuple(results)
+        )
+
+    def swing(self, now: Floats) -> float:
+        """How far it can be expected to move the best estimates."""
+        moves = np.abs(np.array([each.probability for each in self.results]) - now).sum(axis=1)
+        return float(moves @ [each.chance for each in self.results])
+
+
+class Pending(NamedTuple):
+    """`lower` and `upper` bound each class over all states of the unknown attributes, each of which is a next test."""
+
+    lower: tuple[float, ...]
+    upper: tuple[float, ...]
+    could_flip: bool
+    next_tests: tuple[NextTest, ...]
+
+    def figures(self) -> dict[str, Any]:
+        tests = [test._asdict() | {"results": [each._asdict() for each in test.results]} for test in self.next_tests]
+        return self._asdict() | {"next_tests": tests}
+
+    @property
+    def caution(self) -> str:
+        if not self.next_tests:
+            return ""
+        unknown = counted(len(self.next_tests), "unknown value")
+        return f"Its {unknown} {'could' if self.could_flip else 'cannot'} change the answer."
+
+    def in_words(self, focus: int, name: str) -> str:
+        """With the range of the class at `focus`."""
+        low, high = percent(self.lower[focus], 0), percent(self.upper[focus], 0)
+        reach = f"stays at {low}" if low == high else f"could be from {low} to {high}"
+        first = self.next_tests[0]
+        advice = f"No one result changes it alone; {quoted(first.title)} would tell the most." * self.could_flip
+        if first.chance:
+            advice = f"Get {quoted(first.title)} next: the chance that it does is {percent(first.chance, 0)}."
+        return f"{self.caution} {advice} With all results in, the probability of {quoted(name)} {reach}.".replace(
+            "  ", " "
+        )
+
+    def report(self, focus: int, name: str, undecided: str) -> list[Block]:
+        if not self.next_tests:
+            return []
+        tests = [test for test in self.next_tests[:_MOST_TESTS] if test.chance] or self.next_tests[: self.could_flip]
+        rows = []
+        for test in tests:
+            likeliest = sorted(test.results, key=lambda each: -each.chance)[:_MOST_RESULTS]
+            for at, each in enumerate(result for result in test.results if result in likeliest):
+                answer = (each.predicted or undecided) + " (changed)" * each.changes_answer
+                shares = (percent(share, 0) for share in (each.chance, each.probability[focus]))
+                rows.append(("" if at else shortened(test.title, 40), each.state, answer, *shares))
+        header = ("Test", "If it is", "The answer is", "Chance", f"p({shortened(name, 14)})")
+        grids = [Grid("What the next result would mean", header, rows, 3)] if rows else []
+        return [Paragraph(self.in_words(focus, name)), *grids]
