@@ -56,7 +56,7 @@ def classifier_views(user):
     yield "gaps"
     user.tab("Threshold")
     yield "threshold"
-    user.pick("Rule", "Costs")
+    user.pick("Decide", "By ")
     yield "costs"
     user.click("Cancel")
     user.tab("One case")

@@ -50,12 +50,15 @@ programs = [
 folder = COLLECT(*programs, binaries, datas, name="RoC", upx=False)
 
 if sys.platform == "darwin":
-    document = {"CFBundleTypeName": "RoC classifier", "CFBundleTypeExtensions": ["roc"], "CFBundleTypeRole": "Viewer"}
+    documents = [
+        {"CFBundleTypeName": f"RoC {name}", "CFBundleTypeExtensions": [ending], "CFBundleTypeRole": "Editor"}
+        for name, ending in (("classifier", "roc"), ("project", "rocp"))
+    ]
     BUNDLE(
         folder,
         name="RoC.app",
         icon=str(icon),
         bundle_identifier="roc-classifier.RoC",
         version=__version__,
-        info_plist={"CFBundleExecutable": "roc-gui", "LSBackgroundOnly": False, "CFBundleDocumentTypes": [document]},
+        info_plist={"CFBundleExecutable": "roc-gui", "LSBackgroundOnly": False, "CFBundleDocumentTypes": documents},
     )

@@ -1,4 +1,4 @@
-"""What the wizard keeps between runs: its window, folders, recent files, and an unfinished run's choices."""
+"""What the wizard keeps between runs: its window, folders, recent files, and unfinished work, as a project."""
 
 import json
 import os
@@ -8,9 +8,11 @@ from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths
 
-from robust_bayes.choices import Choices
 from robust_bayes.errors import RocError
-from robust_bayes.storage import write_run
+from robust_bayes.session import Project, keep_project
+
+from .jobs import JobRunner, LatestJob
+from .saved import work_in
 
 _MOST_RECENT = 6
 
@@ -29,9 +31,11 @@ class Memory(QObject):
         super().__init__(parent)
         self.folder = data_folder()
         self._settings = QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat, self)
-        self._unfinished = self.folder / f"unfinished-{os.urandom(6).hex()}.json"
+        self._unfinished = self.folder / f"unfinished-{os.urandom(6).hex()}.rocp"
         self._lock = _lock_of(self._unfinished)
-        self._kept: Choices | None = None
+        self._kept: object = None
+        self.keeper = JobRunner("roc-keeper", self)
+        self._keeping = LatestJob(self.keeper, self)
 
     def recall(self, key: str, kind: type, default: Any = None) -> Any:
         try:
@@ -52,22 +56,27 @@ class Memory(QObject):
         others = [str(each) for each in self.recent if each != path]
         self.remember("recent", [str(path), *others][:_MOST_RECENT])
 
-    def keep(self, choices: Choices | None) -> None:
-        """Note the run's choices, or that there is no run. The lock tells a live run from a crashed one."""
-        if choices == self._kept:
-            return
-        self._kept = choices
+    def keep(self, project: Project | None) -> None:
+        """Note the work in hand, or that there is none. The lock tells live work from that of a crash."""
+        work = project and (work_in(project.session), project.session.checksums)
+        if work != self._kept and (self._lock.isLocked() or self._lock.tryLock(0)):
+            self._kept = work
+            self._keeping.start(lambda _: self._write(project), lambda _: None)
+
+    def _write(self, project: Project | None) -> None:
         with suppress(OSError, RocError):
-            if choices is None:
-                self._unfinished.unlink(missing_ok=True)
-                self._lock.unlock()
-            elif self._lock.isLocked() or self._lock.tryLock(0):
-                write_run(choices, self._unfinished)
+            keep_project(project, self._unfinished) if project else self._unfinished.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self.keeper.close()
+        self._write(None)
+        self._lock.unlock()
 
     def crashed_run(self) -> Path | None:
         """The latest run that no open wizard owns."""
         with suppress(OSError):
-            for path in sorted(self.folder.glob("unfinished-*.json"), key=lambda each: -each.stat().st_mtime):
+            found = (*self.folder.glob("unfinished-*.rocp"), *self.folder.glob("unfinished-*.json"))
+            for path in sorted(found, key=lambda each: -each.stat().st_mtime):
                 lock = _lock_of(path)
                 if lock.tryLock(0):
                     lock.unlock()

@@ -1,23 +1,28 @@
-"""Starting a run: from a file, the clipboard, an example, or the choices that a crash left."""
+"""Starting work: from a file, a project, the clipboard, an example, or what a crash left."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QApplication, QWidget
 
 from robust_bayes.choices import Choices
 from robust_bayes.errors import RocError
 from robust_bayes.progress import Progress
-from robust_bayes.session import Session
-from robust_bayes.storage import looks_like_model, read_run, write_bytes
+from robust_bayes.session import Project, Session, check_links, open_project
+from robust_bayes.storage import looks_like_model, looks_like_project, read_unfinished_run, write_bytes
 from roc_resources import Example
 
 from .branches import recommended
+from .saved import Saved, work_in
 from .saving import confirm_loss
 from .widgets import dialogs
 from .workspace import Step, Workspace, follow
+
+FORM_STEP = 5
 
 
 class Opener:
@@ -27,15 +32,31 @@ class Opener:
     def browse(self, title: str = "Open a database", kinds: tuple[str, ...] = dialogs.DATA_FILES) -> None:
         dialogs.choose_file(self._window, self._workspace.memory, title, kinds, self.open)
 
-    def browse_models(self) -> None:
-        self.browse("Open a saved classifier", dialogs.MODEL_FILES)
+    def browse_saved(self) -> None:
+        self.browse("Open a project or a saved classifier", dialogs.SAVED_FILES)
+
+    def browse_other_data(self) -> None:
+        """Put another file through the same choices."""
+        workspace = self._workspace
+
+        def use(path: Path) -> None:
+            workspace.notes, workspace.saved.work = (), None
+            with QSignalBlocker(workspace):
+                workspace.show(workspace.current.with_data([str(path.absolute())]))
+            workspace.step_wanted.emit(0)
+
+        dialogs.choose_file(self._window, workspace.memory, "Choose the data", dialogs.DATA_FILES, use)
 
     def open(self, path: Path) -> None:
         path = path.absolute()
-        self._start(lambda: _choices_for(path), lambda: self._workspace.memory.add_recent(path))
+        remember = partial(self._workspace.memory.add_recent, path)
+        if looks_like_project(path):
+            self._start(partial(open_project, path), remember, is_resumed=True, project=path)
+        else:
+            self._start(lambda _: _new(path), remember)
 
     def open_example(self, example: Example) -> None:
-        self._start(lambda: _choices_for(example.training, branch=example.branch))
+        self._start(lambda _: _new(example.training, branch=example.branch))
 
     def paste(self) -> None:
         """The pasted table becomes a file, so that it can be read again, restored and named in a log."""
@@ -47,14 +68,19 @@ class Opener:
             return
         path = self._workspace.memory.folder / f"pasted-{datetime.now():%Y-%m-%d-%H%M%S}.txt"
 
-        def choices() -> Choices:
+        def pasted(_: Progress) -> Project:
             write_bytes(path, text.encode(errors="replace"))
-            return _choices_for(path)
+            return _new(path)
 
-        self._start(choices, lambda: self._workspace.memory.add_recent(path))
+        self._start(pasted, lambda: self._workspace.memory.add_recent(path))
 
     def restore(self, path: Path) -> None:
-        self._start(lambda: read_run(path), lambda: self.discard(path))
+        def read(progress: Progress) -> Project:
+            if looks_like_project(path):
+                return open_project(path, progress)
+            return Project(Session(read_unfinished_run(path), logged=True))
+
+        self._start(read, lambda: self.discard(path), is_resumed=True)
 
     def discard(self, path: Path) -> None:
         with suppress(OSError):
@@ -64,37 +90,47 @@ class Opener:
     def start_again(self) -> None:
         confirm_loss(self._window, self._workspace, lambda: self._workspace.begin(None))
 
-    def _start(self, choices: Callable[[], Choices], then: Callable[[], None] = lambda: None) -> None:
+    def _start(
+        self,
+        read: Callable[[Progress], Project],
+        then: Callable[[], None] = lambda: None,
+        is_resumed: bool = False,
+        project: Path | None = None,
+    ) -> None:
         workspace = self._workspace
 
-        def land(outcome: tuple[Session, RocError | None]) -> None:
-            session, error = outcome
+        def work(progress: Progress) -> tuple[Project, Session, RocError | None]:
+            opened = read(progress)
+            return opened, *follow(opened.session, _first_steps(opened.session, is_resumed), progress)
+
+        def land(outcome: tuple[Project, Session, RocError | None]) -> None:
+            opened, session, error = outcome
+            if error and not (session.table or error.remedy or (workspace.session is None and _may_be_mended(session))):
+                workspace.complain(error)  # the work in hand stays
+                return
             if error is None:
                 then()
-                workspace.begin(session)
-            elif session.table or error.remedy or (workspace.session is None and _may_be_mended(session)):
-                workspace.begin(session)
+            saved = Saved(project, opened.holds_data, work_in(session), has_log=not session.asked)
+            with QSignalBlocker(workspace):
+                workspace.begin(session, saved, opened.notes, is_resumed)
+            workspace.step_wanted.emit(FORM_STEP if session.model else 0)
+            if error:
                 workspace.show(session, error)
-            else:
-                workspace.complain(error)  # the run in hand stays
 
-        confirm_loss(
-            self._window, workspace, lambda: workspace.start(lambda progress: _open(choices(), progress), land)
-        )
+        confirm_loss(self._window, workspace, lambda: workspace.start(work, land))
 
 
 def _may_be_mended(session: Session) -> bool:
     return any(Path(path).is_file() for path in session.choices.paths)
 
 
-def _choices_for(path: Path, branch: str = Choices.branch) -> Choices:
+def _new(path: Path, branch: str = Choices.branch) -> Project:
     if looks_like_model(path):
-        return Choices(model_path=str(path))
-    return recommended(Choices(paths=(str(path),), branch=branch))
+        return Project(Session(Choices(model_path=str(path)), logged=True))
+    return Project(Session(recommended(Choices(paths=(str(path),), branch=branch)), logged=True))
 
 
-def _open(choices: Choices, progress: Progress) -> tuple[Session, RocError | None]:
-    steps: list[Step] = (
-        [Session.learned] if choices.model_path else [Session.read, Session.fitting_table, Session.defined]
-    )
-    return follow(Session(choices, logged=True), steps, progress)
+def _first_steps(session: Session, is_resumed: bool) -> list[Step]:
+    if session.is_loaded:
+        return [Session.learned] if is_resumed else [Session.learned, Session.with_saved_rule]
+    return [*[check_links] * is_resumed, Session.read, Session.fitting_table, Session.defined]

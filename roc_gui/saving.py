@@ -8,20 +8,23 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.models.families import save_model as write_model
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart
-from robust_bayes.session import Session, with_guesses, write_log
+from robust_bayes.session import Project, is_quick_to_validate, with_usage, write_log
+from robust_bayes.session import save_project as write_project
 from robust_bayes.storage import Sheet, write_sheet
 from roc_cli.repeat import repeat_command
 
 from .plots.output import png_of, save_chart
+from .saved import work_in
 from .widgets import dialogs
 from .workspace import Workspace
 
 _SHEET_FILES = ("CSV file (*.csv)", "Excel workbook (*.xlsx)")
 _PLOT_FILES = ("PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)")
+_HOLDING, _LINKING = "Project, with a copy of the data (*.rocp)", "Project that links to the data (*.rocp)"
 TEXT_LOG, REPORT = ("Text log (*.txt)",), ("Word document (*.docx)", "Web page (*.html)")
 
 
-def _save(
+def save_as(
     parent: QWidget,
     workspace: Workspace,
     what: str,
@@ -54,32 +57,57 @@ def confirm_loss(parent: QWidget, workspace: Workspace, go_on: Callable[[], None
 
 
 def _save_all(parent: QWidget, workspace: Workspace, then: Callable[[], None]) -> None:
-    def the_rest() -> None:
-        _save_all(parent, workspace, then)
-
-    if not workspace.unsaved:
-        then()
-    elif workspace.current.model is None:  # choices are kept in the model that they give
-        workspace.advance([Session.defined, lambda session, _: with_guesses(session), Session.learned], the_rest)
-    elif not workspace.is_model_saved:
-        save_model(parent, workspace, the_rest)
+    """A project keeps everything. A saved classifier whose rule alone has changed needs none."""
+    if workspace.current.is_loaded and workspace.saved.has_log and not workspace.saved.project:
+        save_model(parent, workspace, then)
     else:
-        save_log(parent, workspace, REPORT, the_rest)
+        save_project(parent, workspace, then=then)
+
+
+def save_project(
+    parent: QWidget, workspace: Workspace, is_anew: bool = False, then: Callable[[], None] = lambda: None
+) -> None:
+    """Under its own name, unless it has none or is to be saved anew."""
+    saved = workspace.saved
+    kinds = [_HOLDING, _LINKING][:: 1 if saved.holds_data else -1]
+
+    def write(path: Path) -> None:
+        project = Project(workspace.current, kinds[0] == _HOLDING)
+
+        def land(written: Project) -> None:
+            saved.project, saved.holds_data, saved.work = path, written.holds_data, work_in(written.session)
+            workspace.memory.add_recent(path)
+            workspace.notes = written.notes
+            what = "holds a copy of the data" if written.holds_data else "links to the data"
+            workspace.show(written.session, message=f"Saved {path.name}, which {what}.")
+            then()
+
+        workspace.start(lambda progress: write_project(project, path, progress), land, is_saving=True)
+
+    if saved.project and not is_anew:
+        write(saved.project)
+        return
+    name = (saved.project or workspace.current.choices.source).name.split(".")[0]
+    dialog = dialogs.choose_file(parent, workspace.memory, "Save the project", kinds, write, save_as=name)
+    dialog.filterSelected.connect(lambda kind: kinds.insert(0, kind))
 
 
 def save_model(parent: QWidget, workspace: Workspace, then: Callable[[], None] = lambda: None) -> None:
+    """With its rule, and how it does under that rule."""
     session = workspace.current
-    model = session.model
-    if model is None:
+    if session.model is None:
         return
 
+    def write(path: Path, progress: Progress) -> None:
+        model = with_usage(session, session.fitting_rule(), is_quick_to_validate(session), progress)
+        write_model(model, path, session.inputs)
+
     def remember() -> None:
-        workspace.saved_model = model
+        workspace.saved.note_model(session)
         workspace.changed.emit()
         then()
 
-    kinds = dialogs.MODEL_FILES[:1]
-    _save(parent, workspace, model.kind, kinds, lambda path, _: write_model(model, path, session.inputs), remember)
+    save_as(parent, workspace, session.model.kind, dialogs.MODEL_FILES, write, remember)
 
 
 def save_log(
@@ -91,11 +119,11 @@ def save_log(
         write_log(session, path, repeat_command, png_of, progress)
 
     def remember() -> None:
-        workspace.is_log_saved = True
+        workspace.saved.has_log = True
         workspace.changed.emit()
         then()
 
-    _save(parent, workspace, "report" if kinds == REPORT else "log", kinds, write, remember)
+    save_as(parent, workspace, "report" if kinds == REPORT else "log", kinds, write, remember)
 
 
 def save_sheet(
@@ -106,10 +134,10 @@ def save_sheet(
     def write(path: Path, progress: Progress) -> None:
         write_sheet(sheet(), path, inputs, progress)
 
-    _save(parent, workspace, what, _SHEET_FILES, write, named_after=named_after)
+    save_as(parent, workspace, what, _SHEET_FILES, write, named_after=named_after)
 
 
 def save_plot(parent: QWidget, workspace: Workspace, chart: Chart) -> None:
     inputs = tuple(workspace.current.inputs)
 
-    _save(parent, workspace, "plot", _PLOT_FILES, lambda path, _: save_chart(chart, path, inputs))
+    save_as(parent, workspace, "plot", _PLOT_FILES, lambda path, _: save_chart(chart, path, inputs))

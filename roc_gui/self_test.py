@@ -1,6 +1,7 @@
 """`--self-test`: uses every library once, so that a broken installation or build shows before a user meets it."""
 
 import os
+import shutil
 import tempfile
 import time
 import traceback
@@ -17,12 +18,13 @@ from robust_bayes.choices import Choices, Question
 from robust_bayes.limits import require_memory
 from robust_bayes.models.naive_bayes.report import learned_chart
 from robust_bayes.options import DetectorKind
-from robust_bayes.reports import ControlChart
+from robust_bayes.reports import ControlChart, Paragraph
 from robust_bayes.session import Session, ask, follow_up, write_log
 from roc_cli.repeat import repeat_command
 from roc_resources import EXAMPLES, format_samples, help_text, licences_text
 
 from .plots.output import png_of, save_chart
+from .printing import paint_page
 from .steps import STEPS, view_of
 from .wizard import Wizard
 
@@ -105,6 +107,26 @@ def _word_report(folder: Path) -> None:
     _expect(all(part in text for part in ("<w:tbl>", "<w:drawing>", "Logistic regression")), "the report lacks a part")
 
 
+def _project(folder: Path) -> None:
+    data = Path(shutil.copy(_PATIENTS.training, folder))
+    deciding = rb.DecisionOptions(threshold=0.2, positive="ill")
+    before = rb.cross_validate(data, "diagnosis", deciding=deciding, project=folder / "work.rocp")
+    data.unlink()
+    after = rb.run_project(folder / "work.rocp")
+    _expect(after.answers[0].figures() == before.figures(), "the project gives another result")
+    loaded = _answers_once_loaded(after.model, _PATIENTS.new_cases, folder)
+    _expect(loaded.options == deciding and loaded.could_flip.any(), "the rule was not kept, or nothing is pending")
+
+
+def _printing(folder: Path) -> None:
+    from PySide6.QtPrintSupport import QPrinter
+
+    printer = QPrinter()
+    printer.setOutputFileName(str(folder / "page.pdf"))
+    paint_page([Paragraph("One case")], printer)
+    _expect((folder / "page.pdf").read_bytes().startswith(b"%PDF"), "nothing was printed")
+
+
 def _wizard(folder: Path) -> None:
     os.environ["ROC_HOME"] = str(folder)  # the user's own settings stay as they are
     _expect("numpy" in licences_text(), "the licences are missing")
@@ -135,6 +157,8 @@ _CHECKS: dict[str, Callable[[Path], None]] = {
     "worker processes": _worker_processes,
     "plots": _plots,
     "Word report": _word_report,
+    "projects": _project,
+    "printing": _printing,
     "wizard": _wizard,
 }
 

@@ -61,12 +61,13 @@ class StepPage(QWizardPage):
             self._build()
         view = view_of(self._step, workspace.session)
         page = self._page_for(view)
+        page.follow()
         if workspace.job is None and not workspace.stopped and (steps := page.needs()):
-            workspace.advance(steps)  # which comes back here
+            workspace.advance(steps, can_undo=False)  # which comes back here
             return
         self.setTitle(page.title(view.title))
         self.help.show_topic(view.help if with_help else None)
-        self.problem.show_error(workspace.error)
+        self.problem.show_error(workspace.error) if workspace.error else self.problem.show_notes(workspace.notes)
         self._scroll.setEnabled(not workspace.is_saving)
         self._wants_focus |= workspace.is_saving  # which a disabled page has lost
         self.status.refresh(can_resume=workspace.stopped and workspace.error is None and bool(page.needs()))

@@ -2,6 +2,7 @@
 
 import gc
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import (
@@ -14,13 +15,14 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWizard
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QPushButton, QWizard
 
 from roc_resources import icon_path
 
 from . import theme
 from .opening import Opener
 from .plots.library import load_matplotlib
+from .project_menu import ProjectMenu
 from .saving import confirm_loss
 from .step_page import StepPage
 from .steps import SKIPPED_WHEN_LOADED, STEPS, view_of
@@ -43,8 +45,8 @@ class Wizard(QWizard):
         super().__init__()
         self.workspace = Workspace(self)
         self.opener = Opener(self.workspace, self)
-        self._with_help = self._is_closed = False
-        self._run = self.workspace.runs
+        self._with_help = self._is_closed = self._is_jumping = False
+        self._start = self.workspace.starts
         self._step_list = StepList(self)  # first: on Windows, setting the style sends a resize event at once
         theme.apply_theme(self.workspace.memory.recall("dark", bool, theme.system_is_dark()))
         self.setWindowIcon(QIcon(str(icon_path())))
@@ -54,6 +56,7 @@ class Wizard(QWizard):
             relic.hide()  # on Windows, the back button of the Aero style outlives that style
         self.setAcceptDrops(True)
         self._step_list.clicked.connect(self._go_back_to)
+        self.menu = ProjectMenu(self, self.workspace, self.opener)
         self.setSideWidget(self._step_list)
         self._set_buttons()
         self._pages = [StepPage(step, self.workspace, self.opener, self) for step in range(STEPS)]
@@ -61,6 +64,7 @@ class Wizard(QWizard):
             self.addPage(page)
         self._place()
         self.workspace.changed.connect(self._refresh)
+        self.workspace.step_wanted.connect(self._go_to)
         self.currentIdChanged.connect(self._enter)
         QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, self._warm_up)
 
@@ -70,11 +74,15 @@ class Wizard(QWizard):
         self.workspace.viewer.submit(lambda _: load_matplotlib(), lambda _: gc.freeze())
 
     def _set_buttons(self) -> None:
-        self.setOptions(Option.HaveHelpButton | Option.HaveCustomButton1 | Option.HaveCustomButton2)
-        left = [Button.HelpButton, Button.CustomButton1, Button.CustomButton2]
+        self.setOptions(
+            Option.HaveHelpButton | Option.HaveCustomButton1 | Option.HaveCustomButton2 | Option.HaveCustomButton3
+        )
+        left = [Button.CustomButton3, Button.HelpButton, Button.CustomButton1, Button.CustomButton2]
         self.setButtonLayout(
             [*left, Button.Stretch, Button.BackButton, Button.NextButton, Button.FinishButton, Button.CancelButton]
         )
+        self.setButtonText(Button.CustomButton3, "&Project")
+        cast(QPushButton, self.button(Button.CustomButton3)).setMenu(self.menu)
         self.setButtonText(Button.CustomButton1, "About")
         self.setButtonText(Button.CancelButton, "&Quit")
         self.button(Button.HelpButton).setCheckable(True)
@@ -82,7 +90,6 @@ class Wizard(QWizard):
         self.button(Button.CustomButton1).clicked.connect(lambda: dialogs.about(self))
         self.button(Button.CustomButton2).clicked.connect(self._toggle_theme)
         QShortcut(QKeySequence("F1"), self).activated.connect(self._toggle_help)
-        QShortcut(QKeySequence.StandardKey.Open, self).activated.connect(self.opener.browse)
 
     def _place(self) -> None:
         room = self.screen().availableGeometry().size()
@@ -100,10 +107,12 @@ class Wizard(QWizard):
     def is_idle(self) -> bool:
         """Whether no job is running and no plot is about to be drawn."""
         waiting = any(timer.isActive() for timer in self.findChildren(QTimer, "plot delay"))
-        return self.workspace.worker.is_idle and self.workspace.viewer.is_idle and not waiting
+        runners = (self.workspace.worker, self.workspace.viewer, self.workspace.memory.keeper)
+        return all(each.is_idle for each in runners) and not waiting
 
     def _enter(self, step: int) -> None:
         if step >= 0 and not self._is_closed:
+            self.workspace.step = step
             self.step_page.enter()
             if self.workspace.job and not self.workspace.job.outlives_page:
                 self.workspace.cancel()
@@ -111,17 +120,15 @@ class Wizard(QWizard):
 
     def _refresh(self) -> None:
         session = self.workspace.session
-        if self._run != self.workspace.runs:
-            self._run = self.workspace.runs
-            for page in self._pages:
-                page.forget_run()
-            if self.currentId() > 0:
-                self.restart()
-                return
+        if self._start != self.workspace.starts:
+            self._go_to(0)
+            return
         skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
         self._step_list.show_steps([view_of(step, session).name for step in range(STEPS)], self.currentId(), skipped)
-        source = session and session.choices.source.name
-        self.setWindowTitle(f"{source} – RoC" if source else "RoC")
+        source = session and (self.workspace.saved.project or session.choices.source).name
+        is_changed = bool(self.workspace.saved.project and self.workspace.unsaved)
+        self.setWindowTitle(f"{source}{' (changed)' * is_changed} – RoC" if source else "RoC")
+        self.menu.refresh()
         self.setButtonText(Button.CustomButton2, "Light" if theme.is_dark(QApplication.palette()) else "Dark")
         self.button(Button.HelpButton).setChecked(self._with_help)
         self.step_page.refresh(self._with_help)
@@ -129,11 +136,27 @@ class Wizard(QWizard):
 
     def _go_back_to(self, step: int) -> None:
         if step in self.visitedIds() and not self.workspace.is_saving:
-            # Only back() unwinds the history that Next relies on. The pages on the way are not entered.
+            self._go_to(step)
+
+    def _go_to(self, step: int) -> None:
+        """The pages on the way are not entered."""
+        if self._start != self.workspace.starts:
+            self._start = self.workspace.starts
+            for page in self._pages:
+                page.forget_run()
             with QSignalBlocker(self):
-                while self.currentId() > step:
-                    self.back()
-            self._enter(step)
+                self.restart()
+        self._is_jumping = True
+        with QSignalBlocker(self):
+            while self.currentId() > step:  # only back() unwinds the history that Next relies on
+                self.back()
+            while 0 <= self.currentId() < step:
+                self.next()
+        self._is_jumping = False
+        self._enter(self.currentId())
+
+    def validateCurrentPage(self) -> bool:
+        return self._is_jumping or super().validateCurrentPage()
 
     def _make_room(self) -> None:
         self._step_list.set_compact(self.width() < _ROOMY_WIDTH + (_HELP_WIDTH if self._with_help else 0))

@@ -7,16 +7,18 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from robust_bayes.choices import Choices
-from robust_bayes.errors import RocError, out_of_memory
+from robust_bayes.errors import Note, RocError, out_of_memory
 from robust_bayes.progress import Progress
-from robust_bayes.session import Session, keeping_history
+from robust_bayes.session import Project, Session, keeping_history
 from roc_cli.repeat import repeat_command
 
+from .history import History
 from .jobs import Job, JobRunner
 from .memory import Memory
+from .saved import Saved
 
 T = TypeVar("T")
 _OBJECTION_SECONDS = 1.0
@@ -27,6 +29,7 @@ class Workspace(QObject):
     """`changed` asks the page on show to redraw. `stopped` means that the last job failed or was cancelled."""
 
     changed = Signal()
+    step_wanted = Signal(int)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -40,9 +43,10 @@ class Workspace(QObject):
         self.stopped = False
         self.error: RocError | None = None
         self.message = ""
-        self.runs = 0
-        self.saved_model: object = None
-        self.is_log_saved = True
+        self.notes: Sequence[Note] = ()  # on the project's files
+        self.starts = self.step = 0
+        self.is_resumed = False
+        self.saved, self.history = Saved(), History()
         self._complained_at = -math.inf
 
     @property
@@ -51,37 +55,39 @@ class Workspace(QObject):
         return self.session
 
     @property
-    def is_model_saved(self) -> bool:
-        return self.current.is_loaded or self.current.model is self.saved_model
-
-    @property
     def unsaved(self) -> list[str]:
         """What closing now would lose."""
-        session, lost = self.session, []
-        if session is None:
-            return []
-        if session.model and not self.is_model_saved:
-            lost.append(f"the {session.choices.branch}")
-        elif not session.model and session.choices.is_edited:
-            lost.append("your choices")
-        if not self.is_log_saved:
-            lost.append("the log of results")
-        return lost
+        return self.saved.lacks(self.session) if self.session else []
 
-    def begin(self, session: Session | None) -> None:
-        """Start another run."""
-        self.runs += 1
-        self.session, self.saved_model, self.is_log_saved = None, None, True
+    def begin(
+        self, session: Session | None, saved: Saved | None = None, notes: Sequence[Note] = (), is_resumed: bool = False
+    ) -> None:
+        """Start on other work."""
+        self.starts += 1
+        self.session, self.saved, self.history = None, saved or Saved(), History()
+        self.notes, self.is_resumed = notes, is_resumed
         self.show(session)
 
-    def show(self, session: Session | None, error: RocError | None = None, message: str = "") -> None:
+    def show(
+        self, session: Session | None, error: RocError | None = None, message: str = "", can_undo: bool = True
+    ) -> None:
         self._drop_job()
         if session and self.session and session is not self.session:
-            self.is_log_saved &= all(result in self.session.results for result in session.results)
+            self.saved.has_log &= all(result in self.session.results for result in session.results)
             session = keeping_history(self.session, session, repeat_command)
+            if can_undo and session.choices != self.session.choices:
+                self.history.leave(self.session, self.step)
         self.session, self.error, self.message, self.stopped = session, error, message, error is not None
-        self.memory.keep(session.choices if session else None)
+        self.memory.keep(Project(session, self.saved.holds_data) if session else None)
         self.changed.emit()
+
+    def travel(self, is_back: bool) -> None:
+        """Undo or redo, on the page where the change was made."""
+        if (self.history.past if is_back else self.history.future) and not self.is_saving:
+            session, step = self.history.travel(self.current, is_back)
+            with QSignalBlocker(self):  # this page may not suit the other choices
+                self.show(session, can_undo=False)
+            self.step_wanted.emit(step)
 
     def resume(self) -> None:
         """Redraw, without the last error; a running job goes on."""
@@ -129,12 +135,12 @@ class Workspace(QObject):
         self.error, self.message, self.stopped = None, "", False
         self.changed.emit()
 
-    def advance(self, steps: Sequence[Step], then: Callable[[], None] | None = None) -> None:
+    def advance(self, steps: Sequence[Step], then: Callable[[], None] | None = None, can_undo: bool = True) -> None:
         """Work the steps out. If one fails, the results of those before it are kept."""
         session = self.current
 
         def land(outcome: tuple[Session, RocError | None]) -> None:
-            self.show(*outcome)
+            self.show(*outcome, can_undo=can_undo)
             if then and outcome[1] is None:
                 then()
 
@@ -158,7 +164,7 @@ class Workspace(QObject):
         self._drop_job()
         self.worker.close()
         self.viewer.close()
-        self.memory.keep(None)
+        self.memory.close()
 
 
 def follow(session: Session, steps: Sequence[Step], progress: Progress) -> tuple[Session, RocError | None]:

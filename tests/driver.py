@@ -3,6 +3,7 @@
 import time
 
 from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -106,6 +107,14 @@ class Driver:
     def press(self, key):
         window = self.dialog or self.wizard
         QTest.keyClick(window.focusWidget() or window, key)
+        self.settle()
+
+    def keys(self, sequence):
+        """A shortcut, which only the active window hears."""
+        self.wizard.windowHandle().requestActivate()
+        self.settle()
+        assert QApplication.activeWindow() is self.wizard
+        QTest.keySequence(self.wizard.focusWidget() or self.wizard, QKeySequence(sequence))
         self.settle()
 
     def pick(self, name, text):

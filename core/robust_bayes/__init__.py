@@ -13,10 +13,12 @@ from .api import (
     learn_detector,
     load,
     predict,
+    run_project,
     save,
     screen,
     to_frame,
     update,
+    with_rule,
 )
 from .errors import RocError
 from .models.naive_bayes.model import Classifier
@@ -57,8 +59,10 @@ __all__ = [
     "learn_detector",
     "load",
     "predict",
+    "run_project",
     "save",
     "screen",
     "to_frame",
     "update",
+    "with_rule",
 ]

@@ -1,6 +1,6 @@
 """What any model's results can say of themselves. Sessions, logs and front ends need to know nothing else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from .arrays import Bools, Floats, Ints
@@ -34,6 +34,16 @@ class Verdict(NamedTuple):
         return " ".join([*self.sentences, *([f"Be wary: {'; '.join(self.cautions)}."] if self.cautions else [])])
 
 
+Points = tuple[Sequence[float], Sequence[float]]
+
+
+class Measured(NamedTuple):
+    """What is kept of a validation, to set beside others: each measure as it is shown, and the curves by name."""
+
+    measures: Mapping[str, str]
+    curves: Mapping[str, Points]
+
+
 class Answer(Finding, Protocol):
     """The answer to a question that was put to a model."""
 
@@ -49,6 +59,9 @@ class Answer(Finding, Protocol):
         """The report as a page shows it."""
 
     def in_a_line(self) -> str: ...
+
+    def measured(self) -> Measured | None:
+        """None unless the true classes were known."""
 
     def decided_by(self, options: DecisionOptions, progress: Progress) -> "Answer | None":
         """The answer under another rule, if it needs no learning."""

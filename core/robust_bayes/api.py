@@ -5,12 +5,13 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, overload
 
 from .answers import answers_sheet
 from .choices import Choices, Experiment, Question, Screening
-from .errors import RocError
-from .evaluation import Predictions, Validation, curves_of, thresholds_of
+from .decisions import cost_matrix
+from .errors import Note, RocError
+from .evaluation import Predictions, Usage, Validated, Validation, curves_of, thresholds_of
 from .models.families import family_of, load_model, save_model
 from .models.naive_bayes.model import Classifier
 from .models.one_class.comparison import Comparison
@@ -28,7 +29,18 @@ from .options import (
 )
 from .progress import silent
 from .readers.reading import Data, read_table
-from .session import Session, ask, description_of, follow_up
+from .session import (
+    Project,
+    Session,
+    ask,
+    check_project_name,
+    description_of,
+    follow_up,
+    reopened,
+    runs_figures,
+    save_project,
+    with_usage,
+)
 from .storage import Sheet, write_sheet
 from .tables import Column, File
 from .variables import match, shaped
@@ -47,9 +59,15 @@ def _given(options: Group | None, group: type[Group]) -> Group:
     return group() if options is None else options
 
 
-def _learned(session: Session) -> Any:
+def _kept(session: Session, project: PathLike | None) -> Session:
+    if project is not None:
+        save_project(Project(session), Path(project))
+    return session
+
+
+def _learned(session: Session, project: PathLike | None = None) -> Any:
     """The model, with every note of its run."""
-    session = session.learned()
+    session = _kept(session.learned(), project)
     return replace(cast(Any, session.model), notes=tuple(session.notes))
 
 
@@ -59,6 +77,7 @@ def _session(
     reading: ReadOptions | None,
     variables: VariableOptions | None,
     group: str | int | None = None,
+    project: PathLike | None = None,
     **more: Any,
 ) -> Session:
     table = read_table(data, _given(reading, ReadOptions))
@@ -75,6 +94,13 @@ def _session(
         choices, variables=replace(variables, columns=columns).for_classifier(choices.classifier.classifier)
     )
     session = Session(choices, table=table).defined()
+    if project is not None:
+        check_project_name(Path(project))
+        if not isinstance(data, str | os.PathLike):
+            raise RocError("A project needs its data as a file. Write the table to one first.")
+        choices = replace(choices, paths=(os.fspath(data),), reading=_given(reading, ReadOptions))
+        session = replace(session, choices=choices, logged=True)
+        session = replace(session, checksums=session.checksums_of(table.files, silent))
     assert session.definition is not None
     # A program may never look at the notes, and must not take stray words for gaps unawares.
     for name, profile in session.definition.profiles.items():
@@ -94,10 +120,11 @@ def learn(
     drop_unlabelled: bool = False,
     tune: bool = False,
     group: str | int | None = None,
+    project: PathLike | None = None,
 ) -> Classifier:
     """Learn a robust classifier. `class_column` is a name, a number from 1, or "last"."""
     more = _robust(options, priors, drop_unlabelled, tune)
-    return cast(Classifier, _learned(_session(data, class_column, reading, variables, group, **more)))
+    return cast(Classifier, _learned(_session(data, class_column, reading, variables, group, project, **more), project))
 
 
 def update(
@@ -138,7 +165,10 @@ def predict(
         raise RocError(f"A {family.name} takes no decision rule: it has its own threshold.")
     matched = match(model.schema, model.schema.read(data, _given(reading, ReadOptions)), columns)
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
-    return cast(Predictions | Detections, family.answer(model, matched, _given(deciding, DecisionOptions), silent))
+    own = _given(deciding, DecisionOptions)
+    if model.usage and (deciding is None or ((own.estimates or own.pending) and not own.sets_a_rule)):
+        own = model.usage.overridden(estimates=own.estimates, pending=own.pending)
+    return cast(Predictions | Detections, family.answer(model, matched, own, silent))
 
 
 def cross_validate(
@@ -155,11 +185,13 @@ def cross_validate(
     tune: bool = False,
     group: str | int | None = None,
     baselines: bool = False,
+    project: PathLike | None = None,
 ) -> Validation:
     """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options."""
     more = _robust(options, priors, drop_unlabelled, tune)
     question = Question(_given(folds, FoldOptions), _given(deciding, DecisionOptions))
-    session = ask(_session(data, class_column, reading, variables, group, **more), question)
+    session = _session(data, class_column, reading, variables, group, project, **more)
+    session = _kept(ask(session.choosing(session.choices.asking(question)), question), project)
     answer = cast(Validation, session.results[-1].answer)
     if baselines:
         (found,) = follow_up(session, session.results[-1], "baselines").results[-1].findings.values()
@@ -198,13 +230,14 @@ def learn_detector(
     group: str | int | None = None,
     time: str | None = None,
     reference: tuple[object, object] = (None, None),
+    project: PathLike | None = None,
 ) -> Detector:
     """Learn a one-class detector from the cases of the `target` class, or from all cases.
 
     `reference` has the first and the last `time`, or row from 1, to learn from. Either may be None.
     """
     chosen = _one_class(target, options) | _period(time, reference)
-    return cast(Detector, _learned(_session(data, class_column, reading, variables, group, **chosen)))
+    return cast(Detector, _learned(_session(data, class_column, reading, variables, group, project, **chosen), project))
 
 
 def screen(
@@ -254,6 +287,42 @@ def compare_imputations(
 def _one_class(target: object, options: DetectorOptions | None) -> dict[str, Any]:
     label = None if target is None else str(target)
     return {"branch": Detector.kind, "target": label, "detector": _given(options, DetectorOptions)}
+
+
+def with_rule(
+    classifier: Classifier, deciding: DecisionOptions, *, validation: Validation | None = None, note: str = ""
+) -> Classifier:
+    """The classifier with a rule that `predict` uses and `save` keeps. `validation` must be under that rule."""
+    if "deciding" not in family_of(classifier).asking_choices:
+        raise RocError("A detector takes no decision rule: it has its own threshold.")
+    cost_matrix(_given(deciding, DecisionOptions), classifier.classes)  # which refuses a rule for other classes
+    usage = Usage.of(_given(deciding, DecisionOptions), classifier.classes, str(note), None)
+    if validation is None:
+        return replace(classifier, usage=usage)
+    tried = validation.predictions if isinstance(validation, Validation) else None
+    if not tried or Usage.of(tried.options, tried.classes, str(note), None) != usage:
+        raise RocError("The validation must be what cross_validate gives with the same `deciding`.")
+    return replace(classifier, usage=usage._replace(validated=Validated.of(validation)))
+
+
+class ProjectResult(NamedTuple):
+    """`answers` has one for each question that the project holds, and `runs` is as in the command's JSON."""
+
+    model: Classifier | Detector
+    answers: tuple[Predictions | Detections | Validation | Comparison, ...]
+    runs: list[dict[str, Any]]
+    notes: tuple[Note, ...]
+
+
+def run_project(path: PathLike, *, data: PathLike | None = None, run: str | int | None = None) -> ProjectResult:
+    """Run a `.rocp` file again: on other `data`, if that is given, and with the choices of a `run`."""
+    project = reopened(Path(path), [] if data is None else [os.fspath(data)], None if run is None else str(run))
+    session = project.session
+    model = session.model if session.is_loaded else with_usage(session, session.choices.deciding, False)
+    answers = tuple(result.answer for result in session.results)
+    return ProjectResult(
+        cast(Any, model), cast(Any, answers), runs_figures(session.runs), (*project.notes, *session.notes)
+    )
 
 
 def save(model: Classifier | Detector, path: PathLike) -> None:

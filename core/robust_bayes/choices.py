@@ -1,6 +1,6 @@
 """Everything that the user has chosen, and the questions that they can put to a model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,8 @@ class Choices(Options):
     tune: bool = option(False, "tune", "choose binning, precision and attributes")
     detector: options.DetectorOptions = field(default_factory=options.DetectorOptions)
     deciding: options.DecisionOptions = field(default_factory=options.DecisionOptions)
+    ignore_saved_rule: bool = option(False, "ignore the saved rule", "start from the default rule")
+    note: str = option("", "note", "a line about the classifier, which is saved with its rule")
     case_file: CaseFile | None = None
     typed_case: Mapping[str, str] = field(default_factory=dict)
     folds: options.FoldOptions = field(default_factory=options.FoldOptions)
@@ -60,6 +62,29 @@ class Choices(Options):
         tedious = ("reading", "variables", "priors", "detector", "deciding")
         usual = Choices().with_classifier(self.classifier.classifier)
         return any(getattr(self, name) != getattr(usual, name) for name in tedious)
+
+    def asking(self, question: "Question") -> "Choices":
+        """With the controls as they stand for this question."""
+        match question.subject:
+            case CaseFile() as file:
+                own = replace(self, case_file=file)
+            case TypedCase(values):
+                own = replace(self, typed_case=values)
+            case Experiment(all_methods=True) as experiment:
+                own = replace(self, experiment=experiment.options)
+            case options.FoldOptions() as folds:
+                own = replace(self, folds=folds)
+            case Experiment(options=own_folds):
+                folds = options.FoldOptions(folds=own_folds.folds, repeats=own_folds.repeats, seed=own_folds.seed)
+                own = replace(self, folds=folds)
+            case _:
+                own = self
+        return replace(own, deciding=question.deciding)
+
+    def with_paths(self, changed: Callable[[str], str]) -> "Choices":
+        paths, model_path = tuple(map(changed, self.paths)), self.model_path and changed(self.model_path)
+        file = self.case_file and replace(self.case_file, path=changed(self.case_file.path))
+        return replace(self, paths=paths, model_path=model_path, case_file=file)
 
     def with_classifier(self, kind: options.ClassifierKind) -> "Choices":
         """Another classifier, with its own bins in place of those that this one brought."""
@@ -190,3 +215,7 @@ Subject = CaseFile | TypedCase | Unlabelled | Screening | options.FoldOptions | 
 class Question:
     subject: Subject
     deciding: options.DecisionOptions = field(default_factory=options.DecisionOptions)
+
+    def with_paths(self, changed: Callable[[str], str]) -> "Question":
+        file = self.subject
+        return replace(self, subject=replace(file, path=changed(file.path))) if isinstance(file, CaseFile) else self

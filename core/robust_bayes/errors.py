@@ -37,6 +37,7 @@ class Action(Enum):
     USE_WEIGHTED = "Use it", "--classifier weighted"
     RAISE_CAUTION = "Raise the caution", "--caution"
     MAP_COLUMNS = "Match columns…", "--map VARIABLE=COL"
+    FIND_DATA = "Choose the data…", "--data FILE"
     NAME_POSITIVE = "Apply it to the other", "--positive"
 
     def __init__(self, button: str, flag: str) -> None:

@@ -24,6 +24,7 @@ from robust_bayes.choices import (
 )
 from robust_bayes.declaring import options_of
 from robust_bayes.errors import RocError
+from robust_bayes.evaluation import Usage
 from robust_bayes.models.families import ALL_FOLLOW_UPS, FAMILIES
 from robust_bayes.phrases import listed, quoted
 from robust_bayes.storage import Document, Number, ReadingV1, as_type, parse_json
@@ -53,9 +54,9 @@ class Arguments:
                 if others:
                     raise RocError(f"One file is needed, and {len(others) + 1} match, such as {others[0]}.")
         self.reading = options.ReadOptions(**self._values(flags_of(options.ReadOptions)))
-        self.deciding = options.DecisionOptions(
-            **self._values(flags_of(options.DecisionOptions), costs=self._settings.costs)
-        )
+        costs = {"costs": self._settings.costs} if self._settings.costs else {}
+        self._deciding = self._values(flags_of(options.DecisionOptions), **costs)
+        self.deciding = options.DecisionOptions(**self._deciding)
 
     def __getitem__(self, name: str) -> Any:
         """None for a flag that was not given, or that this command does not have."""
@@ -79,8 +80,13 @@ class Arguments:
         return [Path(path) for path in (*self["data"], self["test"], model, settings) if path]
 
     @property
+    def is_logged(self) -> bool:
+        return bool(self["log"] or self["save_project"])
+
+    @property
     def outputs(self) -> dict[str, Path]:
-        return {flag: Path(self[flag]) for flag in ("output", "predictions", "completed", "log") if self[flag]}
+        flags = ("output", "predictions", "completed", "log", "save_project")
+        return {flag: Path(self[flag]) for flag in flags if self[flag]}
 
     def choices(self, table: Table, start: Choices) -> Choices:
         """The choices that name columns, and so wait for the table."""
@@ -146,13 +152,14 @@ class Arguments:
             values["count"] = found.name
         return options.VariableOptions(**values, **everywhere, columns=own)
 
-    def question(self, names: Sequence[str]) -> Question | None:
-        """What the command asks of a model that was learned from columns of these names."""
+    def question(self, names: Sequence[str], usage: Usage | None = None) -> Question | None:
+        """What the command asks of a model that was learned from columns of these names, and saved with this rule."""
         subjects = list(self._subjects(names))
         if len(subjects) > 1:
             raise RocError("Classify one thing at a time: a file, --case, --classify-unlabelled or --screen.")
         if subjects:
-            return Question(subjects[0], self.deciding)
+            is_saved = usage and not self["ignore_saved_rule"]
+            return Question(subjects[0], usage.overridden(**self._deciding) if usage and is_saved else self.deciding)
         if self["reference_from"] or self["reference_until"]:
             return Question(Screening(), self.deciding)
         if self["command"] == "predict":

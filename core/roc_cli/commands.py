@@ -10,7 +10,22 @@ from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError
 from robust_bayes.models.families import ALL_FOLLOW_UPS, family_of, load_model, save_model
 from robust_bayes.reports import Block, Heading, as_text, description, description_figures
-from robust_bayes.session import Session, ask, description_of, figures_of, follow_up, result_blocks, result_title
+from robust_bayes.session import (
+    Project,
+    Reporting,
+    Session,
+    ask,
+    description_of,
+    figures_of,
+    follow_up,
+    renamed,
+    reopened,
+    result_blocks,
+    result_title,
+    run_of,
+    runs_figures,
+    runs_report,
+)
 from robust_bayes.tables import File
 
 from .arguments import Arguments
@@ -22,7 +37,7 @@ def run(arguments: Arguments, terminal: Terminal) -> None:
     check_outputs(arguments)
     if arguments["workers"] is not None and arguments["workers"] < 1:
         raise RocError("--workers must be at least 1.")
-    command = {"describe": _describe, "update": _update}.get(arguments["command"], _learn_and_ask)
+    command = {"describe": _describe, "update": _update, "run": _run}.get(arguments["command"], _learn_and_ask)
     blocks, figures, notes = command(arguments, terminal)
     for note in notes:
         terminal.note(note)
@@ -41,7 +56,7 @@ class _Output(NamedTuple):
 
 def _open_data(arguments: Arguments, terminal: Terminal) -> Session:
     start = Choices(paths=tuple(arguments["data"]), reading=arguments.reading)
-    session = Session(start, logged=bool(arguments["log"])).read(terminal)
+    session = Session(start, logged=arguments.is_logged).read(terminal)
     assert session.table is not None
     return session.choosing(arguments.choices(session.table, start))
 
@@ -72,36 +87,62 @@ def _update(arguments: Arguments, terminal: Terminal) -> _Output:
 def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> _Output:
     if arguments["command"] == "predict":
         group, time = ((arguments[name] or [None])[-1] for name in ("group", "time"))
-        session = Session(Choices(model_path=arguments["model"], group=group, time=time), logged=bool(arguments["log"]))
+        session = Session(Choices(model_path=arguments["model"], group=group, time=time), logged=arguments.is_logged)
     else:
         session = _open_data(arguments, terminal).ready(terminal)
         if arguments["output"] and session.training:
             session.family.check_saveable(session.training, session.choices)
     session = _asked(session.learned(terminal), arguments, terminal)
-    explained = [case - 1 for case in arguments["explain"] or ()]
-    for result in session.results if explained else ():
-        if not all(0 <= case < len(result.cases or ()) for case in explained):
-            raise RocError(f"--explain takes a case's number, from 1 to {len(result.cases or ()):,}.")
-    is_reported = arguments["plots"] or not arguments["json"]
-    blocks = _report(session, explained, bool(arguments["plots"] or arguments["statistics"])) if is_reported else []
-    write_files(arguments, session, blocks, terminal)
-    notes = [*session.notes, *(note for result in session.results for note in result.answer.notes)]
-    return _Output(
-        blocks, figures_of(session, explained, bool(arguments["statistics"])) if arguments["json"] else {}, notes
+    return _told(arguments, Project(session, reporting=Reporting(statistics=bool(arguments["statistics"]))), terminal)
+
+
+def _run(arguments: Arguments, terminal: Terminal) -> _Output:
+    return _told(
+        arguments, reopened(Path(arguments["project"]), arguments["data"], arguments["run"], terminal), terminal
     )
+
+
+def _told(arguments: Arguments, project: Project, terminal: Terminal) -> _Output:
+    """Write the files, and say what is to be printed."""
+    session, (explained, statistics) = _labelled(project.session, arguments), project.reporting
+    explained = [case - 1 for case in arguments["explain"] or ()] or explained
+    cases = len(session.results[-1].cases or ()) if session.results else 0
+    if not all(0 <= case < cases for case in explained):
+        raise RocError(f"--explain takes a case's number, from 1 to {cases:,}.")
+    is_reported = arguments["plots"] or not arguments["json"]
+    blocks = _report(session, explained, bool(arguments["plots"] or statistics)) if is_reported else []
+    figures = figures_of(session, explained, statistics) if arguments["json"] else {}
+    if arguments["runs"]:
+        blocks += [Heading("Runs"), *runs_report(session.runs)]
+        figures["runs"] = runs_figures(session.runs)
+    holds_data = project.holds_data and not arguments["link_data"]
+    write_files(arguments, Project(session, holds_data, Reporting(explained, statistics)), blocks, terminal)
+    if arguments["save_project"] and holds_data:
+        terminal.note(Note("The project holds a copy of the data. Guard it as you would the data, or add --link-data."))
+    notes = [*project.notes, *session.notes, *(note for result in session.results for note in result.answer.notes)]
+    return _Output(blocks, figures, notes)
+
+
+def _labelled(session: Session, arguments: Arguments) -> Session:
+    session = session.choose(note=arguments["note"][-1]) if arguments["note"] else session
+    if arguments["name_run"] is None:
+        return session
+    if not (session.results and (run := run_of(session, session.results[-1]))):
+        raise RocError("--name-run needs a validation: a cross-validation, or a test file with the class column.")
+    return renamed(session, run, arguments["name_run"])
 
 
 def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Session:
     assert session.model is not None
-    family, question = session.family, arguments.question(session.model.schema.names)
+    family, question = session.family, arguments.question(session.model.schema.names, session.model.usage)
     if question is None:
-        return session
+        return session.choose(deciding=arguments.deciding) if arguments["save_rule"] else session
     further = [name for name in ALL_FOLLOW_UPS if arguments[name]]
     if "deciding" not in family.asking_choices and (
         question.deciding.sets_a_rule or question.deciding.pending or further
     ):
         raise RocError(f"Rules, costs and further questions concern a robust classifier, and this is a {family.name}.")
-    session = ask(session, question, terminal)
+    session = ask(session.choosing(session.choices.asking(question)), question, terminal)
     for name in further:
         session = follow_up(session, session.results[-1], name, terminal)
     return session
@@ -117,9 +158,11 @@ def _report(session: Session, explained: Sequence[int], with_cases: bool) -> lis
             *session.learning.report(),
             *described.learned(),
         ]
+    elif session.model and session.model.usage:
+        blocks += [Heading("Saved with the classifier"), *session.model.usage.report()]
     for result in session.results:
         blocks += [Heading(result_title(result)), *result_blocks(session, result)]
-        for case in explained:
+        for case in explained if result is session.results[-1] else ():
             assert result.cases is not None
             blocks += [Heading(f"Case {case + 1}"), *result.cases.of_case(case).report]
     return blocks

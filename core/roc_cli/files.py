@@ -10,7 +10,7 @@ from robust_bayes.answers import answers_sheet
 from robust_bayes.errors import RocError
 from robust_bayes.models.families import save_model
 from robust_bayes.reports import Block, Chart
-from robust_bayes.session import Session, check_log_name, write_log
+from robust_bayes.session import Project, check_log_name, check_project_name, save_project, with_usage, write_log
 from robust_bayes.storage import check_destination, check_folder, check_sheet_name, is_stream, real_path, write_sheet
 from roc_gui.plots.output import png_of, save_chart
 
@@ -18,15 +18,28 @@ from .arguments import Arguments
 from .repeat import repeat_command
 from .terminal import Terminal
 
+_NEEDS = {
+    "save_rule": ["output"],
+    "note": ["save_rule", "save_project"],
+    "link_data": ["save_project"],
+    "name_run": ["save_project"],
+}
+
 
 def check_outputs(arguments: Arguments) -> None:
     """Refuse, before any long work, what could not be written or would destroy another file."""
     for flag, path in arguments.outputs.items():
-        check_destination(path, arguments.inputs)
+        project = [Path(arguments["project"])] if arguments["project"] and flag != "save_project" else []
+        check_destination(path, [*arguments.inputs, *project])
         if flag in ("predictions", "completed"):
             check_sheet_name(path)
         elif flag == "log":
             check_log_name(path)
+        elif flag == "save_project":
+            check_project_name(path)
+    for flag, needed in _NEEDS.items():
+        if arguments[flag] and not any(map(arguments.__getitem__, needed)):
+            raise RocError(f"--{flag} needs --{' or --'.join(needed)}.".replace("_", "-"))
     if arguments["plots"]:
         check_folder(Path(arguments["plots"]))
     for first, second in combinations(arguments.outputs.values(), 2):
@@ -34,14 +47,21 @@ def check_outputs(arguments: Arguments) -> None:
             raise RocError(f"Two outputs would both be written to {first}. Give each a name of its own.")
 
 
-def write_files(arguments: Arguments, session: Session, blocks: list[Block], terminal: Terminal) -> None:
+def write_files(arguments: Arguments, project: Project, blocks: list[Block], terminal: Terminal) -> None:
     """Where one output is a pipe whose reader leaves, the others are still written."""
+    session = project.session
     assert session.learning is not None
-    learning, inputs = session.learning, session.inputs
+    learning, inputs = session.learning, [*session.inputs, *session.checksums]
+    if arguments["predictions"] and not (session.results and session.results[-1].cases):
+        raise RocError("--predictions needs cases that were classified, and the project has none.")
+    model = with_usage(session, session.choices.deciding, True, terminal) if arguments["save_rule"] else learning.model
     for flag, path in arguments.outputs.items():
         with suppress(BrokenPipeError):
             if flag == "output":
-                save_model(learning.model, path, inputs)
+                save_model(model, path, inputs)
+            elif flag == "save_project":
+                for note in save_project(project, path, terminal).notes:
+                    terminal.note(note)
             elif flag == "log":
                 write_log(session, path, repeat_command, png_of, terminal)
             elif flag == "predictions" and (cases := session.results[-1].cases):

@@ -62,6 +62,25 @@ def _add_learn(commands: Any) -> None:
     learn = _learning(commands, "learn", "learn a robust classifier, and try it", "classifier")
     _add_trying(learn)
     _add_deciding(learn)
+    _add_saving_rule(learn)
+
+
+def _add_saving_rule(parser: argparse.ArgumentParser) -> None:
+    group = _group(parser, "saving for daily use", flags_of(Choices, "note"))
+    group.add_argument("--save-rule", action="store_true", help="the model keeps its rule, and its cross-validation")
+
+
+def _add_run(commands: Any) -> None:
+    run = _command(commands, "run", "run a saved project again")
+    run.add_argument("project", metavar="PROJECT")
+    run.add_argument("--data", nargs="+", metavar="DATA", help="put other data through the same choices")
+    run.add_argument("--run", metavar="NAME", help="go back to this run, by its name or number")
+    run.add_argument("--runs", action="store_true", help="also list and compare the project's runs")
+    run.add_argument("-o", "--output", metavar="MODEL", help="save the model")
+    run.add_argument("--predictions", metavar="FILE", help="write the last answers, as CSV or xlsx")
+    _add_explain(run)
+    _add_log(run)
+    _add_saving_rule(run)
 
 
 def _add_update(commands: Any) -> None:
@@ -82,7 +101,7 @@ def _add_predict(commands: Any) -> None:
     _add_log(predict)
     _add_reading(predict, flags_of(options.ColumnOptions, "missing"))
     cases = _add_cases(predict)
-    for flag in flags_of(Choices, "group", "time"):
+    for flag in flags_of(Choices, "group", "time", "ignore_saved_rule"):
         flag.add_to(cases)
     _add_deciding(predict)
 
@@ -117,6 +136,7 @@ _COMMANDS = {
     "predict": _add_predict,
     "validate": _add_validate,
     "one-class": _add_one_class,
+    "run": _add_run,
 }
 
 
@@ -162,6 +182,11 @@ def _add_log(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--plots", metavar="FOLDER", help="save each plot in this folder")
     parser.add_argument("--plot-format", choices=("png", "svg", "pdf"), default="png")
+    parser.add_argument(
+        "--save-project", metavar="FILE", help="save the data, the choices and the runs as a .rocp file"
+    )
+    parser.add_argument("--link-data", action="store_true", help="the project links to its data, and does not hold it")
+    parser.add_argument("--name-run", metavar="NAME", help="what the project calls this validation")
 
 
 def _add_cases(parser: argparse.ArgumentParser) -> Any:

@@ -32,7 +32,7 @@ def repeat_command(choices: Choices, result: Result | None) -> str:
         words = [
             "predict",
             _absolute(choices.model_path),
-            *_words(choices, but=options_of(Choices).keys() - {"group", "time"}),
+            *_words(choices, but=options_of(Choices).keys() - {"group", "time", "ignore_saved_rule"}),
         ]
     else:
         words = _COMMANDS[choices.branch][isinstance(subject, FoldOptions | Experiment)].split()

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Puts RoC in this user's application menu, and makes it open .roc files. Run it again if you move the folder.
+# Puts RoC in this user's application menu, and makes it open .rocp and .roc files. Run it again if you move the folder.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 data=${XDG_DATA_HOME:-$HOME/.local/share}

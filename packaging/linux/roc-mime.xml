@@ -5,4 +5,9 @@
     <icon name="roc"/>
     <glob pattern="*.roc"/>
   </mime-type>
+  <mime-type type="application/x-roc-project">
+    <comment>RoC project</comment>
+    <icon name="roc"/>
+    <glob pattern="*.rocp"/>
+  </mime-type>
 </mime-info>

@@ -1,11 +1,14 @@
 """What a step's frame expects of its page."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from robust_bayes.errors import Remedy
-from robust_bayes.session import Session
+from robust_bayes.errors import Action, Remedy
+from robust_bayes.progress import Progress
+from robust_bayes.session import Asked, Session, caught_up
 
 from ..opening import Opener
 from ..widgets.layouts import order_tabs_by_layout
@@ -28,6 +31,9 @@ class Page(QWidget):
     def draw(self) -> None:
         raise NotImplementedError
 
+    def follow(self) -> None:
+        """Set any control that `needs` reads, after a change that was made elsewhere."""
+
     def needs(self) -> list[Step]:
         """What must be worked out before the page is whole."""
         return []
@@ -45,7 +51,10 @@ class Page(QWidget):
         return is_new
 
     def mend(self, remedy: Remedy) -> None:
-        self.workspace.choosing(self.workspace.current.choices.mended(remedy))
+        if remedy.action == Action.FIND_DATA:
+            self.opener.browse_other_data()
+        else:
+            self.workspace.choosing(self.workspace.current.choices.mended(remedy))
 
     def take_file(self, path: Path) -> None:
         """A file was dropped on the window."""
@@ -58,3 +67,18 @@ class ModelPage(Page):
     def needs(self) -> list[Step]:
         session = self.workspace.current
         return [] if session.model else [Session.ready, Session.learned]
+
+
+class ResultsPage(ModelPage):
+    """A page that also shows results."""
+
+    def needs(self) -> list[Step]:
+        """Each waiting question is taken off first, so that one which fails does not block the page for good."""
+        steps = super().needs()
+        for asked in self.workspace.current.waiting:
+            steps += [lambda session, _: replace(session, waiting=session.waiting[1:]), partial(_answered, asked)]
+        return steps
+
+
+def _answered(asked: Asked, session: Session, progress: Progress) -> Session:
+    return replace(caught_up(replace(session, waiting=(asked,)), progress), waiting=session.waiting)

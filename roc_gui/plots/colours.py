@@ -14,3 +14,4 @@ class Colours:
 
 
 SERIES_ON_DARK = ("#6cb0ff", "#ffa657", "#4fd1b0", "#dba0e0")
+DASHES = ("-", "--", "-.", ":")

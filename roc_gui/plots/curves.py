@@ -8,7 +8,7 @@ import numpy as np
 
 from robust_bayes.reports import DecisionCurve, Panel
 
-from .colours import Colours
+from .colours import DASHES, Colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,7 +18,10 @@ def draw_panel(axes: Axes, panel: Panel, colours: Colours) -> None:
     axes.plot(panel.reference.x, panel.reference.y, "--", color=colours.text, linewidth=0.7)
     for line in panel.faint:
         axes.plot(line.x, line.y, color=colours.text, alpha=0.22, linewidth=0.8)
-    for line in panel.lines:
+    for at, line in enumerate(panel.lines):
+        if line.name:
+            axes.plot(line.x, line.y, DASHES[at], color=colours.series[at], linewidth=1.5, label=line.name)
+            continue
         marker = "o" if line.y_error else ""
         axes.errorbar(
             line.x, line.y, line.y_error, color=colours.series[1], marker=marker, markersize=3.5, elinewidth=0.8

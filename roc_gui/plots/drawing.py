@@ -25,7 +25,7 @@ from robust_bayes.reports import (
     Risk,
 )
 
-from .colours import Colours
+from .colours import DASHES, Colours
 from .control_chart import draw_control_chart
 from .curves import draw_decision_curve, draw_panel
 from .library import load_matplotlib
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MARKERS = "osD^"
-_DASHES = ("-", "--", "-.", ":")
 _CHARACTERS_PER_INCH = 12
 _CORNER_INCHES = 0.6  # the wizard puts a button there
 
@@ -51,6 +50,8 @@ def draw(chart: Chart, figure: Figure, colours: Colours, has_title: bool) -> Non
     if isinstance(chart, Panels):
         for panel, axes in zip(chart.panels, figure.subplots(1, len(chart.panels), squeeze=False)[0], strict=True):
             draw_panel(axes, panel, colours)
+        if names := [line.name for line in chart.panels[-1].lines if line.name]:
+            _legend(axes, axes.lines[-len(names) :], names)
         return
     axes = figure.add_subplot()
     match chart:
@@ -118,8 +119,13 @@ def _ranges(axes: Axes, chart: Ranges, colours: Colours) -> None:
     for index, span in enumerate(chart.series):
         rows = np.arange(len(chart.labels)) + (index - (len(chart.series) - 1) / 2) * step
         colour = colours.series[index]
-        axes.hlines(rows, span.lower, span.upper, colour, linewidth=4, alpha=0.6)
-        handles += axes.plot([*span.lower, *span.upper], [*rows, *rows], _MARKERS[index], color=colour, markersize=4)
+        shades = [colour] * len(rows)
+        if chart.scale == "around zero":
+            shades = [colours.series[low + high > 0] for low, high in zip(span.lower, span.upper, strict=True)]
+        axes.hlines(rows, span.lower, span.upper, shades, linewidth=4, alpha=0.6)
+        handles.append(
+            axes.scatter([*span.lower, *span.upper], [*rows, *rows], 20, shades * 2, marker=_MARKERS[index], zorder=3)
+        )
     _label_rows(axes, chart.labels)
     if chart.scale == "around zero":
         reach = 1.08 * max(0.5, *np.abs(axes.get_xlim()))
@@ -232,7 +238,7 @@ def _lines(axes: Axes, chart: Lines, colours: Colours) -> None:
             line.y_error,
             line.x_error,
             color=colours.series[index],
-            linestyle=_DASHES[index],
+            linestyle=DASHES[index],
             marker=_MARKERS[index] if line.y_error else "",
             markersize=4,
             linewidth=1.3,

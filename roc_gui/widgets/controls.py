@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
 
 from robust_bayes.phrases import shortened
@@ -28,6 +28,13 @@ def button(parent: QWidget, text: str, act: Callable[[], object]) -> QPushButton
     made = QPushButton(text, parent, autoDefault=False)
     made.clicked.connect(lambda: act())
     return made
+
+
+def _is_wizards_undo(event: QEvent, field: QLineEdit) -> bool:
+    """A field keeps Ctrl+Z and Ctrl+Y for itself only while it is being edited."""
+    if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent) or field.isModified():
+        return False
+    return event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y) and bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
 
 
 class Choice(QComboBox):
@@ -95,6 +102,11 @@ class Number(QDoubleSpinBox):
         if decimals:
             self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.valueChanged.connect(lambda _: changed(self.number))
+        self.editingFinished.connect(lambda: self.lineEdit().setModified(False))
+
+    def event(self, event: QEvent) -> bool:
+        is_passed_on = event.type() == QEvent.Type.ShortcutOverride and _is_wizards_undo(event, self.lineEdit())
+        return not is_passed_on and super().event(event)
 
     @property
     def number(self) -> Any:
@@ -135,9 +147,12 @@ class Text(QLineEdit):
         self._changed = changed
         self.editingFinished.connect(self._finish)
 
+    def event(self, event: QEvent) -> bool:
+        return not _is_wizards_undo(event, self) and super().event(event)
+
     def _finish(self) -> None:
         if self.isModified():
-            self.setModified(False)
+            self.setText(self.text())  # which also ends the field's own undo
             self._changed(self.text())
 
     def show_value(self, text: str) -> None:

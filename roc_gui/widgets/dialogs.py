@@ -18,14 +18,15 @@ from .controls import label
 from .layouts import column
 from .notices import Notices
 
-_DATA_ENDINGS = "csv tsv txt dat tab gz xlsx xlsm xls ods arff data test sav zsav dta sas7bdat xpt parquet"
+_DATA_ENDINGS = "csv tsv txt dat tab gz xlsx xlsm xls ods arff data test sav zsav dta sas7bdat xpt parquet rocp roc"
 DATA_FILES = (f"Tables ({' '.join(f'*.{ending}' for ending in _DATA_ENDINGS.split())})", "All files (*)")
-MODEL_FILES = ("Saved classifiers (*.roc)", "All files (*)")
+MODEL_FILES = ("Saved classifiers (*.roc)",)
+SAVED_FILES = ("Projects and saved classifiers (*.rocp *.roc)", "All files (*)")
 
 
 def choose_file(
     parent: QWidget, memory: Memory, title: str, kinds: Sequence[str], chosen: Callable[[Path], None], save_as: str = ""
-) -> None:
+) -> QFileDialog:
     key = "save folder" if save_as else "open folder"
     folder = memory.recall(key, str) or memory.recall("open folder", str) or str(Path.home())
     dialog = QFileDialog(parent.window(), title, folder)
@@ -51,6 +52,7 @@ def choose_file(
 
     dialog.accepted.connect(accept)
     dialog.open()
+    return dialog
 
 
 def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:

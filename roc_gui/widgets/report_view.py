@@ -43,6 +43,14 @@ class _Tile(QWidget):
             painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
 
 
+def _show(plot: PlotView, chart: Chart, keep_old: bool = False) -> None:
+    height = int(PIXELS_PER_INCH * height_in_inches(chart))
+    plot.setAccessibleName(chart.title)
+    plot.setMinimumHeight(height)
+    plot.setMaximumHeight(height * 3 // 2)
+    plot.show_chart(lambda: chart, keep_old)
+
+
 class ReportView(QScrollArea):
     """`cases_chosen` gives a name and the cases of a cell or a point that was clicked."""
 
@@ -64,7 +72,7 @@ class ReportView(QScrollArea):
         self._layout = column(self._body)
         self._layout.setContentsMargins(margin, margin, margin or 6, margin)
         self._making = LatestJob(workspace.viewer, self)
-        self._most_height = 0
+        self._most_height, self.is_live = 0, False
         self._plots: list[tuple[Chart, PlotView]] = []
         self.setWidget(self._body)
         self._body.setAutoFillBackground(False)
@@ -80,7 +88,7 @@ class ReportView(QScrollArea):
             self._layout.removeWidget(guest)
             guest.setVisible(any(guest is each for each in blocks))
         # Plots that stay are kept as they are drawn, so that they do not blink when a later finding arrives.
-        plots = [(block, plot) for block, plot in self._plots if block in blocks]
+        plots = self._kept_plots(blocks)
         for _, plot in plots:
             self._layout.removeWidget(plot)
         self.blocks, self._plots = blocks, plots
@@ -96,6 +104,16 @@ class ReportView(QScrollArea):
                 self._layout.addWidget(notices)
                 notices.show_notes(notes)
         self._layout.addStretch(1)
+
+    def _kept_plots(self, blocks: Sequence[Block | QWidget]) -> list[tuple[Chart, PlotView]]:
+        """In a live view, a plot also stays until its successor is drawn."""
+        charts = [block for block in blocks if isinstance(block, Chart)]
+        if not (self.is_live and list(map(type, charts)) == [type(chart) for chart, _ in self._plots]):
+            return [(chart, plot) for chart, plot in self._plots if chart in charts]
+        for chart, (earlier, plot) in zip(charts, self._plots, strict=True):
+            if chart != earlier:
+                _show(plot, chart, keep_old=True)
+        return [(chart, plot) for chart, (_, plot) in zip(charts, self._plots, strict=True)]
 
     def work_out(self, blocks: Callable[[], Sequence[Block]]) -> None:
         """Show blocks that take time to make, which is done off the UI thread."""
@@ -127,10 +145,7 @@ class ReportView(QScrollArea):
         plot = PlotView(self._body, self._workspace, block.title)
         plot.case_clicked.connect(lambda case: self.cases_chosen.emit(f"Case {case + 1:,}", np.array([case])))
         self._plots.append((block, plot))
-        height = int(PIXELS_PER_INCH * height_in_inches(block))
-        plot.setMinimumHeight(height)
-        plot.setMaximumHeight(height * 3 // 2)
-        plot.show_chart(lambda: block)
+        _show(plot, block)
         return plot
 
     def _tiles(self, facts: Facts) -> QWidget:

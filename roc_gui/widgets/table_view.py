@@ -148,8 +148,8 @@ class TableView(QTableView):
     def fit_height(self, most_rows: int) -> None:
         """For a small table in a scrolling report."""
         self._most_rows = most_rows
-        if self.rows.rowCount() <= most_rows:
-            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        policies = (Qt.ScrollBarPolicy.ScrollBarAlwaysOff, Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.setVerticalScrollBarPolicy(policies[self.rows.rowCount() > most_rows])
         self._fit()
 
     def _fit(self) -> None:

@@ -29,7 +29,7 @@ class Commonest:
     kind: ClassVar = "commonest"
     schema: Schema
     shares: np.ndarray
-    notes = ()
+    notes, usage = (), None
 
     @classmethod
     def of(cls, schema, classes):

@@ -39,7 +39,7 @@ def test_adult_by_the_buttons_then_in_a_second_wizard(new_user, adult, tmp_path,
     validated = user.page.result.answer.figures()["confusion"]
     user.with_file("Choose a file", adult[1])
     assert figures(user) == (12253, 14163)
-    user.pick("Rule", "Weak")
+    user.pick("Decide", "Always")
     assert figures(user) == (13432, 16281)
     user.go_to(7)
     user.with_file("Save the classifier", tmp_path / "adult.roc")
@@ -53,7 +53,7 @@ def test_adult_by_the_buttons_then_in_a_second_wizard(new_user, adult, tmp_path,
     assert not user.wizard.isVisible()
 
     second = new_user()
-    second.with_file("Open a saved classifier", tmp_path / "adult.roc")
+    second.with_file("Open saved work", tmp_path / "adult.roc")
     second.click("Next")
     assert second.step == 4
     second.go_to(6)
@@ -183,7 +183,7 @@ def test_the_questions_that_follow_a_prediction(example, tmp_path):
     assert "to an estimated" in example.text()
     assert example.table("RoC and the usual shortcuts").model().rowCount() == 8
     example.tab("Performance")
-    example.pick("Rule", "Costs")
+    example.pick("Decide", "By ")
     example.edit_cell("Costs", 0, 1, "9")
     example.click("OK")
     assert example.table("Confusion matrix").model().headerData(3, Qt.Orientation.Horizontal) == "refer"
@@ -298,7 +298,7 @@ def test_true_classes_go_by_their_new_names(example):
 
 def test_costs_for_other_classes_rest(example):
     example.go_to(6)
-    example.pick("Rule", "Costs")
+    example.pick("Decide", "By ")
     example.edit_cell("Costs", 0, 1, "9")
     example.click("OK")
     example.go_to(2)

@@ -39,7 +39,7 @@ def test_the_branch_by_its_buttons_then_in_a_second_wizard(new_user, tmp_path):
     assert (tmp_path / "log.txt").read_text("utf-8").count("\nroc one-class ") == 4
 
     second = new_user()
-    second.with_file("Open a saved classifier", tmp_path / "parts.roc")
+    second.with_file("Open saved work", tmp_path / "parts.roc")
     second.go_to(6)
     second.with_file("Choose a file", answers.matched.table.paths[0])
     assert second.page.result.cases.scores.tolist() == answers.scores.tolist()
@@ -82,7 +82,7 @@ def test_every_help_page_of_the_branch_states_its_assumption(user):
 
 def test_a_rule_chosen_for_the_classifier_does_not_reach_the_detector(example):
     example.go_to(6)
-    example.pick("Rule", "Weak")
+    example.pick("Decide", "Always")
     example.go_to(1)
     example.click("One-class detector")
     example.go_to(6)

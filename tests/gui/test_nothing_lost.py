@@ -94,7 +94,7 @@ def test_work_too_large_for_the_machine_ends_in_a_message(user, write):
 
 
 def test_a_damaged_classifier_is_refused_on_the_page(user, write):
-    user.with_file("Open a saved classifier", write("{", "m.roc"))
+    user.with_file("Open saved work", write("{", "m.roc"))
     assert "damaged" in user.problem
     assert user.session is None
 
@@ -106,7 +106,7 @@ def test_choices_are_restored_after_a_kill(new_user, write):
         "start_application(); user = Driver(); user.click('Open an example'); user.go_to(2)\n"
         "user.type('Cut points', '50; 60'); user.type('Missing codes', '25'); user.go_to(3)\n"
         "user.edit_cell('Class prior', 0, 0, '1.5'); user.click('Rescale'); user.go_to(6)\n"
-        "user.pick('Rule', 'Costs'); user.edit_cell('Costs', 0, 1, '9'); user.click('OK')\n"
+        "user.pick('Decide', 'By '); user.edit_cell('Costs', 0, 1, '9'); user.click('OK')\n"
         f"user.with_file('Choose a file', {str(cases)!r}); user.tab('One case'); user.type('age', '61')\n"
         "user.tab('Cases'); user.pick('Try it on', 'Cross-validation'); user.type('Folds', '7'); os._exit(9)"
     )

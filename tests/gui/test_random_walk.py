@@ -47,7 +47,18 @@ KINDS = {
     "Evidence for": "evidence for",
 } | {each.button: "way out" for each in (Action.LIMIT_GAP_BIAS, Action.USE_WEIGHTED, Action.RAISE_CAUTION)}
 SLIDES = (Qt.Key.Key_Home, Qt.Key.Key_Left, Qt.Key.Key_PageDown, Qt.Key.Key_Right, Qt.Key.Key_End)
-NEVER = ("Quit", "Finish", "Compare", "About", "Dark", "Light", "Open an example", "Open a one-class example")
+NEVER = (
+    "Project",
+    "Print…",
+    "Quit",
+    "Finish",
+    "Compare",
+    "About",
+    "Dark",
+    "Light",
+    "Open an example",
+    "Open a one-class example",
+)
 
 
 def act(user, dice, files, unseen):

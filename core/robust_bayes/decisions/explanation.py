@@ -10,7 +10,7 @@ from ..phrases import interval_text, listed, named, one_line, percent, quoted, s
 from ..records import frozen_value
 from ..reports import MOST_BARS, Block, Grid, Heading, Paragraph, Ranges, Risk, Span
 from .pending import Pending
-from .rules import undecided_word
+from .rules import assumption_text, undecided_word
 from .tipping import strength_text
 
 _MOST_EVIDENCE = 14
@@ -56,9 +56,7 @@ class Explanation:
 def verdict(explanation: Explanation, options: DecisionOptions) -> str:
     """The answer for one case, and what stands in its way, in plain words."""
     if explanation.decision is not None:
-        answer, sure = quoted(explanation.decision), "however the training gaps are filled"
-        if options.gap_bias:
-            sure = f"if the training gaps are at most {options.gap_bias:g} times as biased as chance"
+        answer, sure = quoted(explanation.decision), assumption_text(options)
         if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
             return f"{answer} is the most probable class by the paper's iteration, which is safe for two classes only."
         if options.by_costs:
@@ -88,15 +86,20 @@ def case_sentences(explanation: Explanation, options: DecisionOptions) -> str:
     return f"Likeliest: {explanation.strength}.{rest}"
 
 
-def evidence_chart(explanation: Explanation) -> Ranges:
+def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges:
+    """The class of interest is on the right."""
     spoken = [item for item in explanation.evidence if item.state is not None and (item.lower or item.upper)]
     spoken.sort(key=lambda item: (item not in explanation.blamed, -max(abs(item.lower), abs(item.upper))))
     items = [*spoken[:_MOST_EVIDENCE], explanation.prior]
+    left, right = explanation.rival, explanation.leading
+    lower, upper = [item.lower for item in items], [item.upper for item in items]
+    if left == (options.positive or _focus(explanation, options)):
+        left, right, lower, upper = right, left, [-each for each in upper], [-each for each in lower]
     return Ranges(
         "Evidence" + (f" (strongest {_MOST_EVIDENCE} of {len(spoken):,})" if len(spoken) > _MOST_EVIDENCE else ""),
-        f"← {quoted(shortened(explanation.rival, 14))}   log-odds   {quoted(shortened(explanation.leading, 14))} →",
+        f"← {quoted(shortened(left, 14))}   log-odds   {quoted(shortened(right, 14))} →",
         [f"{shortened(item.title, 22)}: {item.state}" if item.state else item.title for item in items],
-        [Span("", [item.lower for item in items], [item.upper for item in items])],
+        [Span("", lower, upper)],
         scale="around zero",
     )
 
@@ -116,6 +119,16 @@ def _headline(explanation: Explanation, options: DecisionOptions) -> str:
     )
     against = f", against a threshold of {100 * options.threshold:g}%" if options.threshold else ""
     return f"Answer{so_far}: {answer}. {risk}{against}."
+
+
+def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
+    """Under costs the likeliest class is beside the point."""
+    if not options.by_costs:
+        return case_sentences(explanation, options)
+    if options.threshold is None or explanation.decision is None:
+        return verdict(explanation, options)
+    side = "above" if explanation.decision == _focus(explanation, options) else "below"
+    return f"On what is known, it is {side} the threshold {assumption_text(options)}."
 
 
 def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
@@ -147,11 +160,11 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
     classes = Ranges("Probability of each class", "probability", labels, [Span("", lower, upper)], scale="whole")
     return [
         Heading(_headline(explanation, options), 3),
-        Paragraph(case_sentences(explanation, options)),
+        Paragraph(f"{explanation.pending.caution} {_how_firm(explanation, options)}".lstrip()),
         _risk(explanation, options),
         *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
         *[classes] * (len(bounds) > 2),
-        evidence_chart(explanation),
+        evidence_chart(explanation, options),
         Grid("Probabilities", ("Class", "Best estimate", "Interval"), estimates),
         Grid(title, ("Attribute", "State", "Lower", "Upper"), rows, 2),
     ]

@@ -66,12 +66,12 @@ class Pending(NamedTuple):
         low, high = percent(self.lower[focus], 0), percent(self.upper[focus], 0)
         reach = f"stays at {low}" if low == high else f"could be from {low} to {high}"
         first = self.next_tests[0]
-        advice = f"No one result changes it alone; {quoted(first.title)} would tell the most." * self.could_flip
+        advice = f"No one result changes the answer alone; {quoted(first.title)} would tell the most." * self.could_flip
         if first.chance:
-            advice = f"Get {quoted(first.title)} next: the chance that it does is {percent(first.chance, 0)}."
-        return f"{self.caution} {advice} With all results in, the probability of {quoted(name)} {reach}.".replace(
-            "  ", " "
-        )
+            advice = (
+                f"Get {quoted(first.title)} next: the chance that it changes the answer is {percent(first.chance, 0)}."
+            )
+        return f"With all results in, the probability of {quoted(name)} {reach}. {advice}".rstrip()
 
     def report(self, focus: int, name: str, undecided: str) -> list[Block]:
         if not self.next_tests:

@@ -31,6 +31,13 @@ def rule_text(options: DecisionOptions) -> str:
     return rule if options.propagation == "joint" else f"{rule}, iterative propagation"
 
 
+def assumption_text(options: DecisionOptions) -> str:
+    """When an answer stands."""
+    if options.gap_bias:
+        return f"if the training gaps are at most {options.gap_bias:g} times as biased as chance"
+    return "however the training gaps are filled"
+
+
 def undecided_word(options: DecisionOptions) -> str:
     return "refer" if options.by_costs else "undecided"
 

@@ -3,7 +3,7 @@
 from .advice import is_little_decided
 from .baselines import Baselines, Rival, compared, try_rivals, usual_scores
 from .cross_validation import Validation, cross_validate
-from .curves import curves_of
+from .curves import curves_of, sketch
 from .discrimination import area_under_curve
 from .folds import Learner, Trial, fold_trials, other_rows, repeats_of, stratified_folds
 from .gap_bias import GapBiasCurve, gap_bias_curve
@@ -11,5 +11,6 @@ from .interval_model import case_pieces, decide_all
 from .measures import Score, mean_and_spread, rate, score
 from .performance import class_of_interest
 from .predictions import Predictions, performance_of, predict, predictions_of
-from .report import count_figures
+from .report import MEASURES, count_figures
 from .thresholds import Outcome, Thresholds, thresholds_of
+from .usage import Usage, Validated

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..answers import Json, Verdict
+from ..answers import Json, Measured, Verdict
 from ..arrays import Floats, Ints
 from ..decisions import rule_text
 from ..errors import Note
@@ -25,7 +25,7 @@ from .measures import Score
 from .performance import Performance
 from .predictions import Predictions, check_positive
 from .quality import Quality
-from .report import headline, score_overview, score_report
+from .report import headline, measured, score_overview, score_report
 from .verdict import verdict_on
 
 _FEW_FOLDS = 10  # all their classifiers are kept
@@ -91,6 +91,9 @@ class Validation:
     def overview(self) -> list[Block]:
         matrix = self.predictions.linked_matrix(" of the first repeat" if len(self.scores) > 1 else "")
         return score_overview(self.performance, matrix)
+
+    def measured(self) -> Measured:
+        return measured(self.performance)
 
     def in_a_line(self) -> str:
         options = self.predictions.options

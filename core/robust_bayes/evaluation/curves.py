@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..answers import Json
+from ..answers import Json, Points
 from ..arrays import Bools, Floats, Ints, or_ones
 from ..phrases import quoted, with_interval
 from ..progress import Progress
@@ -15,7 +15,7 @@ from .discrimination import auc_interval, auc_of
 from .estimates import Estimates
 from .performance import Performance
 
-_MOST_POINTS = 1000
+_MOST_POINTS, _SKETCH_POINTS = 1000, 200
 _MOST_FAINT = 30
 
 
@@ -45,6 +45,29 @@ def _class_curves(name: str, which: int, estimates: Estimates) -> ClassCurves:
     return ClassCurves(
         name, int(hits[-1]), auc, interval, average, *points, [1, *precision[kept].tolist()], calibration
     )
+
+
+def sketch(ranks: Floats, is_own: Bools, counts: Ints | None = None) -> dict[str, Points]:
+    """The ROC and precision–recall curves, in few enough points to keep for every run."""
+    if is_own.all() or not is_own.any():
+        return {}
+    hits, alarms = _counts_above(ranks, is_own, or_ones(counts, len(is_own)))
+    along = hits / hits[-1] + alarms / alarms[-1]
+    kept = np.unique(np.searchsorted(along, np.linspace(0, 2, _SKETCH_POINTS)).clip(max=len(along) - 1))
+    hits, alarms = hits[kept], alarms[kept]
+    false, found, precise = (
+        each.round(4).tolist() for each in (alarms / alarms[-1], hits / hits[-1], hits / (hits + alarms))
+    )
+    return {"ROC": ([0.0, *false], [0.0, *found]), "Precision–recall": (found, precise)}
+
+
+def sketches_of(performance: Performance) -> dict[str, Points]:
+    if (estimates := performance.estimates) is None:
+        return {}
+    if (which := performance.positive) not in estimates.known_sketches:
+        known = estimates.known
+        estimates.known_sketches[which] = sketch(known.ranks(which), known.truth == which, known.counts)
+    return estimates.known_sketches[which]
 
 
 def _counts_above(ranks: Floats, is_own: Bools, counts: Ints) -> tuple[Floats, Floats]:

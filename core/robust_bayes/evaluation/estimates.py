@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..answers import Points
 from ..arrays import ALL, Bools, Floats, Ints, Rows, at_rows, pieces, tally
 from ..decisions import MARGIN
 from ..records import record
@@ -26,6 +27,7 @@ class Estimates:
     counts: Ints | None
     logs: Floats
     known_intervals: dict[object, Any] = field(default_factory=dict, init=False)  # which no change of rule alters
+    known_sketches: dict[int, dict[str, Points]] = field(default_factory=dict, init=False)  # by class; nor these
 
     @classmethod
     def blank(cls, cases: Cases, class_count: int) -> "Estimates":

@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from ..answers import Answer, CaseAnswer, Field, Json, Verdict
+from ..answers import Answer, CaseAnswer, Field, Json, Measured, Verdict
 from ..arrays import ALL, Bools, Floats, Ints, total
 from ..decisions import case_figures, case_report, case_sentences, evidence_chart, rules, tipping_text
 from ..errors import Note
@@ -29,7 +29,7 @@ from .interval_model import IntervalModel, decide_all
 from .measures import Score
 from .performance import Performance
 from .quality import Quality
-from .report import confusion, confusion_rows, count_figures, headline, score_overview, score_report
+from .report import confusion, confusion_rows, count_figures, headline, measured, score_overview, score_report
 from .verdict import verdict_on
 
 
@@ -87,6 +87,9 @@ class Predictions(ClassifiedCases):
 
     def in_a_line(self) -> str:
         return f"{rules.rule_text(self.options)}: {headline([self.score], self.options).in_a_line()}"
+
+    def measured(self) -> Measured | None:
+        return measured(self.performance) if self.score.labelled else None
 
     def linked_matrix(self, which: str = "") -> Grid:
         """The confusion matrix, whose cells lead to their cases."""
@@ -162,7 +165,7 @@ class Predictions(ClassifiedCases):
             f"{word}. Likeliest: {why.strength}",
             f"{case_sentences(why, options)} {why.pending.caution}".rstrip(),
             case_report(why, options),
-            evidence_chart(why),
+            evidence_chart(why, options),
         )
 
     def case_figures(self, cases: Sequence[int]) -> Json:

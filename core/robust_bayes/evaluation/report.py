@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..answers import Json
+from ..answers import Json, Measured
 from ..decisions import cost_matrix, rule_text, undecided_word
 from ..options import DecisionOptions
 from ..phrases import listed, percent, quoted, with_interval
 from ..reports import Block, Facts, Grid, Paragraph
+from .curves import sketches_of
 from .measures import CLASS_MEASURES, Score, mean_and_spread
 from .performance import OF_THE_POSITIVE, Performance
 
@@ -17,6 +18,11 @@ _OF_ALL = {
     "log_loss": ("Log-loss", ".3f"),
     "coverage": ("Coverage (share decided)", "%"),
 }
+MEASURES = _OF_ALL | {
+    "accuracy": ("Accuracy, if decided", "%"),
+    **{name: (name.replace("_", " ").capitalize(), "%") for name in OF_THE_POSITIVE},
+}
+"""Each one's title and form, by its JSON key."""
 _MOST_NAMED_COLUMNS = 6
 
 
@@ -124,7 +130,7 @@ def per_class(performance: Performance) -> list[Block]:
     return [*blocks, Paragraph(f"PPV and NPV are the positive and negative predictive values.{dash}")]
 
 
-def _rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
+def rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
     costs = [
         f"{cost:g} for deciding {quoted(decided)} when it is {quoted(true)}"
         for decided, row in options.costs.items()
@@ -137,12 +143,27 @@ def _rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
 def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = ()) -> list[Block]:
     scores, options = performance.scores, performance.options
     title = "Confusion matrix, summed over the repeats" if len(scores) > 1 else "Confusion matrix"
-    facts = Facts([*_rule_facts(options), *setting, *headline(scores, options).rows], title="The answers")
+    facts = Facts([*rule_facts(options), *setting, *headline(scores, options).rows], title="The answers")
     return [facts, *measures(performance), confusion(performance.pooled, options, title), *per_class(performance)]
 
 
 def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
     return [headline(performance.scores, performance.options), *measures(performance), matrix, *per_class(performance)]
+
+
+def measured(performance: Performance) -> Measured:
+    values, intervals = performance.values, performance.intervals
+    has_positive = len(performance.pooled.classes) == 2 or performance.options.positive
+    texts = {
+        title: with_interval(values[name], intervals.get(name), form)
+        for name, (title, form) in MEASURES.items()
+        if values[name] is not None and (has_positive or name not in OF_THE_POSITIVE)
+    }
+    about = {
+        "Cases": f"{performance.scores[0].cases:,}",
+        "Class of interest": performance.pooled.classes[performance.positive],
+    }
+    return Measured(about | texts, sketches_of(performance))
 
 
 def count_figures(score: Score, has_classes: bool = True) -> Json:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..answers import Verdict
+from ..decisions import rules
 from ..phrases import counted, percent, quoted
 from .performance import Performance
 
@@ -48,9 +49,7 @@ def _guarantee(performance: Performance) -> str:
     options, pooled = performance.options, performance.pooled
     if options.rule == "weak" or options.propagation != "joint":
         return ""
-    sure = "however the training gaps are filled"
-    if options.gap_bias:
-        sure = f"if the training gaps are at most {options.gap_bias:g} times as biased as chance"
+    sure = rules.assumption_text(options)
     if not pooled.decided:
         return f"No answer stands {sure}, so the decided cases have no measures."
     return f"For {percent(pooled.coverage, 1)} of the cases, the answer stands {sure}."

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVa
 from ..answers import Answer, CaseAnswers, Finding, Json
 from ..choices import Choices, Question
 from ..errors import Note, RocError
+from ..evaluation import Usage
 from ..options import DecisionOptions
 from ..progress import Progress
 from ..records import record
@@ -23,6 +24,9 @@ class Model(Protocol):
 
     @property
     def notes(self) -> tuple[Note, ...]: ...
+
+    @property
+    def usage(self) -> Usage | None: ...
 
 
 M = TypeVar("M", bound=Model)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -38,9 +37,9 @@ def read_c45(source: Source) -> Table:
     comment = "|" if commas and source.options.separator in (None, ",") else None
     if comment:
         source = replace(source, options=replace(source.options, separator=","))
-    sibling = _sibling(source)
-    names = _read_names(sibling) if sibling else None
-    if sibling and names and not source.options.header:
+    beside = _sibling(source)
+    sibling, names = (beside.path, _read_names(beside)) if beside else (None, None)
+    if beside and sibling and names and not source.options.header:
         headless = replace(source, options=replace(source.options, header=False))
         table = _without_full_stops(read_delimited(headless, comment))
         firsts = [normalized(column.cells(slice(1))[0]) for column in table.columns if len(table)]
@@ -59,7 +58,7 @@ def read_c45(source: Source) -> Table:
             if names.derived:
                 text = f"{sibling.name} defines {named(names.derived)} by a formula, which RoC does not work out."
                 table = table.noting(Note(text, warning=True))
-            return replace(table, files=(File(sibling),)).noting(Note(f"Names and types come from {sibling.name}."))
+            return replace(table, files=(beside,)).noting(Note(f"Names and types come from {sibling.name}."))
     table = _without_full_stops(read_delimited(source, comment))
     if sibling:
         return table.noting(Note(f"{sibling.name} does not describe these columns in C4.5 form, and is ignored."))
@@ -72,14 +71,18 @@ def _arrangements(names: Names) -> Iterator[Names]:
     yield names._replace(columns={names.class_name: names.columns[names.class_name]} | names.columns)
 
 
-def _sibling(source: Source) -> Path | None:
-    stem = source.name[: source.name.lower().rindex(source.suffix)]
-    candidates = (source.file.path.with_name(stem + suffix) for suffix in (".names", ".NAMES"))
-    return next((path for path in candidates if path.is_file()), None)
+def names_files(name: str) -> list[str]:
+    """What the file that describes this one may be called."""
+    found = re.fullmatch(r"(?is)(.*)\.(data|test)(\.gz)?", name)
+    return [found[1] + ".names", found[1] + ".NAMES"] if found else []
 
 
-def _read_names(path: Path) -> Names | None:
-    source = Source(File(path), ReadOptions())
+def _sibling(source: Source) -> File | None:
+    return next(filter(None, map(source.file.beside, names_files(source.name))), None)
+
+
+def _read_names(file: File) -> Names | None:
+    source = Source(file, ReadOptions())
     try:
         text = "".join(islice(source.lines(), 100_000))
     except (RocError, OSError, UnicodeError):

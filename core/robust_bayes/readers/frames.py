@@ -67,15 +67,15 @@ def parts_in(folder: Path) -> list[Path]:
     return []
 
 
-def read_folder(folder: Path, progress: Progress) -> Table:
+def read_folder(folder: Path, parts: Iterable[File], progress: Progress) -> Table:
     """A subfolder named COLUMN=VALUE gives that value to the cases in it."""
     from urllib.parse import unquote
 
     tables = []
-    for path in parts_in(folder):
-        with explained(path), path.open("rb") as file:
+    for part in parts:
+        with explained(path := part.path), part.open() as file:
             try:
-                table = read_parquet(Source(File(path), ReadOptions(), progress=progress), file)
+                table = read_parquet(Source(part, ReadOptions(), progress=progress), file)
             except pa.ArrowException as error:
                 raise RocError(f"{path.name} in {folder.name} cannot be read as a Parquet file ({error}).") from None
         steps = (unquote(step).partition("=") for step in path.relative_to(folder).parts[:-1])

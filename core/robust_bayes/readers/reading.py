@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
 
@@ -14,9 +15,9 @@ from ..errors import Note, RocError
 from ..limits import require_memory
 from ..options import ReadOptions
 from ..progress import Cancelled, Progress, silent
-from ..tables import File, Table, explained
+from ..tables import File, Held, Table, explained
 from .arff import read_arff
-from .c45 import read_c45
+from .c45 import names_files, read_c45
 from .delimited.reader import read_delimited
 from .frames import parts_in, read_arrow, read_folder, read_frame, read_parquet
 from .source import Expected, Source, is_gzip
@@ -55,6 +56,23 @@ def opened(data: Data) -> Data:
     return data
 
 
+def files_of(path: Path, held: Held) -> list[Path]:
+    """All that reading this path would open."""
+    if parts := [each for each in held if path in each.parents] or ([] if path in held else parts_in(path)):
+        return parts
+    names = names_files(path.name) if path.name else ()
+    beside = (each for each in map(path.with_name, names) if (each in held if path in held else each.is_file()))
+    return [path, *islice(beside, 1)]
+
+
+def held_or_at(path: str, held: Held, progress: Progress) -> Data:
+    """A project's copy of a file or a folder, if it has one."""
+    place = Path(path)
+    if parts := [each for each in held if place in each.parents]:
+        return _with_cases(with_names(read_folder(place, (File.held_or_at(each, held) for each in parts), progress)))
+    return File.held_or_at(place, held) if place in held else path
+
+
 def read_table(
     data: Data, options: ReadOptions | None = None, expected: Expected | None = None, progress: Progress = silent
 ) -> Table:
@@ -62,7 +80,7 @@ def read_table(
         return data
     file = opened(data)
     if isinstance(file, str | os.PathLike):
-        return _with_cases(with_names(read_folder(Path(file), progress)))
+        return _with_cases(with_names(read_folder(Path(file), map(File, parts_in(Path(file))), progress)))
     if not isinstance(file, File):
         if not hasattr(data, "columns"):
             raise RocError(
@@ -72,11 +90,16 @@ def read_table(
     source = Source(file, options or ReadOptions(), expected or Expected(), progress)
     with explained(file.path):
         table = _read_file(source)
-    table = replace(table, name=source.name, files=(file, *table.files))
+    table = replace(table, name=source.name, files=tuple(map(_without_copy, (file, *table.files))))
     table = _with_cases(with_names(table))
     if source.options.sheet is not None and not table.sheets:
         table = table.noting(Note(f"{source.name} is not a workbook, so it has no sheet to choose."))
     return with_decimal_marks(table, source.expected.reading).noting(*total_row_notes(table))
+
+
+def _without_copy(file: File) -> File:
+    """What was unpacked from a project need not stay in memory."""
+    return file if file.among is None else File(file.path)
 
 
 def _with_cases(table: Table) -> Table:
@@ -87,6 +110,8 @@ def _with_cases(table: Table) -> Table:
 
 def _read_file(source: Source) -> Table:
     start = source.start()
+    if start.startswith(b"PK\x03\x04") and start[30:42] == b"project.json":
+        raise RocError(f"{source.name} is a RoC project, not a table. Open it in the wizard, or with 'roc run'.")
     for signature, (format_name, read) in _BINARY_FORMATS.items():
         if re.match(signature, start):
             table = _read_binary(source, read, format_name)

@@ -1,7 +1,9 @@
 """The choices of a run and the results that follow from them."""
 
-from .asking import NEEDS_DATA, ask, decided_anew
-from .following import due_follow_ups, follow_up, is_quick
+from .asking import NEEDS_DATA, ask, caught_up, decided_anew
+from .case_sheet import case_sheet
+from .daily_use import with_usage
+from .following import due_follow_ups, follow_up, is_quick, is_quick_to_validate
 from .guessing import class_sizes, with_guesses, with_target
 from .log import check_log_name, keeping_history, write_log
 from .presenting import (
@@ -14,5 +16,26 @@ from .presenting import (
     summary_blocks,
     verdict_of,
 )
-from .result import Result
+from .project import (
+    Project,
+    Reporting,
+    check_links,
+    check_project_name,
+    keep_project,
+    open_project,
+    reopened,
+    save_project,
+)
+from .result import Asked, Result, Run
 from .run import Session
+from .runs import (
+    MOST_COMPARED,
+    comparison_of,
+    find_run,
+    renamed,
+    restored,
+    run_of,
+    runs_figures,
+    runs_grid,
+    runs_report,
+)

@@ -10,11 +10,13 @@ from ..errors import Note, RocError
 from ..options import DecisionOptions, FoldOptions
 from ..phrases import quoted
 from ..progress import Progress, silent
+from ..readers.reading import held_or_at
 from ..tables import Table
 from ..variables import Entries, Matched, Schema, match, match_typed
-from .following import still_valid
+from .following import can_follow, follow_up, still_valid
 from .result import Result
 from .run import Session
+from .runs import with_run
 
 NEEDS_DATA = (
     "Cross-validation needs the training data, which a saved classifier does not hold. Open the database itself."
@@ -28,7 +30,18 @@ def ask(session: Session, question: Question, progress: Progress = silent) -> Se
     result = replace(result, checksums=session.checksums_of(result.files, progress))
     result = replace(result, findings=still_valid(session, result, session.results))
     kept = (each for each in session.results if (each.question, each.checksums) != (question, result.checksums))
-    return replace(session, results=(*kept, result))
+    waiting = tuple(each for each in session.waiting if each.question != question)
+    return with_run(replace(session, results=(*kept, result), waiting=waiting), result)
+
+
+def caught_up(session: Session, progress: Progress = silent) -> Session:
+    """With the results that were `waiting`, and their follow-ups."""
+    for question, follow_ups in session.waiting:
+        session = ask(session, question, progress)
+        for name in follow_ups:
+            if name not in (result := session.results[-1]).findings and can_follow(session, result, name):
+                session = follow_up(session, result, name, progress)
+    return session
 
 
 def decided_anew(session: Session, result: Result, deciding: DecisionOptions, progress: Progress = silent) -> Session:
@@ -38,7 +51,7 @@ def decided_anew(session: Session, result: Result, deciding: DecisionOptions, pr
     anew = Result(question, _judged(answer), result.checksums)
     anew = replace(anew, findings=still_valid(session, anew, [result]))
     kept = (each for each in session.results if each is not result and each.question != question)
-    return replace(session, results=(*kept, anew)).choose(deciding=deciding)
+    return with_run(replace(session, results=(*kept, anew)).choose(deciding=deciding), anew)
 
 
 def _judged(answer: Answer) -> Answer:
@@ -50,6 +63,8 @@ def _judged(answer: Answer) -> Answer:
 def _answer(session: Session, question: Question, progress: Progress) -> Answer:
     subject = question.subject
     if isinstance(subject, FoldOptions | Experiment):
+        if isinstance(subject, Experiment) != ("experiment" in session.family.asking_choices):
+            raise RocError(f"That is no way to validate a {session.family.name}.")
         if session.training is None:
             raise RocError(NEEDS_DATA)
         return session.family.validate(session.training, session.choices, question, progress)
@@ -64,7 +79,7 @@ def _cases(session: Session, schema: Schema, subject: CaseFile | TypedCase | Unl
     if isinstance(subject, TypedCase):
         return match_typed(schema, subject.values)
     if isinstance(subject, CaseFile):
-        table = schema.read(subject.path, subject.reading, progress)
+        table = schema.read(held_or_at(subject.path, session.held, progress), subject.reading, progress)
         if session.table and _same_source(table, session.table):
             text = "These are the training cases, so their score flatters. Cross-validation gives a fair one."
             table = table.noting(Note(text, warning=True))

@@ -26,6 +26,27 @@ def follow_up(session: Session, result: Result, name: str, progress: Progress = 
     return replace(session, results=tuple(known if each is result else each for each in session.results))
 
 
+def can_follow(session: Session, result: Result, name: str) -> bool:
+    """Other data may not allow a follow-up that a project names."""
+    further = session.family.follow_ups.get(name)
+    return further is not None and (result.is_scored or not further.needs_classes)
+
+
+def is_quick_to_validate(session: Session) -> bool:
+    """Whether the usual cross-validation is possible, and takes a few seconds at most."""
+    if (training := session.training) is None or session.choices.tune:
+        return False
+    cells = len(training.cases) * len(training.schema.attributes) * len(training.schema.classes)
+    return cells <= _QUICK_CELLS and can_validate(session)
+
+
+def can_validate(session: Session) -> bool:
+    if (training := session.training) is None:
+        return False
+    groups = training.cases.groups
+    return bool((training.class_sizes.sum() if groups is None else groups.max() + 1) >= FoldOptions.folds)
+
+
 def due_follow_ups(session: Session, result: Result) -> dict[str, FollowUp]:
     """Those that this result can have and would gain by, whether or not it has them yet."""
     if result.cases is None or isinstance(result.question.subject, TypedCase):

@@ -26,11 +26,13 @@ from ..reports import (
 from ..storage import write_bytes
 from ..tables import Table
 from ..version import __version__
+from .asking import caught_up
 from .following import for_a_report
 from .methods import FOR_THE_AUTHORS, flow_of_cases, methods_paragraph, validation_methods
 from .presenting import description_of, final_verdict, paragraph_of, result_blocks, result_title
 from .result import Result, Superseded
 from .run import Session
+from .runs import runs_report
 
 Repeater = Callable[[Choices, Result | None], str]
 """Gives the command that repeats a run, or one of its results."""
@@ -38,7 +40,8 @@ Repeater = Callable[[Choices, Result | None], str]
 Painter = Callable[[Chart, bool], bytes]
 """Draws a chart as a PNG, for the screen or for print, where the caption is not part of the picture."""
 
-_OTHER_FORMATS = {"doc", "odt", "pdf", "png", "roc", "rtf", "xls", "xlsx"}
+_MOST_EARLIER = 100
+_OTHER_FORMATS = {"doc", "odt", "pdf", "png", "roc", "rocp", "rtf", "xls", "xlsx"}
 
 
 def _files(checksums: Mapping[Path, str], table: Table | None = None) -> list[Block]:
@@ -70,6 +73,7 @@ def log_blocks(session: Session, repeater: Repeater) -> list[Block]:
     blocks += _section("Methods", [methods_paragraph(session), *validation_methods(session)])
     blocks += _section("The cases and their gaps", [*flow_of_cases(session), *described.statistics])
     blocks += [*_section("The model", model), *_results(session)]
+    blocks += _section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
     blocks += _section("For the authors to add", [Paragraph(FOR_THE_AUTHORS)] if summary else [])
     blocks += [*references_in(blocks), *_settings(session), *_commands(session, repeater)]
     for number, earlier in enumerate(session.superseded, 1):
@@ -82,18 +86,25 @@ def keeping_history(before: Session, after: Session, repeater: Repeater) -> Sess
     superseded = before.superseded
     if before.results and before.model is not after.model:
         blocks = [methods_paragraph(before), *_results(before), *_settings(before), *_commands(before, repeater)]
-        superseded += (Superseded(blocks, before.inputs, len(before.results)),)
+        blocks = [block for block in blocks if not isinstance(block, Chart)]
+        earlier = (each for each in superseded if as_text(each.blocks) != as_text(blocks))  # as after undo and redo
+        superseded = (*earlier, Superseded(blocks, before.inputs, len(before.results)))[-_MOST_EARLIER:]
     return replace(after, superseded=superseded)
 
 
 def _choices(session: Session) -> Choices:
-    return replace(session.choices, variables=session.definition.options) if session.definition else session.choices
+    """A command spells its rule out in full, so none that was saved may show through."""
+    if session.definition:
+        return replace(session.choices, variables=session.definition.options)
+    return replace(session.choices, ignore_saved_rule=bool(session.model and session.model.usage))
 
 
 def _settings(session: Session) -> list[Block]:
     facts = [*_files(session.checksums, session.table), *description_of(session).settings]
     notes = _section("Notes on the data", session.notes, 3)
-    return _section("Files and settings", [*facts, *_option_facts(_choices(session)), *notes])
+    return _section(
+        "Files and settings", [*facts, *_option_facts(replace(_choices(session), ignore_saved_rule=False)), *notes]
+    )
 
 
 def _section(heading: str, blocks: Sequence[Block], level: int = 2) -> list[Block]:
@@ -125,7 +136,8 @@ def check_log_name(path: Path) -> None:
 def write_log(session: Session, path: Path, repeater: Repeater, paint: Painter, progress: Progress = silent) -> None:
     """For Word or as HTML, with plots, if the name ends in .docx or .html; otherwise as text."""
     check_log_name(path)
-    blocks, kind = log_blocks(for_a_report(session, progress), repeater), path.suffix.lower()
+    session = for_a_report(caught_up(session, progress), progress)
+    blocks, kind = log_blocks(session, repeater), path.suffix.lower()
     if kind == ".docx":
         content = as_word(_title(session), blocks, lambda chart: paint(chart, True), progress)
     elif kind in (".html", ".htm"):

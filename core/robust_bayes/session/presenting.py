@@ -9,6 +9,7 @@ from ..models.family import Description
 from ..options import FoldOptions
 from ..phrases import counted, shortened
 from ..reports import Block, Facts, Grid, Heading, Panels, Paragraph
+from .case_sheet import case_facts
 from .methods import methods_paragraph
 from .result import Result
 from .run import Session
@@ -60,16 +61,9 @@ def result_title(result: Result) -> str:
 def result_blocks(session: Session, result: Result) -> list[Block]:
     subject, typed = result.question.subject, result.typed
     if typed and isinstance(subject, TypedCase):
+        known = case_facts(session, subject)
         blocks = [
-            Grid(
-                "Case",
-                ("Attribute", "Value"),
-                [
-                    (session.model.schema.attribute(name).title if session.model else name, value)
-                    for name, value in subject.values.items()
-                ],
-                2,
-            ),
+            Grid("Case", ("Attribute", "Value"), known, 2) if known else Paragraph("Nothing is known of the case."),
             *typed.report,
         ]
     else:

@@ -5,8 +5,8 @@ from dataclasses import field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..answers import Answer, CaseAnswer, CaseAnswers, Finding
-from ..choices import CaseFile, Question, TypedCase
+from ..answers import Answer, CaseAnswer, CaseAnswers, Finding, Measured
+from ..choices import CaseFile, Choices, Question, TypedCase
 from ..records import record
 from ..reports import Block
 from ..tables import File
@@ -43,8 +43,30 @@ class Result:
         return tuple(file.path for file in self.files)
 
 
+class Asked(NamedTuple):
+    """All that it takes to work a result out again."""
+
+    question: Question
+    follow_ups: tuple[str, ...] = ()
+
+
+class Run(NamedTuple):
+    """A validation, as it is kept beside others. `data` has the name and the checksum of each file behind it."""
+
+    number: int
+    name: str
+    choices: Choices
+    question: Question
+    data: tuple[tuple[str, str], ...]
+    measured: Measured
+
+    @property
+    def title(self) -> str:
+        return self.name or f"Run {self.number}"
+
+
 class Superseded(NamedTuple):
-    """What the log said of a model, and of its results, before a choice changed."""
+    """What the log said of a model, and of its results, before a choice changed. It has no charts."""
 
     blocks: Sequence[Block]
     paths: Sequence[Path]

@@ -6,7 +6,7 @@ and a result can stand only beside the choices that gave it.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field, replace
 from itertools import chain
 from pathlib import Path
@@ -18,11 +18,11 @@ from ..models.families import FAMILIES, load_model
 from ..models.family import Family, Learned, Model
 from ..options import DecisionOptions
 from ..progress import Progress, silent
-from ..readers.reading import read_table
+from ..readers.reading import held_or_at, read_table
 from ..records import record
-from ..tables import File, Table, joined
+from ..tables import File, Held, Table, joined
 from ..variables import Definition, Training, define, shaped
-from .result import Result, Superseded
+from .result import Asked, Result, Run, Superseded
 
 _LEARNING_CHOICES = [name for family in FAMILIES.values() for name in family.learning_choices]
 # The stages in order: the choices that each one reads, and the result that it leaves.
@@ -39,7 +39,10 @@ _STAGES = (
 
 @record
 class Session:
-    """With `logged` on, files get their checksums as they are read."""
+    """With `logged` on, files get their checksums as they are read, and validations are kept as `runs`.
+
+    `waiting` are the results of a project, or of an earlier state, that are still to be worked out again.
+    """
 
     choices: Choices
     logged: bool = False
@@ -50,17 +53,44 @@ class Session:
     results: tuple[Result, ...] = ()
     superseded: tuple[Superseded, ...] = ()
     checksums: Mapping[Path, str] = field(default_factory=dict)
+    held: Held = field(default_factory=dict)
+    waiting: tuple[Asked, ...] = ()
+    runs: tuple[Run, ...] = ()
 
     def choosing(self, choices: Choices) -> Session:
         """The session with other choices, less just the results that depend on what changed."""
         for index, (names, _) in enumerate(_STAGES):
             if any(getattr(choices, name) != getattr(self.choices, name) for name in names):
                 stale: dict[str, Any] = {result: None for _, result in _STAGES[index:]}
-                return replace(self, choices=choices, results=(), **stale)
+                return replace(self, choices=choices, results=(), waiting=(), **stale)
         return self if choices == self.choices else replace(self, choices=choices)
 
     def choose(self, **changes: Any) -> Session:
         return self.choosing(replace(self.choices, **changes))
+
+    def returning_to(self, choices: Choices, asked: Sequence[Asked]) -> Session:
+        """With earlier choices, and just the results that stood beside them."""
+        session = self.choosing(choices)
+        known = (result for each in asked for result in session.results if result.question == each.question)
+        results = tuple(known)
+        waiting = tuple(each for each in asked if not any(result.question == each.question for result in results))
+        return replace(session, results=results, waiting=waiting)
+
+    def with_data(self, paths: Sequence[str]) -> Session:
+        """The same choices and questions, for other data, or for these files as they now are."""
+        fresh = self.releasing(*paths).choose(paths=(), model_path=None).choose(paths=tuple(paths))
+        return replace(fresh, waiting=self.asked)
+
+    def releasing(self, *paths: str) -> Session:
+        """Without a project's copies of these files, so that they are read from the disk."""
+        places = {Path(path).absolute() for path in paths}
+        kept = {path: own for path, own in self.held.items() if not places & {path, *path.parents}}
+        return self if len(kept) == len(self.held) else replace(self, held=kept)
+
+    @property
+    def asked(self) -> tuple[Asked, ...]:
+        """In the order of the report."""
+        return (*self.waiting, *(Asked(each.question, tuple(each.findings)) for each in self.results))
 
     @property
     def is_loaded(self) -> bool:
@@ -88,12 +118,14 @@ class Session:
         return [*own, *chain(*tested, *(earlier.paths for earlier in self.superseded))]
 
     def checksums_of(self, files: Iterable[File], progress: Progress) -> dict[Path, str]:
-        return {file.path: file.checksum(progress) for file in files if self.logged}
+        held = self.held
+        return {f.path: held[f.path].sha256 if f.path in held else f.checksum(progress) for f in files if self.logged}
 
     def read(self, progress: Progress = silent) -> Session:
         if self.table is not None or self.is_loaded:
             return self
-        table = joined([read_table(path, self.choices.reading, progress=progress) for path in self.choices.paths])
+        sources = (held_or_at(path, self.held, progress) for path in self.choices.paths)
+        table = joined([read_table(each, self.choices.reading, progress=progress) for each in sources])
         return replace(self, table=table, checksums=self.checksums_of(table.files, progress))
 
     def defined(self, progress: Progress = silent) -> Session:
@@ -113,7 +145,7 @@ class Session:
         if self.learning:
             return self
         if self.choices.model_path is not None:
-            file = File.at(Path(self.choices.model_path))
+            file = File.held_or_at(Path(self.choices.model_path), self.held)
             return replace(self, learning=Learned(load_model(file), ()), checksums=self.checksums_of([file], progress))
         session = self.ready(progress)
         assert session.training is not None
@@ -131,6 +163,10 @@ class Session:
         session = session if self.choices.time in known else session.choosing(session.choices.with_time(None))
         return session if self.choices.class_name in known else session.choose(class_name=None, target=None)
 
+    def with_saved_rule(self, progress: Progress = silent) -> Session:
+        usage = self.model and self.model.usage
+        return self.choose(deciding=usage.deciding, note=usage.note) if usage else self
+
     def fitting_rule(self) -> DecisionOptions:
         """The chosen way to decide, less what was set for other classes. Of two, the rarer is of interest."""
         if "deciding" not in self.family.asking_choices:
@@ -141,7 +177,8 @@ class Session:
             deciding = replace(deciding, positive=None, threshold=None)
         if (deciding.costs and set(deciding.costs) != set(classes)) or (deciding.threshold and len(classes) != 2):
             deciding = deciding.with_rule("stochastic")
-        if len(classes) == 2 and self.training and deciding.positive is None and deciding.threshold is None:
+        is_settled = deciding.positive or deciding.threshold or any(each.deciding == deciding for each, _ in self.asked)
+        if len(classes) == 2 and self.training and not is_settled:
             first, second = self.training.class_sizes
             return replace(deciding, positive=classes[0]) if first < second else deciding
         return deciding

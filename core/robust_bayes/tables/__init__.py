@@ -1,7 +1,7 @@
 """The Table: distinct texts and their codes."""
 
 from .builder import Piece, TableBuilder, check_width
-from .files import STANDARD_INPUT, File, explained, sha256
+from .files import STANDARD_INPUT, File, Held, Packed, explained, sha256
 from .joining import joined
 from .numbers import (
     CURRENCIES,

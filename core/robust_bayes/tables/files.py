@@ -4,21 +4,76 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from ..errors import RocError
-from ..limits import MAX_PIPE_BYTES, MIB, require_memory
+from ..limits import MAX_HELD_BYTES, MAX_PIPE_BYTES, MIB, require_memory
 from ..progress import Progress
 
 STANDARD_INPUT = Path("-")
+_GZIP = 31  # zlib's number for that form
+
+
+class Packed(NamedTuple):
+    """A file's content as a project holds it, in gzip form."""
+
+    zipped: bytes
+    size: int
+    sha256: str
+
+    @classmethod
+    def of(cls, file: "File", progress: Progress) -> "Packed":
+        with explained(file.path):
+            if file.size > MAX_HELD_BYTES:
+                limit = f"{MAX_HELD_BYTES // MIB:,} MiB"
+                raise RocError(
+                    f"{file.path.name} is past the limit for data inside a project, {limit}. Link to it instead."
+                )
+        packer, parts, sizes = zlib.compressobj(1, wbits=_GZIP), [], []
+
+        def packed_on_the_way() -> Iterator[bytes]:
+            for chunk in file.chunks(progress, "Packing"):
+                parts.append(packer.compress(chunk))
+                sizes.append(len(chunk))
+                yield chunk
+
+        digest = sha256(packed_on_the_way())
+        return cls(b"".join([*parts, packer.flush()]), sum(sizes), digest)
+
+    def unpacked(self, name: str) -> bytes:
+        require_memory(2 * self.size)
+        unpacker = zlib.decompressobj(_GZIP)
+        with suppress(zlib.error):
+            content = unpacker.decompress(self.zipped, self.size + 1)
+            if unpacker.eof and len(content) == self.size:
+                return content
+        raise RocError(f"The project's copy of {name} is damaged.")
+
+
+Held = Mapping[Path, Packed]
+"""A project's files, by the places that they came from."""
 
 
 class File(NamedTuple):
+    """One that comes from a project finds the files beside it `among` the project's own."""
+
     path: Path
     piped: bytes | None = None
+    among: Held | None = None
+
+    @classmethod
+    def held_or_at(cls, path: Path, held: Held) -> "File":
+        return cls(path, held[path].unpacked(path.name), held) if path in held else cls.at(path)
+
+    def beside(self, name: str) -> "File | None":
+        path = self.path.with_name(name)
+        if self.among is None:
+            return File(path) if path.is_file() else None
+        return File.held_or_at(path, self.among) if path in self.among else None
 
     @classmethod
     def at(cls, path: Path) -> "File":
@@ -36,13 +91,13 @@ class File(NamedTuple):
         return self.path.open("rb") if self.piped is None else io.BufferedReader(io.BytesIO(self.piped))
 
     def checksum(self, progress: Progress) -> str:
-        return sha256(self._chunks(progress))
+        return sha256(self.chunks(progress, "Taking the checksum of"))
 
-    def _chunks(self, progress: Progress) -> Iterator[bytes]:
-        size = max(self.size, 1)
+    def chunks(self, progress: Progress, activity: str) -> Iterator[bytes]:
         with explained(self.path), self.open() as stream:
+            size = max(self.size, 1)
             while chunk := stream.read(4 * MIB):
-                progress(f"Taking the checksum of {self.path.name}", stream.tell() / size)
+                progress(f"{activity} {self.path.name}", stream.tell() / size)
                 yield chunk
 
 

@@ -12,6 +12,7 @@ from robust_bayes.tables import codes_text, parse_codes
 from roc_resources import example_at
 
 from ...branches import WAYS, Way
+from ...opening import FORM_STEP
 from ...widgets.card import Card
 from ...widgets.controls import Collapsible, Text, button, label
 from ...widgets.layouts import column, form, row
@@ -36,7 +37,8 @@ class DefinitionPage(Page):
         workspace = self.workspace
         self._name, self._summary = label(self, heading=1.1, wrap=False), label(self, muted=True)
         names = column(None, self._name, self._summary, spacing=2)
-        top = row(None, names, button(self, "Open another…", self.opener.start_again), grow=names)
+        self._results = button(self, "Go to the &results", lambda: workspace.step_wanted.emit(FORM_STEP))
+        top = row(None, names, self._results, button(self, "Open another…", self.opener.start_again), grow=names)
 
         self._tabs = QTabWidget(self)
         self._tabs.setAccessibleName("The database")
@@ -87,14 +89,15 @@ class DefinitionPage(Page):
         session = self.workspace.current
         choices, table, definition = session.choices, session.table, session.definition
         path = choices.source
-        self._name.setText(shortened(path.name, 50))
+        self._name.setText(shortened(path.name, 50) + " (the project's copy)" * (path in session.held))
+        self._results.setVisible(bool(session.asked and definition))
         self._reading.show_options(choices.reading, table)
         self._missing.show_value(codes_text(choices.variables.missing))
         self._defaults.draw()
         self._defaults["bins"].setEnabled(choices.variables.binning not in ("adaptive", "mdl"))
         for way, card in self._cards.items():
             card.setChecked(way.is_taken(choices))
-        if self.workspace.job or not self.is_new("definition", definition, self.workspace.runs):
+        if self.workspace.job or not self.is_new("definition", definition, self.workspace.starts):
             return
         self._preview.show_source(
             PreviewSource(definition) if definition else None, keep_place=not self.is_new("table", table)

@@ -31,13 +31,13 @@ class WelcomePage(Page):
             ("Open an example", "Synthetic patients, whose gaps depend on the hidden values.", patients),
             ("Paste a table", "Cells copied from a spreadsheet, with their header.", opener.paste),
             ("Open a one-class example", "Synthetic parts: learn from good ones, and flag the odd.", parts),
-            ("Open a saved classifier…", "Classify new cases with a .roc file.", opener.browse_models),
+            ("Open saved work…", "A project to go on with, or a classifier to use.", opener.browse_saved),
         ]
         grid = QGridLayout()
         for position, (text, detail, act) in enumerate(ways):
             grid.addWidget(Card(self, text, detail, act), *divmod(position, 2))
         self._rescue = QVBoxLayout()
-        self._recent_title = label(self, "Recent files", heading=1.05)
+        self._recent_title = label(self, "Recent projects and files", heading=1.05)
         self._recent = QListWidget(self)
         self._recent.setAccessibleName("Recent files")
         self._recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -59,7 +59,7 @@ class WelcomePage(Page):
                     ("Restore", partial(self.opener.restore, crashed)),
                     ("Forget it", partial(self.opener.discard, crashed)),
                 ]
-                text = "RoC closed in the middle of a run. Its file and your choices can be restored."
+                text = "RoC closed in the middle of your work. Your choices and runs can be restored."
                 self._rescue.addWidget(Notice(self, text, "warning", actions))
         if self.is_new("recent", memory.recent):
             self._recent.clear()

@@ -1,41 +1,80 @@
-"""Step 7: a summary, and the last chance to save."""
+"""Step 7: the verdict again, and the three things to take away."""
 
 from functools import partial
 
 from robust_bayes.phrases import listed
-from robust_bayes.session import final_verdict, summary_blocks
+from robust_bayes.session import due_follow_ups, final_verdict, follow_up, summary_blocks
 
-from ...saving import REPORT, TEXT_LOG, save_log, save_model
+from ...saving import REPORT, TEXT_LOG, save_log, save_model, save_project
 from ...widgets.card import Card
-from ...widgets.controls import label
-from ...widgets.layouts import column, row
+from ...widgets.controls import Text, button, label
+from ...widgets.layouts import caption, column, row
 from ...widgets.report_view import ReportView
-from ..base import ModelPage
+from ...workspace import Step
+from ..base import ResultsPage
 
 
-class FinishPage(ModelPage):
+class FinishPage(ResultsPage):
     def build(self) -> None:
-        workspace = self.workspace
+        workspace, log = self.workspace, partial(save_log, self, self.workspace)
         self._report = ReportView(self, workspace, "Summary")
         self._unsaved = label(self, muted=True)
-        self._save = Card(self, "", "A .roc file, to classify new cases later.", lambda: save_model(self, workspace))
-        log = partial(save_log, self, workspace)
-        self._logs = (
+        example = "such as whom it is for, and when to use it; it is saved with the classifier"
+        self._note = Text(self, "A line about it", example, lambda text: workspace.choose(note=text.strip()))
+        self._note_caption = caption(self._note)
+        self._model = Card(self, "", "", lambda: save_model(self, workspace))
+        self._saves = (
             Card(self, "Save a report…", "For Word, with tables and figures; or as a web page.", lambda: log(REPORT)),
-            Card(self, "Save the log…", "The same as plain text, without the figures.", lambda: log(TEXT_LOG)),
+            Card(self, "Save the project…", "A copy of the data, your choices and the runs.", self._save_project),
+            self._model,
+            button(self, "Save the log…", lambda: log(TEXT_LOG)),
         )
-        again = Card(self, "Start again", "Open other data.", self.opener.start_again)
+        more = row(
+            None,
+            self._unsaved,
+            self._saves[-1],
+            button(self, "Start again", self.opener.start_again),
+            grow=self._unsaved,
+        )
         column(
-            self, self._report, self._unsaved, row(None, *self._logs), row(None, self._save, again), grow=self._report
+            self,
+            self._report,
+            row(None, self._note_caption, self._note),
+            row(None, *self._saves[:-1]),
+            more,
+            grow=self._report,
         )
+
+    def _save_project(self) -> None:
+        save_project(self, self.workspace, is_anew=True)
 
     def title(self, usual: str) -> str:
         return usual if final_verdict(self.workspace.current).is_success else "What to take away"
 
+    def needs(self) -> list[Step]:
+        """The curves, if step 6 was left before it drew them."""
+        session = self.workspace.current
+        if steps := super().needs():
+            return steps
+        lacking = (
+            each for each in session.results[-1:] if "curves" in due_follow_ups(session, each).keys() - each.findings
+        )
+        return [lambda session, progress: follow_up(session, session.results[-1], "curves", progress) for _ in lacking]
+
+    def is_complete(self) -> bool:
+        return self.workspace.current.model is not None
+
     def draw(self) -> None:
         session, unsaved = self.workspace.current, self.workspace.unsaved
-        self._save.setText(f"Save the {session.family.name}…")
-        for control in (self._save, *self._logs):
-            control.setEnabled(session.model is not None)
+        has_rule = "deciding" in session.family.asking_choices
+        self._model.setText(f"Save the {session.family.name}…")
+        self._model.setAccessibleDescription(
+            "With its rule, for new cases." if has_rule else "To judge new cases later."
+        )
+        self._note.show_value(session.choices.note)
+        for control in (self._note_caption, self._note):
+            control.setVisible(has_rule)
+        for save in self._saves:
+            save.setEnabled(session.model is not None)
         self._unsaved.setText(f"Not saved yet: {listed(unsaved)}." if unsaved else "Everything is saved.")
         self._report.show_blocks(summary_blocks(session) if session.model else [])

@@ -9,7 +9,8 @@ from robust_bayes.choices import CaseFile
 from robust_bayes.errors import RocError
 from robust_bayes.options import ReadOptions
 from robust_bayes.progress import Progress
-from robust_bayes.tables import Table
+from robust_bayes.readers.reading import held_or_at
+from robust_bayes.tables import Held, Table
 from robust_bayes.variables import Schema
 
 from ...jobs import JobRunner, LatestJob
@@ -25,11 +26,17 @@ _NONE = "(none: go on without it)"
 
 class CaseFileDialog(Editor):
     def __init__(
-        self, parent: QWidget, reader: JobRunner, schema: Schema, file: CaseFile, use: Callable[[CaseFile], None]
+        self,
+        parent: QWidget,
+        reader: JobRunner,
+        schema: Schema,
+        held: Held,
+        file: CaseFile,
+        use: Callable[[CaseFile], None],
     ) -> None:
         super().__init__(parent, "Columns and layout")
         self._schema, self._file, self._use = schema, file, use
-        self._mapping = dict(file.mapping)
+        self._mapping, self._held = dict(file.mapping), held
         self._table: Table | None = None
         self._reader = LatestJob(reader, self)
         self._reading = ReadingForm(self, self._read)
@@ -54,7 +61,7 @@ class CaseFileDialog(Editor):
 
         def work(progress: Progress) -> Table | RocError:
             try:
-                return schema.read(path, reading, progress)
+                return schema.read(held_or_at(path, self._held, progress), reading, progress)
             except RocError as error:
                 return error.detached()
 

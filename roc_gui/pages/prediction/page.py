@@ -11,24 +11,25 @@ from robust_bayes.answers import answers_sheet
 from robust_bayes.choices import Question, mended_deciding, mended_reading
 from robust_bayes.errors import Action, Remedy, RocError
 from robust_bayes.options import DecisionOptions, FoldOptions
-from robust_bayes.session import Result, Session, ask, due_follow_ups
-from robust_bayes.storage import looks_like_model
+from robust_bayes.session import Result, Session, ask, due_follow_ups, is_quick_to_validate
+from robust_bayes.storage import looks_like_model, looks_like_project
 
 from ...saving import save_sheet
 from ...widgets.controls import Choice, button, label
 from ...widgets.dialogs import DATA_FILES, choose_file
 from ...widgets.layouts import caption, column, row
 from ...workspace import Step
-from ..base import ModelPage
+from ..base import ResultsPage
+from .one_case import OneCaseView
 from .results import ResultsView
 from .rule_bar import RuleBar
-from .subjects import ExperimentPanel, FilePanel, FoldsPanel, ScreeningPanel, SubjectPanel, TypedPanel, UnlabelledPanel
+from .runs import RunsView
+from .subjects import ExperimentPanel, FilePanel, FoldsPanel, ScreeningPanel, SubjectPanel, UnlabelledPanel
 
-_VIEWS = ("performance", "threshold", "cases", "one case", "gaps")
-_QUICK_CELLS = 2 * 10**7  # cases × attributes × classes that cross-validate in a few seconds
+_VIEWS = ("performance", "threshold", "cases", "one case", "gaps", "runs")
 
 
-class PredictionPage(ModelPage):
+class PredictionPage(ResultsPage):
     def build(self) -> None:
         self._unanswered: Question | None = None
         self._tabs = QTabBar(self, expanding=False)
@@ -37,7 +38,7 @@ class PredictionPage(ModelPage):
             self._tabs.addTab(view.capitalize())
         session, parts = self.workspace.current, (self, self.workspace, self.draw, self._ask)
         asks = session.family.asking_choices
-        self._file, self._typed, self._unlabelled = FilePanel(*parts), TypedPanel(*parts), UnlabelledPanel(*parts)
+        self._file, self._unlabelled = FilePanel(*parts), UnlabelledPanel(*parts)
         self._sources: list[SubjectPanel] = [FoldsPanel(*parts), self._file, self._unlabelled]
         self._screening = ScreeningPanel(*parts) if "time" in session.family.learning_choices else None
         self._sources += [self._screening] if self._screening else []
@@ -54,13 +55,15 @@ class PredictionPage(ModelPage):
         for at in range(2, sources.count()):
             sources.setStretch(at, 1)
         self._rule = RuleBar(self, self._decide_by)
-        self._rule.setVisible("deciding" in asks)
         self._results = ResultsView(self, self.workspace, self.mend)
         self._results.cases_wanted.connect(lambda: self._tabs.setCurrentIndex(_VIEWS.index("cases")))
         self._invitation = label(self, muted=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._invitation.setContentsMargins(60, 0, 60, 40)
-        body = row(None, self._typed, column(None, self._results, self._invitation), shares=(2, 3))
+        self.one_case, self._runs = OneCaseView(self, self.workspace), RunsView(self, self.workspace)
+        self._runs.restoring.connect(lambda: self._tabs.setCurrentIndex(0))
+        body = column(None, self._results, self._invitation, self.one_case, self._runs)
+        self._tabs.setCurrentIndex(_VIEWS.index("one case") if session.is_loaded and not session.asked else 0)
         self._choose = button(self, "Choose a file to classify…", self._browse)
         self._export = button(self, "Export…", self._export_answers)
         top = row(None, self._tabs, self._choose, self._export, grow=self._tabs)
@@ -75,23 +78,27 @@ class PredictionPage(ModelPage):
     def _browse(self) -> None:
         choose_file(self, self.workspace.memory, "Choose the cases to classify", DATA_FILES, self.take_file)
 
-    def needs(self) -> list[Step]:
-        """The usual cross-validation runs unasked, where that is quick, and so does the screening of a period."""
+    def follow(self) -> None:
+        """A new period brings its screening, and a project or a run the cases that it was tried on."""
         session = self.workspace.current
         if self._period != (period := (session.choices.reference_from, session.choices.reference_until)):
             self._period = period
             self._source.show_value(self._screening if any(period) else self._file)
-        training, question = session.training, self._question()
-        if session.model and question and self._panel is self._screening and any(period) and not self.result:
-            is_possible = session.choices.detector.acceptance is not None and question != self._unanswered
-            return [lambda session, progress: ask(session, question, progress)] if is_possible else []
-        if not (session.model and training and question and question.subject == FoldOptions()) or self.result:
-            return super().needs()
-        cells = len(training.cases) * len(training.schema.attributes) * len(training.schema.classes)
-        is_quick = cells <= _QUICK_CELLS and not session.choices.tune and question != self._unanswered
-        groups = training.cases.groups
-        is_possible = (training.class_sizes.sum() if groups is None else groups.max() + 1) >= FoldOptions.folds
-        return [lambda session, progress: ask(session, question, progress)] if is_quick and is_possible else []
+        asked = session.asked if self.is_new("first") else session.waiting
+        if self.is_new("asked", asked):
+            tried = (panel for each, _ in reversed(asked) for panel in self._sources if panel.subject() == each.subject)
+            self._source.show_value(next(tried, self._source.value))
+
+    def needs(self) -> list[Step]:
+        """The usual cross-validation runs unasked, where that is quick, and so does the screening of a period."""
+        session, question = self.workspace.current, self._question()
+        if (steps := super().needs()) or question in (None, self._unanswered) or self.result or self._is_aside:
+            return steps
+        assert question is not None
+        is_due = question.subject == FoldOptions() and is_quick_to_validate(session)
+        if self._panel is self._screening:
+            is_due = session.choices.has_period and session.choices.detector.acceptance is not None
+        return [lambda session, progress: ask(session, question, progress)] if is_due else []
 
     def is_complete(self) -> bool:
         return self.workspace.current.model is not None
@@ -101,8 +108,13 @@ class PredictionPage(ModelPage):
         return _VIEWS[self._tabs.currentIndex()]
 
     @property
+    def _is_aside(self) -> bool:
+        """Whether the view is about something else than the cases that are tried."""
+        return self._view == "one case"
+
+    @property
     def _panel(self) -> SubjectPanel:
-        return self._typed if self._view == "one case" else self._source.value or self._file
+        return self._source.value or self._file
 
     @property
     def _deciding(self) -> DecisionOptions:
@@ -153,11 +165,11 @@ class PredictionPage(ModelPage):
             self._ask()
 
     def take_file(self, path: Path) -> None:
-        if looks_like_model(path):
+        if looks_like_model(path) or looks_like_project(path):
             super().take_file(path)
         else:
             self._source.show_value(self._file)
-            if self._view == "one case":
+            if self._view in ("one case", "runs"):
                 self._tabs.setCurrentIndex(0)
             self._file.take(path)
 
@@ -165,21 +177,27 @@ class PredictionPage(ModelPage):
         session = self.workspace.current
         offered = [each for each in self._sources if each is not self._unlabelled or session.unlabelled]
         self._source.offer({each: each.title for each in offered})
-        if self._view != "one case":
-            self._draw_tabs(self.result)
-        for panel in (*self._sources, self._typed):
+        result = self.result
+        self._draw_tabs(result)
+        own = {"one case": self.one_case, "runs": self._runs}.get(self._view)
+        for view in (self.one_case, self._runs):
+            view.setVisible(view is own)
+        for panel in self._sources:
             panel.setVisible(panel is self._panel)
         self._panel.draw(session)
-        self._source_row.setVisible(self._panel is not self._typed)
-        self._choose.setVisible(self._panel is self._sources[0])
+        self._source_row.setVisible(not own)
+        self._choose.setVisible(self._is_aside or (not own and self._panel is self._sources[0]))
+        self._rule.setVisible("deciding" in session.family.asking_choices and own is not self._runs)
         if session.model:
             self._rule.show_options(self._deciding, session.model.schema.classes)
-        result = self.result
-        self._export.setVisible(result is not None and result.cases is not None)
+        self._export.setVisible(not own and result is not None and result.cases is not None)
         self._invitation.setText("" if self.workspace.job else self._panel.invitation())
-        self._invitation.setVisible(result is None)
-        self._results.setVisible(result is not None)
-        self._results.show_result(result, self._view)
+        self._invitation.setVisible(not own and result is None)
+        self._results.setVisible(not own and result is not None)
+        if isinstance(own, OneCaseView | RunsView):
+            own.draw()
+        else:
+            self._results.show_result(result, self._view)
 
     def _draw_tabs(self, result: Result | None) -> None:
         """Only the views that the result has. While one is being worked out, the tabs stay as they are."""
@@ -189,6 +207,7 @@ class PredictionPage(ModelPage):
         further = due_follow_ups(session, result) if result else session.family.follow_ups
         shown = {"performance", "one case", *(each.view for each in further.values())}
         shown |= {"cases"} if result is None or result.cases is not None else set()
+        shown |= {"runs"} if session.runs else set()
         with QSignalBlocker(self._tabs):
             if self._view not in shown:
                 self._tabs.setCurrentIndex(0)

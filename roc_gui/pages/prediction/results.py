@@ -34,9 +34,7 @@ class ResultsView(QWidget):
         self._workspace = workspace
         self._result: Result | None = None
         self._drawn: dict[str, object] = {}
-        self._reports = {
-            view: ReportView(self, workspace, view.capitalize(), mend) for view in ("performance", "gaps", "one case")
-        }
+        self._reports = {view: ReportView(self, workspace, view.capitalize(), mend) for view in ("performance", "gaps")}
         self._reports["performance"].cases_chosen.connect(self._show_cases)
         self._reports["waiting"] = ReportView(self, workspace, "Threshold")
         self._cases = CasesView(self, workspace)
@@ -87,8 +85,6 @@ class ResultsView(QWidget):
             self._put(unasked[0])
 
     def _pieces(self, result: Result, view: str, due: dict[str, FollowUp], offered: list[str]) -> list[Piece]:
-        if typed := result.typed:
-            return [*result.answer.notes, *typed.report]
         leading: list[Piece] = []
         following: list[Piece] = []
         for name, further in due.items():

@@ -6,22 +6,17 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.options import DecisionOptions
+from robust_bayes.phrases import shortened
 
 from ...widgets.controls import Choice, Switch, label
 from ...widgets.layouts import caption, row
 from .costs_dialog import CostsDialog
 
 _RULES = {
-    "stochastic": "Stochastic dominance",
-    "weak": "Weak dominance",
-    "pairwise": "Pairwise dominance",
-    "costs": "Costs…",
-}
-_MEANINGS = {
-    "stochastic": "Decides only if the gaps cannot change the answer.",
-    "weak": "Always decides, without the guarantee.",
-    "pairwise": "Also rules classes out, with the guarantee.",
-    "costs": "Decides only if the gaps cannot change the cheapest.",
+    "stochastic": "Only when no filling of the gaps changes it (stochastic dominance)",
+    "pairwise": "The same, and rule classes out (pairwise dominance)",
+    "weak": "Always, without the guarantee (weak dominance)",
+    "costs": "By a threshold, or by costs…",
 }
 
 
@@ -31,22 +26,28 @@ class RuleBar(QWidget):
         self._changed = changed
         self._options = DecisionOptions()
         self._classes: Sequence[str] = ()
-        self._rule = Choice(self, "Rule", _RULES, self._choose)
-        self._meaning = label(self, muted=True)
+        self._rule = Choice(self, "Decide", _RULES, self._choose)
+        self._limit = label(self, muted=True, wrap=False)
         self._iterative = Switch(
             self,
-            "Iterative propagation",
+            "One attribute at a time",
             lambda on: changed(replace(self._options, propagation="iterative" if on else "joint")),
         )
-        self._iterative.setToolTip("The paper's propagation. It carries no guarantee beyond two classes.")
-        row(self, caption(self._rule), self._rule, self._meaning, self._iterative, grow=self._meaning)
+        self._iterative.setToolTip("Iterative propagation, as in the paper. It has no guarantee beyond two classes.")
+        row(self, caption(self._rule), self._rule, self._limit, self._iterative, grow=self._rule)
 
     def show_options(self, options: DecisionOptions, classes: Sequence[str]) -> None:
         self._options, self._classes = options, classes
-        rule = "costs" if options.by_costs else options.rule
-        self._rule.show_value(rule)
-        limit = f" Gap bias: at most {options.gap_bias:g}." if options.gap_bias else ""
-        self._meaning.setText(_MEANINGS[rule] + limit)
+        own = {}
+        if options.threshold:
+            name = shortened(options.positive or classes[1], 24)
+            own["costs"] = f'By a threshold: "{name}" above {100 * options.threshold:g}%, unless the gaps could tip it…'
+        elif options.costs:
+            own["costs"] = "By costs, unless the gaps could change the cheapest…"
+        self._rule.offer(_RULES | own)
+        self._rule.show_value("costs" if options.by_costs else options.rule)
+        self._limit.setText(f"Gap bias: at most {options.gap_bias:g}" if options.gap_bias else "")
+        self._limit.setVisible(bool(options.gap_bias))
         self._iterative.setChecked(options.propagation == "iterative")
         # With two classes it equals the joint form.
         self._iterative.setVisible(len(classes) > 2 or self._iterative.isChecked())

@@ -4,25 +4,22 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
-from robust_bayes.choices import CaseFile, Experiment, Screening, Subject, TypedCase, Unlabelled, default_test_reading
+from robust_bayes.choices import CaseFile, Experiment, Screening, Subject, Unlabelled, default_test_reading
 from robust_bayes.errors import RocError
 from robust_bayes.options import ExperimentOptions
 from robust_bayes.phrases import counted, shortened
 from robust_bayes.session import NEEDS_DATA, Session
 from robust_bayes.tables import parse_number_list
-from robust_bayes.variables import Variable
 from roc_resources import example_at
 
 from ...widgets import dialogs
-from ...widgets.controls import Choice, Text, button, label
-from ...widgets.layouts import caption, column, form, row, scroll_area
+from ...widgets.controls import Text, button, label
+from ...widgets.layouts import caption, row
 from ...widgets.option_controls import OptionControls
 from ...workspace import Workspace
 from .file_dialog import CaseFileDialog
-
-_MOST_FIELDS = 300
 
 
 class SubjectPanel(QWidget):
@@ -64,7 +61,7 @@ class FilePanel(SubjectPanel):
         self._name = label(self, wrap=False)
         choose = button(self, "Choose a file…", self._browse)
         self._options = button(self, "Columns and layout…", self.open_options)
-        self._go = button(self, "&Classify", self.ask)
+        self._go = button(self, "&Classify", lambda: self.use(self.file) if self.file else None)
         row(self, choose, self._name, None, self._options, self._go)
 
     def _browse(self) -> None:
@@ -74,13 +71,18 @@ class FilePanel(SubjectPanel):
         self.use(CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading)))
 
     def use(self, file: CaseFile) -> None:
-        self.workspace.choose(case_file=file)
+        """A project's copy of the file gives way to the file itself, which may be newer."""
+        session = self.workspace.current.choose(case_file=file)
+        is_own = Path(file.path).is_file() and file.path not in session.choices.paths
+        self.workspace.show(session.releasing(file.path) if is_own else session)
         self.ask()
 
     def open_options(self) -> None:
         model = self.workspace.current.model
         if self.file and model:
-            CaseFileDialog(self, self.workspace.viewer, model.schema, self.file, self.use).open()
+            CaseFileDialog(
+                self, self.workspace.viewer, model.schema, self.workspace.current.held, self.file, self.use
+            ).open()
 
     def subject(self) -> CaseFile | None:
         return self.file
@@ -94,65 +96,6 @@ class FilePanel(SubjectPanel):
         if self.file:
             return "Press Classify to answer the cases in this file."
         return "Choose a file of cases, or drop one here. If it has the class column, the answers are also scored."
-
-
-class TypedPanel(SubjectPanel):
-    def build(self) -> None:
-        self._attributes: tuple[Variable, ...] = ()
-        self._fields: dict[str, Choice | Text] = {}
-        self._scroll = scroll_area(QScrollArea(self))
-        self._scroll.setAccessibleName("The case")
-        column(self, self._scroll, button(self, "&Classify", self._classify), grow=self._scroll)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 26))
-        self.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 38))
-
-    def _classify(self) -> None:
-        self.workspace.choose(typed_case=self.subject().values)
-        self.ask()
-
-    def draw(self, session: Session) -> None:
-        if session.model is None or session.model.schema.attributes == self._attributes:
-            return
-        earlier, self._attributes = self._values() or session.choices.typed_case, session.model.schema.attributes
-        body = QWidget(self._scroll)
-        self._fields = {
-            each.name: self._field(body, each, earlier.get(each.name, "")) for each in self._attributes[:_MOST_FIELDS]
-        }
-        layout = form(body, *self._fields.values(), longest_caption=60)
-        layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-        if len(self._attributes) > _MOST_FIELDS:
-            layout.addRow(
-                label(body, "The other attributes are left unknown. To give them all, classify a file.", muted=True)
-            )
-        self._scroll.setWidget(body)
-
-    def _field(self, body: QWidget, attribute: Variable, value: str) -> Choice | Text:
-        if attribute.is_continuous:
-            text = Text(body, attribute.title, "unknown", lambda _: self.changed())
-            text.setText(value)
-            text.textEdited.connect(lambda _: self.changed())
-            text.returnPressed.connect(self._classify)
-            return text
-        options = {"": "(unknown)"} | {attribute.spelling_of(at): name for at, name in enumerate(attribute.labels)}
-        choice = Choice(body, attribute.title, options, lambda _: self.changed())
-        choice.setMinimumContentsLength(6)
-        choice.show_value(value if value in options else "")
-        return choice
-
-    def _values(self) -> dict[str, str]:
-        return {
-            name: field.value if isinstance(field, Choice) else field.text().strip()
-            for name, field in self._fields.items()
-        }
-
-    def subject(self) -> TypedCase:
-        values = self._values()
-        return TypedCase(
-            {name: value for name, value in values.items() if value} or dict.fromkeys(list(values)[:1], "")
-        )
-
-    def invitation(self) -> str:
-        return "Fill in what you know of the case, leave the rest unknown, and press Classify."
 
 
 class UnlabelledPanel(SubjectPanel):

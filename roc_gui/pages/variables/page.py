@@ -83,7 +83,7 @@ class VariablesPage(Page):
         if session.training:
             return []
         # Guess once for each table and branch: after that, no class is the user's own choice.
-        is_first = self._guessed_for != (session.table, session.choices.branch)
+        is_first = self._guessed_for != (session.table, session.choices.branch) and not self.workspace.is_resumed
         guess = with_guesses if is_first or "target" not in session.family.learning_choices else with_target
         return [Session.defined, lambda session, _: guess(session), Session.ready]
 

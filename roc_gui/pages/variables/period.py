@@ -14,7 +14,7 @@ class PeriodBar(QWidget):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent)
         self._time = Choice(
-            self, "Time", {}, lambda name: workspace.choose(time=name, reference_from=None, reference_until=None)
+            self, "Time", {}, lambda name: workspace.choosing(workspace.current.choices.with_time(name))
         )
         self._time.setToolTip("The column of dates or numbers that puts the cases in order.")
         self._from = Text(self, "Learn from", "", lambda text: workspace.choose(reference_from=text.strip() or None))

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import robust_bayes as rb
+from robust_bayes.storage import read_unfinished_run
 from robust_bayes.storage.model_file import checksum
-from robust_bayes.storage.run_file import read_run, write_run
 
 KEPT = Path(__file__).parents[2] / "compatibility"
 FILES = sorted(KEPT.glob("*.roc"))
@@ -80,9 +80,7 @@ def test_edits_under_a_fresh_checksum_are_refused_or_harmless(path, write):
     assert refused > 100
 
 
-def test_the_first_releases_unfinished_run_is_restored_whole(tmp_path):
-    choices = read_run(KEPT / "v1-unfinished-run.json")
+def test_the_first_releases_unfinished_run_is_restored_whole():
+    choices = read_unfinished_run(KEPT / "v1-unfinished-run.json")
     assert (choices.class_name, choices.tune, choices.deciding.costs) == ("ill", True, {"no": {"yes": 9}})
     assert choices.variables.columns == {"age": rb.ColumnOptions(cut_points=(50, 60))}
-    write_run(choices, tmp_path / "run.json")
-    assert read_run(tmp_path / "run.json") == choices

@@ -1,12 +1,14 @@
 """A classifier as it is saved."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
 
+from ...decisions import cost_matrix
+from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
-from ...options import Priors
+from ...options import DecisionOptions, Priors
 from ...phrases import quoted
 from ...storage import (
     Count,
@@ -56,11 +58,35 @@ class WeightingV2(Document, frozen=True):
     converged: bool
 
 
+class DecidingV2(Document, frozen=True):
+    rule: Literal["stochastic", "weak", "pairwise"]
+    propagation: Literal["joint", "iterative"]
+    costs: dict[str, dict[str, Number]]
+    threshold: Number | None
+    positive: str | None
+    gap_bias: Number | None
+
+
+class ValidatedV2(Document, frozen=True):
+    cases: Count
+    folds: Count
+    repeats: Count
+    measures: dict[str, Number]
+    intervals: dict[str, tuple[Number, Number]]
+
+
+class UsageV2(Document, frozen=True):
+    deciding: DecidingV2
+    note: str
+    validated: ValidatedV2 | None
+
+
 class ClassifierV2(Document, frozen=True):
     schema: SchemaV2
     priors: PriorsV1
     counts: CountsV1
     weighting: WeightingV2 | None
+    usage: UsageV2 | None = None
 
 
 def document_of(classifier: Classifier) -> ClassifierV2:
@@ -72,16 +98,33 @@ def document_of(classifier: Classifier) -> ClassifierV2:
         WeightingV2(own.weights, own.intercepts, own.companions, own.caution, own.cases, own.converged)
         if own
         else None,
+        _usage_document(classifier.usage) if classifier.usage else None,
     )
+
+
+def _usage_document(usage: Usage) -> UsageV2:
+    deciding = msgspec.convert(usage.deciding, DecidingV2, from_attributes=True)  # public names, which never change
+    known = usage.validated
+    validated = known and ValidatedV2(known.cases, known.folds, known.repeats, {**known.measures}, {**known.intervals})
+    return UsageV2(deciding, usage.note, validated)
+
+
+def _usage_from(saved: UsageV2, schema: Schema) -> Usage:
+    deciding, known = DecisionOptions(**msgspec.structs.asdict(saved.deciding)), saved.validated
+    cost_matrix(deciding, schema.classes)  # which refuses a rule for other classes
+    require(not known or known.measures.keys() <= MEASURES.keys(), "it has a measure that does not exist")
+    return Usage(deciding, saved.note, Validated(*msgspec.structs.astuple(known)) if known else None)
 
 
 def classifier_from(saved: ClassifierV2) -> Classifier:
     schema, priors = schema_from(saved.schema), Priors(**msgspec.structs.asdict(saved.priors))
     require(2 <= len(schema.classes) <= MAX_CLASSES, "it has fewer than two classes, or too many")
     check_priors(priors, schema)
-    return Classifier(
-        schema, priors, _counts_from(saved.counts, schema), weighting=_weighting_from(saved.weighting, schema)
+    weighting, usage = (
+        _weighting_from(saved.weighting, schema),
+        _usage_from(saved.usage, schema) if saved.usage else None,
     )
+    return Classifier(schema, priors, _counts_from(saved.counts, schema), weighting=weighting, usage=usage)
 
 
 def _weighting_from(saved: WeightingV2 | None, schema: Schema) -> Weighting | None:

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, Rows
 from ...decisions import Explanation, Posterior
 from ...errors import Note
+from ...evaluation import Usage
 from ...options import DecisionOptions, Priors
 from ...phrases import named, quoted
 from ...progress import Progress, silent
@@ -43,6 +44,7 @@ class Classifier:
     counts: Counts = field(repr=False)
     notes: tuple[Note, ...] = field(default=(), repr=False)
     weighting: Weighting | None = field(default=None, repr=False)
+    usage: Usage | None = field(default=None, repr=False)
     _latest: dict[float, Bounds] = field(default_factory=dict, init=False, repr=False)
 
     @property

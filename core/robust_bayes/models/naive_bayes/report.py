@@ -68,7 +68,13 @@ def settings(classifier: Classifier) -> list[Block]:
         )
         for attribute, rows in priors.conditionals.items()
     ]
-    return [Facts(facts, title="Settings"), attributes_grid(schema.attributes, counts.missing_by_attribute), *edited]
+    attributes = attributes_grid(schema.attributes, counts.missing_by_attribute)
+    return [
+        *(classifier.usage.report() if classifier.usage else ()),
+        Facts(facts, title="Settings"),
+        attributes,
+        *edited,
+    ]
 
 
 def weights_report(classifier: Classifier) -> list[Block]:
@@ -99,7 +105,8 @@ def figures(classifier: Classifier) -> Json:
         "missing_entries": counts.missing_entries,
         "precision": classifier.precision,
     }
-    return {"training": training} | ({"weights": classifier.weights} if classifier.weighting else {})
+    weights = {"weights": classifier.weights} if classifier.weighting else {}
+    return {"training": training} | weights | (classifier.usage.figures() if classifier.usage else {})
 
 
 def learned_bounds(

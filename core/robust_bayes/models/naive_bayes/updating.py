@@ -75,7 +75,17 @@ def updated(
         notes.append(
             Note("The weights stay as they were fitted; only the counts are updated. To refit them, learn anew.")
         )
-    return Classifier(schema, classifier.priors, counts, (*table.notes, *notes), weighting)
+    if usage := classifier.usage:
+        if usage.deciding.by_costs and classes.size > old.class_variable.size:
+            raise RocError(
+                f"{table.name} has new classes, which the saved threshold or costs do not cover. Learn anew."
+            )
+        if usage.validated:
+            notes.append(
+                Note("The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped.")
+            )
+        usage = usage._replace(validated=None)
+    return Classifier(schema, classifier.priors, counts, (*table.notes, *notes), weighting, usage)
 
 
 def _with_new_states(variable: Variable, entries: Entries) -> Variable:

@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, field
 
-from ...answers import Json, Verdict
+from ...answers import Json, Measured, Verdict
 from ...options import DecisionOptions, ExperimentOptions, Imputation
 from ...phrases import counted
 from ...progress import Progress
 from ...records import frozen_value
 from ...reports import Block, Grid, Line, Lines, Paragraph
-from .report import IMPUTATIONS, rate_text
+from .report import IMPUTATIONS, rate_text, rate_texts
 
 
 @frozen_value
@@ -50,6 +50,11 @@ class Comparison:
         if others:
             return f"{counted(len(options.missingness), 'deletion rate')}, {options.repeats} × {options.folds} folds"
         return f"TPR {rate_text(first.tpr)}, TNR {rate_text(first.tnr)}, AUC {rate_text(first.auc)}"
+
+    def measured(self) -> Measured | None:
+        """A comparison of several methods is no one run."""
+        first, *others = self.results
+        return None if others else Measured(rate_texts(first.tpr, first.tnr, first.auc), {})
 
     def report(self) -> list[Block]:
         options, results = self.options, sorted(self.results, key=lambda each: each.missingness)

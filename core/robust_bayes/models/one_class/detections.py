@@ -5,10 +5,10 @@ from dataclasses import asdict, field, replace
 
 import numpy as np
 
-from ...answers import CaseAnswer, Field, Json, Verdict
+from ...answers import CaseAnswer, Field, Json, Measured, Verdict
 from ...arrays import Bools, Floats, Ints, at_rows, pieces
 from ...errors import Note, RocError
-from ...evaluation import area_under_curve, rate
+from ...evaluation import area_under_curve, rate, sketch
 from ...options import DecisionOptions
 from ...phrases import counted, percent
 from ...progress import Progress, silent
@@ -21,7 +21,7 @@ from . import strangeness
 from .calibration import Votes, judge
 from .detector import Detector
 from .ensemble import NEW
-from .report import rate_text
+from .report import rate_texts
 from .targets import Targets
 from .watching import control_chart, p_text, strangest_grid
 
@@ -105,11 +105,7 @@ class Detections:
         if not rates and len(parts := self._parts()) > 1:
             facts += [(f"Flagged, {name}", percent(flagged / cases, 1)) for name, (cases, flagged) in parts.items()]
         if rates:
-            facts += [
-                ("Targets accepted (TPR)", percent(rates.tpr, 1)),
-                ("Outliers caught (TNR)", percent(rates.tnr, 1)),
-            ]
-            facts.append(("AUC", rate_text(rates.auc)))
+            facts += rate_texts(rates.tpr, rates.tnr, rates.auc).items()
         return Facts(facts, headline=True)
 
     def _parts(self) -> dict[str, tuple[int, int]]:
@@ -153,6 +149,14 @@ class Detections:
 
     def in_a_line(self) -> str:
         return self._headline().in_a_line()
+
+    def measured(self) -> Measured | None:
+        if self.rates is None:
+            return None
+        targets, outliers = split_by_truth(self.matched.schema, self.detector.target, self.matched.cases.labels)
+        judged = (targets | outliers) & (self.verdicts != _BLANK)
+        measures = {"Cases": f"{len(self):,}"} | rate_texts(self.rates.tpr, self.rates.tnr, self.rates.auc)
+        return Measured(measures, sketch(-self.scores[judged], outliers[judged]))
 
     def _shown(self) -> tuple[Floats, list[str], Ints]:
         """The scores, the words for each number of votes, and those numbers; all empty without a verdict."""

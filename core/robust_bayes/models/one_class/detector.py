@@ -31,6 +31,7 @@ class Detector:
     """A one-class detector. Make one with `learn_detector` or `load`."""
 
     kind: ClassVar[str] = "detector"
+    usage: ClassVar[None] = None  # its limit is all the rule that it has
     schema: Schema = field(repr=False)
     target: str | None
     options: DetectorOptions

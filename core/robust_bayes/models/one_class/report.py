@@ -1,7 +1,7 @@
 """Reports on a one-class detector."""
 
 from ...answers import Json
-from ...phrases import counted
+from ...phrases import counted, percent
 from ...reports import Block, Facts, attributes_grid, gap_chart, gap_facts, gap_patterns
 from ...variables import Cases
 from .boundary import gamma_of
@@ -78,3 +78,7 @@ def figures(detector: Detector) -> Json:
 
 def rate_text(value: float | None, error: float | None = None) -> str:
     return "n/a" if value is None else f"{value:.3f}" + ("" if error is None else f" ± {error:.3f}")
+
+
+def rate_texts(tpr: float | None, tnr: float | None, auc: float | None) -> dict[str, str]:
+    return {"Targets accepted (TPR)": percent(tpr, 1), "Outliers caught (TNR)": percent(tnr, 1), "AUC": rate_text(auc)}

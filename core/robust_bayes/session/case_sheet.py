@@ -1,0 +1,48 @@
+"""One typed case, as it is printed."""
+
+from datetime import datetime
+
+from ..choices import TypedCase
+from ..phrases import listed
+from ..reports import Block, Facts, Grid, Heading, Paragraph
+from ..variables import Variable
+from ..version import __version__
+from .run import Session
+
+_MOST_UNKNOWN = 30
+
+
+def case_facts(session: Session, case: TypedCase) -> list[tuple[str, str]]:
+    """The known values, with states by their labels."""
+    assert session.model is not None
+    pairs = ((session.model.schema.attribute(name), text) for name, text in case.values.items() if text)
+    return [(attribute.title, _shown(attribute, text)) for attribute, text in pairs]
+
+
+def _shown(attribute: Variable, text: str) -> str:
+    return attribute.labels[attribute.keys[text]] if text in attribute.keys else text
+
+
+def case_sheet(session: Session) -> list[Block]:
+    """Of the session's last result. The tables of figures that close its report are left out."""
+    model, result = session.model, session.results[-1]
+    case, typed = result.question.subject, result.typed
+    assert model is not None
+    assert typed is not None
+    assert isinstance(case, TypedCase)
+    known, blocks = case_facts(session, case), list(typed.report)
+    while isinstance(blocks[-1], Grid):
+        blocks.pop()
+    unknown = [each.title for each in model.schema.attributes if each.title not in dict(known)]
+    about = [session.choices.note, model.usage.in_a_line() if model.usage else ""]
+    about.append(f"From {session.choices.source.name}, on {datetime.now():%Y-%m-%d at %H:%M}, by RoC {__version__}.")
+    return [
+        Heading(
+            f"One case: {model.schema.class_variable.title if model.schema.class_variable else 'is it normal?'}", 1
+        ),
+        *[Facts(known)] * bool(known),
+        *[Paragraph(f"Unknown: {listed(unknown, _MOST_UNKNOWN)}.")] * bool(unknown),
+        *result.answer.notes,
+        *blocks,
+        Paragraph(" ".join(filter(None, about))),
+    ]

@@ -1,0 +1,250 @@
+"""A session as a project: its files, its choices, its questions and its runs. Results are worked out again."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import storage
+from ..answers import Measured
+from ..choices import CaseFile, Choices, Question
+from ..errors import Action, Note, Remedy, RocError
+from ..models.families import FAMILIES
+from ..phrases import listed
+from ..progress import Progress, silent
+from ..readers.reading import files_of
+from ..records import record
+from ..storage import Archive, AskedV1, EarlierV1, FileV1, HeldV1, ProjectV1, RunV1, require
+from ..tables import STANDARD_INPUT, File, Packed
+from ..version import __version__
+from .asking import caught_up
+from .guessing import with_guesses
+from .result import Asked, Run, Superseded
+from .run import Session
+from .runs import find_run, restored
+
+
+class Reporting(NamedTuple):
+    """What a command printed beside its result: the reasons for these cases, from 0, and the statistics."""
+
+    explained: Sequence[int] = ()
+    statistics: bool = False
+
+
+@record
+class Project:
+    """`notes` say what has happened to its files."""
+
+    session: Session
+    holds_data: bool = True
+    reporting: Reporting = Reporting()
+    notes: tuple[Note, ...] = ()
+
+
+def check_project_name(path: Path) -> None:
+    if not storage.looks_like_project(path):
+        raise RocError(f"A project's name ends in .rocp, and {path.name} does not.")
+
+
+def _portable(path: str | Path) -> str:
+    """With the slashes that every system takes. A place on another system stays as it is."""
+    return Path(path).as_posix() if str(path)[1:2] == ":" or str(path)[0] in "/\\" else Path(path).absolute().as_posix()
+
+
+def _sources(session: Session) -> Iterator[str]:
+    choices = session.choices
+    yield from filter(None, (choices.model_path, *choices.paths))
+    questions = (*(each.question for each in session.asked), *(run.question for run in session.runs))
+    subjects = (choices.case_file, *(question.subject for question in questions))
+    yield from (each.path for each in subjects if isinstance(each, CaseFile))
+
+
+def _files(session: Session) -> dict[Path, File]:
+    """Those that were read come first, as only they have what came through a pipe."""
+    read = [*(session.table.files if session.table else ()), *(file for each in session.results for file in each.files)]
+    named = (File(path) for source in _sources(session) for path in files_of(Path(source), session.held))
+    return {file.path: file for file in (*named, *read)}
+
+
+def save_project(project: Project, path: Path, progress: Progress = silent) -> Project:
+    """Returns the project as it was saved, which from now on holds what it packed."""
+    check_project_name(path)
+    session, files, known = project.session, _files(project.session), _checksums(project.session)
+    if not project.holds_data:
+        for at in files:
+            if at == STANDARD_INPUT or (at in session.held and not at.is_file()):
+                raise RocError(f"There is no file {at} to link to. Keep the data inside the project.")
+        _write(replace(project, session=replace(session, held={})), path, {})
+        return replace(project, notes=())
+    needed = {*known, *map(Path, session.choices.paths)}  # but the test file of an old run may be gone
+    packed = {
+        at: Packed.of(file, progress)
+        for at, file in files.items()
+        if at not in session.held and (at in needed or at.is_file())
+    }
+    whole = replace(project, session=replace(session, held={**session.held, **packed}), notes=())
+    if changed := [at.name for at, own in packed.items() if own.sha256 != known.get(at, own.sha256)]:
+        _write(whole, path, {})
+        text = f"{listed(changed)} changed after being read. The project holds what is there now: results may differ."
+        return replace(project, notes=(Note(text, warning=True),))
+    table, held = session.table, whole.session.held
+    _write(whole, path, storage.cache_of(table, sum(held[at].size for at in table.paths)) if table else {})
+    return whole
+
+
+def keep_project(project: Project, path: Path) -> None:
+    """Quickly, against a crash: it links to every file that it does not hold already."""
+    _write(project, path, {})
+
+
+def _checksums(session: Session) -> dict[Path, str]:
+    return {**session.checksums, **{at: digest for each in session.results for at, digest in each.checksums.items()}}
+
+
+def _write(project: Project, path: Path, members: dict[str, bytes]) -> None:
+    files, known, entries = _files(project.session), _checksums(project.session), []
+    for number, at in enumerate(files, 1):
+        if own := project.session.held.get(at):
+            member = f"data/{number}/{at.name.encode(errors='replace').decode()}.gz"
+            members[member] = own.zipped
+            entries.append(FileV1(_portable(at), None, own.sha256, HeldV1(member, own.size)))
+        else:
+            entries.append(FileV1(_portable(at), _nearby(at, path), known.get(at), None))
+    storage.write_project_file(Archive(_document(project, entries), members), path, files)
+
+
+def _nearby(file: Path, project: Path) -> str | None:
+    with suppress(ValueError):  # on Windows, there is no way from one drive to another
+        return Path(os.path.relpath(file, project.absolute().parent)).as_posix()
+    return None
+
+
+def _document(project: Project, files: Sequence[FileV1]) -> ProjectV1:
+    session = project.session
+    asked = (AskedV1(storage.question_document(each.with_paths(_portable)), names) for each, names in session.asked)
+    runs = (
+        RunV1(
+            run.number,
+            run.name,
+            storage.plain(run.choices.with_paths(_portable)),
+            storage.question_document(run.question.with_paths(_portable)),
+            run.data,
+            dict(run.measured.measures),
+            storage.plain(run.measured.curves),
+        )
+        for run in session.runs
+    )
+    earlier = (EarlierV1(tuple(map(storage.block_document, each.blocks)), each.results) for each in session.superseded)
+    choices, (explained, statistics) = storage.plain(session.choices.with_paths(_portable)), project.reporting
+    return ProjectV1(
+        project.holds_data,
+        tuple(files),
+        choices,
+        tuple(asked),
+        tuple(runs),
+        tuple(earlier),
+        tuple(explained),
+        statistics,
+    )
+
+
+def open_project(path: Path, progress: Progress = silent) -> Project:
+    """Nothing is read or learned yet, but that a large table may come ready."""
+    archive = storage.read_project_file(path)
+    saved = archive.project
+    places = {each.path: _found(each, path) for each in saved.files}
+    with storage.refusing_damage(path):
+        session = _session(archive, places)
+    changed = [
+        places[each.path].name
+        for each in saved.files
+        if each.sha256 and not each.held and places[each.path].is_file()
+        if File(places[each.path]).checksum(progress) != each.sha256
+    ]
+    text = (
+        f"{listed(changed)} {'has' if len(changed) == 1 else 'have'} changed since the project was saved. "
+        "Results come from the data as it is now; the earlier runs keep their figures."
+    )
+    notes = (Note(text, warning=True),) if changed else ()
+    return Project(session, saved.holds_data, Reporting(saved.explained, saved.statistics), notes)
+
+
+def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progress: Progress = silent) -> Project:
+    """With its model and its results. Other `data` replaces its own; for a saved model, that is the cases."""
+    project = open_project(path, progress)
+    session = project.session if run is None else restored(project.session, find_run(project.session, run))
+    if data:
+        session = _with_cases(session, data) if session.is_loaded else session.with_data(data)
+        project = replace(project, notes=())
+    session = check_links(session).defined(progress)
+    session = session if session.choices.class_name or session.asked or session.is_loaded else _guessed(session)
+    return replace(project, session=caught_up(session.learned(progress), progress))
+
+
+def _guessed(session: Session) -> Session:
+    """A project may have been saved before step 2. For a detector, no class is a choice."""
+    return session if "target" in session.family.learning_choices else with_guesses(session)
+
+
+def _with_cases(session: Session, data: Sequence[str]) -> Session:
+    if len(data) > 1:
+        raise RocError("A saved model classifies one file at a time.")
+    file, choices = session.choices.case_file, session.choices
+    question = Question(replace(file, path=data[0]) if file else CaseFile(data[0]), choices.deciding)
+    follow_ups = next((names for asked, names in reversed(session.asked) if asked.subject == file), ())
+    return replace(session.releasing(*data).choosing(choices.asking(question)), waiting=(Asked(question, follow_ups),))
+
+
+def check_links(session: Session, progress: Progress = silent) -> Session:
+    for source in session.choices.paths:
+        if not any(each in session.held or each.exists() for each in files_of(Path(source), session.held)):
+            text = f"The project links to {source}, which is not there. Put it back, or choose the data anew."
+            raise RocError(text, Remedy(Action.FIND_DATA))
+    return session
+
+
+def _found(file: FileV1, project: Path) -> Path:
+    """A linked file may have moved together with its project."""
+    nearby = Path(os.path.normpath(project.absolute().parent / file.nearby)) if file.nearby else None
+    return nearby if nearby and nearby.is_file() else Path(file.path)
+
+
+def _session(archive: Archive, places: Mapping[str, Path]) -> Session:
+    saved, held = archive.project, {}
+
+    def local(path: str) -> str:
+        require(path and "\0" not in path, "a file has no name")
+        return str(places.get(path, Path(path)))
+
+    def choices(saved: dict[str, object]) -> Choices:
+        found = storage.choices_from(saved).with_paths(local)
+        require(found.branch in FAMILIES, "it is for a kind of model that does not exist")
+        return found
+
+    for file in saved.files:
+        if file.held:
+            require(file.held.member in archive.members and file.sha256, f"it lacks its copy of {Path(file.path).name}")
+            held[Path(file.path)] = Packed(archive.members[file.held.member], file.held.size, file.sha256 or "")
+    asked = (Asked(storage.question_from(each.question).with_paths(local), each.follow_ups) for each in saved.asked)
+    require(all(len(x) == len(y) for run in saved.runs for x, y in run.curves.values()), "a curve is uneven")
+    runs = (
+        Run(
+            run.number,
+            run.name,
+            choices(run.choices),
+            storage.question_from(run.question).with_paths(local),
+            run.data,
+            Measured(run.measures, run.curves),
+        )
+        for run in saved.runs
+    )
+    earlier = tuple(Superseded(list(map(storage.block_from, each.blocks)), (), each.results) for each in saved.earlier)
+    session = Session(
+        choices(saved.choices), True, held=held, waiting=tuple(asked), runs=tuple(runs), superseded=earlier
+    )
+    if archive.written_by != __version__ or (table := storage.cached_table(archive.members)) is None:
+        return session
+    require(set(table.paths) <= held.keys(), "its table is not that of its files")
+    return replace(session, table=table, checksums=session.checksums_of(table.files, silent))

@@ -1,0 +1,90 @@
+"""The `.rocp` file: a ZIP archive of a project's document and its data. Nothing in it is run, or written to disk."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from ..errors import RocError
+from ..limits import MAX_PROJECT_BYTES, MAX_PROJECT_CHOICES_BYTES, MIB, require_memory
+from ..tables import explained
+from ..version import __version__
+from .atomic import replacing
+from .documents import TooNew, in_latest_version, parse_json, require
+from .project_document import ProjectV1
+
+FORMAT = "roc-project"
+SUFFIX = ".rocp"
+_VERSIONS = (ProjectV1,)
+_DOCUMENT = "project.json"
+
+
+class Archive(NamedTuple):
+    project: ProjectV1
+    members: Mapping[str, bytes]
+    written_by: object = __version__
+
+
+def looks_like_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def write_project_file(archive: Archive, path: Path, inputs: Iterable[Path]) -> None:
+    import zipfile
+
+    about = {"format": FORMAT, "version": len(_VERSIONS), "written_by": archive.written_by}
+    document = json.dumps(about | {"project": msgspec.to_builtins(archive.project)}).encode()
+    members = {_DOCUMENT: document, **archive.members}
+    if len(document) > MAX_PROJECT_CHOICES_BYTES:
+        raise RocError(f"The choices and results are past a project's limit, {MAX_PROJECT_CHOICES_BYTES // MIB} MiB.")
+    if sum(map(len, members.values())) > MAX_PROJECT_BYTES - 64 * MIB:  # which leaves room for the directory
+        raise RocError(f"The data is past a project's limit, {MAX_PROJECT_BYTES // MIB:,} MiB. Link to it instead.")
+    with replacing(path, inputs) as file, zipfile.ZipFile(file, "w") as packed:
+        for name, content in members.items():
+            packed.writestr(zipfile.ZipInfo(name), content)
+
+
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except TooNew as error:
+        raise RocError(f"{path.name} was saved by a newer RoC, in {error}. Install the newer RoC to open it.") from None
+    except RocError as error:
+        raise RocError(f"{path.name} is damaged, or is not a RoC project: {str(error).rstrip('.')}.") from None
+
+
+def read_project_file(path: Path) -> Archive:
+    with explained(path), path.open("rb") as file:
+        if (size := path.stat().st_size) > MAX_PROJECT_BYTES:
+            raise RocError(f"{path.name} is too large for a project: the limit is {MAX_PROJECT_BYTES // MIB:,} MiB.")
+        require_memory(size)
+        with refusing_damage(path):
+            members = _members(file, size)
+            found = parse_json(members.pop(_DOCUMENT))
+            require(isinstance(found, dict) and found.get("format") == FORMAT, "it does not say that it is one")
+            project = in_latest_version(_VERSIONS, found.get("version"), found.get("project"))
+    return Archive(project, members, found.get("written_by"))
+
+
+def _members(file: Any, size: int) -> dict[str, bytes]:
+    """None is compressed by the archive, so together they are no larger than it is. Reading checks their CRCs."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(file) as packed:
+            entries = {each.filename: each for each in packed.infolist()}
+            require(_DOCUMENT in entries, f"it has no {_DOCUMENT}")
+            is_plain = all(each.compress_type == zipfile.ZIP_STORED for each in entries.values())
+            claimed = sum(max(each.file_size, each.compress_size) for each in entries.values())
+            require(is_plain and claimed <= size, "its parts were packed anew, or claim more room than it has")
+            is_small = entries[_DOCUMENT].file_size <= MAX_PROJECT_CHOICES_BYTES
+            require(is_small, f"its choices are past the limit, {MAX_PROJECT_CHOICES_BYTES // MIB} MiB")
+            return {name: packed.read(each) for name, each in entries.items()}
+    except RocError:
+        raise
+    except (zipfile.BadZipFile, EOFError, OSError, ValueError, RuntimeError, OverflowError) as error:
+        raise RocError(f"it is cut short, or a part of it has changed ({error})") from None

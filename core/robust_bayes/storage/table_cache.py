@@ -1,0 +1,103 @@
+"""A large table as it was read, so that its project opens without parsing. Only the release that wrote it uses it."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import Action, Note, Remedy, RocError
+from ..limits import MAX_COLUMNS, MIB
+from ..options import DecimalMark, ReadOptions
+from ..tables import Column, Declared, File, Table, arrow
+from .choices_document import plain
+from .documents import Count, Document, as_type, parse_json, require
+
+_INDEX = "cache/table.json"
+_WORTH_IT = 2 * MIB
+
+
+class _Note(Document, frozen=True):
+    text: str
+    warning: bool
+    remedy: tuple[str, tuple[str, ...], tuple[str, ...]] | None
+
+
+class _Column(Document, frozen=True):
+    name: str
+    declared: Declared
+    decimal: DecimalMark
+    either_mark: bool
+    texts: Count
+
+
+class _Table(Document, frozen=True):
+    columns: tuple[_Column, ...]
+    rows: Count
+    name: str
+    files: tuple[str, ...]
+    format: str
+    reading: ReadOptions
+    sheets: tuple[str, ...]
+    has_names: bool
+    class_name: str | None
+    skipped_rows: Count
+    notes: tuple[_Note, ...]
+
+
+def _code_type(texts: int) -> np.dtype[Any]:
+    return np.min_scalar_type(max(texts - 1, 0)).newbyteorder("<")
+
+
+def cache_of(table: Table, file_size: int) -> dict[str, bytes]:
+    """Nothing where the file is small, or its cells so various that this would be nearly as large."""
+    if not _WORTH_IT <= file_size > 2 * sum(each.texts.nbytes + each.codes.nbytes for each in table.columns):
+        return {}
+    columns = (_Column(c.name, c.declared, c.decimal, c.either_mark, len(c.texts)) for c in table.columns)
+    notes = (
+        _Note(each.text, each.warning, each.remedy and (each.remedy.action.name, *each.remedy[1:]))
+        for each in table.notes
+    )
+    files = tuple(file.path.absolute().as_posix() for file in table.files)
+    layout = table.format, table.reading, table.sheets, table.has_names, table.class_name, table.skipped_rows
+    index = _Table(tuple(columns), len(table), table.name, files, *layout, tuple(notes))
+    return {_INDEX: json.dumps(plain(index)).encode(), **dict(_buffers(table))}
+
+
+def _buffers(table: Table) -> Iterator[tuple[str, bytes]]:
+    for at, column in enumerate(table.columns):
+        offsets, characters = arrow.edges(column.texts)
+        yield f"cache/{at}.offsets", (offsets - offsets[0]).astype("<i8").tobytes()
+        yield f"cache/{at}.texts", characters[offsets[0] : offsets[-1]].tobytes()
+        yield f"cache/{at}.codes", column.codes.astype(_code_type(len(column.texts))).tobytes()
+
+
+def cached_table(members: Mapping[str, bytes]) -> Table | None:
+    if _INDEX not in members:
+        return None
+    index = as_type(_Table, parse_json(members[_INDEX]))
+    require(index.rows and index.files and 0 < len(index.columns) <= MAX_COLUMNS, "its table is empty, or too wide")
+    try:
+        columns = tuple(_column(each, index.rows, members, f"cache/{at}") for at, each in enumerate(index.columns))
+        notes = tuple(
+            Note(each.text, each.remedy and Remedy(Action[each.remedy[0]], *each.remedy[1:]), each.warning)
+            for each in index.notes
+        )
+    except (KeyError, ValueError, pa.ArrowException):
+        raise RocError("the parts of its table do not agree") from None
+    files = tuple(File(Path(each)) for each in index.files)
+    layout = index.format, index.reading, index.sheets, index.has_names, index.class_name
+    return Table(columns, index.name, files, *layout, notes, index.skipped_rows)
+
+
+def _column(saved: _Column, rows: int, members: Mapping[str, bytes], stem: str) -> Column:
+    offsets, codes = np.frombuffer(members[f"{stem}.offsets"], "<i8"), members[f"{stem}.codes"]
+    require(len(offsets) == saved.texts + 1, "offsets")
+    buffers = [None, pa.py_buffer(offsets.copy()), pa.py_buffer(members[f"{stem}.texts"])]
+    texts = pa.Array.from_buffers(arrow.TEXT, saved.texts, buffers)
+    texts.validate(full=True)
+    numbered = np.frombuffer(codes, _code_type(saved.texts))
+    require(len(numbered) == rows and numbered.max() < saved.texts, "codes")
+    return Column(saved.name, texts, numbered, saved.declared, saved.decimal, saved.either_mark)

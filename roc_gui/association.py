@@ -1,0 +1,32 @@
+"""Making a double-click open RoC's files on Windows, where no installer has done so."""
+
+import sys
+from pathlib import Path
+
+from robust_bayes.errors import RocError
+
+_KINDS = {".rocp": ("RoC.Project", "RoC project"), ".roc": ("RoC.Classifier", "RoC classifier")}
+
+
+def _opening_command() -> str:
+    program = Path(sys.executable)
+    if getattr(sys, "frozen", False):
+        return f'"{program.with_name("roc-gui.exe")}" "%1"'
+    return f'"{program.with_name("pythonw.exe")}" -P -m roc_gui "%1"'
+
+
+def associate(classes: str = r"Software\Classes") -> None:
+    """For this user alone, which needs no administrator."""
+    if sys.platform == "win32":
+        import ctypes
+        import winreg
+
+        try:
+            for suffix, (name, title) in _KINDS.items():
+                for key, value in ((suffix, name), (name, title), (rf"{name}\shell\open\command", _opening_command())):
+                    winreg.SetValue(winreg.HKEY_CURRENT_USER, rf"{classes}\{key}", winreg.REG_SZ, value)
+        except OSError as error:
+            raise RocError(
+                f"Windows did not allow it: {error.strerror}. Use 'Open with' on such a file instead."
+            ) from None
+        ctypes.windll.shell32.SHChangeNotify(0x08000000, 0, None, None)  # SHCNE_ASSOCCHANGED

@@ -1,0 +1,81 @@
+"""A field for each attribute of one case."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+
+from robust_bayes.variables import Variable
+
+from ...widgets.controls import Choice, Text, label
+from ...widgets.layouts import caption, form, row, scroll_area
+
+_MOST_FIELDS = 300
+
+
+class CaseForm(QScrollArea):
+    """`edited` is called at every key, and `settled` when a value is finished."""
+
+    def __init__(self, parent: QWidget, edited: Callable[[], None], settled: Callable[[], None]) -> None:
+        super().__init__(parent)
+        scroll_area(self)
+        self.setAccessibleName("The case")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._edited, self._settled = edited, settled
+        self._attributes: tuple[Variable, ...] = ()
+        self.fields: dict[str, Choice | Text] = {}
+
+    def show_attributes(self, attributes: tuple[Variable, ...]) -> None:
+        if attributes == self._attributes:
+            return
+        self._attributes, self.fields, body = attributes, {}, QWidget(self)
+        layout = form(body)
+        layout.setContentsMargins(0, 0, 6, 0)
+        layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        for attribute in attributes[:_MOST_FIELDS]:
+            field = self.fields[attribute.name] = self._field(body, attribute)
+            name = caption(field, 120)
+            name.setWordWrap(len(name.text()) > 30)
+            hint = [label(body, attribute.extent_text, muted=True, wrap=False)] if attribute.extent else []
+            layout.addRow(name, row(None, field, *hint, grow=field))
+        if len(attributes) > _MOST_FIELDS:
+            text = "The other attributes are left unknown. To give them all, classify a file."
+            layout.addRow(label(body, text, muted=True))
+        self.setWidget(body)
+
+    def _field(self, body: QWidget, attribute: Variable) -> Choice | Text:
+        if attribute.is_continuous:
+            text = Text(body, attribute.title, "unknown", lambda _: self._settled())
+            text.setAccessibleDescription(f"Learned from {attribute.extent_text}" * bool(attribute.extent))
+            text.setMinimumWidth(text.fontMetrics().horizontalAdvance("unknown  "))
+            text.textEdited.connect(lambda _: self._edited())
+            return text
+        options = {"": "(unknown)"} | {attribute.spelling_of(at): name for at, name in enumerate(attribute.labels)}
+        choice = Choice(body, attribute.title, options, lambda _: self._settled())
+        choice.setMinimumContentsLength(8)
+        return choice
+
+    def clear(self) -> None:
+        for field in self.findChildren(Text):
+            field.setText("")
+
+    def show_values(self, values: Mapping[str, str]) -> None:
+        for name, field in self.fields.items():
+            field.show_value(values.get(name, ""))
+            if isinstance(field, Choice) and field.value is None:
+                field.show_value(_state_named(field, values[name]))
+
+    @property
+    def values(self) -> dict[str, str]:
+        """Those that are known."""
+        texts = {
+            name: own.value if isinstance(own, Choice) else own.text().strip() for name, own in self.fields.items()
+        }
+        return {name: text for name, text in texts.items() if text}
+
+
+def _state_named(field: Choice, text: str) -> str:
+    """A case from the command line has its states as they were typed."""
+    field.setCurrentIndex(max(field.findText(text.strip(), Qt.MatchFlag.MatchFixedString), 0))
+    return str(field.value)

@@ -1,0 +1,103 @@
+"""One case: its form, and an answer that follows every key."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from robust_bayes.choices import Question, TypedCase
+from robust_bayes.errors import Note, RocError
+from robust_bayes.progress import Progress
+from robust_bayes.reports import Block
+from robust_bayes.session import Session, ask, case_sheet
+
+from ...jobs import LatestJob
+from ...printing import print_page, save_page
+from ...widgets.controls import button, label
+from ...widgets.layouts import column, row
+from ...widgets.notices import Notices
+from ...widgets.report_view import ReportView
+from ...workspace import Workspace
+from .case_form import CaseForm
+
+
+class OneCaseView(QWidget):
+    """The answer on show is no result of the session until the user adds it to the report."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._asked: object = None
+        self._answering = LatestJob(workspace.viewer, self)
+        self._about, self._usage = label(self, heading=1), label(self, muted=True)
+        self.form = CaseForm(self, self._answer, lambda: workspace.choose(typed_case=self.form.values))
+        self._notes = Notices(self)
+        self.report = ReportView(self, workspace, "The answer")
+        self.report.is_live = True
+        self._add = button(self, "&Add to the report", self._add_to_report)
+        left = QWidget(self)
+        left.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
+        column(left, self.form, self._notes, grow=self.form)
+        body = row(None, left, self.report, grow=self.report, spacing=10)
+        actions = (
+            button(self, "Clear the form", self._clear),
+            None,
+            self._add,
+            button(self, "Save as PDF…", lambda: save_page(self, workspace, self._sheet())),
+            button(self, "Prin&t…", lambda: print_page(self, workspace, self._sheet())),
+        )
+        column(self, self._about, self._usage, body, row(None, *actions), grow=body, spacing=6)
+
+    @property
+    def _question(self) -> Question:
+        values = self.form.values or dict.fromkeys(list(self.form.fields)[:1], "")  # a command needs one --case
+        return Question(TypedCase(values), self._workspace.current.fitting_rule())
+
+    def _sheet(self) -> Callable[[Progress], list[Block]]:
+        session, question = self._workspace.current, self._question
+        return lambda progress: case_sheet(_alone(session, question, progress))
+
+    def _clear(self) -> None:
+        self.form.clear()
+        self._workspace.choose(typed_case={})
+        self.draw()
+
+    def _add_to_report(self) -> None:
+        question = self._question
+        self._workspace.advance([lambda session, progress: ask(session, question, progress)])
+
+    def draw(self) -> None:
+        session = self._workspace.current
+        if (model := session.model) is None:
+            return
+        self._about.setText(session.choices.note)
+        self._usage.setText(model.usage.in_a_line() if model.usage else "")
+        for words in (self._about, self._usage):
+            words.setVisible(bool(words.text()))
+        self.form.show_attributes(model.schema.attributes)
+        self.form.show_values(session.choices.typed_case)
+        self._answer()
+
+    def _answer(self) -> None:
+        session, question = self._workspace.current, self._question
+        self._add.setEnabled(all(each.question != question for each in session.results))
+        if self._asked == (session.model, question) or session.model is None:
+            return
+        self._asked = (session.model, question)
+
+        def work(progress: Progress) -> tuple[list[Note], list[Block]]:
+            try:
+                (result,) = _alone(session, question, progress).results
+            except RocError as error:
+                return [Note(str(error), warning=True)], []
+            return list(result.answer.notes), typed.report if (typed := result.typed) else []
+
+        def land(answer: tuple[list[Note], list[Block]]) -> None:
+            self._notes.show_notes(answer[0])
+            self.report.show_blocks(answer[1])
+
+        self._answering.start(work, land)
+
+
+def _alone(session: Session, question: Question, progress: Progress) -> Session:
+    return ask(replace(session, results=(), waiting=()), question, progress)

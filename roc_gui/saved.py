@@ -1,0 +1,49 @@
+"""What of a session is safely in a file, and what closing now would lose."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from robust_bayes.evaluation import Usage
+from robust_bayes.options import DecisionOptions
+from robust_bayes.session import Session
+
+
+def work_in(session: Session) -> object:
+    """What a project keeps, in a form that can be compared. The order of the results is no work."""
+    questions = sorted(repr(each.question) for each in session.asked)
+    return session.choices, questions, [run[:2] for run in session.runs]
+
+
+def _rule_of(session: Session, deciding: DecisionOptions, note: str) -> object:
+    assert session.model is not None
+    has_rule = "deciding" in session.family.asking_choices
+    return session.model, Usage.of(deciding, session.model.schema.classes, note, None) if has_rule else None
+
+
+@dataclass
+class Saved:
+    project: Path | None = None
+    holds_data: bool = True
+    work: object = None
+    model: object = None
+    has_log: bool = True
+
+    def note_model(self, session: Session) -> None:
+        self.model = _rule_of(session, session.fitting_rule(), session.choices.note)
+
+    def has_model(self, session: Session) -> bool:
+        """With its rule and its note as they now stand."""
+        assert session.model is not None
+        now, usage = _rule_of(session, session.fitting_rule(), session.choices.note), session.model.usage
+        as_loaded = _rule_of(session, *(usage[:2] if usage else (DecisionOptions(), "")))
+        return now == self.model or (self.model is None and session.is_loaded and now == as_loaded)
+
+    def lacks(self, session: Session) -> list[str]:
+        if self.project:
+            return [] if work_in(session) == self.work else [f"the changes to {self.project.name}"]
+        lost = []
+        if session.model and not self.has_model(session):
+            lost.append("the changed rule or note" if session.is_loaded else f"the {session.choices.branch}")
+        elif not session.model and (session.choices.is_edited or session.runs):
+            lost.append("your choices")
+        return lost + ["the results"] * (not self.has_log)
