@@ -153,11 +153,22 @@ def wizard(bench):
         subprocess.run([*window, *map(str, script("wizard_probe", *arguments))], check=True)
 
 
+def project(bench):
+    data, saved = made(bench, "adult-x31.csv"), bench.work / "million.rocp"
+    subprocess.run([*learn(data), "--save-project", saved], check=True, capture_output=True)
+    commands = {"project": [ROC, "run", saved, "--json"], "CSV": learn(data)}
+    report("A million cases, opened and learned (target: no slower than the CSV)", bench.processes(commands))
+    commands = {name: script("wizard_probe", "open", path) for name, path in (("project", saved), ("CSV", data))}
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    report("The same, until the wizard shows it", bench.processes(commands, self_timed=True))
+    del os.environ["QT_QPA_PLATFORM"]
+
+
 def in_process(name):
     return lambda bench: subprocess.run(script("in_process", name, DATA), check=True)
 
 
-SECTIONS = {each.__name__: each for each in (adult, large, folds, decimals, shapes, huge, weak_pc, wizard)}
+SECTIONS = {each.__name__: each for each in (adult, large, folds, decimals, shapes, huge, weak_pc, wizard, project)}
 SECTIONS |= {each.__name__: each for each in (weighted, weighted_folds, accuracy, detection)}
 SECTIONS |= {name: in_process(name) for name in ("tuning", "imputation", "experiment", "detectors")}
 

@@ -2,6 +2,7 @@
 
 wizard_probe.py paint RUNS [PROGRAM]   from launch to a window on the screen, against a bare QWizard
 wizard_probe.py run TRAIN TEST         a whole run: memory, the longest stall, the slider, and how soon Cancel acts
+wizard_probe.py open FILE              the seconds from choosing a file to its preview
 """
 
 import resource
@@ -46,6 +47,30 @@ def paint(runs, program=None):
     print(f"\nFirst paint (target: 1.5 × a bare QWizard)\n  {own:.2f} s against {bare:.2f} s: {own / bare:.2f} ×")
 
 
+def new_user():
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    from driver import Driver
+    from roc_gui.application import start_application
+
+    start_application()
+    return Driver()
+
+
+def opening(path):
+    from PySide6.QtTest import QTest
+
+    user = new_user()
+    QTest.qWait(1500)  # as while a person looks for the file
+    user.click("Open a database")
+    started = time.perf_counter()
+    user.answer_file(path, wait=False)
+    while user.session is None:
+        time.sleep(0.002)
+        user.turn()
+    print(time.perf_counter() - started)
+    user.close()
+
+
 def run(train, test):
     # The folder outlives the wizard: deleting a large export would count as a stall.
     with tempfile.TemporaryDirectory() as folder:
@@ -53,16 +78,11 @@ def run(train, test):
 
 
 def whole_run(train, test, folder):
-    sys.path.insert(0, str(Path(__file__).parents[1]))
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QSlider
 
-    from driver import Driver
-    from roc_gui.application import start_application
-
-    start_application()
-    user, stalls, last = Driver(), [], [time.perf_counter()]
+    user, stalls, last = new_user(), [], [time.perf_counter()]
 
     def beat():
         stalls.append((time.perf_counter() - last[0], user.step))
@@ -134,4 +154,4 @@ def whole_run(train, test, folder):
 
 
 if __name__ == "__main__":
-    {"paint": paint, "run": run}[sys.argv[1]](*sys.argv[2:])
+    {"paint": paint, "run": run, "open": opening}[sys.argv[1]](*sys.argv[2:])

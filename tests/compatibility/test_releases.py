@@ -88,3 +88,16 @@ def test_every_call_that_worked_still_binds_with_the_same_defaults(key, then):
 def test_the_apis_results_keep_their_attributes_and_values():
     for record in RECORDS:
         assert_kept(record["values"], now.values_of(record["values"]), "api")
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("*.rocp")), ids=lambda path: path.name)
+def test_a_kept_project_opens_whole_and_gives_its_recorded_answers(path, roc, roc_json, tmp_path):
+    then = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    roc("run", path, "--save-project", tmp_path / "again.rocp", "--log", tmp_path / "log.txt")
+    for each in (path, tmp_path / "again.rocp"):
+        assert_kept(then["json"], roc_json("run", each, "--runs"), path.name)
+    assert all(text in (tmp_path / "log.txt").read_text("utf-8") for text in then["log"])
+
+
+def test_there_is_a_kept_project_of_each_branch():
+    assert {rb.run_project(path).model.kind for path in HERE.glob("*.rocp")} == {"classifier", "detector"}

@@ -54,10 +54,10 @@ def test_adult_by_the_buttons_then_in_a_second_wizard(new_user, adult, tmp_path,
 
     second = new_user()
     second.with_file("Open saved work", tmp_path / "adult.roc")
-    second.click("Next")
-    assert second.step == 4
-    second.go_to(6)
+    assert [step + 1 for step in second.wizard.visitedIds()] == [1, 4, 5, 6]
     second.with_file("Choose a file", adult[1])
+    assert figures(second) == (13432, 16281), "it was saved with weak dominance"
+    second.pick("Decide", "Only")
     assert figures(second) == (12253, 14163)
     second.pick("Try it on", "Cross-validation")
     assert "needs the training data" in second.text()
@@ -166,7 +166,8 @@ def test_a_typed_case_gets_a_verdict_that_never_outlives_its_values(example):
     example.type("age", "75")
     assert "Likeliest: ill" in example.text()
     example.pick("chest pain", "absent")
-    assert "Likeliest" not in example.text()
+    assert "Likeliest: healthy" in example.text()
+    assert "Likeliest: ill" not in example.text()
 
 
 def test_the_questions_that_follow_a_prediction(example, tmp_path):

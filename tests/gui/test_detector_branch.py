@@ -25,6 +25,7 @@ def test_the_branch_by_its_buttons_then_in_a_second_wizard(new_user, tmp_path):
     user.tab("One case")
     user.type("length", "150")
     assert "Outlier" in user.text()
+    user.click("Add to the report")
     user.tab("Performance")
     user.pick("Try it on", "Cross-validation")
     user.click("Cross-validate")

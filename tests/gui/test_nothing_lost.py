@@ -40,19 +40,18 @@ def test_the_question_on_closing_saves_everything_and_then_closes(example, tmp_p
     example.click("Cancel")
     assert example.wizard.isVisible()
     example.click("Quit")
-    example.with_file("Save", tmp_path / "m.roc")
-    example.answer_file(tmp_path / "log.html")
+    example.with_file("Save", tmp_path / "p.rocp")
     assert not example.wizard.isVisible()
-    assert rb.load(tmp_path / "m.roc").classes == ("healthy", "ill")
-    assert "Confusion matrix" in (tmp_path / "log.html").read_text("utf-8")
+    kept = rb.run_project(tmp_path / "p.rocp")
+    assert kept.answers[-1].predicted == rb.predict(kept.model, EXAMPLES[0].new_cases).predicted
 
 
-def test_choices_that_no_model_holds_yet_are_saved_in_one(example, tmp_path):
+def test_choices_that_no_model_holds_yet_are_saved_too(example, tmp_path):
     example.go_to(2)
     example.type("Cut points", "50; 60")
     example.click("Quit")
-    example.with_file("Save", tmp_path / "m.roc")
-    assert rb.load(tmp_path / "m.roc").schema.attribute("age").cut_points == (50, 60)
+    example.with_file("Save", tmp_path / "p.rocp")
+    assert rb.run_project(tmp_path / "p.rocp").model.schema.attribute("age").cut_points == (50, 60)
     assert not example.wizard.isVisible()
 
 
@@ -125,6 +124,7 @@ def test_choices_are_restored_after_a_kill(new_user, write):
     user.tab("Cases")
     user.pick("Try it on", "Cross-validation")
     assert user.named("Folds").text() == "7"
+    assert len(user.session.runs) == 1
     assert "restored" not in new_user().text(), "a live run is not a crashed one"
 
 

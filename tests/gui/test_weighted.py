@@ -129,7 +129,7 @@ def test_the_words_follow_a_drag_and_the_answers_follow_its_end(example):
     assert promised > 100 * before == 100 * score(example).coverage
     release()
     assert 100 * score(example).coverage == pytest.approx(promised, abs=0.05)
-    assert f"Gap bias: at most {example.page.result.question.deciding.gap_bias:g}." in example.text()
+    assert f"Gap bias: at most {example.page.result.question.deciding.gap_bias:g}" in example.text()
 
 
 @pytest.mark.parametrize(
