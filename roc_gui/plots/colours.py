@@ -1,10 +1,9 @@
 """The colours of a plot."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Colours:
+class Colours(NamedTuple):
     """The series differ for colour-blind readers too, and each also has its own marker or hatch."""
 
     background: str = "#ffffff"

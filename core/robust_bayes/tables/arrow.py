@@ -1,6 +1,7 @@
 """Moving data between numpy and Arrow through their buffers.
 
 pyarrow's own conversions import pandas, which costs more time and memory than learning Adult does.
+Its functions take a tenth of such a run to load, so a few texts are handled as Python's own.
 """
 
 from collections.abc import Sequence
@@ -12,10 +13,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import DTypeLike, NDArray
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 
 Texts: TypeAlias = pa.Array
 TEXT = pa.large_string()
+FEW, MODERATE = 2**8, 2**15  # texts: for work that costs a microsecond each, and for lighter work
 
 
 @cache
@@ -56,7 +58,12 @@ def to_mask(flags: pa.Array) -> Bools:
 
 
 def take(texts: Texts, positions: Ints) -> Texts:
-    return widened(texts.take(from_numpy(positions)))
+    if len(positions) > FEW:
+        return widened(texts.take(from_numpy(positions)))
+    if len(texts) > FEW:
+        return texts_of([texts[at].as_py() for at in positions.tolist()])
+    strings = texts.to_pylist()
+    return texts_of([strings[at] for at in positions.tolist()])
 
 
 def widened(texts: Texts) -> Texts:
@@ -66,7 +73,11 @@ def widened(texts: Texts) -> Texts:
 
 def distinct(texts: Texts) -> tuple[Texts, Ints]:
     """The distinct texts in order of first appearance, and the position of each text among them."""
-    encoded = texts.dictionary_encode()
+    if 0 < len(texts) <= MODERATE:
+        each = pa.DictionaryArray.from_arrays(from_numpy(np.arange(len(texts), dtype=np.int32)), texts, safe=False)
+        encoded = pa.chunked_array([each, each[:0]]).unify_dictionaries().chunk(0)
+    else:
+        encoded = texts.dictionary_encode()
     return widened(encoded.dictionary), to_numpy(encoded.indices, np.int32)
 
 
@@ -75,10 +86,14 @@ def matching(texts: Texts, pattern: str) -> Bools:
 
 
 def containing(texts: Texts, part: str) -> Bools:
+    if len(texts) <= MODERATE:
+        return np.array([part in text for text in texts.to_pylist()], bool)
     return to_mask(compute().match_substring(texts, part))
 
 
 def among(texts: Texts, strings: Sequence[str]) -> Bools:
+    if len(texts) <= FEW:
+        return np.array([text in strings for text in texts.to_pylist()], bool)
     return to_mask(compute().is_in(texts, texts_of(strings)))
 
 
@@ -87,7 +102,17 @@ def replaced(texts: Texts, pattern: str, by: str) -> Texts:
 
 
 def trimmed(texts: Texts) -> Texts:
+    if len(texts) <= FEW:
+        return texts_of([text.strip(PADDING) for text in texts.to_pylist()])
     return compute().utf8_trim(texts, PADDING)
+
+
+def to_floats(texts: Texts) -> Floats:
+    """Raises ValueError unless all are plain numbers."""
+    bounds, characters = edges(texts)
+    if len(texts) <= MODERATE and not characters[bounds[0] : bounds[-1]].tobytes().strip(b"0123456789.-"):
+        return np.fromiter(map(float, texts.to_pylist()), np.float64, len(texts))
+    return to_numpy(compute().cast(texts, pa.float64()), np.float64)
 
 
 def lowered(texts: Texts) -> Texts:

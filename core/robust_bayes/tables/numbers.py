@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
-import pyarrow as pa
 
 from ..arrays import Bools, Floats, Ints, pieces
 from ..errors import RocError
@@ -59,8 +58,9 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
     if rest.any():
         positions = np.flatnonzero(rest)
         others = arrow.trimmed(arrow.take(texts, positions))
-        # Most words have no digit, which is quicker to see than that they are no number.
-        if _is_digit(arrow.edges(others)[1]).any():
+        # Most words have a letter or no digit, which is quicker to see than that they are no number.
+        is_few = len(others) <= arrow.FEW
+        if any(map(_marks, others.to_pylist())) if is_few else _is_digit(arrow.edges(others)[1]).any():
             numeric = np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
             values[positions[numeric]] = _read_dressed(arrow.take(others, numeric), decimal)
     values[np.isinf(values)] = np.nan
@@ -70,17 +70,13 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
 def _read_dressed(numbers: arrow.Texts, decimal: DecimalMark) -> Floats:
     """12% is 0.12, as a spreadsheet stores it, so that a workbook and its CSV agree."""
     digits = arrow.replaced(arrow.replaced(numbers, "−", "-"), f"[^-0-9eE{decimal}]", "")
-    values = _floats(arrow.replaced(digits, ",", "."))
+    values = arrow.to_floats(arrow.replaced(digits, ",", "."))
     with np.errstate(over="ignore"):
         return np.where(arrow.containing(numbers, "%"), np.round(values / 100, _PER_CENT_DIGITS), values)
 
 
 def _is_digit(characters: Ints) -> Bools:
     return np.less(characters - np.uint8(ord("0")), 10)  # bytes below "0" wrap round
-
-
-def _floats(texts: arrow.Texts) -> Floats:
-    return arrow.to_numpy(arrow.compute().cast(texts, pa.float64()), np.float64)
 
 
 def _read_plain(texts: arrow.Texts, values: Floats) -> Bools:
@@ -94,9 +90,9 @@ def _read_plain(texts: arrow.Texts, values: Floats) -> Bools:
     chosen = texts if is_all else arrow.take(texts, np.flatnonzero(plain))
     try:
         if len(chosen) > 4 * _SAMPLE:
-            _floats(chosen[:_SAMPLE])  # a cast is slow to fail
-        values[slice(None) if is_all else plain] = _floats(chosen)
-    except pa.ArrowInvalid:
+            arrow.to_floats(chosen[:_SAMPLE])  # a cast is slow to fail
+        values[slice(None) if is_all else plain] = arrow.to_floats(chosen)
+    except ValueError:
         plain[:] = False
     return plain
 
@@ -132,6 +128,8 @@ def parse_number_list(text: str) -> tuple[float, ...]:
 def marked_numbers(texts: arrow.Texts) -> list[str]:
     """A sample of the texts that hold a comma, then of those that hold a point: a few will do if no comma rivals it."""
     has_comma = bool((arrow.edges(texts)[1] == ord(",")).any())
+    if not has_comma and not (arrow.edges(texts[: 10 * _SAMPLE])[1] == ord(".")).any():
+        return []
     searches = [(texts, ",", _SAMPLE), (texts, ".", _SAMPLE)] if has_comma else [(texts[: 10 * _SAMPLE], ".", 20)]
     samples = (arrow.take(some, np.flatnonzero(arrow.containing(some, mark))[:most]) for some, mark, most in searches)
     return [trim(text) for sample in samples for text in sample.to_pylist()]

@@ -24,6 +24,7 @@ _DAY = (
 )
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|[-+]\d\d:?\d\d)?"
 _DATE = rf"(?i)^\s*(?:(?:{_DAY})(?:[ T,]+{_TIME})?|{_TIME})\s*$"
+_FEWEST_DATE_DIGITS = 3  # as in 9:30
 _DECLARED_ASIDE = {
     "text": "the file declares it as free text",
     "date": "it holds dates or times",
@@ -85,7 +86,7 @@ def missing_words_remedy(entries: Entries) -> Remedy | None:
 
 def holds_dates(entries: Entries) -> bool:
     sample = np.flatnonzero(entries.words)[:1000]
-    if not any(char.isdigit() for text in entries.texts(sample) for char in text):
+    if not any(sum(map(str.isdigit, text)) >= _FEWEST_DATE_DIGITS for text in entries.texts(sample)):
         return False
     dates = arrow.matching(arrow.take(entries.column.texts, sample), _DATE)
     counts = entries.column.counts[sample]

@@ -121,3 +121,21 @@ def test_a_typed_value_beyond_the_training_range_is_named_once(write, roc_json, 
     path = write("age,y / " + " / ".join(f"{each},{'pq'[each % 2]}" for each in [*range(25, 91)] * 2))
     warnings = roc_json("learn", path, "--class", "y", "--case", f"age={age}")["warnings"]
     assert [said in each for each in warnings if "age" in each and "range" in each] == [True] * bool(said)
+
+
+def test_under_weak_dominance_the_state_that_flips_need_not_have_the_widest_bound():
+    """Each state's interval has another width, so the least sum of the bounds is not at the least of either."""
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame(
+            {name: random.choice(own, 24, p=random.dirichlet([1] * len(own))) for name, own in STATES.items()}
+        )
+        frame = frame.mask(random.random(frame.shape) < 0.35).astype(
+            {n: pd.CategoricalDtype(s) for n, s in STATES.items()}
+        )
+        classifier = rb.learn(frame.assign(y=list("pq") * 12), "y", priors=rb.Priors(precision=1))
+        answers = rb.predict(classifier, FRAME, deciding=DecisionOptions(rule="weak"))
+        flips = [
+            (answers.decisions[completions_of(case)] != answers.decisions[own]).any() for own, case in enumerate(CASES)
+        ]
+        assert answers.could_flip.tolist() == flips

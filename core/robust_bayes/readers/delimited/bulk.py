@@ -56,7 +56,6 @@ class BulkReader:
                 if len(waiting) > 2 * THREADS:
                     arrow.compute()  # it loads while the first blocks are parsed
                     self._collect(*waiting.popleft())
-            arrow.compute()
             while waiting:
                 self._collect(*waiting.popleft())
         return chain([text], chunks)
