@@ -37,9 +37,9 @@ def main() -> int:
         from roc_cli.main import main as command_line
 
         return command_line(arguments)
-    from roc_gui.launch import main as wizard
+    from roc_gui.__main__ import main as wizard
 
-    return wizard(arguments)
+    return wizard(arguments=arguments)
 
 
 if __name__ == "__main__":

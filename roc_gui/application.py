@@ -1,35 +1,21 @@
-"""The Qt application, with the wizard in it."""
+"""The Qt application, and its window before the engine has loaded."""
 
 import os
 import sys
-from pathlib import Path
+import time
 
-from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEventLoop, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from robust_bayes import __version__
-
-from .crash import install_error_hook
-from .preflight import install_advice, refuse
+from .preflight import install_advice, obstacle, refuse
 from .wizard import Wizard
 
 # A busy worker hands the interpreter to the UI thread this often; the default makes painting crawl.
 _SWITCH_SECONDS = 0.0001
-
-
-def run_wizard(file: Path | None) -> int:
-    application, wizard = start_application(), Wizard()
-    install_error_hook(wizard)
-    if sys.platform == "darwin":
-        application.installEventFilter(wizard)
-    wizard.show()
-    if file:
-        wizard.opener.open(file)
-    return application.exec()
+_PATIENCE_SECONDS = 0.2
 
 
 def start_application() -> QApplication:
-
     said: list[str] = []
 
     def before_abort(kind: QtMsgType, _context: object, text: str) -> None:
@@ -44,7 +30,22 @@ def start_application() -> QApplication:
     application = running if isinstance(running, QApplication) else QApplication(["roc-gui", *files])
     qInstallMessageHandler(None)
     application.setApplicationName("RoC")
-    application.setApplicationVersion(__version__)
     application.setDesktopFileName("roc")
     sys.setswitchinterval(_SWITCH_SECONDS)
     return application
+
+
+def painted_wizard() -> Wizard | None:
+    """None for a flag such as --version, which is also how a worker process starts.
+
+    None on macOS too, where a double-clicked file comes as an event, which nothing would hear yet.
+    """
+    has_flag = any(word.startswith("--") or word == "-h" for word in (*sys.orig_argv, *sys.argv))
+    if has_flag or sys.platform == "darwin" or obstacle():
+        return None
+    application, wizard = start_application(), Wizard()
+    wizard.show()
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not wizard.step_list.is_painted and time.monotonic() < deadline:
+        application.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    return wizard

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from robust_bayes import __version__
 
-from .memory import data_folder
+from .settings import data_folder
 from .widgets.controls import button
 from .widgets.dialogs import message_box
 

@@ -1,22 +1,22 @@
-"""The entry point of `roc-gui [FILE]`."""
+"""What `roc-gui [FILE]` does once it has loaded."""
 
 import argparse
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from robust_bayes import __version__
 
-from .preflight import install_advice, obstacle, refuse
+from .application import start_application
+from .conductor import Conductor
+from .crash import install_error_hook
+from .preflight import obstacle, refuse
+from .self_test import run_self_test
+from .wizard import Wizard
 
-try:
-    from .application import run_wizard, start_application
-    from .self_test import run_self_test
-except ImportError as error:  # Qt lacks a system library
-    raise SystemExit(refuse(install_advice(f"{error}."))) from None
 
-
-def main(arguments: Sequence[str] | None = None) -> int:
+def launch(wizard: Wizard | None = None, arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="roc-gui", description="The RoC wizard.")
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a database, a project or a saved classifier"
@@ -28,7 +28,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if problem := obstacle():
         return refuse(problem)
-    if not parsed.self_test:
-        return run_wizard(parsed.file)
-    start_application()
-    return run_self_test()
+    application = start_application()
+    application.setApplicationVersion(__version__)
+    if parsed.self_test:
+        return run_self_test()
+    conductor = Conductor(wizard or Wizard())
+    install_error_hook(conductor.wizard)
+    if sys.platform == "darwin":
+        application.installEventFilter(conductor)
+    conductor.wizard.show()
+    if parsed.file:
+        conductor.opener.open(parsed.file)
+    return application.exec()

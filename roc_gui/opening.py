@@ -30,7 +30,7 @@ class Opener:
         self._workspace, self._window = workspace, window
 
     def browse(self, title: str = "Open a database", kinds: tuple[str, ...] = dialogs.DATA_FILES) -> None:
-        dialogs.choose_file(self._window, self._workspace.memory, title, kinds, self.open)
+        dialogs.choose_file(self._window, self._workspace.settings, title, kinds, self.open)
 
     def browse_saved(self) -> None:
         self.browse("Open a project or a saved classifier", dialogs.SAVED_FILES)
@@ -45,11 +45,11 @@ class Opener:
                 workspace.show(workspace.current.with_data([str(path.absolute())]))
             workspace.step_wanted.emit(0)
 
-        dialogs.choose_file(self._window, workspace.memory, "Choose the data", dialogs.DATA_FILES, use)
+        dialogs.choose_file(self._window, workspace.settings, "Choose the data", dialogs.DATA_FILES, use)
 
     def open(self, path: Path) -> None:
         path = path.absolute()
-        remember = partial(self._workspace.memory.add_recent, path)
+        remember = partial(self._workspace.settings.add_recent, path)
         if looks_like_project(path):
             self._start(partial(open_project, path), remember, is_resumed=True, project=path)
         else:
@@ -66,13 +66,13 @@ class Opener:
                 RocError("The clipboard holds no table. Copy the cells, with their header, first.")
             )
             return
-        path = self._workspace.memory.folder / f"pasted-{datetime.now():%Y-%m-%d-%H%M%S}.txt"
+        path = self._workspace.settings.folder / f"pasted-{datetime.now():%Y-%m-%d-%H%M%S}.txt"
 
         def pasted(_: Progress) -> Project:
             write_bytes(path, text.encode(errors="replace"))
             return _new(path)
 
-        self._start(pasted, lambda: self._workspace.memory.add_recent(path))
+        self._start(pasted, lambda: self._workspace.settings.add_recent(path))
 
     def restore(self, path: Path) -> None:
         def read(progress: Progress) -> Project:

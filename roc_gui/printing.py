@@ -56,7 +56,7 @@ def save_page(parent: QWidget, workspace: Workspace, blocks: Blocks) -> None:
     def chosen(path: Path) -> None:
         _when_drawn(workspace, blocks, lambda drawn: write(path, drawn), f"Saved the case as {path}")
 
-    dialogs.choose_file(parent, workspace.memory, "Save the case", ["PDF document (*.pdf)"], chosen, save_as="case")
+    dialogs.choose_file(parent, workspace.settings, "Save the case", ["PDF document (*.pdf)"], chosen, save_as="case")
 
 
 def _when_drawn(workspace: Workspace, blocks: Blocks, use: Callable[[Drawn], None], message: str) -> None:

@@ -43,7 +43,7 @@ def save_as(
         workspace.start(lambda progress: write(path, progress), land, is_saving=True)
 
     name = f"{stem}-{what.replace(' ', '-')}"
-    dialogs.choose_file(parent, workspace.memory, f"Save the {what}", kinds, chosen, save_as=name)
+    dialogs.choose_file(parent, workspace.settings, f"Save the {what}", kinds, chosen, save_as=name)
 
 
 def confirm_loss(parent: QWidget, workspace: Workspace, go_on: Callable[[], None], step: str = "Go on") -> None:
@@ -76,7 +76,7 @@ def save_project(
 
         def land(written: Project) -> None:
             saved.project, saved.holds_data, saved.work = path, written.holds_data, work_in(written.session)
-            workspace.memory.add_recent(path)
+            workspace.settings.add_recent(path)
             workspace.notes = written.notes
             what = "holds a copy of the data" if written.holds_data else "links to the data"
             workspace.show(written.session, message=f"Saved {path.name}, which {what}.")
@@ -88,7 +88,7 @@ def save_project(
         write(saved.project)
         return
     name = (saved.project or workspace.current.choices.source).name.split(".")[0]
-    dialog = dialogs.choose_file(parent, workspace.memory, "Save the project", kinds, write, save_as=name)
+    dialog = dialogs.choose_file(parent, workspace.settings, "Save the project", kinds, write, save_as=name)
     dialog.filterSelected.connect(lambda kind: kinds.insert(0, kind))
 
 

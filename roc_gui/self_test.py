@@ -23,6 +23,7 @@ from robust_bayes.session import Session, ask, follow_up, write_log
 from roc_cli.repeat import repeat_command
 from roc_resources import EXAMPLES, format_samples, help_text, licences_text
 
+from .conductor import Conductor
 from .plots.output import png_of, save_chart
 from .printing import paint_page
 from .steps import STEPS, view_of
@@ -131,22 +132,22 @@ def _wizard(folder: Path) -> None:
     os.environ["ROC_HOME"] = str(folder)  # the user's own settings stay as they are
     _expect("numpy" in licences_text(), "the licences are missing")
     for example in EXAMPLES:
-        wizard = Wizard()
+        conductor = Conductor(wizard := Wizard())
         try:
             wizard.show()
             _expect(not wizard.windowIcon().pixmap(32).isNull(), "the icon does not load")
-            wizard.opener.open_example(example)
+            conductor.opener.open_example(example)
             for step in range(STEPS):
                 deadline = time.monotonic() + _PATIENCE_SECONDS
-                while not wizard.is_idle and time.monotonic() < deadline:
+                while not conductor.is_idle and time.monotonic() < deadline:
                     QApplication.processEvents()
                     time.sleep(0.01)
-                _expect(wizard.currentId() == step and wizard.step_page.isComplete(), f"step {step + 1} failed")
-                _expect(help_text(view_of(step, wizard.workspace.session).help), "a help page is empty")
+                _expect(wizard.currentId() == step and conductor.step_page.isComplete(), f"step {step + 1} failed")
+                _expect(help_text(view_of(step, conductor.workspace.session).help), "a help page is empty")
                 if step + 1 < STEPS:
                     wizard.button(QWizard.WizardButton.NextButton).click()
         finally:
-            wizard.shut()
+            conductor.shut()
 
 
 _CHECKS: dict[str, Callable[[Path], None]] = {

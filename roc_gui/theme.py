@@ -31,7 +31,24 @@ def system_is_dark() -> bool:
     return QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
 
 
+def is_high_contrast() -> bool:
+    hints = getattr(QApplication.styleHints(), "accessibility", None)  # from Qt 6.10
+    return bool(hints and hints().contrastPreference() == Qt.ContrastPreference.HighContrast)
+
+
+def _strengthened(system: QPalette) -> QPalette:
+    """The user's own colours, with nothing fainter than their text."""
+    palette = QPalette(system)
+    for role in (Role.PlaceholderText, Role.Mid, Role.Midlight, Role.Dark):
+        palette.setColor(role, system.color(Role.WindowText))
+    palette.setColor(Role.AlternateBase, system.color(Role.Base))
+    return palette
+
+
 def apply_theme(dark: bool) -> None:
+    if is_high_contrast():
+        QApplication.setPalette(_strengthened(QApplication.palette()))
+        return
     palette = QPalette()
     for roles, colours in _COLOURS.items():
         for role in roles:

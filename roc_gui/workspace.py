@@ -17,8 +17,9 @@ from roc_cli.repeat import repeat_command
 
 from .history import History
 from .jobs import Job, JobRunner
-from .memory import Memory
+from .rescue import Rescue
 from .saved import Saved
+from .settings import Settings
 
 T = TypeVar("T")
 _OBJECTION_SECONDS = 1.0
@@ -31,9 +32,9 @@ class Workspace(QObject):
     changed = Signal()
     step_wanted = Signal(int)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, settings: Settings) -> None:
         super().__init__(parent)
-        self.memory = Memory(self)
+        self.settings, self.rescue = settings, Rescue(self, settings.folder)
         self.worker = JobRunner("roc-worker", self)
         # Plots and sorting have their own thread, so that they never wait for a long job.
         self.viewer = JobRunner("roc-viewer", self)
@@ -78,7 +79,7 @@ class Workspace(QObject):
             if can_undo and session.choices != self.session.choices:
                 self.history.leave(self.session, self.step)
         self.session, self.error, self.message, self.stopped = session, error, message, error is not None
-        self.memory.keep(Project(session, self.saved.holds_data) if session else None)
+        self.rescue.keep(Project(session, self.saved.holds_data) if session else None)
         self.changed.emit()
 
     def travel(self, is_back: bool) -> None:
@@ -164,7 +165,7 @@ class Workspace(QObject):
         self._drop_job()
         self.worker.close()
         self.viewer.close()
-        self.memory.close()
+        self.rescue.close()
 
 
 def follow(session: Session, steps: Sequence[Step], progress: Progress) -> tuple[Session, RocError | None]:

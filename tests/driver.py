@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from roc_gui.conductor import Conductor
 from roc_gui.wizard import Wizard
 
 LEFT = Qt.MouseButton.LeftButton
@@ -34,15 +35,16 @@ class Driver:
     def __init__(self):
         self.wizard = Wizard()
         self.wizard.show()
+        self.conductor = Conductor(self.wizard)
         self.settle()
 
     @property
     def session(self):
-        return self.wizard.workspace.session
+        return self.conductor.workspace.session
 
     @property
     def page(self):
-        return self.wizard.step_page.page
+        return self.conductor.step_page.page
 
     @property
     def step(self):
@@ -50,7 +52,7 @@ class Driver:
 
     @property
     def problem(self):
-        return self.wizard.step_page.problem.text
+        return self.conductor.step_page.problem.text
 
     @property
     def dialog(self):
@@ -64,7 +66,7 @@ class Driver:
         deadline = time.monotonic() + 300
         self.turn()
         self.turn()
-        while not self.wizard.is_idle:
+        while not self.conductor.is_idle:
             assert time.monotonic() < deadline, "the wizard never came to rest"
             time.sleep(0.003)
             self.turn()
@@ -213,6 +215,6 @@ class Driver:
         return "\n".join(each.text() for each in self.visible(QLabel))
 
     def close(self):
-        self.wizard.shut()
+        self.conductor.shut()
         self.wizard.deleteLater()
         self.turn()

@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[Any]  # of the narrowest type that holds the values
-Bools = NDArray[np.bool_]
+Floats = np.ndarray[tuple[Any, ...], np.dtype[np.float64]]
+Ints = np.ndarray[tuple[Any, ...], np.dtype[Any]]  # of the narrowest type that holds the values
+Bools = np.ndarray[tuple[Any, ...], np.dtype[np.bool_]]
 Rows = slice | Ints
 Random: TypeAlias = "np.random.Generator"  # in quotes, as numpy loads that module at its first mention
 

@@ -1,16 +1,14 @@
 """The one door to the help pages, the icon and the example data."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .licences import licence_list
 
 _FOLDER = Path(__file__).absolute().parent
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     """Synthetic data, written by resources/make_examples.py."""
 
     branch: Literal["classifier", "detector"]

@@ -2,12 +2,17 @@
 
 import re
 from contextlib import suppress
-from importlib.metadata import Distribution, PackageNotFoundError, distribution
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 _DISTRIBUTION = "roc-classifier"
 
 
-def dependencies() -> list[Distribution]:
+def dependencies() -> "list[Distribution]":
+    from importlib.metadata import PackageNotFoundError, distribution  # which would hold up the first window
+
     found: dict[str, Distribution] = {}
     waiting = [_DISTRIBUTION]
     while waiting:
@@ -19,7 +24,7 @@ def dependencies() -> list[Distribution]:
     return [found[name] for name in sorted(found, key=str.lower) if name != _DISTRIBUTION]
 
 
-def licence_name(package: Distribution) -> str:
+def licence_name(package: "Distribution") -> str:
     about = package.metadata
     classified = [line.rpartition(":: ")[2] for line in about.get_all("Classifier", []) if line.startswith("License")]
     stated = [*about.get_all("License-Expression", []), *classified, *about.get_all("License", [])]

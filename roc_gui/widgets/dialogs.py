@@ -2,18 +2,28 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QFileInfo, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFileIconProvider,
+    QLayout,
+    QMessageBox,
+    QWidget,
+)
 
 from robust_bayes import __version__
 from robust_bayes.errors import RocError
 from robust_bayes.phrases import listed
 from roc_resources import licences_text
 
-from ..memory import Memory
+from ..settings import Settings
 from .controls import label
 from .layouts import column
 from .notices import Notices
@@ -25,10 +35,15 @@ SAVED_FILES = ("Projects and saved classifiers (*.rocp *.roc)", "All files (*)")
 
 
 def choose_file(
-    parent: QWidget, memory: Memory, title: str, kinds: Sequence[str], chosen: Callable[[Path], None], save_as: str = ""
+    parent: QWidget,
+    settings: Settings,
+    title: str,
+    kinds: Sequence[str],
+    chosen: Callable[[Path], None],
+    save_as: str = "",
 ) -> QFileDialog:
     key = "save folder" if save_as else "open folder"
-    folder = memory.recall(key, str) or memory.recall("open folder", str) or str(Path.home())
+    folder = settings.recall(key, str) or settings.recall("open folder", str) or str(Path.home())
     dialog = QFileDialog(parent.window(), title, folder)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(kinds)
@@ -47,12 +62,19 @@ def choose_file(
 
     def accept() -> None:
         path = Path(dialog.selectedFiles()[0])
-        memory.remember(key, str(path.parent))
+        settings.remember(key, str(path.parent))
         chosen(path)
 
     dialog.accepted.connect(accept)
     dialog.open()
     return dialog
+
+
+def warming(window: QWidget) -> list[Callable[[], object]]:
+    """Where Qt draws the file dialog itself, the first one takes a third of a second to find its icons."""
+    icons = partial(QFileIconProvider().icon, QFileInfo(str(Path.home())))
+    chores = [lambda: icons().pixmap(16), lambda: QFileDialog(window).deleteLater()]
+    return chores if QApplication.platformName() in ("xcb", "wayland") else []
 
 
 def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:

@@ -20,7 +20,10 @@ BARE = (
 
 
 def seconds_to_first_paint(command):
-    """The screen is black until something is painted on it; a few pixels of it are read until then."""
+    """The screen is black until something is painted on it; a few pixels of it are read until then.
+
+    Also returns the seconds until the picture stops changing, which is when the first page can be used.
+    """
     from PySide6.QtGui import QGuiApplication
 
     screen = (QGuiApplication.instance() or QGuiApplication([])).primaryScreen()
@@ -36,15 +39,22 @@ def seconds_to_first_paint(command):
             time.sleep(0.002)
         seconds = time.perf_counter() - started
         assert process.poll() is None, "the program ended before it painted"
+        picture, changed = None, seconds
+        while time.perf_counter() - started < changed + 0.8:
+            if (now := screen.grabWindow(0, 250, 150, 300, 200).toImage()) != picture:
+                picture, changed = now, time.perf_counter() - started
+            time.sleep(0.01)
+        assert process.poll() is None, "the program ended after it painted"
         process.kill()
-    return seconds
+    return seconds, changed
 
 
 def paint(runs, program=None):
     commands = ([program or Path(sys.executable).with_name("roc-gui")], [sys.executable, "-c", BARE])
     rounds = [[seconds_to_first_paint(command) for command in commands] for _ in range(3 * int(runs))]
-    own, bare = map(median, zip(*rounds, strict=True))
+    (own, ready), (bare, _) = ([*map(median, zip(*each, strict=True))] for each in zip(*rounds, strict=True))
     print(f"\nFirst paint (target: 1.5 × a bare QWizard)\n  {own:.2f} s against {bare:.2f} s: {own / bare:.2f} ×")
+    print(f"  The first page is whole after {ready:.2f} s")
 
 
 def new_user():
@@ -93,13 +103,13 @@ def whole_run(train, test, folder):
     timer.start()
 
     def cancelled():
-        while user.wizard.workspace.job and user.wizard.workspace.job.done < 0.1:
+        while user.conductor.workspace.job and user.conductor.workspace.job.done < 0.1:
             time.sleep(0.003)
             user.turn()
         started = time.perf_counter()
-        if user.wizard.workspace.job:
+        if user.conductor.workspace.job:
             user.click("Cancel", wait=False)
-        while not user.wizard.workspace.worker.is_idle:
+        while not user.conductor.workspace.worker.is_idle:
             time.sleep(0.003)
             user.turn()
         return time.perf_counter() - started
@@ -117,7 +127,7 @@ def whole_run(train, test, folder):
         user.settle()
         return painted, answered
 
-    QTest.qWait(500)  # as while a person looks for the file
+    QTest.qWait(1500)  # as while a person looks for the file
     user.with_file("Open a database", train, wait=False)
     cancels = [cancelled()]
     if user.session is None:

@@ -56,7 +56,7 @@ def test_a_threshold_gives_the_same_answers_in_a_new_wizard_and_on_the_command_l
 
     user = new_user()
     user.with_file("Open saved work", tmp_path / "m.roc")
-    assert (user.step, user.named("glucose").isVisible(), user.wizard.workspace.unsaved) == (6, True, [])
+    assert (user.step, user.named("glucose").isVisible(), user.conductor.workspace.unsaved) == (6, True, [])
     assert all(text in user.text() for text in ("For <b>adults</b>", "threshold 0.2 for ill", f"AUC {auc:.3f}"))
     user.with_file("Choose a file to classify", PATIENTS.new_cases)
     assert user.page.result.answer.predicted == expected
@@ -67,10 +67,10 @@ def test_a_threshold_gives_the_same_answers_in_a_new_wizard_and_on_the_command_l
 def test_a_rule_that_changed_after_saving_is_not_called_saved(validated, tmp_path):
     validated.go_to(7)
     validated.with_file("Save the classifier", tmp_path / "m.roc")
-    assert "the classifier" not in validated.wizard.workspace.unsaved
+    assert "the classifier" not in validated.conductor.workspace.unsaved
     validated.go_to(6)
     choose_threshold(validated, "0.2")
-    assert "the classifier" in validated.wizard.workspace.unsaved
+    assert "the classifier" in validated.conductor.workspace.unsaved
 
 
 def test_the_form_answers_at_every_key_and_warns_beyond_the_range(validated):
@@ -97,7 +97,7 @@ def test_a_case_with_very_many_fields_prints_on_one_page(user, write, tmp_path):
     user.open(write(" / ".join([",".join(f"<i>question {at}" for at in range(150)) + ",class", *rows])))
     user.go_to(6)
     user.tab("One case")
-    user.wizard.workspace.choose(typed_case={f"<i>question {at}": "x" for at in range(140)})
+    user.conductor.workspace.choose(typed_case={f"<i>question {at}": "x" for at in range(140)})
     user.settle()
     user.with_file("Save as PDF", tmp_path / "case.pdf")
     assert len(re.findall(rb"/Type /Page\b", (tmp_path / "case.pdf").read_bytes())) == 1
@@ -181,7 +181,7 @@ def test_a_command_lines_project_shows_its_own_result(user, roc_json, tmp_path):
     user.with_file("Open saved work", tmp_path / "p.rocp")
     user.click("Go to the results")
     assert user.page.result.answer.figures()["confusion"] == expected["confusion"]
-    assert user.wizard.workspace.unsaved == []
+    assert user.conductor.workspace.unsaved == []
 
 
 def test_runs_are_compared_and_restored(validated):

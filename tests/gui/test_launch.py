@@ -26,9 +26,11 @@ def test_where_no_window_can_open_there_is_a_message_and_no_abort(environment, a
 
 
 def test_the_first_window_needs_none_of_the_heavy_libraries():
+    code = "import sys; from roc_gui.application import painted_wizard\nassert painted_wizard(); print(*sys.modules)"
+    assert not {"numpy", "robust_bayes"} & set(run("-c", code, QT_QPA_PLATFORM="offscreen").stdout.split() or ["numpy"])
     code = (
-        "import sys; from roc_gui.application import start_application; from roc_gui.wizard import Wizard\n"
-        "start_application(); wizard = Wizard(); wizard.show(); print(*sys.modules); wizard.shut()"
+        "import sys; from roc_gui.__main__ import wizard; from roc_gui.conductor import Conductor\n"
+        "conductor = Conductor(wizard); print(*sys.modules); conductor.shut()"
     )
     loaded = set(run("-c", code, QT_QPA_PLATFORM="offscreen").stdout.split())
     assert "roc_gui.pages.definition.welcome" in loaded

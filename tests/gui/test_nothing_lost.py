@@ -79,7 +79,7 @@ def test_a_failed_save_keeps_the_work_and_the_input(user, write):
     user.with_file("Save the classifier", path)
     assert "never overwritten" in user.problem
     assert path.read_bytes() == EXAMPLES[0].training.read_bytes()
-    assert user.wizard.workspace.unsaved == ["the classifier"]
+    assert user.conductor.workspace.unsaved == ["the classifier"]
 
 
 def test_work_too_large_for_the_machine_ends_in_a_message(user, write):

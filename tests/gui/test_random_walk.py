@@ -113,7 +113,7 @@ def act(user, dice, files, unseen):
 
 def press(user, text, wait):
     """At rest, Next and Back turn the page, each in its own direction."""
-    before, is_free = user.step, wait and user.wizard.is_idle and not (user.dialog or user.problem)
+    before, is_free = user.step, wait and user.conductor.is_idle and not (user.dialog or user.problem)
     user.click(text, wait)
     if is_free and not user.problem and text in ("Next", "Back"):
         assert user.step > before if text == "Next" else user.step < before
@@ -171,7 +171,7 @@ def test_random_walk(new_user, write, seed):
             if dice.random() < 0.8:
                 user.settle()
                 check(user)
-        user.wizard.shut()
+        user.conductor.shut()
         if not unseen:
             break
     assert not unseen

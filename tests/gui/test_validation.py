@@ -31,7 +31,7 @@ def test_next_alone_gives_a_verdict_curves_baselines_and_a_word_report(example, 
     assert len(example.visible(QTabBar)) == 1
     assert [type(each.chart) for each in example.visible(PlotView)] == [Panels]
     example.go_to(7)
-    assert example.wizard.step_page.title() == "Congratulations!"
+    assert example.conductor.step_page.title() == "Congratulations!"
     example.with_file("Save a report", tmp_path / "report")
     text = " ".join(each.text for each in docx.Document(tmp_path / "report.docx").paragraphs)
     assert all(part in text for part in ("Logistic regression does", "Decision curve", "--baselines"))
@@ -39,7 +39,7 @@ def test_next_alone_gives_a_verdict_curves_baselines_and_a_word_report(example, 
 
 def test_an_untried_classifier_is_not_congratulated(example):
     example.go_to(7)
-    assert example.wizard.step_page.title() != "Congratulations!"
+    assert example.conductor.step_page.title() != "Congratulations!"
     assert "has not been tried" in example.text()
 
 
@@ -71,7 +71,7 @@ def test_a_repeated_id_is_offered_as_the_group_and_noise_is_then_not_congratulat
     user.click("Keep them together")
     assert "does not clearly tell the classes apart" in user.text()
     user.go_to(7)
-    assert user.wizard.step_page.title() != "Congratulations!"
+    assert user.conductor.step_page.title() != "Congratulations!"
     user.click_step(2)
     assert user.named("Subject id").currentText() == "patient"
     user.pick("Subject id", "(none)")

@@ -50,6 +50,7 @@ def test_either_program_reaches_the_self_test(launcher, monkeypatch, program):
         return launcher.main()
 
     given = []
+    monkeypatch.setattr(sys, "argv", [program, "--self-test"])  # or importing the program would open its window
     monkeypatch.setattr(subprocess, "call", start)
-    monkeypatch.setattr("roc_gui.launch.main", lambda arguments: given.append(arguments) or 7)
+    monkeypatch.setattr("roc_gui.__main__.main", lambda arguments: given.append(arguments) or 7)
     assert (start([program, "--self-test"]), given) == (7, [["--self-test"]])

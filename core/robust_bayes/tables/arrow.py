@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import DTypeLike, NDArray
 
 from ..arrays import Bools, Floats, Ints
 
@@ -41,12 +40,12 @@ def texts_of(strings: Sequence[str]) -> Texts:
     return pa.Array.from_buffers(TEXT, len(encoded), buffers)
 
 
-def from_numpy(values: NDArray[Any]) -> pa.Array:
+def from_numpy(values: Ints | Floats) -> pa.Array:
     buffer = pa.py_buffer(np.ascontiguousarray(values))
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
-def to_numpy(array: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
+def to_numpy(array: pa.Array, dtype: type) -> Ints:
     """A read-only view of an Arrow array of that type, which has no nulls."""
     if len(array) == 0:
         return np.empty(0, dtype)

@@ -50,8 +50,7 @@ class WelcomePage(Page):
         ).setSpacing(12)
 
     def draw(self) -> None:
-        memory = self.workspace.memory
-        crashed = memory.crashed_run()
+        settings, crashed = self.workspace.settings, self.workspace.rescue.crashed_work()
         if self.is_new("rescue", crashed):
             clear(self._rescue)
             if crashed:
@@ -61,16 +60,16 @@ class WelcomePage(Page):
                 ]
                 text = "RoC closed in the middle of your work. Your choices and runs can be restored."
                 self._rescue.addWidget(Notice(self, text, "warning", actions))
-        if self.is_new("recent", memory.recent):
+        if self.is_new("recent", settings.recent):
             self._recent.clear()
-            for path in memory.recent:
+            for path in settings.recent:
                 item = QListWidgetItem(one_line(f"{path.name}   –   {path.parent}"), self._recent)
                 item.setData(Qt.ItemDataRole.UserRole, str(path))
             self._recent.setFixedHeight(
-                len(memory.recent) * (self._recent.sizeHintForRow(0) + 6) + 6 if memory.recent else 0
+                len(settings.recent) * (self._recent.sizeHintForRow(0) + 6) + 6 if settings.recent else 0
             )
             for widget in (self._recent_title, self._recent):
-                widget.setVisible(bool(memory.recent))
+                widget.setVisible(bool(settings.recent))
 
     def is_complete(self) -> bool:
         return False

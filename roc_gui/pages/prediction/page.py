@@ -76,7 +76,7 @@ class PredictionPage(ResultsPage):
             save_sheet(self, self.workspace, "predictions", sheet, next(iter(result.paths), None))
 
     def _browse(self) -> None:
-        choose_file(self, self.workspace.memory, "Choose the cases to classify", DATA_FILES, self.take_file)
+        choose_file(self, self.workspace.settings, "Choose the cases to classify", DATA_FILES, self.take_file)
 
     def follow(self) -> None:
         """A new period brings its screening, and a project or a run the cases that it was tried on."""

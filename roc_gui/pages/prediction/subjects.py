@@ -65,7 +65,9 @@ class FilePanel(SubjectPanel):
         row(self, choose, self._name, None, self._options, self._go)
 
     def _browse(self) -> None:
-        dialogs.choose_file(self, self.workspace.memory, "Choose the cases to classify", dialogs.DATA_FILES, self.take)
+        dialogs.choose_file(
+            self, self.workspace.settings, "Choose the cases to classify", dialogs.DATA_FILES, self.take
+        )
 
     def take(self, path: Path) -> None:
         self.use(CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading)))

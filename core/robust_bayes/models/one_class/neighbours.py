@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats, Ints, pieces
 
@@ -14,7 +13,7 @@ _MOST_CELLS = 2**20
 _FAR = 1e300
 _FITS_SINGLE = 1e15  # its square is well within single precision
 _SHEAF = 16  # bundles
-_Table = NDArray[Any]  # in single or double precision
+_Table = np.ndarray[tuple[Any, ...], np.dtype[Any]]  # in single or double precision
 
 
 class Search:

@@ -44,7 +44,7 @@ class BulkReader:
         text = b""
         with ThreadPoolExecutor(THREADS) as pool:
             # The first blocks are smaller, so that a small file too is shared between the cores.
-            while more := list(_at_least(chunks, size if len(waiting) >= THREADS else size // 2)):
+            while more := list(_at_least(chunks, size if len(waiting) >= 2 * THREADS else size // 2)):
                 text = b"".join([text, *more])
                 end = self._block_end(text)
                 if end is None:

@@ -1,0 +1,154 @@
+"""Runs a wizard: seven pages over one workspace, and the keys and files that reach the window."""
+
+import gc
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton
+
+from .opening import Opener
+from .plots.library import load_matplotlib
+from .project_menu import ProjectMenu
+from .saving import confirm_loss
+from .step_page import StepPage
+from .steps import SKIPPED_WHEN_LOADED, STEPS, view_of
+from .widgets import dialogs
+from .wizard import ABOUT, PROJECT, THEME, Button, Wizard
+from .workspace import Workspace
+
+_WARM_AFTER_MILLISECONDS = 40
+
+
+class Conductor(QObject):
+    def __init__(self, wizard: Wizard) -> None:
+        super().__init__(wizard)
+        self.wizard = wizard
+        self.workspace = workspace = Workspace(self, wizard.settings)
+        self.opener = Opener(workspace, wizard)
+        self._menu = ProjectMenu(wizard, workspace, self.opener)
+        self._start, self._is_closed = workspace.starts, False
+        self._pages = [StepPage(step, workspace, self.opener, wizard) for step in range(STEPS)]
+        wizard.use_pages([*self._pages])
+        wizard.closing = lambda: confirm_loss(wizard, workspace, self.shut, "Quit")
+        wizard.installEventFilter(self)
+        wizard.step_list.clicked.connect(self._go_back_to)
+        wizard.currentIdChanged.connect(self._enter)
+        wizard.helpRequested.connect(self._toggle_help)
+        QShortcut(QKeySequence("F1"), wizard).activated.connect(self._toggle_help)
+        cast(QPushButton, wizard.button(PROJECT)).setMenu(self._menu)
+        wizard.button(ABOUT).clicked.connect(lambda: dialogs.about(wizard))
+        wizard.button(THEME).clicked.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
+        workspace.step_wanted.connect(self._go_to)
+        self._enter(0)
+        self._warm_up([lambda: None, *dialogs.warming(wizard), self._load_plots])
+
+    def _warm_up(self, chores: Sequence[Callable[[], object]]) -> None:
+        """Load what is slow the first time, while the user reads the first page. The window answers in between."""
+        if chores and not self._is_closed:
+            chores[0]()
+            QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, lambda: self._warm_up(chores[1:]))
+
+    def _load_plots(self) -> None:
+        # What is loaded by then stays, and a search of it for garbage would stall the window.
+        self.workspace.viewer.submit(lambda _: load_matplotlib(), lambda _: gc.freeze())
+
+    @property
+    def step_page(self) -> StepPage:
+        return self._pages[max(self.wizard.currentId(), 0)]
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no job is running and no plot is about to be drawn."""
+        waiting = any(timer.isActive() for timer in self.wizard.findChildren(QTimer, "plot delay"))
+        runners = (self.workspace.worker, self.workspace.viewer, self.workspace.rescue.keeper)
+        return all(each.is_idle for each in runners) and not waiting
+
+    def _enter(self, step: int) -> None:
+        if step >= 0 and not self._is_closed:
+            self.workspace.step = step
+            self.step_page.enter()
+            if self.workspace.job and not self.workspace.job.outlives_page:
+                self.workspace.cancel()
+            self.workspace.resume()
+
+    def _refresh(self) -> None:
+        wizard, workspace, session = self.wizard, self.workspace, self.workspace.session
+        if self._start != workspace.starts:
+            self._go_to(0)
+            return
+        skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
+        wizard.step_list.show_steps([view_of(step, session).name for step in range(STEPS)], wizard.currentId(), skipped)
+        source = session and (workspace.saved.project or session.choices.source).name
+        is_changed = bool(workspace.saved.project and workspace.unsaved)
+        wizard.setWindowTitle(f"{source}{' (changed)' * is_changed} – RoC" if source else "RoC")
+        self._menu.refresh()
+        wizard.button(Button.HelpButton).setChecked(wizard.with_help)
+        self.step_page.refresh(wizard.with_help)
+        wizard.button(Button.BackButton).setEnabled(wizard.currentId() > 0 and not workspace.is_saving)
+
+    def _go_back_to(self, step: int) -> None:
+        if step in self.wizard.visitedIds() and not self.workspace.is_saving:
+            self._go_to(step)
+
+    def _go_to(self, step: int) -> None:
+        if self._start != self.workspace.starts:
+            self._start = self.workspace.starts
+            for page in self._pages:
+                page.forget_run()
+            self.wizard.jump_to(0)
+        self.wizard.jump_to(step)
+        self._enter(self.wizard.currentId())
+
+    def _toggle_help(self) -> None:
+        self.wizard.with_help = not self.wizard.with_help
+        self.wizard.make_room()
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # macOS hands the application a double-clicked file so
+            self.opener.open(Path(event.file()))
+        elif watched is not self.wizard:
+            return False
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            return self._take_key(event)
+        elif isinstance(event, QDropEvent) and not self.workspace.is_saving:
+            self._take_files(event)
+        return False
+
+    def _take_key(self, event: QKeyEvent) -> bool:
+        focused = self.wizard.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # Enter presses the button in focus; from a table or a field it must not turn the page.
+            if isinstance(focused, QAbstractButton):
+                focused.click()
+        elif event.key() == Qt.Key.Key_Escape and self.workspace.job:
+            self.workspace.cancel()
+        elif event.matches(QKeySequence.StandardKey.Cancel) or event.key() == Qt.Key.Key_Escape:
+            if isinstance(focused, QLineEdit):
+                focused.setModified(False)
+            self._refresh()  # which puts the value in force back
+        elif event.matches(QKeySequence.StandardKey.Paste) and self.wizard.currentId() == 0:
+            self.opener.paste()
+        else:
+            return False
+        event.accept()
+        return True
+
+    def _take_files(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths and isinstance(event, QDragEnterEvent):
+            event.acceptProposedAction()
+        elif paths and event.type() == QEvent.Type.Drop and self.step_page.page:
+            self.step_page.page.take_file(paths[0])
+
+    def shut(self) -> None:
+        """Close without asking."""
+        if not self._is_closed:
+            self._is_closed = True
+            self.workspace.close()
+            self.wizard.closing = self.wizard.shut
+            self.wizard.shut()
