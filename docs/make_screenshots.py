@@ -14,26 +14,32 @@ from pathlib import Path
 from roc_gui.application import start_application
 
 DOCS = Path(__file__).parent
-IN_THE_MANUAL = {"definition", "variables", "priors", "learning", "statistics", "summary", "cases", "threshold"}
-IN_THE_MANUAL |= {"detector", "imputation", "comparison"}
+IN_THE_MANUAL = {"definition", "variables", "learning", "statistics", "summary", "threshold", "one-case", "runs"}
+IN_THE_MANUAL |= {"gaps", "monitoring", "detected-cases"}
 
 
 def classifier_views(user):
     yield "welcome"
-    user.click("Open an example")
+    user.click("A chest-pain clinic")
     yield "definition"
-    user.tab("Notes")
-    user.click("How the file is read")
-    user.click("Missing codes")
+    user.click("All ")
     yield "notes"
+    user.click("Fewer notes")
+    user.click("Treat as missing")
+    user.click("How the file is read")
+    yield "reading"
     user.go_to(2)
+    user.click_cell("Variables", 9, 0)
     yield "variables"
-    user.click_cell("Variables", 3, 0)
+    user.click_cell("Variables", 4, 0)
     user.click("States and gaps")
     yield "states"
     user.click("Cancel")
     user.go_to(3)
     yield "priors"
+    user.click("I know more")
+    yield "prior-tables"
+    user.click("I know more")
     user.click("Tune")
     user.click("Help")
     yield "tuned"
@@ -44,30 +50,31 @@ def classifier_views(user):
     user.go_to(5)
     yield "statistics"
     user.go_to(6)
-    yield "prediction"
-    user.click("Columns and layout")
-    yield "columns"
-    user.click("OK")
     yield "summary"
     user.tab("Cases")
-    user.click_cell("Cases", next(row for row in range(200) if user.cells("Cases", row)[0] == "undecided"), 0)
+    user.pick("Show", "Undecided")
     yield "cases"
     user.tab("Gaps")
     yield "gaps"
-    user.tab("Threshold")
-    yield "threshold"
     user.pick("Decide", "By ")
     yield "costs"
     user.click("Cancel")
+    user.tab("Threshold")
+    user.drag("Threshold", 0.215)()
+    yield "threshold"
+    user.click("Decide with this threshold")
     user.tab("One case")
-    user.pick("smoker", "yes")
-    user.type("age", "58")
-    yield "typed"
-    user.tab("Performance")
-    user.pick("Try it on", "Cross-validation")
-    user.type("Repeats", "5")
-    user.click("Cross-validate")
-    yield "validation"
+    user.type("age (years)", "68")
+    for name, state in (("sex", "M"), ("pain", "pressing"), ("ECG", "normal")):
+        user.pick(name, state)
+    yield "one-case"
+    user.go_to(2)
+    user.click_cell("Variables", 9, 0)
+    user.pick("Kind", "Ignore")
+    user.go_to(6)
+    user.tab("Runs")
+    user.type("Name of the run", "Without troponin")
+    yield "runs"
     user.go_to(7)
     yield "finish"
     user.click("Start again")
@@ -75,28 +82,35 @@ def classifier_views(user):
 
 
 def detector_views(user):
-    user.click("Open a one-class example")
+    user.click("A pump's sensors")
     user.go_to(2)
     yield "targets"
     user.go_to(3)
-    user.click("More options")
     yield "detector"
+    user.click("More options")
+    yield "detector-options"
     user.go_to(4)
     yield "imputation"
     user.go_to(5)
     yield "target-statistics"
     user.go_to(6)
-    user.click("Classify")
-    yield "detections"
+    yield "monitoring"
     user.tab("Cases")
+    user.pick("Show", "Outliers")
+    user.click_cell("Cases", user.table("Cases").model().rowCount() - 1, 0)
     yield "detected-cases"
-    user.tab("Performance")
-    user.pick("Try it on", "Compare imputations")
-    user.type("Repeats", "1")
-    user.click("Compare")
-    yield "comparison"
+    user.tab("One case")
+    user.type("bearing (°C)", "66")
+    yield "detector-one-case"
     user.go_to(7)
     yield "detector-finish"
+    user.go_to(6)
+    user.tab("Answers")
+    user.pick("Try it on", "Compare imputations")
+    for name, value in (("Folds", "3"), ("Repeats", "1"), ("Delete (%)", "0; 20; 40")):
+        user.type(name, value)
+    user.click("Compare")
+    yield "comparison"
 
 
 def main():

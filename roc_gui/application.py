@@ -5,6 +5,7 @@ import sys
 import time
 
 from PySide6.QtCore import QEventLoop, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from .preflight import install_advice, obstacle, refuse
@@ -31,6 +32,8 @@ def start_application() -> QApplication:
     qInstallMessageHandler(None)
     application.setApplicationName("RoC")
     application.setDesktopFileName("roc")
+    # Where Qt draws a dialog itself, a search of the system's icon themes would stall the first one.
+    QIcon.setThemeSearchPaths([":/icons"])
     sys.setswitchinterval(_SWITCH_SECONDS)
     return application
 

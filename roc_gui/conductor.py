@@ -1,7 +1,6 @@
 """Runs a wizard: seven pages over one workspace, and the keys and files that reach the window."""
 
 import gc
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -19,7 +18,7 @@ from .widgets import dialogs
 from .wizard import ABOUT, PROJECT, THEME, Button, Wizard
 from .workspace import Workspace
 
-_WARM_AFTER_MILLISECONDS = 40
+_WARM_AFTER_MILLISECONDS = 100
 
 
 class Conductor(QObject):
@@ -44,15 +43,10 @@ class Conductor(QObject):
         workspace.changed.connect(self._refresh)
         workspace.step_wanted.connect(self._go_to)
         self._enter(0)
-        self._warm_up([lambda: None, *dialogs.warming(wizard), self._load_plots])
+        QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, self._warm_up)
 
-    def _warm_up(self, chores: Sequence[Callable[[], object]]) -> None:
-        """Load what is slow the first time, while the user reads the first page. The window answers in between."""
-        if chores and not self._is_closed:
-            chores[0]()
-            QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, lambda: self._warm_up(chores[1:]))
-
-    def _load_plots(self) -> None:
+    def _warm_up(self) -> None:
+        """Load matplotlib while the user looks for a file."""
         # What is loaded by then stays, and a search of it for garbage would stall the window.
         self.workspace.viewer.submit(lambda _: load_matplotlib(), lambda _: gc.freeze())
 

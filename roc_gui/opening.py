@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QApplication, QWidget
@@ -56,7 +58,7 @@ class Opener:
             self._start(lambda _: _new(path), remember)
 
     def open_example(self, example: Example) -> None:
-        self._start(lambda _: _new(example.training, branch=example.branch))
+        self._start(lambda _: _new(example.path, **example.choices))
 
     def paste(self) -> None:
         """The pasted table becomes a file, so that it can be read again, restored and named in a log."""
@@ -124,10 +126,10 @@ def _may_be_mended(session: Session) -> bool:
     return any(Path(path).is_file() for path in session.choices.paths)
 
 
-def _new(path: Path, branch: str = Choices.branch) -> Project:
+def _new(path: Path, branch: str = Choices.branch, **more: Any) -> Project:
     if looks_like_model(path):
         return Project(Session(Choices(model_path=str(path)), logged=True))
-    return Project(Session(recommended(Choices(paths=(str(path),), branch=branch)), logged=True))
+    return Project(Session(replace(recommended(Choices(paths=(str(path),), branch=branch)), **more), logged=True))
 
 
 def _first_steps(session: Session, is_resumed: bool) -> list[Step]:

@@ -21,7 +21,7 @@ from robust_bayes.options import DetectorKind
 from robust_bayes.reports import ControlChart, Paragraph
 from robust_bayes.session import Session, ask, follow_up, write_log
 from roc_cli.repeat import repeat_command
-from roc_resources import EXAMPLES, format_samples, help_text, licences_text
+from roc_resources import EXAMPLES, PARTS, PATIENTS, format_samples, help_text, licences_text
 
 from .conductor import Conductor
 from .plots.output import png_of, save_chart
@@ -30,7 +30,6 @@ from .steps import STEPS, view_of
 from .wizard import Wizard
 
 _PATIENCE_SECONDS = 120
-_PATIENTS, _PARTS = EXAMPLES
 
 
 def _expect(holds: object, what: str) -> None:
@@ -54,8 +53,8 @@ def _answers_once_loaded(model: Any, cases: Path, folder: Path) -> Any:
 
 
 def _classifier(folder: Path) -> None:
-    classifier = rb.learn(_PATIENTS.training, "diagnosis")
-    after = _answers_once_loaded(classifier, _PATIENTS.new_cases, folder)
+    classifier = rb.learn(PATIENTS.training, "diagnosis")
+    after = _answers_once_loaded(classifier, PATIENTS.new_cases, folder)
     _expect((after.score.accuracy or 0) > 0.8, "the classifier is wrong too often")
     for name in ("answers.csv", "answers.xlsx"):
         rb.export(after, folder / name)
@@ -63,9 +62,9 @@ def _classifier(folder: Path) -> None:
 
 
 def _weights(folder: Path) -> None:
-    classifier = rb.learn(_PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier="weighted"))
+    classifier = rb.learn(PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier="weighted"))
     _expect(
-        (_answers_once_loaded(classifier, _PATIENTS.new_cases, folder).quality.auc or 0) > 0.8, "the weights are poor"
+        (_answers_once_loaded(classifier, PATIENTS.new_cases, folder).quality.auc or 0) > 0.8, "the weights are poor"
     )
     wide = folder / "wide.csv"  # so many attributes that SciPy fits them
     np.savetxt(wide, np.random.default_rng(0).integers(0, 2, (20, 300)), "%d", ",")
@@ -75,10 +74,10 @@ def _weights(folder: Path) -> None:
 def _detectors(folder: Path) -> None:
     kinds: tuple[DetectorKind, ...] = ("neighbours", "svm")
     for kind in kinds:
-        detector = rb.learn_detector(_PARTS.training, "status", "good", options=rb.DetectorOptions(detector=kind))
-        after = _answers_once_loaded(detector, _PARTS.new_cases, folder)
+        detector = rb.learn_detector(PARTS.training, "status", "good", options=rb.DetectorOptions(detector=kind))
+        after = _answers_once_loaded(detector, PARTS.new_cases, folder)
         _expect(after.rates and (after.rates.auc or 0) > 0.7, "the detector misses the outliers")
-    screened = rb.screen(_PARTS.training, "status", "good", reference=(None, 300))
+    screened = rb.screen(PARTS.training, "status", "good", reference=(None, 300))
     _expect(screened.explain(0).reasons, "a screened case has no reasons")
     chart = next(block for block in screened.report() if isinstance(block, ControlChart))
     save_chart(chart._replace(is_dated=True), folder / "over-time.png")
@@ -87,20 +86,20 @@ def _detectors(folder: Path) -> None:
 def _worker_processes(_: Path) -> None:
     small = rb.ExperimentOptions(folds=2, repeats=1, missingness=(0.1,))
     alone, shared = (
-        rb.compare_imputations(_PARTS.training, "status", "good", experiment=small, workers=n) for n in (1, 2)
+        rb.compare_imputations(PARTS.training, "status", "good", experiment=small, workers=n) for n in (1, 2)
     )
     _expect(alone == shared, "two processes give another result than one")
 
 
 def _plots(folder: Path) -> None:
-    chart = learned_chart(rb.learn(_PATIENTS.training, "diagnosis"), 2)
+    chart = learned_chart(rb.learn(PATIENTS.training, "diagnosis"), 2)
     for kind, start in (("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")):
         save_chart(chart, folder / f"plot.{kind}")
         _expect((folder / f"plot.{kind}").read_bytes().startswith(start), f"the {kind} plot is not one")
 
 
 def _word_report(folder: Path) -> None:
-    choices = Choices(paths=(str(_PATIENTS.training),), class_name="diagnosis")
+    choices = Choices(paths=(str(PATIENTS.training),), class_name="diagnosis")
     session = ask(Session(choices), Question(rb.FoldOptions()))
     write_log(follow_up(session, session.results[0], "baselines"), folder / "report.docx", repeat_command, png_of)
     with zipfile.ZipFile(folder / "report.docx") as report:
@@ -109,13 +108,13 @@ def _word_report(folder: Path) -> None:
 
 
 def _project(folder: Path) -> None:
-    data = Path(shutil.copy(_PATIENTS.training, folder))
+    data = Path(shutil.copy(PATIENTS.training, folder))
     deciding = rb.DecisionOptions(threshold=0.2, positive="ill")
     before = rb.cross_validate(data, "diagnosis", deciding=deciding, project=folder / "work.rocp")
     data.unlink()
     after = rb.run_project(folder / "work.rocp")
     _expect(after.answers[0].figures() == before.figures(), "the project gives another result")
-    loaded = _answers_once_loaded(after.model, _PATIENTS.new_cases, folder)
+    loaded = _answers_once_loaded(after.model, PATIENTS.new_cases, folder)
     _expect(loaded.options == deciding and loaded.could_flip.any(), "the rule was not kept, or nothing is pending")
 
 

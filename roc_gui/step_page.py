@@ -9,9 +9,10 @@ from .opening import Opener
 from .pages.base import Page
 from .steps import SKIPPED_WHEN_LOADED, STEPS, View, view_of
 from .widgets.help_panel import HelpPanel
-from .widgets.layouts import column, scroll_area, tab_stops
+from .widgets.layouts import column, order_tabs_by_layout, scroll_area, tab_stops
 from .widgets.notices import Notices
 from .widgets.status_bar import StatusBar
+from .wizard import WELCOME
 from .workspace import Workspace
 
 
@@ -31,7 +32,7 @@ class StepPage(QWizardPage):
         self._was_complete = self._wants_next = self._is_built = False
         self._wants_focus = True
         self.page: Page | None = None
-        self.setTitle(view_of(step, None).title)
+        self.setTitle(WELCOME)  # a wizard makes room for a title only if its page comes with one
         self._splitter = QSplitter(self, childrenCollapsible=False, handleWidth=12)
         self._splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         column(self, self._splitter).setContentsMargins(9, 4, 9, 0)
@@ -90,6 +91,11 @@ class StepPage(QWizardPage):
                 each for each in (forward, *tab_stops(self.page.layout())) if each.isVisible() and each.isEnabled()
             )
             next(usable, self.page).setFocus()
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        """Reports make their widgets as they go, so the order is settled when Tab is pressed."""
+        order_tabs_by_layout(self)
+        return super().focusNextPrevChild(is_forward)
 
     def forget_run(self) -> None:
         """Let go of an earlier run's pages, and of the data that they show."""

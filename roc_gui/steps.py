@@ -29,22 +29,22 @@ class View(NamedTuple):
 
 _WELCOME = View("Definition", WELCOME, WelcomePage, "definition")
 _LOADED = View("Definition", "Saved classifier", LoadedPage, "definition")
-_DEFINITION = View("Definition", "Definition", DefinitionPage, "definition")
+_DEFINITION = View("Definition", "Definition: what is in my file?", DefinitionPage, "definition")
 _FINISH = View("Congratulations", "Congratulations!", FinishPage, "finish")
-_STATISTICS = View("Statistics", "Database statistics", StatisticsPage, "statistics")
+_STATISTICS = View("Statistics", "Statistics: do the gaps matter?", StatisticsPage, "statistics")
 _CLASSIFIER = (
-    View("Class and bins", "Class and discretization", VariablesPage, "variables"),
-    View("Priors", "Prior probabilities", PriorsPage, "priors"),
-    View("Learning", "Learning", LearningPage, "learning"),
+    View("Class and bins", "Class and discretization: what do I predict, and from what?", VariablesPage, "variables"),
+    View("Priors", "Priors: what do I know already?", PriorsPage, "priors"),
+    View("Learning", "Learning: what did it learn?", LearningPage, "learning"),
     _STATISTICS,
-    View("Prediction", "Prediction and cross-validation", PredictionPage, "prediction"),
+    View("Prediction", "Prediction: how good is it, and what of this case?", PredictionPage, "prediction"),
 )
 _DETECTOR = (
-    View("Target class", "Target class and variables", VariablesPage, "targets"),
-    View("Detector", "Imputation and detector", DetectorPage, "detector"),
-    View("Learning", "Learning", ImputationPage, "imputation"),
+    View("Target class", "Target class: which cases are normal?", VariablesPage, "targets"),
+    View("Detector", "Detector: how many false alarms can I bear?", DetectorPage, "detector"),
+    View("Learning", "Learning: are the filled-in values believable?", ImputationPage, "imputation"),
     _STATISTICS,
-    View("Prediction", "Prediction and comparison", PredictionPage, "detection"),
+    View("Prediction", "Prediction: which cases are strange?", PredictionPage, "detection"),
 )
 _BRANCHES = {"classifier": (_DEFINITION, *_CLASSIFIER, _FINISH), "detector": (_DEFINITION, *_DETECTOR, _FINISH)}
 STEPS = 7

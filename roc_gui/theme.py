@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from .plots.colours import SERIES_ON_DARK, Colours
+
 Role = QPalette.ColorRole
 
 # Each role's colour in the light palette and in the dark one.
@@ -72,12 +74,21 @@ def is_dark(palette: QPalette) -> bool:
     return palette.color(Role.Window).lightness() < 128
 
 
+def series_colours(palette: QPalette) -> tuple[str, ...]:
+    return SERIES_ON_DARK if is_dark(palette) else Colours().series
+
+
 def level_colour(level: str, palette: QPalette) -> QColor:
     return QColor(_LEVELS[level][is_dark(palette)])
 
 
 def tinted(colour: QColor, strength: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * strength))
+
+
+def blended(first: QColor, second: QColor, share: float) -> QColor:
+    pairs = ((first.red(), second.red()), (first.green(), second.green()), (first.blue(), second.blue()))
+    return QColor(*(round(own + share * (other - own)) for own, other in pairs))
 
 
 def bold(widget: QWidget, scale: float = 1) -> QFont:

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from robust_bayes.choices import CaseFile
 from roc_gui.conductor import Conductor
 from roc_gui.wizard import Wizard
 
@@ -185,6 +186,12 @@ class Driver:
 
     def open(self, path):
         self.with_file("Open a database", path)
+
+    def open_with_new_cases(self, pair):
+        """With the second file chosen, and not yet classified."""
+        self.open(pair.training)
+        self.conductor.workspace.choose(case_file=CaseFile(str(pair.new_cases)))
+        self.settle()
 
     def table(self, name):
         return self.named(name, QTableView)

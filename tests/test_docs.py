@@ -9,7 +9,7 @@ import pytest
 
 import robust_bayes
 from roc_cli.parser import build_parser
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,7 +26,7 @@ def examples_of(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page)], ids=lambda page: page.name)
 def test_examples_run(page, roc, tmp_path, monkeypatch):
-    shutil.copytree(EXAMPLES[0].training.parent, tmp_path / "work")
+    shutil.copytree(PATIENTS.training.parent, tmp_path / "work")
     monkeypatch.chdir(tmp_path / "work")
     names = {}
     for kind, code in examples_of(page):

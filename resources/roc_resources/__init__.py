@@ -1,7 +1,7 @@
 """The one door to the help pages, the icon and the example data."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from .licences import licence_list
 
@@ -9,22 +9,50 @@ _FOLDER = Path(__file__).absolute().parent
 
 
 class Example(NamedTuple):
-    """Synthetic data, written by resources/make_examples.py."""
+    """Synthetic data, written by resources/make_examples.py. `choices` are those that the wizard starts it with."""
 
-    branch: Literal["classifier", "detector"]
+    title: str
+    lesson: str
+    path: Path
+    choices: dict[str, Any]
+
+
+class TidyPair(NamedTuple):
+    """Plain synthetic files, for the manual's commands and the self-test."""
+
     training: Path
     new_cases: Path
 
 
 _DATA = _FOLDER / "examples"
 EXAMPLES = (
-    Example("classifier", _DATA / "synthetic-patients.csv", _DATA / "synthetic-patients-new.csv"),
-    Example("detector", _DATA / "synthetic-parts.csv", _DATA / "synthetic-parts-new.csv"),
+    Example(
+        "A chest-pain clinic",
+        "Tests were ordered for the sicker patients, so the gaps are not chance. Under One case, see which test to "
+        "do next.",
+        _DATA / "synthetic-clinic.csv",
+        {"class_name": "heart attack"},
+    ),
+    Example(
+        "A staff survey",
+        "The unhappy skipped questions, and 99 means refused. Mend the warnings; then see under Gaps how much bias "
+        "the answers bear.",
+        _DATA / "synthetic-survey.csv",
+        {"class_name": "left"},
+    ),
+    Example(
+        "A pump's sensors",
+        "Learn from a good month, outages and all. Step 6 shows when a bearing began to wear; click a point there.",
+        _DATA / "synthetic-pump.csv",
+        {"branch": "detector", "time": "time", "reference_until": "2026-03-31"},
+    ),
 )
+PATIENTS = TidyPair(_DATA / "synthetic-patients.csv", _DATA / "synthetic-patients-new.csv")
+PARTS = TidyPair(_DATA / "synthetic-parts.csv", _DATA / "synthetic-parts-new.csv")
 
 
 def example_at(path: Path) -> Example | None:
-    return next((example for example in EXAMPLES if example.training == path), None)
+    return next((example for example in EXAMPLES if example.path == path), None)
 
 
 def format_samples() -> list[Path]:

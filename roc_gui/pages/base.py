@@ -11,7 +11,6 @@ from robust_bayes.progress import Progress
 from robust_bayes.session import Asked, Session, caught_up
 
 from ..opening import Opener
-from ..widgets.layouts import order_tabs_by_layout
 from ..workspace import Step, Workspace
 
 
@@ -23,7 +22,6 @@ class Page(QWidget):
         self.workspace, self.opener = workspace, opener
         self._drawn: dict[str, tuple[object, ...]] = {}
         self.build()
-        order_tabs_by_layout(self)
 
     def build(self) -> None:
         raise NotImplementedError

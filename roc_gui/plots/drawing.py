@@ -14,6 +14,7 @@ from robust_bayes.reports import (
     BiasCurve,
     Chart,
     ControlChart,
+    Crowd,
     DecisionCurve,
     Forest,
     GapMap,
@@ -29,7 +30,7 @@ from .colours import DASHES, Colours
 from .control_chart import draw_control_chart
 from .curves import draw_decision_curve, draw_panel
 from .library import load_matplotlib
-from .risk import draw_risk
+from .risk import draw_crowd, draw_risk
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -59,6 +60,8 @@ def draw(chart: Chart, figure: Figure, colours: Colours, has_title: bool) -> Non
             draw_decision_curve(axes, chart, colours)
         case ControlChart():
             draw_control_chart(axes, chart, colours)
+        case Crowd():
+            draw_crowd(axes, chart, colours)
         case Bars():
             _bars(axes, chart, colours)
         case Ranges():
@@ -103,10 +106,14 @@ def _legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
 
 
 def _bars(axes: Axes, chart: Bars, colours: Colours) -> None:
-    bars = axes.barh(range(len(chart.labels)), chart.values, height=0.65, color=colours.series[0])
+    rows = range(len(chart.labels))
+    height = min(0.65, 0.6 * len(rows) / _inches(axes)[1])  # a few bars must not turn into slabs
+    bars = axes.barh(rows, chart.values, height, color=colours.series[0])
+    if chart.added:
+        bars = axes.barh(rows, chart.added, height, chart.values, color=colours.series[2], hatch="////", linewidth=0)
     axes.bar_label(bars, chart.captions, padding=4, fontsize=_label_rows(axes, chart.labels))
     room = 0.085 * max(map(len, chart.captions)) / (0.65 * _inches(axes)[0])
-    axes.set_xlim(min(0, *chart.values), max(*chart.values, 1e-9) / max(1 - room, 0.3))
+    axes.set_xlim(min(0, *chart.values), (max(*chart.values, 1e-9) + max(chart.added, default=0)) / max(1 - room, 0.3))
     axes.locator_params("x", nbins=3, integer=chart.axis == "cases")
     axes.xaxis.set_major_formatter("{x:,.10g}")
     axes.set_xlabel(chart.axis)
@@ -202,7 +209,8 @@ def _histogram(axes: Axes, chart: Histogram, colours: Colours) -> None:
         _label_rows(axes, chart.labels)
         axes.set_xlabel(chart.axis)
     else:
-        axes.locator_params("x", nbins=5)
+        axes.locator_params("x", nbins=4)
+        axes.ticklabel_format(axis="x", scilimits=(-5, 8), useOffset=False)
         axes.set_ylabel(chart.axis)
         axes.grid(axis="y")
     _legend(axes, handles, [name for name, _ in chart.series])

@@ -7,23 +7,39 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from robust_bayes.phrases import percent
-from robust_bayes.reports import Risk
+from robust_bayes.reports import Crowd, Risk
 
 from .colours import Colours
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+
+def _hundred(axes: Axes, share: float, columns: int, inches: float, colours: Colours) -> list[Artist]:
+    """The marked cases are filled, and the others hollow. `inches` is the room of one."""
+    down, across = np.divmod(np.arange(100), columns)
+    is_own, size = np.arange(100) < round(100 * share), (52 * max(inches, 0.03)) ** 2
+    own = axes.scatter(across[is_own], down[is_own], size, colours.series[1], linewidths=0)
+    rest = axes.scatter(across[~is_own], down[~is_own], size * 0.7, "none", edgecolors=colours.series[0], lw=0.8)
+    axes.set(xlim=(-0.6, columns - 0.4), ylim=(100 / columns - 0.4, -0.6), aspect="equal")
+    axes.axis("off")
+    return [own, rest]
+
+
+def draw_crowd(axes: Axes, chart: Crowd, colours: Colours) -> None:
+    width, height = (side / axes.figure.dpi for side in axes.figure.bbox.size)
+    inches = min(width / 21, (height - 0.7) / 5)
+    marks = _hundred(axes, chart.share, 20, inches, colours)
+    names = [chart.marked, chart.others]
+    axes.figure.legend(marks, names, loc="outside lower center", ncols=2, markerscale=min(0.17 / max(inches, 0.03), 1))
 
 
 def draw_risk(figure: Figure, chart: Risk, colours: Colours) -> None:
     crowd, scale = figure.subplots(1, 2, width_ratios=(1, 2.4))
-    colour, (down, across) = colours.series[1], np.divmod(np.arange(100), 10)
-    is_own = np.arange(100) < round(100 * chart.best)
-    size = min(figure.get_figheight() - 0.4, figure.get_figwidth() / 4) ** 2 * 27
-    crowd.scatter(across[is_own], down[is_own], size, colour, linewidths=0)
-    crowd.scatter(across[~is_own], down[~is_own], size * 0.7, "none", edgecolors=colours.series[0], linewidths=0.7)
-    crowd.set(xlim=(-0.6, 9.6), ylim=(9.6, -0.6), aspect="equal")
-    crowd.axis("off")
+    colour = colours.series[1]
+    _hundred(crowd, chart.best, 10, min(figure.get_figheight() - 0.4, figure.get_figwidth() / 4) / 10, colours)
 
     ranges = [("Now", chart.interval), *([("With all results in", chart.pending)] if chart.pending else [])]
     for row, (name, (low, high)) in enumerate(ranges):

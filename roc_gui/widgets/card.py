@@ -13,8 +13,9 @@ _PADDING = 14
 
 
 class Card(QAbstractButton):
-    def __init__(self, parent: QWidget, text: str, detail: str, act: Callable[[], object]) -> None:
+    def __init__(self, parent: QWidget, text: str, detail: str, act: Callable[[], object], lines: float = 3.5) -> None:
         super().__init__(parent)
+        self._lines = lines
         self.setText(text)
         self.setAccessibleDescription(detail)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -23,7 +24,7 @@ class Card(QAbstractButton):
         self.clicked.connect(lambda: act())
 
     def sizeHint(self) -> QSize:
-        lines = 4.2 if self.isCheckable() else 3.5
+        lines = 4.2 if self.isCheckable() else self._lines
         return QSize(200, int(self.fontMetrics().lineSpacing() * lines) + 2 * _PADDING)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -3,14 +3,26 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPalette, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
 
 from robust_bayes.phrases import shortened
 
 from ..theme import bold
-from .layouts import column
+from .layouts import caption, column
+
+_ARROWS = (Qt.ArrowType.RightArrow, Qt.ArrowType.DownArrow)
 
 
 def label(parent: QWidget, text: str = "", *, muted: bool = False, heading: float = 0, wrap: bool = True) -> QLabel:
@@ -169,20 +181,53 @@ class Switch(QCheckBox):
     show_value = QCheckBox.setChecked
 
 
+def folding_button(parent: QWidget, text: str, is_open: bool, act: Callable[[], object]) -> QToolButton:
+    made = QToolButton(parent, autoRaise=True, arrowType=_ARROWS[is_open])
+    made.setText(text)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    made.clicked.connect(lambda: act())
+    return made
+
+
 class Collapsible(QWidget):
     """Rarely needed options, folded away under a heading."""
 
+    toggled = Signal()
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
-        self.toggle = QToolButton(self, autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
-        self.toggle.setText(title)
-        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toggle.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.toggle = folding_button(self, title, False, lambda: self.set_open(self.body.isHidden()))
         self.body = QWidget(self)
         self.body.hide()
-        self.toggle.clicked.connect(lambda: self.set_open(self.body.isHidden()))
-        column(self, self.toggle, self.body)
+        column(self, self.toggle, self.body, spacing=4)
 
     def set_open(self, is_open: bool) -> None:
         self.body.setVisible(is_open)
-        self.toggle.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+        self.toggle.setArrowType(_ARROWS[is_open])
+        self.toggled.emit()
+
+
+class Lead(QWidget):
+    """A page's finding: one sentence in bold, and a little more below it."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._first, self._rest = label(self, heading=1.1), label(self)
+        column(self, self._first, self._rest, spacing=3)
+
+    def say(self, first: str, rest: str = "") -> None:
+        self._first.setText(first)
+        self._rest.setText(rest)
+        self._rest.setVisible(bool(rest))
+
+
+def explained_rows(parent: QWidget, *rows: tuple[QWidget, str]) -> QGridLayout:
+    """Each control between its caption and a line on what it does."""
+    grid = QGridLayout()
+    grid.setColumnStretch(2, 1)
+    for at, (control, meaning) in enumerate(rows):
+        control.setAccessibleDescription(meaning)
+        for place, part in enumerate((caption(control), control, label(parent, meaning, muted=True))):
+            grid.addWidget(part, at, place)
+    return grid

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFileInfo, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
-    QApplication,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
-    QFileIconProvider,
     QLayout,
     QMessageBox,
     QWidget,
@@ -68,13 +65,6 @@ def choose_file(
     dialog.accepted.connect(accept)
     dialog.open()
     return dialog
-
-
-def warming(window: QWidget) -> list[Callable[[], object]]:
-    """Where Qt draws the file dialog itself, the first one takes a third of a second to find its icons."""
-    icons = partial(QFileIconProvider().icon, QFileInfo(str(Path.home())))
-    chores = [lambda: icons().pixmap(16), lambda: QFileDialog(window).deleteLater()]
-    return chores if QApplication.platformName() in ("xcb", "wayland") else []
 
 
 def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:

@@ -9,7 +9,7 @@ class HelpPanel(QTextBrowser):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAccessibleName("Help")
-        self.setMinimumWidth(250)
+        self.setMinimumWidth(270)
         self.setMaximumWidth(420)
         self.document().setDocumentMargin(12)
         self.document().setIndentWidth(16)

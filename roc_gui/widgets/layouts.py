@@ -90,9 +90,20 @@ def tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
     for item in (layout.itemAt(index) for index in range(layout.count())) if layout else ():
         if item and (widget := item.widget()):
             takes_focus = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-            yield from [widget] if takes_focus else tab_stops(widget.layout())
+            yield from [widget] * bool(takes_focus)
+            yield from () if takes_focus and not isinstance(widget, QScrollArea) else _stops_inside(widget)
         elif item:
             yield from tab_stops(item.layout())
+
+
+def _stops_inside(widget: QWidget) -> Iterator[QWidget]:
+    body = widget.widget() if isinstance(widget, QScrollArea) else widget
+    if body and body.layout():
+        yield from tab_stops(body.layout())
+    else:  # a splitter's parts, or a plot's button
+        children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        for child in children:
+            yield from [child] if child.focusPolicy().value & Qt.FocusPolicy.TabFocus.value else _stops_inside(child)
 
 
 def order_tabs_by_layout(page: QWidget) -> None:

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note, Remedy, RocError
 from robust_bayes.phrases import counted
+from robust_bayes.reports import in_brief, in_full, like_notes
 
 from .. import theme
-from .controls import button, label
+from .controls import button, folding_button, label
 from .layouts import clear, column, row
 
-_MOST_NOTES = 40
+_FEW, _MOST_NOTES = 2, 40
 
 
 class Notice(QWidget):
@@ -45,7 +46,7 @@ class Notice(QWidget):
 
 
 class Notices(QWidget):
-    """Hidden while it has nothing to say. Warnings come first."""
+    """Hidden while it has nothing to say. The first warnings show, merged, and one line opens all the rest."""
 
     def __init__(self, parent: QWidget, mend: Callable[[Remedy], None] | None = None) -> None:
         super().__init__(parent)
@@ -53,6 +54,7 @@ class Notices(QWidget):
         self._layout = column(self)
         self._layout.setSpacing(4)
         self._shown: tuple[Sequence[Note], bool] = ([], False)
+        self._is_open = False
         self.hide()
 
     @property
@@ -67,14 +69,34 @@ class Notices(QWidget):
         if (notes, are_errors) == self._shown:
             return
         self._shown = (notes, are_errors)
+        self._draw()
+        self.setVisible(bool(notes))
+
+    def _draw(self) -> None:
+        notes, are_errors = self._shown
+        groups = like_notes(notes)
+        leading = groups if len(groups) <= _FEW else [each for each in groups if each[0].warning][:_FEW]
+        is_whole = len(leading) == len(notes)
+        shown = [note for each in groups for note in in_full(each)] if self._is_open else list(map(in_brief, leading))
         clear(self._layout)
-        for note in notes[:_MOST_NOTES]:
+        for note in shown[:_MOST_NOTES]:
             level = "error" if are_errors else "warning" if note.warning else "note"
             self._layout.addWidget(Notice(self, note.text, level, self._actions(note.remedy)))
-        if len(notes) > _MOST_NOTES:
-            rest = counted(len(notes) - _MOST_NOTES, "more note")
-            self._layout.addWidget(label(self, f"The log will list {rest}.", muted=True))
-        self.setVisible(bool(notes))
+        if len(shown) > _MOST_NOTES:
+            rest = counted(len(shown) - _MOST_NOTES, "more note")
+            self._layout.addWidget(label(self, f"The report will list {rest}.", muted=True))
+        if not is_whole:
+            unseen = sum(len(each) for each in groups[len(leading) :] if each[0].warning)
+            more = f", with {counted(unseen, 'more warning')}" * bool(unseen)
+            text = "Fewer notes" if self._is_open else f"All {len(notes):,} notes{more}"
+            self._toggle = folding_button(self, text, self._is_open, self._fold)
+            self._layout.insertWidget(0 if self._is_open else -1, self._toggle)
+
+    def _fold(self) -> None:
+        self._is_open = not self._is_open
+        self._draw()
+        self._toggle.show()
+        self._toggle.setFocus()
 
     def _actions(self, remedy: Remedy | None) -> list[tuple[str, Callable[[], object]]]:
         mend = self._mend

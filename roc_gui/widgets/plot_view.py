@@ -12,7 +12,7 @@ from robust_bayes.reports import Chart, ControlChart
 
 from .. import theme
 from ..jobs import LatestJob
-from ..plots.colours import SERIES_ON_DARK, Colours
+from ..plots.colours import Colours
 from ..plots.output import Picture, render
 from ..saving import save_plot
 from ..workspace import Workspace
@@ -63,9 +63,10 @@ class PlotView(QWidget):
         if make is None or not self.isVisible():
             return
         inches = ((self.width() - 2 * _MARGIN) / PIXELS_PER_INCH, (self.height() - 2 * _MARGIN) / PIXELS_PER_INCH)
-        roles = (QPalette.ColorRole.Base, QPalette.ColorRole.Text, QPalette.ColorRole.Mid)
-        background, text, grid = (palette.color(QPalette.ColorGroup.Active, role).name() for role in roles)
-        colours = Colours(background, text, grid, SERIES_ON_DARK if theme.is_dark(palette) else Colours().series)
+        roles = (QPalette.ColorRole.Base, QPalette.ColorRole.Text)
+        paper, ink = (palette.color(QPalette.ColorGroup.Active, role) for role in roles)
+        background, text, grid = paper.name(), ink.name(), theme.blended(paper, ink, 0.17).name()
+        colours = Colours(background, text, grid, theme.series_colours(palette))
 
         def work(_: Progress) -> tuple[Chart | None, Picture | None]:
             chart = known or make()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QScrollArea, QToolButton, QWidget
 
 from robust_bayes.errors import Note, Remedy
@@ -62,7 +62,6 @@ class ReportView(QScrollArea):
         workspace: Workspace,
         name: str,
         mend: Callable[[Remedy], None] | None = None,
-        margin: int = 0,
     ) -> None:
         super().__init__(parent)
         scroll_area(self)
@@ -70,9 +69,9 @@ class ReportView(QScrollArea):
         self.setAccessibleName(name)
         self._body = QWidget(self)
         self._layout = column(self._body)
-        self._layout.setContentsMargins(margin, margin, margin or 6, margin)
+        self._layout.setContentsMargins(0, 0, 6, 0)
         self._making = LatestJob(workspace.viewer, self)
-        self._most_height, self.is_live = 0, False
+        self.is_live = False
         self._plots: list[tuple[Chart, PlotView]] = []
         self.setWidget(self._body)
         self._body.setAutoFillBackground(False)
@@ -118,17 +117,6 @@ class ReportView(QScrollArea):
     def work_out(self, blocks: Callable[[], Sequence[Block]]) -> None:
         """Show blocks that take time to make, which is done off the UI thread."""
         self._making.start(lambda _: blocks(), self.show_blocks)
-
-    def fit_height(self, most: int) -> None:
-        """Take only the room that the blocks need, and scroll beyond `most`."""
-        self._most_height = most
-        self.setVisible(bool(self.blocks))
-        self.setFixedHeight(min(max(self._layout.totalHeightForWidth(self.width()), 0), most))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self._most_height and event.size().width() != event.oldSize().width():
-            self.fit_height(self._most_height)
 
     def _widget(self, block: Heading | Paragraph | Command | Facts | Grid | Chart) -> QWidget:
         match block:

@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from .. import theme
-from ..plots.colours import SERIES_ON_DARK, Colours
 from .table_model import Index, TableModel
 
 
@@ -16,7 +15,7 @@ class SmallBars(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         bars, box = self._rows.cell(index.row(), index.column()).bars, QRectF(option.rect).adjusted(5, 3, -5, -2)
-        shades = SERIES_ON_DARK if theme.is_dark(self._view.palette()) else Colours().series
+        shades = theme.series_colours(self._view.palette())
         if option.state & QStyle.StateFlag.State_Selected:  # the bars would be lost on the highlight
             painter.fillRect(option.rect, self._view.palette().base())
         for at, shares in enumerate([] if bars is None else bars.T.tolist()):

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from robust_bayes.arrays import Floats, Ints
-from robust_bayes.phrases import interval_text, shortened
+from robust_bayes.phrases import interval_text, percent, shortened
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Grid, full_name
 from robust_bayes.tables import Column, arrow
@@ -81,7 +81,11 @@ class PreviewSource:
 
     def __init__(self, definition: Definition) -> None:
         self._size, self._profiles = len(definition.table), list(definition.profiles.values())
-        self.headers = [f"{shortened(full_name(own.variable), 34)}\n{own.variable.kind}" for own in self._profiles]
+        self.gap_shares = [own.entries.missing / own.entries.column.cases for own in self._profiles]
+        self.headers = [
+            f"{shortened(full_name(own.variable), 34)}\n{f'{percent(share, 0)} missing' if share else 'complete'}"
+            for own, share in zip(self._profiles, self.gap_shares, strict=True)
+        ]
 
     def __len__(self) -> int:
         return self._size

@@ -41,8 +41,12 @@ class TableView(QTableView):
 
     chosen = Signal()
 
-    def __init__(self, parent: QWidget, name: str, sorter: JobRunner, numbered: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget, name: str, sorter: JobRunner, numbered: bool = False, header: QHeaderView | None = None
+    ) -> None:
         super().__init__(parent)
+        if header:
+            self.setHorizontalHeader(header)
         dress(self, name)
         self._sorter = LatestJob(sorter, self)
         self._is_sorted = False
@@ -59,7 +63,7 @@ class TableView(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().setVisible(numbered)
-        header = self.horizontalHeader()
+        header = header or self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)

@@ -9,9 +9,8 @@ import pandas as pd
 import pytest
 
 import robust_bayes as rb
-from roc_resources import EXAMPLES
+from roc_resources import PARTS, PATIENTS
 
-PATIENTS, PARTS = EXAMPLES
 LEARN = ("learn", PATIENTS.training, "--class", "diagnosis")
 
 

@@ -14,9 +14,8 @@ import psutil
 import pytest
 
 from roc_cli.shell import Flag, command_line, unescaped
-from roc_resources import EXAMPLES, format_samples
+from roc_resources import PARTS, PATIENTS, format_samples
 
-PATIENTS, PARTS = EXAMPLES
 LEARN = ("learn", PATIENTS.training, "--class", "diagnosis")
 COMPARE = ("one-class", "compare", PARTS.training, "--class", "status", "--target", "good")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such device or signal")

@@ -19,9 +19,7 @@ from robust_bayes.session.log import log_blocks
 from robust_bayes.storage import Document, SchemaV2, schema_document, schema_from
 from robust_bayes.storage.model_file import checksum
 from robust_bayes.variables import Schema, prepare
-from roc_resources import EXAMPLES
-
-PATIENTS = EXAMPLES[0]
+from roc_resources import PATIENTS
 
 
 @dataclass(frozen=True)

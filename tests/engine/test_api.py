@@ -5,9 +5,7 @@ import pandas as pd
 import pytest
 
 import robust_bayes as rb
-from roc_resources import EXAMPLES
-
-PATIENTS, PARTS = EXAMPLES
+from roc_resources import PARTS, PATIENTS
 
 
 @pytest.fixture

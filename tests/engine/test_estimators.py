@@ -6,10 +6,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import robust_bayes as rb
+import roc_resources
 from robust_bayes.estimators import OneClassDetector, RobustBayesClassifier
-from roc_resources import EXAMPLES
 
-PATIENTS, PARTS = (pd.read_csv(example.training).iloc[:, 1:] for example in EXAMPLES)
+PATIENTS, PARTS = (
+    pd.read_csv(example.training).iloc[:, 1:] for example in (roc_resources.PATIENTS, roc_resources.PARTS)
+)
 
 
 @parametrize_with_checks([RobustBayesClassifier(), RobustBayesClassifier(classifier="weighted"), OneClassDetector()])

@@ -6,9 +6,7 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes.reports import Grid, Lines
-from roc_resources import EXAMPLES
-
-PATIENTS, _ = EXAMPLES
+from roc_resources import PATIENTS
 
 
 def flat(text):

@@ -13,9 +13,8 @@ from scipy import stats
 
 import robust_bayes as rb
 from robust_bayes.reports import Grid, as_pasted, as_word
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
-PATIENTS = EXAMPLES[0]
 VALIDATE = ("validate", PATIENTS.training, "--class", "diagnosis")
 
 

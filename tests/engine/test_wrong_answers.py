@@ -9,9 +9,8 @@ import pytest
 import robust_bayes as rb
 from robust_bayes.estimators import RobustBayesClassifier
 from robust_bayes.phrases import percent
-from roc_resources import EXAMPLES
+from roc_resources import PARTS, PATIENTS
 
-PATIENTS, PARTS = EXAMPLES
 ACIDITY = pd.DataFrame({"ph": [7.1, 7.15, 7.2, 7.36, 7.4, 7.44] * 3, "outcome": (["ill"] * 3 + ["well"] * 3) * 3})
 
 

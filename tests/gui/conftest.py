@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from driver import Driver
+from roc_resources import PATIENTS
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -43,5 +44,5 @@ def user(new_user):
 
 @pytest.fixture
 def example(user):
-    user.click("Open an example")
+    user.open_with_new_cases(PATIENTS)
     return user

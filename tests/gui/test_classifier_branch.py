@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import robust_bayes as rb
-from roc_resources import EXAMPLES
+from roc_resources import EXAMPLES, PATIENTS
 
 both_classifiers = pytest.mark.parametrize(
     ("card", "kind"), [("Weighted classifier", "weighted"), ("As in the paper", "paper")]
@@ -18,7 +18,7 @@ def learned(kind, variables=None, **more):
     """What the library learns from the example."""
     options = rb.ClassifierOptions(classifier=kind)
     variables = (variables or rb.VariableOptions()).for_classifier(kind)
-    return rb.learn(EXAMPLES[0].training, "diagnosis", options=options, variables=variables, **more)
+    return rb.learn(PATIENTS.training, "diagnosis", options=options, variables=variables, **more)
 
 
 def figures(user):
@@ -78,7 +78,7 @@ def test_back_keeps_results_and_a_changed_choice_moves_them_to_the_logs_end(exam
     assert example.page.result is None
     example.click("Classify")
     variables = rb.VariableOptions(columns={"age": rb.ColumnOptions(cut_points=(50, 60))})
-    fresh = rb.predict(learned(kind, variables), EXAMPLES[0].new_cases).score
+    fresh = rb.predict(learned(kind, variables), PATIENTS.new_cases).score
     assert figures(example) == (fresh.correct, fresh.decided) != before
     example.go_to(7)
     example.with_file("Save the log", tmp_path / "log.txt")
@@ -102,7 +102,7 @@ def test_next_does_not_pass_over_refused_input_and_back_keeps_an_edit(example):
 
 
 def test_enter_alone_walks_the_steps(user):
-    for start in ("Open an example", "Open a one-class example"):
+    for start in (example.title for example in EXAMPLES):
         user.button(start).setFocus()
         for step in range(1, 8):
             QTest.keyClick(user.wizard.focusWidget(), Qt.Key.Key_Return)
@@ -114,6 +114,7 @@ def test_enter_alone_walks_the_steps(user):
 
 def test_a_bad_prior_holds_the_page_until_it_is_mended(example):
     example.go_to(3)
+    example.click("I know more")
     example.edit_cell("Class prior", 0, 0, "-0.2")
     assert "negative" in example.text()
     example.edit_cell("Class prior", 0, 0, "3/2")
@@ -136,7 +137,7 @@ def test_a_bad_prior_holds_the_page_until_it_is_mended(example):
 
 
 def test_cases_to_predict_in_the_same_sheet(user, write, tmp_path):
-    frame = pd.read_csv(EXAMPLES[0].training)
+    frame = pd.read_csv(PATIENTS.training)
     frame.loc[500:, "diagnosis"] = None
     user.open(write(frame.to_csv(index=False).encode()))
     user.go_to(2)
@@ -211,15 +212,13 @@ def test_tables_sort_from_the_keyboard(example):
     QTest.keyClick(example.table("Preview"), Qt.Key.Key_F4)
     example.settle()
     ages = [int(example.cells("Preview", row)[1]) for row in (0, 400, 799)]
-    assert ages == pd.read_csv(EXAMPLES[0].training)["age"].sort_values().iloc[[0, 400, 799]].tolist()
+    assert ages == pd.read_csv(PATIENTS.training)["age"].sort_values().iloc[[0, 400, 799]].tolist()
 
 
 def test_a_pasted_table_with_codes_renamed_states_and_ignored_columns(user):
     QApplication.clipboard().setText("a\tb\tsex\ty\n1\t-999\tM\tp\n2\t5\tmale\tp\n1\t6\tF\tq\n2\t7\tF\tq\n")
     user.click("Paste a table")
-    user.tab("Notes")
     user.click("Treat as missing")
-    user.tab("Preview")
     assert user.cells("Preview", 0)[1] == "‹-999›"
     user.go_to(2)
     user.click_cell("Variables", 2, 0)

@@ -14,9 +14,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListWidget
 import robust_bayes as rb
 from robust_bayes.reports import Grid, Panels, Risk
 from roc_gui.association import associate
-from roc_resources import EXAMPLES
-
-PATIENTS = EXAMPLES[0]
+from roc_resources import PATIENTS
 
 
 def blocks_of(user, name, kind):
@@ -208,7 +206,7 @@ def test_every_choice_is_undone_and_redone_on_its_own_page(user, data):
         (2, lambda: user.type("Cut points", "50; 60")),
         (2, lambda: user.pick("Class of interest", "healthy")),
         (3, lambda: user.type("Precision", "7")),
-        (3, lambda: user.edit_cell("Class prior", 0, 0, "1.5")),
+        (3, lambda: (user.click("I know more"), user.edit_cell("Class prior", 0, 0, "1.5"))),
         (3, lambda: user.click("Rescale")),
         (6, lambda: user.pick("Decide", "Always")),
         (6, lambda: user.type("Folds", "3")),

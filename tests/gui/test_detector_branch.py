@@ -3,10 +3,13 @@ import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from roc_resources import PARTS
+
 
 def test_the_branch_by_its_buttons_then_in_a_second_wizard(new_user, tmp_path):
     user = new_user()
-    user.click("Open a one-class example")
+    user.open_with_new_cases(PARTS)
+    user.click("One-class detector")
     user.go_to(2)
     assert (user.session.choices.class_name, user.session.choices.target) == ("status", "good")
     user.go_to(3)
@@ -74,7 +77,8 @@ def test_every_case_can_be_a_target(example):
 
 
 def test_every_help_page_of_the_branch_states_its_assumption(user):
-    user.click("Open a one-class example")
+    user.open_with_new_cases(PARTS)
+    user.click("One-class detector")
     user.click("Help")
     for step in range(1, 8):
         user.go_to(step)

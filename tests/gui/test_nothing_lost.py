@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QListWidget
 
 import robust_bayes as rb
 from roc_gui.crash import install_error_hook
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
 
 @pytest.mark.parametrize("close", [lambda user: user.click("Quit"), lambda user: user.wizard.close()])
@@ -29,7 +29,7 @@ def test_escape_never_quits(user):
     for step in range(8):
         user.press(Qt.Key.Key_Escape)
         assert (user.wizard.isVisible(), user.dialog) == (True, None)
-        user.go_to(step) if step else user.click("Open an example")
+        user.go_to(step) if step else user.click("A chest-pain clinic")
 
 
 def test_the_question_on_closing_saves_everything_and_then_closes(example, tmp_path):
@@ -43,7 +43,7 @@ def test_the_question_on_closing_saves_everything_and_then_closes(example, tmp_p
     example.with_file("Save", tmp_path / "p.rocp")
     assert not example.wizard.isVisible()
     kept = rb.run_project(tmp_path / "p.rocp")
-    assert kept.answers[-1].predicted == rb.predict(kept.model, EXAMPLES[0].new_cases).predicted
+    assert kept.answers[-1].predicted == rb.predict(kept.model, PATIENTS.new_cases).predicted
 
 
 def test_choices_that_no_model_holds_yet_are_saved_too(example, tmp_path):
@@ -73,12 +73,12 @@ def test_a_cancelled_jobs_result_never_lands(example):
 
 
 def test_a_failed_save_keeps_the_work_and_the_input(user, write):
-    path = write(EXAMPLES[0].training.read_bytes())
+    path = write(PATIENTS.training.read_bytes())
     user.open(path)
     user.go_to(4)
     user.with_file("Save the classifier", path)
     assert "never overwritten" in user.problem
-    assert path.read_bytes() == EXAMPLES[0].training.read_bytes()
+    assert path.read_bytes() == PATIENTS.training.read_bytes()
     assert user.conductor.workspace.unsaved == ["the classifier"]
 
 
@@ -102,8 +102,10 @@ def test_choices_are_restored_after_a_kill(new_user, write):
     cases = write("age,sex / 80,male", "mine.csv")
     code = (
         "import os; from roc_gui.application import start_application; from driver import Driver\n"
-        "start_application(); user = Driver(); user.click('Open an example'); user.go_to(2)\n"
+        "start_application(); user = Driver(); from roc_resources import PATIENTS\n"
+        "user.open(PATIENTS.training); user.go_to(2)\n"
         "user.type('Cut points', '50; 60'); user.type('Missing codes', '25'); user.go_to(3)\n"
+        "user.click('I know more')\n"
         "user.edit_cell('Class prior', 0, 0, '1.5'); user.click('Rescale'); user.go_to(6)\n"
         "user.pick('Decide', 'By '); user.edit_cell('Costs', 0, 1, '9'); user.click('OK')\n"
         f"user.with_file('Choose a file', {str(cases)!r}); user.tab('One case'); user.type('age', '61')\n"

@@ -25,6 +25,7 @@ from robust_bayes.session.presenting import result_blocks
 from robust_bayes.session.run import Session
 from roc_gui.widgets.matrix_view import MatrixView
 from roc_gui.widgets.report_view import ReportView
+from roc_resources import EXAMPLES
 
 TABLES = [
     "a,y / 1,p / 2,q",
@@ -56,8 +57,7 @@ NEVER = (
     "About",
     "Dark",
     "Light",
-    "Open an example",
-    "Open a one-class example",
+    *(example.title for example in EXAMPLES),
 )
 
 

@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QSlider
 import robust_bayes as rb
 from robust_bayes.reports import Forest
 from roc_gui.widgets.notices import Notice
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
-PATIENTS = EXAMPLES[0]
 CARDS = ("Weighted classifier", "As in the paper", "One-class detector")
 
 

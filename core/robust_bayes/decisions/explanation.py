@@ -160,7 +160,7 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
     classes = Ranges("Probability of each class", "probability", labels, [Span("", lower, upper)], scale="whole")
     return [
         Heading(_headline(explanation, options), 3),
-        Paragraph(f"{explanation.pending.caution} {_how_firm(explanation, options)}".lstrip()),
+        Paragraph(f"{_how_firm(explanation, options)} {explanation.pending.caution}".rstrip()),
         _risk(explanation, options),
         *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
         *[classes] * (len(bounds) > 2),

@@ -59,7 +59,7 @@ class Pending(NamedTuple):
         if not self.next_tests:
             return ""
         unknown = counted(len(self.next_tests), "unknown value")
-        return f"Its {unknown} {'could' if self.could_flip else 'cannot'} change the answer."
+        return f"But its {unknown} could change the answer." if self.could_flip else f"Its {unknown} cannot change it."
 
     def in_words(self, focus: int, name: str) -> str:
         """With the range of the class at `focus`."""

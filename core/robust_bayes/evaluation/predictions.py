@@ -150,7 +150,7 @@ class Predictions(ClassifiedCases):
             Field("Answer", self.decisions.take, self._words.__getitem__, lambda each: each == rules.UNDECIDED),
             Field("Likeliest", likeliest, lambda pair: f"{classes[int(pair[1])]}, {percent(min(pair[0], 0.999), 0)}"),
             Field("Tipping point", self.tipping_points_of, tipping_text),
-            *starmap(of_class, enumerate(classes)),
+            *starmap(of_class, sorted(enumerate(classes), key=lambda pair: pair[0] != self.performance.positive)),
         ]
 
     def subsets(self) -> dict[str, Callable[[Progress], Bools]]:

@@ -23,6 +23,7 @@ MEASURES = _OF_ALL | {
     **{name: (name.replace("_", " ").capitalize(), "%") for name in OF_THE_POSITIVE},
 }
 """Each one's title and form, by its JSON key."""
+_IN_PLAIN_WORDS = {"Accuracy": "Right, if decided (accuracy)", "Coverage": "Share decided (coverage)"}
 _MOST_NAMED_COLUMNS = 6
 
 
@@ -148,7 +149,9 @@ def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = 
 
 
 def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
-    return [headline(performance.scores, performance.options), *measures(performance), matrix, *per_class(performance)]
+    tiles = headline(performance.scores, performance.options)
+    tiles = tiles._replace(rows=[(_IN_PLAIN_WORDS.get(name, name), value) for name, value in tiles.rows])
+    return [tiles, *measures(performance), matrix, *per_class(performance)]
 
 
 def measured(performance: Performance) -> Measured:

@@ -7,6 +7,7 @@ from .blocks import (
     Chart,
     Command,
     ControlChart,
+    Crowd,
     DecisionCurve,
     Facts,
     Forest,
@@ -31,6 +32,7 @@ from .data import (
     attributes_grid,
     by_class,
     class_histogram,
+    definition_in_a_sentence,
     description,
     description_figures,
     full_name,
@@ -41,6 +43,7 @@ from .data import (
 )
 from .gaps import GapTest, gap_chart, gap_facts, gap_patterns, gaps_by_class, gaps_by_class_report, gaps_in_a_sentence
 from .html import as_html
+from .notes import in_brief, in_full, like_notes
 from .pasting import as_pasted
 from .references import references_in
 from .text import as_text, note_text

@@ -52,6 +52,7 @@ class Bars(NamedTuple):
     labels: Sequence[str]
     values: Numbers
     captions: Sequence[str]
+    added: Numbers = ()  # a second part of each bar
 
 
 class Span(NamedTuple):
@@ -187,7 +188,29 @@ class Risk(NamedTuple):
     threshold: float | None
 
 
-Chart = Risk | Bars | Ranges | Histogram | GapMap | Lines | Forest | BiasCurve | Panels | DecisionCurve | ControlChart
+class Crowd(NamedTuple):
+    """A hundred cases, of which a `share` is marked."""
+
+    title: str
+    share: float
+    marked: str
+    others: str
+
+
+Chart = (
+    Crowd
+    | Risk
+    | Bars
+    | Ranges
+    | Histogram
+    | GapMap
+    | Lines
+    | Forest
+    | BiasCurve
+    | Panels
+    | DecisionCurve
+    | ControlChart
+)
 Block = Heading | Paragraph | Command | Facts | Grid | Note | Chart
 
 
@@ -195,7 +218,7 @@ def height_in_inches(chart: Chart) -> float:
     """The height at which a chart reads well."""
     if isinstance(chart, Histogram | Lines | BiasCurve | DecisionCurve | ControlChart):
         return 3.0
-    if isinstance(chart, Risk):
+    if isinstance(chart, Risk | Crowd):
         return 1.9
     if isinstance(chart, Panels):
         return 2.6

@@ -168,3 +168,10 @@ def histogram_edges(values: np.ndarray) -> list[float]:
     margin = max(abs(most), 1e-200) * 1e-6 if most - least <= abs(most) * 1e-9 else 0
     edges: list[float] = np.linspace(least - margin, most + margin, _HISTOGRAM_BARS + 1).tolist()
     return edges
+
+
+def definition_in_a_sentence(definition: Definition) -> str:
+    table, gaps = definition.table, definition.missing_entries
+    sizes = f"{counted(table.cases, 'case')} and {counted(len(table.columns), 'column')}"
+    share = percent(gaps / (table.cases * len(table.columns)), 1)
+    return f"{sizes}, with {counted(gaps, 'gap')} ({share} of the entries)." if gaps else f"{sizes}, without a gap."

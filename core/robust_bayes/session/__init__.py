@@ -13,7 +13,9 @@ from .presenting import (
     headline_of,
     result_blocks,
     result_title,
+    statistics_overview,
     summary_blocks,
+    training_in_a_sentence,
     verdict_of,
 )
 from .project import (

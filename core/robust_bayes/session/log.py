@@ -74,7 +74,9 @@ def log_blocks(session: Session, repeater: Repeater) -> list[Block]:
     blocks += _section("The cases and their gaps", [*flow_of_cases(session), *described.statistics])
     blocks += [*_section("The model", model), *_results(session)]
     blocks += _section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
-    blocks += _section("For the authors to add", [Paragraph(FOR_THE_AUTHORS)] if summary else [])
+    blocks += _section(
+        "For the authors to add", [Paragraph(FOR_THE_AUTHORS)] * ("deciding" in session.family.asking_choices)
+    )
     blocks += [*references_in(blocks), *_settings(session), *_commands(session, repeater)]
     for number, earlier in enumerate(session.superseded, 1):
         blocks += [Heading(f"Earlier in this run, with other settings ({number})", 1), *earlier.blocks]

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ..answers import Json, Verdict
 from ..choices import CaseFile, Experiment, Screening, TypedCase
+from ..evaluation import class_of_interest
 from ..models.family import Description
 from ..options import FoldOptions
-from ..phrases import counted, shortened
-from ..reports import Block, Facts, Grid, Heading, Panels, Paragraph
+from ..phrases import counted, percent, quoted, shortened
+from ..reports import Block, Chart, Facts, Grid, Heading, Panels, Paragraph
 from .case_sheet import case_facts
 from .methods import methods_paragraph
 from .result import Result
@@ -17,6 +18,21 @@ from .run import Session
 
 def description_of(session: Session, with_cases: bool = False) -> Description:
     return session.family.describe(session.model, session.training.cases if session.training and with_cases else None)
+
+
+def training_in_a_sentence(session: Session) -> str:
+    """What is to be learned, and from what."""
+    if (training := session.training) is None:
+        return "Choose the column to predict."
+    schema, cases = training.schema, training.cases.total
+    attributes = counted(len(schema.attributes), "attribute")
+    if "target" in session.family.learning_choices:
+        return f"RoC learns what is normal from {counted(cases, 'case')}, and {attributes}."
+    sizes = training.class_sizes
+    own = class_of_interest(schema.classes, sizes, session.fitting_rule().positive)
+    share = f"{percent(sizes[own] / sizes.sum(), 0)} of the cases are {quoted(shortened(schema.classes[own], 24))}"
+    name = quoted(shortened(schema.variables[-1].title, 40))
+    return f"RoC predicts {name} from {attributes}; {share}."
 
 
 def verdict_of(session: Session, result: Result) -> Verdict:
@@ -38,7 +54,7 @@ def _last_tested(session: Session) -> Result | None:
 
 def final_verdict(session: Session) -> Verdict:
     if "deciding" not in session.family.asking_choices:
-        return Verdict()
+        return session.results[-1].answer.verdict() if session.results else Verdict()
     untested = Verdict(["The classifier has not been tried on new cases whose class is known."], is_success=False)
     return verdict_of(session, tested) if (tested := _last_tested(session)) else untested
 
@@ -83,6 +99,15 @@ def headline_of(verdict: Verdict) -> list[Block]:
     return [*(Heading(each, 3) for each in first), *paragraph_of(rest)]
 
 
+def statistics_overview(session: Session) -> list[Block]:
+    """As a page shows them, with the first sentence large."""
+    first, *rest = description_of(session, with_cases=True).statistics
+    if not isinstance(first, Paragraph):
+        return [first, *rest]
+    *opening, last = first.text.rsplit(". ", 1)
+    return [*headline_of(Verdict([*(f"{each}." for each in opening), last])), *rest]
+
+
 def summary_blocks(session: Session) -> list[Block]:
     """The verdict, each result in a line, and what was done."""
     facts = [
@@ -91,7 +116,9 @@ def summary_blocks(session: Session) -> list[Block]:
     ]
     results = Facts(facts) if facts else Paragraph("Nothing has been predicted or cross-validated with these settings.")
     findings = tested.findings.values() if (tested := _last_tested(session)) else ()
-    curves = [block for each in findings for block in each.report() if isinstance(block, Panels)]
+    curves: list[Block] = [block for each in findings for block in each.report() if isinstance(block, Panels)]
+    if session.results and not session.family.follow_ups:
+        curves += [each for each in session.results[-1].answer.overview() if isinstance(each, Chart)][:1]
     blocks: list[Block] = [*headline_of(final_verdict(session)), *curves, Heading("Results"), results]
     if earlier := sum(each.results for each in session.superseded):
         blocks.append(Paragraph(f"The log also keeps {counted(earlier, 'earlier result')} from other settings."))

@@ -8,7 +8,7 @@ from ..arrays import Ints, narrow
 from ..errors import Note
 from ..phrases import counted, quoted
 from .entries import Entries
-from .kinds import IDENTIFIER_WORDS, words_of_name
+from .kinds import IDENTIFIER_WORDS, holds_dates, words_of_name
 
 _SUBJECT_WORDS = frozenset(
     {"patient", "subject", "participant", "respondent", "person", "animal", "student", "household", "customer"}
@@ -43,7 +43,7 @@ def names_subjects(entries: Entries, classes: Ints) -> bool:
     if {words[0], words[-1]} & IDENTIFIER_WORDS or (set(words) - _NUMBER_WORDS or {""}) <= _SUBJECT_WORDS:
         return True
     texts = entries.texts(np.flatnonzero(~entries.gaps)[:_MOST_TEXTS_READ]) if values >= _FEWEST_UNNAMED else [""]
-    if not all(re.fullmatch(r"[^\W\d]*[-_ ]?\d[-\w]*", text.strip()) for text in texts):
+    if not all(re.fullmatch(r"[^\W\d]*[-_ ]?\d[-\w]*", text.strip()) for text in texts) or holds_dates(entries):
         return False
     # For codes such as P017 either sign will do. Plain numbers might be sorted ages, and must show both.
     codes, classes = column.codes[:_MOST_ROWS_READ], classes[:_MOST_ROWS_READ]

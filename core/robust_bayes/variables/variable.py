@@ -58,7 +58,7 @@ class Variable:
 
     @property
     def extent_text(self) -> str:
-        return " to ".join(f"{end:.7g}" for end in self.extent)
+        return " to ".join(f"{end:.5g}" if abs(end) < 1e5 else f"{end:,.7g}" for end in self.extent)
 
     @property
     def is_continuous(self) -> bool:

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
-from robust_bayes.errors import Note
-from robust_bayes.phrases import counted, shortened
-from robust_bayes.reports import layout_text
+from robust_bayes.phrases import shortened
+from robust_bayes.reports import definition_in_a_sentence, layout_text
 from robust_bayes.session import Session
 from robust_bayes.tables import codes_text, parse_codes
 from roc_resources import example_at
@@ -15,10 +14,11 @@ from ...branches import WAYS, Way
 from ...opening import FORM_STEP
 from ...widgets.card import Card
 from ...widgets.controls import Collapsible, Text, button, label
+from ...widgets.gap_header import GapHeader
 from ...widgets.layouts import column, form, row
+from ...widgets.notices import Notices
 from ...widgets.option_controls import OptionControls
 from ...widgets.reading_form import ReadingForm
-from ...widgets.report_view import ReportView
 from ...widgets.table_sources import PreviewSource
 from ...widgets.table_view import TableView
 from ...workspace import Step
@@ -35,37 +35,27 @@ BINNINGS = {
 class DefinitionPage(Page):
     def build(self) -> None:
         workspace = self.workspace
-        self._name, self._summary = label(self, heading=1.1, wrap=False), label(self, muted=True)
+        self._name, self._summary = label(self, heading=1.1), label(self, muted=True)
         names = column(None, self._name, self._summary, spacing=2)
         self._results = button(self, "Go to the &results", lambda: workspace.step_wanted.emit(FORM_STEP))
         top = row(None, names, self._results, button(self, "Open another…", self.opener.start_again), grow=names)
 
-        self._tabs = QTabWidget(self)
-        self._tabs.setAccessibleName("The database")
-        self._preview = TableView(self._tabs, "Preview", workspace.viewer, numbered=True)
-        self._notes = ReportView(self._tabs, workspace, "Notes", self.mend, margin=8)
-        self._tabs.addTab(self._preview, "Preview")
-        self._tabs.addTab(self._notes, "Notes")
+        self._notes, self._header = Notices(self, self.mend), GapHeader(self)
+        self._preview = TableView(self, "Preview", workspace.viewer, numbered=True, header=self._header)
+        self._preview.setMinimumHeight(150)
 
         self._reading_options = Collapsible(self, "How the file is read")
         self._reading = ReadingForm(self._reading_options.body, lambda reading: workspace.choose(reading=reading))
         column(self._reading_options.body, self._reading)
-        defaults = Collapsible(self, "Missing codes and discretization")
+        defaults = Collapsible(self, "Missing codes and bins")
         self._build_defaults(defaults.body)
 
         self._cards = {way: Card(self, way.title, way.detail, partial(self._take, way)) for way in WAYS}
         for card in self._cards.values():
             card.setCheckable(True)
-        column(
-            self,
-            top,
-            self._tabs,
-            self._reading_options,
-            defaults,
-            row(None, *self._cards.values()),
-            grow=self._tabs,
-            spacing=6,
-        )
+        cards = row(None, *self._cards.values())
+        parts = (top, self._notes, self._preview, self._reading_options, defaults, cards)
+        column(self, *parts, grow=self._preview, spacing=6)
 
     def _take(self, way: Way) -> None:
         self.workspace.choosing(way.taken(self.workspace.current.choices))
@@ -89,7 +79,6 @@ class DefinitionPage(Page):
         session = self.workspace.current
         choices, table, definition = session.choices, session.table, session.definition
         path = choices.source
-        self._name.setText(shortened(path.name, 50) + " (the project's copy)" * (path in session.held))
         self._results.setVisible(bool(session.asked and definition))
         self._reading.show_options(choices.reading, table)
         self._missing.show_value(codes_text(choices.variables.missing))
@@ -99,19 +88,18 @@ class DefinitionPage(Page):
             card.setChecked(way.is_taken(choices))
         if self.workspace.job or not self.is_new("definition", definition, self.workspace.starts):
             return
-        self._preview.show_source(
-            PreviewSource(definition) if definition else None, keep_place=not self.is_new("table", table)
-        )
-        notes: list[Note] = list(definition.notes) if definition else []
-        self._notes.show_blocks(notes or [Note("There is nothing to remark on.")])
-        warnings = sum(note.warning for note in notes)
-        self._tabs.setTabText(1, f"Notes ({len(notes)}{f', ⚠ {warnings} to check' if warnings else ''})")
+        source, name = PreviewSource(definition) if definition else None, shortened(path.name, 50)
+        self._header.shares = source.gap_shares if source else ()
+        self._preview.show_source(source, keep_place=not self.is_new("table", table))
+        self._notes.show_notes(definition.notes if definition else ())
         if table is None or definition is None:
-            self._summary.setText("Not read.")
+            self._name.setText(f"{name} is not read yet.")
+            self._summary.clear()
             self._reading_options.set_open(True)
             return
         if len(table.sheets) > 1:
             self._reading_options.set_open(True)
-        sizes = [counted(definition.table.cases, "case"), counted(len(definition.table.columns), "column")]
-        sizes.append(counted(definition.missing_entries, "missing entry", "missing entries"))
-        self._summary.setText(" · ".join([*sizes, "synthetic data" if example_at(path) else layout_text(table)]))
+        self._name.setText(definition_in_a_sentence(definition))
+        about = f"Synthetic: no case in it is real. {example.lesson}" if (example := example_at(path)) else ""
+        copy = " (the project's copy)" * (path in session.held)
+        self._summary.setText(about or f"{name}{copy}: {layout_text(table)}")

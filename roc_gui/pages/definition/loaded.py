@@ -11,7 +11,7 @@ from ..base import ModelPage
 
 class LoadedPage(ModelPage):
     def build(self) -> None:
-        self._lead = label(self)
+        self._lead = label(self, heading=1.1)
         self._report = ReportView(self, self.workspace, "The saved model")
         top = row(None, self._lead, button(self, "Open another…", self.opener.start_again), grow=self._lead)
         column(self, top, self._report, grow=self._report)
@@ -20,7 +20,7 @@ class LoadedPage(ModelPage):
         session = self.workspace.current
         name = quoted(session.choices.source.name)
         self._lead.setText(
-            f"The {session.family.name} in {name} is ready. Next shows what it learned, and then classifies new cases."
+            f"The {session.family.name} in {name} is ready. Next shows what it learned; step 6 answers new cases."
         )
         if self.is_new("report", session.model):
             self._report.show_blocks(description_of(session).settings if session.model else [])

@@ -9,15 +9,14 @@ from robust_bayes.models.naive_bayes.weighting import weighting_notes
 from robust_bayes.phrases import counted
 
 from ...saving import save_model
-from ...widgets.controls import Choice, button, label
+from ...widgets.controls import Choice, Lead, button, label
 from ...widgets.layouts import caption, column, row
+from ...widgets.notices import Notices
 from ...widgets.plot_view import PlotView
-from ...widgets.report_view import ReportView
 from ...widgets.table_sources import BoundsSource
 from ...widgets.table_view import TableView
 from ..base import ModelPage
 
-_NOTES_HEIGHT = 90
 _ALL, _CLASS = "all", None
 _HOW_TO_READ = "A dot is a state's evidence, and its bar the doubt that the training gaps leave."
 _INTERVALS = "Each interval holds every estimate that filling the gaps could give; without gaps it is a single value."
@@ -25,9 +24,9 @@ _INTERVALS = "Each interval holds every estimate that filling the gaps could giv
 
 class LearningPage(ModelPage):
     def build(self) -> None:
-        self._lead, self._legend = label(self), label(self, muted=True)
+        self._lead, self._legend = Lead(self), label(self, muted=True)
         self._save = button(self, "Save the classifier…", lambda: save_model(self, self.workspace))
-        self._notes = ReportView(self, self.workspace, "Notes")
+        self._notes = Notices(self)
         self._variable = Choice(self, "Variable", {}, lambda _: self.draw())
         self._towards = Choice(self, "Evidence for", {}, lambda _: self.draw())
         self._towards_caption = caption(self._towards)
@@ -50,11 +49,12 @@ class LearningPage(ModelPage):
         for control in (self._towards_caption, self._towards):
             control.setVisible(position == _ALL)
         if model is None:
-            self._lead.setText("Nothing is learned yet.")
+            self._lead.say("Nothing is learned yet.")
             self._plot.show_chart(None)
         elif position == _ALL:
             chart = forest(model, towards)
-            self._lead.setText(f"Learned from {counted(model.counts.cases, 'case')}. {findings(model, chart)}")
+            first, *rest = findings(model, chart)
+            self._lead.say(first, " ".join([f"Learned from {counted(model.counts.cases, 'case')}.", *rest]))
             self._plot.show_chart(lambda: chart if chart.rows else None)
         else:
             corner = "Class" if position is _CLASS else "State"
@@ -62,8 +62,7 @@ class LearningPage(ModelPage):
             self._plot.show_chart(lambda: learned_chart(model, position))
 
     def _offer(self, model: Classifier | None) -> None:
-        self._notes.show_blocks([*weighting_notes(model), *blind_spot_notes(model)] if model else [])
-        self._notes.fit_height(_NOTES_HEIGHT)
+        self._notes.show_notes([*weighting_notes(model), *blind_spot_notes(model)] if model else [])
         self._variable.offer(
             {
                 _ALL: "All the evidence",

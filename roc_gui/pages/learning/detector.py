@@ -10,26 +10,24 @@ from robust_bayes.phrases import counted
 from robust_bayes.reports import Chart
 
 from ...saving import save_model, save_sheet
-from ...widgets.controls import Choice, button, label
+from ...widgets.controls import Choice, Lead, button, label
 from ...widgets.layouts import caption, column, row
+from ...widgets.notices import Notices
 from ...widgets.plot_view import PlotView
-from ...widgets.report_view import ReportView
 from ..base import ModelPage
-
-_REPORT_HEIGHT = 220
 
 
 class ImputationPage(ModelPage):
     def build(self) -> None:
-        self._lead = label(self)
-        self._report = ReportView(self, self.workspace, "The detector")
+        self._lead, self._notes, self._settings = Lead(self), Notices(self), label(self, muted=True)
         self._attribute = Choice(self, "Attribute", {}, lambda _: self.draw())
         self._caption = caption(self._attribute)
         self._export = button(self, "Export completed data…", self._export_completed)
         self._save = button(self, "Save the detector…", lambda: save_model(self, self.workspace))
         self._plots = [PlotView(self, self.workspace, name) for name in ("Observed and imputed values", "Trace")]
         controls = row(None, self._caption, self._attribute, None, self._export, self._save)
-        column(self, self._lead, self._report, controls, row(None, *self._plots), None).setStretch(3, 100)
+        parts = (self._lead, self._notes, row(None, *self._plots), self._settings, controls, None)
+        column(self, *parts).setStretch(2, 100)
 
     def _export_completed(self) -> None:
         if learning := self.workspace.current.learning:
@@ -41,11 +39,10 @@ class ImputationPage(ModelPage):
         learning = None if session.is_loaded else cast(Imputations | None, session.learning)
         self._save.setEnabled(detector is not None)
         if self.is_new("model", detector):
-            self._report.show_blocks(
-                [setting_facts(detector), *(learning.notes if learning else ())] if detector else []
-            )
-            self._report.fit_height(_REPORT_HEIGHT)
-            self._lead.setText("Nothing is learned yet.")
+            self._notes.show_notes(learning.notes if learning else ())
+            facts = setting_facts(detector).rows if detector else ()
+            self._settings.setText(" ".join(f"{name}: {value}." for name, value in facts))
+            self._lead.say("Nothing is learned yet.")
             if detector:
                 gaps = detector.statistics.missing_by_attribute
                 self._attribute.offer(
@@ -55,9 +52,10 @@ class ImputationPage(ModelPage):
                 advice = (
                     "Imputed values should look plausible beside the observed ones, and the trace should show no drift."
                 )
-                self._lead.setText(
-                    f"Learned from {counted(detector.statistics.cases, 'target')}. "
-                    + (advice if learning else "The imputations themselves are not kept in a saved detector.")
+                own = detector.statistics
+                self._lead.say(
+                    f"Learned from {counted(own.cases, 'target')}, with {counted(sum(gaps), 'gap')} filled in.",
+                    advice if learning else "The imputations themselves are not kept in a saved detector.",
                 )
         position = self._attribute.value
         for control in (self._caption, self._attribute, self._export, self._plots[0]):

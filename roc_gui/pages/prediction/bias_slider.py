@@ -11,7 +11,6 @@ from robust_bayes.phrases import percent
 from robust_bayes.reports import BiasCurve
 
 from ... import theme
-from ...plots.colours import SERIES_ON_DARK, Colours
 from ...widgets.controls import label
 from ...widgets.layouts import column, row
 
@@ -105,7 +104,7 @@ class BiasSlider(QWidget):
                     )
             here = self.slider.sliderPosition()
             painter.drawLine(point(here, floor), point(here, 1))
-            shades = SERIES_ON_DARK if theme.is_dark(palette) else Colours().series
+            shades = theme.series_colours(palette)
             series = (
                 ("decided", curve.coverage, Qt.PenStyle.SolidLine),
                 ("right", curve.accuracy, Qt.PenStyle.DashLine),

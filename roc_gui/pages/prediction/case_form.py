@@ -30,7 +30,7 @@ class CaseForm(QScrollArea):
         if attributes == self._attributes:
             return
         self._attributes, self.fields, body = attributes, {}, QWidget(self)
-        layout = form(body)
+        layout, widest = form(body), max(self.fontMetrics().horizontalAdvance(each.extent_text) for each in attributes)
         layout.setContentsMargins(0, 0, 6, 0)
         layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         for attribute in attributes[:_MOST_FIELDS]:
@@ -38,6 +38,8 @@ class CaseForm(QScrollArea):
             name = caption(field, 120)
             name.setWordWrap(len(name.text()) > 30)
             hint = [label(body, attribute.extent_text, muted=True, wrap=False)] if attribute.extent else []
+            for each in hint:
+                each.setMinimumWidth(min(widest, self.fontMetrics().horizontalAdvance("0" * 11)))
             layout.addRow(name, row(None, field, *hint, grow=field))
         if len(attributes) > _MOST_FIELDS:
             text = "The other attributes are left unknown. To give them all, classify a file."

@@ -27,6 +27,7 @@ from .runs import RunsView
 from .subjects import ExperimentPanel, FilePanel, FoldsPanel, ScreeningPanel, SubjectPanel, UnlabelledPanel
 
 _VIEWS = ("performance", "threshold", "cases", "one case", "gaps", "runs")
+_QUICK_SCREENING = 10_000  # cases
 
 
 class PredictionPage(ResultsPage):
@@ -47,8 +48,7 @@ class PredictionPage(ResultsPage):
         self._source = Choice(
             self, "Try it on", {each: each.title for each in self._sources}, lambda _: self.workspace.resume()
         )
-        can_validate = "deciding" in asks and not session.is_loaded
-        self._source.show_value(self._sources[0] if can_validate and self._file.file is None else self._file)
+        self._source.show_value(self._usual_source)
         self._source_row = QWidget(self)
         sources = row(self._source_row, caption(self._source), self._source, *self._sources)
         sources.setContentsMargins(0, 6, 0, 0)
@@ -70,6 +70,13 @@ class PredictionPage(ResultsPage):
         column(self, top, body, self._source_row, self._rule, grow=body)
         self._tabs.currentChanged.connect(lambda _: self.workspace.resume())
 
+    @property
+    def _usual_source(self) -> SubjectPanel:
+        """Without a file, the database itself gives a first result."""
+        if self._file.file or self.workspace.current.is_loaded:
+            return self._file
+        return self._screening or self._sources[0]
+
     def _export_answers(self) -> None:
         if (result := self.result) and result.cases is not None:
             sheet = partial(answers_sheet, result.cases, in_full=True)
@@ -83,21 +90,22 @@ class PredictionPage(ResultsPage):
         session = self.workspace.current
         if self._period != (period := (session.choices.reference_from, session.choices.reference_until)):
             self._period = period
-            self._source.show_value(self._screening if any(period) else self._file)
+            self._source.show_value(self._screening if any(period) else self._usual_source)
         asked = session.asked if self.is_new("first") else session.waiting
         if self.is_new("asked", asked):
             tried = (panel for each, _ in reversed(asked) for panel in self._sources if panel.subject() == each.subject)
             self._source.show_value(next(tried, self._source.value))
 
     def needs(self) -> list[Step]:
-        """The usual cross-validation runs unasked, where that is quick, and so does the screening of a period."""
+        """The usual cross-validation runs unasked, where that is quick, and so does a detector's screening."""
         session, question = self.workspace.current, self._question()
         if (steps := super().needs()) or question in (None, self._unanswered) or self.result or self._is_aside:
             return steps
         assert question is not None
         is_due = question.subject == FoldOptions() and is_quick_to_validate(session)
         if self._panel is self._screening:
-            is_due = session.choices.has_period and session.choices.detector.acceptance is not None
+            is_small = session.table is not None and len(session.table) <= _QUICK_SCREENING
+            is_due = (is_small or session.choices.has_period) and session.choices.detector.acceptance is not None
         return [lambda session, progress: ask(session, question, progress)] if is_due else []
 
     def is_complete(self) -> bool:
@@ -186,7 +194,7 @@ class PredictionPage(ResultsPage):
             panel.setVisible(panel is self._panel)
         self._panel.draw(session)
         self._source_row.setVisible(not own)
-        self._choose.setVisible(self._is_aside or (not own and self._panel is self._sources[0]))
+        self._choose.setVisible(self._is_aside or (not own and self._panel is not self._file))
         self._rule.setVisible("deciding" in session.family.asking_choices and own is not self._runs)
         if session.model:
             self._rule.show_options(self._deciding, session.model.schema.classes)

@@ -12,7 +12,6 @@ from robust_bayes.options import ExperimentOptions
 from robust_bayes.phrases import counted, shortened
 from robust_bayes.session import NEEDS_DATA, Session
 from robust_bayes.tables import parse_number_list
-from roc_resources import example_at
 
 from ...widgets import dialogs
 from ...widgets.controls import Text, button, label
@@ -53,9 +52,7 @@ class FilePanel(SubjectPanel):
 
     @property
     def file(self) -> CaseFile | None:
-        choices = self.workspace.current.choices
-        example = example_at(choices.source)
-        return choices.case_file or (CaseFile(str(example.new_cases)) if example else None)
+        return self.workspace.current.choices.case_file
 
     def build(self) -> None:
         self._name = label(self, wrap=False)

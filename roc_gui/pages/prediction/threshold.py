@@ -12,7 +12,6 @@ from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import shortened
 
 from ... import theme
-from ...plots.colours import SERIES_ON_DARK, Colours
 from ...widgets.controls import Choice, button, label
 from ...widgets.layouts import caption, column, row
 from ...widgets.plot_view import PlotView
@@ -46,7 +45,7 @@ class _Shares(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, line = self.palette(), self.fontMetrics().height()
-        shades = SERIES_ON_DARK if theme.is_dark(palette) else Colours().series
+        shades = theme.series_colours(palette)
         doubt = QBrush(palette.color(Role.PlaceholderText), Qt.BrushStyle.BDiagPattern)
         brushes = (QBrush(QColor(shades[1])), doubt, QBrush(QColor(shades[0])))
         left = 12 + max((self.fontMetrics().horizontalAdvance(name) for name, _ in self._rows), default=0)

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from PySide6.QtWidgets import QWidget
-
 from robust_bayes.errors import Action, Remedy, RocError
 from robust_bayes.models.naive_bayes.learning import prior_notes
 from robust_bayes.models.naive_bayes.model import Classifier
@@ -15,24 +13,27 @@ from robust_bayes.models.naive_bayes.priors import (
     rescaled,
     still_fitting,
 )
+from robust_bayes.models.naive_bayes.report import prior_chart, prior_in_words
 from robust_bayes.models.naive_bayes.weighting import priors_for
 from robust_bayes.options import Priors
 from robust_bayes.phrases import number_text
 from robust_bayes.session import Session
 from robust_bayes.variables import Schema
 
-from ...widgets.controls import Choice, Number, button, label
-from ...widgets.layouts import caption, column, row
+from ...widgets.controls import Choice, Collapsible, Lead, Number, button, explained_rows, label
+from ...widgets.layouts import column, row
 from ...widgets.matrix_view import MatrixView
 from ...widgets.notices import Notices
 from ...widgets.option_controls import OptionControls
+from ...widgets.plot_view import PlotView
 from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import Page
 
-_LEAD = "Uniform priors suit most data. Edit them to bring in what you know already."
-_TUNED_LEAD = "These are the priors of the tuned classifier. To edit them, undo the tuning first."
-_REPORT_HEIGHT = 200
+_TUNED_LEAD = "These are the priors of the tuned classifier.", "To edit them, undo the tuning first."
+_PRECISION = "How many imaginary cases the prior is worth."
+_CAUTION = "Higher, and attributes with gaps count for less: more is decided, a little less accurately."
+_TUNING = "Let RoC try other bins and precisions. It helps on large data, and can fit noise on small."
 
 
 def _edited(given: Mapping[str, float], labels: Sequence[str], position: int, value: float) -> dict[str, float]:
@@ -42,10 +43,13 @@ def _edited(given: Mapping[str, float], labels: Sequence[str], position: int, va
 class PriorsPage(Page):
     def build(self) -> None:
         workspace = self.workspace
-        self._lead = label(self, muted=True)
+        self._lead, self._notes = Lead(self), Notices(self, self.mend)
+        self._plot = PlotView(self, workspace, "The cases of each class, beside the prior's")
+        self._editor = Collapsible(self, "I know more: edit the prior probabilities")
+        self._editor.toggled.connect(self._share_room)
         self._precision = Number(self, "Precision", (0, 1e9), lambda value: self._set(precision=value), 4, "Default")
         self._tune = button(self, "Tune", lambda: workspace.choose(tune=not workspace.current.choices.tune))
-        self._report = ReportView(self, workspace, "Notes and tuning", self.mend)
+        self._report = ReportView(self, workspace, "Tuning")
         self._fault = Notices(self, self._drop_stale)
         self._shown = Priors()
         self._attribute = Choice(self, "Attribute", {}, lambda _: self.draw())
@@ -56,33 +60,28 @@ class PriorsPage(Page):
         )
         self._rescale = button(self, "Rescale to sum to one", self._rescale_all)
 
-        unit = label(self, "imaginary cases", muted=True, wrap=False)
-        top = row(None, caption(self._precision), self._precision, unit, None, self._tune)
         own = self._own = OptionControls(workspace, "classifier")
-        self._weighting = QWidget(self)
-        caution = own.number(self._weighting, "caution", "Caution", 2)
-        caution.setToolTip(
-            "Higher, and attributes with gaps get less weight: more is decided, a little less accurately."
-        )
-        evidence = own.switch(self._weighting, "gaps_as_evidence", "Whether a value is missing is evidence too")
-        row(self._weighting, caption(caution), caution, evidence, None)
+        caution = own.number(self, "caution", "Caution", 2)
+        evidence = own.switch(self, "gaps_as_evidence", "Whether a value is missing is evidence too")
+        options = explained_rows(self, (self._precision, _PRECISION), (caution, _CAUTION), (self._tune, _TUNING))
+        self._weighting = [*(options.itemAtPosition(1, at).widget() for at in range(3)), evidence]  # type: ignore[union-attr]
         headings = [label(self, text, heading=1, wrap=False) for text in ("p(class)", "p(state | class) of")]
         headings[0].setFixedHeight(self._attribute.sizeHint().height())
         left = column(None, headings[0], self._class_table, grow=self._class_table)
         right = column(None, row(None, headings[1], self._attribute, None), self._table, grow=self._table)
         tables = row(None, left, right, shares=(2, 3), spacing=14)
         reset = button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
-        column(
-            self,
-            self._lead,
-            top,
-            self._weighting,
-            self._report,
-            tables,
-            self._fault,
-            row(None, None, self._rescale, reset),
-            grow=tables,
-        )
+        column(self._editor.body, tables, row(None, None, self._rescale, reset), grow=tables)
+        parts = (self._lead, self._notes, self._plot, self._report, options, evidence, self._editor, self._fault)
+        self._layout = column(self, *parts)
+
+    def _share_room(self) -> None:
+        """There is room for two of the picture, the report of a tuning and the tables."""
+        is_open, is_tuned = not self._editor.body.isHidden(), bool(self._report.blocks)
+        self._plot.setVisible(not (is_open and is_tuned))
+        self._report.setVisible(is_tuned)
+        for widget, grows in ((self._plot, True), (self._report, True), (self._editor, is_open)):
+            self._layout.setStretchFactor(widget, grows)
 
     @property
     def _priors(self) -> Priors:
@@ -140,7 +139,6 @@ class PriorsPage(Page):
     def draw(self) -> None:
         session, schema = self.workspace.current, self._schema
         tuning = session.learning if session.choices.tune else None
-        self._lead.setText(_TUNED_LEAD if tuning else _LEAD)
         self._tune.setText("Undo tuning" if session.choices.tune else "Tune")
         if schema is None or session.training is None:
             return
@@ -148,7 +146,8 @@ class PriorsPage(Page):
         self._precision.setSpecialValueText("Tuned" if session.choices.tune else f"Default: {number_text(usual)}")
         self._precision.automatic_value = usual
         self._own.draw()
-        self._weighting.setVisible(session.choices.classifier.is_weighted)
+        for control in filter(None, self._weighting):
+            control.setVisible(session.choices.classifier.is_weighted)
         self._precision.show_value(self._priors.precision)
         used = cast(Classifier, tuning.model) if tuning else None
         self._draw_tables(used.schema if used else schema, used.priors if used else self._priors)
@@ -161,8 +160,17 @@ class PriorsPage(Page):
             text = "Some priors were edited for classes or states that have changed since. Go back, or drop them."
             self._fault.show_error(RocError(text, Remedy(Action.DROP_STALE_PRIORS)))
         self._rescale.setEnabled(fault is not None)
-        self._report.show_blocks(tuning.report() if tuning else prior_notes(session.training, session.choices))
-        self._report.fit_height(_REPORT_HEIGHT)
+        self._report.show_blocks(tuning.report() if tuning else [])
+        self._notes.show_notes([] if tuning else prior_notes(session.training, session.choices))
+        is_edited = bool(self._priors.classes or self._priors.conditionals)
+        if self.is_new("edited", is_edited) and is_edited:
+            self._editor.set_open(True)
+        self._share_room()
+        precision, sizes = self._priors.precision or usual, session.training.class_sizes
+        self._lead.say(*_TUNED_LEAD if tuning else prior_in_words(is_edited, precision, session.training.cases.total))
+        if not fault and self.is_new("plot", session.training, precision, self._priors.classes):
+            chart = prior_chart(schema, self._priors, precision, sizes)
+            self._plot.show_chart(lambda: chart, keep_old=True)
 
     def _draw_tables(self, schema: Schema, priors: Priors) -> None:
         self._shown = priors

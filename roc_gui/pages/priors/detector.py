@@ -1,15 +1,19 @@
 """Step 3 of the one-class branch: imputation, detector and acceptance rate."""
 
+from functools import partial
+
 from robust_bayes.errors import Note, RocError
-from robust_bayes.models.one_class.report import ASSUMPTION, DETECTORS, IMPUTATIONS
+from robust_bayes.models.one_class.report import ASSUMPTION, DETECTORS, IMPUTATIONS, acceptance_chart
 from robust_bayes.options import DetectorOptions
 
-from ...widgets.controls import Choice, Collapsible, Number, Switch, button, label
+from ...widgets.controls import Choice, Collapsible, Lead, Number, Switch, button, label
 from ...widgets.layouts import align_captions, column, form, row
 from ...widgets.notices import Notices
 from ...widgets.option_controls import OptionControls
+from ...widgets.plot_view import PlotView
 from ..base import Page
 
+_TRADE = "Accept more, and there are fewer false alarms, but fewer outliers are caught. If unsure, press Next."
 _RATE = DetectorOptions.acceptance
 _EXPLANATIONS = {
     "mean": "Each gap gets its column's mean or mode. Quick, but the targets look more alike than they are.",
@@ -22,7 +26,8 @@ _EXPLANATIONS = {
 
 class DetectorPage(Page):
     def build(self) -> None:
-        notice = self._notice = Notices(self)
+        notice, self._lead = Notices(self), Lead(self)
+        self._notice, self._plot = notice, PlotView(self, self.workspace, "What to expect of normal cases")
         own = self._own = OptionControls(self.workspace, "detector")
         self._detector = Choice(self, "Detector", DETECTORS, self._set_detector)
         self._acceptance = Number(
@@ -31,7 +36,7 @@ class DetectorPage(Page):
         self._acceptance.setSuffix(" %")
         self._explanation = label(self, muted=True)
         more = Collapsible(self, "More options")
-        usual = (own.choice(self, "imputation", "Imputation", IMPUTATIONS), self._detector, self._acceptance)
+        usual = (self._acceptance, self._detector, own.choice(self, "imputation", "Imputation", IMPUTATIONS))
         numbers = (
             own.number(more.body, "imputations", "Imputations"),
             own.number(more.body, "neighbours", "Neighbours"),
@@ -55,7 +60,8 @@ class DetectorPage(Page):
             button(self, "Use the paper's settings", lambda: self.workspace.choose(detector=DetectorOptions.paper())),
             None,
         )
-        column(self, notice, forms[0], self._explanation, more, presets, None, spacing=14)
+        column(self, self._lead, notice, self._plot, forms[0], self._explanation, more, presets, grow=self._plot)
+        more.toggled.connect(lambda: self._plot.setMinimumHeight(150 if more.body.isHidden() else 90))
 
     def _set_detector(self, kind: str) -> None:
         self._own.set("detector", kind, acceptance=self._own.options.acceptance or (None if kind == "svm" else _RATE))
@@ -70,6 +76,11 @@ class DetectorPage(Page):
             notes.append(Note(str(error), warning=True))
         self._notice.show_notes(notes)
         is_svm = options.detector == "svm"
+        rate = options.acceptance or 1 - options.nu
+        caveat = "" if options.acceptance else "That is the SVM's aim. On its own boundary it can flag far more."
+        self._lead.say(f"About {100 * (1 - rate):.3g} in 100 normal cases will be flagged by chance.", caveat or _TRADE)
+        if self.is_new("plot", rate):
+            self._plot.show_chart(partial(acceptance_chart, rate), keep_old=True)
         self._own.draw()
         self._explanation.setText(_EXPLANATIONS[options.imputation])
         self._detector.show_value(options.detector)

@@ -1,6 +1,7 @@
 """Step 5: the database in figures."""
 
-from robust_bayes.session import description_of
+from robust_bayes.reports import Paragraph
+from robust_bayes.session import statistics_overview
 
 from ...widgets.layouts import column
 from ...widgets.report_view import ReportView
@@ -15,6 +16,6 @@ class StatisticsPage(ModelPage):
     def draw(self) -> None:
         session = self.workspace.current
         if self.is_new("report", session.model):
-            self._report.show_blocks([])
+            self._report.show_blocks([Paragraph("Looking at the gaps…")])
             if session.model:
-                self._report.work_out(lambda: description_of(session, with_cases=True).statistics)
+                self._report.work_out(lambda: statistics_overview(session))

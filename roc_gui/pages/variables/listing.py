@@ -33,9 +33,10 @@ class Listing(GridSource):
         }
         rows = [self._row(own, roles.get(own.variable.name, own.variable.kind)) for own in self.profiles]
         muted = [row[3] in ("ignored", "subject id", "count") for row in rows]
-        shown = [at for at in range(7) if at not in (1, 2) or any(row[at] for row in rows)]
+        self._has_pictures = session.family.uses_bins
+        shown = [at for at in range(6 + self._has_pictures) if at not in (1, 2) or any(row[at] for row in rows)]
         header = [("Variable", "Label", "Unit", "Kind", "States", "Missing", "By class")[at] for at in shown]
-        super().__init__(Grid("", header, [[row[at] for at in shown] for row in rows], len(shown) - 3), muted)
+        super().__init__(Grid("", header, [[row[at] for at in shown] for row in rows], shown.index(4)), muted)
 
     def _row(self, own: Profile, role: str) -> tuple[str, ...]:
         variable = self._used.get(own.variable.name, own.variable)
@@ -45,7 +46,7 @@ class Listing(GridSource):
         return variable.name, own.variable.label, own.variable.unit, role, states, missing, ""
 
     def cells(self, column: int, rows: Ints) -> list[Cell]:
-        if column < len(self.headers) - 1:
+        if column < len(self.headers) - self._has_pictures:
             return super().cells(column, rows)
         return [Cell("", bars=self.pictures.get(row, np.zeros((2, 0)))) for row in rows.tolist()]
 

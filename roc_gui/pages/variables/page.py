@@ -6,14 +6,14 @@ from robust_bayes.evaluation import class_of_interest
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import counted
 from robust_bayes.reports import full_name
-from robust_bayes.session import Session, class_sizes, with_guesses, with_target
+from robust_bayes.session import Session, class_sizes, training_in_a_sentence, with_guesses, with_target
 from robust_bayes.variables import Definition
 
 from ...jobs import LatestJob
-from ...widgets.controls import Choice, Switch, Text
+from ...widgets.controls import Choice, Lead, Switch, Text
 from ...widgets.layouts import caption, column, row
+from ...widgets.notices import Notices
 from ...widgets.plot_view import PlotView
-from ...widgets.report_view import ReportView
 from ...widgets.table_view import TableView
 from ...workspace import Step, follow
 from ..base import Page
@@ -21,14 +21,13 @@ from .editor import VariableEditor
 from .listing import Listing
 from .period import PeriodBar
 
-_NOTES_HEIGHT = 130
-
 
 class VariablesPage(Page):
     def build(self) -> None:
         workspace = self.workspace
         self._guessed_for: object = None
         self._class = Choice(self, "Class", {}, self._choose_class)
+        self._class.setToolTip("The column that you want to predict.")
         self._target = Choice(self, "Target", {}, lambda target: workspace.choose(target=target))
         self._target_caption = caption(self._target)
         self._positive = Choice(self, "Class of interest", {}, self._choose_positive)
@@ -39,7 +38,7 @@ class VariablesPage(Page):
         self._drop = Switch(
             self, "Leave out cases without a class", lambda drop: workspace.choose(drop_unlabelled=drop)
         )
-        self._notes = ReportView(self, workspace, "Notes", self.mend)
+        self._lead, self._notes = Lead(self), Notices(self, self.mend)
         self._table = TableView(self, "Variables", workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._table.setMinimumWidth(250)
@@ -58,7 +57,7 @@ class VariablesPage(Page):
             column(None, self._editor, self._plot, grow=self._plot),
         )
         body = row(None, left, right, shares=(11, 7), spacing=12)
-        column(self, top, self._period, self._drop, self._notes, body, grow=body)
+        column(self, self._lead, top, self._period, self._drop, self._notes, body, grow=body, spacing=6)
 
     def _choose_positive(self, name: str) -> None:
         self.workspace.choose(deciding=self.workspace.current.fitting_rule().with_positive(name))
@@ -153,8 +152,8 @@ class VariablesPage(Page):
         ]
         if session.choices.tune and "tune" in session.family.learning_choices:
             notes.insert(0, Note("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
-        self._notes.show_blocks(notes)
-        self._notes.fit_height(_NOTES_HEIGHT)
+        self._notes.show_notes(notes)
+        self._lead.say(training_in_a_sentence(session))
 
     def _show_listing(self, keep_place: bool) -> None:
         if listing := self._listing:

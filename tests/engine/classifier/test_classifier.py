@@ -8,9 +8,8 @@ import pytest
 import robust_bayes as rb
 from robust_bayes import ColumnOptions, DecisionOptions, Priors, RocError, VariableOptions
 from robust_bayes.models.naive_bayes.document import document_of
-from roc_resources import EXAMPLES
+from roc_resources import EXAMPLES, PARTS, PATIENTS
 
-PATIENTS = EXAMPLES[0]
 WEAK = DecisionOptions(rule="weak")
 
 
@@ -85,7 +84,7 @@ def test_learning_in_parts_gives_exactly_the_classifier_of_the_whole():
 
 def test_the_example_is_what_its_generator_writes_and_its_gaps_matter(tmp_path):
     runpy.run_path(str(Path(__file__).parents[3] / "resources" / "make_examples.py"))["write_examples"](tmp_path)
-    for path in (path for example in EXAMPLES for path in (example.training, example.new_cases)):
+    for path in (*PATIENTS, *PARTS, *(example.path for example in EXAMPLES)):
         assert path.read_text("utf-8") == (tmp_path / path.name).read_text("utf-8")
     assert 0.7 < rb.predict(rb.learn(PATIENTS.training, "diagnosis"), PATIENTS.new_cases).score.coverage < 0.9
 

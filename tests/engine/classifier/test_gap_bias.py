@@ -9,9 +9,8 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes.decisions.tipping import tipping_text
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
-PATIENTS = EXAMPLES[0]
 KINDS = [rb.ClassifierOptions(classifier=kind) for kind in ("paper", "weighted")]
 
 

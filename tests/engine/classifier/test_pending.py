@@ -8,7 +8,7 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes import DecisionOptions
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
 STATES = {"A": list("xyz"), "B": list("xy"), "C": list("wxyz"), "D": list("xy")}
 KINDS = {
@@ -106,7 +106,7 @@ def test_a_hundred_unknown_fields_are_not_enumerated(classes):
 
 
 def test_the_command_line_marks_and_counts_the_cases_that_could_flip(roc_json, tmp_path):
-    patients, out = EXAMPLES[0], tmp_path / "out.csv"
+    patients, out = PATIENTS, tmp_path / "out.csv"
     command = ["learn", patients.training, "--class", "diagnosis", "--test", patients.new_cases, "--predictions", out]
     assert "could_flip" not in roc_json(*command)
     assert "could_flip" not in pd.read_csv(out)

@@ -12,9 +12,8 @@ import robust_bayes as rb
 from robust_bayes.estimators import RobustBayesClassifier
 from robust_bayes.models.naive_bayes import minimizing
 from robust_bayes.variables.cut_points import mdl
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
-PATIENTS = EXAMPLES[0]
 WEIGHTED = rb.ClassifierOptions(classifier="weighted")
 LEARN = ("learn", PATIENTS.training, "--class", "diagnosis", "--classifier", "weighted")
 

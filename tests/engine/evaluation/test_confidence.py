@@ -16,9 +16,7 @@ from robust_bayes.evaluation.measures import score
 from robust_bayes.evaluation.performance import Performance
 from robust_bayes.evaluation.quality import Quality
 from robust_bayes.variables import Cases
-from roc_resources import EXAMPLES
-
-PATIENTS = EXAMPLES[0].training
+from roc_resources import PATIENTS
 
 
 def test_wilsons_interval():
@@ -74,7 +72,7 @@ def test_repeats_narrow_nothing_and_their_spread_is_not_shown_as_an_interval(roc
 
 
 def test_rows_that_only_repeat_a_subject_narrow_nothing():
-    model, new = rb.learn(PATIENTS, "diagnosis"), pd.read_csv(EXAMPLES[0].new_cases)
+    model, new = rb.learn(PATIENTS, "diagnosis"), pd.read_csv(PATIENTS.new_cases)
     once = rb.predict(model, new).confidence_intervals
     apart, together = (
         rb.predict(model, pd.concat([new] * 6), group=each).confidence_intervals for each in (None, "patient id")

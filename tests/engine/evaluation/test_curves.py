@@ -14,9 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import robust_bayes as rb
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
-PATIENTS = EXAMPLES[0]
 WEIGHTED = rb.ClassifierOptions(classifier="weighted")
 EVERYTHING = ("--curves", "--thresholds", "--baselines", "--gap-bias-curve", "--statistics")
 

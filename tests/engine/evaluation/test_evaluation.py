@@ -8,7 +8,7 @@ import robust_bayes as rb
 from robust_bayes import DecisionOptions, FoldOptions, VariableOptions
 from robust_bayes.evaluation.folds import stratified_folds
 from robust_bayes.evaluation.measures import score
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
 
 def test_folds_are_stratified_seeded_and_leave_out_unlabelled_cases():
@@ -24,7 +24,7 @@ def test_folds_are_stratified_seeded_and_leave_out_unlabelled_cases():
     ("binning", "tune"), [("equal-width", False), ("equal-frequency", False), ("mdl", False), ("equal-width", True)]
 )
 def test_each_fold_is_answered_as_if_learned_from_the_other_folds_alone(binning, tune):
-    frame = pd.read_csv(EXAMPLES[0].training)
+    frame = pd.read_csv(PATIENTS.training)
     frame.loc[:3, "diagnosis"] = None
     options = {"variables": VariableOptions(binning=binning), "tune": tune}
     answers = rb.cross_validate(frame, "diagnosis", folds=FoldOptions(folds=3), **options).predictions
@@ -74,8 +74,8 @@ def test_adult_shortcuts_and_gap_costs(adult, roc_json):
 
 
 def test_imputing_and_gap_as_state_equal_learning_from_such_data(roc_json):
-    training, new = (pd.read_csv(path) for path in (EXAMPLES[0].training, EXAMPLES[0].new_cases))
-    found = roc_json("learn", EXAMPLES[0].training, "--class", "last", "--test", EXAMPLES[0].new_cases, "--shortcuts")
+    training, new = (pd.read_csv(path) for path in (PATIENTS.training, PATIENTS.new_cases))
+    found = roc_json("learn", PATIENTS.training, "--class", "last", "--test", PATIENTS.new_cases, "--shortcuts")
     correct = {each["method"]: each["correct"] for each in found["shortcuts"]}
     fills = {"glucose": training["glucose"].mean(), **training[["smoker", "chest pain"]].mode().iloc[0]}
     assert rb.predict(rb.learn(training.fillna(fills), "last"), new.fillna(fills)).score.correct == correct["impute"]
@@ -101,7 +101,7 @@ def test_a_heavy_precision_is_warned_of(shared, adult, roc_json):
 
 
 def test_the_spread_over_repeats_is_their_standard_deviation():
-    found = rb.cross_validate(EXAMPLES[0].training, "diagnosis", folds=FoldOptions(repeats=4))
+    found = rb.cross_validate(PATIENTS.training, "diagnosis", folds=FoldOptions(repeats=4))
     for measure in ("accuracy", "coverage"):
         rates = [getattr(each, measure) for each in found.scores]
         assert getattr(found, measure) == pytest.approx(statistics.mean(rates))
@@ -109,9 +109,9 @@ def test_the_spread_over_repeats_is_their_standard_deviation():
 
 
 def test_the_cost_of_missing_classes_is_the_coverage_gained_by_leaving_those_cases_out(roc_json, write):
-    frame = pd.read_csv(EXAMPLES[0].training)[["sex", "smoker", "chest pain", "diagnosis"]]
+    frame = pd.read_csv(PATIENTS.training)[["sex", "smoker", "chest pain", "diagnosis"]]
     frame.loc[:60, "diagnosis"] = None
-    run = ("learn", write(frame.to_csv(index=False).encode()), "--class", "last", "--test", EXAMPLES[0].new_cases)
+    run = ("learn", write(frame.to_csv(index=False).encode()), "--class", "last", "--test", PATIENTS.new_cases)
     cost = {each["name"]: each for each in roc_json(*run, "--gap-costs")["gap_costs"]}["diagnosis"]
     assert cost["coverage"] == pytest.approx(roc_json(*run, "--drop-unlabelled")["coverage"])
     assert cost["gain"] > 0.05
@@ -119,7 +119,7 @@ def test_the_cost_of_missing_classes_is_the_coverage_gained_by_leaving_those_cas
 
 @pytest.mark.parametrize("tune", [False, True])
 def test_folds_keep_conditional_priors(tune):
-    frame = pd.read_csv(EXAMPLES[0].training)[["smoker", "diagnosis"]]
+    frame = pd.read_csv(PATIENTS.training)[["smoker", "diagnosis"]]
     priors = rb.Priors(precision=500, conditionals={"smoker": {"ill": {"no": 0.99, "yes": 0.01}}})
     answers = rb.cross_validate(frame, "diagnosis", priors=priors, tune=tune).predictions
     rows = np.flatnonzero(answers.owners == 0)

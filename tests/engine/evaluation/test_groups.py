@@ -8,7 +8,7 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes.evaluation import stratified_folds
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
 WEIGHTED = rb.ClassifierOptions(classifier="weighted")
 
@@ -114,7 +114,7 @@ def test_sorted_ages_and_ids_that_do_not_repeat_raise_nothing():
 
 @pytest.mark.parametrize("kind", ["state", "number", "gap"])
 def test_an_attribute_that_gives_the_class_away_is_named(kind, roc, tmp_path):
-    frame = pd.read_csv(EXAMPLES[0].training)
+    frame = pd.read_csv(PATIENTS.training)
     is_ill, noise = frame["diagnosis"] == "ill", np.random.default_rng(0).random(len(frame))
     frame["billed"] = {
         "state": np.where(is_ill ^ (noise < 0.005), "yes", "no"),
@@ -129,7 +129,7 @@ def test_an_attribute_that_gives_the_class_away_is_named(kind, roc, tmp_path):
 
 
 def test_with_many_folds_each_case_still_has_the_answer_of_the_classifier_without_it():
-    frame = pd.read_csv(EXAMPLES[0].training, index_col=0).head(130)
+    frame = pd.read_csv(PATIENTS.training, index_col=0).head(130)
     found = rb.cross_validate(frame, "diagnosis", folds=rb.FoldOptions(folds=130)).predictions
     for case in (0, 57, 129):
         alone = rb.predict(rb.learn(frame.drop(frame.index[case]), "diagnosis"), frame.iloc[[case]])
@@ -149,3 +149,8 @@ def test_leave_one_out_takes_no_more_memory_than_five_folds():
 
     peak(2)  # what is loaded at first need
     assert peak(400) < 1.5 * peak(5)
+
+
+def test_the_dates_of_a_file_in_date_order_are_no_subjects_id(write, roc_json):
+    rows = (f"2026-01-{1 + at // 4:02},{at % 7},{'pq'[at % 3 == 0]}" for at in range(120))
+    assert "subject" not in " ".join(roc_json("learn", write(" / ".join(["seen,a,y", *rows])), "--class", "y")["notes"])

@@ -7,9 +7,8 @@ from sklearn.svm import OneClassSVM
 import robust_bayes as rb
 from robust_bayes import DetectorOptions, ExperimentOptions
 from robust_bayes.models.one_class.neighbours import Neighbours
-from roc_resources import EXAMPLES
+from roc_resources import PARTS
 
-PARTS = EXAMPLES[1]
 SETS = {
     "cancer": ("breast-cancer-wisconsin.data", 2, ["--ignore", "1"]),
     "diabetes": ("pima-indians-diabetes.data", 0, []),

@@ -7,9 +7,9 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes.storage.model_file import checksum
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
-TRAINING, NEW = EXAMPLES[0].training, EXAMPLES[0].new_cases
+TRAINING, NEW = PATIENTS.training, PATIENTS.new_cases
 LEARN = ["learn", TRAINING, "--class", "diagnosis"]
 RULE = ["--threshold", 0.2, "--positive", "ill", "--gap-bias", 3]
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import robust_bayes as rb
-from roc_resources import EXAMPLES
+from roc_resources import PATIENTS
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")
 RISKY = 'note,=v,y / =1+1,-5,+ / @SUM(A1),007,- / "café, ""chaud""",-5,+ / -2+3,007,- / +A1,-5,=x'
@@ -63,9 +63,7 @@ def test_a_write_that_runs_out_of_room_leaves_the_earlier_file_whole(write, tmp_
         "import resource, sys; from roc_cli.main import main; sys.dont_write_bytecode = True\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); sys.exit(main(sys.argv[1:]))"
     )
-    done = run_python(
-        code, "learn", EXAMPLES[0].training, "--class", "last", "--test", EXAMPLES[0].new_cases, flag, earlier
-    )
+    done = run_python(code, "learn", PATIENTS.training, "--class", "last", "--test", PATIENTS.new_cases, flag, earlier)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
     assert "Cannot write" in done.stderr
     assert (earlier.read_bytes(), [path.name for path in tmp_path.iterdir()]) == (b"earlier", [name])

@@ -49,7 +49,7 @@ def forest(classifier: Classifier, target: int) -> Forest:
     return Forest(f"{title}, strongest first" if title == "Evidence" else title, against, classes[target], rows)
 
 
-def findings(classifier: Classifier, chart: Forest) -> str:
+def findings(classifier: Classifier, chart: Forest) -> list[str]:
     idle = [classifier.bounds.terms[at].title for at in idle_terms(classifier)]
     strongest = [row.name for row in chart.rows[:3]]
     sentences = [
@@ -60,14 +60,14 @@ def findings(classifier: Classifier, chart: Forest) -> str:
     if idle and strongest:
         subject = "This adds" if len(idle) == 1 else "These add"
         sentences.append(f"{subject} nothing beyond the others: {named(idle, 5)}.")
-    return " ".join(sentences)
+    return sentences
 
 
 def effects(classifier: Classifier, positive: str | None) -> list[Block]:
     """The forest plot, and its figures as factors on the odds."""
     chart = forest(classifier, target_of(classifier, positive))
     if not chart.rows:
-        return [Paragraph(findings(classifier, chart))]
+        return [Paragraph(" ".join(findings(classifier, chart)))]
     rows = []
     for row in chart.rows:
         rows.append((row.name, row.weight, "", ""))

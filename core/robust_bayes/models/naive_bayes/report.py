@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...answers import Json
-from ...arrays import Floats
+from ...arrays import Floats, Ints
+from ...options import Priors
 from ...phrases import counted, listed, named, number_text, quoted
 from ...reports import (
+    Bars,
     Block,
     Facts,
     GapTest,
@@ -25,9 +27,10 @@ from ...reports import (
     gaps_in_a_sentence,
     share_bars,
 )
-from ...variables import Cases
+from ...variables import Cases, Schema
 from .forest import findings, forest, target_of
 from .model import Classifier
+from .priors import class_prior
 
 _MOST_STATES, _MOST_CLASSES = 16, 4
 
@@ -88,7 +91,7 @@ def weights_report(classifier: Classifier) -> list[Block]:
     pictures = [chart] if chart.rows else []
     return [
         Heading("Weights"),
-        Paragraph(findings(classifier, chart)),
+        Paragraph(" ".join(findings(classifier, chart))),
         *pictures,
         Grid("Weights", ("Attribute", "Weight"), rows),
     ]
@@ -166,3 +169,23 @@ def methods(classifier: Classifier) -> str:
         "The intervals are not confidence intervals.",
     ]
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def prior_in_words(is_edited: bool, precision: float, cases: int) -> tuple[str, str]:
+    weight = f"The prior counts as {precision:,.6g} imaginary cases, beside your {cases:,} real ones."
+    if is_edited:
+        return "RoC starts from the probabilities that you gave.", weight
+    return (
+        "Nothing: RoC starts with an open mind, and lets the data speak.",
+        f"{weight} For most data, just press Next.",
+    )
+
+
+def prior_chart(schema: Schema, priors: Priors, precision: float, sizes: Ints) -> Bars:
+    bars = share_bars(
+        "Real cases of each class, and the prior's imaginary ones", schema.classes, sizes.tolist(), sizes.sum()
+    )
+    added = dict(zip(schema.classes, (precision * class_prior(priors, schema)).tolist(), strict=True))
+    pairs = list(zip(bars.labels, bars.values, strict=True))
+    captions = [f"{real:,} + {added[name]:,.3g}" for name, real in pairs]
+    return bars._replace(captions=captions, added=[added[name] for name, _ in pairs])

@@ -4,11 +4,11 @@ from dataclasses import asdict, field
 
 from ...answers import Json, Measured, Verdict
 from ...options import DecisionOptions, ExperimentOptions, Imputation
-from ...phrases import counted
+from ...phrases import counted, quoted
 from ...progress import Progress
 from ...records import frozen_value
 from ...reports import Block, Grid, Line, Lines, Paragraph
-from .report import IMPUTATIONS, rate_text, rate_texts
+from .report import IMPUTATIONS, rate_text, rate_texts, rates_in_words
 
 
 @frozen_value
@@ -43,7 +43,16 @@ class Comparison:
         return {"results": [asdict(outcome) for outcome in self.results]} | asdict(self.options)
 
     def verdict(self) -> Verdict:
-        return Verdict()
+        most = max(each.missingness for each in self.results)
+        best = max((each for each in self.results if each.missingness == most), key=lambda each: each.tpr or 0)
+        if best.tpr is None:
+            return Verdict()
+        which = (
+            f"With {100 * most:g}% of the entries deleted, {quoted(IMPUTATIONS[best.method])} accepts the most targets."
+        )
+        return Verdict(
+            [*[which] * (len({each.method for each in self.results}) > 1), rates_in_words(best.tpr, best.tnr)]
+        )
 
     def in_a_line(self) -> str:
         (first, *others), options = self.results, self.options

@@ -21,7 +21,7 @@ from . import strangeness
 from .calibration import Votes, judge
 from .detector import Detector
 from .ensemble import NEW
-from .report import rate_texts
+from .report import rate_texts, rates_in_words
 from .targets import Targets
 from .watching import control_chart, p_text, strangest_grid
 
@@ -139,7 +139,17 @@ class Detections:
         return self.report()
 
     def verdict(self) -> Verdict:
-        return Verdict()
+        flagged, judged = int((self.verdicts == _OUTLIER).sum()), int((self.verdicts != _BLANK).sum())
+        if len(self) == 1 or not judged:
+            return Verdict()
+        which = "cases"
+        if len(parts := self._parts()) > 1:
+            (judged, flagged), which = parts["others"], "cases that it did not learn from"
+        share = percent(flagged / judged, 0)
+        sentences = [f"The detector flags {flagged:,} of the {judged:,} {which} ({share})."]
+        if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
+            return Verdict([*sentences, rates_in_words(rates.tpr, rates.tnr)], is_success=(rates.auc or 0) > 0.5)
+        return Verdict(sentences)
 
     def figures(self) -> Json:
         figures: Json = {"cases": len(self), "accepted": int(self.accepted.sum())}

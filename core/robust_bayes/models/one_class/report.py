@@ -2,7 +2,7 @@
 
 from ...answers import Json
 from ...phrases import counted, percent
-from ...reports import Block, Facts, attributes_grid, gap_chart, gap_facts, gap_patterns
+from ...reports import Block, Crowd, Facts, Paragraph, attributes_grid, gap_chart, gap_facts, gap_patterns
 from ...variables import Cases
 from .boundary import gamma_of
 from .detector import Detector
@@ -23,7 +23,15 @@ def statistics(detector: Detector, cases: Cases | None) -> list[Block]:
     facts = gap_facts(own.cases, len(attributes), own.incomplete_cases, sum(own.missing_by_attribute))
     facts[0] = ("Target cases", facts[0][1])
     where = gap_chart(attributes, own.missing_by_attribute, own.cases, cases)
-    return [Facts(facts, headline=True), *where, *([] if cases is None else gap_patterns(attributes, cases))]
+    if cases is None:
+        return [Facts(facts, headline=True), *where]
+    finding = "The normal cases have no gap, so nothing was filled in."
+    if own.incomplete_cases:
+        finding = (
+            f"{percent(own.incomplete_cases / own.cases, 0)} of the normal cases have a gap, and none was dropped. "
+            "Filling them is safe unless values went unrecorded because they were unusual."
+        )
+    return [Paragraph(finding), Facts(facts, headline=True), *where, *gap_patterns(attributes, cases)]
 
 
 def _option_facts(ensemble: Ensemble) -> list[tuple[str, str]]:
@@ -82,3 +90,12 @@ def rate_text(value: float | None, error: float | None = None) -> str:
 
 def rate_texts(tpr: float | None, tnr: float | None, auc: float | None) -> dict[str, str]:
     return {"Targets accepted (TPR)": percent(tpr, 1), "Outliers caught (TNR)": percent(tnr, 1), "AUC": rate_text(auc)}
+
+
+def rates_in_words(tpr: float, tnr: float | None) -> str:
+    caught = "" if tnr is None else f", and catches {percent(tnr, 0)} of the others"
+    return f"It accepts {percent(tpr, 0)} of the normal cases{caught}."
+
+
+def acceptance_chart(rate: float) -> Crowd:
+    return Crowd("Of 100 normal cases", 1 - rate, "flagged: false alarms", "accepted")

@@ -1,0 +1,54 @@
+"""The idea of RoC in one picture: three cases, each with the interval that the gaps allow."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ... import theme
+
+Role, Side = QPalette.ColorRole, Qt.AlignmentFlag
+_CASES = (
+    ("Case A", 0.68, 0.91, "ill, whatever the gaps hide"),
+    ("Case B", 0.06, 0.22, "healthy, whatever they hide"),
+    ("Case C", 0.37, 0.66, "undecided: they could tip it"),
+)
+
+
+class Illustration(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Three cases and their probabilities of illness")
+        self.setAccessibleDescription(
+            "; ".join(f"{name}, {low:.0%} to {high:.0%}: {words}" for name, low, high, words in _CASES)
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumHeight(5 * self.fontMetrics().height())
+        self.setMaximumHeight(12 * self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, metrics = self.palette(), self.fontMetrics()
+        left = metrics.horizontalAdvance("Case A") + 20
+        right = self.width() - max(metrics.horizontalAdvance(words) for *_, words in _CASES) - 24
+        step, (healthy, ill, *_) = (self.height() - metrics.height() - 6) / len(_CASES), theme.series_colours(palette)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for at, (name, low, high, words) in enumerate(_CASES):
+                line, middle = QRectF(0, at * step, self.width(), step), (at + 0.5) * step
+                painter.setPen(palette.color(Role.Text))
+                painter.drawText(line, Side.AlignVCenter, name)
+                painter.drawText(line.adjusted(right + 16, 0, 0, 0), Side.AlignVCenter, words)
+                colour = (
+                    QColor(ill) if low > 0.5 else QColor(healthy) if high < 0.5 else palette.color(Role.PlaceholderText)
+                )
+                for start, end, shade in ((0, 1, theme.tinted(palette.color(Role.Text), 0.1)), (low, high, colour)):
+                    painter.setPen(QPen(shade, 11, c=Qt.PenCapStyle.RoundCap))
+                    painter.drawLine(*(QPointF(left + (right - left) * each, middle) for each in (start, end)))
+            painter.setPen(QPen(palette.color(Role.PlaceholderText), 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QPointF((left + right) / 2, step / 4), QPointF((left + right) / 2, 3 * step))
+            scale = QRectF(left - 6, 3 * step, right - left + 12, metrics.height() + 4)
+            for side, text in (
+                (Side.AlignLeft, "0%"),
+                (Side.AlignHCenter, "50% likely to be ill"),
+                (Side.AlignRight, "100%"),
+            ):
+                painter.drawText(scale, side | Side.AlignVCenter, text)

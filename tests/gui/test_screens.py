@@ -1,0 +1,77 @@
+"""What every page owes every user: few notes, a finding first, and a way through by the keyboard."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, QTableView
+
+from robust_bayes.reports import ControlChart
+from roc_gui.widgets.notices import Notice
+from roc_gui.widgets.plot_view import PlotView
+
+CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, QTableView)
+
+
+def test_like_warnings_are_one_with_one_button_and_hide_no_other(user, write):
+    names = [f"q{at}" for at in range(14)]
+    answers = ("yes", "no", "Y", "N", "yes", "no")
+    rows = [
+        ",".join([*(answers[(n + at) % 6] for at in range(14)), str(n % 9 or -999), "pq"[n % 2]]) for n in range(60)
+    ]
+    user.open(write(" / ".join([",".join([*names, "dose", "class"]), *rows])))
+    assert len(user.visible(Notice)) == 2
+    assert "Likewise" in user.text()
+    user.click("All 15 notes")
+    assert len(user.visible(Notice)) == 15
+    user.click("Fewer notes")
+    user.click("Merge them")
+    assert {user.session.definition.profiles[name].variable.size for name in names} == {2}
+    assert [("-999" in each.accessibleName()) for each in user.visible(Notice)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("title", "mends"), [("A chest-pain clinic", ["Treat as"]), ("A staff survey", ["Treat as", "A column"])]
+)
+def test_a_classifiers_example_is_mended_by_its_buttons_and_then_shows_its_point(user, title, mends):
+    user.click(title)
+    assert "Synthetic" in user.text()
+    for mend in mends:
+        user.click(mend)
+    user.go_to(5)
+    assert "The gaps go with the class" in user.text()
+    user.go_to(7)
+    assert not [note.text for note in user.session.notes if note.warning]
+    assert user.conductor.step_page.title() == "Congratulations!"
+    assert 0.5 < user.session.results[-1].answer.coverage < 0.95
+
+
+def test_the_monitoring_example_shows_the_wear_by_next_alone(user):
+    user.click("A pump's sensors")
+    user.go_to(6)
+    (chart,) = (each.chart for each in user.visible(PlotView) if isinstance(each.chart, ControlChart))
+    flagged = [height > 0 for height in chart.heights]
+    assert sum(flagged[250:400]) < 20 < 45 < sum(flagged[-50:])
+
+
+def reached_by_tab(user):
+    user.keys("Shift")
+    reached = []
+    while (focused := user.wizard.focusWidget()) not in reached[1:]:
+        reached.append(focused)
+        QTest.keyClick(focused, Qt.Key.Key_Tab)
+    return reached
+
+
+@pytest.mark.parametrize("title", ["A chest-pain clinic", "A pump's sensors"])
+def test_tab_reaches_every_control_and_every_plot_has_a_name(user, title):
+    user.click(title)
+    for step in range(1, 8):
+        user.go_to(step)
+        tabs = [bar.tabText(at) for bar in user.visible(QTabBar) for at in range(bar.count()) if bar.isTabVisible(at)]
+        for tab in tabs or [None]:
+            tab and user.tab(tab)
+            reached = reached_by_tab(user)
+            controls = (each for kind in CONTROLS for each in user.visible(kind) if each.isEnabled())
+            whole = (each for each in controls if not isinstance(each.parent(), CONTROLS))
+            assert [each.accessibleName() or each.text() for each in whole if each not in reached] == [], (step, tab)
+            assert all(plot.accessibleName() and plot.accessibleDescription() for plot in user.visible(PlotView))
