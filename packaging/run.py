@@ -28,7 +28,7 @@ def test(arguments: "list[str]") -> int:
     if subprocess.call([python, "-c", "import PySide6.QtWidgets"]) and not os.environ.get("CI"):
         print("Qt's system libraries are absent (docs/installing.md lists them), so the wizard is NOT tested.")
         arguments = ["-p", "no:pytest-qt", "-W", "ignore:Unknown config option", "--ignore", "tests/gui", *arguments]
-    return subprocess.call([python, "-m", "pytest", *arguments], cwd=ROOT)
+    return subprocess.call([python, "-m", "pytest", "--numprocesses=auto", "--dist=worksteal", *arguments], cwd=ROOT)
 
 
 def main(arguments: "list[str]") -> int:

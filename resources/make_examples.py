@@ -85,7 +85,7 @@ def survey(random: np.random.RandomState, size: int) -> Columns:
     """As a survey tool exports it, with the questions in a second row. The least content skip the most."""
     content = random.normal(size=size)
     years = random.exponential(6, size).clip(0, 35).round().astype(int)
-    left = random.random_sample(size) < 1 / (1 + np.exp(1.0 + 1.9 * content + 0.08 * years))
+    left = random.random_sample(size) < 1 / (1 + np.exp(0.5 + 3 * content + 0.08 * years))
     steps = np.array(["Strongly disagree", "Disagree", "Neither", "Agree", "Strongly agree"])
 
     def opinion(weight: float, skipped: float) -> Any:
@@ -99,9 +99,9 @@ def survey(random: np.random.RandomState, size: int) -> Columns:
         ("ResponseId", "Response ID"): [f"R_{random.randint(16**6):06x}" for _ in range(size)],
         ("Q1", "In which department do you work?"): random.choice(["Care", "IT", "Office", "Sales"], size),
         ("Q2", "How many years have you worked here?"): _hide(random, years, 0.06),
-        ("Q3_1", "My manager listens to me"): opinion(0.9, 0.1),
+        ("Q3_1", "My manager listens to me"): opinion(1.0, 0.06),
         ("Q3_2", "My workload is reasonable"): opinion(0.6, 0.05),
-        ("Q3_3", "I can see a future here"): opinion(1.1, 0.08),
+        ("Q3_3", "I can see a future here"): opinion(1.3, 0.04),
         ("Q4", "How fair is your pay, from 1 to 5?"): _either(random, np.where(pay < 3, 0.25, 0.06), size, 99, pay),
         ("Q5", "Which of these do you use?"): [",".join(perks[each]) or "None of these" for each in used],
         ("left", "Left within a year"): np.where(left, "Yes", "No"),

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from robust_bayes.choices import Choices
 from robust_bayes.errors import RocError
 from robust_bayes.progress import Progress
-from robust_bayes.session import Project, Session, check_links, open_project
+from robust_bayes.session import Project, Session, check_links, held_to_outline, open_project, with_data
 from robust_bayes.storage import looks_like_model, looks_like_project, read_unfinished_run, write_bytes
 from roc_resources import Example
 
@@ -44,7 +44,7 @@ class Opener:
         def use(path: Path) -> None:
             workspace.notes, workspace.saved.work = (), None
             with QSignalBlocker(workspace):
-                workspace.show(workspace.current.with_data([str(path.absolute())]))
+                workspace.show(with_data(workspace.current, [str(path.absolute())]))
             workspace.step_wanted.emit(0)
 
         dialogs.choose_file(self._window, workspace.settings, "Choose the data", dialogs.DATA_FILES, use)
@@ -135,4 +135,4 @@ def _new(path: Path, branch: str = Choices.branch, **more: Any) -> Project:
 def _first_steps(session: Session, is_resumed: bool) -> list[Step]:
     if session.is_loaded:
         return [Session.learned] if is_resumed else [Session.learned, Session.with_saved_rule]
-    return [*[check_links] * is_resumed, Session.read, Session.fitting_table, Session.defined]
+    return [*[check_links] * is_resumed, Session.read, held_to_outline, Session.fitting_table, Session.defined]

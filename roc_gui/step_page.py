@@ -87,6 +87,7 @@ class StepPage(QWizardPage):
         """So that Enter goes on, and never quits."""
         forward = self.wizard().button(QWizard.WizardButton.NextButton)
         if self.page and self.isVisible():
+            order_tabs_by_layout(self)
             usable = (
                 each for each in (forward, *tab_stops(self.page.layout())) if each.isVisible() and each.isEnabled()
             )

@@ -78,6 +78,7 @@ class Workspace(QObject):
             session = keeping_history(self.session, session, repeat_command)
             if can_undo and session.choices != self.session.choices:
                 self.history.leave(self.session, self.step)
+                self.notes = ()  # they have been seen
         self.session, self.error, self.message, self.stopped = session, error, message, error is not None
         self.rescue.keep(Project(session, self.saved.holds_data) if session else None)
         self.changed.emit()

@@ -93,3 +93,10 @@ def thrifty(values: Ints) -> Ints:
     """Many values that are all alike, in no memory. The result may be read-only."""
     is_flat = len(values) > PIECE and values[0] == values[-1] and (values == values[0]).all()
     return np.broadcast_to(values[0], len(values)) if is_flat else values
+
+
+def distinct_rows(table: Ints | Floats) -> tuple[Ints, Ints]:
+    """The first of each distinct row, and which of them each row is. As bytes they sort many times as fast."""
+    cells = np.ascontiguousarray(table)
+    _, first, which = np.unique(cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel(), True, True)
+    return first, which

@@ -15,6 +15,12 @@ def shortened(text: str, length: int) -> str:
     return one_line(text if len(text) <= length else text[: length - 1] + "…")
 
 
+def abridged(text: str, length: int) -> str:
+    """Shortened in the middle, as the questions of a survey often differ only at their ends."""
+    head = (length - 1) // 3
+    return one_line(text if len(text) <= length else f"{text[:head]}…{text[head + 1 - length :]}")
+
+
 def quoted(text: str) -> str:
     return f'"{shortened(text, 80)}"'
 

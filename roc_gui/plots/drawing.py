@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from robust_bayes.phrases import one_line, shortened
+from robust_bayes.phrases import abridged, shortened
 from robust_bayes.reports import (
     Bars,
     BiasCurve,
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MARKERS = "osD^"
-_CHARACTERS_PER_INCH = 12
+_CHARACTERS_PER_INCH, _MOST_STATE_CHARACTERS = 12, 18
 _CORNER_INCHES = 0.6  # the wizard puts a button there
 
 
@@ -88,10 +88,12 @@ def _label_rows(axes: Axes, labels: Sequence[str]) -> float:
     width, height = _inches(axes)
     size = min(9, max(5.5, 62 * (height - 0.8) / len(labels)))
     across, has_room = max(int(width * 6), 8), (height - 0.8) / len(labels) > 0.32
-    unbroken = (one_line(label).replace(", ", ",\N{NO-BREAK SPACE}") for label in labels)  # a bin stays on one line
+    unbroken = (
+        abridged(label, 2 * across - 6).replace(", ", ",\N{NO-BREAK SPACE}") for label in labels
+    )  # a bin stays on one line
     wrapped = [textwrap.fill(label, across, max_lines=2, placeholder="…") for label in unbroken]
     axes.set_yticks(
-        range(len(labels)), wrapped if has_room else [shortened(label, across) for label in labels], fontsize=size
+        range(len(labels)), wrapped if has_room else [abridged(label, across) for label in labels], fontsize=size
     )
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
@@ -154,6 +156,8 @@ def _ranges(axes: Axes, chart: Ranges, colours: Colours) -> None:
 def _forest(axes: Axes, chart: Forest, colours: Colours) -> None:
     size = _label_rows(axes, [row.name for row in chart.rows])
     reach = max(0.3, *(abs(each) for row in chart.rows for each in row.best))
+    longest = min(max(len(state) for row in chart.rows for state in row.states), _MOST_STATE_CHARACTERS)
+    margin = min(0.075 * (longest + 1) / (0.58 * _inches(axes)[0]), 0.3)  # the share of the axis that a label takes
     for at, row in enumerate(chart.rows):
         order = np.argsort(row.best)
         lower, best, upper = (np.array(each)[order] for each in (row.lower, row.best, row.upper))
@@ -170,14 +174,19 @@ def _forest(axes: Axes, chart: Forest, colours: Colours) -> None:
             }
             backing = {"facecolor": colours.background, "alpha": 0.75, "linewidth": 0, "pad": 1}
             axes.annotate(
-                shortened(row.states[state], 20), (end, at), va="center", size=size - 1, bbox=backing, **place
+                abridged(row.states[state], _MOST_STATE_CHARACTERS),
+                (end, at),
+                va="center",
+                size=size - 1,
+                bbox=backing,
+                **place,
             )
     if chart.rows[0].weight:
         weights = axes.secondary_yaxis("right")
         weights.set_ticks(range(len(chart.rows)), [row.weight for row in chart.rows], fontsize=size)
         weights.tick_params(length=0)
         weights.set_ylabel("weight")
-    axes.set_xlim(-1.7 * reach, 1.7 * reach)
+    axes.set_xlim(-1.15 * reach / (1 - 2 * margin), 1.15 * reach / (1 - 2 * margin))
     axes.axvline(0, color=colours.text, linewidth=0.8)
     axes.set_xlabel(f"← {shortened(chart.against, 24)}      log-odds      {shortened(chart.towards, 24)} →")
     axes.set_yticks(np.arange(len(chart.rows)) + 0.5, minor=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from robust_bayes.answers import CaseAnswers, Field
 from robust_bayes.arrays import Floats, Ints, pieces
-from robust_bayes.phrases import shortened
+from robust_bayes.phrases import abridged
 from robust_bayes.progress import Progress
 from robust_bayes.tables import Column
 
@@ -35,7 +35,7 @@ class AnswerSource:
                 "Unseen value in", lambda rows: list(map(Cell, matched.flags(rows))), lambda _: ~matched.flagged()
             )
             self._columns.append(flags)
-        titles = {matched.sources.get(each.name): shortened(each.title, 34) for each in schema.attributes}
+        titles = {matched.sources.get(each.name): abridged(each.title, 34) for each in schema.attributes}
         self._columns += [
             _own_column(column, titles.get(column.name, column.name))
             for column in table.columns

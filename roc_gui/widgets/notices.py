@@ -48,9 +48,9 @@ class Notice(QWidget):
 class Notices(QWidget):
     """Hidden while it has nothing to say. The first warnings show, merged, and one line opens all the rest."""
 
-    def __init__(self, parent: QWidget, mend: Callable[[Remedy], None] | None = None) -> None:
+    def __init__(self, parent: QWidget, mend: Callable[[Remedy], None] | None = None, folds: bool = True) -> None:
         super().__init__(parent)
-        self._mend = mend
+        self._mend, self._folds = mend, folds
         self._layout = column(self)
         self._layout.setSpacing(4)
         self._shown: tuple[Sequence[Note], bool] = ([], False)
@@ -74,8 +74,10 @@ class Notices(QWidget):
 
     def _draw(self) -> None:
         notes, are_errors = self._shown
-        groups = like_notes(notes)
-        leading = groups if len(groups) <= _FEW else [each for each in groups if each[0].warning][:_FEW]
+        groups = like_notes(notes) if self._folds else [[note] for note in notes]
+        leading = (
+            groups if len(groups) <= _FEW or not self._folds else [each for each in groups if each[0].warning][:_FEW]
+        )
         is_whole = len(leading) == len(notes)
         shown = [note for each in groups for note in in_full(each)] if self._is_open else list(map(in_brief, leading))
         clear(self._layout)

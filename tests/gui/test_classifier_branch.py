@@ -200,6 +200,7 @@ def test_tune_shows_what_it_chose(example, card, kind):
     example.go_to(3)
     example.click("Tune")
     assert "Attributes dropped" in example.text()
+    example.click("I know more")
     assert example.named("Attribute").count() == len(example.session.model.attributes)
     example.go_to(2)
     assert "Tuning is on" in example.text()

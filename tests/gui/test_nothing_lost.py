@@ -126,7 +126,7 @@ def test_choices_are_restored_after_a_kill(new_user, write):
     user.tab("Cases")
     user.pick("Try it on", "Cross-validation")
     assert user.named("Folds").text() == "7"
-    assert len(user.session.runs) == 1
+    assert [bool(run.question.deciding.costs) for run in user.session.runs] == [False, True]
     assert "restored" not in new_user().text(), "a live run is not a crashed one"
 
 

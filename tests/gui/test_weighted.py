@@ -62,8 +62,8 @@ def test_caution_and_gaps_as_evidence_reach_the_classifier(example):
 @pytest.mark.parametrize(
     ("idle", "sentence"),
     [
-        (["coin"], 'This adds nothing beyond the others: "coin".'),
-        (["coin", "die"], 'These add nothing beyond the others: "coin" and "die".'),
+        (["coin"], 'This adds little or nothing beyond the others: "coin".'),
+        (["coin", "die"], 'These add little or nothing beyond the others: "coin" and "die".'),
     ],
 )
 def test_learning_leads_with_the_forest_plot_and_names_what_adds_nothing(user, write, idle, sentence):
@@ -73,7 +73,8 @@ def test_learning_leads_with_the_forest_plot_and_names_what_adds_nothing(user, w
     frame = pd.DataFrame(cases, columns=["sign", "coin", "die", "y"])[["sign", *idle, "y"]]
     user.open(write(frame.to_csv(index=False).encode()))
     user.go_to(4)
-    assert f'The strongest evidence comes from "sign". {sentence}' in user.text()
+    assert 'The strongest evidence comes from "sign".' in user.text()
+    assert sentence in user.text()
     plot = user.named("What was learned")
     assert isinstance(plot.chart, Forest)
     (row,) = plot.chart.rows

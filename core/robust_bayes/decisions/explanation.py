@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..options import DecisionOptions
-from ..phrases import interval_text, listed, named, one_line, percent, quoted, shortened
+from ..phrases import abridged, interval_text, listed, named, one_line, percent, quoted, shortened
 from ..records import frozen_value
 from ..reports import MOST_BARS, Block, Grid, Heading, Paragraph, Ranges, Risk, Span
 from .pending import Pending
@@ -98,7 +98,7 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     return Ranges(
         "Evidence" + (f" (strongest {_MOST_EVIDENCE} of {len(spoken):,})" if len(spoken) > _MOST_EVIDENCE else ""),
         f"← {quoted(shortened(left, 14))}   log-odds   {quoted(shortened(right, 14))} →",
-        [f"{shortened(item.title, 22)}: {item.state}" if item.state else item.title for item in items],
+        [f"{abridged(item.title, 22)}: {item.state}" if item.state else item.title for item in items],
         [Span("", lower, upper)],
         scale="around zero",
     )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..phrases import counted, percent, quoted, shortened
+from ..phrases import abridged, counted, percent, quoted, shortened
 from ..reports import Block, Grid, Paragraph
 
 _MOST_TESTS, _MOST_RESULTS = 3, 12
@@ -59,7 +59,9 @@ class Pending(NamedTuple):
         if not self.next_tests:
             return ""
         unknown = counted(len(self.next_tests), "unknown value")
-        return f"But its {unknown} could change the answer." if self.could_flip else f"Its {unknown} cannot change it."
+        return (
+            f"But its {unknown} could change the answer." if self.could_flip else f"Its {unknown} cannot change that."
+        )
 
     def in_words(self, focus: int, name: str) -> str:
         """With the range of the class at `focus`."""
@@ -83,7 +85,7 @@ class Pending(NamedTuple):
             for at, each in enumerate(result for result in test.results if result in likeliest):
                 answer = (each.predicted or undecided) + " (changed)" * each.changes_answer
                 shares = (percent(share, 0) for share in (each.chance, each.probability[focus]))
-                rows.append(("" if at else shortened(test.title, 40), each.state, answer, *shares))
+                rows.append(("" if at else abridged(test.title, 40), each.state, answer, *shares))
         header = ("Test", "If it is", "The answer is", "Chance", f"p({shortened(name, 14)})")
         grids = [Grid("What the next result would mean", header, rows, 3)] if rows else []
         return [Paragraph(self.in_words(focus, name)), *grids]

@@ -22,6 +22,7 @@ from .performance import Performance
 from .quality import Quality
 
 COMMONEST, LOGISTIC = "commonest", "logistic"
+_LEAST_LEAD = 0.001  # in AUC; a smaller one may be sure, and still does not matter
 _TITLES = {COMMONEST: "The commonest class", LOGISTIC: "Logistic regression"}
 
 
@@ -50,7 +51,7 @@ class Baseline(NamedTuple):
     def sign(self) -> int:
         """1 where we are clearly ahead, and −1 where we are clearly behind."""
         low, high = self.difference_interval or (0, 0)
-        return (low > 0) - (high < 0)
+        return ((low > 0) - (high < 0)) * (abs(self.difference or 0) >= _LEAST_LEAD)
 
 
 class Baselines(NamedTuple):
@@ -93,7 +94,9 @@ class Baselines(NamedTuple):
         behind, ahead = (listed(each.words for each in self.others if each.sign == sign) for sign in (-1, 1))
         findings = [f"This classifier loses to {behind}." if behind else "No model clearly beats this classifier."]
         findings += [f"It beats {ahead}."] * bool(ahead)
-        findings += ["The other differences are within chance."] * (not all(each.sign for each in self.others))
+        findings += ["The other differences are within chance, or under 0.001."] * (
+            not all(each.sign for each in self.others)
+        )
         remark = f"The lead is this classifier's AUC less the other's, paired, with every case answered. {logistic.HOW}"
         return [
             Grid("Against the usual models, on the same cases", header, rows),

@@ -79,7 +79,7 @@ class Thresholds(NamedTuple):
             finding = f"At {where}, the classifier does better than acting on all cases or on none."
         return (
             f"{finding} Net benefit (Vickers and Elkin, 2006) is the share of cases rightly found, less the share of "
-            "false alarms times the threshold's odds."
+            "false alarms times the threshold's odds. It takes a referred case at its best estimate."
         )
 
     def report(self) -> list[Block]:

@@ -10,6 +10,7 @@ from ..phrases import counted, percent, quoted
 from .performance import Performance
 
 _GRADES = ((0.9, "very well"), (0.8, "well"), (0.7, "fairly well"), (0.6, "only weakly"), (0, "only very weakly"))
+_SELDOM = 0.25
 _FEW_EVENTS, _FEW_OF_A_CLASS = 50, 10
 
 
@@ -24,7 +25,7 @@ def verdict_on(performance: Performance) -> Verdict:
         f"Its likeliest class is right for {percent(quality.overall_accuracy, 1)} of the cases, against "
         f"{percent(by_guessing, 1)} for always answering {commonest}."
     )
-    cautions = list(_too_few(performance))
+    cautions = [*_too_few(performance), *_seldom_found(performance)]
     if quality.auc is not None and not beats_guessing:
         advice = ", though another threshold may still be of use" if ranks_well else ""
         cautions.insert(0, f"it is no better than always answering {commonest}{advice}")
@@ -53,6 +54,20 @@ def _guarantee(performance: Performance) -> str:
     if not pooled.decided:
         return f"No answer stands {sure}, so the decided cases have no measures."
     return f"For {percent(pooled.coverage, 1)} of the cases, the answer stands {sure}."
+
+
+def _seldom_found(performance: Performance) -> Iterator[str]:
+    """High accuracy can hide that the rule hardly ever names the class that matters."""
+    pooled = performance.pooled
+    own = pooled.per_class()[performance.positive]
+    if (
+        len(pooled.classes) == 2
+        and pooled.decided
+        and own.worst_sensitivity is not None
+        and own.worst_sensitivity < _SELDOM
+    ):
+        found = percent(own.worst_sensitivity, 0)
+        yield f"this rule finds only {found} of the cases of {quoted(own.name)}, and a lower threshold would find more"
 
 
 def _too_few(performance: Performance) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Ints, at_rows, or_ones, tally
-from ..phrases import counted, listed, named, percent, shortened
+from ..phrases import abridged, counted, listed, named, percent
 from ..variables import Cases, Variable
 from .blocks import Block, Chart, GapMap, Grid, Paragraph
 from .data import MOST_BARS, class_heading, share_bars
@@ -37,7 +37,7 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
     for index in worst[:MOST_BARS]:
         gaps = np.interp(edges, reached, np.append(0, (_gaps(cases, attributes[index]) * counts).cumsum()))
         shares.append((np.diff(gaps.round()) / np.diff(edges)).tolist())
-        labels.append(f"{shortened(attributes[index].title, 28)} ({percent(missing[index] / total, 1)})")
+        labels.append(f"{abridged(attributes[index].title, 28)} ({percent(missing[index] / total, 1)})")
     title = "Map of the gaps" + (f" (worst {MOST_BARS} of {len(worst):,})" if len(worst) > MOST_BARS else "")
     return [GapMap(title, labels, shares, total)]
 
@@ -65,7 +65,7 @@ def gap_patterns(attributes: Sequence[Variable], cases: Cases) -> list[Block]:
     commonest, rows = np.argsort(-sizes, kind="stable")[:_MOST_PATTERNS], []
     for case, size in zip(firsts[commonest], sizes[commonest].tolist(), strict=True):
         one = cases.take(np.array([case]))
-        names = listed((shortened(each.title, 24) for each in gappy if _gaps(one, each)[0]), 4)
+        names = listed((abridged(each.title, 30) for each in gappy if _gaps(one, each)[0]), 4)
         rows.append((names or "(nothing)", f"{size:,}", percent(size / cases.total, 1)))
     title = "Patterns of gaps" + (f" (commonest {len(rows)} of {len(sizes):,})" if len(sizes) > len(rows) else "")
     return [Grid(title, ("Missing together", "Cases", "Share"), rows)]

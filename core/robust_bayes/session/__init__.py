@@ -6,6 +6,7 @@ from .daily_use import with_usage
 from .following import due_follow_ups, follow_up, is_quick, is_quick_to_validate
 from .guessing import class_sizes, with_guesses, with_target
 from .log import check_log_name, keeping_history, write_log
+from .other_data import held_to_outline, with_data
 from .presenting import (
     description_of,
     figures_of,
@@ -34,6 +35,7 @@ from .runs import (
     MOST_COMPARED,
     comparison_of,
     find_run,
+    is_of_other_data,
     renamed,
     restored,
     run_of,

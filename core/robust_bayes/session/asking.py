@@ -11,7 +11,6 @@ from ..options import DecisionOptions, FoldOptions
 from ..phrases import quoted
 from ..progress import Progress, silent
 from ..readers.reading import held_or_at
-from ..tables import Table
 from ..variables import Entries, Matched, Schema, match, match_typed
 from .following import can_follow, follow_up, still_valid
 from .result import Result
@@ -80,7 +79,7 @@ def _cases(session: Session, schema: Schema, subject: CaseFile | TypedCase | Unl
         return match_typed(schema, subject.values)
     if isinstance(subject, CaseFile):
         table = schema.read(held_or_at(subject.path, session.held, progress), subject.reading, progress)
-        if session.table and _same_source(table, session.table):
+        if session.is_own_data(table):
             text = "These are the training cases, so their score flatters. Cross-validation gives a fair one."
             table = table.noting(Note(text, warning=True))
         matched = match(schema.with_missing(subject.missing), table, subject.mapping, progress)
@@ -95,8 +94,3 @@ def _cases(session: Session, schema: Schema, subject: CaseFile | TypedCase | Unl
         raise RocError(f"Every case has a value of {quoted(column.name)}, so none is left to classify.")
     table = replace(session.definition.table.take(rows), notes=(), has_names=True)
     return match(schema, table, {column.name: ""}, progress)
-
-
-def _same_source(table: Table, training: Table) -> bool:
-    paths = {path.resolve() for path in training.paths}
-    return table.paths[0].resolve() in paths and table.reading.sheet == training.reading.sheet

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import chain
 from pathlib import Path
 
 from ..choices import Choices
@@ -32,7 +31,7 @@ from .methods import FOR_THE_AUTHORS, flow_of_cases, methods_paragraph, validati
 from .presenting import description_of, final_verdict, paragraph_of, result_blocks, result_title
 from .result import Result, Superseded
 from .run import Session
-from .runs import runs_report
+from .runs import runs_report, value_text
 
 Repeater = Callable[[Choices, Result | None], str]
 """Gives the command that repeats a run, or one of its results."""
@@ -54,7 +53,7 @@ def _files(checksums: Mapping[Path, str], table: Table | None = None) -> list[Bl
 def _option_facts(choices: Choices) -> list[Block]:
     groups = [choices, *(each for each in vars(choices).values() if isinstance(each, Options))]
     plain = ((each, value) for group in groups for each, value in changed(group) if not each.keys)
-    facts = {(each.title.capitalize(), ", ".join(map(str, chain(*each.entries(value))))): None for each, value in plain}
+    facts = {(each.title.capitalize(), value_text(value) or "none"): None for each, value in plain}
     return [Heading("Options that were set", 3), Facts(list(facts))] if facts else []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..choices import CaseFile
+from ..choices import CaseFile, Experiment
 from ..options import FoldOptions
 from ..phrases import counted, listed, named, quoted
 from ..reports import INDENT, Block, Grid, Paragraph
@@ -64,7 +64,18 @@ def _left_out(session: Session) -> Iterator[str]:
         yield f"Not used: {named(aside, 30)}."
 
 
+def _experiment_methods(asked: Experiment) -> str:
+    own = asked.options
+    rates = listed((f"{100 * each:g}%" for each in own.missingness), 20)
+    design = f"The targets were cross-validated in {own.repeats} × {own.folds} folds (seed {own.seed})."
+    methods = "each of the four imputation methods filled the same gaps" if asked.all_methods else "they were imputed"
+    deleting = f" Entries of the training targets were deleted at random, at {rates}, and {methods}."
+    return design + deleting * (asked.all_methods or any(own.missingness))
+
+
 def validation_methods(session: Session) -> list[Block]:
+    if experiments := [own for each in session.results if isinstance(own := each.question.subject, Experiment)]:
+        return [Paragraph(" ".join(map(_experiment_methods, experiments)))]
     scored = [each for each in session.results if each.is_scored] if "deciding" in session.family.asking_choices else []
     if not scored:
         return []

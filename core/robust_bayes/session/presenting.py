@@ -48,15 +48,19 @@ def verdict_of(session: Session, result: Result) -> Verdict:
 
 def _last_tested(session: Session) -> Result | None:
     """The latest result that was scored on other cases than the training ones."""
-    own = set(session.table.paths if session.table else ())
-    return next((each for each in reversed(session.results) if each.is_scored and not own & set(each.paths)), None)
+    tested = (each for each in reversed(session.results) if each.is_scored and not session.is_tried_on_own_data(each))
+    return next(tested, None)
 
 
 def final_verdict(session: Session) -> Verdict:
     if "deciding" not in session.family.asking_choices:
         return session.results[-1].answer.verdict() if session.results else Verdict()
     untested = Verdict(["The classifier has not been tried on new cases whose class is known."], is_success=False)
-    return verdict_of(session, tested) if (tested := _last_tested(session)) else untested
+    if (tested := _last_tested(session)) is None:
+        return untested
+    verdict = verdict_of(session, tested)
+    source = f"the cases of {tested.paths[0].name}" if tested.paths else "cross-validation"
+    return verdict._replace(sentences=[*verdict.sentences, f"These figures come from {source}."])
 
 
 def result_title(result: Result) -> str:
@@ -105,7 +109,11 @@ def statistics_overview(session: Session) -> list[Block]:
     if not isinstance(first, Paragraph):
         return [first, *rest]
     *opening, last = first.text.rsplit(". ", 1)
-    return [*headline_of(Verdict([*(f"{each}." for each in opening), last])), *rest]
+    sentences = [*(f"{each}." for each in opening), last]
+    if session.unlabelled and session.choices.drop_unlabelled:
+        left_out = counted(session.unlabelled, "case")
+        sentences.append(f"Left out for want of a class: {left_out}. They may differ, and no result speaks for them.")
+    return [*headline_of(Verdict(sentences)), *rest]
 
 
 def summary_blocks(session: Session) -> list[Block]:

@@ -16,12 +16,13 @@ from ..phrases import listed
 from ..progress import Progress, silent
 from ..readers.reading import files_of
 from ..records import record
-from ..storage import Archive, AskedV1, EarlierV1, FileV1, HeldV1, ProjectV1, RunV1, require
+from ..storage import Archive, AskedV1, EarlierV1, FileV1, HeldV1, OutlineV1, ProjectV1, RunV1, require
 from ..tables import STANDARD_INPUT, File, Packed
 from ..version import __version__
 from .asking import caught_up
 from .guessing import with_guesses
-from .result import Asked, Run, Superseded
+from .other_data import held_to_outline, outline_of, with_data
+from .result import Asked, Outline, Run, Superseded
 from .run import Session
 from .runs import find_run, restored
 
@@ -147,6 +148,7 @@ def _document(project: Project, files: Sequence[FileV1]) -> ProjectV1:
         tuple(earlier),
         tuple(explained),
         statistics,
+        OutlineV1(*outline) if (outline := outline_of(session)) else None,
     )
 
 
@@ -168,6 +170,7 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
         "Results come from the data as it is now; the earlier runs keep their figures."
     )
     notes = (Note(text, warning=True),) if changed else ()
+    session = replace(session, outline=Outline(saved.outline.columns, saved.outline.classes) if saved.outline else None)
     return Project(session, saved.holds_data, Reporting(saved.explained, saved.statistics), notes)
 
 
@@ -176,9 +179,9 @@ def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progr
     project = open_project(path, progress)
     session = project.session if run is None else restored(project.session, find_run(project.session, run))
     if data:
-        session = _with_cases(session, data) if session.is_loaded else session.with_data(data)
+        session = _with_cases(session, data) if session.is_loaded else with_data(session, data)
         project = replace(project, notes=())
-    session = check_links(session).defined(progress)
+    session = held_to_outline(check_links(session), progress).defined(progress)
     session = session if session.choices.class_name or session.asked or session.is_loaded else _guessed(session)
     return replace(project, session=caught_up(session.learned(progress), progress))
 

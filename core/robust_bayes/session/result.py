@@ -50,6 +50,13 @@ class Asked(NamedTuple):
     follow_ups: tuple[str, ...] = ()
 
 
+class Outline(NamedTuple):
+    """What a file was like."""
+
+    columns: tuple[str, ...]
+    classes: tuple[str, ...]
+
+
 class Run(NamedTuple):
     """A validation, as it is kept beside others. `data` has the name and the checksum of each file behind it."""
 

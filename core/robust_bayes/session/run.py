@@ -22,7 +22,7 @@ from ..readers.reading import held_or_at, read_table
 from ..records import record
 from ..tables import File, Held, Table, joined
 from ..variables import Definition, Training, define, shaped
-from .result import Asked, Result, Run, Superseded
+from .result import Asked, Outline, Result, Run, Superseded
 
 _LEARNING_CHOICES = [name for family in FAMILIES.values() for name in family.learning_choices]
 # The stages in order: the choices that each one reads, and the result that it leaves.
@@ -56,6 +56,7 @@ class Session:
     held: Held = field(default_factory=dict)
     waiting: tuple[Asked, ...] = ()
     runs: tuple[Run, ...] = ()
+    outline: Outline | None = None  # of earlier data, until the new has been held to it
 
     def choosing(self, choices: Choices) -> Session:
         """The session with other choices, less just the results that depend on what changed."""
@@ -75,11 +76,6 @@ class Session:
         results = tuple(known)
         waiting = tuple(each for each in asked if not any(result.question == each.question for result in results))
         return replace(session, results=results, waiting=waiting)
-
-    def with_data(self, paths: Sequence[str]) -> Session:
-        """The same choices and questions, for other data, or for these files as they now are."""
-        fresh = self.releasing(*paths).choose(paths=(), model_path=None).choose(paths=tuple(paths))
-        return replace(fresh, waiting=self.asked)
 
     def releasing(self, *paths: str) -> Session:
         """Without a project's copies of these files, so that they are read from the disk."""
@@ -116,6 +112,16 @@ class Session:
         own = self.table.paths if self.table else map(Path, self.choices.paths)
         tested = [result.paths for result in self.results]
         return [*own, *chain(*tested, *(earlier.paths for earlier in self.superseded))]
+
+    def is_own_data(self, table: Table) -> bool:
+        """Whether these are the training cases. A test file may share a workbook or a .names file with them."""
+        own = self.table
+        if own is None or not table.paths or table.reading.sheet != own.reading.sheet:
+            return False
+        return table.paths[0].resolve() in {path.resolve() for path in own.paths}
+
+    def is_tried_on_own_data(self, result: Result) -> bool:
+        return bool(result.files) and result.cases is not None and self.is_own_data(result.cases.matched.table)
 
     def checksums_of(self, files: Iterable[File], progress: Progress) -> dict[Path, str]:
         held = self.held

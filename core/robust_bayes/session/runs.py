@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,7 @@ _AXES = {"ROC": ("1 − specificity", "sensitivity"), "Precision–recall": ("re
 
 def with_run(session: Session, result: Result) -> Session:
     """With this result among the runs, if it is a validation that is not there yet."""
-    is_own_file = set(result.paths) & set(session.table.paths if session.table else ())
-    if not session.logged or is_own_file or (measured := result.answer.measured()) is None:
+    if not session.logged or session.is_tried_on_own_data(result) or (measured := result.answer.measured()) is None:
         return session
     run = _as_run(session, result, measured)
     if run_of(session, result):
@@ -45,8 +45,17 @@ def _as_run(session: Session, result: Result, measured: Measured) -> Run:
 def run_of(session: Session, result: Result) -> Run | None:
     """The run that has this result's settings."""
     measured = result.answer.measured()
-    wanted = measured and settings_of(_as_run(session, result, measured))
-    return next((run for run in session.runs if settings_of(run) == wanted), None)
+    wanted = measured and _identity(_as_run(session, result, measured))
+    return next((run for run in session.runs if _identity(run) == wanted), None)
+
+
+def _identity(run: Run) -> dict[str, str]:
+    """A file is the same under another name."""
+    return settings_of(run._replace(data=tuple(("", digest) for _, digest in run.data)))
+
+
+def is_of_other_data(session: Session, run: Run) -> bool:
+    return not set(session.checksums.values()) <= {digest for _, digest in run.data}
 
 
 def find_run(session: Session, name: str) -> Run:
@@ -89,11 +98,11 @@ def settings_of(run: Run) -> dict[str, str]:
         case CaseFile(path, reading, mapping, missing):
             settings["Tried on"] = Path(path).name
             settings |= {f"Its {title.lower()}": text for title, text in _facts(reading, is_default_told=False)}
-            settings |= {"Its columns": _text(mapping), "Its missing codes": _text(missing)}
+            settings |= {"Its columns": value_text(mapping), "Its missing codes": value_text(missing)}
         case FoldOptions() | Experiment():
             folds = subject.options if isinstance(subject, Experiment) else subject
             settings["Tried on"] = f"{folds.repeats} × {folds.folds} folds, seed {folds.seed}"
-            settings |= {"Deleted": _text(subject.options.missingness)} if isinstance(subject, Experiment) else {}
+            settings |= {"Deleted": value_text(subject.options.missingness)} if isinstance(subject, Experiment) else {}
         case Screening():
             settings["Tried on"] = "the database itself"
         case _:
@@ -105,14 +114,14 @@ def _facts(group: Any, only: Collection[str] | None = None, is_default_told: boo
     for name, option in options_of(group.__class__).items():
         value = getattr(group, name)
         if (only is None or name in only) and (is_default_told or value != option.default):
-            yield option.title.capitalize(), _text(value)
+            yield option.title.capitalize(), value_text(value)
 
 
-def _text(value: object) -> str:
+def value_text(value: object) -> str:
     if isinstance(value, Mapping):
-        return "; ".join(f"{key}: {_text(inner)}" for key, inner in value.items())
+        return "; ".join(f"{key}: {value_text(inner)}" for key, inner in value.items())
     if isinstance(value, tuple):
-        return ", ".join(_text(each) or "(blank)" for each in value)
+        return ", ".join(value_text(each) or "(blank)" for each in value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else number_text(value) if isinstance(value, float) else str(value)
@@ -125,14 +134,20 @@ def differences(runs: Sequence[Run]) -> dict[str, list[str]]:
     return {title: [text or "–" for text in row] for title, row in rows.items() if len(set(row)) > 1}
 
 
+def _changes(before: Run, run: Run) -> str:
+    """One change to many columns is said once."""
+    columns: dict[str, list[str]] = {}
+    for title, (_, now) in differences([before, run]).items():
+        column, _, setting = title.rpartition(": ")
+        change = "left out" if now == "ignored" else f"{setting}: {now}"
+        columns.setdefault(change, []).extend([column] * bool(column))
+    return "; ".join(f"{named(names, 3)}, {change}" if names else change for change, names in columns.items())
+
+
 def runs_grid(runs: Sequence[Run]) -> Grid:
     """A row for each run, with what changed since the one before it."""
-    rows = []
-    for before, run in zip((None, *runs), runs, strict=False):
-        changes = (
-            "; ".join(f"{title}: {now}" for title, (_, now) in differences([before, run]).items()) if before else ""
-        )
-        rows.append((run.title, shortened(changes, 160) or "–", run.measured.measures.get("AUC", "–")))
+    changes = ["–", *(shortened(_changes(*pair), 160) or "–" for pair in pairwise(runs))]
+    rows = [(run.title, text, run.measured.measures.get("AUC", "–")) for run, text in zip(runs, changes, strict=False)]
     return Grid("Runs", ("Run", "What changed", "AUC"), rows, 2)
 
 

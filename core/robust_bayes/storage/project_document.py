@@ -57,6 +57,11 @@ class EarlierV1(Document, frozen=True):
     results: Count
 
 
+class OutlineV1(Document, frozen=True):
+    columns: tuple[str, ...]
+    classes: tuple[str, ...]
+
+
 class ProjectV1(Document, frozen=True):
     holds_data: bool
     files: tuple[FileV1, ...]
@@ -66,6 +71,7 @@ class ProjectV1(Document, frozen=True):
     earlier: tuple[EarlierV1, ...]
     explained: tuple[Count, ...]
     statistics: bool
+    outline: OutlineV1 | None
 
 
 def block_document(block: Block) -> BlockV1:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.phrases import shortened
 from robust_bayes.reports import definition_in_a_sentence, layout_text
-from robust_bayes.session import Session
+from robust_bayes.session import Session, held_to_outline
 from robust_bayes.tables import codes_text, parse_codes
 from roc_resources import example_at
 
@@ -42,7 +42,7 @@ class DefinitionPage(Page):
 
         self._notes, self._header = Notices(self, self.mend), GapHeader(self)
         self._preview = TableView(self, "Preview", workspace.viewer, numbered=True, header=self._header)
-        self._preview.setMinimumHeight(150)
+        self._preview.setMinimumHeight(120)
 
         self._reading_options = Collapsible(self, "How the file is read")
         self._reading = ReadingForm(self._reading_options.body, lambda reading: workspace.choose(reading=reading))
@@ -73,7 +73,7 @@ class DefinitionPage(Page):
     def needs(self) -> list[Step]:
         if self.workspace.current.definition:
             return []
-        return [Session.read, Session.fitting_table, Session.defined]
+        return [Session.read, held_to_outline, Session.fitting_table, Session.defined]
 
     def draw(self) -> None:
         session = self.workspace.current

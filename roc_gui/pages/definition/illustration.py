@@ -23,7 +23,7 @@ class Illustration(QWidget):
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(5 * self.fontMetrics().height())
-        self.setMaximumHeight(12 * self.fontMetrics().height())
+        self.setMaximumHeight(17 * self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, metrics = self.palette(), self.fontMetrics()

@@ -83,14 +83,14 @@ class OneCaseView(QWidget):
         self._add.setEnabled(all(each.question != question for each in session.results))
         if self._asked == (session.model, question) or session.model is None:
             return
-        self._asked = (session.model, question)
+        self._asked, is_begun = (session.model, question), bool(self.form.values)
 
         def work(progress: Progress) -> tuple[list[Note], list[Block]]:
             try:
                 (result,) = _alone(session, question, progress).results
             except RocError as error:
                 return [Note(str(error), warning=True)], []
-            return list(result.answer.notes), typed.report if (typed := result.typed) else []
+            return list(result.answer.notes) * is_begun, typed.report if (typed := result.typed) else []
 
         def land(answer: tuple[list[Note], list[Block]]) -> None:
             self._notes.show_notes(answer[0])

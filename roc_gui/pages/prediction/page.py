@@ -44,11 +44,9 @@ class PredictionPage(ResultsPage):
         self._screening = ScreeningPanel(*parts) if "time" in session.family.learning_choices else None
         self._sources += [self._screening] if self._screening else []
         self._sources += [ExperimentPanel(*parts)] if "experiment" in asks else []
-        self._period: object = (None, None)
         self._source = Choice(
             self, "Try it on", {each: each.title for each in self._sources}, lambda _: self.workspace.resume()
         )
-        self._source.show_value(self._usual_source)
         self._source_row = QWidget(self)
         sources = row(self._source_row, caption(self._source), self._source, *self._sources)
         sources.setContentsMargins(0, 6, 0, 0)
@@ -75,7 +73,9 @@ class PredictionPage(ResultsPage):
         """Without a file, the database itself gives a first result."""
         if self._file.file or self.workspace.current.is_loaded:
             return self._file
-        return self._screening or self._sources[0]
+        if self._screening is None:
+            return self._sources[0]
+        return self._screening if self.workspace.current.choices.detector.acceptance else self._sources[-1]
 
     def _export_answers(self) -> None:
         if (result := self.result) and result.cases is not None:
@@ -88,9 +88,9 @@ class PredictionPage(ResultsPage):
     def follow(self) -> None:
         """A new period brings its screening, and a project or a run the cases that it was tried on."""
         session = self.workspace.current
-        if self._period != (period := (session.choices.reference_from, session.choices.reference_until)):
-            self._period = period
-            self._source.show_value(self._screening if any(period) else self._usual_source)
+        choices, can_screen = session.choices, session.choices.detector.acceptance is not None
+        if self.is_new("screening", choices.reference_from, choices.reference_until, can_screen):
+            self._source.show_value(self._screening if choices.has_period and can_screen else self._usual_source)
         asked = session.asked if self.is_new("first") else session.waiting
         if self.is_new("asked", asked):
             tried = (panel for each, _ in reversed(asked) for panel in self._sources if panel.subject() == each.subject)

@@ -17,6 +17,7 @@ from robust_bayes.session import Result, decided_anew, due_follow_ups, follow_up
 
 from ...widgets.controls import button, label
 from ...widgets.layouts import column, row
+from ...widgets.notices import Notices
 from ...widgets.report_view import ReportView
 from ...workspace import Workspace
 from .bias_slider import BiasSlider
@@ -42,6 +43,7 @@ class ResultsView(QWidget):
         self._bias = BiasSlider(self, self._set_gap_bias)
         self._offers = {name: self._offer(name, each) for name, each in workspace.current.family.follow_ups.items()}
         self._bias.hide()
+        self._ways_out = Notices(self, mend, folds=False)
         self._views: dict[str, QWidget] = {**self._reports, "threshold": self._threshold, "cases": self._cases}
         column(self, *self._views.values())
 
@@ -97,7 +99,10 @@ class ResultsView(QWidget):
         if view != "performance":
             return [*leading, *following]
         session = self._workspace.current
-        ways_out = [each.remedy for each in leading if isinstance(each, Note)]
+        offers = [each for each in leading if isinstance(each, Note)]
+        self._ways_out.show_notes(offers)
+        leading = [self._ways_out if each in offers[:1] else each for each in leading if each not in offers[1:]]
+        ways_out = [each.remedy for each in offers]
         pitfalls = [each.note for each in session.training.pitfalls] if session.training and result.is_scored else []
         notes = [replace(each, remedy=None) if each.remedy in ways_out else each for each in result.answer.notes]
         overview = result.answer.overview()

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from robust_bayes.errors import Note
 from robust_bayes.phrases import counted
-from robust_bayes.session import MOST_COMPARED, Run, comparison_of, renamed, restored, runs_grid
+from robust_bayes.session import MOST_COMPARED, Run, comparison_of, is_of_other_data, renamed, restored, runs_grid
 
 from ...widgets.controls import Text, button, label
 from ...widgets.layouts import caption, column, row
@@ -76,5 +77,9 @@ class RunsView(QWidget):
             self._workspace.show(renamed(self._workspace.current, self._current, name))
 
     def _go_back(self) -> None:
-        self._workspace.show(restored(self._workspace.current, self._current))
+        session, run = self._workspace.current, self._current
+        self._workspace.show(restored(session, run))
+        if is_of_other_data(session, run):
+            text = f"{run.title} was made on other data. Its choices are back, but are applied to the present data."
+            self._workspace.notes = [Note(text, warning=True)]
         self.restoring.emit()

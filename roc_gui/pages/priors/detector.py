@@ -14,6 +14,10 @@ from ...widgets.plot_view import PlotView
 from ..base import Page
 
 _TRADE = "Accept more, and there are fewer false alarms, but fewer outliers are caught. If unsure, press Next."
+_NO_PROMISE = (
+    "No rate of false alarms is promised: the SVM keeps its own boundary, as in the paper.",
+    "It can flag most normal cases, above all on unscaled columns. Step 6 measures how many.",
+)
 _RATE = DetectorOptions.acceptance
 _EXPLANATIONS = {
     "mean": "Each gap gets its column's mean or mode. Quick, but the targets look more alike than they are.",
@@ -77,10 +81,12 @@ class DetectorPage(Page):
         self._notice.show_notes(notes)
         is_svm = options.detector == "svm"
         rate = options.acceptance or 1 - options.nu
-        caveat = "" if options.acceptance else "That is the SVM's aim. On its own boundary it can flag far more."
-        self._lead.say(f"About {100 * (1 - rate):.3g} in 100 normal cases will be flagged by chance.", caveat or _TRADE)
-        if self.is_new("plot", rate):
-            self._plot.show_chart(partial(acceptance_chart, rate), keep_old=True)
+        if options.acceptance:
+            self._lead.say(f"About {100 * (1 - rate):.3g} in 100 normal cases will be flagged by chance.", _TRADE)
+        else:
+            self._lead.say(*_NO_PROMISE)
+        if self.is_new("plot", rate, options.acceptance):
+            self._plot.show_chart(partial(acceptance_chart, rate, bool(options.acceptance)), keep_old=True)
         self._own.draw()
         self._explanation.setText(_EXPLANATIONS[options.imputation])
         self._detector.show_value(options.detector)

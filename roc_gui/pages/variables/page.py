@@ -21,6 +21,8 @@ from .editor import VariableEditor
 from .listing import Listing
 from .period import PeriodBar
 
+_ALL_NORMAL = "Every case counts as normal. If a column says which are, choose it as the class."
+
 
 class VariablesPage(Page):
     def build(self) -> None:
@@ -153,7 +155,8 @@ class VariablesPage(Page):
         if session.choices.tune and "tune" in session.family.learning_choices:
             notes.insert(0, Note("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
         self._notes.show_notes(notes)
-        self._lead.say(training_in_a_sentence(session))
+        takes_all = "target" in session.family.learning_choices and session.choices.class_name is None
+        self._lead.say(training_in_a_sentence(session), _ALL_NORMAL * takes_all)
 
     def _show_listing(self, keep_place: bool) -> None:
         if listing := self._listing:

@@ -333,3 +333,34 @@ def test_a_project_from_another_system_names_its_file(project, roc):
 
     assert open_project(path := edited(project, from_windows)).session.choices.source.name == "training.csv"
     assert roc("run", path).out == roc("run", project).out
+
+
+def test_other_data_is_held_to_the_columns_and_classes_of_the_project(project, roc_json):
+    frame = pd.read_csv("training.csv", dtype=str)
+    frame.drop(columns="smoker").assign(leak=frame["ill"], ill=frame["ill"].str.upper() + "!").to_csv(
+        "odd.csv", index=False
+    )
+    found = roc_json("run", project, "--data", "odd.csv")
+    assert not {"leak", "smoker"} & set(found["training"]["attributes"])
+    for said in ('lacks "smoker"', 'did not have "leak"', 'The classes were "no" and "yes"'):
+        assert [each for each in found["warnings"] if said in each], said
+
+
+def test_a_test_file_that_shares_its_names_file_is_a_run_and_gives_the_verdict(tmp_path, roc, roc_json):
+    for name in ("sample.data", "sample.names"):
+        shutil.copy(format_samples()[0].with_name(name), tmp_path)
+    test = shutil.copy(tmp_path / "sample.data", tmp_path / "sample.test")
+    roc(
+        "learn",
+        tmp_path / "sample.data",
+        "--test",
+        test,
+        "--save-project",
+        tmp_path / "p.rocp",
+        "--log",
+        tmp_path / "log.txt",
+    )
+    assert len(roc_json("run", tmp_path / "p.rocp", "--runs")["runs"]) == 1
+    log = " ".join((tmp_path / "log.txt").read_text("utf-8").split())
+    assert "These figures come from the cases of sample.test." in log
+    assert "['" not in log

@@ -59,7 +59,7 @@ def findings(classifier: Classifier, chart: Forest) -> list[str]:
     ]
     if idle and strongest:
         subject = "This adds" if len(idle) == 1 else "These add"
-        sentences.append(f"{subject} nothing beyond the others: {named(idle, 5)}.")
+        sentences.append(f"{subject} little or nothing beyond the others: {named(idle, 5)}.")
     return sentences
 
 
@@ -91,4 +91,4 @@ def effects(classifier: Classifier, positive: str | None) -> list[Block]:
     else:
         how += " Against several other classes, the product of the factors is only a guide to the answer."
     grid = Grid(f"Effects on the odds of {quoted(chart.towards)}", table[0], table[1:])
-    return [Paragraph(f"{findings(classifier, chart)} {how}"), chart, grid]
+    return [Paragraph(" ".join([*findings(classifier, chart), how])), chart, grid]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints
+from ...arrays import Bools, Floats, Ints, distinct_rows
 from ...progress import Progress, silent
 from ...records import record
 from .ensemble import NEW, Ensemble
@@ -126,8 +126,7 @@ def _held_out(ensemble: Ensemble, plans: Sequence[tuple[Ints, Bools]], progress:
 
 def _distinct(gaps: Bools) -> tuple[Bools, Ints]:
     """The patterns, and which is each case's."""
-    packed = np.ascontiguousarray(np.packbits(gaps, axis=1))
-    _, first, which = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    first, which = distinct_rows(np.packbits(gaps, axis=1))
     return gaps[first], which
 
 

@@ -2,13 +2,17 @@
 
 from dataclasses import asdict, field
 
+import numpy as np
+
 from ...answers import Json, Measured, Verdict
 from ...options import DecisionOptions, ExperimentOptions, Imputation
 from ...phrases import counted, quoted
 from ...progress import Progress
 from ...records import frozen_value
 from ...reports import Block, Grid, Line, Lines, Paragraph
-from .report import IMPUTATIONS, rate_text, rate_texts, rates_in_words
+from .report import IMPUTATIONS, rate_cautions, rate_text, rate_texts, rates_in_words
+
+_LEAST_LEAD = 0.01
 
 
 @frozen_value
@@ -43,16 +47,21 @@ class Comparison:
         return {"results": [asdict(outcome) for outcome in self.results]} | asdict(self.options)
 
     def verdict(self) -> Verdict:
-        most = max(each.missingness for each in self.results)
-        best = max((each for each in self.results if each.missingness == most), key=lambda each: each.tpr or 0)
-        if best.tpr is None:
+        """On the means over all the deletion rates."""
+        if self.results[0].tpr is None:
             return Verdict()
-        which = (
-            f"With {100 * most:g}% of the entries deleted, {quoted(IMPUTATIONS[best.method])} accepts the most targets."
-        )
-        return Verdict(
-            [*[which] * (len({each.method for each in self.results}) > 1), rates_in_words(best.tpr, best.tnr)]
-        )
+        by_method: dict[Imputation, list[tuple[float, float]]] = {}
+        for each in self.results:
+            by_method.setdefault(each.method, []).append((each.tpr or 0, each.tnr or 0))
+        means = {name: np.mean(rates, axis=0).tolist() for name, rates in by_method.items()}
+        best, *others = sorted(means, key=lambda name: -means[name][0])
+        tpr, tnr = means[best]
+        sentences = [rates_in_words(tpr, None if self.results[0].tnr is None else tnr)]
+        if others:
+            is_tied = tpr - means[others[-1]][0] < _LEAST_LEAD
+            lead = f"Over all the deletion rates, {quoted(IMPUTATIONS[best])} accepts the most normal cases."
+            sentences.insert(0, "The imputation methods accept normal cases about equally often." if is_tied else lead)
+        return Verdict(sentences, rate_cautions(tpr), tpr >= 0.5)
 
     def in_a_line(self) -> str:
         (first, *others), options = self.results, self.options

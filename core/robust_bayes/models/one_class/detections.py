@@ -21,7 +21,7 @@ from . import strangeness
 from .calibration import Votes, judge
 from .detector import Detector
 from .ensemble import NEW
-from .report import rate_texts, rates_in_words
+from .report import rate_cautions, rate_texts, rates_in_words
 from .targets import Targets
 from .watching import control_chart, p_text, strangest_grid
 
@@ -103,7 +103,10 @@ class Detections:
         facts = [("Cases", f"{len(self):,}"), ("Accepted", f"{accepted:,}"), ("Outliers", f"{outliers:,}")]
         facts += [("No verdict", f"{blank:,}")] if blank else []
         if not rates and len(parts := self._parts()) > 1:
-            facts += [(f"Flagged, {name}", percent(flagged / cases, 1)) for name, (cases, flagged) in parts.items()]
+            facts += [
+                (f"Flagged among the {'targets' if name == 'reference' else name}", percent(flagged / cases, 1))
+                for name, (cases, flagged) in parts.items()
+            ]
         if rates:
             facts += rate_texts(rates.tpr, rates.tnr, rates.auc).items()
         return Facts(facts, headline=True)
@@ -148,7 +151,8 @@ class Detections:
         share = percent(flagged / judged, 0)
         sentences = [f"The detector flags {flagged:,} of the {judged:,} {which} ({share})."]
         if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
-            return Verdict([*sentences, rates_in_words(rates.tpr, rates.tnr)], is_success=(rates.auc or 0) > 0.5)
+            sentences.append(rates_in_words(rates.tpr, rates.tnr))
+            return Verdict(sentences, rate_cautions(rates.tpr), rates.tpr >= 0.5 < (rates.auc or 0))
         return Verdict(sentences)
 
     def figures(self) -> Json:

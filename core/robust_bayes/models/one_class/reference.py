@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, distinct_rows
 from ...records import record
 
 _MANY_TARGETS = 5000
@@ -23,8 +23,7 @@ class Reference:
     @cached_property
     def kin(self) -> Ints:
         """Targets that must not vouch for each other have one number in a row: by their values, then by subject."""
-        cells = np.ascontiguousarray(np.where(np.isnan(self.values), np.inf, self.values) + 0.0)  # -0 is 0
-        copies = np.unique(cells.view(f"V{cells[0].nbytes}").ravel(), return_inverse=True)[1]
+        copies = distinct_rows(np.where(np.isnan(self.values), np.inf, self.values) + 0.0)[1]  # -0 is 0
         return np.array([copies] if self.groups is None else [copies, self.groups], np.int32)
 
     @property

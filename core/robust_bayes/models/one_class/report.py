@@ -25,7 +25,7 @@ def statistics(detector: Detector, cases: Cases | None) -> list[Block]:
     where = gap_chart(attributes, own.missing_by_attribute, own.cases, cases)
     if cases is None:
         return [Facts(facts, headline=True), *where]
-    finding = "The normal cases have no gap, so nothing was filled in."
+    finding = "The normal cases have no gap of their own."
     if own.incomplete_cases:
         finding = (
             f"{percent(own.incomplete_cases / own.cases, 0)} of the normal cases have a gap, and none was dropped. "
@@ -97,5 +97,10 @@ def rates_in_words(tpr: float, tnr: float | None) -> str:
     return f"It accepts {percent(tpr, 0)} of the normal cases{caught}."
 
 
-def acceptance_chart(rate: float) -> Crowd:
-    return Crowd("Of 100 normal cases", 1 - rate, "flagged: false alarms", "accepted")
+def acceptance_chart(rate: float, is_promised: bool) -> Crowd:
+    return Crowd("Of 100 normal cases" + ", at best" * (not is_promised), 1 - rate, "flagged: false alarms", "accepted")
+
+
+def rate_cautions(tpr: float) -> list[str]:
+    cause = "as happens with a column of ids, or with the paper's unscaled SVM on columns of large numbers"
+    return [f"it flags most normal cases, {cause}"] * (tpr < 0.5)

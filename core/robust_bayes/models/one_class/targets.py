@@ -173,7 +173,7 @@ def _wild_notes(features: Features, values: Floats, rows: Ints) -> Iterator[Note
     if found:
         more = f"; and so on in {len(found) - _MOST_WILD_NAMED:,} more" * (len(found) > _MOST_WILD_NAMED)
         text = f"Some targets have wild values: {'; '.join(found[:_MOST_WILD_NAMED])}{more}."
-        yield Note(f"{text} Check them for slips, other units and missing codes.", warning=True)
+        yield Note(f"{text} Check them for slips, other units and missing codes; ignore a column of ids.", warning=True)
 
 
 def _notes(targets: Definition, features: Features, values: Floats) -> list[Note]:

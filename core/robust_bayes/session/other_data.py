@@ -1,0 +1,52 @@
+"""Putting other data through a session's choices, which were made for certain columns and classes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..errors import Note
+from ..phrases import named
+from ..progress import Progress, silent
+from ..tables import normalized
+from .guessing import class_sizes
+from .result import Outline
+from .run import Session
+
+
+def outline_of(session: Session) -> Outline | None:
+    """Of the data in hand; or if there is none, of that which the choices were made for."""
+    if session.table is None or session.outline:
+        return session.outline
+    return Outline(session.table.names, _classes(session))
+
+
+def _classes(session: Session) -> tuple[str, ...]:
+    definition, name = session.definition, session.choices.class_name
+    return tuple(class_sizes(definition, name)) if definition and name and definition.table.find(name) else ()
+
+
+def with_data(session: Session, paths: Sequence[str]) -> Session:
+    """The same choices and questions, for other files, or for these as they now are."""
+    fresh = session.releasing(*paths).choose(paths=(), model_path=None).choose(paths=tuple(paths))
+    return replace(fresh, waiting=session.asked, outline=outline_of(session))
+
+
+def held_to_outline(session: Session, progress: Progress = silent) -> Session:
+    """New columns are left out, and warnings name what else is not as it was."""
+    session = session.read(progress)
+    if (outline := session.outline) is None or (table := session.table) is None:
+        return session
+    known, variables, notes = set(map(normalized, outline.columns)), session.choices.variables, []
+    if lost := [name for name in outline.columns if not table.find(name)]:
+        notes.append(Note(f"{table.name} lacks {named(lost, 20)}, which the earlier data had.", warning=True))
+    if new := tuple(name for name in table.names if normalized(name) not in known):
+        text = f"The earlier data did not have {named(new, 20)}. New columns are left out, until you give them a kind."
+        notes.append(Note(text, warning=True))
+        for name in new:
+            variables = variables.with_column(name, kind="ignored")
+    waiting = session.waiting
+    session = replace(session.choose(variables=variables), outline=None, waiting=waiting).defined(progress)
+    classes = _classes(session)
+    if classes and outline.classes and set(classes) != set(outline.classes):
+        text = f"The classes were {named(outline.classes)}, and are now {named(classes)}. Check the codes and labels"
+        notes.append(Note(f"{text}: earlier runs may answer another question.", warning=True))
+    return replace(session, table=table.noting(*notes), definition=None).defined(progress) if notes else session
