@@ -51,6 +51,11 @@ def percent(rate: float | None, digits: int = 2) -> str:
     return f">{1 - step:.{digits}%}" if 1e-12 < 1 - rate <= step / 2 else f"{rate:.{digits}%}"
 
 
+def chance_text(probability: float) -> str:
+    """In whole per cent. No estimate is 0% or 100%, however it was rounded on the way."""
+    return percent(min(max(probability, 1e-9), 1 - 1e-9), 0)
+
+
 def number_text(value: float) -> str:
     """The shortest spelling that reads back as `value`."""
     return repr(float(value) + 0.0).removesuffix(".0")

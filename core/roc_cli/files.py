@@ -54,7 +54,8 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
     learning, inputs = session.learning, [*session.inputs, *session.checksums]
     if arguments["predictions"] and not (session.results and session.results[-1].cases):
         raise RocError("--predictions needs cases that were classified, and the project has none.")
-    model = with_usage(session, session.choices.deciding, True, terminal) if arguments["save_rule"] else learning.model
+    deciding = session.fitting_rule() if arguments["project"] else session.choices.deciding
+    model = with_usage(session, deciding, True, terminal) if arguments["save_rule"] else learning.model
     for flag, path in arguments.outputs.items():
         with suppress(BrokenPipeError):
             if flag == "output":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from robust_bayes.phrases import percent
+from robust_bayes.phrases import chance_text
 from robust_bayes.reports import Crowd, Risk
 
 from .colours import Colours
@@ -45,7 +45,7 @@ def draw_risk(figure: Figure, chart: Risk, colours: Colours) -> None:
     for row, (name, (low, high)) in enumerate(ranges):
         scale.barh(row, 100, 0.24, color=colours.grid)
         scale.barh(row, 100 * (high - low), 0.24, 100 * low, color=colour, alpha=0.4 if row else 0.7)
-        ends = " to ".join(dict.fromkeys(percent(min(max(end, 1e-9), 1 - 1e-9), 0) for end in (low, high)))
+        ends = " to ".join(dict.fromkeys(chance_text(end) for end in (low, high)))
         backing = {"facecolor": colours.background, "linewidth": 0, "pad": 1}
         scale.text(0, row - 0.22, f"{name}: {ends}", va="bottom", bbox=backing)
     scale.plot(100 * chart.best, 0, "o", color=colour, markeredgecolor=colours.text, markersize=7, clip_on=False)

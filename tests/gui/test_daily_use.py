@@ -260,3 +260,22 @@ def test_a_double_click_is_registered():
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, root + key)
     assert found[0] == "RoC.Project"
     assert found[2].endswith('-m roc_gui "%1"')
+
+
+def test_the_class_of_interest_follows_its_new_name_into_the_form(user, write):
+    rows = (f"{10 * (n % 8) + 50},{1 + n % 3}" for n in range(90))
+    user.open(write(" / ".join(["pressure,outcome", *rows])))
+    user.go_to(2)
+    user.pick("Class of interest", "2")
+    user.click_cell("Variables", 1, 0)
+    user.click("States and gaps")
+    user.edit_cell("Values", 1, 3, "died")
+    user.click("OK")
+    user.go_to(6)
+    user.tab("One case")
+    user.type("pressure", "84")
+    assert (user.problem, 'The probability of "died"' in user.text(), "nearest state" in user.text()) == (
+        "",
+        True,
+        True,
+    )

@@ -47,6 +47,8 @@ KINDS = {
     "Whether a value is missing is evidence too": "gaps as evidence",
     "Evidence for": "evidence for",
 } | {each.button: "way out" for each in (Action.LIMIT_GAP_BIAS, Action.USE_WEIGHTED, Action.RAISE_CAUTION)}
+LATE = {"slider", "threshold", "way out"}
+HOMES = {"card": 1, "caution": 3, "gaps as evidence": 3, "evidence for": 4, "tab": 6, "file": 7}
 SLIDES = (Qt.Key.Key_Home, Qt.Key.Key_Left, Qt.Key.Key_PageDown, Qt.Key.Key_Right, Qt.Key.Key_End)
 NEVER = (
     "Project",
@@ -106,7 +108,7 @@ def act(user, dice, files, unseen):
                 moves.append(("cell", 1, partial(user.edit_cell, *cell, dice.choice(["0.5", "2", "x"]))))
             else:
                 moves.append(("cell", 1, partial(user.click_cell, *cell)))
-    kind, _, move = dice.choices(moves, [weight * (5 if kind in unseen else 1) for kind, weight, _ in moves])[0]
+    kind, _, move = dice.choices(moves, [weight * (12 if kind in unseen else 1) for kind, weight, _ in moves])[0]
     move()
     return kind
 
@@ -144,9 +146,14 @@ def check(user):
     assert all(value in expected for facts in shown for _, value in facts.rows)
 
 
+def walk_towards(user, step):
+    while user.step < step and user.button("Next").isEnabled():
+        user.click("Next")
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_random_walk(new_user, write, seed):
-    """Each walk goes on, from a new start where it strays too long, until it has seen its whole branch."""
+    """Each walk goes on, from new starts near what it has missed, until it has seen its whole branch."""
     dice, branch = random.Random(seed), "detector" if seed % 3 == 2 else "classifier"
     files = [write(text, f"table{index}.csv") for index, text in enumerate(TABLES)]
     unseen = {(branch, step) for step in range(1, 8)} | CONTROLS
@@ -155,9 +162,9 @@ def test_random_walk(new_user, write, seed):
     start = [2, 6, 7, 7, 7, 6][seed]
     if start == 7:  # its only gaps are in the class, and by default those cases are left out
         unseen -= {"slider", "way out"}
-    for attempt in range(12):
+    for attempt in range(30):
         user = new_user()
-        is_late = attempt > 0 and unseen <= {"slider", "threshold", "way out"}  # which only step 6 has
+        is_late = attempt > 0 and unseen <= LATE  # which only step 6 has, and only with gaps
         user.open(files[2 if is_late else start])
         if is_late:
             user.click("As in the paper")
@@ -165,7 +172,10 @@ def test_random_walk(new_user, write, seed):
             user.tab("Gaps" if "slider" in unseen else "Threshold" if "threshold" in unseen else "Performance")
         if branch == "detector":
             user.click("One-class detector")
-        for _ in range(70):
+        if attempt and not is_late:
+            walk_towards(user, min(HOMES.get(each, 2) if isinstance(each, str) else each[1] for each in unseen - LATE))
+        for _ in range(8 if attempt else 50):
+            unseen -= {(user.session and user.session.family.name, user.step)}
             unseen -= {(user.session and user.session.family.name, user.step), act(user, dice, files, unseen)}
             assert user.wizard.isVisible()
             if dice.random() < 0.8:

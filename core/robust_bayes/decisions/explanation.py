@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..options import DecisionOptions
-from ..phrases import abridged, interval_text, listed, named, one_line, percent, quoted, shortened
+from ..phrases import abridged, chance_text, interval_text, listed, named, one_line, percent, quoted, shortened
 from ..records import frozen_value
 from ..reports import MOST_BARS, Block, Grid, Heading, Paragraph, Ranges, Risk, Span
 from .pending import Pending
@@ -45,6 +45,7 @@ class Explanation:
     likeliest: str
     tipping_point: float
     pending: Pending
+    cautions: tuple[str, ...]
 
     @property
     def strength(self) -> str:
@@ -93,7 +94,7 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     items = [*spoken[:_MOST_EVIDENCE], explanation.prior]
     left, right = explanation.rival, explanation.leading
     lower, upper = [item.lower for item in items], [item.upper for item in items]
-    if left == (options.positive or _focus(explanation, options)):
+    if left == _focus(explanation, options):
         left, right, lower, upper = right, left, [-each for each in upper], [-each for each in lower]
     return Ranges(
         "Evidence" + (f" (strongest {_MOST_EVIDENCE} of {len(spoken):,})" if len(spoken) > _MOST_EVIDENCE else ""),
@@ -105,18 +106,16 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
 
 
 def _focus(explanation: Explanation, options: DecisionOptions) -> str:
-    """The class whose probability is told: of two, that of interest, and of more the likeliest."""
+    """The class whose probability is told: that of interest, or of many without one, the likeliest."""
     classes = list(explanation.intervals)
-    return (options.positive or classes[1]) if len(classes) == 2 else explanation.likeliest
+    return options.positive or (classes[1] if len(classes) == 2 else explanation.likeliest)
 
 
 def _headline(explanation: Explanation, options: DecisionOptions) -> str:
     name = _focus(explanation, options)
     answer = undecided_word(options) if explanation.decision is None else quoted(explanation.decision)
     so_far = " so far" * explanation.pending.could_flip
-    risk = (
-        f"The probability of {quoted(name)} is {percent(min(max(explanation.probabilities[name], 1e-9), 1 - 1e-9), 0)}"
-    )
+    risk = f"The probability of {quoted(name)} is {chance_text(explanation.probabilities[name])}"
     against = f", against a threshold of {100 * options.threshold:g}%" if options.threshold else ""
     return f"Answer{so_far}: {answer}. {risk}{against}."
 
@@ -125,8 +124,11 @@ def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
     """Under costs the likeliest class is beside the point."""
     if not options.by_costs:
         return case_sentences(explanation, options)
-    if options.threshold is None or explanation.decision is None:
+    if options.threshold is None:
         return verdict(explanation, options)
+    if explanation.decision is None:
+        low, high = map(chance_text, explanation.intervals[_focus(explanation, options)])
+        return f'"Refer" means undecided: the gaps in the training data allow {low} to {high}, on both sides of it.'
     side = "above" if explanation.decision == _focus(explanation, options) else "below"
     return f"On what is known, it is {side} the threshold {assumption_text(options)}."
 
@@ -162,6 +164,7 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
         Heading(_headline(explanation, options), 3),
         Paragraph(f"{_how_firm(explanation, options)} {explanation.pending.caution}".rstrip()),
         _risk(explanation, options),
+        *map(Paragraph, explanation.cautions),
         *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
         *[classes] * (len(bounds) > 2),
         evidence_chart(explanation, options),

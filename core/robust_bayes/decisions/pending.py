@@ -6,20 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..phrases import abridged, counted, percent, quoted, shortened
+from ..phrases import abridged, chance_text, counted, percent, quoted, shortened
 from ..reports import Block, Grid, Paragraph
 
 _MOST_TESTS, _MOST_RESULTS = 3, 12
 
 
 class PossibleResult(NamedTuple):
-    """A state that an unknown attribute may turn out to have, with the case's answer and best estimates then."""
+    """A state that an unknown attribute may turn out to have, with the case's answer, estimates and bounds then."""
 
     state: str
     chance: float
     predicted: str | None
     changes_answer: bool
     probability: tuple[float, ...]
+    lower: tuple[float, ...]
+    upper: tuple[float, ...]
 
 
 class NextTest(NamedTuple):
@@ -65,7 +67,7 @@ class Pending(NamedTuple):
 
     def in_words(self, focus: int, name: str) -> str:
         """With the range of the class at `focus`."""
-        low, high = percent(self.lower[focus], 0), percent(self.upper[focus], 0)
+        low, high = chance_text(self.lower[focus]), chance_text(self.upper[focus])
         reach = f"stays at {low}" if low == high else f"could be from {low} to {high}"
         first = self.next_tests[0]
         advice = f"No one result changes the answer alone; {quoted(first.title)} would tell the most." * self.could_flip
@@ -83,9 +85,10 @@ class Pending(NamedTuple):
         for test in tests:
             likeliest = sorted(test.results, key=lambda each: -each.chance)[:_MOST_RESULTS]
             for at, each in enumerate(result for result in test.results if result in likeliest):
-                answer = (each.predicted or undecided) + " (changed)" * each.changes_answer
-                shares = (percent(share, 0) for share in (each.chance, each.probability[focus]))
+                answer = (each.predicted or undecided) + " (new)" * each.changes_answer
+                ends = " to ".join(dict.fromkeys(chance_text(end[focus]) for end in (each.lower, each.upper)))
+                shares = (chance_text(each.chance), ends)
                 rows.append(("" if at else abridged(test.title, 40), each.state, answer, *shares))
-        header = ("Test", "If it is", "The answer is", "Chance", f"p({shortened(name, 14)})")
+        header = ("Test", "If it is", "Answer", "Chance", f"p({shortened(name, 14)})")
         grids = [Grid("What the next result would mean", header, rows, 3)] if rows else []
         return [Paragraph(self.in_words(focus, name)), *grids]

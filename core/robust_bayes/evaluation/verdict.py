@@ -43,7 +43,8 @@ def _discrimination(performance: Performance, ranks_well: bool) -> str:
     how = "does not clearly tell the classes apart"
     if ranks_well:
         how = "tells the classes apart " + next(words for least, words in _GRADES if auc >= least)
-    return f"The classifier {how}: AUC {auc:.3f} (95% CI {interval[0]:.3f} to {interval[1]:.3f})."
+    measure = "mean AUC" if len(sizes) > 2 else "AUC"
+    return f"The classifier {how}: {measure} {auc:.3f} (95% CI {interval[0]:.3f} to {interval[1]:.3f})."
 
 
 def _guarantee(performance: Performance) -> str:

@@ -23,7 +23,7 @@ def _shown(attribute: Variable, text: str) -> str:
     return attribute.labels[attribute.keys[text]] if text in attribute.keys else text
 
 
-def case_sheet(session: Session) -> list[Block]:
+def case_sheet(session: Session, name: str = "") -> list[Block]:
     """Of the session's last result. The tables of figures that close its report are left out."""
     model, result = session.model, session.results[-1]
     case, typed = result.question.subject, result.typed
@@ -34,15 +34,14 @@ def case_sheet(session: Session) -> list[Block]:
     while isinstance(blocks[-1], Grid):
         blocks.pop()
     unknown = [each.title for each in model.schema.attributes if each.title not in dict(known)]
+    outcome = model.schema.class_variable
     about = [session.choices.note, model.usage.in_a_line() if model.usage else ""]
     about.append(f"From {session.choices.source.name}, on {datetime.now():%Y-%m-%d at %H:%M}, by RoC {__version__}.")
     return [
-        Heading(
-            f"One case: {model.schema.class_variable.title if model.schema.class_variable else 'is it normal?'}", 1
-        ),
+        Heading(f"{name or 'One case'}: {outcome.title if outcome else 'is it normal?'}", 1),
         *[Facts(known)] * bool(known),
         *[Paragraph(f"Unknown: {listed(unknown, _MOST_UNKNOWN)}.")] * bool(unknown),
         *result.answer.notes,
         *blocks,
-        Paragraph(" ".join(filter(None, about))),
+        *map(Paragraph, filter(None, about)),
     ]

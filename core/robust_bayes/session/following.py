@@ -21,7 +21,8 @@ def follow_up(session: Session, result: Result, name: str, progress: Progress = 
     further = session.family.follow_ups[name]
     if further.needs_classes and not result.is_scored:
         raise RocError(f'"{further.heading}" can be answered only on cases whose class is known.')
-    finding = further.work(session.model, session.training, session.choices, result.answer, progress)
+    choices = replace(session.choices, deciding=result.question.deciding)
+    finding = further.work(session.model, session.training, choices, result.answer, progress)
     known = replace(result, findings={**result.findings, name: finding})
     return replace(session, results=tuple(known if each is result else each for each in session.results))
 

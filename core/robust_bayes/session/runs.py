@@ -162,7 +162,7 @@ def comparison_of(runs: Sequence[Run]) -> list[Block]:
         chance = Line("", *((0, 1), (0, 1)) if name == "ROC" else ((), ()))
         panels += [Panel(name, *axes, chance, lines, [])] * any(line.x for line in lines)
     return [
-        *[Panels("The runs' curves", panels)] * bool(panels),
+        *[Panels("The runs' curves, each for its class of interest", panels)] * bool(panels),
         *[Grid("What differed", ("Setting", *titles), changed, len(runs) + 1)] * bool(changed),
         Grid("Measures, with 95% CIs where there are any", ("Measure", *titles), measures),
     ]

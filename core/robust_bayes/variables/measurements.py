@@ -72,7 +72,7 @@ def dressed_notes(entries: Entries) -> list[Note]:
     if len(dressed.limits):
         cells = counted(int(entries.column.counts[dressed.limits].sum()), "cell")
         examples = named(entries.texts(dressed.limits[:3]))
-        notes.append(Note(f"In {name}, {cells} such as {examples} are read as numbers just beyond their limit."))
+        notes.append(Note(f"In {name}, a value such as {examples} is read as a number just beyond its limit: {cells}."))
     return notes
 
 

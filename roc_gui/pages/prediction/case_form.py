@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
+from robust_bayes.tables import parse_number
 from robust_bayes.variables import Variable
 
 from ...widgets.controls import Choice, Text, label
 from ...widgets.layouts import caption, form, row, scroll_area
 
-_MOST_FIELDS = 300
+_MOST_FIELDS, _MOST_CODES = 300, 6
 
 
 class CaseForm(QScrollArea):
@@ -30,16 +31,16 @@ class CaseForm(QScrollArea):
         if attributes == self._attributes:
             return
         self._attributes, self.fields, body = attributes, {}, QWidget(self)
-        layout, widest = form(body), max(self.fontMetrics().horizontalAdvance(each.extent_text) for each in attributes)
+        layout, widest = form(body), max(self.fontMetrics().horizontalAdvance(_range_of(each)) for each in attributes)
         layout.setContentsMargins(0, 0, 6, 0)
         layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         for attribute in attributes[:_MOST_FIELDS]:
             field = self.fields[attribute.name] = self._field(body, attribute)
             name = caption(field, 120)
             name.setWordWrap(len(name.text()) > 30)
-            hint = [label(body, attribute.extent_text, muted=True, wrap=False)] if attribute.extent else []
+            hint = [label(body, _range_of(attribute), muted=True, wrap=False)] if _range_of(attribute) else []
             for each in hint:
-                each.setMinimumWidth(min(widest, self.fontMetrics().horizontalAdvance("0" * 11)))
+                each.setMinimumWidth(max(each.sizeHint().width(), min(widest, each.fontMetrics().height() * 5)))
             layout.addRow(name, row(None, field, *hint, grow=field))
         if len(attributes) > _MOST_FIELDS:
             text = "The other attributes are left unknown. To give them all, classify a file."
@@ -47,9 +48,9 @@ class CaseForm(QScrollArea):
         self.setWidget(body)
 
     def _field(self, body: QWidget, attribute: Variable) -> Choice | Text:
-        if attribute.is_continuous:
+        if attribute.is_continuous or _is_measured(attribute):
             text = Text(body, attribute.title, "unknown", lambda _: self._settled())
-            text.setAccessibleDescription(f"Learned from {attribute.extent_text}" * bool(attribute.extent))
+            text.setAccessibleDescription(f"Learned from {_range_of(attribute)}" * bool(_range_of(attribute)))
             text.setMinimumWidth(text.fontMetrics().horizontalAdvance("unknown  "))
             text.textEdited.connect(lambda _: self._edited())
             return text
@@ -75,6 +76,17 @@ class CaseForm(QScrollArea):
             name: own.value if isinstance(own, Choice) else own.text().strip() for name, own in self.fields.items()
         }
         return {name: text for name, text in texts.items() if text}
+
+
+def _is_measured(attribute: Variable) -> bool:
+    """An ordinal with uneven or wide steps, such as a rounded blood pressure, whose next value may be a new one."""
+    numbers = [parse_number(each) for each in attribute.labels] if attribute.kind == "ordinal" else []
+    known = [each for each in numbers if each is not None]
+    return len(known) == len(numbers) > _MOST_CODES and known[-1] - known[0] != len(known) - 1
+
+
+def _range_of(attribute: Variable) -> str:
+    return f"{attribute.labels[0]} to {attribute.labels[-1]}" if _is_measured(attribute) else attribute.extent_text
 
 
 def _state_named(field: Choice, text: str) -> str:

@@ -13,7 +13,7 @@ from robust_bayes.session import Session, ask, case_sheet
 
 from ...jobs import LatestJob
 from ...printing import print_page, save_page
-from ...widgets.controls import button, label
+from ...widgets.controls import Text, button, label
 from ...widgets.layouts import column, row
 from ...widgets.notices import Notices
 from ...widgets.report_view import ReportView
@@ -35,13 +35,14 @@ class OneCaseView(QWidget):
         self.report = ReportView(self, workspace, "The answer")
         self.report.is_live = True
         self._add = button(self, "&Add to the report", self._add_to_report)
+        self._name = Text(self, "Name on the printout", "name on the printout", lambda _: None)
         left = QWidget(self)
-        left.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
+        left.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 39))
         column(left, self.form, self._notes, grow=self.form)
         body = row(None, left, self.report, grow=self.report, spacing=10)
         actions = (
             button(self, "Clear the form", self._clear),
-            None,
+            self._name,
             self._add,
             button(self, "Save as PDF…", lambda: save_page(self, workspace, self._sheet())),
             button(self, "Prin&t…", lambda: print_page(self, workspace, self._sheet())),
@@ -54,11 +55,12 @@ class OneCaseView(QWidget):
         return Question(TypedCase(values), self._workspace.current.fitting_rule())
 
     def _sheet(self) -> Callable[[Progress], list[Block]]:
-        session, question = self._workspace.current, self._question
-        return lambda progress: case_sheet(_alone(session, question, progress))
+        session, question, name = self._workspace.current, self._question, self._name.text().strip()
+        return lambda progress: case_sheet(_alone(session, question, progress), name)
 
     def _clear(self) -> None:
         self.form.clear()
+        self._name.clear()
         self._workspace.choose(typed_case={})
         self.draw()
 

@@ -19,6 +19,7 @@ from ...workspace import Workspace
 
 Role, Side = QPalette.ColorRole, Qt.AlignmentFlag
 _BAR = 16
+_NEEDS_TWO = " To decide by a threshold, merge the other classes in step 2, under States and gaps; or give costs."
 
 
 class _Shares(QWidget):
@@ -69,7 +70,7 @@ class ThresholdView(QWidget):
         super().__init__(parent)
         self._found: Thresholds | None = None
         self._options, self._decide = DecisionOptions(), decide
-        self._words, self._remark = label(self), label(self, muted=True)
+        self._words, self._remark = label(self, heading=1), label(self, muted=True)
         self._words.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self._shares, self._plot = _Shares(self), PlotView(self, workspace, "Decision curve")
         self._slider = QSlider(Qt.Orientation.Horizontal, self)
@@ -89,7 +90,7 @@ class ThresholdView(QWidget):
         self._positive.offer({name: name for name in classes})
         self._positive.show_value(found.positive)
         self._use.setVisible(len(classes) == 2)
-        self._remark.setText(found.remark())
+        self._remark.setText(found.remark() + _NEEDS_TWO * (len(classes) > 2))
         if earlier is None or earlier.positive != found.positive:
             distances = [abs(each.threshold - (options.threshold or 0.5)) for each in found.outcomes]
             with QSignalBlocker(self._slider):

@@ -21,6 +21,7 @@ from .editor import VariableEditor
 from .listing import Listing
 from .period import PeriodBar
 
+_CHECK = "Check both: the class is what you predict, and the class of interest what you want to find."
 _ALL_NORMAL = "Every case counts as normal. If a column says which are, choose it as the class."
 
 
@@ -156,7 +157,10 @@ class VariablesPage(Page):
             notes.insert(0, Note("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
         self._notes.show_notes(notes)
         takes_all = "target" in session.family.learning_choices and session.choices.class_name is None
-        self._lead.say(training_in_a_sentence(session), _ALL_NORMAL * takes_all)
+        self._lead.say(
+            training_in_a_sentence(session),
+            _ALL_NORMAL if takes_all else _CHECK * bool(session.training and self._positive.isVisibleTo(self)),
+        )
 
     def _show_listing(self, keep_place: bool) -> None:
         if listing := self._listing:

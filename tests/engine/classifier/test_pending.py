@@ -139,3 +139,16 @@ def test_under_weak_dominance_the_state_that_flips_need_not_have_the_widest_boun
             (answers.decisions[completions_of(case)] != answers.decisions[own]).any() for own, case in enumerate(CASES)
         ]
         assert answers.could_flip.tolist() == flips
+
+
+def test_a_case_is_told_when_its_estimate_rests_on_little():
+    frame = pd.read_csv(PATIENTS.training)
+    frame.loc[:2, "chest pain"] = "crushing"
+    classifier = rb.learn(frame, "diagnosis", options=KINDS["weighted"])
+    answers = rb.predict(classifier, pd.concat([frame[:1], frame[3:].dropna()[:1], frame[["age"]][3:4]]))
+    rare, whole, bare = (" ".join(answers.explain(at).cautions) for at in range(3))
+    assert ('Fewer than 5 training cases had "chest pain: crushing"' in rare, whole, "go by the range" in bare) == (
+        True,
+        "",
+        True,
+    )

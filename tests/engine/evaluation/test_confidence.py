@@ -63,7 +63,7 @@ def test_a_perfect_ranking_of_few_cases_is_not_taken_as_certain():
 
 
 def test_repeats_narrow_nothing_and_their_spread_is_not_shown_as_an_interval(roc, roc_json):
-    run = ("validate", PATIENTS, "--class", "diagnosis")
+    run = ("validate", PATIENTS.training, "--class", "diagnosis")
     once, often = (roc_json(*run, "--repeats", each)["intervals"] for each in (1, 9))
     assert {name: np.ptp(each) for name, each in often.items()} == pytest.approx(
         {name: np.ptp(each) for name, each in once.items()}, rel=0.1
@@ -72,7 +72,7 @@ def test_repeats_narrow_nothing_and_their_spread_is_not_shown_as_an_interval(roc
 
 
 def test_rows_that_only_repeat_a_subject_narrow_nothing():
-    model, new = rb.learn(PATIENTS, "diagnosis"), pd.read_csv(PATIENTS.new_cases)
+    model, new = rb.learn(PATIENTS.training, "diagnosis"), pd.read_csv(PATIENTS.new_cases)
     once = rb.predict(model, new).confidence_intervals
     apart, together = (
         rb.predict(model, pd.concat([new] * 6), group=each).confidence_intervals for each in (None, "patient id")

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import robust_bayes as rb
+from robust_bayes.progress import silent
 
 # The attribute gives the class away: "a" is answered p, "b" q and "c" r, and a gap leaves a tie.
 TRAINING = "x,y / " + " / ".join(["a,p", "b,q", "c,r"] * 9)
@@ -86,7 +87,8 @@ def test_each_cell_of_the_matrix_leads_to_its_own_cases(answers):
 def test_wrong_answers_are_the_decided_cases_of_another_class(answers):
     truth = [name for name, row in CONFUSION.items() for _ in range(sum(row))]
     pairs = list(zip(answers.predicted, truth, strict=True))
-    assert {name: chosen().tolist() for name, chosen in answers.subsets().items()} == {
+    assert {name: chosen(silent).tolist() for name, chosen in answers.subsets().items()} == {
+        "Could change with pending results": [False] * len(truth),
         "Undecided": [answer is None for answer, _ in pairs],
         "Wrong answers": [answer not in (None, true) and true != "?" for answer, true in pairs],
     }

@@ -154,12 +154,10 @@ class Completions:
                 tried[self._companions.get(attribute, attribute), at] = 0
                 tried[attribute, at] = state
             after = bounds.propagated(tried, ALL, self._options.propagation)
-            answers, estimates = rules.decide(after, self._options, self._classes), np.exp(after.log_estimates.T)
-            for (attribute, state), chance, own, shares in zip(
-                results[piece].tolist(), chances[piece].tolist(), answers.tolist(), estimates.tolist(), strict=True
-            ):
-                found[attribute].append(
-                    PossibleResult(labels[attribute][state], chance, words[own], bool(own != answer), tuple(shares))
-                )
+            answers = rules.decide(after, self._options, self._classes).tolist()
+            shares = np.array([np.exp(after.log_estimates), after.lower, after.upper]).transpose(2, 0, 1).tolist()
+            for at, (attribute, state) in enumerate(results[piece].tolist()):
+                outcome = chances[piece].item(at), words[answers[at]], bool(answers[at] != answer)
+                found[attribute].append(PossibleResult(labels[attribute][state], *outcome, *map(tuple, shares[at])))
         tests = [NextTest.of(bounds.terms[at].name, bounds.terms[at].title, own) for at, own in found.items()]
         return tuple(sorted(tests, key=lambda test: (-round(test.chance, 12), -test.swing(now))))

@@ -1,6 +1,6 @@
 """Why this answer? Each attribute's evidence for one class against its closest rival."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -8,9 +8,12 @@ import numpy as np
 from ...arrays import Floats
 from ...decisions import Evidence, Explanation, posterior, rules
 from ...options import DecisionOptions
+from ...phrases import named
 from ...variables import Cases
 from .bounds import Bounds
 from .completions import Completions
+
+_FEW = 5
 
 
 def explain(
@@ -52,7 +55,13 @@ def explain(
         classes[leading],
         classes[rival],
         tuple(compress(classes, rules.candidates(found)[:, 0])),
-        odds("class frequencies", "class frequencies", "", np.log(bounds.classes) + bounds.intercepts, unlabelled),
+        odds(
+            "class frequencies",
+            "starting point" if bounds.intercepts.any() else "class frequencies",
+            "",
+            np.log(bounds.classes) + bounds.intercepts,
+            unlabelled,
+        ),
         tuple(evidence),
         tuple(evidence[position] for position in blamed),
         is_undecided and unlabelled > 0,
@@ -61,7 +70,20 @@ def explain(
         classes[rules.likeliest(found)[0]],
         tipping_point,
         Completions(bounds, classes, options).pending(cases, case),
+        tuple(_cautions(bounds, evidence, cases, rows)),
     )
+
+
+def _cautions(bounds: Bounds, items: Sequence[Evidence], cases: Cases, rows: slice) -> Iterator[str]:
+    """Why the best estimate may be further off than its interval shows."""
+    own = [(at, item) for at, item in enumerate(items) if bounds.weights[at] and not bounds.terms[at].is_companion]
+    weights = bounds.weights[[at for at, _ in own]]
+    if bounds.intercepts.any() and 2 * weights[[item.state is None for _, item in own]].sum() > weights.sum():
+        yield "With so little known, go by the range. The single figure is fitted to fuller cases, and can be far off."
+    seen = (bounds.stack.cases_with(at, bounds.states(cases, at, rows).item()) for at, _ in own)
+    rare = [f"{item.title}: {item.state}" for (_, item), n in zip(own, seen, strict=True) if item.state and n < _FEW]
+    if rare:
+        yield f"Fewer than {_FEW} training cases had {named(rare, 4)}, so that evidence is weak and may mislead."
 
 
 def _blamed(

@@ -87,7 +87,8 @@ def effects(classifier: Classifier, positive: str | None) -> list[Block]:
         classes, intercepts = classifier.bounds.classes.lower, classifier.bounds.intercepts
         towards = classifier.classes.index(chart.towards)
         odds = classes[towards] / classes[1 - towards] * np.exp(intercepts[towards] - intercepts[1 - towards])
-        how = f"Before any evidence, the odds of {quoted(chart.towards)} are {odds:.3g}. {how}"
+        fitted = ", which include a fitted intercept and so are not the prevalence" * bool(intercepts.any())
+        how = f"The starting odds of {quoted(chart.towards)} are {odds:.3g}{fitted}. {how}"
     else:
         how += " Against several other classes, the product of the factors is only a guide to the answer."
     grid = Grid(f"Effects on the odds of {quoted(chart.towards)}", table[0], table[1:])

@@ -44,6 +44,9 @@ class Stack:
     def state_rows(self, term: int) -> slice:
         return slice(self.starts[term], self.gap_rows[term])
 
+    def cases_with(self, term: int, state: int) -> int:
+        return int(self._tables[term][state : state + 1].sum())
+
     def tallies(self, alpha_jk: Floats, alpha_j: Floats) -> Tallies:
         """A gap's row has seen = within, so that it gives a probability of 1 and leaves a product unchanged."""
         states = np.concatenate(self._tables).astype(float)
