@@ -157,6 +157,7 @@ class ReportView(QScrollArea):
     def _grid(self, grid: Grid) -> QWidget:
         holder = QWidget(self._body)
         table = TableView(holder, grid.title, self._workspace.viewer)
+        table.shrinks = range(grid.text_columns)
         table.show_source(GridSource(grid))
         table.fit_height(_MOST_ROWS)
 

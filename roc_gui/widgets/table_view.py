@@ -164,6 +164,7 @@ class TableView(QTableView):
         for column, width in enumerate(self._widths):
             width -= math.ceil(slack.get(column, 0) * min(max(-spare, 0) / max(sum(slack.values()), 1), 1))
             self.setColumnWidth(column, width + (max(spare, 0) // len(self._widths) if is_measured else 0))
+        spare += sum(slack.values())
         if self._most_rows:
             rows = min(self.rows.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()
             bar = self.horizontalScrollBar().sizeHint().height() if spare < 0 else 0

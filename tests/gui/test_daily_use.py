@@ -263,7 +263,7 @@ def test_a_double_click_is_registered():
 
 
 def test_the_class_of_interest_follows_its_new_name_into_the_form(user, write):
-    rows = (f"{10 * (n % 8) + 50},{1 + n % 3}" for n in range(90))
+    rows = (f"{10 * (n % 8) + 50.5},{1 + n % 3}" for n in range(90))
     user.open(write(" / ".join(["pressure,outcome", *rows])))
     user.go_to(2)
     user.pick("Class of interest", "2")

@@ -20,7 +20,7 @@ def test_like_warnings_are_one_with_one_button_and_hide_no_other(user, write):
     ]
     user.open(write(" / ".join([",".join([*names, "dose", "class"]), *rows])))
     assert len(user.visible(Notice)) == 2
-    assert "Likewise" in user.text()
+    assert "Much the same for" in user.text()
     user.click("All 15 notes")
     assert len(user.visible(Notice)) == 15
     user.click("Fewer notes")
@@ -75,3 +75,9 @@ def test_tab_reaches_every_control_and_every_plot_has_a_name(user, title):
             whole = (each for each in controls if not isinstance(each.parent(), CONTROLS))
             assert [each.accessibleName() or each.text() for each in whole if each not in reached] == [], (step, tab)
             assert all(plot.accessibleName() and plot.accessibleDescription() for plot in user.visible(PlotView))
+
+
+def test_a_column_with_one_value_is_not_guessed_to_be_the_class(user, write):
+    user.open(write("diagnosis,a,result,site / x,1,p,s / x,2,q,s / x,1,p,s"))
+    user.go_to(2)
+    assert user.session.choices.class_name == "result"

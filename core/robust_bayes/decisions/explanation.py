@@ -13,7 +13,7 @@ from .pending import Pending
 from .rules import assumption_text, undecided_word
 from .tipping import strength_text
 
-_MOST_EVIDENCE = 14
+_MOST_EVIDENCE = 9
 
 
 @frozen_value
@@ -99,7 +99,7 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     return Ranges(
         "Evidence" + (f" (strongest {_MOST_EVIDENCE} of {len(spoken):,})" if len(spoken) > _MOST_EVIDENCE else ""),
         f"← {quoted(shortened(left, 14))}   log-odds   {quoted(shortened(right, 14))} →",
-        [f"{abridged(item.title, 22)}: {item.state}" if item.state else item.title for item in items],
+        [f"{abridged(item.title, 26)}: {item.state}" if item.state else item.title for item in items],
         [Span("", lower, upper)],
         scale="around zero",
     )
@@ -136,9 +136,9 @@ def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
 def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     name, pending = _focus(explanation, options), explanation.pending
     at, best = list(explanation.intervals).index(name), explanation.probabilities[name]
-    many = {0: "fewer than 1", 100: "more than 99"}.get(round(100 * best), f"about {100 * best:.0f}")
+    many = {0: "under 1", 100: "over 99"}.get(round(100 * best), f"{100 * best:.0f}")
     reach = (pending.lower[at], pending.upper[at]) if pending.next_tests else None
-    title = f"Of 100 cases like this, {many} would be {quoted(name)}"
+    title = f"{many.capitalize()} in 100 like this: {quoted(name)}"
     return Risk(title, best, explanation.intervals[name], reach, options.threshold)
 
 

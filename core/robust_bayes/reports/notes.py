@@ -40,7 +40,7 @@ def in_brief(group: Sequence[Note]) -> Note:
         return replace(first, text=f"{first.text} ({len(others):,} more like this)")
     columns = tuple(name for each in remedies for name in each.columns)
     remedy = first.remedy and first.remedy._replace(columns=columns)
-    return replace(first, text=f"{first.text} Likewise {listed(names, 5)}.", remedy=remedy)
+    return replace(first, text=f"{first.text} Much the same for {listed(names, 5)}.", remedy=remedy)
 
 
 def in_full(group: Sequence[Note]) -> list[Note]:

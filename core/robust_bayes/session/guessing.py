@@ -15,11 +15,16 @@ def with_guesses(session: Session) -> Session:
     if definition is None or choices.class_name is not None:
         return with_target(session)
     named = (column.name for name in _CLASS_NAMES if (column := definition.table.find(name)))
-    name = definition.table.class_name or next(named, None)
+    name = definition.table.class_name or next((each for each in named if _varies(definition, each)), None)
     if name is None and "target" not in session.family.learning_choices:
         discrete = (name for name, own in reversed(definition.profiles.items()) if own.variable.size in _USUAL_CLASSES)
-        name = next(discrete, None)
+        name = next((each for each in discrete if _varies(definition, each)), None)
     return with_target(session.choose(class_name=name and definition.table.column(name).name))
+
+
+def _varies(definition: Definition, name: str) -> bool:
+    """A file may declare states that no case has."""
+    return sum(bool(value.spellings) for value in definition.profiles[name].values) != 1
 
 
 def with_target(session: Session) -> Session:

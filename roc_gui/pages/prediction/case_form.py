@@ -11,7 +11,8 @@ from robust_bayes.variables import Variable
 from ...widgets.controls import Choice, Text, label
 from ...widgets.layouts import caption, form, row, scroll_area
 
-_MOST_FIELDS, _MOST_CODES = 300, 6
+_Wrap = QFormLayout.RowWrapPolicy
+_MOST_FIELDS, _LONGEST_BESIDE = 300, 21
 
 
 class CaseForm(QScrollArea):
@@ -27,17 +28,21 @@ class CaseForm(QScrollArea):
         self._attributes: tuple[Variable, ...] = ()
         self.fields: dict[str, Choice | Text] = {}
 
-    def show_attributes(self, attributes: tuple[Variable, ...]) -> None:
+    def show_attributes(self, attributes: tuple[Variable, ...], weights: Mapping[str, float]) -> None:
+        """Of too many for a form, those with the most weight, in that order."""
+        if len(attributes) > _MOST_FIELDS:
+            attributes = tuple(sorted(attributes, key=lambda each: -weights.get(each.name, 0)))
         if attributes == self._attributes:
             return
         self._attributes, self.fields, body = attributes, {}, QWidget(self)
         layout, widest = form(body), max(self.fontMetrics().horizontalAdvance(_range_of(each)) for each in attributes)
         layout.setContentsMargins(0, 0, 6, 0)
-        layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        are_long = max(len(each.title) for each in attributes) > _LONGEST_BESIDE
+        layout.setRowWrapPolicy(_Wrap.WrapAllRows if are_long else _Wrap.WrapLongRows)
         for attribute in attributes[:_MOST_FIELDS]:
             field = self.fields[attribute.name] = self._field(body, attribute)
             name = caption(field, 120)
-            name.setWordWrap(len(name.text()) > 30)
+            name.setWordWrap(are_long)
             hint = [label(body, _range_of(attribute), muted=True, wrap=False)] if _range_of(attribute) else []
             for each in hint:
                 each.setMinimumWidth(max(each.sizeHint().width(), min(widest, each.fontMetrics().height() * 5)))
@@ -79,10 +84,9 @@ class CaseForm(QScrollArea):
 
 
 def _is_measured(attribute: Variable) -> bool:
-    """An ordinal with uneven or wide steps, such as a rounded blood pressure, whose next value may be a new one."""
+    """An ordinal of decimals, whose next value may be a new one. Whole numbers may be codes, and stay a list."""
     numbers = [parse_number(each) for each in attribute.labels] if attribute.kind == "ordinal" else []
-    known = [each for each in numbers if each is not None]
-    return len(known) == len(numbers) > _MOST_CODES and known[-1] - known[0] != len(known) - 1
+    return None not in numbers and any(each % 1 for each in filter(None, numbers))
 
 
 def _range_of(attribute: Variable) -> str:

@@ -9,7 +9,7 @@ from robust_bayes.choices import Question, TypedCase
 from robust_bayes.errors import Note, RocError
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Block
-from robust_bayes.session import Session, ask, case_sheet
+from robust_bayes.session import Session, ask, case_sheet, description_of
 
 from ...jobs import LatestJob
 from ...printing import print_page, save_page
@@ -28,6 +28,7 @@ class OneCaseView(QWidget):
         super().__init__(parent)
         self._workspace = workspace
         self._asked: object = None
+        self._model: object = None
         self._answering = LatestJob(workspace.viewer, self)
         self._about, self._usage = label(self, heading=1), label(self, muted=True)
         self.form = CaseForm(self, self._answer, lambda: workspace.choose(typed_case=self.form.values))
@@ -76,7 +77,9 @@ class OneCaseView(QWidget):
         self._usage.setText(model.usage.in_a_line() if model.usage else "")
         for words in (self._about, self._usage):
             words.setVisible(bool(words.text()))
-        self.form.show_attributes(model.schema.attributes)
+        if model is not self._model:
+            self._model = model
+            self.form.show_attributes(model.schema.attributes, description_of(session).figures.get("weights", {}))
         self.form.show_values(session.choices.typed_case)
         self._answer()
 

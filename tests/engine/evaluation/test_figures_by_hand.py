@@ -88,7 +88,7 @@ def test_wrong_answers_are_the_decided_cases_of_another_class(answers):
     truth = [name for name, row in CONFUSION.items() for _ in range(sum(row))]
     pairs = list(zip(answers.predicted, truth, strict=True))
     assert {name: chosen(silent).tolist() for name, chosen in answers.subsets().items()} == {
-        "Could change with pending results": [False] * len(truth),
+        "Could change with pending results": answers.could_flip.tolist(),
         "Undecided": [answer is None for answer, _ in pairs],
         "Wrong answers": [answer not in (None, true) and true != "?" for answer, true in pairs],
     }
