@@ -11,11 +11,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+
 from roc_gui.application import start_application
 
 DOCS = Path(__file__).parent
 IN_THE_MANUAL = {"definition", "variables", "learning", "statistics", "summary", "threshold", "one-case", "runs"}
-IN_THE_MANUAL |= {"gaps", "monitoring", "detected-cases"}
+IN_THE_MANUAL |= {"monitoring"}
 
 
 def classifier_views(user):
@@ -70,10 +72,11 @@ def classifier_views(user):
     yield "one-case"
     user.go_to(2)
     user.click_cell("Variables", 9, 0)
+    user.click_cell("Variables", 10, 0, Qt.KeyboardModifier.ShiftModifier)
     user.pick("Kind", "Ignore")
     user.go_to(6)
     user.tab("Runs")
-    user.type("Name of the run", "Without troponin")
+    user.type("Name of the run", "Without blood tests")
     yield "runs"
     user.go_to(7)
     yield "finish"

@@ -39,9 +39,10 @@ def is_high_contrast() -> bool:
 
 
 def _strengthened(system: QPalette) -> QPalette:
-    """The user's own colours, with nothing fainter than their text."""
+    """The user's own colours, with lines as strong as their text, and hints nearly so."""
     palette = QPalette(system)
-    for role in (Role.PlaceholderText, Role.Mid, Role.Midlight, Role.Dark):
+    palette.setColor(Role.PlaceholderText, blended(system.color(Role.Base), system.color(Role.Text), 0.75))
+    for role in (Role.Mid, Role.Midlight, Role.Dark):
         palette.setColor(role, system.color(Role.WindowText))
     palette.setColor(Role.AlternateBase, system.color(Role.Base))
     return palette
@@ -49,7 +50,8 @@ def _strengthened(system: QPalette) -> QPalette:
 
 def apply_theme(dark: bool) -> None:
     if is_high_contrast():
-        QApplication.setPalette(_strengthened(QApplication.palette()))
+        palette = _strengthened(QApplication.palette())
+        _apply(palette, palette.color(Role.WindowText))
         return
     palette = QPalette()
     for roles, colours in _COLOURS.items():
@@ -57,15 +59,21 @@ def apply_theme(dark: bool) -> None:
             palette.setColor(role, QColor(colours[dark]))
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_DISABLED_TEXT[dark]))
+    _apply(palette, QColor(_DARK_OUTLINE))
+
+
+def _apply(palette: QPalette, outline: QColor) -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
     # Fusion derives outlines and tab pages from these roles, and on dark colours loses them.
     outlined, tabbed = QPalette(palette), QPalette(palette)
-    if dark:
-        outlined.setColor(Role.Window, QColor(_DARK_OUTLINE))
+    if is_dark(palette):
+        outlined.setColor(Role.Window, outline)
         tabbed.setColor(Role.Button, palette.color(Role.AlternateBase).darker(115))
-    by_class = dict.fromkeys(("QLineEdit", "QAbstractSpinBox", "QCheckBox", "QRadioButton", "QTableWidget"), outlined)
+    by_class = dict.fromkeys(
+        ("QLineEdit", "QAbstractSpinBox", "QCheckBox", "QRadioButton", "QTableWidget", "QSlider"), outlined
+    )
     for name, own in (by_class | {"QTabWidget": tabbed}).items():
         QApplication.setPalette(own, name)  # type: ignore[arg-type]  # the stub says bytes
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from robust_bayes.tables import parse_number
 from robust_bayes.variables import Variable
@@ -11,8 +11,7 @@ from robust_bayes.variables import Variable
 from ...widgets.controls import Choice, Text, label
 from ...widgets.layouts import caption, form, row, scroll_area
 
-_Wrap = QFormLayout.RowWrapPolicy
-_MOST_FIELDS, _LONGEST_BESIDE = 300, 21
+_MOST_FIELDS, _LONGEST_BESIDE = 300, 20
 
 
 class CaseForm(QScrollArea):
@@ -38,7 +37,6 @@ class CaseForm(QScrollArea):
         layout, widest = form(body), max(self.fontMetrics().horizontalAdvance(_range_of(each)) for each in attributes)
         layout.setContentsMargins(0, 0, 6, 0)
         are_long = max(len(each.title) for each in attributes) > _LONGEST_BESIDE
-        layout.setRowWrapPolicy(_Wrap.WrapAllRows if are_long else _Wrap.WrapLongRows)
         for attribute in attributes[:_MOST_FIELDS]:
             field = self.fields[attribute.name] = self._field(body, attribute)
             name = caption(field, 120)
@@ -46,7 +44,12 @@ class CaseForm(QScrollArea):
             hint = [label(body, _range_of(attribute), muted=True, wrap=False)] if _range_of(attribute) else []
             for each in hint:
                 each.setMinimumWidth(max(each.sizeHint().width(), min(widest, each.fontMetrics().height() * 5)))
-            layout.addRow(name, row(None, field, *hint, grow=field))
+            entry = row(None, field, *hint, grow=field)
+            if are_long:
+                layout.addRow(name)
+                layout.addRow(entry)
+            else:
+                layout.addRow(name, entry)
         if len(attributes) > _MOST_FIELDS:
             text = "The other attributes are left unknown. To give them all, classify a file."
             layout.addRow(label(body, text, muted=True))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import Question, TypedCase
 from robust_bayes.errors import Note, RocError
+from robust_bayes.phrases import quoted
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Block
 from robust_bayes.session import Session, ask, case_sheet, description_of
@@ -73,7 +74,9 @@ class OneCaseView(QWidget):
         session = self._workspace.current
         if (model := session.model) is None:
             return
-        self._about.setText(session.choices.note)
+        outcome = model.schema.class_variable if "deciding" in session.family.asking_choices else None
+        about = f"Predicting {quoted(outcome.title)}." if outcome else ""
+        self._about.setText(f"{about} {session.choices.note}".strip())
         self._usage.setText(model.usage.in_a_line() if model.usage else "")
         for words in (self._about, self._usage):
             words.setVisible(bool(words.text()))

@@ -55,13 +55,13 @@ class Comparison:
             by_method.setdefault(each.method, []).append((each.tpr or 0, each.tnr or 0))
         means = {name: np.mean(rates, axis=0).tolist() for name, rates in by_method.items()}
         best, *others = sorted(means, key=lambda name: -means[name][0])
-        tpr, tnr = means[best]
-        sentences = [rates_in_words(tpr, None if self.results[0].tnr is None else tnr)]
+        tpr, tnr = means[best][0], None if self.results[0].tnr is None else means[best][1]
+        sentences, cautions = [rates_in_words(tpr, tnr)], rate_cautions(tpr, tnr)
         if others:
             is_tied = tpr - means[others[-1]][0] < _LEAST_LEAD
             lead = f"Over all the deletion rates, {quoted(IMPUTATIONS[best])} accepts the most normal cases."
             sentences.insert(0, "The imputation methods accept normal cases about equally often." if is_tied else lead)
-        return Verdict(sentences, rate_cautions(tpr), tpr >= 0.5)
+        return Verdict(sentences, cautions, not cautions)
 
     def in_a_line(self) -> str:
         (first, *others), options = self.results, self.options

@@ -152,7 +152,8 @@ class Detections:
         sentences = [f"The detector flags {flagged:,} of the {judged:,} {which} ({share})."]
         if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
             sentences.append(rates_in_words(rates.tpr, rates.tnr))
-            return Verdict(sentences, rate_cautions(rates.tpr), rates.tpr >= 0.5 < (rates.auc or 0))
+            cautions = rate_cautions(rates.tpr, rates.tnr)
+            return Verdict(sentences, cautions, not cautions)
         return Verdict(sentences)
 
     def figures(self) -> Json:
@@ -211,7 +212,8 @@ class Detections:
     def of_case(self, case: int) -> CaseAnswer:
         if self.verdicts[case] == _BLANK:
             sentence = "No verdict: no attribute of this case has a value."
-            return CaseAnswer("no verdict", sentence, [Paragraph(sentence)])
+            advice = "Give what you know of it, and RoC says whether it is like the normal cases, and if not, why."
+            return CaseAnswer("no verdict", sentence, [Paragraph(sentence), Paragraph(advice)])
         found, is_accepted = self.explain(case), bool(self.verdicts[case] == _TARGET)
         attributes = {attribute.name: attribute for attribute in self.detector.schema.attributes}
         why = "" if is_accepted else strangeness.why_sentence(found, attributes)

@@ -31,7 +31,8 @@ def statistics(detector: Detector, cases: Cases | None) -> list[Block]:
             f"{percent(own.incomplete_cases / own.cases, 0)} of the normal cases have a gap, and none was dropped. "
             "Filling them is safe unless values went unrecorded because they were unusual."
         )
-    return [Paragraph(finding), Facts(facts, headline=True), *where, *gap_patterns(attributes, cases)]
+    details = [*where, *gap_patterns(attributes, cases)] or [attributes_grid(attributes, own.missing_by_attribute)]
+    return [Paragraph(finding), Facts(facts, headline=True), *details]
 
 
 def _option_facts(ensemble: Ensemble) -> list[tuple[str, str]]:
@@ -101,6 +102,8 @@ def acceptance_chart(rate: float, is_promised: bool) -> Crowd:
     return Crowd("Of 100 normal cases" + ", at best" * (not is_promised), 1 - rate, "flagged: false alarms", "accepted")
 
 
-def rate_cautions(tpr: float) -> list[str]:
+def rate_cautions(tpr: float, tnr: float | None) -> list[str]:
+    if tpr >= 0.5 and tnr is not None and tnr <= 1.5 * (1 - tpr):
+        return ["it flags the others hardly more often than the normal cases"]
     cause = "as happens with a column of ids, or with the paper's unscaled SVM on columns of large numbers"
     return [f"it flags most normal cases, {cause}"] * (tpr < 0.5)
