@@ -57,9 +57,10 @@ class Conductor(QObject):
     @property
     def is_idle(self) -> bool:
         """Whether no job is running and no plot is about to be drawn."""
-        waiting = any(timer.isActive() for timer in self.wizard.findChildren(QTimer, "plot delay"))
         runners = (self.workspace.worker, self.workspace.viewer, self.workspace.rescue.keeper)
-        return all(each.is_idle for each in runners) and not waiting
+        if not all(each.is_idle for each in runners):
+            return False
+        return not any(timer.isActive() for timer in self.wizard.findChildren(QTimer, "plot delay"))
 
     def _enter(self, step: int) -> None:
         if step >= 0 and not self._is_closed:

@@ -1,6 +1,7 @@
 """Drives a wizard through its real buttons, fields and dialogs."""
 
 import time
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
@@ -63,11 +64,12 @@ class Driver:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def settle(self):
+    def settle(self, is_passing=False):
+        """One who only passes through a page does not wait for its plots."""
         deadline = time.monotonic() + 300
         self.turn()
         self.turn()
-        while not self.conductor.is_idle:
+        while not (self.conductor.workspace.worker if is_passing else self.conductor).is_idle:
             assert time.monotonic() < deadline, "the wizard never came to rest"
             time.sleep(0.003)
             self.turn()
@@ -100,8 +102,10 @@ class Driver:
     def go_to(self, step):
         while self.step != step:
             before = self.step
-            self.click("Next" if step > before else "Back")
+            self.click("Next" if step > before else "Back", wait=False)
+            self.settle(is_passing=True)
             assert self.step != before, self.problem
+        self.settle()
 
     def click_step(self, step):
         QTest.mouseClick(self.wizard.sideWidget(), LEFT, pos=QPoint(26, 64 + 40 * step))
@@ -177,6 +181,8 @@ class Driver:
         assert isinstance(dialog, QFileDialog)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        is_saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+        assert is_saving or Path(dialog.selectedFiles()[0]).exists(), "the dialog would complain, and wait for ever"
         dialog.accept()
         self.settle() if wait else self.turn()
 

@@ -60,7 +60,7 @@ def render(
     colours: Colours = _PAPER,
     has_title: bool = True,
 ) -> Picture:
-    """`size` is in inches."""
+    """`size` is in inches. A picture that is given one is a PNG for the screen, which is not worth compressing."""
     matplotlib = load_matplotlib()
     with _ONE_AT_A_TIME, matplotlib.rc_context(_settings(colours)):
         # Neither a rare character nor a cramped window is a reason to alarm the user.
@@ -68,7 +68,7 @@ def render(
         figure = matplotlib.figure.Figure(size or (7, height_in_inches(chart)), dpi, layout="constrained")
         draw(chart, figure, colours, has_title)
         content = io.BytesIO()
-        figure.savefig(content, format=kind)
+        figure.savefig(content, format=kind, **({"pil_kwargs": {"compress_level": 0}} if size else {}))
     spots = np.empty((0, 2))
     if isinstance(chart, ControlChart):
         spots = figure.axes[0].transData.transform(np.column_stack([chart.times, chart.heights]))

@@ -82,7 +82,7 @@ def test_the_effects_multiply_to_a_cases_odds(roc, roc_json, tmp_path):
         float(row[2]) for row in tables_of(tmp_path / "report.docx")['Effects on the odds of "ill"'] if row[0] == "yes"
     )
     text = " ".join(each.text for each in docx.Document(tmp_path / "report.docx").paragraphs)
-    before = float(text.partition('the odds of "ill" are ')[2].split()[0].rstrip("."))
+    before = float(text.partition('starting odds of "ill" are ')[2].split()[0].rstrip(".,"))
     share = pd.read_csv(tmp_path / "case.csv")["probability(ill)"].item()
     assert before * factor == pytest.approx(share / (1 - share), rel=0.01)
 
