@@ -87,6 +87,7 @@ class Workspace(QObject):
         """Undo or redo, on the page where the change was made."""
         if (self.history.past if is_back else self.history.future) and not self.is_saving:
             session, step = self.history.travel(self.current, is_back)
+            self.notes = ()
             with QSignalBlocker(self):  # this page may not suit the other choices
                 self.show(session, can_undo=False)
             self.step_wanted.emit(step)

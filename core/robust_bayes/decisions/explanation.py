@@ -112,6 +112,8 @@ def _focus(explanation: Explanation, options: DecisionOptions) -> str:
 
 
 def _headline(explanation: Explanation, options: DecisionOptions) -> str:
+    if all(item.state is None for item in explanation.evidence):
+        return "Nothing is known of this case yet, so this is only the starting point."
     name = _focus(explanation, options)
     answer = undecided_word(options) if explanation.decision is None else quoted(explanation.decision)
     so_far = " so far" * explanation.pending.could_flip

@@ -20,7 +20,7 @@ _OF_ALL = {
 }
 MEASURES = _OF_ALL | {
     "accuracy": ("Accuracy, if decided", "%"),
-    **{name: (name.replace("_", " ").capitalize(), "%") for name in OF_THE_POSITIVE},
+    **{name: (f"{name.replace('_', ' ').capitalize()}, if decided", "%") for name in OF_THE_POSITIVE},
 }
 """Each one's title and form, by its JSON key."""
 _IN_PLAIN_WORDS = {"Accuracy": "Right, if decided (accuracy)", "Coverage": "Share decided (coverage)"}

@@ -14,7 +14,12 @@ from .cross_validation import Validation
 from .report import MEASURES, rule_facts
 
 _WITHOUT_A_RULE = ("auc", "overall_accuracy", "brier", "log_loss")
-_IN_BRIEF = {"auc": "AUC", "sensitivity": "sensitivity", "specificity": "specificity", "coverage": "decided"}
+_IN_BRIEF = {
+    "auc": "AUC",
+    "coverage": "decided",
+    "sensitivity": "among those, sensitivity",
+    "specificity": "specificity",
+}
 
 
 class Validated(NamedTuple):

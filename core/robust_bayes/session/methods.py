@@ -55,6 +55,9 @@ def _left_out(session: Session) -> Iterator[str]:
         yield f"Of the {counted(table.cases, 'case')} read, learning left out {which}."
     elif session.unlabelled:
         yield f"The class was missing in {counted(session.unlabelled, 'case')}, used in learning but never scored."
+    if choices.class_name and (renames := choices.variables.column(choices.class_name).renames):
+        changes = (f"{quoted(old)} as {quoted(new)}" for old, new in renames.items())
+        yield f"The class was recoded: {listed(changes, 20)}."
     profiles = session.definition.profiles
     if aside := [
         name

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import Note
+from ..options import VariableOptions
 from ..phrases import named
 from ..progress import Progress, silent
 from ..tables import normalized
@@ -30,6 +31,12 @@ def with_data(session: Session, paths: Sequence[str]) -> Session:
     return replace(fresh, waiting=session.asked, outline=outline_of(session))
 
 
+def ignoring(variables: VariableOptions, names: Sequence[str]) -> VariableOptions:
+    for name in names:
+        variables = variables.with_column(name, kind="ignored")
+    return variables
+
+
 def held_to_outline(session: Session, progress: Progress = silent) -> Session:
     """New columns are left out, and warnings name what else is not as it was."""
     session = session.read(progress)
@@ -41,8 +48,7 @@ def held_to_outline(session: Session, progress: Progress = silent) -> Session:
     if new := tuple(name for name in table.names if normalized(name) not in known):
         text = f"The earlier data did not have {named(new, 20)}. New columns are left out, until you give them a kind."
         notes.append(Note(text, warning=True))
-        for name in new:
-            variables = variables.with_column(name, kind="ignored")
+        variables = ignoring(variables, new)
     waiting = session.waiting
     session = replace(session.choose(variables=variables), outline=None, waiting=waiting).defined(progress)
     classes = _classes(session)

@@ -134,6 +134,7 @@ def _document(project: Project, files: Sequence[FileV1]) -> ProjectV1:
             run.data,
             dict(run.measured.measures),
             storage.plain(run.measured.curves),
+            run.columns,
         )
         for run in session.runs
     )
@@ -177,11 +178,14 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
 def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progress: Progress = silent) -> Project:
     """With its model and its results. Other `data` replaces its own; for a saved model, that is the cases."""
     project = open_project(path, progress)
-    session = project.session if run is None else restored(project.session, find_run(project.session, run))
+    session = project.session
+    if data and not session.is_loaded:
+        session = with_data(session, data)
+    session = held_to_outline(check_links(session), progress)
+    session = (session if run is None else restored(session, find_run(session, run))).defined(progress)
     if data:
-        session = _with_cases(session, data) if session.is_loaded else with_data(session, data)
+        session = _with_cases(session, data) if session.is_loaded else session
         project = replace(project, notes=())
-    session = held_to_outline(check_links(session), progress).defined(progress)
     session = session if session.choices.class_name or session.asked or session.is_loaded else _guessed(session)
     return replace(project, session=caught_up(session.learned(progress), progress))
 
@@ -240,6 +244,7 @@ def _session(archive: Archive, places: Mapping[str, Path]) -> Session:
             storage.question_from(run.question).with_paths(local),
             run.data,
             Measured(run.measures, run.curves),
+            run.columns,
         )
         for run in saved.runs
     )

@@ -66,6 +66,7 @@ class Run(NamedTuple):
     question: Question
     data: tuple[tuple[str, str], ...]
     measured: Measured
+    columns: tuple[str, ...]  # of the training file
 
     @property
     def title(self) -> str:

@@ -15,11 +15,13 @@ from ..options import FoldOptions
 from ..phrases import named, number_text, quoted, shortened
 from ..reports import Block, Grid, Line, Panel, Panels
 from ..tables import normalized
+from .other_data import ignoring
 from .result import Asked, Result, Run
 from .run import Session
 
 MOST_COMPARED = 4
 _MOST_UNNAMED = 100
+_PLAINLY = {("kind", "ignored"): "left out", ("in the file", "yes"): "new", ("in the file", "–"): "gone"}
 _AXES = {"ROC": ("1 − specificity", "sensitivity"), "Precision–recall": ("recall (sensitivity)", "precision (PPV)")}
 
 
@@ -39,7 +41,7 @@ def _as_run(session: Session, result: Result, measured: Measured) -> Run:
     data = tuple((path.name, digest) for path, digest in (*session.checksums.items(), *result.checksums.items()))
     number = max((each.number for each in session.runs), default=0) + 1
     choices = replace(session.choices, branch=session.family.name).asking(result.question)
-    return Run(number, "", choices, result.question, data, measured)
+    return Run(number, "", choices, result.question, data, measured, session.table.names if session.table else ())
 
 
 def run_of(session: Session, result: Result) -> Run | None:
@@ -74,9 +76,12 @@ def renamed(session: Session, run: Run, name: str) -> Session:
 
 
 def restored(session: Session, run: Run) -> Session:
-    """With a run's choices, on the data that the session has now."""
+    """With a run's choices, on the data that the session has now, less any column that the run's data lacked."""
     now = session.choices
-    choices = replace(run.choices, paths=now.paths, model_path=now.model_path, note=now.note)
+    new = set(session.table.names if session.table else ()) - set(run.columns)
+    is_read_alike = run.choices.reading == now.reading  # or the same columns may go by other names
+    variables = ignoring(run.choices.variables, sorted(new) if is_read_alike else ())
+    choices = replace(run.choices, variables=variables, paths=now.paths, model_path=now.model_path, note=now.note)
     session = session.choosing(replace(choices, branch=now.branch) if session.is_loaded else choices)
     waiting = (*(each for each in session.waiting if each.question != run.question), Asked(run.question))
     return replace(session, waiting=waiting)
@@ -129,7 +134,7 @@ def value_text(value: object) -> str:
 
 def differences(runs: Sequence[Run]) -> dict[str, list[str]]:
     """Each setting on which the runs are not all alike, with their values."""
-    settings = list(map(settings_of, runs))
+    settings = [settings_of(run) | {f"{name}: in the file": "yes" for name in run.columns} for run in runs]
     rows = {title: [own.get(title, "") for own in settings] for each in settings for title in each}
     return {title: [text or "–" for text in row] for title, row in rows.items() if len(set(row)) > 1}
 
@@ -139,7 +144,7 @@ def _changes(before: Run, run: Run) -> str:
     columns: dict[str, list[str]] = {}
     for title, (_, now) in differences([before, run]).items():
         column, _, setting = title.rpartition(": ")
-        change = "left out" if now == "ignored" else f"{setting}: {now}"
+        change = _PLAINLY.get((setting, now), f"{setting}: {now}")
         columns.setdefault(change, []).extend([column] * bool(column))
     return "; ".join(f"{named(names, 3)}, {change}" if names else change for change, names in columns.items())
 

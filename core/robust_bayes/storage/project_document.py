@@ -41,6 +41,7 @@ class RunV1(Document, frozen=True):
     data: tuple[tuple[str, str], ...]
     measures: dict[str, str]
     curves: dict[str, tuple[list[Share], list[Share]]]
+    columns: tuple[str, ...]
 
 
 class BlockV1(Document, frozen=True):

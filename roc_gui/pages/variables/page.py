@@ -66,7 +66,9 @@ class VariablesPage(Page):
         self.workspace.choose(deciding=self.workspace.current.fitting_rule().with_positive(name))
 
     def _choose_class(self, name: str | None) -> None:
-        group = self.workspace.current.choices.group
+        group, definition = self.workspace.current.choices.group, self.workspace.current.definition
+        if definition and name:
+            self._table.select_rows([list(definition.profiles).index(name)])
         self.workspace.choose(class_name=name, target=None, group=None if group == name else group)
 
     def _edit(self, variables: VariableOptions) -> None:

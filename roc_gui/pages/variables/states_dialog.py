@@ -20,6 +20,9 @@ _VALUE, _CASES, _MISSING, _NAME = range(4)
 _ADVICE = "Tick the values that mean a gap. Type a new name to rename a state; states with the same name become one."
 
 
+_FOR_NUMBERS = "This column has no states to rename. Its gaps, and any values that look like codes for one, are below."
+
+
 class StatesDialog(Editor):
     def __init__(self, parent: QWidget, profile: Profile, options: ColumnOptions, change: Callable[..., None]) -> None:
         super().__init__(parent, f"States and gaps of {shortened(profile.variable.name, 40)}")
@@ -50,7 +53,13 @@ class StatesDialog(Editor):
         moves = [button(self, text, partial(self._move, step)) for text, step in (("Move up", -1), ("Move down", 1))]
         for each in moves:
             each.setVisible(profile.variable.kind == "nominal")
-        self.arrange(_ADVICE, self._table, row(None, *moves, None), self._exact, grow=self._table)
+        self.arrange(
+            _ADVICE if profile.values else _FOR_NUMBERS,
+            self._table,
+            row(None, *moves, None),
+            self._exact,
+            grow=self._table,
+        )
 
     def _move(self, step: int) -> None:
         here = self._table.currentRow()

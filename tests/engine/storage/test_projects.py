@@ -342,6 +342,8 @@ def test_other_data_is_held_to_the_columns_and_classes_of_the_project(project, r
     )
     found = roc_json("run", project, "--data", "odd.csv")
     assert not {"leak", "smoker"} & set(found["training"]["attributes"])
+    roc_json("run", project, "--data", "odd.csv", "--save-project", project)
+    assert "leak" not in roc_json("run", project, "--run", 1)["training"]["attributes"]
     for said in ('lacks "smoker"', 'did not have "leak"', 'The classes were "no" and "yes"'):
         assert [each for each in found["warnings"] if said in each], said
 

@@ -79,7 +79,7 @@ def _cautions(bounds: Bounds, items: Sequence[Evidence], cases: Cases, rows: sli
     own = [(at, item) for at, item in enumerate(items) if bounds.weights[at] and not bounds.terms[at].is_companion]
     weights = bounds.weights[[at for at, _ in own]]
     if bounds.intercepts.any() and 2 * weights[[item.state is None for _, item in own]].sum() > weights.sum():
-        yield "With so little known, go by the range. The single figure is fitted to fuller cases, and can be far off."
+        yield 'With so little known, go by the range "with all results in". The figures for now can be far off.'
     seen = (bounds.stack.cases_with(at, bounds.states(cases, at, rows).item()) for at, _ in own)
     rare = [f"{item.title}: {item.state}" for (_, item), n in zip(own, seen, strict=True) if item.state and n < _FEW]
     if rare:

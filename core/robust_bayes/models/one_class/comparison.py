@@ -59,7 +59,7 @@ class Comparison:
         sentences, cautions = [rates_in_words(tpr, tnr)], rate_cautions(tpr, tnr)
         if others:
             is_tied = tpr - means[others[-1]][0] < _LEAST_LEAD
-            lead = f"Over all the deletion rates, {quoted(IMPUTATIONS[best])} accepts the most normal cases."
+            lead = f"Over all the deletion rates, {quoted(IMPUTATIONS[best])} has the highest acceptance (TPR)."
             sentences.insert(0, "The imputation methods accept normal cases about equally often." if is_tied else lead)
         return Verdict(sentences, cautions, not cautions)
 
