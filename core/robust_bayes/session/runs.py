@@ -30,7 +30,7 @@ def with_run(session: Session, result: Result) -> Session:
     if not session.logged or session.is_tried_on_own_data(result) or (measured := result.answer.measured()) is None:
         return session
     run = _as_run(session, result, measured)
-    if run_of(session, result):
+    if _kept_as(session, run):
         return session
     unnamed = [each.number for each in session.runs if not each.name]
     dropped = unnamed[: max(len(unnamed) + 1 - _MOST_UNNAMED, 0)]
@@ -47,8 +47,12 @@ def _as_run(session: Session, result: Result, measured: Measured) -> Run:
 def run_of(session: Session, result: Result) -> Run | None:
     """The run that has this result's settings."""
     measured = result.answer.measured()
-    wanted = measured and _identity(_as_run(session, result, measured))
-    return next((run for run in session.runs if _identity(run) == wanted), None)
+    return None if measured is None else _kept_as(session, _as_run(session, result, measured))
+
+
+def _kept_as(session: Session, run: Run) -> Run | None:
+    wanted = _identity(run)
+    return next((each for each in session.runs if _identity(each) == wanted), None)
 
 
 def _identity(run: Run) -> dict[str, str]:
