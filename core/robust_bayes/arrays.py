@@ -1,5 +1,6 @@
 """Array types, and walking many cases in pieces that fit the processor's cache."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -63,6 +64,10 @@ def tally(codes: Ints, values: int, counts: Ints | None = None) -> Ints:
 def total(values: Floats | Bools | Ints, counts: Ints | None) -> Any:
     """Their sum over the cases, as a plain number."""
     return (values if counts is None else values * counts).sum().item()
+
+
+def total_of_squares(values: Floats, counts: Ints | None) -> float:
+    return math.fsum(total(np.square(values[rows], dtype=float), at_rows(counts, rows)) for rows in pieces(len(values)))
 
 
 def at_rows(values: Ints | None, rows: Rows | Bools) -> Ints | None:

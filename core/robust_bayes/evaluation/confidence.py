@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Ints, total
+from ..arrays import Floats, Ints, total, total_of_squares
 
 Interval = tuple[float, float]
 
@@ -56,7 +56,7 @@ def loss_interval(mean: float, losses: Floats, sample: Sample) -> Interval | Non
     if cases < 2 or mean <= 0:
         return None
     if sample.groups is None:
-        spread = total(np.square(losses), sample.counts) / cases - (total(losses, sample.counts) / cases) ** 2
+        spread = total_of_squares(losses, sample.counts) / cases - (total(losses, sample.counts) / cases) ** 2
         error = math.sqrt(max(spread, 0) / (cases - 1))
     else:
         error = float(bootstrap_errors(sample, lambda weights: (weights * losses).sum() / weights.sum()))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints, at_rows, pieces, total
+from ..arrays import Bools, Floats, Ints, at_rows, pieces, total, total_of_squares
 from .confidence import Interval, around, bootstrap_errors, group_size, wilson
 from .estimates import Estimates
 from .measures import rate
@@ -14,7 +14,9 @@ from .measures import rate
 
 def area_under_curve(positives: Floats, negatives: Floats) -> float | None:
     """The chance that a positive case scores above a negative one. A tie counts half."""
-    return rate(_below(np.sort(negatives), np.sort(positives)).sum(), len(positives) * len(negatives))
+    positives, negatives = np.sort(positives), np.sort(negatives)
+    pairs = sum(_below(negatives, positives[rows]).sum() for rows in pieces(len(positives)))
+    return rate(pairs, len(positives) * len(negatives))
 
 
 def _below(ordered: Floats, scores: Floats) -> Floats:
@@ -36,8 +38,8 @@ def auc_of(estimates: Estimates, only: int | None = None) -> float | None:
     if judged and estimates.counts is not None:
         return min(_resampled_auc(estimates, judged)(estimates.counts), 1.0)
     for which, weight in judged.items():
-        ranks, is_own = estimates.ranks(which), estimates.truth == which
-        areas.append(weight * (area_under_curve(ranks[is_own], ranks[~is_own]) or 0))
+        is_own = estimates.truth == which
+        areas.append(weight * (area_under_curve(estimates.ranks(which)[is_own], estimates.ranks(which)[~is_own]) or 0))
     return min(float(sum(areas)), 1.0) if areas else None
 
 
@@ -68,35 +70,45 @@ def _error(models: Sequence[Estimates], only: int | None = None) -> float:
     influences = _influences(first, judged)
     for each in second:
         influences -= _influences(each, judged)
-    return math.sqrt(total(np.square(influences, dtype=float), first.counts))
+    return math.sqrt(total_of_squares(influences, first.counts))
 
 
 def _influences(estimates: Estimates, judged: dict[int, float]) -> Floats:
     """Each case's pull on the AUC. For one curve their squares sum to DeLong's variance, S10 / m + S01 / n."""
     influences, areas = np.zeros(len(estimates), np.float32), np.zeros(estimates.class_count)
     for which, weight in judged.items():
-        is_own, ranks, counts = estimates.truth == which, estimates.ranks(which), estimates.counts
-        # A positive case is placed by the share of negatives below it, and a negative one by the positives above.
-        for side, sign in ((is_own, 1), (~is_own, -1)):
-            placements = _shares_below(sign * ranks[~side], at_rows(counts, ~side), sign * ranks[side])
-            size = total(side, counts)
-            areas[which] = total(placements.astype(float), at_rows(counts, side)) / size
-            influences[side] += (placements - np.float32(areas[which])) * (weight / math.sqrt(size * max(size - 1, 1)))
+        is_own = estimates.truth == which
+        placements = _placements(estimates.ranks(which), is_own, estimates.counts)
+        for side in (is_own, ~is_own):
+            size = total(side, estimates.counts)
+            weighed = placements if estimates.counts is None else placements * estimates.counts
+            areas[which] = weighed.sum(dtype=float, where=side) / size
+            scale = weight / math.sqrt(size * max(size - 1, 1))
+            for rows in pieces(len(side)):
+                influences[rows] += side[rows] * (placements[rows] - np.float32(areas[which])) * scale
     if len(judged) > 1:  # the prevalences are estimates too
         influences += (areas - sum(areas[which] * judged[which] for which in judged))[estimates.truth] / estimates.total
     return np.asarray(influences)
 
 
-def _shares_below(others: Floats, counts: Ints | None, scores: Floats) -> Floats:
-    if counts is not None:
-        order = np.argsort(others)
-        reached = np.append(0, counts[order].cumsum()) / (2 * counts.sum())
-        return np.asarray(sum(reached[np.searchsorted(others[order], scores, side)] for side in ("left", "right")))
-    ordered, shares = np.sort(others), np.empty(len(scores), np.float32)
-    for rows in pieces(len(scores)):
-        order = np.argsort(scores[rows])
-        shares[rows][order] = _below(ordered, scores[rows][order]) / len(ordered)
-    return np.asarray(shares)
+def _placements(ranks: Floats, is_own: Bools, counts: Ints | None) -> Floats:
+    """The share of negatives below each positive case, and of positives above each negative. Overwrites `ranks`."""
+    negatives, positives = (_share_below(ranks[side], at_rows(counts, side)) for side in (~is_own, is_own))
+    for rows in pieces(len(ranks)):
+        order = rows.start + np.argsort(ranks[rows])
+        own, others = order[is_own[order]], order[~is_own[order]]
+        ranks[own], ranks[others] = negatives(ranks[own]), 1 - positives(ranks[others])
+    return ranks
+
+
+def _share_below(ranks: Floats, counts: Ints | None) -> Callable[[Floats], Floats]:
+    """What share of these cases lies below each of some scores. It may sort `ranks`, to spare a copy."""
+    if counts is None:
+        ranks.sort()
+        return lambda scores: _below(ranks, scores) / len(ranks)
+    order = np.argsort(ranks)
+    ordered, reached = ranks[order], np.append(0, counts[order].cumsum()) / (2 * counts.sum())
+    return lambda scores: np.add(*(reached[np.searchsorted(ordered, scores, side)] for side in ("left", "right")))
 
 
 def _resampled_auc(estimates: Estimates, judged: dict[int, float]) -> Callable[[Ints], float]:

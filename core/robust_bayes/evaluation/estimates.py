@@ -1,17 +1,19 @@
 """The best estimates of some cases, beside their true classes: what discrimination and calibration are judged on."""
 
+from collections.abc import Callable
 from dataclasses import field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..answers import Points
-from ..arrays import ALL, Bools, Floats, Ints, Rows, at_rows, pieces, tally
+from ..arrays import PIECE, Bools, Floats, Ints, Rows, at_rows, pieces, tally
 from ..decisions import MARGIN
 from ..records import record
 from ..variables import Cases
 
 _SUREST = -1e-15  # the log of the largest probability that still has finite odds
+_Values = TypeVar("_Values", Floats, Bools)
 
 
 @record
@@ -68,17 +70,22 @@ class Estimates:
         """Without the cases of a class never seen either: they are wrong, and have no probability to judge."""
         return self._only(self.truth < self.class_count)
 
-    def _logs_of(self, which: int, rows: Rows = ALL) -> Floats:
-        return self.logs[which, rows] if self.class_count > 2 else self.logs[0, rows] * (2 * which - 1)
-
     def ranks(self, which: int) -> Floats:
         """What orders the cases by a class's probability. In single precision, so that rounding breaks no tie."""
-        ranks: Floats = self._logs_of(which).astype(np.float32)
+        row, sign = (0, 2 * which - 1) if self.class_count == 2 else (which, 1)
+        ranks: Floats = np.multiply(self.logs[row], sign, dtype=np.float32)
         return ranks
 
     def log_odds(self, which: int) -> Floats:
-        logs = self._logs_of(which)
-        return logs if self.class_count == 2 else logs - np.log(-np.expm1(np.minimum(logs, _SUREST)))
+        if self.class_count == 2:
+            return np.asarray(self.logs[0] * (2 * which - 1))
+        return np.asarray(self.logs[which] - np.log(-np.expm1(np.minimum(self.logs[which], _SUREST))))
+
+    def _filled(self, values: _Values, of: Callable[[Rows], _Values]) -> _Values:
+        """A piece at a time, so that there is never a second table of classes by cases."""
+        for rows in pieces(len(self), max(PIECE // len(self.logs), 1)):
+            values[rows] = of(rows)
+        return values
 
     def _own(self, rows: Rows) -> Floats:
         """The log-probability of each case's true class."""
@@ -89,21 +96,25 @@ class Estimates:
 
     def are_right(self) -> Bools:
         """Whether the likeliest class is the true one. Ties go to the first."""
-        logs = self.logs
-        likeliest = logs[0] > MARGIN if self.class_count == 2 else (logs >= logs.max(axis=0) - MARGIN).argmax(axis=0)
-        return np.asarray(likeliest == self.truth)
+
+        def of(rows: Rows) -> Bools:
+            logs = self.logs[:, rows]
+            likeliest = (
+                logs[0] > MARGIN if self.class_count == 2 else (logs >= logs.max(axis=0) - MARGIN).argmax(axis=0)
+            )
+            return np.asarray(likeliest == self.truth[rows])
+
+        return self._filled(np.empty(len(self), np.bool_), of)
 
     def log_losses(self) -> Floats:
-        losses = np.empty(len(self))
-        for rows in pieces(len(self)):
-            losses[rows] = -self._own(rows)
-        return losses
+        return self._filled(np.empty(len(self)), lambda rows: -self._own(rows))
 
     def squared_errors(self) -> Floats:
         """(p − y)² of the positive class; with more classes, summed over them."""
-        errors = np.empty(len(self))
-        for rows in pieces(len(self)):
+
+        def of(rows: Rows) -> Floats:
             own = np.exp(self._own(rows))
             others = 0 if self.class_count == 2 else np.exp(2 * self.logs[:, rows]).sum(axis=0) - own**2
-            errors[rows] = (1 - own) ** 2 + others
-        return errors
+            return np.asarray((1 - own) ** 2 + others)
+
+        return self._filled(np.empty(len(self)), of)

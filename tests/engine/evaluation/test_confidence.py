@@ -1,6 +1,8 @@
 """Confidence intervals: reference values, the textbook formulas, and how often they hold the truth."""
 
+import tracemalloc
 from collections import Counter
+from dataclasses import astuple, replace
 
 import numpy as np
 import pandas as pd
@@ -55,6 +57,23 @@ def test_delongs_intervals_are_those_of_his_covariance_matrix():
     assert auc_of(first) == pytest.approx(wins[0].mean())
     assert auc_interval(0.5, first) == pytest.approx(0.5 + reach * covariance[0, 0] ** 0.5)
     assert difference_interval(0, first, second) == pytest.approx(reach * (contrast @ covariance @ contrast) ** 0.5)
+
+
+@pytest.mark.parametrize(("class_count", "copies", "bytes_a_case"), [(2, 1000, 20), (40, 100, 60)])
+def test_many_cases_are_measured_as_their_counted_rows_are_and_in_little_memory(class_count, copies, bytes_a_case):
+    random = np.random.default_rng(0)
+    truth = random.integers(0, class_count, 500).astype(np.uint8)
+    scores = (random.normal(size=(class_count, 500)) + (truth == np.arange(class_count)[:, None])).round(1)
+    counted = replace(estimates_of(scores, truth), counts=np.full(500, copies))
+    many = estimates_of(scores.repeat(copies, axis=1), truth.repeat(copies))
+    tracemalloc.start()
+    intervals = (quality := Quality.of(many)).intervals(many)
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert most < bytes_a_case * len(many)
+    assert astuple(quality) == pytest.approx(astuple(Quality.of(counted)))
+    for name, interval in quality.intervals(counted).items():
+        assert np.ptp(intervals[name]) == pytest.approx(np.ptp(interval), rel=1e-4), name
 
 
 def test_a_perfect_ranking_of_few_cases_is_not_taken_as_certain():
