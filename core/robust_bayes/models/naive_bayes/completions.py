@@ -94,8 +94,9 @@ class Completions:
         if not len(left):
             return flips
         states = states[:, left]
-        answers = self._answers(states)
-        leaders = np.where(answers == rules.UNDECIDED, rules.likeliest(self._bounds.propagated(states, ALL)), answers)
+        found = self._bounds.propagated(states, ALL, self._options.propagation)
+        answers = rules.decide(found, self._options, self._classes)
+        leaders = np.where(answers == rules.UNDECIDED, rules.likeliest(found), answers)
         is_doubted = np.ones(len(left), bool)
         if size > 2 and self._options.propagation == "joint":
             is_doubted = ~self._stands(states, answers, leaders)
