@@ -178,16 +178,16 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
 def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progress: Progress = silent) -> Project:
     """With its model and its results. Other `data` replaces its own; for a saved model, that is the cases."""
     project = open_project(path, progress)
-    session = project.session
+    session, notes = project.session, () if data else project.notes
     if data and not session.is_loaded:
         session = with_data(session, data)
     session = held_to_outline(check_links(session), progress)
     session = (session if run is None else restored(session, find_run(session, run))).defined(progress)
-    if data:
-        session = _with_cases(session, data) if session.is_loaded else session
-        project = replace(project, notes=())
-    session = session if session.choices.class_name or session.asked or session.is_loaded else _guessed(session)
-    return replace(project, session=caught_up(session.learned(progress), progress))
+    if data and session.is_loaded:
+        session = _with_cases(session, data)
+    if not (session.choices.class_name or session.asked or session.is_loaded):
+        session = _guessed(session)
+    return replace(project, session=caught_up(session.learned(progress), progress), notes=notes)
 
 
 def _guessed(session: Session) -> Session:
