@@ -28,6 +28,8 @@ from robust_bayes.session import (
     save_project,
     write_log,
 )
+from robust_bayes.session.other_data import ignoring
+from robust_bayes.session.runs import runs_grid
 from roc_cli.repeat import repeat_command
 from roc_resources import format_samples
 
@@ -199,6 +201,17 @@ def test_a_run_is_restored_by_its_name_or_its_number(work, roc_json, refusal):
     assert roc_json("run", "p.rocp", "--run", "plain") == roc_json("run", "p.rocp", "--run", 1) == expected
     assert roc_json("run", "p.rocp")["coverage"] == 1
     assert '"Plain" and "Run 2"' in refusal("run", "p.rocp", "--run", "best")
+
+
+def test_a_run_says_in_plain_words_what_changed(work):
+    cases = pd.read_csv("training.csv")
+    left_out, gone = cases.columns.drop("ill")[:2]
+    cases.drop(columns=gone).assign(ward=cases.index % 3).to_csv("later.csv", index=False)
+    choices = Choices(paths=("training.csv",), class_name="ill")
+    session = ask(Session(choices, logged=True), Question(rb.FoldOptions(folds=3)))
+    session = session.choose(paths=("later.csv",), variables=ignoring(choices.variables, [left_out]))
+    changed = runs_grid(ask(session, Question(rb.FoldOptions(folds=3))).runs).rows[1][1]
+    assert all(each in changed for each in (f'"{left_out}", left out', '"ward", new', f'"{gone}", gone')), changed
 
 
 def test_the_api_saves_and_runs_a_project(work):
