@@ -19,6 +19,7 @@ from .wizard import ABOUT, PROJECT, THEME, Button, Wizard
 from .workspace import Workspace
 
 _WARM_AFTER_MILLISECONDS = 100
+_DELETED_AFTER_MILLISECONDS = 100
 
 
 class Conductor(QObject):
@@ -47,8 +48,12 @@ class Conductor(QObject):
 
     def _warm_up(self) -> None:
         """Load matplotlib while the user looks for a file."""
-        # What is loaded by then stays, and a search of it for garbage would stall the window.
-        self.workspace.viewer.submit(lambda _: load_matplotlib(), lambda _: gc.freeze())
+        self.workspace.viewer.submit(lambda _: load_matplotlib(), lambda _: self._spare_libraries())
+
+    def _spare_libraries(self) -> None:
+        """A search of them for garbage would stall the window. But frozen pages would keep their data for good."""
+        if self.workspace.session is None:
+            gc.freeze()
 
     @property
     def step_page(self) -> StepPage:
@@ -94,6 +99,8 @@ class Conductor(QObject):
             self._start = self.workspace.starts
             for page in self._pages:
                 page.forget_run()
+            # The old pages hold their data in cycles, and are too old for any collection but a full one.
+            QTimer.singleShot(_DELETED_AFTER_MILLISECONDS, self, gc.collect)
             self.wizard.jump_to(0)
         self.wizard.jump_to(step)
         self._enter(self.wizard.currentId())

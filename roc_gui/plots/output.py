@@ -1,5 +1,6 @@
 """A chart as the bytes of an image, or as a file."""
 
+import gc
 import io
 import threading
 import warnings
@@ -61,6 +62,14 @@ def render(
     has_title: bool = True,
 ) -> Picture:
     """`size` is in inches. A picture that is given one is a PNG for the screen, which is not worth compressing."""
+    picture = _drawn(chart, kind, size, dpi, colours, has_title)
+    gc.collect(0)  # a figure is full of cycles; left to pile up, they take memory and then stall the window
+    return picture
+
+
+def _drawn(
+    chart: Chart, kind: str, size: tuple[float, float] | None, dpi: float, colours: Colours, has_title: bool
+) -> Picture:
     matplotlib = load_matplotlib()
     with _ONE_AT_A_TIME, matplotlib.rc_context(_settings(colours)):
         # Neither a rare character nor a cramped window is a reason to alarm the user.

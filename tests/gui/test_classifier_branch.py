@@ -1,4 +1,5 @@
 import shlex
+import weakref
 
 import pandas as pd
 import pytest
@@ -307,3 +308,11 @@ def test_costs_for_other_classes_rest(example):
     example.go_to(6)
     example.click("Classify")
     assert example.page.result.question.deciding == rb.DecisionOptions()
+
+
+def test_starting_again_frees_the_memory_of_the_old_data(example, qtbot):
+    column = weakref.ref(example.session.table.columns[0])
+    example.go_to(7)
+    example.click("Start again")
+    example.click("Discard")
+    qtbot.waitUntil(lambda: column() is None)
