@@ -75,7 +75,7 @@ def test_the_form_answers_at_every_key_and_warns_beyond_the_range(validated):
     validated.tab("One case")
     model, field = validated.session.model, validated.named("age", QLineEdit)
     assert model.schema.attribute("age").extent_text in validated.text()
-    assert "unknown values could change the answer" in validated.text()
+    assert 'Of the training cases, 40% are "ill".' in validated.text()
     field.setFocus()
     for key, age in (("7", 7), ("0", 70)):
         QTest.keyClick(field, key)
@@ -83,6 +83,7 @@ def test_the_form_answers_at_every_key_and_warns_beyond_the_range(validated):
         expected = rb.predict(model, pd.DataFrame({"age": [age]})).probabilities[0, 1]
         assert blocks_of(validated, "The answer", Risk)[0].best == pytest.approx(expected)
         assert ("below the training range" in validated.text()) == (age == 7)
+        assert "unknown values could change the answer" in validated.text()
     assert len(validated.session.results) == 1
     validated.click("Add to the report")
     assert validated.session.results[-1].question.subject.values == {"age": "70"}

@@ -8,7 +8,7 @@ from typing import Any
 from ..options import DecisionOptions
 from ..phrases import abridged, chance_text, interval_text, listed, named, one_line, percent, quoted, shortened
 from ..records import frozen_value
-from ..reports import MOST_BARS, Block, Grid, Heading, Paragraph, Ranges, Risk, Span
+from ..reports import MOST_BARS, Block, Crowd, Grid, Heading, Paragraph, Ranges, Risk, Span
 from .pending import Pending
 from .rules import assumption_text, undecided_word
 from .tipping import strength_text
@@ -30,7 +30,10 @@ class Evidence:
 
 @frozen_value
 class Explanation:
-    """`blamed` lists the attributes, widest first, whose training gaps leave the case undecided."""
+    """`blamed` lists the attributes, widest first, whose training gaps leave the case undecided.
+
+    `prevalence`, each class's share in training, is given only where so little is known that the estimates may stray.
+    """
 
     decision: str | None
     leading: str
@@ -46,6 +49,7 @@ class Explanation:
     tipping_point: float
     pending: Pending
     cautions: tuple[str, ...]
+    prevalence: Mapping[str, float] | None
 
     @property
     def strength(self) -> str:
@@ -111,8 +115,12 @@ def _focus(explanation: Explanation, options: DecisionOptions) -> str:
     return options.positive or (classes[1] if len(classes) == 2 else explanation.likeliest)
 
 
+def _is_blank(explanation: Explanation) -> bool:
+    return all(item.state is None for item in explanation.evidence)
+
+
 def _headline(explanation: Explanation, options: DecisionOptions) -> str:
-    if all(item.state is None for item in explanation.evidence):
+    if _is_blank(explanation):
         return "Nothing is known of this case yet, so this is only the starting point."
     name = _focus(explanation, options)
     answer = undecided_word(options) if explanation.decision is None else quoted(explanation.decision)
@@ -144,9 +152,33 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     return Risk(title, best, explanation.intervals[name], reach, options.threshold)
 
 
+def _before_anything(
+    explanation: Explanation, prevalence: Mapping[str, float], options: DecisionOptions
+) -> list[Block]:
+    """In place of an estimate that would rest on the intercepts alone."""
+    is_named = options.positive or len(prevalence) == 2
+    name = _focus(explanation, options) if is_named else max(prevalence, key=prevalence.__getitem__)
+    first = [f"Begin with {quoted(test.title)}." for test in explanation.pending.next_tests[:1]]
+    return [
+        Heading("Nothing is known of this case yet.", 3),
+        Paragraph(f"Of the training cases, {chance_text(prevalence[name])} are {quoted(name)}."),
+        Crowd("Of 100 training cases", prevalence[name], shortened(name, 20), "others"),
+        Paragraph(" ".join(["Give what you know, and leave the rest unknown.", *first])),
+    ]
+
+
+def _little_known(prevalence: Mapping[str, float], name: str) -> Paragraph:
+    return Paragraph(
+        'With so little known, go by the range "with all results in". The figures for now can be far off: '
+        f"{chance_text(prevalence[name])} of the training cases are {quoted(name)}."
+    )
+
+
 def case_report(explanation: Explanation, options: DecisionOptions) -> list[Block]:
     """The answer, its picture, what is pending, the evidence, and last the figures behind them."""
-    focus = _focus(explanation, options)
+    focus, prevalence = _focus(explanation, options), explanation.prevalence
+    if prevalence and _is_blank(explanation):
+        return _before_anything(explanation, prevalence, options)
     bounds = [(name, *interval) for name, interval in explanation.intervals.items()]
     names, lower, upper = zip(*sorted(bounds, key=lambda bound: -bound[2])[:MOST_BARS], strict=True)
     labels = [
@@ -166,6 +198,7 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
         Heading(_headline(explanation, options), 3),
         Paragraph(f"{_how_firm(explanation, options)} {explanation.pending.caution}".rstrip()),
         _risk(explanation, options),
+        *([_little_known(prevalence, focus)] if prevalence else []),
         *map(Paragraph, explanation.cautions),
         *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
         *[classes] * (len(bounds) > 2),

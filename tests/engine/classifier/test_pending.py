@@ -8,6 +8,7 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes import DecisionOptions
+from robust_bayes.reports import as_text
 from roc_resources import PATIENTS
 
 STATES = {"A": list("xyz"), "B": list("xy"), "C": list("wxyz"), "D": list("xy")}
@@ -146,9 +147,16 @@ def test_a_case_is_told_when_its_estimate_rests_on_little():
     frame.loc[:2, "chest pain"] = "crushing"
     classifier = rb.learn(frame, "diagnosis", options=KINDS["weighted"])
     answers = rb.predict(classifier, pd.concat([frame[:1], frame[3:].dropna()[:1], frame[["age"]][3:4]]))
-    rare, whole, bare = (" ".join(answers.explain(at).cautions) for at in range(3))
-    assert ('Fewer than 5 training cases had "chest pain: crushing"' in rare, whole, "go by the range" in bare) == (
-        True,
-        "",
-        True,
-    )
+    rare, whole, bare = (as_text(answers.of_case(at).report) for at in range(3))
+    assert 'Fewer than 5 training cases had "chest pain: crushing"' in rare
+    assert ("Fewer than" in whole, "go by the range" in whole, "go by the range" in bare) == (False, False, True)
+
+
+def test_a_blank_case_is_told_the_prevalence_and_not_the_weighted_intercept():
+    frame = pd.DataFrame({"sign": ["no"] * 184 + ["yes"] * 16, "y": ["well"] * 180 + ["ill"] * 20})
+    cases, deciding = pd.DataFrame({"sign": ["?", "no"]}), DecisionOptions(positive="ill")
+    answers = rb.predict(rb.learn(frame, "y", options=KINDS["weighted"]), cases, deciding=deciding)
+    assert answers.explain(0).prevalence == {"ill": 0.1, "well": 0.9}
+    blank = as_text(answers.of_case(0).report)
+    assert ('Of the training cases, 10% are "ill".' in blank, "Likeliest" in blank) == (True, False)
+    assert rb.predict(rb.learn(frame, "y"), cases).explain(0).prevalence is None

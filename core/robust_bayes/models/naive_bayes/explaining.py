@@ -18,14 +18,15 @@ _FEW = 5
 
 def explain(
     bounds: Bounds,
-    classes: Sequence[str],
+    sizes: Mapping[str, int],
     gaps: Mapping[str, int],
     cases: Cases,
     case: int,
     options: DecisionOptions,
     tipping_point: float,
 ) -> Explanation:
-    """`gaps` are the training gaps of each variable, with the class last."""
+    """`sizes` are the training cases of each class, and `gaps` the training gaps of each variable, the class last."""
+    classes = tuple(sizes)
     rows = slice(case, case + 1)
     found = bounds.propagated(cases, rows, options.propagation)
     decision = int(rules.decide(found, options, classes)[0])
@@ -71,15 +72,29 @@ def explain(
         tipping_point,
         Completions(bounds, classes, options).pending(cases, case),
         tuple(_cautions(bounds, evidence, cases, rows)),
+        _shares(sizes) if _rests_on_intercepts(bounds, evidence) else None,
     )
+
+
+def _in_use(bounds: Bounds, items: Sequence[Evidence]) -> list[tuple[int, Evidence]]:
+    return [(at, item) for at, item in enumerate(items) if bounds.weights[at] and not bounds.terms[at].is_companion]
+
+
+def _rests_on_intercepts(bounds: Bounds, items: Sequence[Evidence]) -> bool:
+    """They are fitted to cases as complete as the training ones, and here most of the weight is unknown."""
+    own = _in_use(bounds, items)
+    weights = bounds.weights[[at for at, _ in own]]
+    return bool(bounds.intercepts.any() and 2 * weights[[item.state is None for _, item in own]].sum() > weights.sum())
+
+
+def _shares(sizes: Mapping[str, int]) -> dict[str, float]:
+    total = sum(sizes.values())
+    return {name: size / total for name, size in sizes.items()}
 
 
 def _cautions(bounds: Bounds, items: Sequence[Evidence], cases: Cases, rows: slice) -> Iterator[str]:
     """Why the best estimate may be further off than its interval shows."""
-    own = [(at, item) for at, item in enumerate(items) if bounds.weights[at] and not bounds.terms[at].is_companion]
-    weights = bounds.weights[[at for at, _ in own]]
-    if bounds.intercepts.any() and 2 * weights[[item.state is None for _, item in own]].sum() > weights.sum():
-        yield 'With so little known, go by the range "with all results in". The figures for now can be far off.'
+    own = _in_use(bounds, items)
     seen = (bounds.stack.cases_with(at, bounds.states(cases, at, rows).item()) for at, _ in own)
     rare = [f"{item.title}: {item.state}" for (_, item), n in zip(own, seen, strict=True) if item.state and n < _FEW]
     if rare:

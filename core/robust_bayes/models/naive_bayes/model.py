@@ -102,7 +102,8 @@ class Classifier:
 
     def explain(self, cases: Cases, case: int, options: DecisionOptions) -> Explanation:
         point = self.tipping_points(cases, np.array([case])).item()
-        return explain(self.bounds_at(options.gap_bias), self.classes, self.training_gaps, cases, case, options, point)
+        sizes = dict(zip(self.classes, self.counts.classes[:-1].tolist(), strict=True))
+        return explain(self.bounds_at(options.gap_bias), sizes, self.training_gaps, cases, case, options, point)
 
 
 def learn(schema: Schema, cases: Cases, priors: Priors, progress: Progress = silent) -> Classifier:
