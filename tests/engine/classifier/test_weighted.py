@@ -254,6 +254,14 @@ def test_an_explanation_adds_up_and_gap_costs_and_shortcuts_work(roc_json):
     )
 
 
+def test_the_shortcuts_are_said_to_lack_the_weights(roc):
+    said = [
+        "have no weights" in " ".join(roc(*each, "--test", PATIENTS.new_cases, "--shortcuts").out.split())
+        for each in (LEARN, LEARN[:4])
+    ]
+    assert said == [True, False]
+
+
 @pytest.mark.parametrize("column", ["diagnosis", "chest pain"])
 def test_the_quality_of_the_estimates_is_scikit_learns(column):
     new = pd.read_csv(PATIENTS.new_cases).dropna(subset=column)

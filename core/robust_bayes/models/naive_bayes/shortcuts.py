@@ -45,6 +45,7 @@ class Shortcuts:
     scores: dict[str, Score]
     on_decided: Score
     on_undecided: Score
+    is_weighted: bool
 
     def relative_gain(self, method: str) -> float | None:
         """The paper's measure: correct answers beyond those of dropping incomplete cases, as a share of all."""
@@ -69,6 +70,8 @@ class Shortcuts:
             f"Answering every case, weak dominance is {_against(scores['weak'], scores[best])} the best shortcut "
             f"({_METHOD_NAMES[best].lower()})."
         ]
+        if self.is_weighted:
+            sentences.append("The shortcuts have no weights, so not all of a difference is due to the gaps.")
         if self.on_undecided.labelled and self.on_decided.labelled:
             sure, unsure = (percent(each.accuracy, 1) for each in (self.on_decided, self.on_undecided))
             sentences += [
@@ -94,11 +97,13 @@ def compare_shortcuts(
     trials: Iterable[Trial[Classifier]], options: DecisionOptions, progress: Progress = silent
 ) -> Shortcuts:
     totals: dict[str, Score] = {}
+    is_weighted = False
     for trial in trials:
+        is_weighted = trial.classifier.weighting is not None
         for method, result in _scores(trial, options, progress).items():
             totals[method] = totals[method] + result if method in totals else result
     on_decided, on_undecided = totals.pop("on decided"), totals.pop("on undecided")
-    return Shortcuts(totals, on_decided, on_undecided)
+    return Shortcuts(totals, on_decided, on_undecided, is_weighted)
 
 
 def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progress) -> dict[str, Score]:
