@@ -67,8 +67,8 @@ def _seldom_found(performance: Performance) -> Iterator[str]:
         and own.worst_sensitivity is not None
         and own.worst_sensitivity < _SELDOM
     ):
-        found = percent(own.worst_sensitivity, 0)
-        yield f"this rule finds only {found} of the cases of {quoted(own.name)}, and a lower threshold would find more"
+        found = f"only {percent(own.worst_sensitivity, 0)}" if own.worst_sensitivity else "none"
+        yield f"this rule finds {found} of the cases of {quoted(own.name)}, and a lower threshold would find more"
 
 
 def _too_few(performance: Performance) -> Iterator[str]:
