@@ -190,3 +190,12 @@ def test_real_files_get_an_answer_by_next_alone(user, shared, path, class_name, 
     assert f"Its likeliest class is right for {figures['overall_accuracy']:.1%} of the cases" in user.text()
     user.tab("Gaps")
     assert coverage_in_words(user) == pytest.approx(100 * figures["coverage"], abs=0.05)
+
+
+def test_the_prior_tables_of_many_classes_get_the_picture_s_room(user, tmp_path):
+    pd.DataFrame({"a": list("xyz") * 16, "class": list("pqrstuvw") * 6}).to_csv(tmp_path / "many.csv", index=False)
+    user.open(tmp_path / "many.csv")
+    user.go_to(3)
+    picture = user.named("The cases of each class")
+    user.click("I know more")
+    assert not picture.isVisible()

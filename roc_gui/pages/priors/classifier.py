@@ -30,6 +30,7 @@ from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import Page
 
+_FEW_CLASSES = 6
 _TUNED_LEAD = "These are the priors of the tuned classifier.", "To edit them, undo the tuning first."
 _PRECISION = "How many imaginary cases the prior is worth."
 _CAUTION = "Higher, and attributes with gaps count for less: more is decided, a little less accurately."
@@ -76,9 +77,10 @@ class PriorsPage(Page):
         self._layout = column(self, *parts)
 
     def _share_room(self) -> None:
-        """There is room for two of the picture, the report of a tuning and the tables."""
+        """There is room for two of the picture, the report of a tuning and the tables; of many classes, for less."""
         is_open, is_tuned = not self._editor.body.isHidden(), bool(self._report.blocks)
-        self._plot.setVisible(not (is_open and is_tuned))
+        has_many = self._schema is not None and len(self._schema.classes) > _FEW_CLASSES
+        self._plot.setVisible(is_open + is_tuned + has_many < 2)
         self._report.setVisible(is_tuned)
         for widget, grows in ((self._plot, True), (self._report, True), (self._editor, is_open)):
             self._layout.setStretchFactor(widget, grows)
