@@ -74,7 +74,9 @@ class TableModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role == ALIGNMENT and orientation == Qt.Orientation.Horizontal and self._shape[0]:
             first = self.cell(0, section)
-            is_centred = first.interval or (self.source and "\n" in self.source.headers[section])
+            is_centred = (
+                first.interval or first.bars is not None or (self.source and "\n" in self.source.headers[section])
+            )
             return None if is_centred else RIGHT if first.is_number else LEFT
         if role != DISPLAY or self.source is None:
             return None

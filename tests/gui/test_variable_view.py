@@ -89,3 +89,13 @@ def test_a_survey_export_needs_no_button_and_its_random_answers_are_not_oversold
     user.go_to(6)
     assert (user.page.result.answer.pooled.cases, user.session.model.classes) == (30, ("No", "Yes"))
     assert "does not clearly tell the classes apart" in user.text()
+
+
+def test_a_complete_column_of_numbers_has_no_states_to_open(user, tmp_path):
+    pd.DataFrame({"size": [each * 1.37 for each in range(40)], "y": list("pq") * 20}).to_csv(
+        tmp_path / "data.csv", index=False
+    )
+    user.open(tmp_path / "data.csv")
+    user.go_to(2)
+    user.click_cell("Variables", 0, 0)
+    assert not user.button("States and gaps").isEnabled()

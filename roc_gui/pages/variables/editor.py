@@ -17,7 +17,7 @@ from robust_bayes.variables import Profile
 from ...widgets.controls import Choice, Number, Switch, Text, button, label
 from ...widgets.layouts import column, form, row
 from ..definition.database import BINNINGS
-from .states_dialog import StatesDialog
+from .states_dialog import StatesDialog, has_rows
 
 _KINDS = {None: "Guess", "nominal": "Nominal", "ordinal": "Ordinal", "continuous": "Continuous", "ignored": "Ignore"}
 _GAPS = {"unknown": "Assume nothing", "random": "Missing at random", "state": "A state of their own"}
@@ -65,7 +65,7 @@ class VariableEditor(QWidget):
             else f"{len(profiles) or 'No'} variables selected"
         )
         self._title.setVisible(len(profiles) != 1)
-        self._states.setEnabled(len(profiles) == 1)
+        self._states.setEnabled(len(profiles) == 1 and has_rows(profiles[0]))
         if not profiles:
             return
         first = profiles[0].variable

@@ -18,9 +18,11 @@ from ...widgets.table_view import dress
 
 _VALUE, _CASES, _MISSING, _NAME = range(4)
 _ADVICE = "Tick the values that mean a gap. Type a new name to rename a state; states with the same name become one."
-
-
 _FOR_NUMBERS = "This column has no states to rename. Its gaps, and any values that look like codes for one, are below."
+
+
+def has_rows(profile: Profile) -> bool:
+    return bool(profile.values or profile.suspects or profile.gap_counts)
 
 
 class StatesDialog(Editor):
