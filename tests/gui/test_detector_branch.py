@@ -3,6 +3,7 @@ import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from roc_gui.widgets.plot_view import PlotView
 from roc_resources import PARTS
 
 
@@ -93,3 +94,31 @@ def test_a_rule_chosen_for_the_classifier_does_not_reach_the_detector(example):
     example.go_to(6)
     example.click("Classify")
     assert example.page.result.question.deciding.rule == "stochastic"
+
+
+def test_targets_of_words_without_gaps_leave_no_page_bare(user, tmp_path):
+    frame = pd.DataFrame(
+        {"colour": ["red"] * 45 + ["blue"] * 15, "shape": ["round", "flat"] * 30, "kind": ["a", "b", "c"] * 20}
+    )
+    frame.to_csv(tmp_path / "things.csv", index=False)
+    user.open(tmp_path / "things.csv")
+    user.click("One-class detector")
+    user.go_to(2)
+    user.pick("Class", "(every case")
+    user.go_to(4)
+    assert "no gap to fill" in user.text()
+    assert len(user.visible(PlotView)) == 1
+    user.go_to(6)
+    user.tab("One case")
+    assert user.cells("What is normal", 0) == ["colour", "red (75%)"]
+    user.pick("colour", "blue")
+    user.pick("shape", "flat")
+    assert "What is normal" not in user.text()
+
+
+def test_too_many_columns_do_not_ask_for_a_class(user, tmp_path):
+    pd.DataFrame({f"q{at}": list("abcd") * 5 for at in range(260)}).to_csv(tmp_path / "wide.csv", index=False)
+    user.open(tmp_path / "wide.csv")
+    user.click("One-class detector")
+    user.go_to(2)
+    assert ("limit is 1,000" in user.problem, "Choose the column" in user.text()) == (True, False)

@@ -103,7 +103,9 @@ def attributes_grid(attributes: Sequence[Variable], missing: Sequence[int]) -> G
         ]
         gaps_text = "; ".join(remark for remark in remarks if remark)
         rows.append((full_name(attribute), attribute.kind, states_text(attribute), gaps_text, f"{gaps:,}"))
-    return Grid("Attributes", ("Name", "Kind", "States", "Gaps", "Missing"), rows, 4)
+    if any(row[3] for row in rows):
+        return Grid("Attributes", ("Name", "Kind", "States", "Gaps", "Missing"), rows, 4)
+    return Grid("Attributes", ("Name", "Kind", "States", "Missing"), [(*row[:3], row[4]) for row in rows], 3)
 
 
 def share_bars(title: str, labels: Sequence[str], counts: Sequence[int], cases: int) -> Bars:

@@ -23,7 +23,8 @@ def description_of(session: Session, with_cases: bool = False) -> Description:
 def training_in_a_sentence(session: Session) -> str:
     """What is to be learned, and from what."""
     if (training := session.training) is None:
-        return "Choose the column to predict."
+        is_chosen = session.choices.class_name or "target" in session.family.learning_choices
+        return "Nothing can be learned from these choices yet." if is_chosen else "Choose the column to predict."
     schema, cases = training.schema, training.cases.total
     attributes = counted(len(schema.attributes), "attribute")
     if "target" in session.family.learning_choices:

@@ -17,6 +17,18 @@ from ...widgets.plot_view import PlotView
 from ..base import ModelPage
 
 
+def _finding(detector: Detector, has_imputations: bool) -> tuple[str, str]:
+    own = detector.statistics
+    start = f"Learned from {counted(own.cases, 'target')}"
+    if not own.incomplete_cases:
+        return f"{start}, which have no gap to fill.", "A new case's gaps are filled from what the targets show."
+    advice = "Imputed values should look plausible beside the observed ones, and the trace should show no drift."
+    return (
+        f"{start}, with {counted(sum(own.missing_by_attribute), 'gap')} filled in.",
+        advice if has_imputations else "The imputations themselves are not kept in a saved detector.",
+    )
+
+
 class ImputationPage(ModelPage):
     def build(self) -> None:
         self._lead, self._notes, self._settings = Lead(self), Notices(self), label(self, muted=True)
@@ -42,25 +54,16 @@ class ImputationPage(ModelPage):
             self._notes.show_notes(learning.notes if learning else ())
             facts = setting_facts(detector).rows if detector else ()
             self._settings.setText(" ".join(f"{name}: {value}." for name, value in facts))
-            self._lead.say("Nothing is learned yet.")
+            self._lead.say(*(_finding(detector, learning is not None) if detector else ["Nothing is learned yet."]))
             if detector:
                 gaps = detector.statistics.missing_by_attribute
-                self._attribute.offer(
-                    {at: f"{each.title} ({gaps[at]:,} gaps)" for at, each in enumerate(detector.schema.attributes)}
-                )
+                titles = [each.title for each in detector.schema.attributes]
+                self._attribute.offer({at: f"{title} ({counted(gaps[at], 'gap')})" for at, title in enumerate(titles)})
                 self._attribute.show_value(gaps.index(max(gaps)))
-                advice = (
-                    "Imputed values should look plausible beside the observed ones, and the trace should show no drift."
-                )
-                own = detector.statistics
-                self._lead.say(
-                    f"Learned from {counted(own.cases, 'target')}, with {counted(sum(gaps), 'gap')} filled in.",
-                    advice if learning else "The imputations themselves are not kept in a saved detector.",
-                )
         position = self._attribute.value
         for control in (self._caption, self._attribute, self._export, self._plots[0]):
             control.setVisible(learning is not None)
-        self._plots[1].setVisible(learning is not None and learning.imputed.trace is not None)
+        self._plots[1].setVisible(learning is not None and learning.has_trace)
         if learning and self.is_new("attribute", learning, position):
 
             def chart(index: int) -> Chart | None:

@@ -106,3 +106,19 @@ def test_the_command_reports_explains_charts_and_repeats(readings, roc, roc_json
     assert list((tmp_path / "again").glob("*-over-time.png"))
     assert "p_value" not in pd.read_csv(out)
     assert "no chart over time" in " ".join(roc_json("predict", tmp_path / "d.roc", data, "--time", "x")["warnings"])
+
+
+def test_a_case_of_words_alone_has_a_picture_of_where_it_differs():
+    frame = pd.DataFrame(
+        {"colour": ["red", "blue"] * 30, "shape": ["round", "flat"] * 30, "size": ["big"] * 59 + ["small"]}
+    )
+    answers = rb.predict(rb.learn_detector(frame), frame[:1].assign(colour="green"))
+    chart = answers.of_case(0).chart
+    assert (chart.labels, chart.values) == (["colour: a state never seen"], [100])
+
+
+def test_a_blank_case_is_shown_the_normal_ranges(readings):
+    answers = rb.predict(rb.learn_detector(readings), readings[:2].assign(heat=[None, 20], flow=None, load=None))
+    low, high = readings["heat"].quantile([0.025, 0.975])
+    assert answers.of_case(0).report[-1].rows[0] == ("heat", f"{low:.4g} to {high:.4g}")
+    assert chart_of(rb.screen(readings)).title == "Strangeness, row by row"

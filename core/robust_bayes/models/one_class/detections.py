@@ -213,7 +213,8 @@ class Detections:
         if self.verdicts[case] == _BLANK:
             sentence = "No verdict: no attribute of this case has a value."
             advice = "Give what you know of it, and RoC says whether it is like the normal cases, and if not, why."
-            return CaseAnswer("no verdict", sentence, [Paragraph(sentence), Paragraph(advice)])
+            normal = strangeness.normal_grid(self.detector.ensemble)
+            return CaseAnswer("no verdict", sentence, [Paragraph(sentence), Paragraph(advice), normal])
         found, is_accepted = self.explain(case), bool(self.verdicts[case] == _TARGET)
         attributes = {attribute.name: attribute for attribute in self.detector.schema.attributes}
         why = "" if is_accepted else strangeness.why_sentence(found, attributes)

@@ -26,6 +26,11 @@ class Imputations(Learned[Detector]):
     def screened(self, deciding: DecisionOptions, progress: Progress) -> Detections:
         return screen(self.model, self.targets, deciding, progress)
 
+    @property
+    def has_trace(self) -> bool:
+        """Without gaps, the trace would show only the sampler's noise."""
+        return self.imputed.trace is not None and bool(self.model.statistics.incomplete_cases)
+
     def diagnostics(self, attribute: int | None = None) -> list[Chart]:
         """Observed against imputed values, and the trace of their mean."""
         if attribute is None:

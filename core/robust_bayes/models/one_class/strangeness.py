@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...phrases import percent, quoted, shortened
 from ...records import frozen
-from ...reports import Block, Grid, Ranges, Span
+from ...reports import Bars, Block, Grid, Ranges, Span
 from ...variables import Variable
 from .calibration import vote
 from .ensemble import Ensemble
@@ -17,6 +17,7 @@ FILLINGS = 200
 _MIDDLE = (0.025, 0.975)
 _MIDDLE_DEVIATIONS = 1.96
 _WORTH_NAMING, _MOST_NAMED, _MOST_SHOWN = 0.15, 3, 8
+_MOST_DESCRIBED = 30
 
 
 class Reason(NamedTuple):
@@ -85,8 +86,8 @@ def _text(value: float | str | None) -> str:
     return "a state never seen" if value is None else value
 
 
-def _range_text(reason: Reason) -> str:
-    return "" if reason.low is None else " to ".join(dict.fromkeys(map(_text, (reason.low, reason.high))))
+def _range_text(low: float | None, high: float | None) -> str:
+    return "" if low is None else " to ".join(dict.fromkeys(map(_text, (low, high))))
 
 
 def _clause(reason: Reason, title: str) -> str:
@@ -98,7 +99,7 @@ def _clause(reason: Reason, title: str) -> str:
         return f"{quoted(title)} is {own}, where similar targets have {quoted(str(similar))}"
     start = f"{quoted(title)} is {_text(value)}"
     if not low <= value <= high:
-        return f"{start}, {'above' if value > high else 'below'} the normal range ({_range_text(reason)})"
+        return f"{start}, {'above' if value > high else 'below'} the normal range ({_range_text(low, high)})"
     side = "high" if value > similar else "low"
     return f"{start}, unusually {side} given its other values (similar targets have about {_text(similar)})"
 
@@ -124,19 +125,41 @@ def gaps_sentence(found: Strangeness, is_accepted: bool) -> str:
 
 def reasons_grid(found: Strangeness, attributes: dict[str, Variable]) -> list[Block]:
     rows = [
-        (attributes[own.name].title, _text(own.value), _range_text(own), _text(own.similar), percent(own.share, 0))
-        for own in found.reasons[:_MOST_SHOWN]
+        (attributes[name].title, _text(value), _range_text(low, high), _text(similar), percent(share, 0))
+        for name, share, value, similar, low, high in found.reasons[:_MOST_SHOWN]
     ]
     header = ("Attribute", "Value", "Normal range", "Similar targets", "Share")
     return [Grid("What its distance is made of", header, rows)] if rows else []
 
 
-def reasons_chart(found: Strangeness, attributes: dict[str, Variable]) -> Ranges | None:
-    """Each number against its normal range, which runs from -1 to 1."""
+def normal_grid(ensemble: Ensemble) -> Grid:
+    """What a case is held against, one attribute at a time."""
+    features, reference, rows = ensemble.features, ensemble.reference, []
+    for attribute, span in zip(features.attributes[:_MOST_DESCRIBED], features.spans, strict=False):
+        if attribute.is_continuous:
+            rows.append((attribute.title, _range_text(*_range(ensemble, span.start))))
+        else:
+            shares = (
+                np.nanmean(reference.values[:, span], axis=0) if reference else ensemble.members[0].normal.mean[span]
+            )
+            rows.append((attribute.title, f"{attribute.states[shares.argmax()]} ({percent(shares.max(), 0)})"))
+    some = f" (the first {len(rows)} of {len(features.spans):,})" * (len(rows) < len(features.spans))
+    return Grid(f"What is normal{some}", ("Attribute", "Middle 95%, or commonest"), rows, 2)
+
+
+def _shares_chart(found: Strangeness, attributes: dict[str, Variable]) -> Bars | None:
+    own = [each for each in found.reasons[:_MOST_SHOWN] if each.share]
+    labels = [f"{shortened(attributes[each.name].title, 18)}: {_text(each.value)}" for each in own]
+    shares, captions = [100 * each.share for each in own], [percent(each.share, 0) for each in own]
+    return Bars("Where it differs", "% of its distance", labels, shares, captions) if own else None
+
+
+def reasons_chart(found: Strangeness, attributes: dict[str, Variable]) -> Ranges | Bars | None:
+    """Each number against its normal range, which runs from -1 to 1; or without numbers, the shares."""
     labels, places = [], []
     for own in found.reasons[:_MOST_SHOWN]:
         if isinstance(own.value, float) and own.low is not None and own.high is not None and own.low < own.high:
             labels.append(f"{shortened(attributes[own.name].title, 18)}: {_text(own.value)}")
             places.append((2 * own.value - own.low - own.high) / (own.high - own.low))
     series = [Span("normal range", [-1.0] * len(places), [1.0] * len(places)), Span("this case", places, places)]
-    return Ranges("Its values", "", labels, series, "unmarked") if labels else None
+    return Ranges("Its values", "", labels, series, "unmarked") if labels else _shares_chart(found, attributes)

@@ -191,6 +191,7 @@ def _notes(targets: Definition, features: Features, values: Floats) -> list[Note
     if blank := int(np.isnan(values).all(axis=1).sum()):
         notes.append(Note(f"No attribute has a value in {counted(blank, 'target')}; all of it is imputed."))
     if features.width >= len(values):
-        text = f"There are {features.width} columns but only {len(values)} targets, so imputation leans on its prior."
-        notes.append(Note(text, warning=True))
+        counting = ", counting one for each nominal state," * (features.width > len(features.spans))
+        sizes = f"There are {features.width} columns{counting} but only {len(values)} targets"
+        notes.append(Note(f"{sizes}, so imputation leans on its prior.", warning=True))
     return notes

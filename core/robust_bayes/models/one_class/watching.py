@@ -16,7 +16,8 @@ def control_chart(timeline: Timeline, strangeness: Floats) -> list[ControlChart]
     cases = np.flatnonzero(~np.isnan(strangeness + timeline.times))
     if not len(cases):
         return []
-    cases, title, period = cases[np.argsort(timeline.times[cases], kind="stable")], "Strangeness over time", None
+    cases, period = cases[np.argsort(timeline.times[cases], kind="stable")], None
+    title = "Strangeness over time" if timeline.column else "Strangeness, row by row"
     if timeline.period is not None:
         period = timeline.times[timeline.period].min().item(), timeline.times[timeline.period].max().item()
     if (run := -(-len(cases) // _MOST_POINTS)) > 1:
