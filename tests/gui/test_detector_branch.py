@@ -33,7 +33,9 @@ def test_the_branch_by_its_buttons_then_in_a_second_wizard(new_user, tmp_path):
     user.tab("Performance")
     user.pick("Try it on", "Cross-validation")
     user.click("Cross-validate")
-    assert 0.85 < user.page.result.answer.results[0].tpr < 0.95
+    (outcome,) = user.page.result.answer.results
+    assert 0.85 < outcome.tpr < 0.95
+    assert [each.share for each in user.page.result.answer.report()[:2]] == [1 - outcome.tpr, outcome.tnr]
     user.pick("Try it on", "Compare imputations")
     for name, value in (("Folds", "2"), ("Repeats", "1"), ("Delete (%)", "0; 30")):
         user.type(name, value)

@@ -9,8 +9,8 @@ from ...options import DecisionOptions, ExperimentOptions, Imputation
 from ...phrases import counted, quoted
 from ...progress import Progress
 from ...records import frozen_value
-from ...reports import Block, Grid, Line, Lines, Paragraph
-from .report import IMPUTATIONS, rate_cautions, rate_text, rate_texts, rates_in_words
+from ...reports import Block, Crowd, Grid, Line, Lines, Paragraph
+from .report import IMPUTATIONS, acceptance_chart, rate_cautions, rate_text, rate_texts, rates_in_words
 
 _LEAST_LEAD = 0.01
 
@@ -31,6 +31,12 @@ class Outcome:
     @property
     def errors(self) -> tuple[float | None, ...]:
         return self.tpr_se, self.tnr_se, None
+
+
+def _crowds(outcome: Outcome) -> list[Crowd]:
+    normal = [] if outcome.tpr is None else [acceptance_chart(outcome.tpr)]
+    others = [] if outcome.tnr is None else [Crowd("Of 100 other cases", outcome.tnr, "flagged: caught", "missed")]
+    return normal + others
 
 
 @frozen_value
@@ -86,7 +92,7 @@ class Comparison:
         )
         grid = Grid("Results", ("Method", "Deleted", "TPR", "TNR", "AUC"), rows)
         if len(results) == 1:
-            return [Paragraph(lead), grid]
+            return [*_crowds(results[0]), grid, Paragraph(lead)]
 
         def chart(title: str, x: str, y: str) -> Lines:
             lines = []

@@ -98,7 +98,7 @@ def rates_in_words(tpr: float, tnr: float | None) -> str:
     return f"It accepts {percent(tpr, 0)} of the normal cases{caught}."
 
 
-def acceptance_chart(rate: float, is_promised: bool) -> Crowd:
+def acceptance_chart(rate: float, is_promised: bool = True) -> Crowd:
     return Crowd("Of 100 normal cases" + ", at best" * (not is_promised), 1 - rate, "flagged: false alarms", "accepted")
 
 
