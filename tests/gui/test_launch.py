@@ -62,3 +62,8 @@ def test_every_control_of_every_view_has_a_name_and_every_page_fits_1024_by_768(
             assert (user.wizard.width(), user.wizard.height()) == (1008, 720), view
             assert user.page.width() <= user.page.parentWidget().parentWidget().width(), view
             assert user.page.height() <= user.page.parentWidget().parentWidget().height(), view
+            if not user.dialog:
+                user.click("Help", wait=False)
+                user.settle(is_passing=True)
+                assert user.page.width() <= user.page.parentWidget().parentWidget().width(), f"{view}, with help"
+                user.click("Help")

@@ -47,6 +47,7 @@ class PredictionPage(ResultsPage):
         self._source = Choice(
             self, "Try it on", {each: each.title for each in self._sources}, lambda _: self.workspace.resume()
         )
+        self._source.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 10))
         self._source_row = QWidget(self)
         sources = row(self._source_row, caption(self._source), self._source, *self._sources)
         sources.setContentsMargins(0, 6, 0, 0)

@@ -142,7 +142,8 @@ class FoldsPanel(SubjectPanel):
         own = self._own = OptionControls(self.workspace, self.choice)
         numbers = [own.number(self, name, name.capitalize()) for name in ("folds", "repeats", "seed")]
         for number in numbers:
-            number.setFixedWidth(number.minimumWidth())
+            number.setMaximumWidth(number.minimumWidth())
+            number.setMinimumWidth(number.minimumWidth() * 3 // 4)  # which leaves room for the help
         captioned = (part for number in numbers for part in (caption(number), number))
         self._row = row(self, *captioned, None, button(self, self.action, self.ask))
 
