@@ -61,9 +61,11 @@ class Pending(NamedTuple):
         if not self.next_tests:
             return ""
         unknown = counted(len(self.next_tests), "unknown value")
-        return (
-            f"But its {unknown} could change the answer." if self.could_flip else f"Its {unknown} cannot change that."
-        )
+        if self.could_flip:
+            return f"But its {unknown} could change the answer."
+        if any(test.chance for test in self.next_tests):
+            return f"Once its {unknown} are all in, the answer will be the same, though it may change on the way."
+        return f"Its {unknown} cannot change that."
 
     def in_words(self, focus: int, name: str) -> str:
         """With the range of the class at `focus`."""

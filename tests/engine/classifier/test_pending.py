@@ -160,3 +160,12 @@ def test_a_blank_case_is_told_the_prevalence_and_not_the_weighted_intercept():
     blank = as_text(answers.of_case(0).report)
     assert ('Of the training cases, 10% are "ill".' in blank, "Likeliest" in blank) == (True, False)
     assert rb.predict(rb.learn(frame, "y"), cases).explain(0).prevalence is None
+
+
+def test_an_answer_that_one_result_changes_is_not_called_unchangeable():
+    """One result decides for "p", but the other attribute's training gaps leave every whole case undecided."""
+    sure = ["x"] * 14 + ["y"] * 6 + ["x"] * 6 + ["y"] * 14
+    frame = pd.DataFrame({"sure": sure, "gappy": (["u", "v"] + [None] * 18) * 2, "y": ["p"] * 20 + ["q"] * 20})
+    pending = rb.predict(rb.learn(frame, "y"), pd.DataFrame({"sure": ["?", "x"], "gappy": "?"})).explain(0).pending
+    assert (pending.could_flip, pending.next_tests[0].chance) == (False, pytest.approx(1))
+    assert "may change on the way" in pending.caution
