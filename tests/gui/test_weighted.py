@@ -85,7 +85,11 @@ def test_learning_leads_with_the_forest_plot_and_names_what_adds_nothing(user, w
         assert (plot.chart.towards, row.states[np.argmax(row.best)]) == (towards, state)
     user.pick("Variable", "sign")
     assert user.table("Learned intervals").model().rowCount() == 2
-    assert not isinstance(plot.chart, Forest)
+    assert [each.name for each in plot.chart.series] == ["ill", "well"]
+    user.pick("Variable", "All")
+    user.pick("Evidence for", "ill")
+    user.pick("Variable", "sign")
+    assert [each.name for each in plot.chart.series] == ["well", "ill"]
 
 
 def test_prediction_cross_validates_by_itself_and_only_once(user, write):

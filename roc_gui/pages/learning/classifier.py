@@ -18,6 +18,7 @@ from ...widgets.table_view import TableView
 from ..base import ModelPage
 
 _ALL, _CLASS = "all", None
+_MOST_ROWS = 5
 _HOW_TO_READ = "A dot is a state's evidence, and its bar the doubt that the training gaps leave."
 _INTERVALS = "Each interval holds every estimate that filling the gaps could give; without gaps it is a single value."
 
@@ -32,7 +33,7 @@ class LearningPage(ModelPage):
         self._towards_caption = caption(self._towards)
         self._table = TableView(self, "Learned intervals", self.workspace.viewer)
         self._plot = PlotView(self, self.workspace, "What was learned")
-        body = row(None, self._table, self._plot, shares=(1, 1))
+        body = column(None, self._plot, self._table, grow=self._plot)
         choosers = (caption(self._variable), self._variable, self._towards_caption, self._towards)
         column(self, self._lead, self._notes, body, self._legend, row(None, *choosers, None, self._save), grow=body)
 
@@ -59,7 +60,8 @@ class LearningPage(ModelPage):
         else:
             corner = "Class" if position is _CLASS else "State"
             self._table.show_source(BoundsSource(corner, *learned_bounds(model, position)))
-            self._plot.show_chart(lambda: learned_chart(model, position))
+            self._table.fit_height(_MOST_ROWS)
+            self._plot.show_chart(lambda: learned_chart(model, position, towards))
 
     def _offer(self, model: Classifier | None) -> None:
         self._notes.show_notes([*weighting_notes(model), *blind_spot_notes(model)] if model else [])

@@ -122,16 +122,21 @@ def learned_bounds(
     return classifier.schema.attributes[attribute].states, classifier.classes, *bounds.conditional(attribute)
 
 
-def learned_chart(classifier: Classifier, attribute: int | None) -> Ranges:
+def learned_chart(classifier: Classifier, attribute: int | None, of_interest: int = 1) -> Ranges:
+    """The class of interest is the second series, whose colour it has in every plot."""
     states, classes, lower, upper = learned_bounds(classifier, attribute)
     rows = np.sort(np.argsort(-upper.max(axis=1), kind="stable")[:_MOST_STATES])
     sizes = classifier.counts.classes[: len(classes)]
-    columns = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_CLASSES])
+    columns = [0]
+    if attribute is not None:
+        largest = [each for each in np.argsort(-sizes, kind="stable").tolist() if each != of_interest]
+        columns = sorted(largest[: _MOST_CLASSES - 1])
+        columns.insert(1, of_interest)
     title = "p(class)" if attribute is None else f"p({classifier.schema.attributes[attribute].title} | class)"
     if len(rows) < len(states):
         title += f", likeliest {len(rows)} states"
     if len(columns) < len(classes):
-        title += f", largest {len(columns)} classes"
+        title += f", {len(columns)} of {len(classes):,} classes"
     return Ranges(
         title,
         "probability",
