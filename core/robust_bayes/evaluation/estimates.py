@@ -91,7 +91,8 @@ class Estimates:
         """The log-probability of each case's true class."""
         truth = self.truth[rows]
         if self.class_count == 2:
-            return -np.logaddexp(0, np.where(truth, -self.logs[0, rows], self.logs[0, rows]))
+            odds = np.where(truth, self.logs[0, rows], -self.logs[0, rows])
+            return np.asarray(np.minimum(odds, 0) - np.log1p(np.exp(-np.abs(odds))))  # quicker than logaddexp
         return self.logs[:, rows][truth, np.arange(len(truth))]
 
     def are_right(self) -> Bools:

@@ -1,6 +1,6 @@
 """Coded cases: a table's columns bound to the variables that give their cells a state."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import field, replace
 from functools import cached_property
 
@@ -126,6 +126,23 @@ def _bins(numbers: Floats, cuts: tuple[float, ...]) -> Ints:
     return bins.astype(np.intp)
 
 
+class _TakenColumns(Mapping[str, Coded]):
+    def __init__(self, whole: Mapping[str, Coded], rows: Ints, counts: Ints | None) -> None:
+        self._whole, self._rows, self._counts = whole, rows, counts
+        self._taken: dict[str, Coded] = {}
+
+    def __getitem__(self, name: str) -> Coded:
+        if name not in self._taken:
+            self._taken[name] = self._whole[name].take(self._rows, self._counts)
+        return self._taken[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._whole)
+
+    def __len__(self) -> int:
+        return len(self._whole)
+
+
 @record
 class Cases:
     """`classes` holds each case's class, the number of classes for a gap, and one more for a new class.
@@ -167,6 +184,11 @@ class Cases:
         counts = at_rows(self.counts, rows) if counts is None else counts
         columns = {name: coded.take(rows, counts) for name, coded in self.columns.items()}
         return Cases(len(rows), columns, at_rows(self.classes, rows), groups=at_rows(self.groups, rows), counts=counts)
+
+    def view(self, rows: Ints, found: Mapping[str, tuple[Variable, Ints]]) -> "Cases":
+        """As `take`, for cases whose states are `found`: a column is copied only if it is asked for."""
+        classes, groups, counts = (at_rows(each, rows) for each in (self.classes, self.groups, self.counts))
+        return Cases(len(rows), _TakenColumns(self.columns, rows, counts), classes, found, groups, counts)
 
     def class_sizes(self, class_count: int) -> Ints:
         return tally(self.labels, class_count + 2, self.counts)[:class_count]

@@ -41,7 +41,7 @@ class FoldLearner:
     def without(self, rows: Ints, progress: Progress) -> Trial[Classifier]:
         attributes, states = self._schema.attributes, self._states.take(rows, axis=1)
         found = {attribute.name: (attribute, own) for attribute, own in zip(attributes, states, strict=True)}
-        fold = replace(self._cases.take(rows), found=found)
+        fold = self._cases.view(rows, found)
         stacked = self._stacked - self._stacked_counts(states, fold, progress)
         tables = [stacked[start:stop] for start, stop in pairwise(self._starts.tolist())]
 
