@@ -1,6 +1,7 @@
 """Dataclasses that are quick to define: `dataclass` compiles its methods anew at every start, and these share them."""
 
-from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
+from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field, fields
+from functools import cache
 from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
@@ -39,12 +40,20 @@ def _defined(cls: type[T], methods: dict[str, Any], kw_only: bool = False) -> ty
 
 def _fill(self: Any, *values: object, **named: object) -> None:
     """Only mypy checks the arguments."""
-    own = fields(self)
-    named.update(zip((each.name for each in own if not each.kw_only), values, strict=False))
-    for each in own:
+    in_order, optional = _layout(self.__class__)
+    named.update(zip(in_order, values, strict=False))
+    for each in optional:
         if each.name not in named:
             named[each.name] = each.default if each.default_factory is MISSING else each.default_factory()
     self.__dict__.update(named)
+
+
+@cache
+def _layout(cls: type) -> tuple[list[str], list[Field[Any]]]:
+    """The names that can be given by position, and the fields with a default."""
+    own = fields(cls)
+    optional = [each for each in own if each.default is not MISSING or each.default_factory is not MISSING]
+    return [each.name for each in own if not each.kw_only], optional
 
 
 def _set_once(self: Any, name: str, content: object) -> None:
