@@ -38,8 +38,8 @@ def auc_of(estimates: Estimates, only: int | None = None) -> float | None:
     if judged and estimates.counts is not None:
         return min(_resampled_auc(estimates, judged)(estimates.counts), 1.0)
     for which, weight in judged.items():
-        is_own = estimates.truth == which
-        areas.append(weight * (area_under_curve(estimates.ranks(which)[is_own], estimates.ranks(which)[~is_own]) or 0))
+        is_own, ranks = estimates.truth == which, estimates.ranks(which)
+        areas.append(weight * (area_under_curve(ranks.compress(is_own), ranks.compress(~is_own)) or 0))
     return min(float(sum(areas)), 1.0) if areas else None
 
 

@@ -81,7 +81,7 @@ class Coded:
 
     def states(self, variable: Variable, rows: Rows = ALL) -> Ints:
         codes = self.codes[rows]
-        if len(self.lookup) > PIECE:
+        if len(self.lookup) > min(PIECE, len(self.codes)):
             return self.text_states(variable, codes)
         # Folds and pieces share one small table for as long as the cut points stay.
         key = (variable.cut_points, variable.size, variable.gap)

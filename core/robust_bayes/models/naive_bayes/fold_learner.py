@@ -15,6 +15,8 @@ from .model import Classifier
 from .priors import carried_over, check_priors
 
 _PIECE_CELLS = 2**17
+_HOLDERS = 4
+_KEPT_RECOUNTS = 100
 
 
 class FoldLearner:
@@ -36,6 +38,7 @@ class FoldLearner:
             for rows in pieces(len(cases)):
                 progress("Learning", 0)
                 states[rows] = cases.states(attribute, rows)
+        self._recounts: dict[tuple[str, tuple[float, ...]], Ints] = {}
         self._end_holders = [_end_holders(attribute, cases) for attribute in schema.attributes]
 
     def without(self, rows: Ints, progress: Progress) -> Trial[Classifier]:
@@ -48,12 +51,21 @@ class FoldLearner:
         refitted = self._refitted(fold, rows, progress)
         for position, attribute in enumerate(refitted):
             if attribute is not attributes[position]:
-                whole, held = (count(some, [attribute], self._class_count) for some in (self._cases, fold))
-                tables[position] = whole.attributes[0] - held.attributes[0]
+                held = count(fold, [attribute], self._class_count).attributes[0]
+                tables[position] = self._recounted(attribute) - held
         schema = replace(self._schema, attributes=refitted)
         counts = Counts(self._classes - tally(fold.labels, self._class_count + 1, fold.counts), tuple(tables))
         classifier = Classifier(schema, carried_over(self._priors, self._schema, schema), counts)
         return Trial(classifier, fold, self._cases, rows)
+
+    def _recounted(self, attribute: Variable) -> Ints:
+        """Of all the cases. Each repeat holds out the same extreme case, and so meets the same cut points."""
+        key = attribute.name, attribute.cut_points
+        if (table := self._recounts.get(key)) is None:
+            table = count(self._cases, [attribute], self._class_count).attributes[0]
+            if len(self._recounts) < _KEPT_RECOUNTS:
+                self._recounts[key] = table
+        return table
 
     def _stacked_counts(self, states: Ints, fold: Cases, progress: Progress) -> Ints:
         size, width, classes = self._stacked.size, self._class_count + 1, fold.labels
@@ -77,7 +89,7 @@ class FoldLearner:
         is_held = np.zeros(len(cases), bool)
         is_held[rows] = True
         for position, (attribute, holders) in enumerate(zip(attributes, self._end_holders, strict=True)):
-            if attribute.binning and (not holders or any(is_held[holder] for holder in holders)):
+            if attribute.binning and (holders is None or is_held[holders].all(axis=1).any()):
                 progress("Learning", 0)
                 learned_from, held_out = (rest, None) if attribute.is_cut_by_class else (cases, fold)
                 attributes[position] = fit_cut_points(attribute, learned_from, self._class_count, held_out)
@@ -97,9 +109,9 @@ def fold_learners(schema: Schema, priors: Priors) -> Learner[Classifier]:
     return without
 
 
-def _end_holders(attribute: Variable, cases: Cases) -> list[int]:
-    """A case at each end of the range. While both are learned from, equal-width cut points stay."""
-    if attribute.binning != "equal-width":
-        return []
+def _end_holders(attribute: Variable, cases: Cases) -> Ints | None:
+    """A few cases at each end of the range. While one at each is learned from, equal-width cut points stay."""
     coded = cases.columns[attribute.name]
-    return [int(np.argmax(coded.codes == end)) for end in coded.extremes or ()]
+    if attribute.binning != "equal-width" or coded.extremes is None:
+        return None
+    return np.array([np.resize(np.flatnonzero(coded.codes == end)[:_HOLDERS], _HOLDERS) for end in coded.extremes])
