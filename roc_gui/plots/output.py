@@ -2,9 +2,10 @@
 
 import gc
 import io
+import pickle
 import threading
 import warnings
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from .library import load_matplotlib
 
 FORMATS = ("png", "svg", "pdf")
 _PAPER = Colours()
+_KEPT_PICTURES = 16
 _FONTS = ("DejaVu Sans", "Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
@@ -65,6 +67,16 @@ def render(
     picture = _drawn(chart, kind, size, dpi, colours, has_title)
     gc.collect(0)  # a figure is full of cycles; left to pile up, they take memory and then stall the window
     return picture
+
+
+def screen_picture(chart: Chart, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
+    """Going back to a page or a tab shows the same picture again, so the latest few are kept."""
+    return _kept_picture(pickle.dumps(chart), size, dpi, colours)  # a chart's lists and arrays cannot be a key
+
+
+@lru_cache(_KEPT_PICTURES)
+def _kept_picture(chart: bytes, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
+    return render(pickle.loads(chart), "png", size, dpi, colours)
 
 
 def _drawn(

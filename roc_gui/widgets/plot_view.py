@@ -13,7 +13,7 @@ from robust_bayes.reports import Chart, ControlChart
 from .. import theme
 from ..jobs import LatestJob
 from ..plots.colours import Colours
-from ..plots.output import Picture, render
+from ..plots.output import Picture, screen_picture
 from ..saving import save_plot
 from ..workspace import Workspace
 
@@ -70,7 +70,7 @@ class PlotView(QWidget):
 
         def work(_: Progress) -> tuple[Chart | None, Picture | None]:
             chart = known or make()
-            return chart, render(chart, "png", inches, PIXELS_PER_INCH * ratio, colours) if chart else None
+            return chart, screen_picture(chart, inches, PIXELS_PER_INCH * ratio, colours) if chart else None
 
         def land(drawn: tuple[Chart | None, Picture | None]) -> None:
             self.chart, picture = drawn

@@ -1,11 +1,14 @@
 """What every page owes every user: few notes, a finding first, and a way through by the keyboard."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, QTableView
 
-from robust_bayes.reports import ControlChart
+from robust_bayes.reports import ControlChart, Line, Lines
+from roc_gui.plots.colours import Colours
+from roc_gui.plots.output import screen_picture
 from roc_gui.widgets.notices import Notice
 from roc_gui.widgets.plot_view import PlotView
 
@@ -81,3 +84,17 @@ def test_a_column_with_one_value_is_not_guessed_to_be_the_class(user, write):
     user.open(write("diagnosis,a,result,site / x,1,p,s / x,2,q,s / x,1,p,s"))
     user.go_to(2)
     assert user.session.choices.class_name == "result"
+
+
+def test_a_picture_is_kept_only_for_the_same_chart_size_and_colours():
+    def picture(middle=1.0, width=3.0, background="#ffffff"):
+        values = np.ones(2001)
+        values[1000] = middle
+        return screen_picture(
+            Lines("", "x", "y", [Line("", np.arange(2001), values)]), (width, 2.0), 50, Colours(background)
+        )
+
+    first = picture()
+    assert picture() is first
+    others = picture(middle=2.0), picture(width=4.0), picture(background="#000000")
+    assert all(each.content != first.content for each in others)
