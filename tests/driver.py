@@ -71,7 +71,7 @@ class Driver:
         self.turn()
         while not (self.conductor.workspace.worker if is_passing else self.conductor).is_idle:
             assert time.monotonic() < deadline, "the wizard never came to rest"
-            time.sleep(0.003)
+            time.sleep(0.008)
             self.turn()
             self.turn()
 

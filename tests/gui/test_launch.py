@@ -66,4 +66,4 @@ def test_every_control_of_every_view_has_a_name_and_every_page_fits_1024_by_768(
                 user.click("Help", wait=False)
                 user.settle(is_passing=True)
                 assert user.page.width() <= user.page.parentWidget().parentWidget().width(), f"{view}, with help"
-                user.click("Help")
+                user.click("Help", wait=False)
