@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWizard
 
 import robust_bayes as rb
@@ -147,6 +148,8 @@ def _wizard(folder: Path) -> None:
                     wizard.button(QWizard.WizardButton.NextButton).click()
         finally:
             conductor.shut()
+            wizard.deleteLater()  # by Qt, in its order, and not by the garbage collector in any
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 _CHECKS: dict[str, Callable[[Path], None]] = {

@@ -1,6 +1,5 @@
 """A chart as the bytes of an image, or as a file."""
 
-import gc
 import io
 import pickle
 import threading
@@ -64,24 +63,6 @@ def render(
     has_title: bool = True,
 ) -> Picture:
     """`size` is in inches. A picture that is given one is a PNG for the screen, which is not worth compressing."""
-    picture = _drawn(chart, kind, size, dpi, colours, has_title)
-    gc.collect(0)  # a figure is full of cycles; left to pile up, they take memory and then stall the window
-    return picture
-
-
-def screen_picture(chart: Chart, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
-    """Going back to a page or a tab shows the same picture again, so the latest few are kept."""
-    return _kept_picture(pickle.dumps(chart), size, dpi, colours)  # a chart's lists and arrays cannot be a key
-
-
-@lru_cache(_KEPT_PICTURES)
-def _kept_picture(chart: bytes, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
-    return render(pickle.loads(chart), "png", size, dpi, colours)
-
-
-def _drawn(
-    chart: Chart, kind: str, size: tuple[float, float] | None, dpi: float, colours: Colours, has_title: bool
-) -> Picture:
     matplotlib = load_matplotlib()
     with _ONE_AT_A_TIME, matplotlib.rc_context(_settings(colours)):
         # Neither a rare character nor a cramped window is a reason to alarm the user.
@@ -95,6 +76,16 @@ def _drawn(
         spots = figure.axes[0].transData.transform(np.column_stack([chart.times, chart.heights]))
         spots[:, 1] = figure.bbox.height - spots[:, 1]
     return Picture(content.getvalue(), spots)
+
+
+def screen_picture(chart: Chart, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
+    """Going back to a page or a tab shows the same picture again, so the latest few are kept."""
+    return _kept_picture(pickle.dumps(chart), size, dpi, colours)  # a chart's lists and arrays cannot be a key
+
+
+@lru_cache(_KEPT_PICTURES)
+def _kept_picture(chart: bytes, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
+    return render(pickle.loads(chart), "png", size, dpi, colours)
 
 
 def png_of(chart: Chart, for_print: bool) -> bytes:
