@@ -1,6 +1,7 @@
 """Runs a wizard: seven pages over one workspace, and the keys and files that reach the window."""
 
 import gc
+from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
@@ -43,8 +44,15 @@ class Conductor(QObject):
         wizard.button(THEME).clicked.connect(self._refresh)
         workspace.changed.connect(self._refresh)
         workspace.step_wanted.connect(self._go_to)
+        self._freeing = self._timer(_DELETED_AFTER_MILLISECONDS, self._free_old_pages)
         self._enter(0)
-        QTimer.singleShot(_WARM_AFTER_MILLISECONDS, self, self._warm_up)
+        self._timer(_WARM_AFTER_MILLISECONDS, self._warm_up).start()
+
+    def _timer(self, milliseconds: int, then: Callable[[], None]) -> QTimer:
+        """`QTimer.singleShot` with a delay can crash on Windows while other threads are busy."""
+        timer = QTimer(self, singleShot=True, interval=milliseconds)
+        timer.timeout.connect(then)
+        return timer
 
     def _warm_up(self) -> None:
         """Load matplotlib while the user looks for a file."""
@@ -99,11 +107,14 @@ class Conductor(QObject):
             self._start = self.workspace.starts
             for page in self._pages:
                 page.forget_run()
-            # The old pages hold their data in cycles, and are too old for any collection but a full one.
-            QTimer.singleShot(_DELETED_AFTER_MILLISECONDS, self, gc.collect)
+            self._freeing.start()
             self.wizard.jump_to(0)
         self.wizard.jump_to(step)
         self._enter(self.wizard.currentId())
+
+    def _free_old_pages(self) -> None:
+        """They hold their data in cycles, and are too old for any collection but a full one."""
+        gc.collect()
 
     def _toggle_help(self) -> None:
         self.wizard.with_help = not self.wizard.with_help
