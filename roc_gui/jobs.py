@@ -1,5 +1,6 @@
 """Work off the UI thread. A worker touches no Qt object: the UI thread looks at how it is doing."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -61,6 +62,7 @@ class JobRunner(QObject):
         return job
 
     def _poll(self) -> None:
+        gc.collect(0)  # little and often, or it stalls the window; and here, as Qt's objects must die on this thread
         while self._waiting and self._waiting[0][1].done():
             job, future, land = self._waiting.pop(0)
             if not job.cancelled:

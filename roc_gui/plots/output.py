@@ -75,7 +75,14 @@ def render(
     if isinstance(chart, ControlChart):
         spots = figure.axes[0].transData.transform(np.column_stack([chart.times, chart.heights]))
         spots[:, 1] = figure.bbox.height - spots[:, 1]
+    _take_apart(figure)
     return Picture(content.getvalue(), spots)
+
+
+def _take_apart(figure: Any) -> None:
+    """Its parts hold each other and its pixels, even after `clear`, so a report's figures would pile up in memory."""
+    for artist in figure.findobj():
+        vars(artist).clear()
 
 
 def screen_picture(chart: Chart, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:

@@ -1,6 +1,5 @@
 """A chart on the page. It is drawn off the UI thread, in the palette's colours, at the widget's size."""
 
-import gc
 from collections.abc import Callable
 
 import numpy as np
@@ -75,8 +74,6 @@ class PlotView(QWidget):
 
         def land(drawn: tuple[Chart | None, Picture | None]) -> None:
             self.chart, picture = drawn
-            # Figures are full of cycles. They are collected here, since Qt's objects must not die on another thread.
-            gc.collect(0)
             if self.chart and picture:
                 self._image, self.spots = QImage.fromData(picture.content), picture.spots / ratio + _MARGIN
                 self._image.setDevicePixelRatio(ratio)

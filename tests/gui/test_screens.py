@@ -1,5 +1,7 @@
 """What every page owes every user: few notes, a finding first, and a way through by the keyboard."""
 
+import gc
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -8,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLin
 
 from robust_bayes.reports import ControlChart, Line, Lines
 from roc_gui.plots.colours import Colours
-from roc_gui.plots.output import screen_picture
+from roc_gui.plots.output import png_of, screen_picture
 from roc_gui.widgets.notices import Notice
 from roc_gui.widgets.plot_view import PlotView
 
@@ -98,3 +100,14 @@ def test_a_picture_is_kept_only_for_the_same_chart_size_and_colours():
     assert picture() is first
     others = picture(middle=2.0), picture(width=4.0), picture(background="#000000")
     assert all(each.content != first.content for each in others)
+
+
+def test_a_drawn_figure_frees_its_pixels_without_waiting_for_the_garbage_collector():
+    def renderers():
+        return {id(each) for each in gc.get_objects() if type(each).__name__ == "RendererAgg"}
+
+    gc.collect()
+    before = renderers()
+    picture = png_of(Lines("", "x", "y", [Line("", np.arange(3), np.ones(3))]), for_print=True)
+    assert picture.startswith(b"\x89PNG")
+    assert renderers() <= before
