@@ -129,6 +129,27 @@ def pump(random: np.random.RandomState, size: int) -> Columns:
     return columns
 
 
+def cohort(random: np.random.RandomState, size: int, hazard: float, stages: list[float]) -> Columns:
+    """Patients are followed until a relapse, a death from another cause, or their last visit."""
+    age, stage = random.normal(61, 11, size).clip(25, 90), random.choice(3, size, p=stages)
+    marker, treated = random.lognormal(2.5 + 0.3 * stage, 0.7), random.random_sample(size) < 0.3 + 0.15 * stage
+    relapses = hazard * np.exp(0.7 * stage + 0.6 * (np.log(marker) - 2.8) - 0.5 * treated)
+    times = [
+        random.uniform(6, 130, size),
+        random.exponential(1 / relapses),
+        random.exponential(600 / np.exp(age / 14 - 4.4)),
+    ]
+    return {
+        "age": age.round().astype(int),
+        "sex": _either(random, 0.5, size, "female", "male"),
+        "stage": np.array(["I", "II", "III"])[stage],
+        "marker": _hide(random, marker.round(1), 0.04),
+        "treated": np.where(treated, "yes", "no"),
+        "months": np.min(times, axis=0).round(1),
+        "status": np.array(["censored", "relapse", "death"])[np.argmin(times, axis=0)],
+    }
+
+
 def _write(columns: Columns, path: Path) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, lineterminator="\n").writerows([list(columns), *zip(*columns.values(), strict=True)])
@@ -142,6 +163,8 @@ def write_examples(folder: Path) -> None:
             _write(make(random, cases), folder / f"synthetic-{name}{ending}.csv")
     for name, make, size in (("clinic", clinic, 700), ("survey", survey, 600), ("pump", pump, 560)):
         _write(make(random, size), folder / f"synthetic-{name}.csv")
+    _write(cohort(random, 900, 0.004, [0.45, 0.35, 0.2]), folder / "synthetic-cohort.csv")
+    _write(cohort(random, 500, 0.007, [0.4, 0.35, 0.25]), folder / "synthetic-cohort-new.csv")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QWizard
 
 import robust_bayes as rb
 from robust_bayes.choices import Choices, Question
+from robust_bayes.evaluation import risk_groups_of
 from robust_bayes.limits import require_memory
 from robust_bayes.models.classifier.report import learned_chart
 from robust_bayes.options import DetectorKind
@@ -24,7 +25,7 @@ from robust_bayes.plots.output import save_chart
 from robust_bayes.reports import Chart, ControlChart, Paragraph
 from robust_bayes.scorecards import effect_panels
 from robust_bayes.session import Session, ask, follow_up, write_log
-from roc_resources import EXAMPLES, PARTS, PATIENTS, format_samples, help_text, licences_text
+from roc_resources import COHORT, EXAMPLES, PARTS, PATIENTS, format_samples, help_text, licences_text
 
 from .conductor import Conductor
 from .printing import paint_page
@@ -86,6 +87,16 @@ def _curves_and_pairs(folder: Path) -> None:
     for block in effect_panels(classifier.scorecard, 1):
         if isinstance(block, Chart):
             save_chart(block, folder / "effects.png")
+
+
+def _horizon(folder: Path) -> None:
+    variables = rb.VariableOptions(follow_up="months", horizon=60, event="relapse")
+    classifier = rb.learn(
+        COHORT.training, "status", variables=variables, options=rb.ClassifierOptions(classifier="weighted")
+    )
+    after = _answers_once_loaded(classifier, COHORT.new_cases, folder)
+    _expect((after.quality.auc or 0) > 0.6 and after.matched.cases.lost, "the follow-up was not used")
+    save_chart(risk_groups_of(after, True).curves, folder / "over-time.png")
 
 
 def _detectors(folder: Path) -> None:
@@ -171,6 +182,7 @@ _CHECKS: dict[str, Callable[[Path], None]] = {
     "robust classifier": _classifier,
     "weighted classifier": _weights,
     "flexible classifier": _curves_and_pairs,
+    "risk by a horizon": _horizon,
     "one-class detectors": _detectors,
     "worker processes": _worker_processes,
     "plots": _plots,

@@ -11,7 +11,7 @@ from .answers import answers_sheet
 from .choices import Choices, Experiment, HeldOut, Question, Screening
 from .decisions import cost_matrix
 from .errors import Note, RocError, checked
-from .evaluation import Predictions, Usage, Validated, Validation, curves_of, thresholds_of
+from .evaluation import Predictions, Usage, Validated, Validation, curves_of, risk_groups_of, thresholds_of
 from .models.classifier.model import Classifier
 from .models.families import family_of, load_model, save_model, updatable_family_of
 from .models.family import ClassifierFamily
@@ -232,7 +232,10 @@ def curves(answers: Predictions | Validation) -> dict[str, Any]:
     """The ROC, precision–recall, calibration and decision curves, as `--curves --thresholds --json` gives them."""
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
         raise RocError("Curves need a classifier's answers on cases whose class is known.")
-    return curves_of(answers.performance, silent).figures() | thresholds_of(answers.by_case, silent).figures()
+    figures = curves_of(answers.performance, silent).figures() | thresholds_of(answers.by_case, silent).figures()
+    if answers.by_case.matched.schema.horizon:
+        figures |= risk_groups_of(answers.by_case, False).figures() | {"follow_up": answers.figures()["follow_up"]}
+    return figures
 
 
 def gaps_by_class(

@@ -74,6 +74,11 @@ def at_rows(values: Ints | None, rows: Rows | Bools) -> Ints | None:
     return None if values is None else values[rows]
 
 
+def product(counts: Ints | None, weights: Floats | None) -> Ints | None:
+    """The product of two arrays, where None stands for all ones."""
+    return counts if weights is None else weights if counts is None else counts * weights
+
+
 def or_ones(counts: Ints | None, rows: int) -> Ints:
     return np.broadcast_to(np.int64(1), rows) if counts is None else counts
 

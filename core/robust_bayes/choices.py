@@ -114,6 +114,14 @@ class Choices(Options):
         priors = replace(self.priors, conditionals=conditionals)
         return replace(self, variables=variables, class_name=class_name, group=group, time=time, priors=priors)
 
+    def with_horizon(self, variables: options.VariableOptions) -> "Choices":
+        """Set variables that differ in their follow-up. A rule for the earlier classes goes with them."""
+        before, after = ((each.follow_up is None, each.event) for each in (self.variables, variables))
+        if before == after:
+            return self.with_variables(variables)
+        deciding = replace(self.deciding, positive=None, threshold=None, costs={})
+        return replace(self.with_variables(variables), deciding=deciding)
+
     @property
     def has_period(self) -> bool:
         return bool(self.reference_from or self.reference_until)

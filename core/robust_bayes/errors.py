@@ -27,6 +27,7 @@ class Action(Enum):
     UNOPENED_FORM = "Treat as missing", "--unopened-form"
     DROP_COPIES = "Drop the copies", "--copies drop"
     GROUP_COPIES = "Keep them together", "--copies together"
+    USE_FOLLOW_UP = "Use as follow-up…", "--follow-up"
     NOT_A_LEAK = "It is fine", "--not-a-leak"
     READ_AS = "Read it so", "--encoding"
     VISIBLE_ROWS = "Use the visible rows", "--visible-rows"
@@ -79,12 +80,12 @@ class Note:
     kind: str = ""
     subject: str = ""
     brief: str = ""
-    alternative: Action | None = None  # another thing to do with the remedy's columns
+    alternatives: tuple[Action, ...] = ()  # other things to do with the remedy's columns
 
     @property
     def remedies(self) -> list[Remedy]:
-        other = [self.remedy._replace(action=self.alternative)] if self.remedy and self.alternative else []
-        return [self.remedy, *other] if self.remedy else []
+        remedy = self.remedy
+        return [remedy, *(remedy._replace(action=action) for action in self.alternatives)] if remedy else []
 
 
 class RocError(ValueError):

@@ -105,6 +105,14 @@ class VariableOptions(Options):
     binning: Binning = option(_Unset("equal-width"), "binning", "adaptive if weighted, and smooth if flexible")
     missing: tuple[str, ...] = option((), "code for a gap", flag=None)
     count: str | None = option(None, "count", "the number of cases that each row stands for", metavar="COL")
+    weight: str | None = option(None, "weight", "each case's sampling weight, at any scale", metavar="COL")
+    follow_up: str | None = option(None, "follow-up", "the time, or date, at which the class was seen", metavar="COL")
+    since: str | None = option(None, "start of follow-up", "if the follow-up is a date, the first date", metavar="COL")
+    horizon: float | None = option(
+        None, "horizon", "predict the event by this time; days for dates", limits=(1e-9, 10**15), metavar="T"
+    )
+    censored: tuple[str, ...] = option((), "censored", "a class that means no event so far", metavar="VALUE")
+    event: str | None = option(None, "event", "by default the positive class; others compete", metavar="VALUE")
     columns: Mapping[str, ColumnOptions] = option({}, "columns", flag=None)
     derive: Mapping[str, str] = option({}, "new variables", 'such as "bmi = kg / m^2"', metavar="NAME FORMULA")
     where: tuple[str, ...] = option((), "rows to use", 'a condition, such as "age >= 18"', metavar="FORMULA")
@@ -133,6 +141,9 @@ class VariableOptions(Options):
         if self.bins != VariableOptions.bins:
             return replace(self, binning="equal-frequency")
         return replace(self, binning="smooth" if kind == "flexible" else "adaptive")
+
+    def without_horizon(self) -> "VariableOptions":
+        return replace(self, follow_up=None, since=None, horizon=None, censored=(), event=None)
 
     @property
     def smooth_columns(self) -> list[str]:

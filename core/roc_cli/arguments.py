@@ -156,8 +156,11 @@ class Arguments:
         everywhere = columns.pop("", {})
         by_column = {name: options.ColumnOptions(**values) for name, values in columns.items()}
         values = self._values(flags_of(options.VariableOptions))
-        if count_column := table.referred(values.get("count", "")):
-            values["count"] = count_column.name
+        for role in ("count", "weight", "follow_up", "since"):
+            if column := table.referred(values.get(role, "")):
+                values[role] = column.name
+        if "follow_up" in values and self.deciding.positive is not None:
+            values.setdefault("event", self.deciding.positive)
         return options.VariableOptions(**values, **everywhere, columns=by_column)
 
     def question(self, names: Sequence[str], usage: Usage | None = None) -> Question | None:

@@ -26,6 +26,9 @@ def _flags(remedy: Remedy) -> str:
     if remedy.action == Action.DROP_BOOKKEEPING:
         rows = [_flags(Remedy(Action.FILTER_ROWS, values=remedy.values))] if remedy.values else []
         return " ".join([*rows, _flags(Remedy(Action.IGNORE_COLUMN, remedy.columns))])
+    if remedy.action == Action.USE_FOLLOW_UP:
+        names = zip(("--follow-up", "--since"), remedy.columns or ("COL",), strict=False)
+        return " ".join([*(f"{flag} {quoted_word(name)}" for flag, name in names), "--horizon T"])
     flag = remedy.action.flag
     values = [f"{column}={value}" for column in remedy.columns for value in remedy.values]
     values = values or [*remedy.values, *(() if " " in flag or remedy.action == Action.BIN_CLASS else remedy.columns)]

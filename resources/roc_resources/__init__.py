@@ -48,6 +48,7 @@ EXAMPLES = (
     ),
 )
 PATIENTS = TidyPair(_DATA / "synthetic-patients.csv", _DATA / "synthetic-patients-new.csv")
+COHORT = TidyPair(_DATA / "synthetic-cohort.csv", _DATA / "synthetic-cohort-new.csv")
 PARTS = TidyPair(_DATA / "synthetic-parts.csv", _DATA / "synthetic-parts-new.csv")
 
 

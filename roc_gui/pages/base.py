@@ -12,6 +12,7 @@ from robust_bayes.session import Asked, Session, caught_up
 
 from ..opening import Opener
 from ..workspace import Step, Workspace
+from .variables.horizon_dialog import open_horizon_dialog
 
 
 class Page(QWidget):
@@ -51,6 +52,8 @@ class Page(QWidget):
     def mend(self, remedy: Remedy) -> None:
         if remedy.action == Action.FIND_DATA:
             self.opener.browse_other_data()
+        elif remedy.action == Action.USE_FOLLOW_UP:
+            open_horizon_dialog(self, self.workspace, remedy.columns)
         else:
             self.workspace.choosing(self.workspace.current.choices.mended(remedy))
 

@@ -18,6 +18,7 @@ from .table_model import TableModel
 from .table_sources import TableSource
 
 _MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST, _NARROWEST = 40, 24, 280, 84
+_TICK_BOX = 24  # pixels
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
@@ -121,7 +122,9 @@ class TableView(QTableView):
                 self.setItemDelegateForColumn(column, self._small_bars)
                 self._bar_columns.append(column)
             widths = [metrics.horizontalAdvance(line) + 14 for line in header.split("\n")]
-            self._widths.append(min(max(widths + [metrics.horizontalAdvance(text) for text in texts]) + 12, _WIDEST))
+            tick = _TICK_BOX if any(cell.is_ticked is not None for cell in cells) else 0
+            widths += [metrics.horizontalAdvance(text) + tick for text in texts]
+            self._widths.append(min(max(widths) + 12, _WIDEST))
         self._fit()
 
     def _sort(self) -> None:

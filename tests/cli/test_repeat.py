@@ -31,6 +31,7 @@ PLAIN = {
     "count": "a=b",
     "keep_rows": ("1", ""),
 }
+PLAIN |= {"weight": "a=b", "follow_up": "a=b", "since": "day"}
 PLAIN["years_until"] = "2026-12-31"
 PLAIN |= {"derive": {"new one": 'if([a=b] = 1, "-x", 2)'}, "where": ("[a=b] >= 1", 'y != "q"'), "hold_out": "[a=b] = 1"}
 BESIDE = {name: {"classifier": "weighted"} for name in ("caution", "gaps_as_evidence")}

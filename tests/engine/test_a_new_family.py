@@ -14,7 +14,7 @@ from robust_bayes.decisions import ClassBounds
 from robust_bayes.models.families import FAMILIES
 from robust_bayes.models.family import ClassifierFamily, Description
 from robust_bayes.reports import Paragraph, as_text
-from robust_bayes.scorecards import Axis, CountsV1, Effect, Scorecard, count, counts_document, counts_from
+from robust_bayes.scorecards import Axis, CountsV3, Effect, Scorecard, count, counts_document, counts_from
 from robust_bayes.session import Session, ask
 from robust_bayes.session.log import log_blocks
 from robust_bayes.storage import Document, SchemaV3, schema_document, schema_from
@@ -39,12 +39,12 @@ class Commonest:
 
 class CommonestV2(Document, frozen=True):
     schema: SchemaV3
-    counts: CountsV1
+    counts: CountsV3
 
 
 class CommonestV1(Document, frozen=True):
     schema: SchemaV3
-    tallies: CountsV1
+    tallies: CountsV3
 
     def upgraded(self):
         return CommonestV2(self.schema, self.tallies)

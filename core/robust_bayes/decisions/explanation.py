@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..options import DecisionOptions
@@ -50,6 +50,7 @@ class Explanation:
     pending: Pending
     cautions: tuple[str, ...]
     prevalence: Mapping[str, float] | None
+    risk_of: Mapping[str, str] = field(default_factory=dict)  # for an event by a horizon, its words
 
     @property
     def strength(self) -> str:
@@ -125,7 +126,8 @@ def _headline(explanation: Explanation, options: DecisionOptions) -> str:
     name = _focus(explanation, options)
     answer = undecided_word(options) if explanation.decision is None else quoted(explanation.decision)
     so_far = " so far" if explanation.pending.could_flip else ""
-    risk = f"The probability of {quoted(name)} is {chance_text(explanation.probabilities[name])}"
+    what = f"risk of {explanation.risk_of[name]}" if name in explanation.risk_of else f"probability of {quoted(name)}"
+    risk = f"The {what} is {chance_text(explanation.probabilities[name])}"
     against = f", against a threshold of {100 * options.threshold:g}%" if options.threshold else ""
     return f"Answer{so_far}: {answer}. {risk}{against}."
 
@@ -147,7 +149,7 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     at, best = list(explanation.intervals).index(name), explanation.probabilities[name]
     per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), f"{100 * best:.0f}")
     reach = (pending.lower[at], pending.upper[at]) if pending.next_tests else None
-    title = f"{per_hundred.capitalize()} in 100 like this: {quoted(name)}"
+    title = f"{per_hundred.capitalize()} in 100 like this: {explanation.risk_of.get(name) or quoted(name)}"
     return Risk(title, best, explanation.intervals[name], reach, options.threshold)
 
 
@@ -155,10 +157,11 @@ def _blank_report(explanation: Explanation, prevalence: Mapping[str, float], opt
     """Shows the prevalence, as an estimate would rest on the intercepts alone."""
     is_named = options.positive or len(prevalence) == 2
     name = _focus(explanation, options) if is_named else max(prevalence, key=prevalence.__getitem__)
+    have = f"have {explanation.risk_of[name]}" if name in explanation.risk_of else f"are {quoted(name)}"
     first = [f"Begin with {quoted(test.title)}." for test in explanation.pending.next_tests[:1]]
     return [
         Heading("Nothing is known of this case yet.", 3),
-        Paragraph(f"Of the training cases, {chance_text(prevalence[name])} are {quoted(name)}."),
+        Paragraph(f"Of the training cases, {chance_text(prevalence[name])} {have}."),
         Crowd("Of 100 training cases", prevalence[name], shortened(name, 20), "others"),
         Paragraph.of("Give what you know, and leave the rest unknown.", *first),
     ]

@@ -10,9 +10,10 @@ from .discrimination import area_under_curve
 from .folds import Learner, Trial, fold_splits, fold_trials, stratified_folds
 from .gap_bias import gap_bias_curve
 from .measures import Score, mean_and_spread, rate, score
-from .performance import Performance, class_of_interest
+from .performance import Performance, class_of_interest, rarer_of_two
 from .predictions import Predictions, performance_of, predict, predictions_of
 from .report import MEASURES, count_figures
+from .risk_groups import risk_groups_of
 from .thresholds import Outcome, Thresholds, thresholds_of
 from .usage import Usage, Validated
 from .usual_models import UsualModels

@@ -12,14 +12,14 @@ _MOST_ROWS = 100_000
 def attribute_aucs(schema: Schema, cases: Cases, positive: str | None = None) -> dict[str, float | None]:
     """Each attribute's AUC for the class of interest against the rest, on the cases that have a value."""
     target = class_of_interest(schema.classes, cases.class_sizes(len(schema.classes)), positive)
-    rows = np.flatnonzero(cases.labels < len(schema.classes))
+    rows = np.flatnonzero((cases.labels < len(schema.classes)) & (or_ones(cases.weights, len(cases)) > 0))
     sample = cases.take(rows[:: (len(rows) // _MOST_ROWS) | 1])
     return {attribute.name: _auc_alone(attribute, sample, sample.labels == target) for attribute in schema.attributes}
 
 
 def _auc_alone(attribute: Variable, cases: Cases, is_positive: Bools) -> float | None:
     """Numbers, and two states, rank the cases upwards or downwards. More states go by their share of positives."""
-    coded, counts = cases.columns[attribute.name], or_ones(cases.counts, len(cases))
+    coded, counts = cases.columns[attribute.name], or_ones(cases.masses, len(cases))
     values = cases.states(attribute) if attribute.kind == "nominal" else coded.numbers[coded.codes]
     known = np.flatnonzero(values < attribute.size if attribute.kind == "nominal" else ~np.isnan(values))
     levels, ranks = np.unique(values[known], return_inverse=True)

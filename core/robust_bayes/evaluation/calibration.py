@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, quantiles, total, total_of_squares
 from ..decisions import probability
 from ..phrases import chance_text, percent, quoted, with_interval
-from .confidence import Interval, Sample, around, bootstrap_errors, group_size, sandwich, share_interval, wilson
+from ..variables import Weighed
+from .confidence import Interval, around, bootstrap_errors, group_size, is_simple, sandwich, share_interval, wilson
 
 _MOST_BINS, _FEWEST_BINS, _CASES_A_BIN = 10, 2, 25
 _MOST_STEPS = 100
@@ -60,23 +61,25 @@ def _side_of_one(ratio: float, interval: Interval) -> int:
     return int(interval[0] > 1) - int(interval[1] < 1)
 
 
-def risk_level_of(log_odds: Floats, is_positive: Bools, sample: Sample) -> RiskLevel:
-    cases, events = sample.total, total(is_positive, sample.counts)
-    observed, expected = events / cases, max(_expected_events(log_odds, 0, sample.counts)[0] / cases, 1e-15)
-    if events in (0, cases):
-        return RiskLevel(expected, observed, wilson(observed, cases / group_size(sample)), None, None)
+def risk_level_of(log_odds: Floats, is_positive: Bools | Floats, sample: Weighed) -> RiskLevel:
+    """`is_positive` may hold pseudo-values."""
+    cases, events = sample.mass, total(is_positive, sample.masses)
+    observed, expected = events / cases, max(_expected_events(log_odds, 0, sample.masses)[0] / cases, 1e-15)
+    if round(observed, 12) in (0, 1):
+        observed = round(observed)
+        return RiskLevel(expected, observed, wilson(observed, sample.effective_total / group_size(sample)), None, None)
     # Observed and expected rise and fall together between samples, so the error comes from the residuals.
     residuals = is_positive - observed / expected * probability(log_odds)
-    squares, counts = total_of_squares(residuals, sample.counts), or_ones(sample.counts, len(is_positive))
+    squares = total_of_squares(residuals, sample.squared_masses)
     if sample.groups is not None:
-        squares = sandwich(np.eye(1), (residuals * counts)[None], sample).item()
+        squares = sandwich(np.eye(1), residuals[None], sample).item()
     # One surprise is added, or a few cases that all came out as predicted would look certain.
     effective_cases = observed * (1 - observed) * cases**2 / (squares + 1)
     shares = expected, observed, None if np.isnan(squares) else wilson(observed, effective_cases)
-    shift, information = _shift_to(events, log_odds, sample.counts)
+    shift, information = _shift_to(events, log_odds, sample.masses)
     variance = 1 / information
-    if sample.groups is not None:
-        residuals = (is_positive - probability(log_odds + shift)) * counts
+    if not is_simple(sample):
+        residuals = is_positive - probability(log_odds + shift)
         variance = sandwich(np.array([[variance]]), residuals[None], sample).item()
     return RiskLevel(*shares, shift, around(shift, variance**0.5))
 
@@ -91,7 +94,7 @@ def _expected_events(log_odds: Floats, shift: float, counts: Ints | None) -> tup
     return events, max(variance, 1e-12)
 
 
-def _shift_to(events: int, log_odds: Floats, counts: Ints | None) -> tuple[float, float]:
+def _shift_to(events: float, log_odds: Floats, counts: Ints | None) -> tuple[float, float]:
     """The shift at which `events` are expected, and its Fisher information, by bracketed Newton steps."""
     shift, low, high = 0.0, -float(log_odds.max()) - 40, 40 - float(log_odds.min())
     for _ in range(_MOST_STEPS):
@@ -129,9 +132,9 @@ class Calibration(NamedTuple):
         return f"{finding}: the calibration slope is {slope}, where 1 is ideal, and that fit's intercept {intercept}."
 
 
-def calibration_of(log_odds: Floats, is_positive: Bools, sample: Sample) -> Calibration:
-    shares, counts = probability(log_odds), or_ones(sample.counts, len(is_positive))
-    wanted = int(np.clip(sample.total // _CASES_A_BIN, _FEWEST_BINS, _MOST_BINS))
+def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:
+    shares, counts = probability(log_odds), or_ones(sample.masses, len(is_positive))
+    wanted = int(np.clip(sample.effective_total // _CASES_A_BIN, _FEWEST_BINS, _MOST_BINS))
     bins = np.searchsorted(quantiles(shares, counts, np.arange(1, wanted), wanted), shares)
     bins = (np.cumsum(np.bincount(bins) > 0) - 1)[bins]
 
@@ -139,7 +142,7 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Sample) -> Cali
         return np.divide(np.bincount(bins, values * weights), np.bincount(bins, weights))
 
     estimated, observed = means(shares, counts).tolist(), means(is_positive, counts).tolist()
-    sizes = np.bincount(bins, counts).tolist()
+    sizes = (np.bincount(bins, counts) ** 2 / np.bincount(bins, sample.squared_masses)).tolist()
     errors: list[float | None] = [None] * len(sizes)
     if sample.groups is not None:
         errors = bootstrap_errors(sample, lambda weights: means(is_positive, weights)).tolist()
@@ -153,25 +156,24 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Sample) -> Cali
     return Calibration(*curve[:3], intercept, slope, around(intercept, intercept_se), around(slope, slope_se))
 
 
-def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Sample) -> tuple[Floats, Floats]:
+def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[Floats, Floats]:
     """a and b of p(class) = 1 / (1 + exp(−a − b × log-odds)), by Newton's steps, and their standard errors."""
     design, signs = np.stack([np.ones(len(log_odds)), log_odds]), np.where(is_positive, -1, 1)
-    weighed = design * or_ones(sample.counts, len(is_positive))
+    weighed = design * or_ones(sample.masses, len(is_positive))
 
     def loss(point: Floats) -> float:
-        return float(total(np.logaddexp(0, signs * (point @ design)), sample.counts))
+        return float(total(np.logaddexp(0, signs * (point @ design)), sample.masses))
 
     point = np.zeros(2)
     for _ in range(_MOST_STEPS):
         fitted, before = probability(point @ design), loss(point)
-        scores = weighed * (is_positive - fitted)
         covariance = np.linalg.pinv(weighed * (fitted * (1 - fitted)) @ design.T)
-        step = covariance @ scores.sum(axis=1)
+        step = covariance @ (weighed * (is_positive - fitted)).sum(axis=1)
         while loss(point + step) > before:
             step /= 2
         point += step
         if np.abs(step).max() < 1e-8:
             break
-    if sample.groups is not None:
-        covariance = sandwich(covariance, scores, sample)
+    if not is_simple(sample):
+        covariance = sandwich(covariance, design * (is_positive - fitted), sample)
     return point, np.sqrt(np.abs(covariance.diagonal()))

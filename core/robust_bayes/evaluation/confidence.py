@@ -1,31 +1,19 @@
-"""95% confidence intervals. The sample is the distinct cases or, where they are grouped, the groups."""
+"""95% confidence intervals. The sample is the distinct cases, at their effective number, or else their groups."""
 
 import math
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, total, total_of_squares
+from ..arrays import Floats, Ints, or_ones, total, total_of_squares
+from ..variables import Weighed
 
 Interval = tuple[float, float]
 
 Z = 1.959963984540054
 _MOST_DRAWS, _FEWEST_DRAWS = 1000, 200
 _MOST_DRAWN_CASES = 2 * 10**7
-
-
-class Sample(Protocol):
-    """Rows of cases, as in `Cases`."""
-
-    @property
-    def groups(self) -> Ints | None: ...
-
-    @property
-    def counts(self) -> Ints | None: ...
-
-    @property
-    def total(self) -> int: ...
 
 
 def wilson(share: float, cases: float) -> Interval:
@@ -50,31 +38,31 @@ def share_interval(share: float, cases: float, error: float | None = None, group
     return wilson(share, min(effective, cases))
 
 
-def loss_interval(mean: float, losses: Floats, sample: Sample) -> Interval | None:
+def loss_interval(mean: float, losses: Floats, sample: Weighed) -> Interval | None:
     """A log-normal interval, as losses are skewed and never negative."""
     cases = sample.total
     if cases < 2 or mean <= 0:
         return None
     if sample.groups is None:
-        spread = total_of_squares(losses, sample.counts) / cases - (total(losses, sample.counts) / cases) ** 2
-        error = math.sqrt(max(spread, 0) / (cases - 1))
+        squares = total_of_squares(losses - total(losses, sample.masses) / sample.mass, sample.squared_masses)
+        error = math.sqrt(squares * cases / (cases - 1)) / sample.mass
     else:
         error = float(bootstrap_errors(sample, lambda weights: (weights * losses).sum() / weights.sum()))
     logs = around(math.log(mean), error / mean, most=700)
     return (math.exp(logs[0]), math.exp(logs[1])) if logs else None
 
 
-def group_size(sample: Sample) -> float:
+def group_size(sample: Weighed) -> float:
     return 1 if sample.groups is None else sample.total / np.count_nonzero(np.bincount(sample.groups))
 
 
-def bootstrap_errors(sample: Sample, statistic: Callable[[Ints], Any], cost: int = 1) -> Floats:
+def bootstrap_errors(sample: Weighed, statistic: Callable[[Ints], Any], cost: int = 1) -> Floats:
     """Standard errors, from a seeded bootstrap of the groups; NaN where there is none.
 
-    `statistic` takes how often each case was drawn, in `cost` passes over them, and is NaN where it is undefined.
+    `statistic` takes the rows' masses in a draw, in `cost` passes over them, and is NaN where it is undefined.
     """
     assert sample.groups is not None
-    members, counts = np.unique(sample.groups, return_inverse=True)[1], 1 if sample.counts is None else sample.counts
+    members, counts = np.unique(sample.groups, return_inverse=True)[1], or_ones(sample.masses, len(sample))
     count, random = int(members.max()) + 1, np.random.default_rng(0)
     draws = np.clip(_MOST_DRAWN_CASES // (cost * len(members)), _FEWEST_DRAWS, _MOST_DRAWS)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -86,9 +74,17 @@ def bootstrap_errors(sample: Sample, statistic: Callable[[Ints], Any], cost: int
     return np.asarray(errors * small_sample_factor(count))
 
 
-def sandwich(covariance: Floats, scores: Floats, sample: Sample) -> Floats:
-    """The cluster-robust covariance of a fit. `scores` are parameters by cases."""
-    assert sample.groups is not None
+def is_simple(sample: Weighed) -> bool:
+    """Whether the cases are independent and count alike, so that a fit's own covariance holds."""
+    return sample.groups is None and sample.weights is None
+
+
+def sandwich(covariance: Floats, scores: Floats, sample: Weighed) -> Floats:
+    """The robust covariance of a fit to weighted or grouped cases. `scores` are parameters by rows, for one case."""
+    if sample.groups is None:
+        by_case = covariance @ scores
+        return np.asarray(by_case * or_ones(sample.squared_masses, len(sample)) @ by_case.T)
+    scores = scores * or_ones(sample.masses, len(sample))
     by_group = covariance @ np.array([np.bincount(sample.groups, row) for row in scores])
     return np.asarray(by_group @ by_group.T * small_sample_factor(round(sample.total / group_size(sample))) ** 2)
 

@@ -87,7 +87,7 @@ class Validation:
 
     def figures(self) -> Json:
         rates = {name: getattr(self, name) for name in ("accuracy", "coverage", "accuracy_sd", "coverage_sd")}
-        figures = {"cases": self.scores[0].cases} | rates | asdict(self.folds)
+        figures = {"cases": round(self.scores[0].cases)} | rates | asdict(self.folds)
         return figures | self.performance.figures() | self.predictions.pending_figures
 
     def overview(self) -> list[Block]:
@@ -138,8 +138,8 @@ def cross_validate(
     table, learned_from = training.definition.table, cases
     if cases.origins is not None:
         table = table.take(cases.origins).with_counts(cases.counts)
-    if scores[0].cases < cases.total:
-        scored = np.flatnonzero(cases.labels < len(schema.classes))
+    if not (are_tested := cases.are_tested(len(schema.classes))).all():
+        scored = np.flatnonzero(are_tested)
         table, cases = table.take(scored), cases.take(scored)
     matched = Matched(schema, table, cases, {variable.name: variable.name for variable in schema.variables})
     cells = sum(attribute.unseen for attribute in schema.attributes) * (len(schema.classes) + 1)
@@ -156,9 +156,9 @@ def _keep_estimates(estimates: Estimates, scored: Ints, fold: int, rows: slice, 
 
 
 def _fold_notes(classes: tuple[str, ...], cases: Cases, owners: Ints, folds: int) -> Iterator[Note]:
-    pairs = np.sort(owners.astype(np.int64) * len(classes) + cases.labels)
+    pairs = np.sort((owners.astype(np.int64) * len(classes) + cases.labels)[cases.labels < len(classes)])
     in_fold, of_class = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(classes))
-    is_alone = np.bincount(in_fold, minlength=folds) == 1
+    is_alone = np.bincount(in_fold, minlength=folds) <= 1
     if left_out := total(is_alone[owners], cases.counts):
         yield _one_class_folds_note(int(is_alone.sum()), left_out, cases.total)
     if unlearned := [classes[at] for at in np.flatnonzero(np.bincount(of_class) == 1)]:

@@ -43,10 +43,11 @@ class ClassCurves(NamedTuple):
         return figures
 
 
-def _class_curves(name: str, label: int, estimates: Estimates) -> ClassCurves:
+def _class_curves(name: str, label: int, whole: Estimates) -> ClassCurves:
+    estimates = whole.known
     is_positive, auc = estimates.truth == label, auc_of(estimates, label)
     calibration = calibration_of(estimates.log_odds(label), is_positive, estimates)
-    cases, level = int(estimates.class_sizes[label]), estimates.risk_level(label)
+    cases, level = round(estimates.class_sizes[label]), whole.risk_level(label)
     assert level is not None
     if auc is None:
         return ClassCurves(name, cases, None, None, None, [], [], [], calibration, level)
@@ -69,7 +70,7 @@ def _hits_and_alarms(estimates: Estimates, label: int) -> tuple[Floats, Floats]:
     The mean is taken across the diagonal. Taken upwards, it would credit small folds with hits before any alarm.
     """
     is_positive, ranks = estimates.truth == label, estimates.ranks(label)
-    counts = or_ones(estimates.counts, len(estimates))
+    counts = or_ones(estimates.masses, len(estimates))
     if estimates.folds is None:
         return _counts_above(ranks, is_positive, counts)
     pairs, curves = estimates.pairs[:, label], []
@@ -83,7 +84,7 @@ def _hits_and_alarms(estimates: Estimates, label: int) -> tuple[Floats, Floats]:
     for share, curve in zip(pairs[pairs > 0] / pairs.sum(), curves, strict=True):
         tpr += share * np.interp(along, *curve)
     cases = estimates.class_sizes[label]
-    return tpr.round(10) * cases, (along - tpr).clip(0).round(10) * (estimates.total - cases)
+    return tpr.round(10) * cases, (along - tpr).clip(0).round(10) * (estimates.mass - cases)
 
 
 def sketch(ranks: Floats, is_positive: Bools) -> dict[str, Points]:
@@ -122,7 +123,6 @@ class Curves(NamedTuple):
     """The class of interest comes first. Of two classes there is only that one, which the other mirrors."""
 
     classes: list[ClassCurves]
-    cases: int
 
     def figures(self) -> Json:
         return {"curves": [curves.figures() for curves in self.classes]}
@@ -134,7 +134,7 @@ class Curves(NamedTuple):
 
     def _chart(self) -> Panels:
         main, *others = self.classes[: _MOST_FAINT + 1]
-        fit, prevalence, diagonal = main.calibration, main.cases / self.cases, Line("", (0, 1), (0, 1))
+        fit, prevalence, diagonal = main.calibration, main.level.observed, Line("", (0, 1), (0, 1))
         points = zip(fit.observed, fit.observed_intervals, strict=True)
         bars = np.abs([np.subtract(interval or (share, share), share) for share, interval in points]).T.tolist()
 
@@ -183,6 +183,6 @@ def curves_of(performance: Performance, progress: Progress) -> Curves:
     curves = []
     for done, label in enumerate(order):
         progress("Drawing the curves", done / len(order))
-        if 0 < performance.class_sizes[label] < known.total:
-            curves.append(_class_curves(names[label], label, known))
-    return Curves(curves, known.total)
+        if 0 < known.class_sizes[label] < known.class_sizes.sum():
+            curves.append(_class_curves(names[label], label, performance.estimates))
+    return Curves(curves)

@@ -37,9 +37,9 @@ def decide_all(
         if keep:
             keep(rows, posterior.best)
         if options.rule == "pairwise":
-            remaining, counts = rules.candidates(posterior), at_rows(cases.counts, rows)
+            remaining, counts = rules.candidates(posterior), at_rows(cases.masses, rows)
             candidates += total(remaining, counts)
             if cases.classes is not None:
                 with_truth += total(remaining & (cases.classes[rows] == np.arange(len(classes))[:, None]), counts)
-    result = score(classes, cases.classes, decisions, cases.counts)
+    result = score(classes, cases.classes, decisions, cases.masses)
     return decisions, replace(result, candidates=candidates or None, truth_among_candidates=with_truth)

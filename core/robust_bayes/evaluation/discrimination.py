@@ -39,8 +39,8 @@ def _judged(estimates: Estimates, only: int | None = None) -> dict[int, float]:
 def auc_of(estimates: Estimates, only: int | None = None) -> float | None:
     """The AUC; `only` takes one class against the rest. Here and below, the estimates are of known classes."""
     areas, judged = [], _judged(estimates, only)
-    if judged and estimates.counts is not None:
-        return min(_resampled_auc(estimates, judged)(estimates.counts), 1.0)
+    if judged and estimates.masses is not None:
+        return min(_resampled_auc(estimates, judged)(estimates.masses), 1.0)
     for label, weight in judged.items():
         is_positive, ranks, pairs = estimates.truth == label, estimates.ranks(label), estimates.pairs[:, label]
         for fold in np.flatnonzero(pairs):
@@ -52,16 +52,16 @@ def auc_of(estimates: Estimates, only: int | None = None) -> float | None:
 
 def auc_interval(auc: float | None, estimates: Estimates, only: int | None = None) -> Interval | None:
     error = _error([estimates], only)
-    if auc is None or error != 0 or auc not in (0, 1):
+    if auc is None or error != 0 or round(auc, 12) not in (0, 1):
         return None if auc is None else around(auc, error, 0, 1)
     # A perfect ranking has no spread to go by. It is at least as sure as that many separate pairs, all right.
     fewer = max(min(_compared_cases(estimates, label)) for label in _judged(estimates, only))
-    return wilson(auc, max(fewer / group_size(estimates), 1))
+    return wilson(round(auc), max(fewer * estimates.effective_total / estimates.total / group_size(estimates), 1))
 
 
 def _compared_cases(estimates: Estimates, label: int) -> tuple[float, float]:
     """The cases of a class, and the other cases, in the folds that hold both."""
-    sizes = estimates.fold_sizes[estimates.pairs[:, label] > 0].sum(axis=0)
+    sizes = estimates.fold_cases[estimates.pairs[:, label] > 0].sum(axis=0)
     return sizes[label], sizes.sum() - sizes[label]
 
 
@@ -78,12 +78,13 @@ def _error(models: Sequence[Estimates], only: int | None = None) -> float:
         return math.nan
     if first.groups is not None:
         auc, *rivals = (_resampled_auc(model, judged) for model in models)
-        error = bootstrap_errors(first, lambda draw: auc(draw) - sum(rival(draw) for rival in rivals), len(judged))
-        return 0.0 if error <= 1e-12 else float(error)
+        spread = bootstrap_errors(first, lambda draw: auc(draw) - sum(rival(draw) for rival in rivals), len(judged))
+        return 0.0 if spread <= 1e-12 else float(spread)
     influences = _influences(first, judged)
     for model in second:
         influences -= _influences(model, judged)
-    return math.sqrt(total_of_squares(influences, first.counts))
+    error = math.sqrt(total_of_squares(influences, first.squared_masses))
+    return 0.0 if error <= 1e-12 else error
 
 
 def _influences(estimates: Estimates, judged: dict[int, float]) -> Floats:
@@ -97,7 +98,7 @@ def _influences(estimates: Estimates, judged: dict[int, float]) -> Floats:
         is_positive, ranks = estimates.truth == label, estimates.ranks(label)
         shares = estimates.pairs[:, label] / estimates.pairs[:, label].sum()
         folds = [(estimates.fold_rows[fold], shares[fold]) for fold in np.flatnonzero(shares)]
-        placed = [_placements(ranks[rows], is_positive[rows], at_rows(estimates.counts, rows)) for rows, _ in folds]
+        placed = [_placements(ranks[rows], is_positive[rows], at_rows(estimates.masses, rows)) for rows, _ in folds]
         areas[label] = sum(share * area for (_, share), (_, area) in zip(folds, placed, strict=True))
         for (rows, share), (placements, area) in zip(folds, placed, strict=True):
             sides = is_positive[rows], ~is_positive[rows]
@@ -106,11 +107,12 @@ def _influences(estimates: Estimates, judged: dict[int, float]) -> Floats:
                 centre, divisor = area, size * (size - 1)
                 if size == 1:
                     centre, divisor = areas[label], sizes.count(1) * (1 - share) or 1
+                divisor *= (total(side, at_rows(estimates.masses, rows)) / size) ** 2  # the mean weight
                 np.subtract(placements, centre, out=placements, where=side, casting="same_kind")
                 np.multiply(placements, weight * share / math.sqrt(divisor), out=placements, where=side)
             influences[rows] += placements
     if len(judged) > 1:  # the prevalences are estimates too
-        influences += (areas - sum(areas[label] * judged[label] for label in judged))[estimates.truth] / estimates.total
+        influences += (areas - sum(areas[label] * judged[label] for label in judged))[estimates.truth] / estimates.mass
     return np.asarray(influences)
 
 
@@ -140,7 +142,7 @@ def _share_below(ranks: Floats, counts: Ints | None) -> Callable[[Floats], Float
 
 
 def _resampled_auc(estimates: Estimates, judged: dict[int, float]) -> Callable[[Ints], float]:
-    """The AUC as a function of how often each case is drawn."""
+    """The AUC as a function of the rows' masses."""
     folds = np.zeros(len(estimates), np.intp) if estimates.folds is None else estimates.folds.astype(np.intp)
     fold_sizes, curves = estimates.fold_sizes.sum(axis=1), []
     for label in judged:
@@ -156,7 +158,7 @@ def _resampled_auc(estimates: Estimates, judged: dict[int, float]) -> Callable[[
             non_events, events, wins = (np.bincount(fold_of_level, values, len(fold_sizes)) for values in by_level)
             wins -= events * (non_events.cumsum() - non_events)  # those over the negatives of earlier folds
             # A fold that is drawn twice has four times the pairs, and must count twice.
-            scale = fold_sizes / np.maximum(events + non_events, 1)
+            scale = fold_sizes / np.maximum(events + non_events, 1e-100)
             if pairs := events * non_events @ scale:
                 total += events.sum() * (wins @ scale) / pairs
                 cases += events.sum()

@@ -10,7 +10,7 @@ import numpy as np
 from ..answers import Points
 from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, at_rows, narrow, pieces, tally
 from ..decisions import MARGIN
-from ..variables import Cases
+from ..variables import Cases, Weighed, pseudo_outcomes
 from .calibration import RiskLevel, risk_level_of
 
 _SUREST = -1e-15  # the log of the largest probability that still has finite odds
@@ -18,10 +18,10 @@ _Values = TypeVar("_Values", Floats, Bools)
 
 
 @dataclass(frozen=True, eq=False)
-class Estimates:
+class Estimates(Weighed):
     """`logs` has a row for each class, with its log-probabilities; for two classes one, with the second's log-odds.
 
-    `truth`, `groups` and `counts` are as in `Cases`. In a cross-validation, `folds` has each case's fold.
+    `truth` has the classes, as in `Cases`. In a cross-validation, `folds` has each case's fold.
     """
 
     class_count: int
@@ -30,6 +30,8 @@ class Estimates:
     counts: Ints | None
     logs: Floats
     folds: Ints | None = None
+    weights: Floats | None = None
+    censored: Cases | None = None  # the cases themselves, if some were censored early
     # No change of rule alters these caches. The last two are by class.
     cached_intervals: dict[object, Any] = field(default_factory=dict, init=False)
     cached_levels: dict[int, RiskLevel] = field(default_factory=dict, init=False)
@@ -39,7 +41,16 @@ class Estimates:
     def blank(cls, cases: Cases, class_count: int, has_folds: bool = False) -> "Estimates":
         logs = np.zeros((1 if class_count == 2 else class_count, len(cases)))
         folds = np.zeros(len(cases), np.int32) if has_folds else None
-        return cls(class_count, cases.labels, cases.groups, cases.counts, logs, folds)
+        return cls(
+            class_count,
+            cases.labels,
+            cases.groups,
+            cases.counts,
+            logs,
+            folds,
+            cases.weights,
+            cases if cases.lost else None,
+        )
 
     def put(self, rows: Rows, scores: Floats, fold: int = 0) -> None:
         """Stores `scores`: unnormalized log-probabilities, classes by cases."""
@@ -55,27 +66,35 @@ class Estimates:
         return len(self.truth)
 
     def _only(self, chosen: Bools) -> "Estimates":
+        """These cases, less any that weigh nothing."""
+        chosen = chosen if self.weights is None else chosen & (self.weights > 0)
         if chosen.all():
             return self
-        groups, counts, folds = (at_rows(values, chosen) for values in (self.groups, self.counts, self.folds))
-        return Estimates(self.class_count, self.truth[chosen], groups, counts, self.logs[:, chosen], folds)
-
-    @property
-    def total(self) -> int:
-        return len(self) if self.counts is None else int(self.counts.sum())
+        groups, counts, folds, weights = (
+            at_rows(each, chosen) for each in (self.groups, self.counts, self.folds, self.weights)
+        )
+        return Estimates(self.class_count, self.truth[chosen], groups, counts, self.logs[:, chosen], folds, weights)
 
     @property
     def class_sizes(self) -> Ints:
-        return tally(self.truth, self.class_count, self.counts)
+        return tally(self.truth, self.class_count, self.masses)
+
+    def _by_fold(self, counts: Ints | None) -> Floats:
+        if self.folds is None:
+            return tally(self.truth, self.class_count, counts)[None].astype(float)
+        cells = (int(self.folds.max(initial=0)) + 1) * self.class_count
+        sizes = tally(self.folds * np.intp(self.class_count) + self.truth, cells, counts)
+        return sizes.reshape(-1, self.class_count).astype(float)
 
     @cached_property
     def fold_sizes(self) -> Floats:
-        """The cases of each class, folds by classes. A test file is one fold."""
-        if self.folds is None:
-            return self.class_sizes[None].astype(float)
-        cells = (int(self.folds.max(initial=0)) + 1) * self.class_count
-        sizes = tally(self.folds * np.intp(self.class_count) + self.truth, cells, self.counts)
-        return sizes.reshape(-1, self.class_count).astype(float)
+        """The mass of each class, folds by classes. A test file is one fold."""
+        return self._by_fold(self.masses)
+
+    @property
+    def fold_cases(self) -> Floats:
+        """The same, without weights."""
+        return self.fold_sizes if self.weights is None else self._by_fold(self.counts)
 
     @cached_property
     def pairs(self) -> Floats:
@@ -110,7 +129,12 @@ class Estimates:
         return np.asarray(self.logs[label] - np.log(-np.expm1(np.minimum(self.logs[label], _SUREST))))
 
     def risk_level(self, label: int) -> RiskLevel | None:
-        if label not in self.cached_levels and len(known := self.known):
+        """Observed is set against the risks of all who were followed, the censored included."""
+        if label not in self.cached_levels and self.censored:
+            rows, outcomes, followed = pseudo_outcomes(self.censored)
+            level = risk_level_of(self.log_odds(label)[rows], outcomes if label else 1 - outcomes, followed)
+            self.cached_levels[label] = level
+        elif label not in self.cached_levels and len(known := self.known):
             self.cached_levels[label] = risk_level_of(known.log_odds(label), known.truth == label, known)
         return self.cached_levels.get(label)
 

@@ -60,12 +60,15 @@ def _shuffled(order: Ints, sizes: Ints, options: FoldOptions) -> Iterator[Iterat
 
 def _repeats_of(cases: Cases, class_count: int, options: FoldOptions) -> Iterator[tuple[Cases, list[Ints]]]:
     """Yields each repeat's cases and its rows by fold. A row of several cases is split between the folds."""
+    strata = cases.labels
+    if cases.lost:  # those who were censored early are dealt as a class of their own
+        strata, class_count = strata + ~cases.are_tested(class_count), class_count + 1
     if cases.counts is None or cases.groups is not None:
-        for folds in stratified_folds(cases.labels, class_count, options, cases.groups, cases.counts):
+        for folds in stratified_folds(strata, class_count, options, cases.groups, cases.counts):
             yield cases, folds
         return
-    unlabelled = np.flatnonzero(cases.labels >= class_count)
-    for parts in _counted_folds(cases, cases.counts, class_count, options):
+    unlabelled = np.flatnonzero(strata >= class_count)
+    for parts in _counted_folds(strata, cases.counts, class_count, options):
         rows, counts = map(np.concatenate, zip(*parts, (unlabelled, cases.counts[unlabelled]), strict=True))
         order = np.argsort(rows, kind="stable")
         # Where each fold's rows have gone in that order. The last part has the unlabelled rows.
@@ -74,15 +77,15 @@ def _repeats_of(cases: Cases, class_count: int, options: FoldOptions) -> Iterato
 
 
 def _counted_folds(
-    cases: Cases, counts: Ints, class_count: int, options: FoldOptions
+    classes: Ints, counts: Ints, class_count: int, options: FoldOptions
 ) -> Iterator[list[tuple[Ints, Ints]]]:
     """Yields, for each repeat, every fold's rows and their case counts."""
-    sizes = tally(cases.labels, class_count + 2, counts)[:class_count]
-    rows = np.argsort(cases.labels, kind="stable")[: np.count_nonzero(cases.labels < class_count)]
+    sizes = tally(classes, class_count + 2, counts)[:class_count]
+    rows = np.argsort(classes, kind="stable")[: np.count_nonzero(classes < class_count)]
     _check_folds(options, int(sizes.sum()), "cases")
     require_memory(_BYTES_A_SPLIT_ROW * min(int(sizes.sum()), len(rows) * options.folds))
     if sizes.sum() <= _MOST_SHUFFLED:  # dealing the cases one by one gives the same folds as the expanded file
-        for hands in _shuffled(np.repeat(narrow(rows, len(cases)), counts[rows]), sizes, options):
+        for hands in _shuffled(np.repeat(narrow(rows, len(classes)), counts[rows]), sizes, options):
             tallies = (np.unique(hand, return_counts=True) for hand in hands)
             yield [(fold_rows.astype(np.intp), held) for fold_rows, held in tallies]
         return
@@ -105,13 +108,15 @@ class Split(NamedTuple):
         """A held-out subject's rows without a class are neither learned from nor tested on."""
         training, test = whole.split(rows)
         if whole.groups is not None:
-            labelled = np.flatnonzero(test.labels < class_count)
+            labelled = np.flatnonzero(test.are_tested(class_count))
             test, rows = test.take(labelled), rows[labelled]
         return cls(training, test, whole, rows)
 
 
 def fold_splits(cases: Cases, class_count: int, options: FoldOptions) -> Iterator[Split]:
     """Yields every fold of every repeat, in order."""
+    if cases.weights is not None and cases.sampling is not None:  # the tested cases' weights add up to their number
+        cases = cases.weighted(cases.weights / cases.mean_weight_of(cases.weights, cases.are_tested(class_count)))
     for whole, folds in _repeats_of(cases, class_count, options):
         yield from (Split.holding_out(whole, rows, class_count) for rows in folds)
 

@@ -56,5 +56,5 @@ def gap_bias_curve(predictions: Predictions, progress: Progress) -> GapBiasCurve
                 progress("Trying other gap biases", (done + len(rows) * at / len(limits)) / cases.total)
                 posterior = card.posterior(cases, rows[still_open[piece]], limited)
                 decisions[still_open[piece]] = rules.decide(posterior, limited, classes)
-            scores[at] += score(classes, truth, decisions, at_rows(cases.counts, rows))
+            scores[at] += score(classes, truth, decisions, at_rows(cases.masses, rows))
     return GapBiasCurve(scores[::-1])

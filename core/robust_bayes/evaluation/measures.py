@@ -4,11 +4,16 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..arrays import Floats, Ints, pieces
+from ..arrays import Floats, Ints, at_rows, pieces, tally
 
 
 def rate(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
+
+
+def _sum(counts: Ints) -> float:
+    summed: float = counts.sum().item()
+    return summed
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Score:
     """`confusion` counts the cases by true class and decision.
 
     After the classes come a row for cases without a class, a row for classes never seen in
-    training, and a column for the undecided.
+    training, and a column for the undecided. Weighted cases give fractions, and others whole numbers.
     """
 
     classes: tuple[str, ...]
@@ -43,24 +48,28 @@ class Score:
     truth_among_candidates: int = 0
 
     @property
-    def cases(self) -> int:
-        return int(self.confusion.sum())
+    def is_weighted(self) -> bool:
+        return self.confusion.dtype.kind == "f"
 
     @property
-    def decided(self) -> int:
-        return int(self.confusion[:, :-1].sum())
+    def cases(self) -> float:
+        return _sum(self.confusion)
 
     @property
-    def labelled(self) -> int:
-        return self.cases - int(self.confusion[-2].sum())
+    def decided(self) -> float:
+        return _sum(self.confusion[:, :-1])
 
     @property
-    def decided_labelled(self) -> int:
-        return self.decided - int(self.confusion[-2, :-1].sum())
+    def labelled(self) -> float:
+        return _sum(self.confusion[:-2]) + _sum(self.confusion[-1])
 
     @property
-    def correct(self) -> int:
-        return int(np.trace(self.confusion[:-2]))
+    def decided_labelled(self) -> float:
+        return _sum(self.confusion[:-2, :-1]) + _sum(self.confusion[-1, :-1])
+
+    @property
+    def correct(self) -> float:
+        return _sum(self.confusion[:-2].diagonal())
 
     @property
     def accuracy(self) -> float | None:
@@ -68,7 +77,7 @@ class Score:
 
     @property
     def coverage(self) -> float | None:
-        return rate(self.decided, self.cases)
+        return rate(self.decided, self.decided + _sum(self.confusion[:, -1]))
 
     @property
     def set_accuracy(self) -> float | None:
@@ -79,10 +88,10 @@ class Score:
         return None if self.candidates is None else rate(self.candidates, self.cases)
 
     @property
-    def commonest(self) -> tuple[str, int]:
+    def commonest(self) -> tuple[str, float]:
         """Among the decided cases: the commonest class, and how often always answering it would be right."""
         cases = self.confusion[:-2, :-1].sum(axis=1)
-        return self.classes[int(cases.argmax())], int(cases.max())
+        return self.classes[int(cases.argmax())], cases.max().item()
 
     def mean_cost(self, costs: Floats) -> float | None:
         """Over the decided cases of a known class. `costs` is decisions by true classes."""
@@ -104,13 +113,16 @@ class Score:
             (hits, cases),
             (cleared, self.labelled - cases),
         )
-        parts, wholes = np.array(measures).transpose(1, 0, 2)
+        counts = np.array(measures).transpose(1, 0, 2)
+        if self.is_weighted:  # a difference of equal sums must be nothing
+            counts[counts < 1e-12 * self.cases] = 0
+        parts, wholes = np.minimum(counts, counts[1])
         return parts, wholes
 
     def per_class(self) -> list[ClassMeasures]:
         parts, wholes = (each.T.tolist() for each in self.class_counts())
         by_class = zip(self.classes, parts, wholes, strict=True)
-        return [ClassMeasures(name, whole[0], *map(rate, part, whole)) for name, part, whole in by_class]
+        return [ClassMeasures(name, round(whole[0]), *map(rate, part, whole)) for name, part, whole in by_class]
 
     def __add__(self, other: "Score") -> "Score":
         candidates = None if self.candidates is None else self.candidates + (other.candidates or 0)
@@ -121,11 +133,11 @@ class Score:
 def score(classes: tuple[str, ...], truth: Ints | None, decisions: Ints, weights: Ints | None = None) -> Score:
     """`weights` say how often each case counts."""
     size = len(classes)
-    confusion = np.zeros((size + 2) * (size + 1), np.int64)
+    confusion = np.zeros((size + 2) * (size + 1), np.int64 if weights is None else np.result_type(weights, np.int64))
     for rows in pieces(len(decisions)):
         actual = size if truth is None else truth[rows].astype(np.intp)
         cells = actual * (size + 1) + (decisions[rows] + np.intp(1))
-        confusion += np.bincount(cells, None if weights is None else weights[rows], len(confusion)).astype(np.int64)
+        confusion += tally(cells, len(confusion), at_rows(weights, rows))
     return Score(classes, confusion.reshape(size + 2, size + 1)[:, [*range(1, size + 1), 0]])  # the undecided go last
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..answers import Json
 from ..arrays import Floats, Ints
 from ..options import DecisionOptions
-from ..variables import Cases
+from ..variables import Cases, ObservedRisk, is_censored
 from .calibration import RiskLevel
 from .confidence import Interval, bootstrap_errors, group_size, share_interval
 from .estimates import Estimates
@@ -21,10 +21,16 @@ OF_THE_RISK_LEVEL = ("observed_over_expected", "calibration_in_the_large")
 
 
 def class_of_interest(classes: tuple[str, ...], sizes: Ints, named: str | None) -> int:
-    """The named class; else the second of two, or the commonest of more."""
+    """The named class; else the second of two, or the commonest of more. By default it is never "censored"."""
     if named in classes:
         return classes.index(named)
-    return 1 if len(classes) == 2 else int(sizes[: len(classes)].argmax())
+    ranks = np.arange(2) if len(classes) == 2 else sizes[: len(classes)]
+    return int(np.where(list(map(is_censored, classes)), -1, ranks).argmax())
+
+
+def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:
+    """The wizard's default class of interest."""
+    return 0 if sizes[0] < sizes[1] and not is_censored(classes[0]) else class_of_interest(classes, sizes, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,8 @@ class Performance:
 
     @property
     def positive(self) -> int:
+        if self.options.threshold and self.options.positive is None:
+            return 1
         return class_of_interest(self.pooled.classes, self.class_sizes, self.options.positive)
 
     def over_repeats(self, measure: str) -> tuple[float | None, float | None]:
@@ -90,11 +98,21 @@ class Performance:
     def _share_intervals(self) -> list[Interval | None]:
         """One interval for each of `_counts`. Repeats narrow nothing: the denominators are one repeat's."""
         (parts, wholes), cases = _counts(self.pooled), self.cases
-        shares = parts / np.maximum(wholes, 1)
+        shares = parts / np.maximum(wholes, 1e-100)
         shares[:2] = [self.over_repeats(name)[0] or 0 for name in ("accuracy", "coverage")]
         errors = [None] * len(shares) if cases.groups is None else bootstrap_errors(cases, self._resampled).tolist()
-        size, rows = group_size(cases), zip(shares.tolist(), wholes.tolist(), errors, strict=True)
-        return [share_interval(p, n / len(self.scores), error, size) if n else None for p, n, error in rows]
+        sizes = wholes / len(self.scores) / self._mean_weights
+        size, rows = group_size(cases), zip(shares.tolist(), sizes.tolist(), errors, strict=True)
+        return [share_interval(p, n, error, size) if n else None for p, n, error in rows]
+
+    @property
+    def _mean_weights(self) -> Floats | float:
+        """For each denominator, the mass that makes one effective case: its squared weights over its weights."""
+        if self.cases.weights is None:
+            return 1
+        squared = score(self.pooled.classes, self.cases.classes, self.decisions, self.cases.squared_masses)
+        squares, masses = _counts(squared)[1], _counts(self.scores[0])[1]
+        return np.asarray(np.divide(squares, masses, out=np.ones(len(masses)), where=squares * masses > 0))
 
     def _resampled(self, weights: Ints) -> Floats:
         parts, wholes = _counts(score(self.pooled.classes, self.cases.classes, self.decisions, weights))
@@ -108,6 +126,16 @@ class Performance:
             figures["confusion"] = pooled.confusion[: len(pooled.classes)].tolist()
             figures["per_class"] = list(map(asdict, pooled.per_class()))
             figures["class_intervals"] = {name: self.class_intervals(at) for at, name in enumerate(pooled.classes)}
+        if followed := self.cases.followed:
+            observed = ObservedRisk.of(self.cases)
+            risk = {
+                "observed": observed.risk,
+                "observed_interval": observed.interval,
+                "observed_bounds": observed.bounds,
+            }
+            figures["follow_up"] = {"horizon": followed.horizon, **risk, "scored_censored": observed.lost}
+        if self.cases.weights is not None:
+            figures["effective_cases"] = self.cases.effective_total
         if pooled.mean_set_size is not None:
             figures |= {"set_accuracy": pooled.set_accuracy, "mean_set_size": pooled.mean_set_size}
         return figures

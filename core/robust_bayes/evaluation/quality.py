@@ -24,8 +24,8 @@ class Quality:
         if estimates is None:
             return cls()
         known = estimates.known
-        losses = (rate(total(loss(), known.counts), known.total) for loss in (known.log_losses, known.squared_errors))
-        return cls(rate(total(known.are_right(), known.counts), estimates.labelled.total), auc_of(known), *losses)
+        losses = (rate(total(loss(), known.masses), known.mass) for loss in (known.log_losses, known.squared_errors))
+        return cls(rate(total(known.are_right(), known.masses), estimates.labelled.mass), auc_of(known), *losses)
 
     @classmethod
     def mean_of(cls, repeats: Sequence["Quality"]) -> "Quality":
@@ -40,7 +40,9 @@ class Quality:
         if labelled.groups is not None:
             error = float(bootstrap_errors(labelled, lambda weights: weights[right].sum() / weights.sum()))
         return {
-            "overall_accuracy": share_interval(self.overall_accuracy, labelled.total, error, group_size(labelled)),
+            "overall_accuracy": share_interval(
+                self.overall_accuracy, labelled.effective_total, error, group_size(labelled)
+            ),
             "auc": auc_interval(self.auc, known),
             "log_loss": loss_interval(self.log_loss or 0, known.log_losses(), known),
             "brier": loss_interval(self.brier or 0, known.squared_errors(), known),

@@ -41,9 +41,9 @@ def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: 
 
     accuracy_title = "Right, if decided (accuracy)" if in_plain_words else "Accuracy"
     facts = [
-        ("Cases", f"{first.cases:,}", True),
-        ("Decided", f"{first.decided:,}", is_single),
-        ("Correct", f"{first.correct:,}", is_single and is_scored),
+        ("Cases", f"{first.cases:,.0f}", True),
+        ("Decided", f"{first.decided:,.0f}", is_single),
+        ("Correct", f"{first.correct:,.0f}", is_single and is_scored),
         (accuracy_title, mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
         ("Share decided (coverage)" if in_plain_words else "Coverage", mean("coverage"), True),
         ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
@@ -75,6 +75,11 @@ def measures(performance: Performance) -> list[Block]:
 def _remarks(performance: Performance) -> list[str]:
     pooled, remarks = performance.pooled, []
     commonest, by_guessing = pooled.commonest
+    if pooled.is_weighted:
+        remarks.append(
+            f"Every measure and count here is weighted. The intervals allow for that: the {performance.cases.total:,} "
+            f"cases tell as much as {performance.cases.effective_total:,.0f} of equal weight."
+        )
     if by_guessing:
         baseline = percent(by_guessing / pooled.decided_labelled, 1)
         remarks.append(f"Always answering {quoted(commonest)} would be right on {baseline} of the decided cases.")
@@ -107,8 +112,9 @@ def confusion(score: Score, options: DecisionOptions, title_end: str = "") -> Gr
     if score.labelled and len(columns) > _MOST_NAMED_COLUMNS and max(map(len, columns)) > 3:
         labels |= {row: f"{row + 1}  {name}" for row, name in enumerate(columns)}
         columns = tuple(str(row + 1) for row in range(len(columns)))
-    rows = [(label, *(f"{cases:,}" for cases in score.confusion[row])) for row, label in labels.items()]
+    rows = [(label, *(f"{cases:,.0f}" for cases in score.confusion[row])) for row, label in labels.items()]
     title = ("Confusion matrix" if score.labelled else "Answers") + title_end
+    title = f"Weighted {title[0].lower()}{title[1:]}" if score.is_weighted else title
     return Grid(title, ("True class \\ answer", *columns, undecided_word(options)), rows)
 
 
@@ -120,10 +126,12 @@ def per_class(performance: Performance) -> list[Block]:
         intervals = performance.class_intervals(at)
         shown = {name: with_interval(getattr(row, name), intervals.get(name), "%") for name in CLASS_MEASURES}
         decided.append((row.name, *(shown[name] for name in OF_THE_POSITIVE)))
-        worst.append((row.name, f"{cases:,}", *(text for name, text in shown.items() if name not in OF_THE_POSITIVE)))
+        worst.append(
+            (row.name, f"{cases:,.0f}", *(text for name, text in shown.items() if name not in OF_THE_POSITIVE))
+        )
     header = ("Class", "Sensitivity", "Specificity", "PPV", "NPV")
     blocks: list[Block] = [Grid("Measures by class, on the decided cases (95% CI)", header, decided)]
-    if performance.pooled.decided < performance.pooled.cases:
+    if performance.pooled.confusion[:, -1].any():
         header = ("Class", "Cases", "Coverage", "Worst sensitivity", "Worst specificity")
         blocks.append(Grid("With every undecided case counted as an error (95% CI)", header, worst))
     has_dash = any(getattr(row, name) is None for row in by_class for name in OF_THE_POSITIVE)
@@ -158,7 +166,7 @@ def measured(performance: Performance) -> Measured:
     left_out = () if performance.has_class_of_interest else (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)
     kept = {name: value for name in MEASURES if name not in left_out and (value := values[name]) is not None}
     return Measured(
-        {"cases": performance.scores[0].cases, **kept},
+        {"cases": round(performance.scores[0].cases), **kept},
         {name: interval for name, interval in intervals.items() if name in kept},
         sketches_of(performance),
         performance.pooled.classes[performance.positive],
@@ -166,6 +174,6 @@ def measured(performance: Performance) -> Measured:
 
 
 def count_figures(score: Score, has_classes: bool = True) -> Json:
-    counts = {"cases": score.cases, "decided": score.decided, "coverage": score.coverage}
-    scored = {"scored": score.decided_labelled, "correct": score.correct, "accuracy": score.accuracy}
+    counts = {"cases": round(score.cases), "decided": round(score.decided), "coverage": score.coverage}
+    scored = {"scored": round(score.decided_labelled), "correct": round(score.correct), "accuracy": score.accuracy}
     return counts | (scored if has_classes else {})

@@ -17,7 +17,10 @@ _TABLED = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
 
 
 class Outcome(NamedTuple):
-    """A case is referred if its interval holds the threshold. Net benefit takes every case at its best estimate."""
+    """A case is referred if its interval holds the threshold. Net benefit takes every case at its best estimate.
+
+    Weighted cases are rounded.
+    """
 
     threshold: float
     found: int
@@ -102,7 +105,7 @@ def thresholds_of(predictions: Predictions, progress: Progress) -> Thresholds:
     cases, label, shares = predictions.matched.cases, predictions.performance.positive, np.array(THRESHOLDS)
     odds, size = shares / (1 - shares), len(shares) + 1
     labelled = np.flatnonzero(cases.labels != len(predictions.classes))
-    passed = np.zeros((3, 2 * size), np.int64)  # by bound: the cases, negative then positive, by thresholds passed
+    passed = np.zeros((3, 2 * size))  # by bound: the cases, negative then positive, by thresholds passed
     done = 0
     for card, at in predictions.by_scorecard(labelled):
         progress("Trying the thresholds", (done := done + len(at)) / len(labelled))
@@ -111,13 +114,15 @@ def thresholds_of(predictions: Predictions, progress: Progress) -> Thresholds:
         bounds = posterior.lower_odds[label] - MARGIN, posterior.upper_odds[label] + MARGIN, best - MARGIN
         for tallies, log_odds in zip(passed, bounds, strict=True):
             cells = np.searchsorted(np.log(odds), log_odds) + size * (cases.labels[labelled[at]] == label)
-            tallies += tally(cells, 2 * size, at_rows(cases.counts, labelled[at]))
+            tallies += tally(cells, 2 * size, at_rows(cases.masses, labelled[at]))
     below = passed.reshape(3, 2, size).cumsum(axis=2)
     negatives, positives = below[0, :, -1]
     (alarms, found), _, (likely_alarms, likely_found) = below[..., -1:] - below[..., :-1]
     cleared, missed = below[1, :, :-1]
+    counts = found, missed, positives - found - missed, alarms, cleared, negatives - alarms - cleared
     columns = (
-        *(shares, found, missed, positives - found - missed, alarms, cleared, negatives - alarms - cleared),
+        shares,
+        *np.round(counts).astype(np.int64),
         (likely_found - likely_alarms * odds) / (positives + negatives),
         (positives - negatives * odds) / (positives + negatives),
     )

@@ -36,7 +36,7 @@ class Validated(NamedTuple):
         performance, folds = validation.performance, validation.folds
         measures = {name: float(value) for name, value in performance.values.items() if value is not None}
         intervals = {name: (float(low), float(high)) for name, (low, high) in performance.intervals.items()}
-        return cls(validation.scores[0].cases, folds.folds, folds.repeats, measures, intervals)
+        return cls(round(validation.scores[0].cases), folds.folds, folds.repeats, measures, intervals)
 
     def text(self, name: str) -> str:
         return with_interval(self.measures[name], self.intervals.get(name), MEASURES[name][1])

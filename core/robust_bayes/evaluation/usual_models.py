@@ -51,7 +51,8 @@ class UsualModels(NamedTuple):
 
     def scores(self, training: Cases, cases: Cases) -> dict[str, Floats]:
         """Each model's log-probabilities, classes by `cases`. Everything is learned from the `training` cases alone."""
-        training = training.take(np.flatnonzero(training.labels < self.class_count))
+        is_used = (training.labels < self.class_count) & (or_ones(training.weights, len(training)) > 0)
+        training = training.take(np.flatnonzero(is_used)).with_fixed_weights()
         scores = {}
         for name in (LOGISTIC, SPLINES) if any(each.is_continuous for each in self.attributes) else (LOGISTIC,):
             penalty = self._best_penalty(name, training) if self.is_tuned else _PENALTIES[0]
@@ -80,7 +81,7 @@ class UsualModels(NamedTuple):
 
         def log_loss(penalty: float) -> float:
             fits = ((self._scores(name, rest, held, penalty), held) for rest, held, *_ in splits)
-            return -sum(float(total(logs[held.labels, np.arange(len(held))], held.counts)) for logs, held in fits)
+            return -sum(float(total(logs[held.labels, np.arange(len(held))], held.masses)) for logs, held in fits)
 
         return min(_PENALTIES, key=log_loss)
 
@@ -124,7 +125,7 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder
 
-    attributes, counts = models.attributes, or_ones(training.counts, len(training))
+    attributes, counts = models.attributes, or_ones(training.masses, len(training))
     x_train, x_test = _values(training, attributes), _values(cases, attributes)
     more: list[Sequence[Floats | Bools]] = []
     for at, attribute in enumerate(attributes):
@@ -147,15 +148,16 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
     model = make_pipeline(
         make_column_transformer(encoder, remainder="passthrough"), LogisticRegression(C=penalty, max_iter=1000)
     )
-    return model.fit(x_train, training.labels, logisticregression__sample_weight=training.counts).predict_proba(x_test)
+    return model.fit(x_train, training.labels, logisticregression__sample_weight=training.masses).predict_proba(x_test)
 
 
 def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> Any:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    x_train, labels, counts = _values(training, attributes), training.labels, training.counts
-    if counts is not None and counts.sum() <= _MOST_COPIES:  # a leaf's least size goes by rows, and not by weight
-        x_train, labels, counts = x_train.repeat(counts, axis=0), labels.repeat(counts), None
+    x_train, labels, counts = _values(training, attributes), training.labels, training.masses
+    if (copies := training.counts) is not None and copies.sum() <= _MOST_COPIES:  # a leaf's least size goes by rows
+        x_train, labels = x_train.repeat(copies, axis=0), labels.repeat(copies)
+        counts = None if training.weights is None else training.weights.repeat(copies)
     x_train[:, np.isnan(x_train).all(axis=0)] = 0
     is_categorical = [each.kind == "nominal" and each.size < _MOST_CATEGORIES for each in attributes]
     can_stop_early = np.unique(labels, return_counts=True)[1].min() > 1  # it holds out some of every class

@@ -78,7 +78,7 @@ def _seldom_found(performance: Performance) -> Iterator[str]:
 
 
 def _too_few(performance: Performance) -> Iterator[str]:
-    classes, sizes = performance.pooled.classes, performance.class_sizes
+    classes, sizes = performance.pooled.classes, performance.cases.class_cases(len(performance.pooled.classes))
     present = np.flatnonzero(sizes)
     if len(present) == 2 and sizes[present].min() < _FEW_EVENTS:
         rarer = present[sizes[present].argmin()]

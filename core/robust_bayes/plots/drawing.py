@@ -25,12 +25,14 @@ from ..reports import (
     Panels,
     Ranges,
     Risk,
+    RiskCurves,
 )
 from .colours import DASHES, Colours
 from .control_chart import draw_control_chart
 from .curves import draw_decision_curve, draw_panel
 from .effects import draw_effects
 from .library import load_matplotlib
+from .over_time import draw_risk_curves
 from .risk import draw_crowd, draw_risk
 
 if TYPE_CHECKING:
@@ -48,6 +50,9 @@ def draw(chart: Chart, figure: Figure, colours: Colours, has_title: bool) -> Non
         figure.suptitle(title, x=0.01, ha="left", fontsize="medium", fontweight="bold")
     if isinstance(chart, Risk):
         draw_risk(figure, chart, colours)
+        return
+    if isinstance(chart, RiskCurves):
+        draw_risk_curves(figure, chart, colours)
         return
     if isinstance(chart, EffectPanels):
         draw_effects(figure, chart, colours)

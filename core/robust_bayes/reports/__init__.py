@@ -27,6 +27,7 @@ from .blocks import (
     Paragraph,
     Ranges,
     Risk,
+    RiskCurves,
     Span,
     height_in_inches,
     references_in,
@@ -45,6 +46,14 @@ from .data import (
     histogram_edges,
     layout_text,
     share_bars,
+)
+from .follow_up import (
+    censoring_check,
+    follow_up_methods,
+    follow_up_report,
+    risk_curves,
+    risk_in_a_sentence,
+    whole_risk_curve,
 )
 from .gaps import GapTest, gap_chart, gap_facts, gap_patterns, gaps_by_class, gaps_by_class_report, gaps_in_words
 from .html import as_html

@@ -218,6 +218,17 @@ class DecisionCurve(NamedTuple):
     mark: float | None = None
 
 
+class RiskCurves(NamedTuple):
+    """The risk of an event over time, in steps, with each series' cases `at_risk` at the `ticks` of the time axis."""
+
+    title: str
+    axis: str
+    series: Sequence[Line]
+    ticks: Numbers
+    at_risk: Sequence[Sequence[int]]
+    horizon: float
+
+
 class ControlChart(NamedTuple):
     """A point for each of the `cases`, which is an outlier above zero. Dates are days since 1970."""
 
@@ -250,7 +261,7 @@ class Crowd(NamedTuple):
 
 
 _CartesianChart = Histogram | Lines | BiasCurve | DecisionCurve | ControlChart
-Chart = _CartesianChart | Crowd | Risk | Bars | Ranges | GapMap | Forest | Panels | EffectPanels
+Chart = _CartesianChart | Crowd | Risk | Bars | Ranges | GapMap | Forest | Panels | EffectPanels | RiskCurves
 Block = Heading | Paragraph | Command | Facts | Grid | Note | Chart
 
 
@@ -262,6 +273,8 @@ def references_in(blocks: Sequence[Block]) -> list[Block]:
 def height_in_inches(chart: Chart) -> float:
     if isinstance(chart, _CartesianChart):
         return 3.0
+    if isinstance(chart, RiskCurves):
+        return 2.8 + 0.17 * len(chart.series)
     if isinstance(chart, Risk | Crowd):
         return 1.9
     if isinstance(chart, Panels | EffectPanels):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints, at_rows, quantiles, tally
-from ..phrases import number_text, percent
+from ..phrases import counted, number_text, percent
 from ..variables import Cases, Variable
 from .blocks import Block, Grid, Paragraph
 from .data import class_heading
@@ -15,12 +15,16 @@ INDENT = "\N{EM SPACE}"
 
 
 def characteristics(attributes: Sequence[Variable], classes: Sequence[str], cases: Cases) -> list[Block]:
-    sizes = cases.class_sizes(len(classes))
+    sizes = cases.class_cases(len(classes))
     shown = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_CLASSES]).tolist()
     columns = [np.arange(len(cases)), *(np.flatnonzero(cases.labels == which) for which in shown)]
     rows = [("Cases", *(f"{size:,}" for size in (cases.total, *sizes[shown])))]
     rows += [row for attribute in attributes[:_MOST_ATTRIBUTES] for row in _rows(attribute, cases, columns)]
     remarks = ["Numbers are given as median (quartiles), and states as cases (share of those recorded)."]
+    if cases.lost:
+        remarks.append(f"The {counted(cases.lost, 'case')} censored before the horizon are under All only.")
+    if cases.weights is not None:
+        remarks.append("This table is not weighted.")
     if len(classes) > len(shown):
         remarks.append(f"Only the {len(shown)} largest of the {len(classes):,} classes have a column.")
     if len(attributes) > _MOST_ATTRIBUTES:

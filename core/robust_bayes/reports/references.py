@@ -4,6 +4,10 @@ from enum import Enum
 
 
 class Work(Enum):
+    AALEN = (
+        "Aalen OO, Johansen S. An empirical transition matrix for non-homogeneous Markov chains based on censored "
+        "observations. Scand J Stat 1978;5:141–150."
+    )
     COLLINS = (
         "Collins GS, Reitsma JB, Altman DG, Moons KGM. Transparent reporting of a multivariable "
         "prediction model for individual prognosis or diagnosis (TRIPOD): the TRIPOD statement. Ann Intern Med "
@@ -19,6 +23,9 @@ class Work(Enum):
         "1993:1022–1027."
     )
     HOLM = "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65–70."
+    KAPLAN = (
+        "Kaplan EL, Meier P. Nonparametric estimation from incomplete observations. J Am Stat Assoc 1958;53:457–481."
+    )
     KHAN = (
         "Khan SS, Hoey J, Lizotte D. Bayesian multiple imputation approaches for one-class "
         "classification. University of Waterloo."
@@ -38,6 +45,11 @@ class Work(Enum):
     VICKERS = (
         "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating "
         "prediction models. Med Decis Making 2006;26:565–574."
+    )
+    VOCK = (
+        "Vock DM, Wolfson J, Bandyopadhyay S, et al. Adapting machine learning techniques to censored time-to-event "
+        "health record data: a general-purpose approach using inverse probability of censoring weighting. "
+        "J Biomed Inform 2016;61:119–131."
     )
     WILSON = (
         "Wilson EB. Probable inference, the law of succession, and statistical inference. J Am Stat Assoc "

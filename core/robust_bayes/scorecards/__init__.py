@@ -1,15 +1,19 @@
 """The form that every classifier takes, and all that can be read from it without knowing how it was learned."""
 
 from .completions import Completions
-from .counts import Counts, count
+from .counts import Counts, Unweighted, count
 from .document import (
     AxisV1,
     CountsV1,
+    CountsV3,
+    Mass,
     ScorecardV1,
+    agree,
     axis_document,
     axis_from,
     counts_document,
     counts_from,
+    masses_of,
     scorecard_document,
     scorecard_from,
 )

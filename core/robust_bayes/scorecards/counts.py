@@ -1,16 +1,25 @@
 """The training cases counted by state and class. Counts add and subtract, so a fold is the total less its part."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from itertools import islice
 from operator import add
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import PIECE, THREADS, Ints, at_rows, in_threads, pieces, tally, total
 from ..progress import Progress, silent
 from ..variables import Cases, Variable
+
+
+class Unweighted(NamedTuple):
+    """The real numbers behind weighted counts: cases by class, those censored early, and each attribute's gaps."""
+
+    classes: Ints
+    lost: int
+    gaps: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,18 +32,24 @@ class Counts:
     classes: Ints
     attributes: tuple[Ints, ...]
     incomplete_cases: int = 0
+    unweighted: Unweighted | None = None
+
+    @cached_property
+    def real(self) -> Unweighted:
+        gaps = [table[-1].sum() for table in self.attributes]
+        return self.unweighted or Unweighted(self.classes.round().astype(np.int64), 0, np.round(gaps).astype(np.int64))
 
     @property
     def cases(self) -> int:
-        return round(float(self.classes.sum()))
+        return int(self.real.classes.sum()) + self.real.lost
 
     @property
     def missing_classes(self) -> int:
-        return round(float(self.classes[-1]))
+        return int(self.real.classes[-1])
 
     @property
     def missing_by_attribute(self) -> list[int]:
-        return [round(table[-1].sum()) for table in self.attributes]
+        return list(self.real.gaps.tolist())
 
     @property
     def missing_entries(self) -> int:
@@ -55,6 +70,8 @@ def _pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: 
 
 
 def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progress: Progress = silent) -> Counts:
+    is_lost = cases.followed.is_lost if cases.followed else np.broadcast_to(False, len(cases))
+
     def share(thread: int) -> Counts:
         kind = np.int64 if cases.weights is None else np.float64
         tables = [np.zeros((attribute.size + 1, class_count + 1), kind) for attribute in attributes]
@@ -62,15 +79,20 @@ def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progre
         for rows in islice(pieces(len(cases)), thread, None, THREADS):
             classes, masses = cases.labels[rows].astype(np.intp), at_rows(cases.masses, rows)
             class_counts += tally(classes, class_count + 1, masses)
-            has_gap = classes == class_count
+            has_gap = (classes == class_count) & ~is_lost[rows]
             for attribute, table in zip(attributes, tables, strict=True):
                 progress("Learning", rows.start / len(cases))
                 states = cases.states(attribute, rows)
                 pairs = _pair_counts(states, classes, attribute, class_count, masses)
                 table += pairs
-                if pairs[-1].any():
+                if pairs[-1].any() or cases.weights is not None:
                     has_gap |= states >= attribute.size
             incomplete += total(has_gap, at_rows(cases.counts, rows))
         return Counts(class_counts, tuple(tables), incomplete)
 
-    return reduce(add, in_threads(share, range(THREADS if len(cases) > PIECE else 1), len(cases)))
+    counts = reduce(add, in_threads(share, range(THREADS if len(cases) > PIECE else 1), len(cases)))
+    if cases.weights is None:
+        return counts
+    classes = tally(cases.labels[~is_lost], class_count + 1, at_rows(cases.counts, ~is_lost))
+    gaps = [total(cases.states(attribute) >= attribute.size, cases.counts) for attribute in attributes]
+    return replace(counts, unweighted=Unweighted(classes, cases.lost, np.array(gaps, np.int64)))

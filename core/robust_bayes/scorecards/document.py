@@ -1,19 +1,22 @@
 """A scorecard's tables, and the counts of its training cases, as they are saved."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 
+from ..arrays import Ints
 from ..decisions import ClassBounds
 from ..phrases import quoted
 from ..storage import Count, Document, array_of, require
 from ..variables import Schema
-from .counts import Counts
+from .counts import Counts, Unweighted
 from .effects import Axis, Effect, Grouped, Missing
 from .scorecard import Scorecard
 
 Score = Annotated[float, msgspec.Meta(ge=-700, le=700)]  # whose exponential is still a float
+Mass = Annotated[float, msgspec.Meta(ge=0, lt=2**53)]
 Probability = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 
 
@@ -21,6 +24,21 @@ class CountsV1(Document, frozen=True):
     classes: list[Count]
     attributes: list[list[list[Count]]]
     incomplete_cases: Count = 0
+
+
+class UnweightedV3(Document, frozen=True):
+    classes: list[Count]
+    lost: Count
+    gaps: list[Count]
+
+
+class CountsV3(Document, frozen=True):
+    """Weighted cases give fractions, and then their real numbers are kept too."""
+
+    classes: list[Mass]
+    attributes: list[list[list[Mass]]]
+    incomplete_cases: Count = 0
+    unweighted: UnweightedV3 | None = None
 
 
 class AxisV1(Document, frozen=True):
@@ -45,20 +63,39 @@ class ScorecardV1(Document, frozen=True):
     effects: Annotated[list[EffectV1], msgspec.Meta(min_length=1)]
 
 
-def counts_document(counts: Counts) -> CountsV1:
-    return CountsV1(counts.classes.tolist(), [table.tolist() for table in counts.attributes], counts.incomplete_cases)
+def counts_document(counts: Counts) -> CountsV3:
+    real = counts.unweighted
+    unweighted = UnweightedV3(real.classes.tolist(), real.lost, real.gaps.tolist()) if real else None
+    tables = [table.tolist() for table in counts.attributes]
+    return CountsV3(counts.classes.tolist(), tables, counts.incomplete_cases, unweighted)
 
 
-def counts_from(saved: CountsV1, schema: Schema) -> Counts:
-    columns, tables = len(schema.classes) + 1, []
-    classes = array_of(saved.classes, (columns,), "the class counts", np.int64)
+def counts_from(saved: CountsV3, schema: Schema) -> Counts:
+    columns, tables, unweighted = len(schema.classes) + 1, [], None
+    if real := saved.unweighted:
+        gaps = array_of(real.gaps, (len(schema.attributes),), "the numbers of gaps", np.int64)
+        unweighted = Unweighted(array_of(real.classes, (columns,), "the numbers of cases", np.int64), real.lost, gaps)
+    classes = masses_of(saved.classes, (columns,), "the class counts", bool(real))
     require(len(saved.attributes) == len(schema.attributes), "the counts do not fit the attributes")
-    require(classes.sum() >= max(saved.incomplete_cases, 1), "it has no cases, or more incomplete cases than cases")
     for attribute, table in zip(schema.attributes, saved.attributes, strict=True):
         what = f"the counts of {quoted(attribute.name)}"
-        tables.append(array_of(table, (attribute.size + 1, columns), what, np.int64))
-        require((tables[-1].sum(axis=0) == classes).all(), f"{what} do not add up to those of the classes")
-    return Counts(classes, tuple(tables), saved.incomplete_cases)
+        tables.append(masses_of(table, (attribute.size + 1, columns), what, bool(real)))
+        require(agree(tables[-1].sum(axis=0), classes), f"{what} do not add up to those of the classes")
+    counts = Counts(classes, tuple(tables), saved.incomplete_cases, unweighted)
+    has_cases = classes.any() and counts.cases >= max(saved.incomplete_cases, 1)
+    require(has_cases, "it has no cases, or more incomplete cases than cases")
+    return counts
+
+
+def masses_of(numbers: Sequence[Any], shape: tuple[int, ...], what: str, are_weighted: bool) -> Ints:
+    masses = array_of(numbers, shape, what)
+    require(are_weighted or not (masses % 1).any(), f"{what} are not whole")
+    return masses if are_weighted else masses.astype(np.int64)
+
+
+def agree(sums: Ints, totals: Ints) -> bool:
+    """Whether counts add up: exactly if they are whole, and otherwise but for rounding."""
+    return bool(np.allclose(sums, totals, rtol=1e-9 if sums.dtype.kind == "f" else 0, atol=0))
 
 
 def axis_document(axis: Axis) -> AxisV1:

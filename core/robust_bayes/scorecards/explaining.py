@@ -60,6 +60,7 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         pending=Completions(unlimited, options).pending(cases, case),
         cautions=tuple(_cautions(card, evidence, states)),
         prevalence=prevalence if _rests_on_intercepts(card, evidence) else None,
+        risk_of={classes[1]: card.schema.horizon.words} if card.schema.horizon else {},
     )
 
 

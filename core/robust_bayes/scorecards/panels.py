@@ -26,6 +26,8 @@ HOW_TO_READ = (
 def outcome_text(card: Scorecard, target: int) -> str:
     """A code such as 1 would not read as an outcome by itself."""
     name = card.schema.classes[target]
+    if card.schema.horizon and target == 1:
+        return card.schema.horizon.words
     return f"{card.schema.variables[-1].title} = {name}" if is_number(name) or len(name) < 4 else quoted(name)
 
 

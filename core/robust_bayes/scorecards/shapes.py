@@ -44,7 +44,9 @@ class Shape(NamedTuple):
         """A round number that lies in this cell of a curve, or at its edge."""
         attribute = self.axis.attribute
         if cell < len(attribute.cut_points):
-            return attribute.about(cell)
+            about, below = attribute.about(cell), attribute.cut_points[cell - 1] if cell else -np.inf
+            is_half = about % 1 == 0.5 and below < about - 0.5 and not any(end % 1 for end in attribute.extent)
+            return about - 0.5 if is_half else about  # as when a count is cut between two whole numbers
         return float(f"{attribute.extent[1]:.3g}") if attribute.extent else 0.0
 
     def label(self, cell: int) -> str:

@@ -5,6 +5,7 @@ from .case_sheet import case_sheet
 from .daily_use import with_usage
 from .following import due_follow_ups, follow_up, is_quick, is_quick_to_validate
 from .guessing import with_guesses, with_target
+from .horizon_preview import HorizonPreview, usual_status
 from .log import check_log_name, keeping_history, write_log
 from .other_data import held_to_outline, with_data
 from .presenting import (

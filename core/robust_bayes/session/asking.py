@@ -12,7 +12,7 @@ from ..phrases import named, quoted
 from ..progress import Progress, silent
 from ..readers.reading import held_or_at
 from ..tables import normalized
-from ..variables import Entries, Matched, Schema, match, match_prepared, match_typed
+from ..variables import Matched, Schema, match, match_prepared, match_typed
 from .following import can_follow, follow_up, still_valid
 from .names import with_positive_spelled_as_in
 from .result import Result
@@ -100,7 +100,7 @@ def _cases(
     if session.definition is None or schema.class_variable is None:
         raise RocError("There is no training file with a class column to take the cases from.")
     column = session.definition.table.column(schema.class_variable.name)
-    rows = np.flatnonzero(Entries(column, schema.class_variable.matching).gaps[column.codes])
+    rows = np.flatnonzero(session.definition.unlabelled_rows(column.name))
     if not len(rows):
         raise RocError(f"Every case has a value of {quoted(column.name)}, so none is left to classify.")
     table = replace(session.definition.table.take(rows), notes=(), has_names=True)

@@ -16,6 +16,15 @@ FOR_THE_AUTHORS = Paragraph(
     "Cross-validation is internal validation only. The saved classifier, as a supplement, lets others use the model.",
     (Work.COLLINS,),
 )
+_WITH_CENSORING = (
+    "Those two set the observed risk at the horizon against the estimates of all the cases, censored or not, by "
+    "jackknife pseudo-values."
+)
+_WITH_WEIGHTS = (
+    "With weights, a share's CI goes by the effective number of cases, the squared sum of the weights over the sum of "
+    "their squares; in the other CIs, each case's part of the variance has its squared weight. The weights are taken "
+    "as fixed."
+)
 _MANY_CLASSES = (
     "The AUC is that of each class against the rest, weighted by prevalence, and the Brier score is summed over the "
     "classes."
@@ -53,6 +62,11 @@ def _left_out(session: Session) -> Iterator[str]:
         yield f"These variables were derived: {formulas}."
     for why, cases in table.left_out:
         yield f"Set aside before learning were {counted(cases, 'case')}: {why}."
+    if weight := session.training.schema.weight:
+        yield (
+            f"The cases had the sampling weights in {quoted(weight)}, scaled to a mean of 1, in learning and in every "
+            "measure. Strata of the sampling design were not taken into account."
+        )
     if table.count_name:
         yield f"Each row stood for the number of cases in {quoted(table.count_name)}."
     if (choices := session.choices).has_period:
@@ -67,7 +81,8 @@ def _left_out(session: Session) -> Iterator[str]:
         changes = (f"{quoted(old)} as {quoted(new)}" for old, new in renames.items())
         yield f"The class was recoded: {listed(changes, 20)}."
     ignored = (name for name, profile in session.definition.profiles.items() if profile.variable.kind == "ignored")
-    if unused := [name for name in ignored if name not in (group, choices.time, table.count_name)]:
+    in_use = group, choices.time, table.count_name, *session.training.schema.read_names
+    if unused := [name for name in ignored if name not in in_use]:
         yield f"Not used: {named(unused, 30)}."
 
 
@@ -109,7 +124,9 @@ def validation_methods(session: Session) -> list[Block]:
         _MANY_CLASSES if has_many_classes else "",
         "The level of the risks is judged by observed over expected cases, with a CI by the delta method, "
         "and by calibration in the large, the intercept of a logistic fit with the slope held at 1.",
+        _WITH_CENSORING if session.model and session.model.schema.horizon else "",
         intervals,
+        _WITH_WEIGHTS if any(each.cases and each.cases.matched.cases.weights is not None for each in scored) else "",
     ]
     return [Paragraph.of(*sentences)]
 
@@ -157,6 +174,8 @@ def flow_of_cases(session: Session) -> list[Block]:
         rows.append((f"{INDENT}Their subjects", int(cases.groups.max()) + 1))
     if classes and training.unlabelled:
         rows.append((f"{INDENT}Without a class", training.unlabelled))
+    if cases.lost:
+        rows.append((f"{INDENT}Censored before the horizon", cases.lost))
     for result in session.results:
         if result.cases and isinstance(result.question.subject, FoldOptions):
             rows.append(("Cases cross-validated", result.cases.matched.cases.total))

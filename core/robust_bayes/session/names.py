@@ -9,7 +9,7 @@ import numpy as np
 
 from ..choices import Choices
 from ..errors import Note, RocError
-from ..evaluation import class_of_interest
+from ..evaluation import class_of_interest, rarer_of_two
 from ..options import DecisionOptions, Priors
 from ..phrases import quoted
 from ..tables import Table, normalized
@@ -158,7 +158,7 @@ def with_positive_spelled_as_in(classes: Sequence[str], deciding: DecisionOption
 def usual_class_of_interest(sizes: Mapping[str, int]) -> str:
     """The wizard's default: the rarer of two classes, or the commonest of more."""
     classes, cases = tuple(sizes), np.array(list(sizes.values()))
-    return classes[0 if len(classes) == 2 and cases[0] < cases[1] else class_of_interest(classes, cases, None)]
+    return classes[rarer_of_two(classes, cases) if len(classes) == 2 else class_of_interest(classes, cases, None)]
 
 
 def dropped_rule_notes(before: DecisionOptions, after: DecisionOptions) -> list[Note]:

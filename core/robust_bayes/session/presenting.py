@@ -29,6 +29,9 @@ def training_in_a_sentence(session: Session) -> str:
     if session.detects:
         return f"RoC learns what is normal from {counted(cases, 'case')}, and {attributes}."
     sizes = training.class_sizes
+    if schema.horizon:
+        risk = percent(sizes[1] / sizes.sum(), 0)
+        return f"RoC predicts {shortened(schema.horizon.words, 60)} from {attributes}; the risk is {risk}."
     positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
     share, label = percent(sizes[positive] / sizes.sum(), 0), quoted(shortened(schema.classes[positive], 24))
     name = quoted(shortened(schema.variables[-1].title, 40))
@@ -43,6 +46,8 @@ def verdict_of(session: Session, result: Result) -> Verdict:
     added = [session.family.follow_ups[name].in_a_sentence(finding) for name, finding in result.findings.items()]
     pitfalls = list(dict.fromkeys(each.phrase for each in session.training.pitfalls)) if session.training else []
     sentences = [*verdict.sentences[:2], *filter(None, added), *verdict.sentences[2:]]
+    if session.model and (horizon := session.model.schema.horizon):
+        sentences.insert(1, f"The outcome is {horizon.words}.")
     return Verdict(sentences, [*pitfalls, *verdict.cautions], verdict.is_success and not pitfalls)
 
 
@@ -140,7 +145,10 @@ def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool
     result = session.results[-1]
     explained = [0] if isinstance(result.question.subject, TypedCase) else explained
     for finding in (*result.findings.values(), result.answer):
-        figures = finding.figures() | figures
+        more = finding.figures()
+        if "follow_up" in more:  # the training cases' part and the scored ones' share a key
+            figures["follow_up"] |= more["follow_up"]
+        figures = more | figures
     if verdict := verdict_of(session, result).text:
         figures["verdict"] = verdict
     return figures | (result.cases.case_figures(explained) if result.cases and explained else {})

@@ -12,9 +12,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..arrays import total
 from ..choices import Choices
 from ..errors import Note, RocError
-from ..evaluation import class_of_interest
+from ..evaluation import class_of_interest, rarer_of_two
 from ..models.families import FAMILIES, load_model
 from ..models.family import ClassifierFamily, DetectorFamily, Family, Learned, Model
 from ..options import DecisionOptions
@@ -22,7 +23,7 @@ from ..phrases import quoted
 from ..progress import Progress, silent
 from ..readers.reading import held_or_at, read_table
 from ..tables import File, Held, Table, joined
-from ..variables import Definition, Training, class_sizes, define, shaped
+from ..variables import Definition, Training, class_sizes, define, ends_in_an_event, shaped
 from .names import ClassMoves, FormerClass, dropped_rule_notes, spelled_as_in, with_positive_spelled_as_in
 from .result import Asked, Outline, Result, Run, Superseded
 
@@ -133,9 +134,9 @@ class Session:
 
     @property
     def unlabelled(self) -> int:
-        """The number of cases in the database whose class is missing."""
-        name = self.choices.class_name
-        return self.definition.profiles[name].entries.missing if self.definition and name else 0
+        """The number of cases in the database whose class, or follow-up, is missing."""
+        name, definition = self.choices.class_name, self.definition
+        return int(total(definition.unlabelled_rows(name), definition.table.row_counts)) if definition and name else 0
 
     @property
     def inputs(self) -> list[Path]:
@@ -177,6 +178,8 @@ class Session:
         former, definition, choices = self.former_class, self.definition, self.choices
         if former is None or definition is None or choices.class_name is None:
             return replace(self, former_class=None)
+        if choices.variables.follow_up or former.definition.options.follow_up:  # the classes are not the column's
+            return replace(self, former_class=None)
         try:
             moves = former.moves_to(definition, choices.class_name)
         except RocError:  # the column cannot be the class for now, but a later change may mend that
@@ -213,7 +216,7 @@ class Session:
         return replace(session, learning=self.family.learn(session.training, session.choices, progress))
 
     def without_lost_columns(self, progress: Progress = silent) -> Session:
-        """Drops a count, class, group or time column that the table no longer has."""
+        """Takes their roles from the columns that the table no longer has."""
         if self.table is None:
             return self
         choices, variables = self.choices, self.choices.variables
@@ -224,6 +227,13 @@ class Session:
         if choices.class_name is not None and not table.find(choices.class_name):
             notes.append(_lost_column("class", choices.class_name))
             choices = replace(choices, class_name=None, target=None)
+        if variables.weight is not None and not table.find(variables.weight):
+            notes.append(_lost_column("weight", variables.weight))
+            choices = replace(choices, variables=replace(variables, weight=None))
+        lost = [name for name in (variables.follow_up, variables.since) if name is not None and not table.find(name)]
+        if lost or (variables.follow_up and choices.class_name != self.choices.class_name):
+            notes += [_lost_column("follow-up", name) for name in lost[:1]]
+            choices = choices.with_horizon(choices.variables.without_horizon())
         if choices.group is not None and not table.find(choices.group):
             notes.append(_lost_column("subject id", choices.group))
             choices = replace(choices, group=None)
@@ -244,9 +254,10 @@ class Session:
         classes = known.schema.classes if known else ()
         deciding = _for_classes(self.choices.deciding, classes)
         is_settled = deciding.positive or deciding.threshold or any(each.deciding == deciding for each, _ in self.asked)
-        if len(classes) == 2 and self.training and not is_settled:
-            first, second = self.training.class_sizes
-            return replace(deciding, positive=classes[0]) if first < second else deciding
+        if len(classes) == 2 and self.training and not (is_settled or ends_in_an_event(self.training.schema)):
+            return (
+                deciding if rarer_of_two(classes, self.training.class_sizes) else replace(deciding, positive=classes[0])
+            )
         return deciding
 
     def _with_applicable_rule(self) -> Session:

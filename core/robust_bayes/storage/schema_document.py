@@ -1,6 +1,6 @@
 """The variables of a saved model, which all families share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from itertools import pairwise
 from typing import Annotated, Literal
@@ -16,6 +16,7 @@ from ..variables import (
     CountBy,
     Derive,
     Formula,
+    Horizon,
     KeepRows,
     ListsOption,
     Matching,
@@ -217,19 +218,54 @@ _STEPS: dict[type[AnyStepV3], type[Step]] = {
 }
 
 
+class HorizonV3(Document, frozen=True):
+    """`event` and `censored` are positions among the status's labels."""
+
+    status: VariableV3
+    clock: Annotated[tuple[ReadV3, ...], msgspec.Meta(min_length=1, max_length=2)]
+    time: Annotated[float, msgspec.Meta(ge=1e-9, le=1e15)]
+    event: Count
+    censored: tuple[Count, ...]
+
+
 class SchemaV3(Document, frozen=True):
     class_variable: VariableV3 | None
     attributes: tuple[VariableV3, ...]
     columns: tuple[str, ...]
     reading: ReadingV2
     steps: tuple[AnyStepV3, ...]
+    horizon: HorizonV3 | None = None
+    weight: str | None = None
 
 
 def schema_document(schema: Schema) -> SchemaV3:
     reading = msgspec.convert(schema.reading, ReadingV2, from_attributes=True)  # public names, which never change
     class_variable = _variable_document(schema.class_variable) if schema.class_variable else None
     attributes, steps = tuple(map(_variable_document, schema.attributes)), tuple(map(_step_document, schema.steps))
-    return SchemaV3(class_variable, attributes, schema.columns, reading, steps)
+    horizon = _horizon_document(schema.horizon) if schema.horizon else None
+    return SchemaV3(class_variable, attributes, schema.columns, reading, steps, horizon, schema.weight)
+
+
+def _horizon_document(horizon: Horizon) -> HorizonV3:
+    status, clock = _variable_document(horizon.status), _reads_document(horizon.clock)
+    return HorizonV3(status, clock, horizon.time, horizon.event, horizon.censored)
+
+
+def _horizon_from(saved: HorizonV3) -> Horizon:
+    status, states = _variable_from(saved.status), (saved.event, *saved.censored)
+    require(len(set(states)) == len(states) and max(states) < len(status.labels), "its status has no such states")
+    clock = _reads_from(saved.clock)
+    return Horizon(status=status, clock=clock, time=saved.time, event=saved.event, censored=saved.censored)
+
+
+def _reads_document(reads: Sequence[Read]) -> tuple[ReadV3, ...]:
+    return tuple(
+        ReadV3(each.spelled, _variable_document(each.variable), each.is_date, each.day_first) for each in reads
+    )
+
+
+def _reads_from(saved: Sequence[ReadV3]) -> tuple[Read, ...]:
+    return tuple(Read(each.spelled, _variable_from(each.variable), each.is_date, each.day_first) for each in saved)
 
 
 def _variable_document(variable: Variable) -> VariableV3:
@@ -243,10 +279,7 @@ def _variable_document(variable: Variable) -> VariableV3:
 def _step_document(step: Step) -> AnyStepV3:
     if not isinstance(step, Derive | Where):
         return next(document for document, kind in _STEPS.items() if kind is type(step))(*astuple(step))
-    text, reads = step.formula
-    saved = tuple(
-        ReadV3(each.spelled, _variable_document(each.variable), each.is_date, each.day_first) for each in reads
-    )
+    text, saved = step.formula.text, _reads_document(step.formula.reads)
     if isinstance(step, Where):
         return WhereV3(step.column, text, saved)
     return DeriveV3(step.column, text, saved, step.name, step.first_name)
@@ -255,9 +288,7 @@ def _step_document(step: Step) -> AnyStepV3:
 def _step_from(saved: AnyStepV3) -> Step:
     if not isinstance(saved, WhereV3):
         return _STEPS[type(saved)](*msgspec.structs.astuple(saved))
-    reads = tuple(
-        Read(each.spelled, _variable_from(each.variable), each.is_date, each.day_first) for each in saved.reads
-    )
+    reads = _reads_from(saved.reads)
     spelled = {node.text for node in columns_in(parsed(saved.formula))}
     require(spelled and spelled == {read.spelled for read in reads}, "a formula does not fit its columns")
     if isinstance(saved, DeriveV3):
@@ -272,7 +303,10 @@ def schema_from(saved: SchemaV3) -> Schema:
         columns=saved.columns,
         reading=ReadOptions(**msgspec.structs.asdict(saved.reading)),
         steps=tuple(map(_step_from, saved.steps)),
+        horizon=_horizon_from(saved.horizon) if saved.horizon else None,
+        weight=saved.weight,
     )
+    require(not schema.horizon or schema.horizon.outcome.states == schema.classes, "its classes are not its event's")
     names = [normalized(variable.name) for variable in schema.variables]
     require(0 < len(schema.attributes) <= MAX_COLUMNS, "it has no attributes, or too many")
     require(len(set(names)) == len(names), "two variables share a name")

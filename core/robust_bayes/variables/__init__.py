@@ -5,10 +5,14 @@ from .cut_points import mdl_splits
 from .definition import Definition, define, profiled
 from .entries import Entries, typed_key
 from .equivalents import in_spelling_of
+from .follow_up import Followed
 from .formula_steps import Derive, Formula, Read, Where
 from .groups import groups_of, names_subjects
+from .horizon import UNITS_A_YEAR, Horizon, censored_states, states_named
 from .kinds import stray_words
 from .matching import Matched, match, match_prepared, match_typed
+from .observed_risk import ObservedRisk, pseudo_outcomes
+from .outcome import ends_in_an_event, holds_times, horizon_of, weighed
 from .profiling import Profile
 from .schema import Schema
 from .shaping import shaped
@@ -17,3 +21,6 @@ from .steps import CountBy, KeepRows, ListsOption, NumberIn, Rename, Seconds, St
 from .timeline import Timeline, timeline_of
 from .training import Training, class_sizes, class_variable_of, code_attributes, prepare
 from .variable import Matching, Variable, places_of_states
+from .vocabulary import is_censored
+from .weighed import Weighed
+from .weighing import check_for_learning, follow_up_notes

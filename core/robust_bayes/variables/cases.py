@@ -7,13 +7,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, at_rows, broadcast_if_constant, narrow, narrow_tally, tally
+from ..arrays import (
+    ALL,
+    PIECE,
+    Bools,
+    Floats,
+    Ints,
+    Rows,
+    at_rows,
+    broadcast_if_constant,
+    narrow,
+    narrow_tally,
+    or_ones,
+    product,
+    tally,
+    total,
+)
 from ..phrases import roundest
 from ..tables import Column
 from . import cut_points
 from .entries import Entries
 from .equivalents import nearest_states
+from .follow_up import Followed
 from .variable import Variable
+from .weighed import Weighed
 
 _GAP, _UNSEEN, _ABSENT = -1, -2, -3
 _FEW_CUTS = 32
@@ -147,12 +164,13 @@ class _TakenColumns(Mapping[str, Coded]):
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
+class Cases(Weighed):
     """`classes` holds each case's class, from 0. With K classes, K is a gap and K + 1 a class never seen.
 
     Cases of one subject have the same number in `groups`. A row may stand for several cases, as `counts` says; where
-    such rows were split between folds, `origins` are the rows that they came from. Each case has one of `weights`,
-    which may be fractions.
+    such rows were split between folds, `origins` are the rows that they came from. The `weights` are worked out from
+    the `sampling` weights and from how the cases were `followed`. One that was censored before the horizon has no
+    class, and weighs nothing.
     """
 
     size: int
@@ -163,16 +181,8 @@ class Cases:
     origins: Ints | None = None
     weights: Floats | None = None
     part_of: "PartOf | None" = None
-
-    @cached_property
-    def masses(self) -> Ints | None:
-        """How much each row counts in learning: its cases times their weight. None is 1 for each."""
-        return _masses(self.counts, self.weights)
-
-    @property
-    def total(self) -> int:
-        """The number of cases; `len` counts rows."""
-        return self.size if self.counts is None else int(self.counts.sum())
+    sampling: Floats | None = None
+    followed: Followed | None = None
 
     def __len__(self) -> int:
         return self.size
@@ -188,24 +198,60 @@ class Cases:
     def take(self, rows: Ints, counts: Ints | None = None) -> "Cases":
         """These rows, with other `counts` if given."""
         counts = at_rows(self.counts, rows) if counts is None else counts
-        classes, groups, weights = (
-            None if each is None else each.take(rows) for each in (self.classes, self.groups, self.weights)
-        )
-        columns = _TakenColumns(self.columns, rows, _masses(counts, weights))
-        return Cases(len(rows), columns, classes, groups, counts, weights=weights)
+        by_row = self.classes, self.groups, self.weights, self.sampling
+        classes, groups, weights, sampling = (None if each is None else each.take(rows) for each in by_row)
+        columns = _TakenColumns(self.columns, rows, product(counts, weights))
+        followed = self.followed.take(rows) if self.followed else None
+        return Cases(len(rows), columns, classes, groups, counts, weights=weights, sampling=sampling, followed=followed)
 
     def split(self, rows: Ints) -> tuple["Cases", "Cases"]:
-        """All but these rows, and these rows."""
+        """All but these rows, with weights that owe nothing to them; and these rows."""
         is_kept, held_out = np.ones(len(self), bool), self.take(rows)
         is_kept[rows] = False
-        return replace(self.take(np.flatnonzero(is_kept)), part_of=PartOf(self, held_out, rows)), held_out
+        rest = self.take(np.flatnonzero(is_kept))
+        if self.weights is not None and (self.followed or self.sampling is not None):
+            return rest.weighed(), held_out
+        return replace(rest, part_of=PartOf(self, held_out, rows)), held_out
 
-    def weighted(self, weights: Floats) -> "Cases":
-        columns = _TakenColumns(self.columns, np.arange(len(self)), _masses(self.counts, weights))
+    def weighted(self, weights: Floats | None) -> "Cases":
+        if weights is None and self.weights is None:
+            return self
+        columns = _TakenColumns(self.columns, np.arange(len(self)), product(self.counts, weights))
         return replace(self, columns=columns, weights=weights, part_of=None)
+
+    def weighed(self) -> "Cases":
+        """The cases with the weights of their sampling and censoring, scaled to add up to the number of cases."""
+        weights = self.sampling
+        if self.followed:
+            weights = product(weights, self.followed.weights(product(self.counts, self.sampling)))
+        if weights is None or weights.min(initial=np.inf) >= weights.max(initial=0) > 0:
+            return self.weighted(None)
+        return self.weighted(weights / self.mean_weight_of(weights, np.ones(len(self), bool)))
+
+    def mean_weight_of(self, weights: Floats, chosen: Bools) -> float:
+        """The mean over the chosen cases that are part of the sample, as one with a sampling weight of 0 is not."""
+        cases = total(chosen & (or_ones(self.sampling, len(self)) > 0), self.counts)
+        return float(total(weights * chosen, self.counts) / max(cases, 1)) or 1.0
+
+    def with_fixed_weights(self) -> "Cases":
+        """The cases with weights that a split leaves as they are."""
+        return replace(self, sampling=None, followed=None)
+
+    @property
+    def lost(self) -> int:
+        """The number of cases that were censored before the horizon."""
+        return int(total(self.followed.is_lost, self.counts)) if self.followed else 0
+
+    def are_tested(self, class_count: int) -> Bools:
+        """Whether a validation answers each case. One that was lost has no class, but is in the curves over time."""
+        return np.asarray((self.labels < class_count) | (self.followed.is_lost if self.followed else False))
 
     def class_sizes(self, class_count: int) -> Ints:
         return tally(self.labels, class_count + 2, self.masses)[:class_count]
+
+    def class_cases(self, class_count: int) -> Ints:
+        """The number of cases in each class, whatever they weigh."""
+        return tally(self.labels, class_count + 2, self.counts)[:class_count]
 
     def with_classes(self, coded: Coded, variable: Variable) -> "Cases":
         return replace(self, classes=narrow(coded.text_states(variable), variable.unseen + 1)[coded.codes])
@@ -217,10 +263,6 @@ class PartOf(NamedTuple):
     whole: Cases
     held_out: Cases
     rows: Ints
-
-
-def _masses(counts: Ints | None, weights: Floats | None) -> Ints | None:
-    return counts if weights is None else weights if counts is None else counts * weights
 
 
 def fit_cut_points(variable: Variable, cases: Cases, class_count: int) -> Variable:

@@ -43,10 +43,14 @@ def counted_by(table: Table, column: Column) -> Table:
     return table if counts.all() else table.take(np.flatnonzero(counts))
 
 
+def declared_weights(table: Table) -> Column | None:
+    return next((column for column in table.columns if column.declared.kind == "weight"), None)
+
+
 def declared_counts(table: Table) -> Column | None:
     """The weight that the file declares, if it has whole numbers and the rows have no counts yet."""
-    weights = (column for column in table.columns if column.declared.kind == "weight" and table.row_counts is None)
-    return next((column for column in weights if _first_fault(column) is None), None)
+    column = declared_weights(table)
+    return column if column and table.row_counts is None and _first_fault(column) is None else None
 
 
 def count_notes(table: Table, used: Mapping[str, Entries]) -> list[Note]:

@@ -3,13 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from ..arrays import Bools, Ints, in_threads
 from ..errors import Note
 from ..options import VariableOptions
 from ..phrases import named
 from ..progress import Progress, silent
-from ..tables import Table, arrow
+from ..tables import Column, Table, arrow
 from . import advice
+from .counting import declared_weights
 from .findings import findings_in
 from .profiling import Profile, profile_column
 from .shaping import shaped
@@ -31,13 +34,33 @@ class Definition:
     def missing_entries(self) -> int:
         return sum(profile.entries.missing for profile in self.profiles.values())
 
+    @property
+    def weight(self) -> Column | None:
+        """The column of sampling weights: the chosen one, or else one that the file declares."""
+        if self.options.weight is not None:
+            return self.table.find(self.options.weight)
+        declared = declared_weights(self.table)
+        return declared if declared and self.options.column(declared.name).kind is None else None
+
+    @property
+    def clock(self) -> list[Column]:
+        """The columns that give the follow-up."""
+        names = filter(None, (self.options.follow_up, self.options.since))
+        return [column for name in names if (column := self.table.find(name))]
+
+    def unlabelled_rows(self, class_name: str) -> Bools:
+        """Whether each row lacks its class, or its follow-up."""
+        names = class_name, *(column.name for column in self.clock)
+        lacking = [entries.gaps[entries.column.codes] for entries in (self.profiles[name].entries for name in names)]
+        return np.asarray(np.logical_or.reduce(lacking))
+
     def expanded(self, progress: Progress, rows: Bools | None = None) -> "Definition":
         """The definition with one row a case, for these rows or all. Ignored columns stay ignored."""
         if self.table.row_counts is None:
             return self
         options = self.options
         for name, profile in self.profiles.items():
-            if profile.variable.kind == "ignored":
+            if profile.variable.kind == "ignored" and profile.entries.column is not self.weight:
                 options = options.with_column(name, kind="ignored")
         return profiled(self.table.expanded(rows), self.steps, options, progress)
 

@@ -1,6 +1,6 @@
 """Likely faults in how a table is built. Each finding only offers a remedy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -20,17 +20,19 @@ from .vocabulary import synonyms_among
 _FEWEST_ROWS = 20
 _MOST_LISTS, _MOST_OPTIONS = 5000, 40
 _MOST_DATES, _DATE_ROWS = 6, 200
+_LONGEST_FOLLOW_UP = 18 * DAYS_A_YEAR  # a longer span is more likely an age
 
 
 def findings_in(table: Table, profiles: Sequence[Profile], options: VariableOptions) -> tuple[Note, ...]:
     used = [profile for profile in profiles if profile.variable.kind != "ignored"]
     originals = [profile for profile in profiles if not profile.entries.column.is_derived]
     guessed = [profile for profile in originals if options.column(profile.variable.name).kind is None]
+    guessed = [profile for profile in guessed if profile.entries.column is not table.find(options.weight or "")]
     is_filtered = any(chosen.keep_rows for chosen in options.columns.values())
     if not is_filtered and (forms := next(_repeating_forms(profiles), None)):
         return (forms,)  # its empty cells would be taken for other things
     by_column = (note for profile in guessed for find in (_synonyms, _lists, _rising_numbers) for note in find(profile))
-    counts = count_notes(table, {profile.variable.name: profile.entries for profile in used})
+    counts = [] if options.weight else count_notes(table, {profile.variable.name: profile.entries for profile in used})
     copies = copy_notes(table, [profile.entries.column for profile in used]) if options.copies == "keep" else ()
     exported = export_notes(table, originals, options)
     return (*counts, *exported, *copies, *_tick_boxes(guessed), *by_column, *_dates(profiles, options))
@@ -111,10 +113,25 @@ def _rising_numbers(profile: Profile) -> Iterator[Note]:
 
 def _dates(profiles: Sequence[Profile], options: VariableOptions) -> Iterator[Note]:
     """Suggests the years between the two date columns furthest apart; warns if no column holds an age."""
+    if options.derive or options.since or any(chosen.years_until for chosen in options.columns.values()):
+        return
+    if spans := _spans(profiles):
+        span, start, end = max(spans)
+        has_age = any(AGE_WORDS.intersection(words_of_name(profile.variable.name)) for profile in profiles)
+        text = f"Dates are set aside, but the years from {quoted(start)} to {quoted(end)} could be an attribute."
+        yield Note(text, Remedy(Action.YEARS_BETWEEN, (start,), (end,)), span >= DAYS_A_YEAR and not has_age)
+
+
+def last_and_first_date(profiles: Iterable[Profile]) -> tuple[str, ...]:
+    """The two date columns that most likely end and begin a follow-up, if there are any."""
+    spans = [each for each in _spans(profiles) if each[0] < _LONGEST_FOLLOW_UP]
+    return max(spans)[:0:-1] if spans else ()
+
+
+def _spans(profiles: Iterable[Profile]) -> list[tuple[float, str, str]]:
+    """For each two columns of dates that lie apart: the median days between them, the earlier and the later."""
     aside = (profile.entries for profile in profiles if profile.variable.kind == "ignored")
     dated = [entries.column for entries in aside if entries.observed and holds_dates(entries)][:_MOST_DATES]
-    if len(dated) < 2 or options.derive or any(chosen.years_until for chosen in options.columns.values()):
-        return
     cells = {column.name: column.cells(slice(_DATE_ROWS)) for column in dated}
     day_first = is_day_first(text for texts in cells.values() for text in texts)
     days, spans = {name: days_of(texts, day_first) for name, texts in cells.items()}, []
@@ -122,8 +139,4 @@ def _dates(profiles: Sequence[Profile], options: VariableOptions) -> Iterator[No
         if len(apart := (days[second] - days[first])[~np.isnan(days[second] - days[first])]):
             middle = float(np.sort(apart)[len(apart) // 2])
             spans.append((abs(middle), first, second) if middle > 0 else (abs(middle), second, first))
-    if spans and max(spans)[0] >= 1:
-        span, start, end = max(spans)
-        has_age = any(AGE_WORDS.intersection(words_of_name(profile.variable.name)) for profile in profiles)
-        text = f"Dates are set aside, but the years from {quoted(start)} to {quoted(end)} could be an attribute."
-        yield Note(text, Remedy(Action.YEARS_BETWEEN, (start,), (end,)), span >= DAYS_A_YEAR and not has_age)
+    return [span for span in spans if span[0] >= 1]

@@ -30,7 +30,7 @@ _DECLARED_ASIDE = {
     "date": "it holds dates or times",
     "excluded": "the file says that it is not an attribute",
     "row names": "it holds row names",
-    "weight": "the file declares it as a weight. Only whole numbers can be counts, so it is not applied",
+    "weight": "the file declares it as a weight",
 }
 
 

@@ -49,6 +49,7 @@ class Leak(NamedTuple):
 
     names: tuple[str, ...]
     why: str
+    is_follow_up: bool = False
 
 
 def leaks_in(schema: Schema, cases: Cases, steps: Sequence[Step]) -> list[Leak]:
@@ -68,14 +69,15 @@ def leaks_in(schema: Schema, cases: Cases, steps: Sequence[Step]) -> list[Leak]:
             found += _together([binned[name] for name in ranked], sample, len(schema.classes))
     for attribute in schema.attributes:  # a leak stays one under another name, or in another unit
         found += _by_name_and_shape(attribute, sorted(ancestors(attribute.name, steps)), schema, sample)
-    return [leak for at, leak in enumerate(found) if all(leak.names != earlier.names for earlier in found[:at])]
+    times = {leak.names for leak in found if leak.is_follow_up}
+    firsts = (leak for at, leak in enumerate(found) if all(leak.names != earlier.names for earlier in found[:at]))
+    return [leak._replace(is_follow_up=leak.names in times) for leak in firsts]
 
 
 def _sources_of_the_class(schema: Schema, steps: Sequence[Step]) -> Iterator[Leak]:
-    name = schema.variables[-1].name
-    sources = (
-        ancestors(name, steps) if any(isinstance(step, Derivation) and step.name == name for step in steps) else set()
-    )
+    outcome = schema.variables[-1].name, *(schema.horizon.columns if schema.horizon else ())
+    made = {step.name for step in steps if isinstance(step, Derivation)}
+    sources = {source for name in made.intersection(outcome) for source in ancestors(name, steps)}
     if own := tuple(each.name for each in schema.attributes if sources & {each.name, *ancestors(each.name, steps)}):
         yield Leak(own, f"The class is worked out from the same values as {named(own)}")
 
@@ -157,6 +159,10 @@ def _events_in(*texts: str) -> set[str]:
     return {event for event, pattern in _EVENTS.items() if any(re.fullmatch(pattern, word) for word in words)}
 
 
+def names_an_event(outcome: Variable) -> bool:
+    return bool(_events_in(outcome.name, outcome.label, *outcome.states[:_MOST_TRIED]) - {"other"})
+
+
 def _by_name_and_shape(attribute: Variable, sources: Sequence[str], schema: Schema, cases: Cases) -> Iterator[Leak]:
     if len(schema.classes) > _MOST_TRIED:
         return
@@ -167,9 +173,8 @@ def _by_name_and_shape(attribute: Variable, sources: Sequence[str], schema: Sche
         is_named = any(re.search(_FOLLOW_UP, text) and not re.search(_FORESEEN, text) for text in texts)
         is_bare = events and any(re.fullmatch(_BARE_TIME, text) for text in texts)
         if is_named or (is_bare and _goes_with_the_class(attribute, cases)) or _ends_with_the_study(attribute, cases):
-            yield Leak(
-                (attribute.name,), f"{title} looks like a time of follow-up, which is known only with the outcome"
-            )
+            why = f"{title} looks like a time of follow-up, which is known only with the outcome"
+            yield Leak((attribute.name,), why, is_follow_up=schema.horizon is None)
             return
     allowed = "|".join((_BESIDE, *_EVENTS.values()))
     records = [text for text in texts if all(re.fullmatch(allowed, word) for word in text.split())]

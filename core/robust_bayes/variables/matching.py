@@ -19,6 +19,7 @@ from .formula_steps import Where
 from .groups import groups_of
 from .measurements import annotation_notes
 from .schema import Schema
+from .scoring import scored
 from .steps import Derivation, needed_for, replayed, source_column
 from .timeline import Timeline, timeline_of
 from .variable import Matching, Variable
@@ -93,9 +94,9 @@ def match(
     """The table after the schema's steps. `mapping` gives its column for a variable whose name differs."""
     mapping, notes = _checked_mapping(schema, table, mapping or {})
     raw = table
-    table, sources = replayed(needed_for([each.name for each in schema.variables], schema.steps), table, mapping)
+    table, sources = replayed(needed_for(schema.read_names, schema.steps), table, mapping)
     notes += _raw_notes(schema, raw, sources)
-    if counts := declared_counts(table):
+    if (counts := declared_counts(table)) and counts is not source_column(table, sources, schema.weight or ""):
         table = counted_by(table, counts)
     return replace(match_prepared(schema, table, sources, notes, progress), mapping=mapping)
 
@@ -122,18 +123,22 @@ def match_prepared(
     for position, variable in enumerate(schema.variables):
         progress("Matching the columns", position / len(schema.variables))
         if column := columns.get(variable.name):
+            is_class = variable is schema.class_variable
+            variable = schema.horizon.status if is_class and schema.horizon else variable
             column = in_spelling_of(variable, column)
             entries = Entries(column, variable.matching)
-            cells, is_class = Coded.of(column, variable, entries), variable is schema.class_variable
+            cells = Coded.of(column, variable, entries)
             coded[variable.name] = cells = cells if is_class else cells.with_nearest(variable)
-            notes += _unseen_notes(variable, entries, cells, is_class) + _moved_notes(variable, entries, cells)
+            notes += _unseen_notes(variable, entries, cells, schema) + _moved_notes(variable, entries, cells)
             unseen += entries.texts(cells.unseen_texts.nonzero()[0][:100])
             notes += _distant_notes(variable, entries) + annotation_notes(entries)
     attributes = {attribute.name: coded[attribute.name] for attribute in schema.attributes}
     cases = Cases(len(table), attributes, counts=table.row_counts)
     if schema.class_variable and schema.class_variable.name in coded:
-        cases = cases.with_classes(coded[schema.class_variable.name], schema.class_variable)
-    sources = {name: column.name for name, column in columns.items()}
+        cases, remarks = scored(schema, table, sources, cases, coded[schema.class_variable.name])
+        notes += remarks
+    found = ((name, source_column(table, sources, name)) for name in schema.read_names)
+    sources = {name: column.name for name, column in found if column}
     notes += _code_page_notes(table, absent, unseen)
     return Matched(schema, table, cases, sources, (*table.notes, *notes))
 
@@ -205,7 +210,8 @@ def _checked_mapping(schema: Schema, table: Table, mapping: Mapping[str, str]) -
     notes = []
     if not table.has_names and not any(mapping.values()):
         class_name = schema.source_of(schema.class_variable.name) if schema.class_variable else None
-        names = [name for name in schema.columns if name != class_name or len(table.columns) == len(schema.columns)]
+        outcome = {class_name, *map(schema.source_of, schema.horizon.columns if schema.horizon else ())}
+        names = [name for name in schema.columns if name not in outcome or len(table.columns) == len(schema.columns)]
         if len(names) != len(table.columns):
             raise RocError(
                 f"{table.name} has no header and {counted(len(table.columns), 'column')}, but the training file "
@@ -223,15 +229,15 @@ def _in_cases(entries: Entries, texts: Bools) -> str:
     return f"In {counted(entries.cases(texts), 'case')}, " if len(entries.column.codes) > 1 else ""
 
 
-def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, is_class: bool) -> list[Note]:
-    unseen = coded.unseen_texts
+def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Schema) -> list[Note]:
+    unseen, is_class = coded.unseen_texts, bool(schema.class_variable and schema.class_variable.name == variable.name)
     if not unseen.any():
         return []
     values = named(entries.texts(unseen.nonzero()[0][:100]))
     what = "is not a number" if variable.is_continuous else "was never seen in training"
     outcome = "The case is answered without it." if len(coded.codes) == 1 else "Such cases are answered, and flagged."
     if is_class:
-        outcome = "A decision for a known class counts as wrong there."
+        outcome = "Those are not scored." if schema.horizon else "A decision for a known class counts as wrong there."
     text = f"{_in_cases(entries, unseen)}{quoted(variable.name)} holds {values}, which {what}. {outcome}"
     return [Note(text, warning=True, kind="unseen class" if is_class else "unseen", subject=variable.name)]
 

@@ -24,7 +24,7 @@ def pitfalls_of(definition: Definition, schema: Schema, cases: Cases) -> tuple[P
     subject = next(ids, None) if cases.groups is None else None
     pitfalls = [_repeated_subjects(subject)] if subject else []
     for note in definition.findings:
-        if note.alternative == Action.GROUP_COPIES and cases.groups is None:
+        if Action.GROUP_COPIES in note.alternatives and cases.groups is None:
             pitfalls.append(Pitfall("many rows are copies, so these figures may flatter", note))
     found = (leak for leak in leaks_in(schema, cases, definition.steps) if leak.names != (subject,))
     leaks = [leak for leak in found if not all(definition.options.column(name).not_a_leak for name in leak.names)]
@@ -45,6 +45,5 @@ def _repeated_subjects(name: str) -> Pitfall:
 
 def _leak_note(leak: Leak) -> Note:
     text = f"{leak.why}. If new cases will not have that in time, it is a leak, and they will not do as well."
-    return Note(
-        text, Remedy(Action.IGNORE_COLUMN, leak.names), True, "leak", leak.names[0], alternative=Action.NOT_A_LEAK
-    )
+    others = (Action.USE_FOLLOW_UP, Action.NOT_A_LEAK) if leak.is_follow_up else (Action.NOT_A_LEAK,)
+    return Note(text, Remedy(Action.IGNORE_COLUMN, leak.names), True, "leak", leak.names[0], alternatives=others)

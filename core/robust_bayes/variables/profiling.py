@@ -67,8 +67,7 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
         notes += _state_notes(entries, values, variable, settings)
     elif guess.reason:
         is_mendable = guess.remedy is not None and guess.remedy.action == Action.DECLARE_MISSING
-        is_warning = is_mendable or column.declared.kind == "weight"
-        notes = [Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, is_warning, "set aside", name)]
+        notes = [Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, is_mendable, "set aside", name)]
         unreadable = notes if is_mendable else []
     if guess.kind in ("ordinal", "continuous"):
         notes += advice.unit_notes(entries)

@@ -12,27 +12,47 @@ from ..readers.source import Expected
 from ..tables import Table, is_number, normalized
 from .definition import Definition
 from .formula_steps import Derive, Where, raw_fields
+from .horizon import Horizon
 from .steps import Step, needed_for
 from .variable import Variable
 
 
 @dataclass(frozen=True, kw_only=True)
 class Schema:
-    """A model's variables, with the columns and layout of the file that they came from, and the steps in between."""
+    """A model's variables, with the columns and layout of the file that they came from, and the steps in between.
+
+    With a `horizon`, the class is worked out from a status and a time. `weight` names the column of sampling weights.
+    """
 
     class_variable: Variable | None
     attributes: tuple[Variable, ...]
     columns: tuple[str, ...] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
     steps: tuple[Step, ...] = ()
+    horizon: Horizon | None = None
+    weight: str | None = None
 
     @classmethod
-    def of(cls, definition: Definition, class_variable: Variable | None, attributes: Sequence[Variable]) -> "Schema":
+    def of(
+        cls,
+        definition: Definition,
+        class_variable: Variable | None,
+        attributes: Sequence[Variable],
+        horizon: Horizon | None = None,
+        weight: str | None = None,
+    ) -> "Schema":
         table = definition.table
         columns = tuple(column.key for column in table.columns if not column.is_derived)
-        schema = cls(class_variable=class_variable, attributes=tuple(attributes), columns=columns)
-        steps = needed_for([variable.name for variable in schema.variables], definition.steps)
-        return replace(schema, reading=table.reading, steps=steps)
+        schema = cls(
+            class_variable=class_variable, attributes=tuple(attributes), columns=columns, horizon=horizon, weight=weight
+        )
+        return replace(schema, reading=table.reading, steps=needed_for(schema.read_names, definition.steps))
+
+    @property
+    def read_names(self) -> tuple[str, ...]:
+        """The columns that are read from a prepared table: the variables, the follow-up and the weight."""
+        follow_up = self.horizon.columns if self.horizon else ()
+        return (*(variable.name for variable in self.variables), *follow_up, *filter(None, [self.weight]))
 
     def source_of(self, name: str) -> str:
         """The training file's column that a variable is, or is made from."""
@@ -62,7 +82,7 @@ class Schema:
     @property
     def names(self) -> tuple[str, ...]:
         """The names of the training file's columns and of its variables."""
-        return tuple(dict.fromkeys((*self.columns, *(each.name for each in (*self.variables, *self.fields)))))
+        return tuple(dict.fromkeys((*self.columns, *self.read_names, *(each.name for each in self.fields))))
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -98,7 +118,11 @@ class Schema:
         )
         attributes = tuple(each if each.name in made else extended(each) for each in self.attributes)
         steps = tuple(map(reading_them, self.steps))
-        return replace(self, class_variable=class_variable, attributes=attributes, steps=steps)
+        if horizon := self.horizon:
+            clock = tuple(read._replace(variable=extended(read.variable)) for read in horizon.clock)
+            status = horizon.status if horizon.status.name in made else extended(horizon.status)
+            horizon = replace(horizon, status=status, clock=clock)
+        return replace(self, class_variable=class_variable, attributes=attributes, steps=steps, horizon=horizon)
 
     def read(self, data: Data, options: ReadOptions | None = None, progress: Progress = silent) -> Table:
         """If guessing finds none of the training file's columns, the file is read again as that one was."""

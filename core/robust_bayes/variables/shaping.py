@@ -112,7 +112,7 @@ def _counts(table: Table, options: VariableOptions) -> Iterator[Step]:
     if options.count is not None:
         key = next((key for key, chosen in options.columns.items() if chosen.name == options.count), options.count)
         yield CountBy(table.column(key).key)
-    elif (column := declared_counts(table)) and options.column(column.name).kind is None:
+    elif (column := declared_counts(table)) and options.column(column.name).kind is None and options.weight is None:
         yield CountBy(column.key)
 
 

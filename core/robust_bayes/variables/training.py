@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Ints, in_threads
+from ..arrays import Ints, in_threads, total
 from ..errors import Action, Note, Remedy, RocError
 from ..limits import MAX_CLASSES, MAX_COUNT_CELLS
 from ..options import FIRST_COPY
@@ -15,12 +15,14 @@ from ..tables import MARKERS, Table, arrow, normalized
 from .cases import Cases, Coded, fit_cut_points
 from .definition import Definition
 from .groups import groups_of
+from .outcome import follow_up_offer, horizon_of, weighed
 from .pitfalls import Pitfall, pitfalls_of
 from .profiling import Profile, profile_column
 from .schema import Schema
 from .states import later_labels, states_of
 from .steps import ancestors
 from .variable import Variable
+from .weighing import check_for_learning, follow_up_notes
 
 _FEW_CLASS_CODES = 30
 
@@ -41,7 +43,7 @@ class Training:
 
     @property
     def unlabelled(self) -> int:
-        return self.cases.total - int(self.class_sizes.sum())
+        return int(total(~self.cases.are_tested(len(self.schema.classes)), self.cases.counts))
 
 
 def prepare(
@@ -53,14 +55,17 @@ def prepare(
 ) -> Training:
     """`group` names the column of subject ids."""
     whole, held_out = definition.table, definition.held_out
-    profile = definition.profiles[whole.column(class_name).name]
-    class_name, unlabelled = profile.variable.name, profile.entries.missing
+    class_name = whole.column(class_name).name
     class_variable, notes = class_variable_of(definition, class_name)
+    horizon = horizon_of(definition, class_variable)
+    class_variable = horizon.outcome if horizon else class_variable
     if class_variable.size < 2:
         only = f"only one class, {named(class_variable.states)}"
         raise RocError(f"The class column {quoted(class_name)} has {only}. A classifier needs at least two.")
+    is_unlabelled = definition.unlabelled_rows(class_name)
+    unlabelled = total(is_unlabelled, whole.row_counts)
     if drop_unlabelled and unlabelled:
-        labelled = np.flatnonzero(~profile.entries.gaps[profile.entries.column.codes])
+        labelled = np.flatnonzero(~is_unlabelled)
         definition = definition.of_rows(labelled, progress)
         notes.append(Note(f"Left out of learning: {counted(unlabelled, 'case')} without a class."))
     elif unlabelled:
@@ -78,6 +83,13 @@ def prepare(
     if group and (ids := definition.profiles[group].entries).missing:  # each such case is a subject of its own
         definition = definition.expanded(progress, ids.gaps[ids.column.codes])
     attributes, cases = code_attributes(definition, class_variable, group)
+    if (weight := definition.weight) and weight.name in (class_name, *(horizon.columns if horizon else ())):
+        raise RocError(f"{quoted(weight.name)} cannot be both the weight and a part of the outcome.")
+    cases, remarks = weighed(definition, horizon, cases)
+    notes += remarks
+    if horizon:
+        check_for_learning(horizon, cases, definition.table)
+        notes += follow_up_notes(horizon, cases)
     if made := _made_from(class_name, definition):
         notes.append(Note(f"Not used, being worked out from the class: {named(made)}."))
     if group:
@@ -101,8 +113,12 @@ def prepare(
         if variable.binning and not variable.is_cut_by_class and (bins := len(variable.cut_points) + 1) < variable.bins:
             text = f"{quoted(variable.name)} has {counted(bins, 'bin')}, not {variable.bins}: tied cut points merge."
             notes.append(Note(text, kind="tied cuts", subject=variable.name))
-    schema = Schema.of(definition, class_variable, fitted)
-    pitfalls, offered = pitfalls_of(definition, schema, cases), [note.remedy for note in definition.findings]
+    schema = Schema.of(definition, class_variable, fitted, horizon, weight.name if weight else None)
+    pitfalls, offered = (
+        pitfalls_of(definition, schema, cases.weighted(None)),
+        [note.remedy for note in definition.findings],
+    )
+    notes += follow_up_offer(definition, schema, pitfalls)
     warnings = [pitfall.note for pitfall in pitfalls if pitfall.note.remedy not in offered]
     return Training(definition, schema, cases, (*warnings, *notes), pitfalls=pitfalls)
 
@@ -122,10 +138,11 @@ def _divided_subjects(table: Table, held_out: Table | None, group: str) -> list[
 def code_attributes(
     definition: Definition, class_variable: Variable | None, group: str | None = None
 ) -> tuple[list[Variable], Cases]:
-    """The variables in use besides the class and the group, and the table's cases coded by them."""
+    """The variables in use that have no other role, and the table's cases coded by them."""
     class_name = class_variable.name if class_variable else None
     others = [profile for name, profile in definition.profiles.items() if name != class_name]
-    aside = {group, *_made_from(class_name, definition)}
+    roles = (column.name for column in (*definition.clock, definition.weight) if column)
+    aside = {group, *roles, *_made_from(class_name, definition)}
     used = [profile for profile in others if profile.variable.name not in aside and profile.variable.kind != "ignored"]
     if not used:
         text = f"There is no attribute left to learn from in {definition.table.name}."
@@ -141,8 +158,9 @@ def code_attributes(
 
 def _made_from(class_name: str | None, definition: Definition) -> list[str]:
     made = dict.fromkeys(step.makes for step in definition.steps if step.makes in definition.profiles)
-    sources = {class_name, definition.table.column(class_name).key} if class_name else set()
-    return [name for name in made if name and name != class_name and sources & ancestors(name, definition.steps)]
+    outcome = [definition.table.column(class_name), *definition.clock[:1]] if class_name else []
+    sources = {name for column in outcome for name in (column.name, column.key)}
+    return [name for name in made if name and name not in sources and sources & ancestors(name, definition.steps)]
 
 
 def class_variable_of(definition: Definition, name: str) -> tuple[Variable, list[Note]]:

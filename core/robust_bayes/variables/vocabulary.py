@@ -28,6 +28,15 @@ def meaning_of(word: str) -> str:
     return next((meaning for meaning, words in _SYNONYMS[0].items() if normalized(word) in words), "")
 
 
+def is_censored(label: str, or_alive: bool = False) -> bool:
+    """Whether a status says that the outcome was not seen; `or_alive`, also that it had not come yet."""
+    unseen, not_yet = (
+        r"(right[- ])?cens(ored|oring|or|uré)?|zensiert|lost.*|ltfu",
+        r"alive|living|none|no event|ongoing",
+    )
+    return bool(re.fullmatch(rf"(\d\W+)?({unseen}|{not_yet if or_alive else unseen})", normalized(label)))
+
+
 def synonyms_among(labels: Sequence[str]) -> dict[str, str]:
     """Maps synonyms to their meaning, if all labels mean yes or no, or female or male."""
     for pair in _SYNONYMS:
@@ -76,13 +85,25 @@ def _agreement(label: str) -> int | None:
     return side * (1 if words & _SOMEWHAT else 3 if words & _STRONGLY else 2)
 
 
+def _band(label: str) -> float | None:
+    """Where a band such as "<=20", "20-50" or "$50,000+" lies."""
+    number = r"[$€£]?(\d[\d,]*(?:\.\d+)?)"
+    if match := re.fullmatch(rf"(?:[<≤]=?|under|below|less than) ?{number}\D*", normalized(label)):
+        return float(match[1].replace(",", "")) - 1e-9
+    match = re.fullmatch(
+        rf"(?:[>≥]=?|over|above) ?{number}\D*|{number} ?(?:\+|(?:-|–|to) ?{number})\D*", normalized(label)
+    )
+    return float((match[1] or match[2]).replace(",", "")) if match else None
+
+
 def in_natural_order(labels: Sequence[str]) -> Sequence[str]:
-    """A scale of answers runs from its low end. One or two others, such as "Don't know", come last."""
+    """A scale of answers, or of bands, runs from its low end. One or two others, such as "Don't know", come last."""
     if not 3 <= len(labels) <= 12:
         return labels
     keys = [normalized(label).replace(" ", "_") for label in labels]
     steps = ({word: at for at, step in enumerate(scale.split("|")) for word in step.split()} for scale in _SCALES)
-    for ranks in (list(map(_agreement, labels)), *([scale.get(key) for key in keys] for scale in steps)):
+    orders: list[Sequence[float | None]] = [list(map(_agreement, labels)), list(map(_band, labels))]
+    for ranks in (*orders, *([scale.get(key) for key in keys] for scale in steps)):
         known = [rank for rank in ranks if rank is not None]
         if len(set(known)) == len(known) >= max(3, len(labels) - 2):
             rank_of = {label: math.inf if rank is None else rank for label, rank in zip(labels, ranks, strict=True)}

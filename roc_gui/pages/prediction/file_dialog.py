@@ -35,7 +35,7 @@ class CaseFileDialog(Editor):
         self._table: Table | None = None
         self._reader = LatestJob(workspace.viewer, self)
         self._reading = ReadingForm(self, self._read)
-        self._variables = QTableWidget(len(schema.variables), 2, self)
+        self._variables = QTableWidget(len(schema.read_names), 2, self)
         style_table(self._variables, "Variables and their columns")
         self._variables.setHorizontalHeaderLabels(["Variable", "Column in this file"])
         self._variables.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -71,7 +71,7 @@ class CaseFileDialog(Editor):
         self._reading.show_options(reading, self._table)
         self._column.offer({"": _NONE} | {name: name for name in names})
         self._show_columns()
-        absent = (at for at, variable in enumerate(self._schema.variables) if not self._source(variable.name))
+        absent = (at for at, name in enumerate(self._schema.read_names) if not self._source(name))
         self._variables.selectRow(next(absent, 0))
         self._show_selected()
 
@@ -80,12 +80,12 @@ class CaseFileDialog(Editor):
         return self._mapping.get(name, column.name if column else "")
 
     def _show_columns(self) -> None:
-        for position, variable in enumerate(self._schema.variables):
-            for place, text in enumerate((variable.name, self._source(variable.name) or _NONE)):
+        for position, name in enumerate(self._schema.read_names):
+            for place, text in enumerate((name, self._source(name) or _NONE)):
                 self._variables.setItem(position, place, QTableWidgetItem(text))
 
     def _selected(self) -> str:
-        return self._schema.variables[max(self._variables.currentRow(), 0)].name
+        return self._schema.read_names[max(self._variables.currentRow(), 0)]
 
     def _show_selected(self) -> None:
         self._column.show_value(self._source(self._selected()))

@@ -76,6 +76,7 @@ class OneCaseView(QWidget):
             return
         outcome = model.schema.class_variable if session.classifies else None
         about = f"Predicting {quoted(outcome.title)}." if outcome else ""
+        about = f"The risk of {model.schema.horizon.words}." if model.schema.horizon else about
         self._about.setText(f"{about} {session.choices.note}".strip())
         self._usage.setText(model.usage.in_a_line() if model.usage else "")
         for line in (self._about, self._usage):

@@ -173,6 +173,8 @@ class PredictionPage(ResultsPage):
             self._file.use(replace(file, reading=mended_reading(file.reading, remedy)))
         elif self.workspace.current.is_loaded:
             self.workspace.complain(RocError("That changes how the classifier is learned, so it needs the database."))
+        elif remedy.action == Action.USE_FOLLOW_UP:
+            super().mend(remedy)
         else:
             super().mend(remedy)
             self._ask()

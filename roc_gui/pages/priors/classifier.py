@@ -185,7 +185,7 @@ class PriorsPage(Page):
         if self.is_new("edited", is_edited) and is_edited:
             self._editor.set_open(True)
         self._share_room()
-        precision, sizes = self._priors.precision or default, session.training.class_sizes
+        precision, sizes = self._priors.precision or default, session.training.class_sizes.round().astype(int)
         self._lead.say(*_TUNED_LEAD if tuning else prior_in_words(is_edited, precision, session.training.cases.total))
         if not error and self.is_new("plot", session.training, precision, self._priors.classes):
             chart = prior_chart(schema, self._priors, precision, sizes)

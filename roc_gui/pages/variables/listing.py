@@ -9,7 +9,7 @@ from robust_bayes.arrays import Floats, Ints
 from robust_bayes.evaluation import attribute_aucs, class_of_interest
 from robust_bayes.phrases import percent
 from robust_bayes.progress import Progress
-from robust_bayes.reports import Chart, Grid, by_class, class_histogram, histogram
+from robust_bayes.reports import Chart, Grid, by_class, class_histogram, histogram, whole_risk_curve
 from robust_bayes.session import Session
 from robust_bayes.tables import normalized
 from robust_bayes.variables import Definition, Profile
@@ -29,12 +29,14 @@ class Listing(GridSource):
         self._used = {variable.name: variable for variable in variables}
         self.pictures: dict[int, Floats] = {}
         self.aucs: dict[str, float | None] = {}
-        roles = {
+        roles: dict[str | None, str] = {
             session.choices.time: "time",
             session.choices.group: "subject id",
             definition.table.count_name: "count",
+            definition.weight.name if definition.weight else None: "weight",
             session.choices.class_name: "class",
         }
+        roles.update((column.name, "follow-up") for column in definition.clock)
         if variables:  # a column that is worked out from the class is never used
             unused = (each.variable for each in self.profiles if each.variable.name not in self._used)
             roles = {each.name: "from the class" for each in unused if each.kind != "ignored"} | roles
@@ -108,6 +110,10 @@ class Listing(GridSource):
         return () if variable.is_smooth else variable.cut_points
 
     def chart(self, profile: Profile) -> Chart | None:
+        training = self._session.training
+        horizon = training.schema.horizon if training else None
+        if training and horizon and profile.variable.name in (horizon.status.name, *horizon.columns):
+            return whole_risk_curve(horizon, training.cases)
         if groups := self._class_groups(profile):
             return class_histogram(self._learned_from(profile), self.cut_points(profile), *groups)
         return histogram(profile, self.cut_points(profile))

@@ -1,5 +1,7 @@
 """Step 2: the class, or the target class, and how each column is used."""
 
+from dataclasses import replace
+
 from robust_bayes.errors import Action, Note, RocError
 from robust_bayes.evaluation import class_of_interest
 from robust_bayes.options import VariableOptions
@@ -18,6 +20,7 @@ from ...workspace import Step, run_steps
 from ..base import Page
 from .editor import VariableEditor
 from .formula_dialogs import RowsDialog, VariableDialog
+from .horizon_dialog import open_horizon_dialog
 from .listing import Listing, Pictures
 from .period import PeriodBar
 
@@ -36,7 +39,11 @@ class VariablesPage(Page):
         self._positive = Choice(self, "Class of interest", {}, self._choose_positive)
         self._group = Choice(self, "Subject id", {}, lambda name: workspace.choose(group=name))
         self._group.setToolTip("If a subject has several rows, the column that tells whose row each is.")
-        self._captions = {control: caption(control) for control in (self._positive, self._group)}
+        self._weight = Choice(self, "Weight", {}, self._choose_weight)
+        self._weight.setToolTip("The column of sampling weights, as surveys have.")
+        self._horizon = button(self, "Follow-up…", lambda: open_horizon_dialog(self, workspace))
+        self._horizon.setToolTip("Predict an event by a horizon, from cases that were followed for different times.")
+        self._captions = {control: caption(control) for control in (self._positive, self._group, self._weight)}
         self._period = PeriodBar(self, workspace)
         self._drop = Switch(self, "Leave out cases without a class", lambda on: workspace.choose(drop_unlabelled=on))
         self._lead, self._notes = Lead(self), Notices(self, self.mend)
@@ -52,8 +59,11 @@ class VariablesPage(Page):
         self._search.textChanged.connect(lambda _: self._show_listing(keep_place=False))
         self._editor = VariableEditor(self, self._edit, workspace.complain)
         self._plot = PlotView(self, workspace, "Distribution of the variable")
-        more = (part for control, its_caption in self._captions.items() for part in (its_caption, control))
-        top = row(None, caption(self._class), self._class, self._target_caption, self._target, *more, None)
+        interest, group, weight = ((its_caption, control) for control, its_caption in self._captions.items())
+        outcome = row(
+            None, caption(self._class), self._class, self._target_caption, self._target, *interest, self._horizon, None
+        )
+        top = column(None, outcome, row(None, *group, *weight, None), spacing=4)
         self._formula = button(self, "Its formula…", lambda: self._open_formula(self._formula_key))
         self._formula_key = ""
         new = button(self, "New variable…", self._open_formula)
@@ -85,7 +95,17 @@ class VariablesPage(Page):
         group, definition = self.workspace.current.choices.group, self.workspace.current.definition
         if definition and name:
             self._table.select_rows([list(definition.profiles).index(name)])
-        self.workspace.choose(class_name=name, target=None, group=None if group == name else group)
+        choices = self.workspace.current.choices
+        choices = choices.with_horizon(choices.variables.without_horizon())  # it was for the other class
+        self.workspace.choosing(replace(choices, class_name=name, target=None, group=None if group == name else group))
+
+    def _choose_weight(self, name: str | None) -> None:
+        session = self.workspace.current
+        assert session.definition is not None
+        options, earlier = session.choices.variables, session.definition.weight
+        if earlier and name is None and earlier.declared.kind == "weight":
+            options = options.with_column(earlier.name, kind="ignored")
+        self._edit(replace(options, weight=name and session.definition.table.column(name).key))
 
     def _edit(self, variables: VariableOptions) -> None:
         """Apply the options, or refuse them if a column cannot take them, so the table never empties."""
@@ -138,8 +158,17 @@ class VariablesPage(Page):
 
     def _draw_interest_and_group(self, session: Session, definition: Definition) -> None:
         choices = session.choices
-        for widget in (self._positive, self._captions[self._positive]):
-            widget.setVisible(session.classifies)
+        has_horizon = choices.variables.follow_up is not None
+        for control, is_shown in ((self._positive, not has_horizon), (self._weight, True)):
+            for widget in (control, self._captions[control]):
+                widget.setVisible(session.classifies and is_shown)
+        self._horizon.setVisible(session.classifies)
+        self._horizon.setEnabled(choices.class_name is not None)
+        self._horizon.setText("Change the horizon…" if has_horizon else "Follow-up…")
+        weight, profiles = definition.weight, definition.profiles.items()
+        numeric = [name for name, each in profiles if name != choices.class_name and each.entries.distinct_numbers(0)]
+        self._weight.offer({None: "(none)"} | {name: name for name in numeric})
+        self._weight.show_value(weight.name if weight else None)
         self._group.offer({None: "(none)"} | {name: name for name in definition.profiles if name != choices.class_name})
         self._group.show_value(choices.group)
         self._positive.setEnabled(session.training is not None)
@@ -155,6 +184,8 @@ class VariablesPage(Page):
         if self.is_new("table", definition, session.training, session.choices.class_name, positive):
             self._listing = listing = Listing(session, definition)
             self._show_listing(keep_place=not self.is_new("columns", session.table, len(profiles)))
+            if self.is_new("horizon", definition.options.follow_up, definition.options.horizon) and definition.clock:
+                self._table.select_rows([list(definition.profiles).index(definition.clock[0].name)])
             self._picturing.start(listing.work_out_pictures, self._show_pictures)
         assert self._listing is not None
         listing = self._listing

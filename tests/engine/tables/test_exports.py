@@ -150,7 +150,11 @@ def test_spsss_weight_is_a_count_if_it_is_whole(weights, cases, tmp_path, descri
     path.write_bytes(content[:76] + struct.pack("<i", 3) + content[80:])  # the text takes two slots
     found = describe(path)
     assert (found["cases"], found["variables"]["w"]["kind"]) == (cases, "ignored")
-    assert any("not applied" in text for text in found["warnings"]) == (cases == 4)
+    learned = rb.learn(path, "y")
+    assert learned.counts.classes.tolist() == pytest.approx([2, 8, 0] if cases == 10 else [1.5, 2.5, 0])
+    unweighted = rb.learn(path, "y", variables=rb.VariableOptions(columns={"w": rb.ColumnOptions(kind="ignored")}))
+    assert unweighted.counts.classes.tolist() == [2, 2, 0]
+    assert rb.learn(path, "y", variables=rb.VariableOptions(weight="w")).counts.cases == 4
 
 
 def test_spsss_nominal_codes_labels_and_odd_dates(tmp_path, describe):

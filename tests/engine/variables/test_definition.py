@@ -135,3 +135,9 @@ def test_a_missing_code_matches_as_it_is_spelled_in_the_file(write, describe):
     path = write("x;said / 1,5;Don’t  know / 9,999;yes / 2,5;no")
     assert describe(path, "--missing", "9,999", "--missing", "don't know")["missing_entries"] == 2
     assert 'holds the missing code "7"' in describe(path, "--missing", "x=7")["notes"]
+
+
+@pytest.mark.parametrize("bands", [["<=20", "20-50", ">50"], ["$0 - $24,999", "$25,000 - $99,999", "$100,000+"]])
+def test_bands_run_from_the_lowest(bands, write, describe):
+    path = write(" / ".join(["size;y", *(f"{band};p" for band in reversed(bands))]))
+    assert describe(path, "--separator", ";")["variables"]["size"]["states"] == bands

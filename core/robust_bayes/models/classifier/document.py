@@ -8,7 +8,15 @@ from ...decisions import cost_matrix
 from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
 from ...options import DecisionOptions, Priors
-from ...scorecards import CountsV1, ScorecardV1, counts_document, counts_from, scorecard_document, scorecard_from
+from ...scorecards import (
+    CountsV1,
+    CountsV3,
+    ScorecardV1,
+    counts_document,
+    counts_from,
+    scorecard_document,
+    scorecard_from,
+)
 from ...storage import Count, Document, Number, SchemaV1, SchemaV2, SchemaV3, require, schema_document, schema_from
 from ...variables import Schema
 from .flexible import Flexible
@@ -73,13 +81,14 @@ class ClassifierV2(Document, frozen=True):
     usage: UsageV2 | None = None
 
     def upgraded(self) -> "ClassifierV3":
-        return ClassifierV3(self.schema.upgraded(), self.priors, self.counts, self.weighting, self.usage)
+        counts = msgspec.convert(self.counts, CountsV3, from_attributes=True)
+        return ClassifierV3(self.schema.upgraded(), self.priors, counts, self.weighting, self.usage)
 
 
 class ClassifierV3(Document, frozen=True):
     schema: SchemaV3
     priors: PriorsV1
-    counts: CountsV1
+    counts: CountsV3
     weighting: WeightingV2 | None
     usage: UsageV2 | None
     scorecard: ScorecardV1 | None = None

@@ -44,7 +44,7 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier]):
             raise RocError("No case is left to learn from.")
         figures, tests = report.figures(model), []
         if cases is not None:
-            tests = gaps_by_class(model.schema.attributes, model.classes, cases)
+            tests = gaps_by_class(model.schema.attributes, model.classes, cases.weighted(None))
             figures["gaps_by_class"] = [test._asdict() for test in tests]
             figures["attribute_auc"] = attribute_aucs(model.schema, cases)
         statistics = [

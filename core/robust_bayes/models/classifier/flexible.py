@@ -111,6 +111,7 @@ def _updated(term: Term, classes: Ints, schema: Schema, cases: Cases) -> Term:
     if term.table is None:
         return Term(sides)
     table = pair_table(axes, [cells_of(axis, cases) for axis in axes], cases, len(schema.classes))
+    table = table.astype(np.result_type(table, term.table))
     rows, columns = (
         places_of_states(old.attribute, new.attribute) if type(new) is Axis else np.arange(new.size + 1)
         for old, new in zip(term.axes, axes, strict=True)

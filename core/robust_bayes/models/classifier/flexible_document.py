@@ -3,10 +3,9 @@
 from typing import Annotated
 
 import msgspec
-import numpy as np
 
-from ...scorecards import AxisV1, Counts, Missing, axis_document, axis_from
-from ...storage import Count, Document, array_of, require
+from ...scorecards import AxisV1, Counts, Mass, Missing, agree, axis_document, axis_from, masses_of
+from ...storage import Document, require
 from ...variables import Schema
 from .flexible import Flexible, Term
 from .nearness import Side, table_of
@@ -25,7 +24,7 @@ class TermV3(Document, frozen=True):
 
     sides: Annotated[tuple[SideV3, ...], msgspec.Meta(min_length=1, max_length=2)]
     weight: Moderate
-    counts: list[list[Count]] | None = None
+    counts: list[list[Mass]] | None = None
 
 
 def terms_document(fit: Flexible) -> list[TermV3]:
@@ -55,7 +54,8 @@ def _term_from(saved: TermV3, schema: Schema, counts: Counts) -> Term:
         return Term(sides)
     (first, _), (second, _) = sides
     shape = first.size + 1, second.size + 1, len(counts.classes)
-    table = array_of(saved.counts, (shape[0] * shape[1], shape[2]), "a pair's counts", np.int64).reshape(shape)
-    agree = all(np.array_equal(table.sum(axis=at), table_of(axis, counts)) for at, axis in ((1, first), (0, second)))
-    require(agree and first.position != second.position, "a pair's counts do not add up to its attributes'")
+    is_weighted = counts.unweighted is not None
+    table = masses_of(saved.counts, (shape[0] * shape[1], shape[2]), "a pair's counts", is_weighted).reshape(shape)
+    add_up = all(agree(table.sum(axis=at), table_of(axis, counts)) for at, axis in ((1, first), (0, second)))
+    require(add_up and first.position != second.position, "a pair's counts do not add up to its attributes'")
     return Term(sides, table)

@@ -2,18 +2,25 @@
 
 from collections.abc import Mapping
 
-from ...answers import Answer
+from ...answers import Answer, Finding
+from ...choices import Choices
+from ...errors import RocError
 from ...evaluation import (
     Baselines,
+    Validation,
     curves_of,
     gap_bias_curve,
     is_little_decided,
     performance_of,
     predictions_of,
+    risk_groups_of,
     thresholds_of,
 )
+from ...progress import Progress
+from ...variables import Training
 from ..family import FollowUp
 from .gap_costs import gap_costs
+from .model import Classifier
 from .rivals import baselines, trials_of
 from .shortcuts import compare_shortcuts
 from .switches import switches, worth_trying
@@ -22,6 +29,14 @@ from .ways_out import ways_out
 
 def _has_gaps(answer: Answer) -> bool:
     return any(predictions_of(answer).classifiers[0].scorecard.training_gaps.values())
+
+
+def _risk_groups(
+    model: Classifier, _training: Training | None, _choices: Choices, answer: Answer, _: Progress
+) -> Finding:
+    if model.schema.horizon is None:
+        raise RocError("Curves over time need a classifier that was learned with a follow-up and a horizon.")
+    return risk_groups_of(predictions_of(answer), are_new=not isinstance(answer, Validation))
 
 
 FOLLOW_UPS: Mapping[str, FollowUp] = {
@@ -40,6 +55,15 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         leads=True,
         needs_classes=True,
         reads=("positive",),
+    ),
+    "risk_groups": FollowUp(
+        "How did those at low and at high risk fare over time?",
+        "performance",
+        _risk_groups,
+        leads=True,
+        needs_classes=True,
+        is_due=lambda answer: predictions_of(answer).matched.schema.horizon is not None,
+        reads=(),
     ),
     "switches": FollowUp(
         "Would using the gaps, or no pairs, help?",

@@ -1,6 +1,6 @@
 """Which gaps are worth chasing? The coverage that each attribute's training gaps cost."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 
@@ -72,17 +72,18 @@ def gap_costs(
     """`whole` is the classifier of all the training data, whose gaps are reported."""
     # Weak dominance always decides, so its coverage would show nothing.
     options = replace(options, rule="stochastic") if options.rule == "weak" else options
-    gains: Counter[str] = Counter()
+    gains: dict[str, float] = defaultdict(float)
     missing = {name: gaps for name, gaps in whole.scorecard.training_gaps.items() if gaps}
-    cases = decided = 0
+    cases = decided = 0.0
     for classifier, _, held_out, *_ in trials:
         now = decide_all(classifier.scorecard, held_out, options)[1].decided
-        cases, decided = cases + held_out.total, decided + now
+        cases, decided = cases + held_out.mass, decided + now
         gappy = {position: name for position, name in enumerate(classifier.attributes) if name in missing}
-        gains.subtract(dict.fromkeys(gappy.values(), now))
+        for name in gappy.values():
+            gains[name] -= now
         for position, rows, posterior in _each_at_random(classifier.scorecard, held_out, gappy, options, progress):
             is_decided = rules.decide(posterior, options, whole.classes) != rules.UNDECIDED
-            gains[gappy[position]] += arrays.total(is_decided, arrays.at_rows(held_out.counts, rows))
+            gains[gappy[position]] += arrays.total(is_decided, arrays.at_rows(held_out.masses, rows))
         if classifier.counts.missing_classes:
             labelled_only = decide_all(_without_unlabelled(classifier).scorecard, held_out, options)[1]
             gains[whole.schema.variables[-1].name] += labelled_only.decided - now

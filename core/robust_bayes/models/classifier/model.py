@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -91,6 +91,14 @@ class Classifier:
     def weights(self) -> dict[str, float] | None:
         """The weights by effect name; None for the paper's classifier."""
         return {effect.name: effect.weight for effect in self.scorecard.effects if effect.weight is not None} or None
+
+    @property
+    def follow_up(self) -> dict[str, Any] | None:
+        """With a horizon: that time, the training cases' risk by it, and how many of them were censored earlier."""
+        if (horizon := self.schema.horizon) is None:
+            return None
+        risk = float(self.counts.classes[1] / self.counts.classes[:2].sum())
+        return {"horizon": horizon.time, "outcome": horizon.words, "risk": risk, "censored": self.counts.real.lost}
 
     @cached_property
     def scorecard(self) -> Scorecard:

@@ -8,7 +8,7 @@ from ...answers import Json
 from ...arrays import Floats, Ints
 from ...evaluation import class_of_interest
 from ...options import Priors
-from ...phrases import counted, listed, named, number_text, quoted
+from ...phrases import counted, listed, named, number_text, percent, quoted
 from ...reports import (
     Bars,
     Block,
@@ -22,6 +22,8 @@ from ...reports import (
     Work,
     attributes_grid,
     characteristics,
+    follow_up_methods,
+    follow_up_report,
     gap_chart,
     gap_facts,
     gap_patterns,
@@ -50,14 +52,26 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
     facts.insert(1, ("Classes", f"{len(classifier.classes):,}"))
     facts.insert(3, ("Missing classes", f"{counts.missing_classes:,}"))
-    labels = (*classifier.classes, "(missing)") if counts.missing_classes else classifier.classes
-    sizes = share_bars("Class distribution", labels, counts.classes[: len(labels)].tolist(), counts.cases)
+    bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))
+    bars += [bar for bar in (("(censored early)", counts.real.lost), ("(missing)", counts.missing_classes)) if bar[1]]
+    sizes = share_bars("Class distribution", [name for name, _ in bars], [size for _, size in bars], counts.cases)
     where = gap_chart(schema.attributes, counts.missing_by_attribute, counts.cases, cases)
     if cases is None:
-        return [Facts(facts, headline=True), sizes, *where]
-    gaps = [*where, *gaps_by_class_report(tests, cases), *gap_patterns(schema.attributes, cases)]
+        risk = [Paragraph(_risk_in_a_sentence(classifier))] if schema.horizon else []
+        return [Facts(facts, headline=True), *risk, sizes, *where]
+    unweighted = cases.weighted(None)
+    gaps = [*where, *gaps_by_class_report(tests, unweighted), *gap_patterns(schema.attributes, cases)]
     table = characteristics(schema.attributes, classifier.classes, cases)
-    return [Facts(facts, True, "The training data"), *gaps, sizes, *table]
+    outcome = follow_up_report(schema.horizon, cases) if schema.horizon else [sizes]
+    return [Facts(facts, True, "The training data"), *gaps, *outcome, *table]
+
+
+def _risk_in_a_sentence(classifier: Classifier) -> str:
+    follow_up = classifier.follow_up or {}
+    return (
+        f"In training, the risk of {classifier.schema.variables[-1].title} was {percent(follow_up['risk'], 1)}; "
+        f"{counted(follow_up['censored'], 'case was', 'cases were')} censored earlier."
+    )
 
 
 def aucs_alone(classifier: Classifier, aucs: Mapping[str, float | None]) -> list[Block]:
@@ -68,10 +82,14 @@ def aucs_alone(classifier: Classifier, aucs: Mapping[str, float | None]) -> list
 
 def settings(classifier: Classifier) -> list[Block]:
     schema, priors, counts = classifier.schema, classifier.priors, classifier.counts
-    sizes = [f"{name} ({cases:,})" for name, cases in zip(classifier.classes, counts.classes.tolist(), strict=False)]
+    sizes = [
+        f"{name} ({cases:,})" for name, cases in zip(classifier.classes, counts.real.classes.tolist(), strict=False)
+    ]
     facts = [
         ("Classifier", classifier.fit.title),
         ("Class", schema.variables[-1].name),
+        *([("Outcome", _risk_in_a_sentence(classifier))] if schema.horizon else []),
+        *([("Sampling weights", schema.weight)] if schema.weight else []),
         ("Class distribution", ", ".join(sizes)),
         ("Precision", number_text(classifier.precision) + ("" if priors.precision else " (default)")),
         ("Class prior", ", ".join(f"{name} {p:g}" for name, p in priors.classes.items()) or "uniform"),
@@ -112,7 +130,7 @@ def figures(classifier: Classifier) -> Json:
     training = {
         "cases": counts.cases,
         "attributes": classifier.attributes,
-        "classes": dict(zip(classifier.classes, counts.classes.tolist(), strict=False)),
+        "classes": dict(zip(classifier.classes, counts.real.classes.tolist(), strict=False)),
         "missing_classes": counts.missing_classes,
         "incomplete_cases": counts.incomplete_cases,
         "missing_entries": counts.missing_entries,
@@ -123,7 +141,8 @@ def figures(classifier: Classifier) -> Json:
         card = classifier.scorecard
         weights["effects"] = effect_figures(card, target_of(classifier, None))
         weights["pairs"] = [[axis.attribute.name for axis in pair.axes] for pair in card.pairs]
-    return {"training": training} | weights | (classifier.usage.figures() if classifier.usage else {})
+    follow_up = {"follow_up": classifier.follow_up} if classifier.follow_up else {}
+    return {"training": training} | follow_up | weights | (classifier.usage.figures() if classifier.usage else {})
 
 
 def learned_bounds(
@@ -166,6 +185,8 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     sizes = f"{counted(classifier.counts.cases, 'case')} and {counted(len(schema.attributes), 'attribute')}"
     name = f"A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {quoted(schema.variables[-1].title)}"
     yield Paragraph(f"{name} was learned from {sizes}.", (Work.RAMONI,))
+    if schema.horizon:
+        yield follow_up_methods(schema.horizon)
     binnings = sorted({each.binning or "typed" for each in schema.attributes if each.is_continuous})
     if cut := [binning for binning in binnings if binning != "smooth"]:
         which = "Some continuous" if cut != binnings else "Continuous"

@@ -117,8 +117,10 @@ def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progre
         elif method == "drop":
             answers[method][~_is_complete(cases, classifier.schema.attributes)] = UNDECIDED
     decided = answers["stochastic"] != UNDECIDED
-    counts, order = or_ones(cases.counts, len(cases)), np.argsort(sureness, kind="stable")
-    abstaining = np.empty(len(cases), np.int64)  # the least sure cases, as many as are undecided
+    counts, order = or_ones(cases.masses, len(cases)), np.argsort(sureness, kind="stable")
+    abstaining = np.empty_like(
+        counts, np.result_type(counts, np.int64)
+    )  # the least sure cases, as many as are undecided
     abstaining[order] = np.diff(np.minimum(counts[order].cumsum(), counts[~decided].sum()), prepend=0)
     scored = partial(score, classes, cases.classes)
     scores = {method: scored(decisions, counts) for method, decisions in answers.items()}

@@ -78,8 +78,8 @@ class _Candidate(NamedTuple):
     right: Ints
 
     @property
-    def scored(self) -> int:
-        return sum(cases.total for _, cases in self.trials)
+    def scored(self) -> float:
+        return sum(cases.mass for _, cases in self.trials)
 
 
 def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
@@ -88,7 +88,7 @@ def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
     check_priors(priors, training.schema)
     candidates = _candidates(training, priors, options, progress)
     as_set = next(candidates)
-    best = max(chain([as_set], candidates), key=lambda candidate: int(candidate.right.sum()))
+    best = max(chain([as_set], candidates), key=lambda candidate: float(candidate.right.sum()))
     kept, right = list(range(len(best.schema.attributes))), best.right
     if options.is_paper:  # weights already silence what does harm
         kept, right = _select(best.trials, best.right, substep(progress, "Choosing attributes", 0.8))
@@ -108,7 +108,7 @@ def _candidates(
 ) -> Iterator[_Candidate]:
     """The settings as they are, and then the others, all on the same folds."""
     cases, class_count = training.cases, len(training.schema.classes)
-    labelled = int(cases.class_sizes(class_count).sum())
+    labelled = int(cases.class_cases(class_count).sum())
     most = labelled if cases.groups is None else len(np.unique(cases.groups[cases.labels < class_count]))
     folds = FoldOptions(folds=max(min(_FOLDS, most), 2), repeats=min(3, math.ceil(_ANSWERS_WANTED / labelled)))
     splits = list(fold_splits(cases, class_count, folds))

@@ -1,5 +1,6 @@
 """Learning in parts: adding the counts of new cases to a classifier whose cut points stay fixed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +9,20 @@ from ...errors import Note, RocError
 from ...limits import MAX_CLASSES, MAX_STATES
 from ...phrases import named, quoted
 from ...progress import Progress
-from ...scorecards import count
+from ...scorecards import Counts, Unweighted, count
 from ...tables import Table
-from ...variables import Entries, Variable, in_spelling_of, match, places_of_states, sort_key, stray_words, values_of
+from ...variables import (
+    Entries,
+    Matched,
+    Schema,
+    Variable,
+    in_spelling_of,
+    match,
+    places_of_states,
+    sort_key,
+    stray_words,
+    values_of,
+)
 from .model import Classifier, scaled
 from .priors import still_applicable
 
@@ -27,16 +39,20 @@ def updated(classifier: Classifier, table: Table, drop_unlabelled: bool, progres
     assert old.class_variable is not None
     matched = match(old, table)
     table = matched.table
-    if absent := [variable.name for variable in old.variables if variable.name not in matched.sources]:
-        raise RocError(f"{table.name} has no column {named(absent)}, which the classifier learns from.")
+    _check_usable(matched)
     if drop_unlabelled:
-        table = table.take(np.flatnonzero(matched.cases.labels != old.class_variable.gap))
+        table = table.take(
+            np.flatnonzero(matched.cases.are_tested(len(old.classes)) | (matched.cases.labels > len(old.classes)))
+        )
 
     def entries_of(variable: Variable) -> Entries:
         return Entries(in_spelling_of(variable, table.column(matched.sources[variable.name])), variable.matching)
 
     entries = {variable.name: entries_of(variable) for variable in old.variables}
-    *attributes, classes = (_with_new_states(variable, entries[variable.name]) for variable in old.variables)
+    attributes = [_with_new_states(attribute, entries[attribute.name]) for attribute in old.attributes]
+    classes = (
+        old.class_variable if old.horizon else _with_new_states(old.class_variable, entries[old.class_variable.name])
+    )
     attributes = [attribute.extended_to(entries[attribute.name].numbers) for attribute in attributes]
     if classes.size > MAX_CLASSES:
         raise RocError(f"{table.name} would take the classifier past the limit of {MAX_CLASSES:,} classes.")
@@ -45,13 +61,7 @@ def updated(classifier: Classifier, table: Table, drop_unlabelled: bool, progres
         raise RocError(f"{table.name} has new states or classes, which the edited priors do not cover. Learn anew.")
 
     cases = match(schema, table).cases
-    counts = count(cases, attributes, classes.size, progress)
-    class_places = places_of_states(old.class_variable, classes)
-    counts.classes[class_places] += classifier.counts.classes
-    tables = zip(old.attributes, attributes, classifier.counts.attributes, counts.attributes, strict=True)
-    for before, after, earlier, total in tables:
-        total[np.ix_(places_of_states(before, after), class_places)] += earlier
-    counts = replace(counts, incomplete_cases=counts.incomplete_cases + classifier.counts.incomplete_cases)
+    counts = _added(count(cases, attributes, classes.size, progress), schema, classifier)
     notes = [
         Note(f"{quoted(after.name)} gains {named(label for label in after.labels if label not in before.labels)}.")
         for before, after in zip(old.variables, schema.variables, strict=True)
@@ -61,7 +71,7 @@ def updated(classifier: Classifier, table: Table, drop_unlabelled: bool, progres
     if unused := [name for name in table.names if name not in read]:
         notes.append(Note(f"The classifier does not use {named(unused, 20)}, and an update adds no attribute."))
     fit, fit_notes = classifier.fit.updated(old, schema, cases)
-    notes += fit_notes
+    notes += [*fit_notes, *_weight_notes(matched)]
     if usage := classifier.usage:
         if usage.deciding.by_costs and classes.size > old.class_variable.size:
             text = f"{table.name} has new classes, which the saved threshold or costs do not cover. Learn anew."
@@ -71,6 +81,49 @@ def updated(classifier: Classifier, table: Table, drop_unlabelled: bool, progres
             notes.append(Note(text))
         usage = usage._replace(validated=None)
     return Classifier(schema, classifier.priors, counts, (*table.notes, *notes), fit, usage)
+
+
+def _check_usable(matched: Matched) -> None:
+    schema, table = matched.schema, matched.table
+    if absent := [name for name in schema.read_names if name not in matched.sources]:
+        raise RocError(f"{table.name} has no column {named(absent)}, which the classifier learns from.")
+    if schema.horizon and not (matched.cases.followed and matched.is_scored):
+        raise RocError(
+            f"No case of {table.name} was followed for {schema.horizon.time_words}, so by itself it cannot make up for "
+            "its censoring, and the classifier does not hold the earlier follow-up. Learn anew from all the files."
+        )
+
+
+def _weight_notes(matched: Matched) -> Iterator[Note]:
+    name = matched.table.name
+    if matched.schema.horizon:
+        yield from (note for note in matched.notes if note.warning and note.kind in ("unseen class", "follow-up"))
+        yield Note(
+            f"The weights for censoring in {name} come from its own follow-up. The horizon stays, and the earlier "
+            "cases stay as they were: for another horizon, or for their longer follow-up, learn anew."
+        )
+    if matched.schema.weight:
+        yield Note(f"The sampling weights of {name} are scaled by themselves, so it counts by its number of cases.")
+
+
+def _added(new: Counts, schema: Schema, classifier: Classifier) -> Counts:
+    """The new counts, which go by the `schema`, and the classifier's."""
+    old, kind = classifier.counts, np.result_type(new.classes, classifier.counts.classes)
+    class_places = places_of_states(classifier.schema.variables[-1], schema.variables[-1])
+    classes, real, tables = (
+        new.classes.astype(kind),
+        new.real.classes.copy(),
+        [each.astype(kind) for each in new.attributes],
+    )
+    classes[class_places] += old.classes
+    real[class_places] += old.real.classes
+    for before, after, earlier, table in zip(
+        classifier.schema.attributes, schema.attributes, old.attributes, tables, strict=True
+    ):
+        table[np.ix_(places_of_states(before, after), class_places)] += earlier
+    unweighted = Unweighted(real, new.real.lost + old.real.lost, new.real.gaps + old.real.gaps)
+    incomplete = new.incomplete_cases + old.incomplete_cases
+    return Counts(classes, tuple(tables), incomplete, unweighted if kind.kind == "f" else None)
 
 
 def _with_new_states(variable: Variable, entries: Entries) -> Variable:

@@ -53,7 +53,7 @@ class Weighting(Fit):
         if not self.converged:
             text = "The fit of the weights did not converge. The intervals still hold"
             notes.append(Note(f"{text}, but the weights may not be the best.", warning=True))
-        if self.cases < classifier.counts.cases - classifier.counts.missing_classes:
+        if self.cases < classifier.counts.real.classes[:-1].sum():
             text = f"The weights were fitted on a seeded sample of {self.cases:,} cases; the evidence is from all."
             notes.append(Note(text))
         if self.companions:

@@ -103,6 +103,10 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
     require_memory(_COPIES_IN_MEMORY * 8 * features.width * len(cases))
     values = features.values(cases)[0]
     notes += [*timeline.notes, *_notes(used, features, values), *_wild_notes(features, values, rows)]
+    if unused := [column.name for column in (whole.weight, *whole.clock) if column]:
+        notes.append(
+            Note(f"A detector takes no weights and no follow-up, so {named(unused)} is not applied.", warning=True)
+        )
     schema = Schema.of(whole, class_variable, attributes)
     return Targets(definition, schema, cases, tuple(notes), whole.table, rows, target, values, group, timeline)
 

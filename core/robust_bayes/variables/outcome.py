@@ -1,0 +1,78 @@
+"""The training file's follow-up and weights: offering them, checking them, and giving them to its cases."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..errors import Action, Note, Remedy, RocError
+from ..phrases import named, quoted
+from ..tables import normalized
+from .cases import Cases, Coded
+from .definition import Definition
+from .findings import last_and_first_date
+from .horizon import Horizon, times_of
+from .kinds import holds_dates, words_of_name
+from .leaks import names_an_event
+from .pitfalls import Pitfall
+from .profiling import Profile
+from .schema import Schema
+from .variable import Variable
+from .vocabulary import is_censored, meaning_of
+from .weighing import sampling_weights, with_follow_up
+
+
+def holds_times(profile: Profile) -> bool:
+    """Whether a column could be a follow-up: it has dates, or more than two values that are mostly numbers."""
+    entries = profile.entries
+    is_numeric = 2 * entries.cases(entries.words) < entries.observed
+    return entries.distinct_numbers(2) > 2 if is_numeric else bool(entries.observed) and holds_dates(entries)
+
+
+def ends_in_an_event(schema: Schema) -> bool:
+    """Whether the second of two classes is an event, so that the first is at best "not yet"."""
+    outcome, first = schema.variables[-1], schema.classes[0]
+    is_status = names_an_event(outcome) or normalized(outcome.name) in ("status", "event")
+    is_survival = any(word.startswith(("surviv", "alive")) for word in words_of_name(outcome.name))
+    says_no = is_censored(first, or_alive=True) or (meaning_of(first) == "no" and is_status and not is_survival)
+    return schema.horizon is not None or says_no
+
+
+def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[Pitfall]) -> list[Note]:
+    """For a class that says "censored", or is named as an event beside two dates. A time is offered as a leak."""
+    if schema.horizon or any(Action.USE_FOLLOW_UP in pitfall.note.alternatives for pitfall in pitfalls):
+        return []
+    outcome, advice = schema.variables[-1], "With the follow-up, RoC predicts the risk by a horizon."
+    dates = last_and_first_date(definition.profiles.values()) if names_an_event(outcome) else ()
+    if censored := list(filter(is_censored, schema.classes)):
+        text = f"{named(censored)} is learned as a class, though it means that the outcome is not known yet. {advice}"
+        return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
+    if dates:
+        text = (
+            f"If {quoted(outcome.name)} was followed from {quoted(dates[1])} to {quoted(dates[0])}, those last seen "
+            f"early count as without it, which understates the risk. {advice}"
+        )
+        return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
+    return []
+
+
+def horizon_of(definition: Definition, status: Variable) -> Horizon | None:
+    options = definition.options
+    if options == options.without_horizon():
+        return None
+    horizon = Horizon.on(definition.table, status, options)
+    for fault in times_of(horizon.clock, definition.clock, definition.table)[1]:
+        raise RocError(fault.text, fault.remedy)
+    return horizon
+
+
+def weighed(definition: Definition, horizon: Horizon | None, cases: Cases) -> tuple[Cases, list[Note]]:
+    """The table's cases with their weights and, given a horizon, their classes."""
+    table, notes = definition.table, list[Note]()
+    if definition.options.weight is not None:
+        table.column(definition.options.weight)  # which refuses one that is not there
+    if weight := definition.weight:
+        sampling, notes = sampling_weights(table, weight)
+        cases = replace(cases, sampling=sampling)
+    if horizon:
+        status = Coded.of(definition.profiles[horizon.status.name].entries.column, horizon.status)
+        cases = with_follow_up(cases, horizon.followed(status, definition.clock, table)[0])
+    return cases.weighed(), notes

@@ -1,0 +1,52 @@
+import docx
+import pytest
+from PySide6.QtCore import Qt
+
+from roc_resources import COHORT
+
+
+def test_rotterdam_to_germany_by_buttons(user, shared, tmp_path):
+    user.open(shared / "survival" / "rotterdam-relapse.csv")
+    user.go_to(2)
+    assert user.named("Class of interest").currentText() == "1"
+    user.click("Use as follow-up")
+    assert "The risk of relapse within five years is 43.2% (95% CI 41.4% to 45.0%)." in user.text()
+    user.slide("Drag the horizon", Qt.Key.Key_Left)
+    assert "five years" not in user.text()
+    user.slide("Drag the horizon", Qt.Key.Key_Right)
+    user.click("OK")
+    assert "RoC predicts relapse within five years from 8 attributes; the risk is 43%." in user.text()
+    user.go_to(6)
+    user.with_file("Choose a file to classify", shared / "survival" / "gbsg-relapse.csv")
+    answer = user.session.results[-1].answer
+    assert answer.classes == ("no relapse", "relapse")
+    assert (answer.quality.auc, answer.observed_over_expected) == pytest.approx((0.708, 1.05), abs=0.005)
+    user.tab("One case")
+    user.type("nodes", "5")
+    assert "The risk of relapse within five years is" in user.text()
+    user.go_to(7)
+    user.with_file("Save a report", tmp_path / "report.docx")
+    text = " ".join(each.text for each in docx.Document(tmp_path / "report.docx").paragraphs)
+    assert all(words in text for words in ("over time, by estimated risk", "would be 41.5%, and if all had, 82.1%"))
+
+
+def test_the_dialog_refuses_a_horizon_too_late_and_can_be_undone(user):
+    user.open(COHORT.training)
+    user.go_to(2)
+    user.click("Follow-up")
+    user.pick("Follow-up", "months")
+    user.type("Horizon", "500")
+    assert "past the last follow-up" in user.dialog.problem.text
+    user.type("Horizon", "24")
+    if user.dialog:
+        user.click("OK")
+    assert user.session.training.schema.horizon.words == "relapse within two years"
+    user.click("Change the horizon")
+    user.pick("Event", "death")
+    user.click("OK")
+    user.pick("Weight", "age")
+    assert (user.session.training.schema.classes, user.session.training.schema.weight) == (("no death", "death"), "age")
+    user.pick("Class", "treated")
+    assert (user.session.training.schema.horizon, user.problem) == (None, "")
+    user.keys("Ctrl+Z")
+    assert user.session.training.schema.horizon.words == "death within two years"
