@@ -11,6 +11,7 @@ from ...arrays import Bools, Floats, Ints, at_rows
 from ...errors import RocError
 from ...evaluation import mean_and_spread, stratified_folds
 from ...options import DetectorOptions, ExperimentOptions, Imputation
+from ...parallel import run_in_parallel
 from ...progress import Progress, silent
 from ...variables import match
 from .calibration import vote
@@ -19,7 +20,6 @@ from .detections import Rates, rates_of, split_by_truth
 from .ensemble import fit_ensemble
 from .features import Features
 from .imputation import Imputer
-from .parallel import run_in_parallel
 from .targets import FEWEST_TARGETS, Targets
 
 METHODS: tuple[Imputation, ...] = get_args(Imputation)

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from ...arrays import cores
-from ...errors import RocError
-from ...progress import Progress, silent
+from .arrays import cores
+from .errors import RocError
+from .progress import Progress, silent
 
 Task = TypeVar("Task")
 Output = TypeVar("Output")
