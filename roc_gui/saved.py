@@ -16,7 +16,8 @@ def work_in(session: Session) -> object:
 
 def _rule_of(session: Session, deciding: DecisionOptions, note: str) -> object:
     assert session.model is not None
-    return session.model, Usage.of(deciding, session.model.schema.classes, note, None) if session.classifies else None
+    usage = Usage.of(deciding, session.model.schema.classes, note, None) if session.classifies else None
+    return session.model, session.stability, usage
 
 
 @dataclass
@@ -36,7 +37,9 @@ class Saved:
         assert session.model is not None
         now, usage = _rule_of(session, session.applicable_rule(), session.choices.note), session.model.usage
         as_loaded = _rule_of(session, *(usage[:2] if usage else (DecisionOptions(), "")))
-        return now == self.model or (self.model is None and session.is_loaded and now == as_loaded)
+        return now == self.model or (
+            self.model is None and session.is_loaded and now == as_loaded and not session.choices.prevalence
+        )
 
     def lacks(self, session: Session) -> list[str]:
         if self.project:

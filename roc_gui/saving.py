@@ -11,7 +11,7 @@ from robust_bayes.models.families import save_model as write_model
 from robust_bayes.plots.output import save_chart
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart
-from robust_bayes.session import Project, is_quick_to_validate, with_usage, write_log
+from robust_bayes.session import Project, is_quick_to_validate, recalibrated_model, with_usage, write_log
 from robust_bayes.session import save_project as write_project
 from robust_bayes.storage import Sheet, write_sheet
 
@@ -123,6 +123,15 @@ def save_model(parent: QWidget, workspace: Workspace, then: Callable[[], None] =
         then()
 
     save_as(parent, workspace, session.model.kind, dialogs.MODEL_FILES, write, remember)
+
+
+def save_recalibrated(parent: QWidget, workspace: Workspace) -> None:
+    session = workspace.current
+
+    def write(path: Path, _: Progress) -> None:
+        write_model(recalibrated_model(session), path, session.inputs)
+
+    save_as(parent, workspace, "recalibrated classifier", dialogs.MODEL_FILES, write)
 
 
 def save_log(parent: QWidget, workspace: Workspace, kinds: tuple[str, ...]) -> None:

@@ -96,6 +96,9 @@ def _horizon(folder: Path) -> None:
     )
     after = _answers_once_loaded(classifier, COHORT.new_cases, folder)
     _expect((after.quality.auc or 0) > 0.6 and after.matched.cases.lost, "the follow-up was not used")
+    recalibrated = _answers_once_loaded(rb.recalibrate(after).classifier, COHORT.new_cases, folder)
+    _expect(abs(recalibrated.observed_over_expected - 1) < 1e-3, "the recalibration failed")
+    _expect(len(rb.subgroups(after, "sex")) == 2 and rb.shift(after), "the new site was not described")
     save_chart(risk_groups_of(after, True).curves, folder / "over-time.png")
 
 
@@ -115,6 +118,7 @@ def _worker_processes(_: Path) -> None:
     small = rb.ExperimentOptions(folds=2, repeats=1, missingness=(0.1,))
     compare = partial(rb.compare_imputations, PARTS.training, "status", "good", experiment=small)
     _expect(compare(workers=1) == compare(workers=2), "one process and two give different results")
+    _expect(rb.stability(PATIENTS.training, "diagnosis", workers=2).figures["mean_change"], "the risks never moved")
 
 
 def _plots(folder: Path) -> None:
@@ -182,7 +186,7 @@ _CHECKS: dict[str, Callable[[Path], None]] = {
     "robust classifier": _classifier,
     "weighted classifier": _weights,
     "flexible classifier": _curves_and_pairs,
-    "risk by a horizon": _horizon,
+    "risk by a horizon, at another site": _horizon,
     "one-class detectors": _detectors,
     "worker processes": _worker_processes,
     "plots": _plots,

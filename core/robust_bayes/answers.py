@@ -37,6 +37,13 @@ class Verdict(NamedTuple):
 Points = tuple[Sequence[float], Sequence[float]]
 
 
+class Pairing(NamedTuple):
+    """What lets two runs' AUCs be compared: a key for their cases, and those cases' influences, summed in buckets."""
+
+    cases: str
+    influences: Sequence[float]
+
+
 class Measured(NamedTuple):
     """A validation's measures by JSON key, kept for comparing runs. `positive` is the class of interest."""
 
@@ -44,6 +51,7 @@ class Measured(NamedTuple):
     intervals: Mapping[str, tuple[float, float]]
     curves: Mapping[str, Points]
     positive: str | None = None
+    pairing: Pairing | None = None
 
 
 class Answer(Finding, Protocol):

@@ -7,13 +7,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
 
+from . import evaluation
 from .answers import answers_sheet
-from .choices import Choices, Experiment, HeldOut, Question, Screening
+from .choices import Choices, Experiment, HeldOut, Mending, Question, Screening
 from .decisions import cost_matrix
 from .errors import Note, RocError, checked
-from .evaluation import Predictions, Usage, Validated, Validation, curves_of, risk_groups_of, thresholds_of
+from .evaluation import (
+    Predictions,
+    Usage,
+    Validated,
+    Validation,
+    curves_of,
+    risk_groups_of,
+    subgroups_in,
+    thresholds_of,
+)
 from .models.classifier.model import Classifier
-from .models.families import family_of, load_model, save_model, updatable_family_of
+from .models.families import adaptable_family_of, family_of, load_model, save_model, updatable_family_of
 from .models.family import ClassifierFamily
 from .models.one_class.comparison import Comparison
 from .models.one_class.detections import Detections
@@ -40,16 +50,18 @@ from .session import (
     reopened,
     runs_figures,
     save_project,
+    with_stability,
     with_usage,
 )
 from .storage import Sheet, write_sheet
 from .tables import Column, File
-from .variables import match, shaped
+from .variables import Shift, match_new_file, shaped
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PathLike = str | os.PathLike[str]
+Recodings = Mapping[str, Mapping[Any, Any]]
 Group = TypeVar("Group")
 Learnt = TypeVar("Learnt", Classifier, Detector)
 _ESTIMATES = DecisionOptions(estimates=True)
@@ -129,13 +141,87 @@ def learn(
     return _learned(Classifier, _session(data, class_column, reading, variables, group, project, **more), project)
 
 
+class StabilityResult(NamedTuple):
+    """The `classifier` keeps its ranges for other samples. `figures` is the JSON's `stability`."""
+
+    classifier: Classifier
+    figures: dict[str, Any]
+
+
+def stability(
+    data: Data,
+    class_column: str | int,
+    *,
+    options: ClassifierOptions | None = None,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+    priors: Priors | None = None,
+    drop_unlabelled: bool = False,
+    tune: bool = False,
+    group: str | int | None = None,
+    workers: int = 1,
+) -> StabilityResult:
+    """Learn as `learn` does, and anew on bootstrap samples. Several `workers` need the usual `__main__` guard."""
+    more = _robust(options, priors, drop_unlabelled, tune)
+    more["deciding"] = _given(deciding, DecisionOptions)
+    session = with_stability(_session(data, class_column, reading, variables, group, **more), workers)
+    assert session.stability is not None
+    return StabilityResult(
+        replace(session.model_in_use, notes=tuple(session.notes)), session.stability.figures()["stability"]
+    )
+
+
+def _mending(columns: Mapping[str, str] | None, convert: Mapping[str, str] | None, recode: Recodings | None) -> Mending:
+    recodings = {
+        str(name): {str(old): str(new) for old, new in pairs.items()} for name, pairs in (recode or {}).items()
+    }
+    return Mending(columns or {}, convert or {}, recodings)
+
+
 def update(
-    classifier: Classifier, data: Data, *, reading: ReadOptions | None = None, drop_unlabelled: bool = False
+    classifier: Classifier,
+    data: Data,
+    *,
+    reading: ReadOptions | None = None,
+    drop_unlabelled: bool = False,
+    columns: Mapping[str, str] | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
 ) -> Classifier:
     """A new classifier that has also learned from these cases. Cut points stay as they are."""
-    family = updatable_family_of(classifier)
+    family, mending = updatable_family_of(classifier), _mending(columns, convert, recode)
     table = classifier.schema.read(data, _given(reading, ReadOptions))
-    return checked(Classifier, family.update(classifier, table, False, drop_unlabelled, silent))
+    return checked(Classifier, family.update(classifier, table, mending, False, drop_unlabelled, silent))
+
+
+def with_prevalence(classifier: Classifier, prevalence: Mapping[str, float]) -> Classifier:
+    """The classifier with its risks moved to a population in which these classes have these shares."""
+    stated = Choices(prevalence=prevalence).prevalence
+    return checked(Classifier, adaptable_family_of(classifier).at_prevalence(classifier, stated))
+
+
+class RecalibrationResult(NamedTuple):
+    """`figures` is the JSON's `recalibration`, with the measures before and after."""
+
+    classifier: Classifier
+    figures: dict[str, Any]
+
+
+def recalibrate(answers: Predictions, *, slope: bool = False) -> RecalibrationResult:
+    """Fit a classifier's risks to the cases that `predict` answered with it, whose classes must be known."""
+    if not (isinstance(answers, Predictions) and answers.owners is None and answers.matched.is_scored):
+        raise RocError("Recalibrating needs what predict gives for a classifier, on cases whose class is known.")
+    model, found = checked(Classifier, answers.classifiers[0]), evaluation.recalibrate(answers, bool(slope), silent)
+    model = adaptable_family_of(model).recalibrated(model, found)
+    return RecalibrationResult(replace(model, notes=found.notes), found.figures()["recalibration"])
+
+
+def subgroups(answers: Predictions | Validation, *columns: str) -> list[dict[str, Any]]:
+    """The performance by each column's values, as `--subgroups --json` gives it."""
+    if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
+        raise RocError("Subgroups need a classifier's answers on cases whose class is known.")
+    return [group.figures() for name in columns for group in subgroups_in(answers.by_case, str(name), silent)]
 
 
 @overload
@@ -147,10 +233,18 @@ def predict(
     reading: ReadOptions | None = None,
     columns: Mapping[str, str] | None = None,
     group: str | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
 ) -> Predictions: ...
 @overload
 def predict(
-    model: Detector, data: Data, *, reading: ReadOptions | None = None, columns: Mapping[str, str] | None = None
+    model: Detector,
+    data: Data,
+    *,
+    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
 ) -> Detections: ...
 def predict(
     model: Classifier | Detector,
@@ -160,12 +254,15 @@ def predict(
     reading: ReadOptions | None = None,
     columns: Mapping[str, str] | None = None,
     group: str | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
 ) -> Predictions | Detections:
     """Answer every case. `columns` names the data's column for each variable that it calls otherwise."""
     family = family_of(model)
     if deciding not in (None, _ESTIMATES) and not isinstance(family, ClassifierFamily):
         raise RocError(f"A {family.name} takes no decision rule: it has its own threshold.")
-    matched = match(model.schema, model.schema.read(data, _given(reading, ReadOptions)), columns)
+    table = model.schema.read(data, _given(reading, ReadOptions))
+    matched = match_new_file(model.schema, table, _mending(columns, convert, recode))
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
     rule = _given(deciding, DecisionOptions)
     if model.usage and (deciding is None or ((rule.estimates or rule.pending) and not rule.sets_a_rule)):
@@ -236,6 +333,14 @@ def curves(answers: Predictions | Validation) -> dict[str, Any]:
     if answers.by_case.matched.schema.horizon:
         figures |= risk_groups_of(answers.by_case, False).figures() | {"follow_up": answers.figures()["follow_up"]}
     return figures
+
+
+def shift(answers: Predictions | Detections) -> list[dict[str, Any]]:
+    """The cases that `predict` answered, beside the training data, as in the JSON."""
+    found: Shift | None = getattr(getattr(answers, "matched", None), "shift", None)
+    if found is None:
+        raise RocError("A comparison with the training data needs what predict gives.")
+    return found.figures()
 
 
 def gaps_by_class(

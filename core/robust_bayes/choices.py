@@ -11,6 +11,15 @@ from .errors import Action, Remedy, RocError
 
 
 @dataclass(frozen=True)
+class Mending:
+    """What makes a file fit a model: its column for a variable, a formula for a column, and new values for old."""
+
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    convert: Mapping[str, str] = field(default_factory=dict)
+    recode: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class CaseFile:
     """`mapping` names the file's column for a variable ("" for none); `missing` adds codes ("" for all)."""
 
@@ -18,6 +27,22 @@ class CaseFile:
     reading: options.ReadOptions = field(default_factory=options.ReadOptions)
     mapping: Mapping[str, str] = field(default_factory=dict)
     missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    convert: Mapping[str, str] = field(default_factory=dict)
+    recode: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    ignore_saved_steps: bool = False
+
+    @property
+    def mending(self) -> Mending:
+        return Mending(self.mapping, self.convert, self.recode)
+
+    def mended(self, remedy: Remedy) -> "CaseFile":
+        """The file with a remedy applied, if it is one for a file."""
+        if remedy.action in (Action.CONVERT, Action.BAND):
+            return replace(self, convert={**self.convert, **dict.fromkeys(remedy.columns, remedy.values[0])})
+        if remedy.action == Action.RECODE:
+            recoding = dict(zip(remedy.values[::2], remedy.values[1::2], strict=True))
+            return replace(self, recode={**self.recode, **dict.fromkeys(remedy.columns, recoding)})
+        return replace(self, reading=mended_reading(self.reading, remedy))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +64,16 @@ class Choices(Options):
     classifier: options.ClassifierOptions = field(default_factory=options.ClassifierOptions)
     priors: options.Priors = field(default_factory=options.Priors)
     tune: bool = option(False, "tune", "choose binning, precision and attributes")
+    prevalence: Mapping[str, float] = option(
+        {},
+        "prevalence",
+        "a class's share where the classifier will be used",
+        limits=(1e-9, 1 - 1e-9),
+        metavar="CLASS P",
+    )
+    stability: bool = option(False, "stability", "learn anew on 100 bootstrap samples, and draw a learning curve")
+    subgroups: tuple[str, ...] = option((), "subgroups", "the performance by this column's values", metavar="COL")
+    slope: bool = option(False, "slope", "recalibrate the spread of the risks, and not only their level")
     detector: options.DetectorOptions = field(default_factory=options.DetectorOptions)
     deciding: options.DecisionOptions = field(default_factory=options.DecisionOptions)
     ignore_saved_rule: bool = option(False, "ignore the saved rule", "start from the default rule")
@@ -150,6 +185,10 @@ class Choices(Options):
                 return replace(self, variables=replace(self.variables, copies=copies))
             case Action.GROUP_ROWS:
                 return replace(self, group=remedy.values[0])
+            case Action.STATE_PREVALENCE:
+                return replace(self, prevalence=self.priors.classes, priors=replace(self.priors, classes={}))
+            case Action.DROP_PREVALENCE:
+                return replace(self, prevalence={})
             case Action.LOWER_PRECISION:
                 return replace(self, priors=replace(self.priors, precision=1.0))
         variables = self.variables

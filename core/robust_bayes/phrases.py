@@ -68,6 +68,11 @@ def number_text(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def short_number(value: float) -> str:
+    """Four significant digits, or all those before the decimal point."""
+    return number_text(round(value) if 999 < abs(value) < 1e15 else float(f"{value:.4g}"))
+
+
 def roundest(low: float, high: float, near: float) -> float:
     """The number with the fewest digits from `low` up to, but not including, `high`. Of several, the nearest."""
     size = max(abs(low), abs(high))

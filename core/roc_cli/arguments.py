@@ -16,6 +16,7 @@ from robust_bayes.choices import (
     Choices,
     Experiment,
     HeldOut,
+    Mending,
     Question,
     Screening,
     Subject,
@@ -79,8 +80,26 @@ class Arguments:
         return dict(name_and_value(flag, text, known) for text in self[flag.replace("-", "_")] or ())
 
     @property
+    def is_of_a_model(self) -> bool:
+        """Whether the command tries a saved model on cases."""
+        return self["command"] in ("predict", "recalibrate")
+
+    def of_a_model(self) -> Choices:
+        return Choices(
+            model_path=self["model"],
+            **self._values(flags_of(Choices, "group", "time", "prevalence", "subgroups", "slope")),
+        )
+
+    def mending(self, names: Sequence[str]) -> Mending:
+        recode: dict[str, Any] = {}
+        for name, old, new in self["recode"] or ():
+            _put(recode, [name, old], new)
+        convert = {name.strip(): text.strip() for name, text in self._pairs("convert", names).items()}
+        return Mending(self._pairs("map", names), convert, recode)
+
+    @property
     def inputs(self) -> list[Path]:
-        """The files that no output may overwrite. Only `update` may replace its model."""
+        """The files that no output may overwrite. Only `update` and `recalibrate` may replace their model."""
         model = self["model"] if self["command"] == "predict" else None
         settings = self["settings"] if self["settings"] and not _is_json(self["settings"]) else None
         return [Path(path) for path in (*self["data"], self["test"], model, settings) if path]
@@ -113,6 +132,7 @@ class Arguments:
         if self["bin_class"] and "class_name" in values:
             variables = variables.with_column(values["class_name"], kind="continuous")
         groups = {name: self._group(name) for name in family.learning_choices if name not in options_of(Choices)}
+        values.pop("stability", None)  # it is worked out after learning
         choices = replace(start, branch=family.name, **values, **groups)
         if self["bins"] and not self["binning"] and not choices.classifier.is_paper:
             variables = replace(variables, binning="equal-frequency")
@@ -178,6 +198,8 @@ class Arguments:
             return Question(Screening(), self.deciding)
         if self["command"] == "predict":
             raise RocError("Name the file to classify, or give one case with --case.")
+        if self["command"] == "recalibrate" and not self["prevalence"]:
+            raise RocError("Name the file of the new site's cases, or state the --prevalence.")
         for flag in filter(self.__getitem__, ("predictions", "explain", *ALL_FOLLOW_UPS)):
             other = "--screen" if self["step"] else "use 'roc validate'"
             raise RocError(f"--{flag.replace('_', '-')} needs cases to classify: add --test, or {other}.")
@@ -197,14 +219,20 @@ class Arguments:
             yield Screening()
         if self["classify_unlabelled"]:
             yield Unlabelled()
-        if self["test"] is not None and self["command"] == "predict":
+        mending = self.mending(names)
+        steps = mending.convert, mending.recode, bool(self["ignore_saved_steps"])
+        if (mending.convert or mending.recode) and self["test"] is None:
+            raise RocError(
+                "--convert and --recode mend a file that is classified. In training, use --derive or --rename."
+            )
+        if self["test"] is not None and self.is_of_a_model:
             # With a saved model, COL is one of the training file's columns.
             columns = self._columns(Table.of_names(names, "the training file"))
             mapping = self._pairs("map", names) | {name: "" for name, values in columns.items() if "kind" in values}
             missing = {name: values["missing"] for name, values in columns.items() if "missing" in values}
-            yield CaseFile(self["test"], self.reading, mapping, missing)
+            yield CaseFile(self["test"], self.reading, mapping, missing, *steps)
         elif self["test"] is not None:
-            yield CaseFile(self["test"], self._test_reading(), self._pairs("map", names))
+            yield CaseFile(self["test"], self._test_reading(), mending.mapping, {}, *steps)
 
     def _test_reading(self) -> options.ReadOptions:
         reading = replace(default_test_reading(self.reading), sheet=self["test_sheet"])

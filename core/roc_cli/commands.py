@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError
 from robust_bayes.models.families import ALL_FOLLOW_UPS, load_model, save_model, updatable_family_of
 from robust_bayes.models.family import DetectorFamily
-from robust_bayes.reports import Block, Heading, as_text, description, description_figures
+from robust_bayes.reports import Block, Heading, Paragraph, as_text, description, description_figures
 from robust_bayes.session import (
     Project,
     Reporting,
@@ -18,6 +19,7 @@ from robust_bayes.session import (
     ask,
     description_of,
     figures_of,
+    find_run,
     follow_up,
     renamed,
     reopened,
@@ -26,6 +28,8 @@ from robust_bayes.session import (
     run_of,
     runs_figures,
     runs_report,
+    with_stability,
+    without_runs,
 )
 from robust_bayes.tables import File
 
@@ -72,7 +76,14 @@ def _update(arguments: Arguments, terminal: Terminal) -> _Output:
     family, notes = updatable_family_of(model), []
     for done, path in enumerate(arguments["data"]):
         table = model.schema.read(path, arguments.reading, terminal)
-        model = family.update(model, table, arguments["reset"] and not done, arguments["drop_unlabelled"], terminal)
+        model = family.update(
+            model,
+            table,
+            arguments.mending(model.schema.names),
+            arguments["reset"] and not done,
+            arguments["drop_unlabelled"],
+            terminal,
+        )
         notes += model.notes
         del table  # only one file is in memory at a time
     described = family.describe(model)
@@ -82,9 +93,8 @@ def _update(arguments: Arguments, terminal: Terminal) -> _Output:
 
 
 def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> _Output:
-    if arguments["command"] == "predict":
-        group, time = ((arguments[name] or [None])[-1] for name in ("group", "time"))
-        session = Session(Choices(model_path=arguments["model"], group=group, time=time), logged=arguments.is_logged)
+    if arguments.is_of_a_model:
+        session = Session(arguments.of_a_model(), logged=arguments.is_logged)
     else:
         session = _open_data(arguments, terminal).ready(terminal)
         if arguments["output"] and session.training and isinstance(session.family, DetectorFamily):
@@ -96,6 +106,8 @@ def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> _Output:
 
 def _run(arguments: Arguments, terminal: Terminal) -> _Output:
     project = reopened(Path(arguments["project"]), arguments["data"], arguments["run"], terminal)
+    deleted = [find_run(project.session, name) for name in arguments["delete_run"] or ()]
+    project = replace(project, session=without_runs(project.session, deleted))
     return _write_outputs(arguments, project, terminal)
 
 
@@ -134,9 +146,17 @@ def _labelled(session: Session, arguments: Arguments) -> Session:
 def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Session:
     assert session.model is not None
     family, question = session.family, arguments.question(session.model.schema.names, session.model.usage)
+    if arguments["stability"]:
+        session = with_stability(session.choose(deciding=arguments.deciding), arguments["workers"], terminal)
     if question is None:
         return session.choose(deciding=arguments.deciding) if arguments["save_rule"] else session
-    further = [name for name in ALL_FOLLOW_UPS if arguments[name]]
+    further = [
+        name
+        for name in ALL_FOLLOW_UPS
+        if arguments[name] or (name, arguments["command"]) == ("recalibration", "recalibrate")
+    ]
+    if arguments["slope"] and "recalibration" not in further:
+        raise RocError("--slope needs --recalibration, or 'roc recalibrate'.")
     if not session.classifies and (question.deciding.sets_a_rule or question.deciding.pending or further):
         raise RocError(f"Rules, costs and further questions concern a robust classifier, and this is a {family.name}.")
     session = ask(session.choosing(session.choices.asking(question)), question, terminal)
@@ -153,6 +173,10 @@ def _report(session: Session, explained: Sequence[int], with_cases: bool) -> lis
         blocks += [*session.learning.report(), *described.learned()]
     elif session.model and session.model.usage:
         blocks += [Heading("Saved with the classifier"), *session.model.usage.report()]
+    if session.model and session.is_loaded:
+        blocks += map(Paragraph, session.family.describe(session.model).adaptations)
+    if session.stability:
+        blocks += [Heading("Stability"), *session.stability.report()]
     for result in session.results:
         blocks += [Heading(result_title(result)), *result_blocks(session, result)]
     for case in explained:

@@ -16,6 +16,8 @@ from robust_bayes.session import (
     check_log_name,
     check_nothing_is_lost,
     check_project_name,
+    recalibrated_model,
+    recalibration_of,
     save_project,
     with_usage,
     write_log,
@@ -31,6 +33,7 @@ _NEEDS = {
     "link_data": ["save_project"],
     "replace_project": ["save_project"],
     "name_run": ["save_project"],
+    "delete_run": ["save_project"],
 }
 
 
@@ -65,11 +68,13 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
     if arguments["save_project"] and not arguments["replace_project"]:  # before any other output is written
         check_nothing_is_lost(project, Path(arguments["save_project"]))
     deciding = session.applicable_rule() if arguments["project"] else session.choices.deciding
-    model = with_usage(session, deciding, True, terminal) if arguments["save_rule"] else learning.model
+    model = with_usage(session, deciding, True, terminal) if arguments["save_rule"] else session.model_in_use
+    if arguments["command"] == "recalibrate" and recalibration_of(session):
+        model = recalibrated_model(session)
     for flag, path in arguments.outputs.items():
         with suppress(BrokenPipeError):
             if flag == "output":
-                save_model(model, path, inputs)
+                save_model(model, path, session.inputs if arguments["command"] == "recalibrate" else inputs)
             elif flag == "save_project":
                 for note in save_project(project, path, terminal, arguments["replace_project"]).notes:
                     terminal.note(note)

@@ -48,7 +48,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument(ESCAPED, action="store_true", help="in what follows, ~ and two hexadecimal digits are a byte")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     _add_data(_command(commands, "describe", "show how a file is read, and its variables"))
-    for add in (_add_learn, _add_update, _add_predict, _add_validate, _add_one_class, _add_run):
+    for add in (_add_learn, _add_update, _add_predict, _add_recalibrate, _add_validate, _add_one_class, _add_run):
         add(commands)
     return parser
 
@@ -57,6 +57,7 @@ def _add_learn(commands: Any) -> None:
     learn = _learning(commands, "learn", "learn a robust classifier, and try it", "classifier")
     _add_trying(learn)
     _add_deciding(learn)
+    _add_stability(learn)
     _add_saving_rule(learn)
 
 
@@ -71,6 +72,7 @@ def _add_run(commands: Any) -> None:
     run.add_argument("--data", nargs="+", metavar="DATA", help="put other data through the same choices")
     run.add_argument("--run", metavar="NAME", help="go back to this run, by its name or number")
     run.add_argument("--runs", action="store_true", help="also list and compare the project's runs")
+    run.add_argument("--delete-run", action="append", metavar="NAME", help="take this run out of the saved project")
     run.add_argument("-o", "--output", metavar="MODEL", help="save the model")
     run.add_argument("--predictions", metavar="FILE", help="write the last answers, as CSV or xlsx")
     _add_explain(run)
@@ -84,7 +86,9 @@ def _add_update(commands: Any) -> None:
     update.add_argument("data", nargs="+", metavar="DATA")
     update.add_argument("-o", "--output", metavar="MODEL", required=True, help="save the new classifier")
     update.add_argument("--reset", action="store_true", help="keep the variables and priors, but forget the cases")
-    _group(update, "learning and reading", flags_of(Choices, "drop_unlabelled") + flags_of(options.ReadOptions))
+    _add_mending(
+        _group(update, "learning and reading", flags_of(Choices, "drop_unlabelled") + flags_of(options.ReadOptions))
+    )
 
 
 def _add_predict(commands: Any) -> None:
@@ -92,13 +96,25 @@ def _add_predict(commands: Any) -> None:
     predict.add_argument("model", metavar="MODEL")
     predict.add_argument("test", nargs="?", metavar="DATA")
     predict.add_argument("-o", "--output", dest="predictions", metavar="FILE", help="write the answers, as CSV or xlsx")
-    predict.add_argument("--ignore", action="append", metavar="COL", help="do not use this column")
-    _add_log(predict)
-    _add_reading(predict, flags_of(options.ColumnOptions, "missing"))
-    cases = _add_cases(predict)
-    for flag in flags_of(Choices, "group", "time", "ignore_saved_rule"):
+    _add_saved_model(predict)
+
+
+def _add_recalibrate(commands: Any) -> None:
+    parser = _command(commands, "recalibrate", "fit a saved classifier's risks to another site's cases, or prevalence")
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("test", nargs="?", metavar="DATA")
+    parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="save the new classifier")
+    _add_saved_model(parser)
+
+
+def _add_saved_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--ignore", action="append", metavar="COL", help="do not use this column")
+    _add_log(parser)
+    _add_reading(parser, flags_of(options.ColumnOptions, "missing"))
+    cases = _add_cases(parser)
+    for flag in flags_of(Choices, "group", "time", "ignore_saved_rule", "prevalence"):
         flag.add_to(cases)
-    _add_deciding(predict)
+    _add_deciding(parser)
 
 
 def _add_validate(commands: Any) -> None:
@@ -106,6 +122,12 @@ def _add_validate(commands: Any) -> None:
     validate.add_argument("--predictions", metavar="FILE", help="write the first repeat's answers, as CSV or xlsx")
     _group(validate, "folds", flags_of(options.FoldOptions))
     _add_deciding(validate)
+    _add_stability(validate)
+
+
+def _add_stability(parser: argparse.ArgumentParser) -> None:
+    group = _group(parser, "sampling error", flags_of(Choices, "stability"))
+    group.add_argument("--workers", type=int, metavar="N", help="processes; by default, and at most, one on each core")
 
 
 def _add_one_class(commands: Any) -> None:
@@ -173,8 +195,17 @@ def _add_log(parser: argparse.ArgumentParser) -> None:
 def _add_cases(parser: argparse.ArgumentParser) -> Any:
     group = parser.add_argument_group("cases to classify")
     group.add_argument("--case", action="append", metavar="ATTRIBUTE=VALUE", help="one case, an attribute at a time")
-    group.add_argument("--map", action="append", metavar="VARIABLE=COL", help="the file's column for a variable")
+    _add_mending(group)
+    group.add_argument("--ignore-saved-steps", action="store_true", help="do not mend the file as an earlier one was")
     return group
+
+
+def _add_mending(group: Any) -> None:
+    group.add_argument("--map", action="append", metavar="VARIABLE=COL", help="the file's column for a variable")
+    group.add_argument("--convert", action="append", metavar="COL=FORMULA", help='mend the file, as by "p = p * 7.5"')
+    group.add_argument(
+        "--recode", action="append", nargs=3, metavar=("COL", "OLD", "NEW"), help="mend a value in the file"
+    )
 
 
 def _add_trying(parser: argparse.ArgumentParser) -> None:
@@ -194,5 +225,8 @@ def _add_explain(group: Any) -> None:
 def _add_deciding(parser: argparse.ArgumentParser) -> None:
     group = _group(parser, "deciding and explaining", flags_of(options.DecisionOptions))
     _add_explain(group)
+    for flag in flags_of(Choices, "subgroups", "slope"):
+        flag.add_to(group)
     for name, follow_up in ALL_FOLLOW_UPS.items():
-        group.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=follow_up.heading)
+        if not follow_up.is_asked_by:
+            group.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=follow_up.heading)

@@ -17,6 +17,7 @@ _MOST_FLAGS = 60
 
 
 def hint(*remedies: Remedy) -> str:
+    remedies = remedies[:1] if Action.MEND_BY_HAND in (each.action for each in remedies) else remedies
     if not remedies:
         return ""
     return f" (To change this: {'; or '.join(map(_flags, remedies))})"
@@ -29,6 +30,13 @@ def _flags(remedy: Remedy) -> str:
     if remedy.action == Action.USE_FOLLOW_UP:
         names = zip(("--follow-up", "--since"), remedy.columns or ("COL",), strict=False)
         return " ".join([*(f"{flag} {quoted_word(name)}" for flag, name in names), "--horizon T"])
+    if remedy.action == Action.RECODE:
+        pairs = list(zip(remedy.values[::2], remedy.values[1::2], strict=True))
+        return " ".join(
+            f"--recode {' '.join(map(quoted_word, (name, *pair)))}" for name in remedy.columns for pair in pairs
+        )
+    if remedy.action == Action.MEND_BY_HAND:
+        return remedy.action.flag
     flag = remedy.action.flag
     values = [f"{column}={value}" for column in remedy.columns for value in remedy.values]
     values = values or [*remedy.values, *(() if " " in flag or remedy.action == Action.BIN_CLASS else remedy.columns)]

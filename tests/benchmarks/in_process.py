@@ -10,12 +10,14 @@ import numpy as np
 import pyarrow as pa
 
 import robust_bayes as rb
+from robust_bayes.arrays import cores
 from robust_bayes.choices import Choices, Question
+from robust_bayes.evaluation import predict
 from robust_bayes.models.one_class.normal import NormalModel
 from robust_bayes.readers.reading import read_table
 from robust_bayes.session.asking import ask
 from robust_bayes.session.run import Session
-from robust_bayes.variables import shaped
+from robust_bayes.variables import compared_with_training, match, shaped
 
 WEAK = rb.DecisionOptions(rule="weak")
 TUNED_SETS = {
@@ -128,7 +130,34 @@ def formula(_):
         print(f"{text}: {len(column.texts):,} distinct values in a million rows, {median(seconds):.2f} s")
 
 
-if __name__ == "__main__":
-    {each.__name__: each for each in (folds, formula, tuning, imputation, experiment, detectors)}[sys.argv[1]](
-        Path(sys.argv[2]), *sys.argv[3:]
+def stability(_):
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    dice = np.random.default_rng(0)
+    x = np.column_stack([dice.normal(size=(4000, 10)).round(2), dice.integers(0, 3, (4000, 5))])
+    odds = x[:, 0] + np.sin(2 * x[:, 1]) + 0.6 * x[:, 2] * x[:, 3] - 0.4 * x[:, 4] ** 2 + 0.5 * x[:, 10]
+    y = dice.logistic(size=4000) < odds
+    table = pa.table({f"x{at}": column for at, column in enumerate(x.T)} | {"y": y})
+    flexible = rb.ClassifierOptions(classifier="flexible")
+    for _ in range(3):
+        ours = timed(rb.stability, table, "y", options=flexible, workers=cores())[1]
+        theirs = timed(lambda: [HistGradientBoostingClassifier().fit(x, y) for _ in range(100)])[1]
+        print(f"Stability of 4,000 cases: {ours:.1f} s; 100 fits of boosting (the target): {theirs:.1f} s")
+
+
+def new_file(data):
+    model, table = rb.learn(data / "adult/adult-train.csv", "last"), read_table(data / "adult/adult-test.csv")
+    table, checks, answers = table.take(np.arange(10**6) % len(table)), [], []
+    for _ in range(5):
+        matched, matching = timed(match, model.schema, table)
+        checks.append(timed(compared_with_training, matched)[1])
+        answers.append(matching + timed(predict, model, matched, rb.DecisionOptions())[1])
+    print(
+        f"A million cases: classified in {median(answers):.3f} s, checked in {median(checks):.3f} s (target: a tenth)"
     )
+
+
+if __name__ == "__main__":
+    {each.__name__: each for each in (folds, formula, tuning, imputation, experiment, detectors, stability, new_file)}[
+        sys.argv[1]
+    ](Path(sys.argv[2]), *sys.argv[3:])

@@ -198,6 +198,7 @@ def in_process(name):
 SECTIONS = {each.__name__: each for each in (adult, large, folds, decimals, shapes, huge, weak_pc, wizard, project)}
 SECTIONS |= {each.__name__: each for each in (flexible, explainable, weighted, weighted_folds, accuracy, detection)}
 SECTIONS |= {name: in_process(name) for name in ("formula", "tuning", "imputation", "experiment", "detectors")}
+SECTIONS |= {name: in_process(name) for name in ("stability", "new_file")}
 
 
 def main():

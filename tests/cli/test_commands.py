@@ -1,5 +1,6 @@
 import hashlib
 import html
+import json
 import re
 import shlex
 import subprocess
@@ -62,7 +63,12 @@ def test_several_files_and_updates_give_the_classifier_of_the_whole(roc_json, wr
     roc_json("learn", *parts, "--class", "last", "-o", joined)
     roc_json("update", whole, parts[0], "--reset", "-o", updated)
     assert roc_json("update", updated, parts[1], "-o", updated)["cases"] == 800
-    assert whole.read_bytes() == joined.read_bytes() == updated.read_bytes()
+    assert whole.read_bytes() == joined.read_bytes()
+    first, second = (json.loads(path.read_bytes())["model"] for path in (whole, updated))
+    first["schema"]["summaries"] = second["schema"][
+        "summaries"
+    ]  # quantiles do not add up, so an update goes by its bins
+    assert first == second
 
 
 def test_a_detector_is_used_with_predict(roc_json, tmp_path):

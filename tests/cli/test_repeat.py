@@ -32,6 +32,7 @@ PLAIN = {
     "keep_rows": ("1", ""),
 }
 PLAIN |= {"weight": "a=b", "follow_up": "a=b", "since": "day"}
+PLAIN["prevalence"] = {"-k=1": 0.25}
 PLAIN["years_until"] = "2026-12-31"
 PLAIN |= {"derive": {"new one": 'if([a=b] = 1, "-x", 2)'}, "where": ("[a=b] >= 1", 'y != "q"'), "hold_out": "[a=b] = 1"}
 BESIDE = {name: {"classifier": "weighted"} for name in ("caution", "gaps_as_evidence")}
@@ -107,3 +108,8 @@ def test_deciding_options(deciding, tmp_path):
 @pytest.mark.parametrize("reading", variations(rb.ReadOptions))
 def test_the_test_files_layout(reading, tmp_path):
     round_trip(Choices(), Question(CaseFile(str(tmp_path / "new.csv"), reading, {"a=b": "c"})), tmp_path)
+
+
+def test_a_files_mending(tmp_path):
+    mending = {"convert": {"a=b": 'if([a=b] = 1, "x", 2)'}, "recode": {"y": {"-1": "", "p": "q"}}}
+    round_trip(Choices(), Question(CaseFile(str(tmp_path / "new.csv"), **mending, ignore_saved_steps=True)), tmp_path)

@@ -307,6 +307,7 @@ def test_a_threshold_stays_with_its_class_when_one_of_its_values_moves_away(user
 
 def test_other_data_in_other_letter_case_keeps_the_class_and_the_subject_id(validated, tmp_path):
     validated.go_to(2)
+    validated.click("More")
     validated.pick("Subject id", "patient id")
     pd.read_csv(PATIENTS.training).rename(columns=str.upper).to_csv(tmp_path / "next.csv", index=False)
     validated.conductor.opener.browse_other_data()

@@ -44,6 +44,7 @@ def test_the_dialog_refuses_a_horizon_too_late_and_can_be_undone(user):
     user.click("Change the horizon")
     user.pick("Event", "death")
     user.click("OK")
+    user.click("More")
     user.pick("Weight", "age")
     assert (user.session.training.schema.classes, user.session.training.schema.weight) == (("no death", "death"), "age")
     user.pick("Class", "treated")

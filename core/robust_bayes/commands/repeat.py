@@ -15,7 +15,7 @@ from ..choices import (
     default_test_reading,
 )
 from ..declaring import Options, options_of
-from ..models.families import FAMILIES
+from ..models.families import ALL_FOLLOW_UPS, FAMILIES
 from ..models.family import DetectorFamily
 from ..options import FoldOptions, ReadOptions, VariableOptions
 from .option_flags import flags_of
@@ -28,7 +28,7 @@ _ALWAYS = {"folds", "repeats", "seed", "missingness", "detector", "imputation"}
 def repeat_command(choices: Choices, question: Question | None = None, follow_ups: Iterable[str] = ()) -> str:
     subject = question.subject if question else None
     if choices.model_path:
-        omitted = options_of(Choices).keys() - {"group", "time", "ignore_saved_rule"}
+        omitted = options_of(Choices).keys() - {"group", "time", "ignore_saved_rule", "prevalence"}
         words = ["predict", _absolute(choices.model_path), *_words(choices, but=omitted)]
     else:
         if isinstance(FAMILIES[choices.branch], DetectorFamily):
@@ -38,7 +38,12 @@ def repeat_command(choices: Choices, question: Question | None = None, follow_up
         words += [*map(_absolute, choices.paths), *_learning_words(choices, subject)]
     if question:
         words += [*_subject_words(choices, question.subject), *_words(question.deciding)]
-        words += [Flag(f"--{name.replace('_', '-')}") for name in sorted(follow_ups)]
+        words += _mending_words(subject) if isinstance(subject, CaseFile) else []
+        for name in sorted(follow_ups):
+            option = ALL_FOLLOW_UPS[name].is_asked_by
+            words += _only(choices, option) if option else [Flag(f"--{name.replace('_', '-')}")]
+        words += _only(choices, "slope") if "recalibration" in follow_ups else []
+    words += _only(choices, "stability")
     return command_line(words)
 
 
@@ -48,6 +53,18 @@ def _words(options: Options, *column: str, but: Collection[str] = ()) -> Iterato
         is_written = value != option.default or option.name in _ALWAYS
         if is_written and option.name not in but and (option.flag is not None or option.switches):
             yield from flag.words(value, *column)
+
+
+def _only(choices: Choices, name: str) -> list[str]:
+    return list(_words(choices, but=options_of(Choices).keys() - {name}))
+
+
+def _mending_words(file: CaseFile) -> Iterator[str]:
+    yield from _pairs("--convert", file.convert.items())
+    for name, recoding in file.recode.items():
+        yield from (word for pair in recoding.items() for word in (Flag("--recode"), name, *pair))
+    if file.ignore_saved_steps:
+        yield Flag("--ignore-saved-steps")
 
 
 def _pairs(flag: str, pairs: Iterable[tuple[str, str]]) -> list[str]:

@@ -51,6 +51,12 @@ class Explanation:
     cautions: tuple[str, ...]
     prevalence: Mapping[str, float] | None
     risk_of: Mapping[str, str] = field(default_factory=dict)  # for an event by a horizon, its words
+    other_samples: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # the range of such a risk
+    is_recalibrated: bool = False
+
+    @property
+    def population(self) -> str:
+        return "cases that it was recalibrated for" if self.is_recalibrated else "training cases"
 
     @property
     def strength(self) -> str:
@@ -161,16 +167,24 @@ def _blank_report(explanation: Explanation, prevalence: Mapping[str, float], opt
     first = [f"Begin with {quoted(test.title)}." for test in explanation.pending.next_tests[:1]]
     return [
         Heading("Nothing is known of this case yet.", 3),
-        Paragraph(f"Of the training cases, {chance_text(prevalence[name])} {have}."),
-        Crowd("Of 100 training cases", prevalence[name], shortened(name, 20), "others"),
+        Paragraph(f"Of the {explanation.population}, {chance_text(prevalence[name])} {have}."),
+        Crowd(f"Of 100 {explanation.population}", prevalence[name], shortened(name, 20), "others"),
         Paragraph.of("Give what you know, and leave the rest unknown.", *first),
     ]
 
 
-def _little_known(prevalence: Mapping[str, float], name: str) -> Paragraph:
+def _in_other_samples(explanation: Explanation, name: str) -> list[Paragraph]:
+    if name not in explanation.other_samples:
+        return []
+    low, high = map(chance_text, explanation.other_samples[name])
+    ends = f"ran from {low} to {high}" if low != high else f"stayed at {low}"
+    return [Paragraph(f"In other samples of this size, a risk like this {ends}.")]
+
+
+def _little_known(prevalence: Mapping[str, float], name: str, population: str) -> Paragraph:
     return Paragraph(
         'With so little known, go by the range "with all results in". The figures for now can be far off: '
-        f"{chance_text(prevalence[name])} of the training cases are {quoted(name)}."
+        f"{chance_text(prevalence[name])} of the {population} are {quoted(name)}."
     )
 
 
@@ -195,7 +209,8 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
         Heading(_headline(explanation, options), 3),
         Paragraph.of(_how_firm(explanation, options), explanation.pending.caution),
         _risk(explanation, options),
-        *([_little_known(prevalence, focus)] if prevalence else []),
+        *_in_other_samples(explanation, focus),
+        *([_little_known(prevalence, focus, explanation.population)] if prevalence else []),
         *map(Paragraph, explanation.cautions),
         *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
         *([classes] if len(bounds) > 2 else []),
@@ -222,4 +237,4 @@ def case_figures(explanation: Explanation, options: DecisionOptions) -> dict[str
         "evidence": [asdict(item) for item in explanation.evidence],
         "blamed": [item.name for item in explanation.blamed],
         "pending": explanation.pending.figures(),
-    }
+    } | ({"other_samples": explanation.other_samples} if explanation.other_samples else {})

@@ -6,14 +6,17 @@ from .baselines import Baselines, Rival, compared, try_rivals, usual_scores
 from .cross_validation import Validation, cross_validate
 from .curves import curves_of, sketch
 from .deciding import case_pieces, decide_all
-from .discrimination import area_under_curve
+from .discrimination import area_under_curve, paired_interval
 from .folds import Learner, Trial, fold_splits, fold_trials, stratified_folds
 from .gap_bias import gap_bias_curve
 from .measures import Score, mean_and_spread, rate, score
 from .performance import Performance, class_of_interest, rarer_of_two
 from .predictions import Predictions, performance_of, predict, predictions_of
+from .recalibrating import Recalibrated, recalibrate
 from .report import MEASURES, count_figures
 from .risk_groups import risk_groups_of
+from .stability import Stability, stability_of
+from .subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, subgroups_in
 from .thresholds import Outcome, Thresholds, thresholds_of
 from .usage import Usage, Validated
 from .usual_models import UsualModels

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, quantiles, total, total_of_squares
 from ..decisions import probability
 from ..phrases import chance_text, percent, quoted, with_interval
+from ..reports import Line
 from ..variables import Weighed
 from .confidence import Interval, around, bootstrap_errors, group_size, is_simple, sandwich, share_interval, wilson
 
@@ -117,6 +118,12 @@ class Calibration(NamedTuple):
     slope: float | None = None
     intercept_interval: Interval | None = None
     slope_interval: Interval | None = None
+
+    @property
+    def line(self) -> Line:
+        points = zip(self.observed, self.observed_intervals, strict=True)
+        bars = np.abs([np.subtract(interval or (share, share), share) for share, interval in points]).T.tolist()
+        return Line("", self.estimated, self.observed, y_error=bars)
 
     def slope_in_a_sentence(self) -> str:
         if self.slope is None:

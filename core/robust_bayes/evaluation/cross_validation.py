@@ -135,12 +135,13 @@ def cross_validate(
         np.maximum.at(fold_of_group, cases.groups, owners)
         owners = fold_of_group[cases.groups]
     scored: Ints | slice = slice(None)
-    table, learned_from = training.definition.table, cases
+    table, learned_from = training.definition.table, cases if training.class_weights is None else cases.weighed()
     if cases.origins is not None:
         table = table.take(cases.origins).with_counts(cases.counts)
     if not (are_tested := cases.are_tested(len(schema.classes))).all():
         scored = np.flatnonzero(are_tested)
         table, cases = table.take(scored), cases.take(scored)
+        first = first.of(cases, scored)
     matched = Matched(schema, table, cases, {variable.name: variable.name for variable in schema.variables})
     cells = sum(attribute.unseen for attribute in schema.attributes) * (len(schema.classes) + 1)
     kept = int(np.clip(_KEPT_CELLS // cells, 2, 100))

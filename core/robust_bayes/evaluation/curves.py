@@ -135,17 +135,13 @@ class Curves(NamedTuple):
     def _chart(self) -> Panels:
         main, *others = self.classes[: _MOST_FAINT + 1]
         fit, prevalence, diagonal = main.calibration, main.level.observed, Line("", (0, 1), (0, 1))
-        points = zip(fit.observed, fit.observed_intervals, strict=True)
-        bars = np.abs([np.subtract(interval or (share, share), share) for share, interval in points]).T.tolist()
-
         roc = [Line("", curves.false_positive_rate, curves.sensitivity) for curves in (main, *others)]
         precision = [Line("", curves.sensitivity, curves.precision) for curves in (main, *others)]
         level = Line("", (0, 1), (prevalence, prevalence))
-        calibrated = [Line("", fit.estimated, fit.observed, y_error=bars)]
         panels = (
             Panel("ROC", "1 − specificity", "sensitivity", diagonal, roc[:1], roc[1:]),
             Panel("Precision–recall", "recall (sensitivity)", "precision (PPV)", level, precision[:1], precision[1:]),
-            Panel("Calibration", "estimated probability", "observed share", diagonal, calibrated, []),
+            Panel("Calibration", "estimated probability", "observed share", diagonal, [fit.line], []),
         )
         if main.auc is None:
             return Panels(f"Calibration for {quoted(main.name)}", panels[-1:])

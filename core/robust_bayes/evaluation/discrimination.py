@@ -5,15 +5,19 @@ In a cross-validation only cases of the same fold are compared. Across folds the
 fold's training prevalence, which runs against its held-out classes (Parker and others, 2007).
 """
 
+import hashlib
 import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, at_rows, pieces, total, total_of_squares
-from .confidence import Interval, around, bootstrap_errors, group_size, wilson
+from ..answers import Pairing
+from ..arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, total, total_of_squares
+from .confidence import Interval, around, bootstrap_errors, group_size, small_sample_factor, wilson
 from .estimates import Estimates
 from .measures import rate
+
+_BUCKETS = 1000
 
 
 def area_under_curve(positives: Floats, negatives: Floats) -> float | None:
@@ -68,6 +72,39 @@ def _compared_cases(estimates: Estimates, label: int) -> tuple[float, float]:
 def difference_interval(difference: float, first: Estimates, second: Estimates) -> Interval | None:
     """The interval for a paired difference of AUCs."""
     return around(difference, _error([first, second]), -1, 1)
+
+
+def pairing_of(estimates: Estimates) -> Pairing | None:
+    """Exact up to `_BUCKETS` cases or groups. Beyond, a bucket counts as one, which adds about 2% of noise."""
+    if "pairing" not in estimates.cached_intervals:
+        known, pairing = estimates.known, None
+        judged = _judged(known)
+        if any(min(_compared_cases(known, label)) > 1 for label in judged):
+            units = np.arange(len(known)) if known.groups is None else np.unique(known.groups, return_inverse=True)[1]
+            scale = (
+                np.sqrt(or_ones(known.squared_masses, len(known)))
+                if known.groups is None
+                else or_ones(known.masses, len(known))
+            )
+            factor = 1 if known.groups is None else small_sample_factor(int(units.max()) + 1)
+            sums = np.bincount(units % _BUCKETS, _influences(known, judged) * scale) * factor
+            parts = (
+                known.truth.astype(np.int32),
+                units.astype(np.int64),
+                or_ones(known.masses, len(known)).astype(np.float32),
+            )
+            key = hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:16]
+            pairing = None if np.isnan(factor) else Pairing(key, [float(f"{each:.4g}") for each in sums.tolist()])
+        estimates.cached_intervals["pairing"] = pairing
+    found: Pairing | None = estimates.cached_intervals["pairing"]
+    return found
+
+
+def paired_interval(difference: float, first: Pairing | None, second: Pairing | None) -> Interval | None:
+    """None unless both runs were tried on the same cases."""
+    if not (first and second and first.cases == second.cases and len(first.influences) == len(second.influences)):
+        return None
+    return around(difference, float(np.linalg.norm(np.subtract(first.influences, second.influences))), -1, 1)
 
 
 def _error(models: Sequence[Estimates], only: int | None = None) -> float:

@@ -1,7 +1,7 @@
 """The best estimates of some cases, beside their true classes: what discrimination and calibration are judged on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -51,6 +51,10 @@ class Estimates(Weighed):
             cases.weights,
             cases if cases.lost else None,
         )
+
+    def of(self, cases: Cases, rows: Ints) -> "Estimates":
+        """The estimates of these rows, which are these cases, with whatever weights they now have."""
+        return replace(self.blank(cases, self.class_count), logs=self.logs[:, rows], folds=at_rows(self.folds, rows))
 
     def put(self, rows: Rows, scores: Floats, fold: int = 0) -> None:
         """Stores `scores`: unnormalized log-probabilities, classes by cases."""

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..arrays import ALL, Ints, Rows, narrow, tally
+from ..arrays import ALL, Floats, Ints, Rows, narrow, product, tally
 from ..errors import RocError
 from ..limits import require_memory
 from ..options import FoldOptions
@@ -112,6 +112,13 @@ class Split(NamedTuple):
             test, rows = test.take(labelled), rows[labelled]
         return cls(training, test, whole, rows)
 
+    def by_class(self, factors: Floats) -> "Split":
+        """The split with its test cases weighted by their class too."""
+        test, whole = (
+            each.weighted(product(each.weights, np.append(factors, 1)[each.labels])) for each in (self.test, self.whole)
+        )
+        return self._replace(test=test, whole=whole)
+
 
 def fold_splits(cases: Cases, class_count: int, options: FoldOptions) -> Iterator[Split]:
     """Yields every fold of every repeat, in order."""
@@ -141,6 +148,8 @@ def fold_trials(
 ) -> Iterator[Trial[Fitted]]:
     total = folds.folds * folds.repeats
     for done, split in enumerate(fold_splits(training.cases, len(training.schema.classes), folds)):
+        if training.class_weights is not None:
+            split = split.by_class(training.class_weights)
         inner = substep(progress, f"Fold {done + 1} of {total}", done / total)
         yield Trial(learn(split.training, inner), *split, inner)
 

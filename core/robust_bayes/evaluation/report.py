@@ -8,6 +8,7 @@ from ..options import DecisionOptions
 from ..phrases import listed, percent, quoted, with_interval
 from ..reports import Block, Facts, Grid, Paragraph
 from .curves import sketches_of
+from .discrimination import pairing_of
 from .measures import CLASS_MEASURES, Score, mean_and_spread
 from .performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, Performance
 
@@ -170,6 +171,7 @@ def measured(performance: Performance) -> Measured:
         {name: interval for name, interval in intervals.items() if name in kept},
         sketches_of(performance),
         performance.pooled.classes[performance.positive],
+        pairing_of(performance.estimates) if performance.estimates else None,
     )
 
 

@@ -38,6 +38,12 @@ class Validated(NamedTuple):
         intervals = {name: (float(low), float(high)) for name, (low, high) in performance.intervals.items()}
         return cls(round(validation.scores[0].cases), folds.folds, folds.repeats, measures, intervals)
 
+    def only(self, *names: str) -> "Validated":
+        measures = {name: value for name, value in self.measures.items() if name in names}
+        return self._replace(
+            measures=measures, intervals={name: ends for name, ends in self.intervals.items() if name in names}
+        )
+
     def text(self, name: str) -> str:
         return with_interval(self.measures[name], self.intervals.get(name), MEASURES[name][1])
 
@@ -56,9 +62,7 @@ class Usage(NamedTuple):
         """Returns the saved results that hold under this rule; another rule keeps only the rule-free measures."""
         if (known := self.validated) is None or deciding == self.deciding:
             return known
-        measures = {name: value for name, value in known.measures.items() if name in _WITHOUT_A_RULE}
-        intervals = {name: ends for name, ends in known.intervals.items() if name in _WITHOUT_A_RULE}
-        return known._replace(measures=measures, intervals=intervals)
+        return known.only(*_WITHOUT_A_RULE)
 
     def overridden(self, **given: Any) -> DecisionOptions:
         """The saved way to decide, but for these options. A rule, costs and a threshold replace one another."""

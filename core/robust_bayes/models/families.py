@@ -8,7 +8,7 @@ from ..errors import RocError
 from ..storage import read_model_file, write_model_file
 from ..tables import File
 from .classifier.family import RobustBayes
-from .family import Family, Model, UpdatableFamily
+from .family import AdaptableFamily, Family, Model, UpdatableFamily
 from .one_class.family import OneClass
 
 FAMILIES: dict[str, Family[Any]] = {family.name: family for family in (RobustBayes(), OneClass())}
@@ -25,6 +25,12 @@ def family_of(model: object) -> Family[Any]:
 def updatable_family_of(model: object) -> UpdatableFamily[Any]:
     if not isinstance(family := family_of(model), UpdatableFamily):
         raise RocError(f"Only a robust classifier can be updated. A {family.name} must be learned anew.")
+    return family
+
+
+def adaptable_family_of(model: object) -> AdaptableFamily[Any]:
+    if not isinstance(family := family_of(model), AdaptableFamily):
+        raise RocError(f"A prevalence, recalibration and stability concern a classifier, and this is a {family.name}.")
     return family
 
 

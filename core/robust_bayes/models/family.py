@@ -7,9 +7,9 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ..answers import Answer, CaseAnswers, Finding, Json
-from ..choices import Choices, Question
+from ..choices import Choices, Mending, Question
 from ..errors import Note, RocError, checked
-from ..evaluation import Learner, Usage, cross_validate, predict
+from ..evaluation import Learner, Recalibrated, Stability, Usage, cross_validate, predict
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress
 from ..reports import Block, Chart, Paragraph
@@ -38,7 +38,7 @@ class ScoredModel(Model, Scored, Protocol):
 
 M = TypeVar("M", bound=Model)
 S = TypeVar("S", bound=ScoredModel)
-View = Literal["performance", "threshold", "gaps"]
+View = Literal["performance", "threshold", "gaps", "new site"]
 
 
 class Description(NamedTuple):
@@ -49,6 +49,7 @@ class Description(NamedTuple):
     findings: Sequence[str] = ()  # the sentences that lead the statistics
     learned: Callable[[], Sequence[Block]] = tuple  # a summary for a terminal
     effects: Callable[[str | None], Sequence[Block]] = lambda _: ()  # for a report, towards the class of interest
+    adaptations: Sequence[str] = ()  # what was done to the model after it was learned
 
     def statistics_report(self) -> list[Block]:
         return [Paragraph.of(*self.findings), *self.statistics] if self.findings else self.statistics
@@ -90,6 +91,8 @@ class FollowUp(NamedTuple):
     heading: str
     view: View
     work: Callable[[Any, Training | None, Choices, Answer, Progress], Finding]
+    is_asked_by: str = ""  # a field of `Choices` that it reads, and whose flag asks for it
+    is_on_request: bool = False  # whether it waits for the user, however quick it is
     leads: bool = False  # whether it stands before the answer's own figures
     relearns: bool = False
     needs_classes: bool = False
@@ -161,6 +164,27 @@ class DetectorFamily(Family[M]):
         """Raises RocError if it is clear before learning that the model would be too large for a file."""
 
 
+class AdaptableFamily(Family[M]):
+    """A family whose models can be recalibrated for another population, and can keep their stability."""
+
+    @abstractmethod
+    def at_prevalence(self, model: M, stated: Mapping[str, float]) -> M: ...
+
+    @abstractmethod
+    def recalibrated(self, model: M, found: Recalibrated) -> M:
+        """The model for that site: with the file's mending, and with its folds as the saved cross-validation."""
+
+    @abstractmethod
+    def stability(
+        self, model: M, training: Training, choices: Choices, workers: int | None, progress: Progress
+    ) -> Stability: ...
+
+    @abstractmethod
+    def with_stability(self, model: M, stability: Stability) -> M: ...
+
+
 class UpdatableFamily(Family[M]):
     @abstractmethod
-    def update(self, model: M, table: Table, forget: bool, drop_unlabelled: bool, progress: Progress) -> M: ...
+    def update(
+        self, model: M, table: Table, mending: Mending, forget: bool, drop_unlabelled: bool, progress: Progress
+    ) -> M: ...

@@ -17,14 +17,17 @@ def draw_panel(axes: Axes, panel: Panel, colours: Colours) -> None:
     axes.plot(panel.reference.x, panel.reference.y, "--", color=colours.text, linewidth=0.7)
     for line in panel.faint:
         axes.plot(line.x, line.y, color=colours.text, alpha=0.22, linewidth=0.8)
+    if panel.dots:
+        axes.scatter(panel.dots.x, panel.dots.y, 2, colours.text, alpha=0.15, linewidths=0, rasterized=True)
     for at, line in enumerate(panel.lines):
         if line.name:
             axes.plot(line.x, line.y, DASHES[at], color=colours.series[at], linewidth=1.5, label=line.name)
         else:
             marker, colour = "o" if line.y_error else "", colours.series[1]
             axes.errorbar(line.x, line.y, line.y_error, color=colour, marker=marker, markersize=3.5, elinewidth=0.8)
-    ticks = [0, 0.25, 0.5, 0.75, 1], ["0", "", "0.5", "", "1"]
-    axes.set(xlabel=panel.x_axis, ylabel=panel.y_axis, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    places, limits = [panel.reach * quarter / 4 for quarter in range(5)], (-0.02 * panel.reach, 1.02 * panel.reach)
+    ticks = places, ["" if at % 2 else f"{place:g}" for at, place in enumerate(places)]
+    axes.set(xlabel=panel.x_axis, ylabel=panel.y_axis, xlim=limits, ylim=limits)
     axes.set_xticks(*ticks)
     axes.set_yticks(*ticks)
     axes.set_title(panel.title, fontsize="medium")

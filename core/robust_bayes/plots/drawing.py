@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from ..reports import (
     Ranges,
     Risk,
     RiskCurves,
+    Whiskers,
 )
 from .colours import DASHES, Colours
 from .control_chart import draw_control_chart
@@ -34,6 +35,7 @@ from .effects import draw_effects
 from .library import load_matplotlib
 from .over_time import draw_risk_curves
 from .risk import draw_crowd, draw_risk
+from .whiskers import draw_whiskers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,6 +43,12 @@ if TYPE_CHECKING:
 
 _MARKERS = "osD^"
 _CHARACTERS_PER_INCH, _MOST_STATE_CHARACTERS = 12, 18
+_IN_SEVERAL_AXES: dict[type, Callable[..., None]] = {
+    Risk: draw_risk,
+    RiskCurves: draw_risk_curves,
+    EffectPanels: draw_effects,
+    Whiskers: draw_whiskers,
+}
 _CORNER_INCHES = 0.6  # the wizard puts a button there
 
 
@@ -48,14 +56,8 @@ def draw(chart: Chart, figure: Figure, colours: Colours, has_title: bool) -> Non
     if has_title:
         title = shortened(chart.title, int((figure.get_figwidth() - _CORNER_INCHES) * _CHARACTERS_PER_INCH))
         figure.suptitle(title, x=0.01, ha="left", fontsize="medium", fontweight="bold")
-    if isinstance(chart, Risk):
-        draw_risk(figure, chart, colours)
-        return
-    if isinstance(chart, RiskCurves):
-        draw_risk_curves(figure, chart, colours)
-        return
-    if isinstance(chart, EffectPanels):
-        draw_effects(figure, chart, colours)
+    if in_parts := _IN_SEVERAL_AXES.get(type(chart)):
+        in_parts(figure, chart, colours)
         return
     if isinstance(chart, Panels):
         for panel, axes in zip(chart.panels, figure.subplots(1, len(chart.panels), squeeze=False)[0], strict=True):
@@ -255,6 +257,8 @@ def _lines(axes: Axes, chart: Lines, colours: Colours) -> None:
         handles.append(axes.errorbar(line.x, line.y, line.y_error, line.x_error, **sizes, **style))
     for mark in chart.marks:
         axes.axvline(mark, color=colours.text, linestyle="--", linewidth=0.7)
-    axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis)
+    low, high = axes.get_ylim()
+    margin = max(chart.least_span - (high - low), 0) / 2
+    axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis, ylim=(low - margin, high + margin))
     axes.grid()
     _legend(axes, handles, [line.name for line in chart.series])

@@ -47,6 +47,8 @@ def _curve(axes: Axes, curve: Curve, reach: float, colours: Colours) -> None:
     axes.stairs(heights, curve.bar_edges, baseline=-reach, fill=True, color=colours.grid)
     axes.axhline(0, color=colours.text, linewidth=0.6)
     axes.fill_between(curve.x, curve.lower, curve.upper, color=colours.series[1], alpha=0.25, linewidth=0)
+    for end in curve.sampled:
+        axes.plot(curve.x, end, "--", color=colours.text, linewidth=0.8)
     axes.plot(curve.x, curve.best, color=colours.series[1], linewidth=1.7)
     axes.set_yticks(*_odds_ticks(reach))
     axes.set(ylim=(-reach, reach), xmargin=0)
@@ -58,6 +60,11 @@ def _dots(axes: Axes, dots: Dots, reach: float, room: int, colours: Colours) -> 
     rows, shades = range(len(dots.labels)), [colours.series[best > 0] for best in dots.best]
     axes.axvline(0, color=colours.text, linewidth=0.6)
     axes.hlines(rows, dots.lower, dots.upper, shades, linewidth=4, alpha=0.35)
+    if dots.sampled:
+        low, high = np.array(dots.sampled)
+        axes.errorbar(
+            (low + high) / 2, rows, xerr=(high - low) / 2, fmt="none", ecolor=colours.text, elinewidth=0.8, capsize=2.5
+        )
     axes.scatter(np.clip(dots.best, -reach, reach), rows, 20, shades, zorder=3, clip_on=False)
     labels = [
         f"{abridged(label, room // 2 - 2)} ({cases:,.0f})" for label, cases in zip(dots.labels, dots.cases, strict=True)

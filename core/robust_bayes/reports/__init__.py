@@ -12,6 +12,7 @@ from .blocks import (
     DecisionCurve,
     Dots,
     EffectPanels,
+    Estimated,
     Facts,
     Forest,
     ForestRow,
@@ -29,10 +30,12 @@ from .blocks import (
     Risk,
     RiskCurves,
     Span,
+    Whiskers,
     height_in_inches,
     references_in,
 )
 from .characteristics import INDENT, characteristics
+from .cohorts import cohorts_report, shift_in_a_sentence
 from .data import (
     MOST_BARS,
     attributes_grid,

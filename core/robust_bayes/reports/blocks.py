@@ -114,6 +114,7 @@ class Lines(NamedTuple):
     y_axis: str
     series: Sequence[Line]
     marks: Numbers = ()
+    least_span: float = 0  # of the vertical axis, so that a small change looks small
 
 
 class ForestRow(NamedTuple):
@@ -136,6 +137,25 @@ class Forest(NamedTuple):
     rows: Sequence[ForestRow]
 
 
+class Estimated(NamedTuple):
+    """A measure's value and its confidence interval for each label, or NaN. A line marks the `reference`."""
+
+    axis: str
+    values: Numbers
+    lower: Numbers
+    upper: Numbers
+    reference: float
+
+
+class Whiskers(NamedTuple):
+    """A forest plot of confidence intervals. They are thin and capped, unlike the bars for the gaps' doubt."""
+
+    title: str
+    labels: Sequence[str]
+    measures: Sequence[Estimated]
+    are_small: Sequence[bool]
+
+
 class Curve(NamedTuple):
     """Log-odds along a number, with their band, over a histogram of the cases."""
 
@@ -146,6 +166,7 @@ class Curve(NamedTuple):
     upper: Numbers
     bar_edges: Numbers
     bars: Numbers
+    sampled: Sequence[Numbers] = ()  # the ends of the middle 95% in bootstrap samples
 
 
 class Dots(NamedTuple):
@@ -157,6 +178,7 @@ class Dots(NamedTuple):
     lower: Numbers
     best: Numbers
     upper: Numbers
+    sampled: Sequence[Numbers] = ()
 
 
 class HeatMap(NamedTuple):
@@ -201,6 +223,8 @@ class Panel(NamedTuple):
     reference: Line
     lines: Sequence[Line]
     faint: Sequence[Line]
+    dots: Line | None = None
+    reach: float = 1  # where both axes end
 
 
 class Panels(NamedTuple):
@@ -261,7 +285,7 @@ class Crowd(NamedTuple):
 
 
 _CartesianChart = Histogram | Lines | BiasCurve | DecisionCurve | ControlChart
-Chart = _CartesianChart | Crowd | Risk | Bars | Ranges | GapMap | Forest | Panels | EffectPanels | RiskCurves
+Chart = _CartesianChart | Crowd | Risk | Bars | Ranges | GapMap | Forest | Panels | EffectPanels | RiskCurves | Whiskers
 Block = Heading | Paragraph | Command | Facts | Grid | Note | Chart
 
 
@@ -281,5 +305,7 @@ def height_in_inches(chart: Chart) -> float:
         return 2.6 if isinstance(chart, Panels) else 2.3
     if isinstance(chart, Forest):
         return 1.3 + 0.28 * len(chart.rows)
+    if isinstance(chart, Whiskers):
+        return 1.1 + 0.22 * len(chart.labels)
     per_row = 0.14 + 0.08 * (len(chart.series) if isinstance(chart, Ranges) else 1)
     return max(1.0 + per_row * len(chart.labels), 1.7)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints, at_rows, quantiles, tally
-from ..phrases import counted, number_text, percent
+from ..phrases import counted, percent, short_number
 from ..variables import Cases, Variable
 from .blocks import Block, Grid, Paragraph
 from .data import class_heading
@@ -63,5 +63,5 @@ def _quartiles(numbers: Floats, counts: Ints) -> str:
     if not counts.any():
         return "–"
     quartiles = quantiles(numbers[counts > 0], counts[counts > 0], np.array([2, 1, 3]), 4).tolist()
-    median, low, high = (number_text(round(q) if 999 < abs(q) < 1e15 else float(f"{q:.4g}")) for q in quartiles)
+    median, low, high = map(short_number, quartiles)
     return f"{median} ({low} to {high})"

@@ -42,6 +42,10 @@ class Work(Enum):
         "Ramoni M, Sebastiani P. An introduction to the robust Bayesian classifier. "
         "Technical report KMi-TR-79, Knowledge Media Institute, The Open University, 1999."
     )
+    RILEY = (
+        "Riley RD, Collins GS. Stability of clinical prediction models developed using statistical or machine learning "
+        "methods. Biom J 2023;65:e2200302."
+    )
     VICKERS = (
         "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating "
         "prediction models. Med Decis Making 2006;26:565–574."

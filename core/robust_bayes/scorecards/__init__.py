@@ -1,7 +1,7 @@
 """The form that every classifier takes, and all that can be read from it without knowing how it was learned."""
 
 from .completions import Completions
-from .counts import Counts, Unweighted, count
+from .counts import Counts, Unweighted, count, summarized_by
 from .document import (
     AxisV1,
     CountsV1,
@@ -20,7 +20,19 @@ from .document import (
 from .effects import Axis, CaseStates, Effect, Grouped, Missing, States
 from .explaining import explain
 from .forest import effects_report, findings, forest
-from .panels import HOW_TO_READ, effect_figures, effect_panels, panel_of, panels_report, shape_findings
+from .panels import (
+    HOW_TO_READ,
+    attribute_panels,
+    effect_figures,
+    effect_panels,
+    outcome_text,
+    panel_of,
+    panels_report,
+    shape_findings,
+)
+from .recalibration import Recalibration
+from .sampling import SamplingRanges
 from .scorecard import Scorecard, Scored
+from .shapes import Shape, shapes_of
 from .terms import Intervals, Terms, row_starts
 from .tipping_points import tipping_points

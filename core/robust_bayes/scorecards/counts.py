@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import PIECE, THREADS, Ints, at_rows, in_threads, pieces, tally, total
 from ..progress import Progress, silent
-from ..variables import Cases, Variable
+from ..variables import Cases, Schema, Summary, Variable
 
 
 class Unweighted(NamedTuple):
@@ -58,6 +58,14 @@ class Counts:
     def __add__(self, other: "Counts") -> "Counts":
         tables = tuple(map(add, self.attributes, other.attributes))
         return Counts(self.classes + other.classes, tables, self.incomplete_cases + other.incomplete_cases)
+
+
+def summarized_by(schema: Schema, counts: Counts) -> Schema:
+    """The schema with the summaries that a classifier's counts allow, after an update or from release 1.1."""
+    tables = zip(schema.attributes, counts.attributes, strict=True)
+    summaries = {attribute.name: Summary.of_counts(attribute, table.sum(axis=1)) for attribute, table in tables}
+    summaries[schema.variables[-1].name] = Summary((*counts.classes[:-1].astype(float).tolist(), 0, 0))
+    return replace(schema, summaries=summaries)
 
 
 def _pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: int, masses: Ints | None) -> Ints:

@@ -42,8 +42,7 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         lower, upper = log_odds(card.evidence(states, at))
         evidence.append(Evidence(effect.name, exact if is_known else None, lower, upper, missing, effect.title, shown))
     start = "starting point" if card.intercepts.any() else "class frequencies"
-    sizes = card.counts.classes[:-1]
-    prevalence = dict(zip(classes, (sizes / sizes.sum()).tolist(), strict=True))
+    prevalence, risks = dict(zip(classes, card.shares, strict=True)), np.exp(found.log_estimates[:, 0]).tolist()
     return Explanation(
         decision=None if is_undecided else classes[decision],
         leading=classes[leading],
@@ -54,12 +53,14 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         blamed=tuple(_blamed(card, evidence, states, options)) if is_undecided else (),
         blames_classes=is_undecided and unlabelled > 0,
         intervals={name: (found.lower.item(at), found.upper.item(at)) for at, name in enumerate(classes)},
-        probabilities=dict(zip(classes, np.exp(found.log_estimates[:, 0]).tolist(), strict=True)),
+        probabilities=dict(zip(classes, risks, strict=True)),
         likeliest=classes[rules.likeliest(found)[0]],
         tipping_point=tipping_points(unlimited, cases, rows).item(),
         pending=Completions(unlimited, options).pending(cases, case),
         cautions=tuple(_cautions(card, evidence, states)),
         prevalence=prevalence if _rests_on_intercepts(card, evidence) else None,
+        other_samples=card.sampling.by_class(classes, risks) if card.sampling else {},
+        is_recalibrated=bool(card.population),
         risk_of={classes[1]: card.schema.horizon.words} if card.schema.horizon else {},
     )
 

@@ -1,6 +1,6 @@
 """A panel for each effect, a sentence for each pair, and a table of odds against a reference value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import Any
 
@@ -43,17 +43,24 @@ def shape_findings(card: Scorecard, target: int) -> list[str]:
     return sentences
 
 
-def effect_panels(card: Scorecard, target: int) -> list[Block]:
-    """The strongest attributes in rows of panels, and then the pairs, each row after its sentences."""
-    shapes, pairs, _ = shapes_of(card, target)
+def attribute_panels(card: Scorecard, target: int, sampled: Mapping[str, Floats] | None = None) -> list[Block]:
+    """The strongest attributes in rows of panels. `sampled` has two rows of log-odds for each, to draw beside it."""
+    shapes = shapes_of(card, target).attributes
     shown, outcome, reach = shapes[:_MOST_PANELS], outcome_text(card, target), _reach(shapes[:_MOST_PANELS])
     blocks: list[Block] = []
     for row in pieces(len(shown), _IN_A_ROW):
-        title = f"Odds of {outcome}: effects {row.start + 1} to {row.stop} of {len(shapes):,}, strongest first"
-        title = title if len(shapes) > _IN_A_ROW else f"Odds of {outcome}"
-        blocks.append(
-            EffectPanels(title, reach, [_panel(shape, _MOST_DOTS) for shape in shown[row]], min(len(shown), _IN_A_ROW))
-        )
+        title = f"Odds of {outcome}" + (" in other samples" if sampled else "")
+        if len(shapes) > _IN_A_ROW:
+            title += f": effects {row.start + 1} to {row.stop} of {len(shapes):,}, strongest first"
+        panels = [_panel(shape, _MOST_DOTS, (sampled or {}).get(shape.name)) for shape in shown[row]]
+        blocks.append(EffectPanels(title, reach, panels, min(len(shown), _IN_A_ROW)))
+    return blocks
+
+
+def effect_panels(card: Scorecard, target: int) -> list[Block]:
+    """The attributes, and then the pairs, each row after its sentences."""
+    (shapes, pairs, _), blocks = shapes_of(card, target), attribute_panels(card, target)
+    outcome, reach = outcome_text(card, target), _reach(shapes[:_MOST_PANELS])
     if pairs:
         blocks.append(Heading("Pairs that act together", 3))
     for row in pieces(len(pairs), _IN_A_ROW):
@@ -82,8 +89,11 @@ def _commonest(cases: Floats, most: int) -> list[int]:
     return sorted(at for at in np.argsort(-cases, kind="stable")[:most].tolist() if cases[at])
 
 
-def _panel(shape: Shape, most_states: int) -> Curve | Dots:
-    attribute, bounds = shape.axis.attribute, np.array([shape.lower, shape.best, shape.upper])
+def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Curve | Dots:
+    attribute, bounds = (
+        shape.axis.attribute,
+        np.array([shape.lower, shape.best, shape.upper, *(() if sampled is None else sampled)]),
+    )
     if shape.curve_cells < 2:
         cells, labels, occurring = (
             _commonest(shape.cases, most_states),
@@ -91,7 +101,8 @@ def _panel(shape: Shape, most_states: int) -> Curve | Dots:
             np.count_nonzero(shape.cases),
         )
         title = shape.axis.title + (f" ({len(cells)} of {occurring:,})" if len(cells) < occurring else "")
-        return Dots(title, [labels[at] for at in cells], shape.cases[cells].tolist(), *bounds[:, cells].tolist())
+        lower, best, upper, *ends = bounds[:, cells].tolist()
+        return Dots(title, [labels[at] for at in cells], shape.cases[cells].tolist(), lower, best, upper, ends)
     cuts = np.clip(attribute.cut_points, -1e300, 1e300)
     least, most = attribute.extent or cuts[[0, -1]]
     tail = (cuts[-1] - cuts[0]) / 8 or np.inf  # a few far values must not squeeze the rest
@@ -100,8 +111,8 @@ def _panel(shape: Shape, most_states: int) -> Curve | Dots:
     reached = np.interp(bar_edges, edges, np.append(0, shape.cases[: shape.curve_cells].cumsum()))
     reached[0] = 0
     x = [edges[0], *(edges[:-1] / 2 + edges[1:] / 2).tolist(), edges[-1]]
-    lower, best, upper = np.pad(bounds[:, : shape.curve_cells], ((0, 0), (1, 1)), "edge").tolist()
-    return Curve(shape.axis.title, x, lower, best, upper, bar_edges.tolist(), np.diff(reached).tolist())
+    lower, best, upper, *ends = np.pad(bounds[:, : shape.curve_cells], ((0, 0), (1, 1)), "edge").tolist()
+    return Curve(shape.axis.title, x, lower, best, upper, bar_edges.tolist(), np.diff(reached).tolist(), ends)
 
 
 def _heat_map(pair: Interaction) -> HeatMap:

@@ -14,6 +14,7 @@ from ..options import DecisionOptions, Propagation
 from ..variables import Cases, Schema
 from .counts import Counts
 from .effects import CaseStates, Effect, States
+from .sampling import SamplingRanges
 from .terms import Intervals, Terms, row_starts, weighted_logs
 
 
@@ -34,6 +35,8 @@ class Scorecard:
     terms: Terms
     is_calibrated: bool = True
     pair_cases: Mapping[int, Floats] = field(default_factory=dict)  # by effect: the training cases in each cell
+    population: tuple[float, ...] = ()  # the classes' shares where it was recalibrated for
+    sampling: SamplingRanges | None = None
     gap_bias: float | None = None
     settled: Collection[int] = ()
     _narrowed: dict[float, "Scorecard"] = field(default_factory=dict, init=False)
@@ -59,6 +62,12 @@ class Scorecard:
             self._narrowed.clear()
             narrowed = self._narrowed[gap_bias] = replace(self, gap_bias=gap_bias)
         return narrowed
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        """The classes' shares in the population that its risks are for."""
+        sizes = self.counts.classes[:-1]
+        return self.population or tuple((sizes / sizes.sum()).tolist())
 
     @cached_property
     def training_gaps(self) -> dict[str, int]:

@@ -1,9 +1,9 @@
 """The choices of a run and the results that follow from them."""
 
-from .asking import NEEDS_DATA, ask, caught_up, decided_anew
+from .asking import NEEDS_DATA, ask, caught_up, decided_anew, with_case_file, with_stability
 from .case_sheet import case_sheet
-from .daily_use import with_usage
-from .following import due_follow_ups, follow_up, is_quick, is_quick_to_validate
+from .daily_use import recalibrated_model, recalibration_of, with_usage
+from .following import by_subgroups, due_follow_ups, follow_up, is_quick, is_quick_to_validate
 from .guessing import with_guesses, with_target
 from .horizon_preview import HorizonPreview, usual_status
 from .log import check_log_name, keeping_history, write_log
@@ -11,6 +11,7 @@ from .other_data import held_to_outline, with_data
 from .presenting import (
     description_of,
     figures_of,
+    file_check,
     final_verdict,
     headline_of,
     result_blocks,
@@ -37,6 +38,7 @@ from .run import Session
 from .runs import (
     MOST_COMPARED,
     comparison_of,
+    find_run,
     is_of_other_data,
     renamed,
     restored,
@@ -44,4 +46,5 @@ from .runs import (
     runs_figures,
     runs_grid,
     runs_report,
+    without_runs,
 )

@@ -7,13 +7,23 @@ import numpy as np
 from ..answers import Answer
 from ..choices import CaseFile, Experiment, HeldOut, Question, Screening, TypedCase, Unlabelled
 from ..errors import Action, Note, Remedy, RocError
+from ..models.families import adaptable_family_of
 from ..options import FIRST_COPY, DecisionOptions, FoldOptions
 from ..phrases import named, quoted
 from ..progress import Progress, silent
 from ..readers.reading import held_or_at
 from ..tables import normalized
-from ..variables import Matched, Schema, match, match_prepared, match_typed
-from .following import can_follow, follow_up, still_valid
+from ..variables import (
+    Matched,
+    Schema,
+    Source,
+    compared_with_training,
+    match_new_file,
+    match_prepared,
+    match_typed,
+    recalled,
+)
+from .following import can_follow_again, follow_up, still_valid
 from .names import with_positive_spelled_as_in
 from .result import Result
 from .run import Session
@@ -29,6 +39,7 @@ def ask(session: Session, question: Question, progress: Progress = silent) -> Se
     session = session.ready(progress) if isinstance(question.subject, Experiment) else session.learned(progress)
     result = Result(question, _judged(_answer(session, question, progress)))
     result = replace(result, checksums=session.checksums_of(result.files, progress))
+    result = replace(result, is_of_own_data=session.is_tried_on_own_data(result))
     result = replace(result, findings=still_valid(session, result, session.results))
     kept = (other for other in session.results if (other.question, other.checksums) != (question, result.checksums))
     waiting = tuple(other for other in session.waiting if other.question != question)
@@ -37,22 +48,51 @@ def ask(session: Session, question: Question, progress: Progress = silent) -> Se
 
 def caught_up(session: Session, progress: Progress = silent) -> Session:
     """Returns the session with its waiting questions and their follow-ups answered."""
+    if session.choices.stability and session.stability is None:
+        session = with_stability(session, progress=progress)
     for question, follow_ups in session.waiting:
         if session.model:
             deciding = with_positive_spelled_as_in(session.model.schema.classes, question.deciding)
             question = replace(question, deciding=deciding)
         session = ask(replace(session, waiting=session.waiting[1:]), question, progress)
         for name in follow_ups:
-            if name not in (result := session.results[-1]).findings and can_follow(session, result, name):
+            if name not in (result := session.results[-1]).findings and can_follow_again(session, result, name):
                 session = follow_up(session, result, name, progress)
     return session
+
+
+def with_stability(session: Session, workers: int | None = None, progress: Progress = silent) -> Session:
+    session = session.learned(progress)
+    family = adaptable_family_of(session.model)
+    if session.training is None:
+        raise RocError("Stability needs the training data, which a saved classifier does not hold.")
+    stability = family.stability(session.model, session.training, session.choices, workers, progress)
+    return replace(session.choose(stability=True), stability=stability)
+
+
+def with_case_file(session: Session, file: CaseFile, progress: Progress = silent) -> Session:
+    """Chooses a file, with those steps of an earlier one from the same source that suit it."""
+    session = session.learned(progress)
+    assert session.model is not None
+    schema = session.model.schema.with_source(latest_source(session))
+    if schema.sources:
+        table = schema.read(held_or_at(file.path, session.held, progress), file.reading, progress)
+        mending, notes = recalled(schema, table, schema.sources, file.mending)
+        file = replace(file, **vars(mending), ignore_saved_steps=bool(session.model.schema.sources))
+        session = session.noting(*notes)
+    return session.choose(case_file=file)
+
+
+def latest_source(session: Session) -> Source | None:
+    sources = (result.cases.matched.source for result in reversed(session.results) if result.cases)
+    return next(filter(None, sources), None)
 
 
 def decided_anew(session: Session, result: Result, deciding: DecisionOptions, progress: Progress = silent) -> Session:
     """Returns the session with `deciding` chosen, and this result decided by it instead."""
     question = replace(result.question, deciding=deciding)
     answer = result.answer.decided_by(deciding, progress) or _answer(session, question, progress)
-    anew = Result(question, _judged(answer), result.checksums)
+    anew = replace(result, question=question, answer=_judged(answer))
     anew = replace(anew, findings=still_valid(session, anew, [result]))
     kept = (other for other in session.results if other is not result and other.question != question)
     return with_run(replace(session, results=(*kept, anew)).choose(deciding=deciding), anew)
@@ -75,7 +115,7 @@ def _answer(session: Session, question: Question, progress: Progress) -> Answer:
     assert session.learning is not None
     if isinstance(subject, Screening):
         return session.learning.screened(question.deciding, progress)
-    model = session.learning.model
+    model = session.model_in_use
     return session.family.answer(model, _cases(session, model.schema, subject, progress), question.deciding, progress)
 
 
@@ -89,14 +129,14 @@ def _cases(
         if session.is_own_data(table):
             text = "These are the training cases, so their score flatters. Cross-validation gives a fair one."
             table = table.noting(Note(text, warning=True))
-        matched = match(schema.with_missing(subject.missing), table, subject.mapping, progress)
+        schema, may_recall = schema.with_missing(subject.missing), not subject.ignore_saved_steps
+        matched = match_new_file(schema, table, subject.mending, may_recall, progress)
         return _with_time_and_groups(session, _offering_to_learn_without(session, matched))
     if isinstance(subject, HeldOut):
         if session.definition is None or session.definition.held_out is None:
             raise RocError("No rows are held out. Choose them by a condition first.")
-        return _with_time_and_groups(
-            session, match_prepared(schema, session.definition.held_out, {}, progress=progress)
-        )
+        matched = match_prepared(schema, session.definition.held_out, {}, progress=progress)
+        return _with_time_and_groups(session, compared_with_training(matched, can_be_mended=False))
     if session.definition is None or schema.class_variable is None:
         raise RocError("There is no training file with a class column to take the cases from.")
     column = session.definition.table.column(schema.class_variable.name)

@@ -36,7 +36,11 @@ def case_sheet(session: Session, name: str = "") -> list[Block]:
     given = {model.schema.field(name).name for name, text in case.values.items() if text}
     unknown = [attribute.title for attribute in model.schema.fields if attribute.name not in given]
     outcome = model.schema.class_variable
-    about = [session.choices.note, model.usage.in_a_line() if model.usage else ""]
+    about = [
+        session.choices.note,
+        *session.family.describe(model).adaptations,
+        model.usage.in_a_line() if model.usage else "",
+    ]
     about.append(f"From {session.choices.source.name}, on {datetime.now():%Y-%m-%d at %H:%M}, by RoC {__version__}.")
     return [
         Heading(f"{name or 'One case'}: {outcome.title if outcome else 'is it normal?'}", 1),

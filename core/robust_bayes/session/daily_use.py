@@ -6,17 +6,19 @@ from typing import Any
 from ..choices import Question
 from ..decisions import cost_matrix
 from ..errors import checked
-from ..evaluation import Usage, Validated, Validation
+from ..evaluation import Recalibrated, Usage, Validated, Validation
+from ..models.families import adaptable_family_of
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress, silent
-from .asking import ask, decided_anew
+from .asking import ask, decided_anew, latest_source
 from .following import can_validate
 from .run import Session
 
 
 def with_usage(session: Session, deciding: DecisionOptions, may_validate: bool, progress: Progress = silent) -> Any:
-    """Returns the model with this rule, the user's note, and the latest (or a default) cross-validation."""
-    model: Any = session.model
+    """Returns the model with this rule, the user's note, the latest file's mending, and a cross-validation."""
+    model = session.model_in_use
+    model = replace(model, schema=model.schema.with_source(latest_source(session)))
     if not session.classifies:
         return model
     cost_matrix(deciding, model.schema.classes)  # refuses a rule for other classes
@@ -32,3 +34,15 @@ def with_usage(session: Session, deciding: DecisionOptions, may_validate: bool, 
     elif model.usage:
         validated = model.usage.validated_under(usage.deciding)
     return replace(model, usage=usage._replace(validated=validated))
+
+
+def recalibration_of(session: Session) -> Recalibrated | None:
+    """The latest recalibration that was worked out."""
+    findings = (finding for result in reversed(session.results) for finding in result.findings.values())
+    return next((finding for finding in findings if isinstance(finding, Recalibrated)), None)
+
+
+def recalibrated_model(session: Session) -> Any:
+    found = checked(Recalibrated, recalibration_of(session))
+    model = adaptable_family_of(session.model).recalibrated(session.model_in_use, found)
+    return replace(model, usage=model.usage._replace(note=session.choices.note or model.usage.note))

@@ -29,10 +29,27 @@ def follow_up(session: Session, result: Result, name: str, progress: Progress = 
     return replace(session, results=tuple(extended if other is result else other for other in session.results))
 
 
+def by_subgroups(session: Session, result: Result, columns: tuple[str, ...], progress: Progress = silent) -> Session:
+    """Returns the session with these columns chosen, and with the result's performance by them, or by none."""
+    session = session.choose(subgroups=columns)
+    if columns:
+        return follow_up(session, result, "subgroups", progress)
+    bare = replace(result, findings={name: found for name, found in result.findings.items() if name != "subgroups"})
+    return replace(session, results=tuple(bare if other is result else other for other in session.results))
+
+
 def can_follow(session: Session, result: Result, name: str) -> bool:
-    """Whether a follow-up that a project names is possible on this data."""
     follow_up = session.family.follow_ups.get(name)
     return follow_up is not None and (result.is_scored or not follow_up.needs_classes)
+
+
+def can_follow_again(session: Session, result: Result, name: str) -> bool:
+    """Whether a follow-up that a project names is possible on this data, with the columns now chosen."""
+    if not can_follow(session, result, name):
+        return False
+    option = session.family.follow_ups[name].is_asked_by
+    columns = getattr(session.choices, option) if option else None
+    return columns is None or bool(columns and result.cases and all(map(result.cases.matched.table.find, columns)))
 
 
 def is_quick_to_validate(session: Session) -> bool:
@@ -83,7 +100,7 @@ def for_a_report(session: Session, progress: Progress = silent) -> Session:
     for at in range(len(session.results)):
         for name, due in due_follow_ups(session, session.results[at]).items():
             result = session.results[at]
-            if not (name in result.findings or due.relearns) and is_quick(session, result, due):
+            if not (name in result.findings or due.relearns or due.is_on_request) and is_quick(session, result, due):
                 session = follow_up(session, result, name, progress)
     return session
 

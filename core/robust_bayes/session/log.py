@@ -69,6 +69,7 @@ def log_blocks(session: Session) -> list[Block]:
     blocks += _section("Methods", [methods_paragraph(session), *validation_methods(session)])
     blocks += _section("The cases and their gaps", [*flow_of_cases(session), *described.statistics_report()])
     blocks += [*_section("The model", model), *_results(session)]
+    blocks += _section("Stability", session.stability.report() if session.stability else [])
     blocks += _section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
     blocks += _section("For the authors to add", [FOR_THE_AUTHORS] if session.classifies else [])
     blocks += [*references_in(blocks), *_settings(session), *_commands(session)]

@@ -107,7 +107,7 @@ class ClassMoves(NamedTuple):
         is_still_default = deciding.positive is None and (len(self.after) != 2 or successor == self.after[1])
         costs = {}
         if self.is_one_to_one and deciding.classes_in_costs <= set(self.before):
-            costs = {self.successors[decided]: self._renamed(row) for decided, row in deciding.costs.items()}
+            costs = {self.successors[decided]: self.renamed(row) for decided, row in deciding.costs.items()}
         threshold = deciding.threshold if successor and len(self.after) == 2 else None
         return replace(deciding, positive=None if is_still_default else successor, threshold=threshold, costs=costs)
 
@@ -115,10 +115,10 @@ class ClassMoves(NamedTuple):
         """Renames the priors' classes. After a merge or split they stay, and learning reports the mismatch."""
         if not self.is_one_to_one:
             return priors
-        conditionals = {name: self._renamed(rows) for name, rows in priors.conditionals.items()}
-        return replace(priors, classes=self._renamed(priors.classes), conditionals=conditionals)
+        conditionals = {name: self.renamed(rows) for name, rows in priors.conditionals.items()}
+        return replace(priors, classes=self.renamed(priors.classes), conditionals=conditionals)
 
-    def _renamed(self, by_class: Mapping[str, Value]) -> dict[str, Value]:
+    def renamed(self, by_class: Mapping[str, Value]) -> dict[str, Value]:
         return {self.successors.get(name, name): value for name, value in by_class.items()}
 
     def notes_on(self, role: str, name: str) -> list[Note]:

@@ -9,7 +9,7 @@ from ..evaluation import class_of_interest
 from ..models.family import Description
 from ..options import FoldOptions
 from ..phrases import counted, percent, quoted, shortened
-from ..reports import Block, Chart, Facts, Grid, Heading, Panels, Paragraph
+from ..reports import Block, Chart, Facts, Grid, Heading, Panels, Paragraph, cohorts_report, shift_in_a_sentence
 from .case_sheet import case_facts
 from .methods import methods_paragraph
 from .result import Result
@@ -72,7 +72,7 @@ def final_verdict(session: Session) -> Verdict:
 def result_title(result: Result) -> str:
     match result.question.subject:
         case CaseFile(path):
-            return f"Predictions for {Path(path).name}"
+            return f"{'External validation on' if result.is_external else 'Predictions for'} {Path(path).name}"
         case TypedCase():
             return "Prediction for a typed case"
         case HeldOut():
@@ -93,11 +93,22 @@ def result_blocks(session: Session, result: Result) -> list[Block]:
         case = Grid("Case", ("Attribute", "Value"), known, 2) if known else Paragraph("Nothing is known of the case.")
         blocks = [case, *typed.report]
     else:
-        blocks = [*paragraph_of(verdict_of(session, result)), *result.answer.report()]
+        blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result), *result.answer.report()]
     for name, follow_up in session.family.follow_ups.items():
         if name in result.findings:
             blocks += [Heading(follow_up.heading, 3), *result.findings[name].report()]
     return blocks
+
+
+def file_check(result: Result, in_any_case: bool = False) -> list[Block]:
+    """The file beside the training data: for a validation, or where something is off."""
+    matched = result.cases.matched if result.cases else None
+    if not (matched and matched.shift and (in_any_case or matched.is_scored or matched.shift.differing)):
+        return []
+    return [
+        Paragraph(shift_in_a_sentence(matched.shift)),
+        *cohorts_report(matched.schema, matched.shift, matched.source),
+    ]
 
 
 def paragraph_of(verdict: Verdict) -> list[Block]:
@@ -140,15 +151,18 @@ def summary_blocks(session: Session) -> list[Block]:
 def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool = False) -> Json:
     """The model and the last result, with the reasons for some of its cases."""
     figures = description_of(session, with_cases).figures | (session.learning.figures() if session.learning else {})
+    figures |= session.stability.figures() if session.stability else {}
     if not session.results:
         return {"cases": figures["training"]["cases"]} | figures
     result = session.results[-1]
     explained = [0] if isinstance(result.question.subject, TypedCase) else explained
     for finding in (*result.findings.values(), result.answer):
         more = finding.figures()
-        if "follow_up" in more:  # the training cases' part and the scored ones' share a key
-            figures["follow_up"] |= more["follow_up"]
+        for key in figures.keys() & more.keys() & {"follow_up", "recalibration"}:  # these have a part in both
+            figures[key] |= more[key]
         figures = more | figures
+    if result.cases and (shift := result.cases.matched.shift):
+        figures["shift"] = shift.figures()
     if verdict := verdict_of(session, result).text:
         figures["verdict"] = verdict
     return figures | (result.cases.case_figures(explained) if result.cases and explained else {})

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import storage
-from ..answers import Measured
+from ..answers import Measured, Pairing
 from ..choices import CaseFile, Choices, Question
 from ..errors import Action, Note, Remedy, RocError
 from ..models.families import FAMILIES
@@ -170,6 +170,7 @@ def _document(project: Project, files: Sequence[FileV1]) -> ProjectV2:
             {key: (float(low), float(high)) for key, (low, high) in run.measured.intervals.items()},
             storage.plain(run.measured.curves),
             run.measured.positive,
+            (pairing.cases, tuple(pairing.influences)) if (pairing := run.measured.pairing) else None,
         )
         for run in session.runs
     )
@@ -282,7 +283,9 @@ def _session(archive: Archive, places: Mapping[str, Path]) -> Session:
             choices(run.choices),
             storage.question_from(run.question).with_paths(local),
             run.data,
-            Measured(run.values, run.intervals, run.curves, run.positive),
+            Measured(
+                run.values, run.intervals, run.curves, run.positive, Pairing(*run.pairing) if run.pairing else None
+            ),
             run.columns,
         )
         for run in saved.runs

@@ -20,6 +20,12 @@ class Result:
     answer: Answer
     checksums: Mapping[Path, str] = field(default_factory=dict)
     findings: Mapping[str, Finding] = field(default_factory=dict)
+    is_of_own_data: bool = False  # whether its file is the training file
+
+    @property
+    def is_external(self) -> bool:
+        """Whether it is a validation on another file."""
+        return isinstance(self.question.subject, CaseFile) and self.is_scored and not self.is_of_own_data
 
     @property
     def cases(self) -> CaseAnswers | None:

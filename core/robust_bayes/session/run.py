@@ -15,8 +15,8 @@ from typing import Any
 from ..arrays import total
 from ..choices import Choices
 from ..errors import Note, RocError
-from ..evaluation import class_of_interest, rarer_of_two
-from ..models.families import FAMILIES, load_model
+from ..evaluation import Stability, class_of_interest, rarer_of_two
+from ..models.families import FAMILIES, adaptable_family_of, load_model
 from ..models.family import ClassifierFamily, DetectorFamily, Family, Learned, Model
 from ..options import DecisionOptions
 from ..phrases import quoted
@@ -54,6 +54,7 @@ class Session:
     definition: Definition | None = None
     training: Training | None = None
     learning: Learned[Model] | None = None
+    stability: Stability | None = None
     results: tuple[Result, ...] = ()
     superseded: tuple[Superseded, ...] = ()
     checksums: Mapping[Path, str] = field(default_factory=dict)
@@ -70,7 +71,13 @@ class Session:
             if any(getattr(choices, name) != getattr(self.choices, name) for name in names):
                 stale: dict[str, Any] = {result: None for _, result in _STAGES[index:]}
                 former = self._as_former_class() if "definition" in stale else self.former_class
-                return replace(self, choices=choices, results=(), waiting=(), former_class=former, **stale)
+                if self.choices.stability and (
+                    self.stability or self.learning
+                ):  # it is too slow to follow every change
+                    choices = replace(choices, stability=False)
+                return replace(
+                    self, choices=choices, stability=None, results=(), waiting=(), former_class=former, **stale
+                )
         return self if choices == self.choices else replace(self, choices=choices)
 
     def _as_former_class(self) -> FormerClass | None:
@@ -119,6 +126,12 @@ class Session:
     @property
     def model(self) -> Model | None:
         return self.learning.model if self.learning else None
+
+    @property
+    def model_in_use(self) -> Any:
+        """The model with its ranges for other samples, if those were worked out."""
+        model = self.model
+        return adaptable_family_of(model).with_stability(model, self.stability) if self.stability else model
 
     @property
     def family(self) -> Family[Any]:
@@ -194,6 +207,9 @@ class Session:
             notes = moves.notes_on("target", old_target) if old_target else []
         target = moves.successors.get(old_target) if old_target else choices.target
         choices = replace(choices, deciding=deciding, target=target, priors=moves.priors(choices.priors))
+        choices = replace(
+            choices, prevalence=moves.renamed(choices.prevalence) if moves.is_one_to_one else choices.prevalence
+        )
         waiting = tuple(each.under(moves.rule(each.question.deciding)) for each in self.waiting)
         return replace(self, choices=choices, waiting=waiting, former_class=None).noting(*notes)
 
@@ -210,7 +226,10 @@ class Session:
             return self
         if self.choices.model_path is not None:
             file = File.held_or_at(Path(self.choices.model_path), self.held)
-            return replace(self, learning=Learned(load_model(file), ()), checksums=self.checksums_of([file], progress))
+            model = load_model(file)
+            if self.choices.prevalence:
+                model = adaptable_family_of(model).at_prevalence(model, self.choices.prevalence)
+            return replace(self, learning=Learned(model, ()), checksums=self.checksums_of([file], progress))
         session = self.ready(progress)
         assert session.training is not None
         return replace(session, learning=self.family.learn(session.training, session.choices, progress))

@@ -1,6 +1,6 @@
 """The validations of a session, kept side by side: naming, comparing and restoring them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from pathlib import Path
@@ -10,11 +10,11 @@ from ..answers import Json, Measured
 from ..choices import CaseFile, Experiment, HeldOut, Screening
 from ..declaring import Options, changed, options_of
 from ..errors import RocError
-from ..evaluation import MEASURES
+from ..evaluation import MEASURES, paired_interval
 from ..models.families import FAMILIES
 from ..options import FoldOptions
 from ..phrases import named, number_text, quoted, shortened, with_interval
-from ..reports import Block, Grid, Line, Panel, Panels
+from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ..tables import normalized
 from .other_data import ignoring
 from .result import Asked, Result, Run
@@ -109,6 +109,30 @@ def renamed(session: Session, run: Run, name: str) -> Session:
     return replace(session, runs=tuple(each._replace(name=name) if each is run else each for each in session.runs))
 
 
+def without_runs(session: Session, runs: Sequence[Run]) -> Session:
+    numbers = {run.number for run in runs}
+    return replace(session, runs=tuple(each for each in session.runs if each.number not in numbers))
+
+
+def auc_difference(first: Run, run: Run) -> tuple[float, tuple[float, float]] | None:
+    """The run's AUC less the first's, with its paired interval, if both were tried on the same cases."""
+    aucs = first.measured.values.get("auc"), run.measured.values.get("auc")
+    if aucs[0] is None or aucs[1] is None or first is run or first.data[-1:] != run.data[-1:]:
+        return None
+    interval = paired_interval(aucs[1] - aucs[0], first.measured.pairing, run.measured.pairing)
+    return (aucs[1] - aucs[0], interval) if interval else None
+
+
+def _differences_in_auc(runs: Sequence[Run]) -> Iterator[str]:
+    for run in runs[1:]:
+        if (found := auc_difference(runs[0], run)) is None:
+            if run.measured.pairing and runs[0].measured.pairing:
+                yield f"{run.title} and {runs[0].title} were tried on different cases, so they cannot be paired."
+            continue
+        how = "higher" if found[1][0] > 0 else "lower" if found[1][1] < 0 else "not clearly different"
+        yield f"Against {runs[0].title}, the AUC of {run.title} is {how}: {with_interval(*found, '+.3f')}, paired."
+
+
 def restored(session: Session, run: Run) -> Session:
     """Applies a run's choices to the current data, ignoring columns that the run's data lacked."""
     now = session.choices
@@ -141,10 +165,11 @@ def settings_of(run: Run) -> dict[Setting, str]:
             by_column[key] = f"{by_column[key]}; {value_text(value)}" if key in by_column else value_text(value)
     trial = {"Class of interest": run.measured.positive or ""}
     match subject:
-        case CaseFile(path, reading, mapping, missing):
+        case CaseFile(path, reading, mapping, missing, convert, recode):
             trial["Tried on"] = Path(path).name
             trial |= {f"Its {option.title.lower()}": value_text(value) for option, value in changed(reading)}
             trial |= {"Its columns": value_text(mapping), "Its missing codes": value_text(missing)}
+            trial |= {"Its conversions": value_text(convert), "Its recodings": value_text(recode)}
         case FoldOptions() | Experiment():
             folds = subject.options if isinstance(subject, Experiment) else subject
             trial["Tried on"] = f"{folds.repeats} × {folds.folds} folds, seed {folds.seed}"
@@ -215,7 +240,8 @@ def comparison_of(runs: Sequence[Run]) -> list[Block]:
         lines = [Line(title, *run.measured.curves.get(key, ((), ()))) for title, run in zip(titles, runs, strict=True)]
         if any(line.x for line in lines):
             panels.append(Panel(*frame, lines, []))
-    blocks: list[Block] = [Panels("The runs' curves, each for its class of interest", panels)] if panels else []
+    blocks: list[Block] = list(map(Paragraph, _differences_in_auc(runs)))
+    blocks += [Panels("The runs' curves, each for its class of interest", panels)] if panels else []
     differing = [(str(setting), *(shortened(text, 60) for text in row)) for setting, row in differences(runs).items()]
     if differing:
         blocks.append(Grid("What differed", ("Setting", *titles), differing, len(runs) + 1))
@@ -232,11 +258,16 @@ def runs_figures(runs: Sequence[Run]) -> list[Json]:
     """`settings` and `measures` are as a report shows them. `values` and `intervals` are the numbers, by key."""
 
     def figures(run: Run) -> Json:
-        values, intervals, _, positive = run.measured
+        values, intervals, _, positive, _ = run.measured
         measures = {_MEASURES[key][0]: _measure_text(run, key) for key in values if key in _MEASURES}
         measures |= {"Class of interest": positive} if positive is not None else {}
         settings = {str(setting): text for setting, text in settings_of(run).items()}
         shown = {"number": run.number, "name": run.title, "settings": settings, "measures": measures}
-        return shown | {"values": dict(values), "intervals": dict(intervals)}
+        paired = ((other, auc_difference(other, run)) for other in reversed(runs[: runs.index(run)]))
+        against = next(
+            ({"against": other.number, "value": found[0], "interval": found[1]} for other, found in paired if found),
+            None,
+        )
+        return shown | {"values": dict(values), "intervals": dict(intervals), "auc_difference": against}
 
     return list(map(figures, runs))

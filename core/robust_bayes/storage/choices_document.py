@@ -9,7 +9,7 @@ from ..choices import CaseFile, Choices, Experiment, HeldOut, Question, Screenin
 from ..errors import RocError
 from ..options import DecisionOptions, FoldOptions
 from ..phrases import quoted
-from .documents import Document, as_type, parse_json, require
+from .documents import Document, Number, as_type, parse_json, require
 
 T = TypeVar("T")
 Group = dict[str, Any]
@@ -43,6 +43,10 @@ class ChoicesV2(Document, frozen=True):
     reference_until: str | None = None
     drop_unlabelled: bool = False
     tune: bool = False
+    prevalence: dict[str, Number] = msgspec.field(default_factory=dict)
+    stability: bool = False
+    subgroups: tuple[str, ...] = ()
+    slope: bool = False
     ignore_saved_rule: bool = False
     note: str = ""
     case_file: Group | None = None

@@ -88,6 +88,7 @@ class RunV2(Document, frozen=True):
     intervals: dict[str, tuple[Number, Number]]
     curves: dict[str, tuple[list[Share], list[Share]]]
     positive: str | None
+    pairing: tuple[str, tuple[Number, ...]] | None = None
 
 
 class BlockV1(Document, frozen=True):

@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from ..choices import Mending
+from ..errors import RocError
 from ..formulas import columns_in, parsed
 from ..limits import MAX_COLUMNS, MAX_STATES
 from ..options import ReadOptions
@@ -25,7 +27,9 @@ from ..variables import (
     Rename,
     Schema,
     Seconds,
+    Source,
     Step,
+    Summary,
     UnopenedForm,
     Variable,
     Where,
@@ -139,6 +143,7 @@ class VariableV3(VariableV1, frozen=True):
     unit: str = ""
     later_labels: dict[str, Text] = msgspec.field(default_factory=dict)
     shown_cuts: tuple[Number, ...] = ()
+    codes: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class CountByV3(Document, frozen=True, tag="count by", tag_field="step"):
@@ -228,6 +233,21 @@ class HorizonV3(Document, frozen=True):
     censored: tuple[Count, ...]
 
 
+class SummaryV3(Document, frozen=True):
+    counts: tuple[Annotated[float, msgspec.Meta(ge=0, le=1e18)], ...]
+    edges: tuple[Number, ...]
+    extent: tuple[Number, ...]
+    quartiles: tuple[Number, ...]
+
+
+class SourceV3(Document, frozen=True):
+    name: str
+    columns: tuple[str, ...]
+    mapping: dict[str, str]
+    convert: dict[str, str]
+    recode: dict[str, dict[str, str]]
+
+
 class SchemaV3(Document, frozen=True):
     class_variable: VariableV3 | None
     attributes: tuple[VariableV3, ...]
@@ -236,6 +256,8 @@ class SchemaV3(Document, frozen=True):
     steps: tuple[AnyStepV3, ...]
     horizon: HorizonV3 | None = None
     weight: str | None = None
+    summaries: dict[str, SummaryV3] = msgspec.field(default_factory=dict)
+    sources: tuple[SourceV3, ...] = ()
 
 
 def schema_document(schema: Schema) -> SchemaV3:
@@ -243,7 +265,26 @@ def schema_document(schema: Schema) -> SchemaV3:
     class_variable = _variable_document(schema.class_variable) if schema.class_variable else None
     attributes, steps = tuple(map(_variable_document, schema.attributes)), tuple(map(_step_document, schema.steps))
     horizon = _horizon_document(schema.horizon) if schema.horizon else None
-    return SchemaV3(class_variable, attributes, schema.columns, reading, steps, horizon, schema.weight)
+    summaries = {
+        each.name: SummaryV3(*found) for each in schema.variables if (found := schema.summaries.get(each.name))
+    }
+    sources = tuple(
+        SourceV3(name, columns, **msgspec.to_builtins(mending)) for name, columns, mending in schema.sources
+    )
+    return SchemaV3(
+        class_variable, attributes, schema.columns, reading, steps, horizon, schema.weight, summaries, sources
+    )
+
+
+def _summary_from(saved: SummaryV3, variable: Variable | None, is_class: bool) -> Summary:
+    if variable is None:
+        raise RocError("it has a summary of a variable that does not exist")
+    cells = variable.size if is_class else len(saved.edges) + 1 if variable.is_continuous else len(variable.labels)
+    fits = len(saved.counts) == cells + 2 and len(saved.extent) in (0, 2) and len(saved.quartiles) in (0, 3)
+    require(
+        fits and list(saved.edges) == sorted(saved.edges), f"the summary of {quoted(variable.name)} does not fit it"
+    )
+    return Summary(*msgspec.structs.astuple(saved))
 
 
 def _horizon_document(horizon: Horizon) -> HorizonV3:
@@ -272,7 +313,12 @@ def _variable_document(variable: Variable) -> VariableV3:
     codes = variable.matching
     matching = MatchingV2(codes.missing, codes.not_missing, codes.exact, codes.zeros, codes.unit)
     fields = {name: getattr(variable, name) for name in VariableV3.__struct_fields__}
-    fields.update(matching=matching, keys=dict(variable.keys), later_labels=dict(variable.later_labels))
+    fields.update(
+        matching=matching,
+        keys=dict(variable.keys),
+        later_labels=dict(variable.later_labels),
+        codes=dict(variable.codes),
+    )
     return VariableV3(**fields)
 
 
@@ -305,7 +351,16 @@ def schema_from(saved: SchemaV3) -> Schema:
         steps=tuple(map(_step_from, saved.steps)),
         horizon=_horizon_from(saved.horizon) if saved.horizon else None,
         weight=saved.weight,
+        sources=tuple(
+            Source(each.name, each.columns, Mending(each.mapping, each.convert, each.recode)) for each in saved.sources
+        ),
     )
+    by_name = {variable.name: variable for variable in schema.variables}
+    summaries = {
+        name: _summary_from(summary, by_name.get(name), by_name.get(name) is schema.class_variable)
+        for name, summary in saved.summaries.items()
+    }
+    schema = replace(schema, summaries=summaries)
     require(not schema.horizon or schema.horizon.outcome.states == schema.classes, "its classes are not its event's")
     names = [normalized(variable.name) for variable in schema.variables]
     require(0 < len(schema.attributes) <= MAX_COLUMNS, "it has no attributes, or too many")

@@ -7,17 +7,21 @@ from .entries import Entries, typed_key
 from .equivalents import in_spelling_of
 from .follow_up import Followed
 from .formula_steps import Derive, Formula, Read, Where
-from .groups import groups_of, names_subjects
+from .groups import groups_of, names_subjects, subgroups_by
 from .horizon import UNITS_A_YEAR, Horizon, censored_states, states_named
 from .kinds import stray_words
 from .matching import Matched, match, match_prepared, match_typed
+from .mending import mended, recalled, steps_in_words, variables_by_column
+from .new_files import compared_with_training, match_new_file
 from .observed_risk import ObservedRisk, pseudo_outcomes
 from .outcome import ends_in_an_event, holds_times, horizon_of, weighed
 from .profiling import Profile
-from .schema import Schema
+from .schema import Schema, Source
 from .shaping import shaped
+from .shift import Compared, Shift
 from .states import BLANK_STATE, sort_key, values_of
 from .steps import CountBy, KeepRows, ListsOption, NumberIn, Rename, Seconds, Step, UnopenedForm, YearsUntil
+from .summaries import Summary
 from .timeline import Timeline, timeline_of
 from .training import Training, class_sizes, class_variable_of, code_attributes, prepare
 from .variable import Matching, Variable, places_of_states

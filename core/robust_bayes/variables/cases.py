@@ -272,7 +272,10 @@ def fit_cut_points(variable: Variable, cases: Cases, class_count: int) -> Variab
     coded = cases.columns[variable.name]
     if variable.is_cut_by_class:
         most = np.inf if variable.binning == "mdl" else MOST_ADAPTIVE_BINS
-        cuts = cut_points.mdl(coded.numbers, coded.codes, cases.labels, class_count, most, cases.masses)
+        masses = cases.masses
+        if masses is not None and cases.sampling is not None:  # uneven weights would pass chance for a reason to cut
+            masses = masses * (cases.effective_total / cases.mass)
+        cuts = cut_points.mdl(coded.numbers, coded.codes, cases.labels, class_count, most, masses)
         if variable.binning == "mdl" or (len(cuts) + 1 >= ADAPTIVE_BINS and not variable.is_smooth):
             return variable.cut_at(cuts)
     weights = coded.text_masses

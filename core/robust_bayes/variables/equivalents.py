@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..phrases import number_text
+from ..errors import Note
+from ..phrases import listed, number_text, quoted
 from ..tables import Column, normalized, parse_number
 from .entries import typed_key
 from .variable import Variable
@@ -28,9 +29,26 @@ def _as_labels_of(variable: Variable, column: Column) -> Column:
         spellings = {text: codes[normalized(text)] for text in words if normalized(text) in codes}
         return column.respelled(spellings) if spellings else column
     if not labels:
-        return column
+        spellings = _labels_for_codes(variable, column)
+        return column.respelled(spellings) if spellings else column
     knows_labels = any(typed_key(label, variable.matching.exact) in variable.keys for label in labels.values())
     return column.respelled(labels if knows_labels else {label: code for code, label in labels.items()})
+
+
+def _labels_for_codes(variable: Variable, column: Column) -> dict[str, str]:
+    """If the training file declared codes for its labels, and this column has those codes and none of the labels."""
+    if not variable.codes or column.declared.labels or len(column.texts) > len(variable.codes) + _FEW_TEXTS:
+        return {}
+    keys = {text: typed_key(text, variable.matching.exact) for text in column.texts.to_pylist()}
+    if any(key in variable.keys for key in keys.values()):
+        return {}
+    return {text: variable.codes[key] for text, key in keys.items() if key in variable.codes}
+
+
+def code_notes(variable: Variable, column: Column) -> list[Note]:
+    pairs = [f"{code} as {quoted(label)}" for code, label in sorted(_labels_for_codes(variable, column).items())]
+    text = f"{quoted(column.name)} holds codes, which are read as the training file declared them: {listed(pairs, 6)}."
+    return [Note(text, kind="declared codes", subject=variable.name)] if pairs else []
 
 
 def _as_truths_of(variable: Variable, column: Column) -> Column:

@@ -7,8 +7,12 @@ import numpy as np
 from ..arrays import Ints, narrow
 from ..errors import Note
 from ..phrases import counted, quoted
+from ..tables import Column
+from .cut_points import equal_frequency
 from .entries import Entries
 from .kinds import AGE_WORDS, IDENTIFIER_WORDS, holds_dates, words_of_name
+from .states import values_of
+from .variable import Matching, Variable, bin_labels
 
 _SUBJECT_WORDS = frozenset(
     {"patient", "subject", "participant", "respondent", "person", "animal", "student", "household", "customer"}
@@ -17,6 +21,7 @@ _SUBJECT_WORDS = frozenset(
 _NUMBER_WORDS = frozenset({"no", "nr", "num", "number", "code", "key", "name", "ref"})
 _FEWEST_NAMED, _FEWEST_UNNAMED = 8, 20  # subjects, by whether the column's name gives it away
 _FEWEST_REPEATS = 0.05  # as a share of the rows: fewer cannot move a result much
+_MOST_CODES = 60  # whole numbers with more values than this are measurements
 _NEARLY_ALL = 0.9
 _MOST_TEXTS_READ, _MOST_ROWS_READ = 20, 20_000
 
@@ -62,3 +67,27 @@ def _sharing_a_class(codes: Ints, classes: Ints) -> int:
         return 0
     order = np.argsort(codes, kind="stable")
     return int(np.count_nonzero((np.diff(codes[order]) == 0) & (np.diff(classes[order]) == 0)))
+
+
+def subgroups_by(column: Column, variable: Variable | None) -> tuple[list[str], Ints]:
+    """The labels of a column's subgroups, and each row's. Measurements go in thirds, and the gaps come last."""
+    entries = Entries(column, variable.matching if variable else Matching())
+    is_measured = variable.is_continuous if variable else not entries.words.any() and np.nansum(entries.numbers % 1) > 0
+    is_measured |= not entries.words.any() and entries.distinct_numbers(_MOST_CODES) > _MOST_CODES
+    if is_measured and entries.observed:
+        known = ~np.isnan(entries.numbers)
+        cuts = tuple(float(f"{cut:.3g}") for cut in equal_frequency(entries.numbers[known], column.counts[known], 3))
+        labels, by_text = (
+            list(bin_labels(tuple(sorted(set(cuts))))),
+            np.searchsorted(sorted(set(cuts)), entries.numbers),
+        )
+        by_text[~known] = len(labels)
+    else:
+        values = [value for value in values_of(entries) if value.spellings]
+        known_labels = {key: variable.labels[at] for key, at in variable.keys.items()} if variable else {}
+        by_key = {value.key: known_labels.get(value.key, value.label) for value in values}
+        labels = list(dict.fromkeys([*(variable.labels if variable else ()), *by_key.values()]))
+        places, recorded = {label: at for at, label in enumerate(labels)}, np.flatnonzero(~entries.gaps)
+        by_text = np.full(len(column.texts), len(labels))
+        by_text[recorded] = [places[by_key[key]] for key in entries.keys(recorded)]
+    return [*labels, "(missing)"], by_text[column.codes]

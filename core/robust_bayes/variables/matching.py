@@ -14,12 +14,13 @@ from ..tables import Column, Table, normalized
 from .cases import Cases, Coded
 from .counting import counted_by, declared_counts
 from .entries import Entries
-from .equivalents import in_spelling_of
+from .equivalents import code_notes, in_spelling_of
 from .formula_steps import Where
 from .groups import groups_of
 from .measurements import annotation_notes
-from .schema import Schema
+from .schema import Schema, Source
 from .scoring import scored
+from .shift import Shift
 from .steps import Derivation, needed_for, replayed, source_column
 from .timeline import Timeline, timeline_of
 from .variable import Matching, Variable
@@ -39,6 +40,8 @@ class Matched:
     notes: tuple[Note, ...] = ()
     timeline: Timeline | None = None
     mapping: Mapping[str, str] = field(default_factory=dict)
+    shift: Shift | None = None
+    source: Source | None = None  # if the file was mended
 
     @property
     def is_scored(self) -> bool:
@@ -125,6 +128,7 @@ def match_prepared(
         if column := columns.get(variable.name):
             is_class = variable is schema.class_variable
             variable = schema.horizon.status if is_class and schema.horizon else variable
+            notes += code_notes(variable, column)
             column = in_spelling_of(variable, column)
             entries = Entries(column, variable.matching)
             cells = Coded.of(column, variable, entries)

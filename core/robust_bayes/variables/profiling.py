@@ -64,6 +64,9 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
             values = [value._replace(label=column.declared.labels.get(value.key, value.label)) for value in values]
         labels, keys = states_of(values, settings, is_scale=guess.kind == "nominal" and not column.declared.states)
         variable = replace(variable, labels=labels, keys=keys, later_labels=later_labels(values, settings, keys))
+        if guess.kind == "nominal":
+            codes = {typed_key(code, False): label for code, label in column.declared.labels.items()}
+            variable = replace(variable, codes={key: label for key, label in codes.items() if key not in keys})
         notes += _state_notes(entries, values, variable, settings)
     elif guess.reason:
         is_mendable = guess.remedy is not None and guess.remedy.action == Action.DECLARE_MISSING

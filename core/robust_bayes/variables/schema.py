@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from ..choices import Mending
 from ..errors import RocError
 from ..options import ReadOptions
 from ..phrases import named, quoted
@@ -10,11 +12,21 @@ from ..progress import Progress, silent
 from ..readers.reading import Data, opened, read_table
 from ..readers.source import Expected
 from ..tables import Table, is_number, normalized
+from .cases import Cases
 from .definition import Definition
 from .formula_steps import Derive, Where, raw_fields
 from .horizon import Horizon
-from .steps import Step, needed_for
+from .steps import Rename, Step, needed_for
+from .summaries import Summary, summaries_of
 from .variable import Variable
+
+
+class Source(NamedTuple):
+    """A file that was mended, so that others with its columns can be mended alike."""
+
+    name: str
+    columns: tuple[str, ...]
+    mending: Mending
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +43,8 @@ class Schema:
     steps: tuple[Step, ...] = ()
     horizon: Horizon | None = None
     weight: str | None = None
+    summaries: Mapping[str, Summary] = field(default_factory=dict)  # of the training data, by variable
+    sources: tuple[Source, ...] = ()  # the latest first
 
     @classmethod
     def of(
@@ -53,6 +67,21 @@ class Schema:
         """The columns that are read from a prepared table: the variables, the follow-up and the weight."""
         follow_up = self.horizon.columns if self.horizon else ()
         return (*(variable.name for variable in self.variables), *follow_up, *filter(None, [self.weight]))
+
+    def summarizing(self, cases: Cases) -> "Schema":
+        summaries = summaries_of(self.attributes, cases.weighted(None))
+        if self.class_variable and cases.classes is not None:
+            summaries[self.class_variable.name] = Summary(
+                (*cases.class_sizes(len(self.classes)).astype(float).tolist(), 0, 0)
+            )
+        return replace(self, summaries=summaries)
+
+    def with_source(self, source: Source | None) -> "Schema":
+        others = (each for each in self.sources if source and each.columns != source.columns)
+        return replace(self, sources=(source, *others)) if source else self
+
+    def renamed_from(self, name: str) -> str:
+        return next((step.column for step in self.steps if isinstance(step, Rename) and step.name == name), name)
 
     def source_of(self, name: str) -> str:
         """The training file's column that a variable is, or is made from."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Ints, in_threads, total
+from ..arrays import Floats, Ints, in_threads, total
 from ..errors import Action, Note, Remedy, RocError
 from ..limits import MAX_CLASSES, MAX_COUNT_CELLS
 from ..options import FIRST_COPY
@@ -29,13 +29,14 @@ _FEW_CLASS_CODES = 30
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """The cases to learn from."""
+    """The cases to learn from. A validation weighs its test cases by `class_weights`, to mimic another prevalence."""
 
     definition: Definition
     schema: Schema
     cases: Cases
     notes: tuple[Note, ...]
     pitfalls: tuple[Pitfall, ...] = field(default=(), kw_only=True)
+    class_weights: Floats | None = field(default=None, kw_only=True)
 
     @cached_property
     def class_sizes(self) -> Ints:
@@ -114,6 +115,7 @@ def prepare(
             text = f"{quoted(variable.name)} has {counted(bins, 'bin')}, not {variable.bins}: tied cut points merge."
             notes.append(Note(text, kind="tied cuts", subject=variable.name))
     schema = Schema.of(definition, class_variable, fitted, horizon, weight.name if weight else None)
+    schema = schema.summarizing(cases)
     pitfalls, offered = (
         pitfalls_of(definition, schema, cases.weighted(None)),
         [note.remedy for note in definition.findings],

@@ -40,6 +40,7 @@ class Variable:
     labels: tuple[str, ...] = ()
     keys: Mapping[str, int] = field(default_factory=dict)
     later_labels: Mapping[str, str] = field(default_factory=dict)  # by key, for renamed values that no case has yet
+    codes: Mapping[str, str] = field(default_factory=dict)  # the label that an SPSS or Stata file gave each code
     cut_points: tuple[float, ...] = ()
     shown_cuts: tuple[float, ...] = ()  # rounder numbers that cut the training cases alike
     binning: Binning | None = None

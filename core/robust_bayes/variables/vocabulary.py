@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..tables import normalized
 
@@ -85,15 +86,24 @@ def _agreement(label: str) -> int | None:
     return side * (1 if words & _SOMEWHAT else 3 if words & _STRONGLY else 2)
 
 
-def _band(label: str) -> float | None:
-    """Where a band such as "<=20", "20-50" or "$50,000+" lies."""
-    number = r"[$€£]?(\d[\d,]*(?:\.\d+)?)"
-    if match := re.fullmatch(rf"(?:[<≤]=?|under|below|less than) ?{number}\D*", normalized(label)):
-        return float(match[1].replace(",", "")) - 1e-9
-    match = re.fullmatch(
-        rf"(?:[>≥]=?|over|above) ?{number}\D*|{number} ?(?:\+|(?:-|–|to) ?{number})\D*", normalized(label)
-    )
-    return float((match[1] or match[2]).replace(",", "")) if match else None
+class Band(NamedTuple):
+    """A range of numbers, and whether it holds its ends."""
+
+    low: float
+    high: float
+    has_low: bool = True
+    has_high: bool = True
+
+
+def band_of(label: str) -> Band | None:
+    """The range that a label such as "<=20", "20-50" or "$50,000+" names."""
+    text, number = re.sub(r"[$€£]|(?<=\d),(?=\d{3})", "", normalized(label)), r" ?(\d+(?:\.\d+)?) ?"
+    if match := re.fullmatch(rf"(<=|≤|<|under|below|less than){number}\D*", text):
+        return Band(-math.inf, float(match[2]), has_high=match[1] in ("<=", "≤"))
+    if match := re.fullmatch(rf"(>=|≥|>|over|above){number}\D*", text):
+        return Band(float(match[2]), math.inf, has_low=match[1] in (">=", "≥"))
+    match = re.fullmatch(rf"{number}(?:\+|(?:-|–|to){number})\D*", text)
+    return Band(float(match[1]), float(match[2] or math.inf)) if match else None
 
 
 def in_natural_order(labels: Sequence[str]) -> Sequence[str]:
@@ -102,7 +112,10 @@ def in_natural_order(labels: Sequence[str]) -> Sequence[str]:
         return labels
     keys = [normalized(label).replace(" ", "_") for label in labels]
     steps = ({word: at for at, step in enumerate(scale.split("|")) for word in step.split()} for scale in _SCALES)
-    orders: list[Sequence[float | None]] = [list(map(_agreement, labels)), list(map(_band, labels))]
+    orders: list[Sequence[float | None]] = [
+        list(map(_agreement, labels)),
+        [band.low if (band := band_of(label)) else None for label in labels],
+    ]
     for ranks in (*orders, *([scale.get(key) for key in keys] for scale in steps)):
         known = [rank for rank in ranks if rank is not None]
         if len(set(known)) == len(known) >= max(3, len(labels) - 2):

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from robust_bayes.phrases import listed
-from robust_bayes.session import due_follow_ups, final_verdict, follow_up, summary_blocks
+from robust_bayes.phrases import listed, shortened
+from robust_bayes.session import due_follow_ups, final_verdict, follow_up, recalibration_of, summary_blocks
 
-from ...saving import REPORT, TEXT_LOG, save_log, save_model, save_project
+from ...saving import REPORT, TEXT_LOG, save_log, save_model, save_project, save_recalibrated
 from ...widgets.card import Card
 from ...widgets.controls import Text, button, label
 from ...widgets.layouts import caption, column, row
@@ -23,10 +23,12 @@ class FinishPage(ResultsPage):
         self._note = Text(self, "A line about it", example, lambda text: workspace.choose(note=text.strip()))
         self._note_caption = caption(self._note)
         self._model = Card(self, "", "", lambda: save_model(self, workspace))
+        self._recalibrated = Card(self, "Save it recalibrated…", "", lambda: save_recalibrated(self, workspace))
         self._saves = (
             Card(self, "Save a report…", "For Word, with tables and figures; or as a web page.", lambda: log(REPORT)),
             Card(self, "Save the project…", "A copy of the data, your choices and the runs.", self._save_project),
             self._model,
+            self._recalibrated,
             button(self, "Save the log…", lambda: log(TEXT_LOG)),
         )
         start_again = button(self, "Start again", self.opener.start_again)
@@ -60,6 +62,11 @@ class FinishPage(ResultsPage):
         self._model.setText(f"Save the {session.family.name}…")
         purpose = "With its rule, for new cases." if has_rule else "To judge new cases later."
         self._model.setAccessibleDescription(purpose)
+        found = recalibration_of(session)
+        self._recalibrated.setVisible(found is not None)
+        self._recalibrated.setAccessibleDescription(
+            f"For the site of {shortened(found.recalibration.source, 30)}." if found else ""
+        )
         self._note.show_value(session.choices.note)
         for control in (self._note_caption, self._note):
             control.setVisible(has_rule)

@@ -78,21 +78,22 @@ class OneCaseView(QWidget):
         about = f"Predicting {quoted(outcome.title)}." if outcome else ""
         about = f"The risk of {model.schema.horizon.words}." if model.schema.horizon else about
         self._about.setText(f"{about} {session.choices.note}".strip())
-        self._usage.setText(model.usage.in_a_line() if model.usage else "")
+        described = description_of(session)
+        self._usage.setText(" ".join([*described.adaptations, model.usage.in_a_line() if model.usage else ""]).strip())
         for line in (self._about, self._usage):
             line.setVisible(bool(line.text()))
         if model is not self._model:
             self._model = model
-            self.form.show_attributes(model.schema.fields, description_of(session).figures.get("weights", {}))
+            self.form.show_attributes(model.schema.fields, described.figures.get("weights", {}))
         self.form.show_values(session.choices.typed_case)
         self._answer()
 
     def _answer(self) -> None:
         session, question = self._workspace.current, self._question
         self._add.setEnabled(all(result.question != question for result in session.results))
-        if self._asked == (session.model, question) or session.model is None:
+        if self._asked == (session.model, session.stability, question) or session.model is None:
             return
-        self._asked, is_begun = (session.model, question), bool(self.form.values)
+        self._asked, is_begun = (session.model, session.stability, question), bool(self.form.values)
 
         def work(progress: Progress) -> tuple[list[Note], list[Block]]:
             try:

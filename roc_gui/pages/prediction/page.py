@@ -1,6 +1,5 @@
 """Step 6: put a question to the model, and see its answer."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from robust_bayes.answers import answers_sheet
-from robust_bayes.choices import Question, mended_deciding, mended_reading
+from robust_bayes.choices import Question, mended_deciding
 from robust_bayes.errors import Action, Remedy, RocError
 from robust_bayes.options import DecisionOptions, FoldOptions
 from robust_bayes.session import Result, Session, ask, due_follow_ups, is_quick_to_validate
@@ -19,10 +18,12 @@ from ...widgets.controls import Choice, button, label
 from ...widgets.layouts import caption, column, row
 from ...workspace import Step
 from ..base import ResultsPage
+from .new_site import NewSiteView
 from .one_case import OneCaseView
 from .results import ResultsView
 from .rule_bar import RuleBar
 from .runs import RunsView
+from .stability import StabilityView
 from .subjects import (
     ExperimentPanel,
     FilePanel,
@@ -33,7 +34,7 @@ from .subjects import (
     UnlabelledPanel,
 )
 
-_VIEWS = ("performance", "threshold", "cases", "one case", "gaps", "runs")
+_VIEWS = ("performance", "threshold", "cases", "one case", "gaps", "new site", "stability", "runs")
 _QUICK_SCREENING = 10_000  # cases
 
 
@@ -67,7 +68,9 @@ class PredictionPage(ResultsPage):
         self._invitation.setContentsMargins(60, 0, 60, 40)
         self.one_case, self._runs = OneCaseView(self, self.workspace), RunsView(self, self.workspace)
         self._runs.restoring.connect(lambda: self._tabs.setCurrentIndex(0))
-        body = column(None, self._results, self._invitation, self.one_case, self._runs)
+        self._new_site = NewSiteView(self, self.workspace, self.mend, self._ask)
+        self._stability = StabilityView(self, self.workspace)
+        body = column(None, self._results, self._invitation, self.one_case, self._runs, self._new_site, self._stability)
         self._tabs.setCurrentIndex(_VIEWS.index("one case") if session.is_loaded and not session.asked else 0)
         self._choose = button(self, "Choose a file to classify…", lambda: self._file.browse(self.take_file))
         self._export = button(self, "Export…", self._export_answers)
@@ -169,8 +172,12 @@ class PredictionPage(ResultsPage):
             self._decide_by(mended_deciding(self._deciding, remedy))
         elif remedy.action == Action.MAP_COLUMNS:
             self._file.open_options()
-        elif file and mended_reading(file.reading, remedy) != file.reading:
-            self._file.use(replace(file, reading=mended_reading(file.reading, remedy)))
+        elif remedy.action == Action.MEND_BY_HAND:
+            self._file.open_mending(next(iter(remedy.columns), ""))
+        elif file and file.mended(remedy) != file:
+            self._file.use(file.mended(remedy))
+        elif remedy.action == Action.DROP_PREVALENCE:
+            super().mend(remedy)
         elif self.workspace.current.is_loaded:
             self.workspace.complain(RocError("That changes how the classifier is learned, so it needs the database."))
         elif remedy.action == Action.USE_FOLLOW_UP:
@@ -184,7 +191,7 @@ class PredictionPage(ResultsPage):
             super().take_file(path)
         else:
             self._source.show_value(self._file)
-            if self._view in ("one case", "runs"):
+            if self._view in ("one case", "stability", "runs"):
                 self._tabs.setCurrentIndex(0)
             self._file.take(path)
 
@@ -201,23 +208,31 @@ class PredictionPage(ResultsPage):
         self._offer_sources()
         result = self.result
         self._draw_tabs(result)
-        special_view = {"one case": self.one_case, "runs": self._runs}.get(self._view)
-        for view in (self.one_case, self._runs):
+        of_the_model: dict[str, OneCaseView | RunsView | StabilityView] = {
+            "one case": self.one_case,
+            "stability": self._stability,
+            "runs": self._runs,
+        }
+        special_view, is_new_site = of_the_model.get(self._view), self._view == "new site"
+        for view in of_the_model.values():
             view.setVisible(view is special_view)
+        self._new_site.setVisible(is_new_site)
         for panel in self._sources:
             panel.setVisible(panel is self._panel)
         self._panel.draw(session)
         self._source_row.setVisible(not special_view)
         self._choose.setVisible(self._view == "one case" or (not special_view and self._panel is not self._file))
-        self._rule.setVisible(session.classifies and special_view is not self._runs)
+        self._rule.setVisible(session.classifies and special_view in (None, self.one_case) and not is_new_site)
         if session.model:
             self._rule.show_options(self._deciding, session.model.schema.classes)
         self._export.setVisible(not special_view and result is not None and result.cases is not None)
         self._invitation.setText("" if self.workspace.job else self._panel.invitation())
-        self._invitation.setVisible(not special_view and result is None)
-        self._results.setVisible(not special_view and result is not None)
-        if isinstance(special_view, OneCaseView | RunsView):
+        self._invitation.setVisible(not (special_view or is_new_site) and result is None)
+        self._results.setVisible(not (special_view or is_new_site) and result is not None)
+        if special_view:
             special_view.draw()
+        elif is_new_site:
+            self._new_site.draw(result)
         else:
             self._results.show_result(result, self._view)
 
@@ -230,6 +245,11 @@ class PredictionPage(ResultsPage):
         shown = {"performance", "one case", *(each.view for each in follow_ups.values())}
         if result is None or result.cases is not None:
             shown.add("cases")
+        shown -= {"new site"}
+        if self._panel is self._file and (result or session.classifies):
+            shown.add("new site")
+        if session.classifies and session.training:
+            shown.add("stability")
         if session.runs:
             shown.add("runs")
         with QSignalBlocker(self._tabs):
@@ -238,4 +258,5 @@ class PredictionPage(ResultsPage):
             for at, view in enumerate(_VIEWS):
                 self._tabs.setTabVisible(at, view in shown)
             is_unscored = result is not None and result.cases is not None and not result.is_scored
+            self._tabs.setTabText(_VIEWS.index("new site"), "New site" if session.classifies else "File check")
             self._tabs.setTabText(0, "Answers" if is_unscored else "Performance")

@@ -13,9 +13,18 @@ from robust_bayes.evaluation import Thresholds
 from robust_bayes.models.family import FollowUp
 from robust_bayes.options import DecisionOptions
 from robust_bayes.reports import BiasCurve, Block, Heading
-from robust_bayes.session import Result, decided_anew, due_follow_ups, follow_up, headline_of, is_quick, verdict_of
+from robust_bayes.session import (
+    Result,
+    by_subgroups,
+    decided_anew,
+    due_follow_ups,
+    follow_up,
+    headline_of,
+    is_quick,
+    verdict_of,
+)
 
-from ...widgets.controls import button, label
+from ...widgets.controls import Choice, button, label
 from ...widgets.layouts import column, row
 from ...widgets.notices import Notices
 from ...widgets.report_view import ReportView
@@ -42,6 +51,15 @@ class ResultsView(QWidget):
         self._threshold = ThresholdView(self, workspace, self._decide)
         self._bias = BiasSlider(self, self._set_gap_bias)
         self._offers = {name: self._offer(name, each) for name, each in workspace.current.family.follow_ups.items()}
+        self._by_subgroup = QWidget(self)
+        self._subgroups = Choice(self._by_subgroup, "Performance by subgroup", {}, self._toggle_subgroups)
+        row(
+            self._by_subgroup,
+            label(self._by_subgroup, "How does it do in each subgroup?", heading=1, wrap=False),
+            None,
+            self._subgroups,
+        )
+        self._by_subgroup.hide()
         self._bias.hide()
         self._ways_out = Notices(self, mend, folds=False)
         self._views: dict[str, QWidget] = {**self._reports, "threshold": self._threshold, "cases": self._cases}
@@ -65,7 +83,8 @@ class ResultsView(QWidget):
         workspace, session = self._workspace, self._workspace.current
         due = {name: each for name, each in due_follow_ups(session, result).items() if each.view == view}
         missing = [name for name in due if name not in result.findings]
-        automatic = [] if workspace.stopped else [name for name in missing if is_quick(session, result, due[name])]
+        wanted = [name for name in missing if not due[name].is_asked_by or self._subgroups_in(result)]
+        automatic = [] if workspace.stopped else [name for name in wanted if is_quick(session, result, due[name])]
         offered = [name for name in missing if name not in automatic]
         thresholds = next((each for each in result.findings.values() if isinstance(each, Thresholds)), None)
         if view == "threshold" and not (thresholds and thresholds.are_judged):
@@ -90,7 +109,12 @@ class ResultsView(QWidget):
         following: list[Piece] = []
         for name, analysis in due.items():
             pieces = leading if analysis.leads else following
-            if name in result.findings:
+            if analysis.is_asked_by:
+                pieces += [
+                    self._offer_subgroups(result),
+                    *(result.findings[name].report() if name in result.findings else ()),
+                ]
+            elif name in result.findings:
                 heading = analysis.heading if view == "gaps" else ""
                 pieces += self._finding(result, result.findings[name].report(), heading)
             elif name in offered:
@@ -110,6 +134,34 @@ class ResultsView(QWidget):
         verdict = headline_of(verdict_of(session, result))
         return [*verdict, *warnings, *notes, *leading, *overview[:linked], *following, *overview[linked:]]
 
+    def _subgroups_in(self, result: Result) -> tuple[str, ...]:
+        """Those of the chosen columns that these cases have."""
+        matched = result.cases.matched if result.cases else None
+        chosen = self._workspace.current.choices.subgroups
+        return tuple(name for name in chosen if matched and matched.table.find(name))
+
+    def _offer_subgroups(self, result: Result) -> QWidget:
+        assert result.cases is not None
+        chosen, outcome = (
+            self._subgroups_in(result),
+            result.cases.matched.sources.get(result.cases.matched.schema.variables[-1].name),
+        )
+        names = {
+            name: f"✓ {name}" if name in chosen else name
+            for name in result.cases.matched.table.names
+            if name != outcome
+        }
+        self._subgroups.offer({None: "Add or drop a column" if chosen else "Choose a column", **names})
+        self._subgroups.show_value(None)
+        return self._by_subgroup
+
+    def _toggle_subgroups(self, name: str | None) -> None:
+        if (result := self._result) and name:
+            earlier = self._subgroups_in(result)
+            chosen = tuple(each for each in (*earlier, name) if (each == name) != (each in earlier))
+            self._subgroups.show_value(None)
+            self._workspace.advance([lambda session, progress: by_subgroups(session, result, chosen, progress)])
+
     def _finding(self, result: Result, blocks: list[Block], heading: str) -> list[Piece]:
         for block in blocks:
             if isinstance(block, BiasCurve):
@@ -118,7 +170,12 @@ class ResultsView(QWidget):
         return [Heading(heading), *blocks] if heading else [*blocks]
 
     def _run_follow_up(self, name: str) -> None:
-        if result := self._result:
+        if (result := self._result) and self._workspace.current.family.follow_ups[name].is_asked_by:
+            chosen = self._subgroups_in(result)
+            self._workspace.advance(
+                [lambda session, progress: by_subgroups(session, result, chosen, progress)], can_undo=False
+            )
+        elif result:
             self._workspace.advance([lambda session, progress: follow_up(session, result, name, progress)])
 
     def _set_gap_bias(self, gap_bias: float | None) -> None:

@@ -5,7 +5,16 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note
 from robust_bayes.phrases import counted
-from robust_bayes.session import MOST_COMPARED, Run, comparison_of, is_of_other_data, renamed, restored, runs_grid
+from robust_bayes.session import (
+    MOST_COMPARED,
+    Run,
+    comparison_of,
+    is_of_other_data,
+    renamed,
+    restored,
+    runs_grid,
+    without_runs,
+)
 
 from ...widgets.controls import Text, button, label
 from ...widgets.layouts import caption, column, row
@@ -31,8 +40,9 @@ class RunsView(QWidget):
         self._table.chosen.connect(self._compare)
         self._name = Text(self, "Name of the run", "", self._rename)
         self._restore = button(self, "Restore this run", self._restore_run)
+        self._delete = button(self, "Delete", lambda: workspace.show(without_runs(workspace.current, self._selected)))
         self._comparison = ReportView(self, workspace, "Comparison")
-        actions = row(None, caption(self._name), self._name, self._restore, grow=self._name)
+        actions = row(None, caption(self._name), self._name, self._restore, self._delete, grow=self._name)
         layout = column(self, self._lead, self._table, actions, self._comparison, grow=self._comparison, spacing=6)
         layout.setContentsMargins(0, 4, 0, 0)
 
@@ -64,7 +74,7 @@ class RunsView(QWidget):
 
     def _compare(self) -> None:
         selected = self._selected
-        for control in (self._name, self._restore):
+        for control in (self._name, self._restore, self._delete):
             control.setEnabled(bool(selected))
         if selected:
             self._name.setPlaceholderText(f"Run {self._current.number}")

@@ -10,7 +10,7 @@ from robust_bayes.choices import CaseFile, Experiment, HeldOut, Screening, Subje
 from robust_bayes.errors import RocError
 from robust_bayes.options import ExperimentOptions
 from robust_bayes.phrases import counted, shortened
-from robust_bayes.session import NEEDS_DATA, Session
+from robust_bayes.session import NEEDS_DATA, Session, with_case_file
 from robust_bayes.tables import parse_number_list
 
 from ...widgets import dialogs
@@ -19,6 +19,7 @@ from ...widgets.layouts import caption, row
 from ...widgets.option_controls import OptionControls
 from ...workspace import Workspace
 from .file_dialog import CaseFileDialog
+from .mend_dialog import MendDialog
 
 
 class SubjectPanel(QWidget):
@@ -65,14 +66,27 @@ class FilePanel(SubjectPanel):
         dialogs.choose_file(self, self.workspace.settings, "Choose the cases to classify", dialogs.DATA_FILES, chosen)
 
     def take(self, path: Path) -> None:
-        self.use(CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading)))
+        """A file from the source of an earlier one is mended as that was."""
+        file = CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading))
+        self._choose(file)
+        self.workspace.advance(
+            [lambda session, progress: with_case_file(session, file, progress)], self.ask, can_undo=False
+        )
 
     def use(self, file: CaseFile) -> None:
+        self._choose(file)
+        self.ask()
+
+    def _choose(self, file: CaseFile) -> None:
         """Prefer the file on disk, which may be newer, to a project's copy."""
         session = self.workspace.current.choose(case_file=file)
         prefers_disk = Path(file.path).is_file() and file.path not in session.choices.paths
         self.workspace.show(session.releasing(file.path) if prefers_disk else session)
-        self.ask()
+
+    def open_mending(self, column: str) -> None:
+        model = self.workspace.current.model
+        if self.file and model:
+            MendDialog(self, self.workspace, model.schema, self.file, column, self.use).open()
 
     def open_options(self) -> None:
         model = self.workspace.current.model

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtWidgets import QLabel
+
 from robust_bayes.errors import Action, Remedy, RocError, checked
 from robust_bayes.models.classifier.learner import priors_for
 from robust_bayes.models.classifier.learning import prior_notes
@@ -21,6 +23,7 @@ from ...widgets.matrix_view import MatrixView
 from ...widgets.notices import Notices
 from ...widgets.option_controls import OptionControls
 from ...widgets.plot_view import PlotView
+from ...widgets.prevalence import PrevalenceField
 from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import Page
@@ -63,18 +66,21 @@ class PriorsPage(Page):
         evidence = self._options.switch(self, "gaps_as_evidence", "Whether a value is missing is evidence too")
         self._kind = Choice(self, "Kind of model", _KINDS, self._set_kind)
         pairs = self._options.number(self, "pairs", "Most pairs")
+        self._prevalence = PrevalenceField(self, lambda stated: workspace.choose(prevalence=stated))
         rows = (
             (self._kind, _KIND),
             (pairs, _PAIRS),
+            (self._prevalence, ""),
             (self._precision, _PRECISION),
             (caution, _CAUTION),
             (self._tune, _TUNING),
         )
         options = explained_rows(self, *rows)
-        kind_row, self._pairs_row, _, caution_row, _ = (
+        kind_row, self._pairs_row, prevalence_row, _, caution_row, _ = (
             [item.widget() for at in range(3) if (item := options.itemAtPosition(line, at))]
             for line in range(len(rows))
         )
+        self._prevalence_meaning = checked(QLabel, prevalence_row[-1])
         self._weighting = [*kind_row, *caution_row, evidence]
         headings = [label(self, text, heading=1, wrap=False) for text in ("p(class)", "p(state | class) of")]
         self._states_heading = headings[1]
@@ -162,6 +168,7 @@ class PriorsPage(Page):
         self._precision.setSpecialValueText("Tuned" if session.choices.tune else f"Default: {number_text(default)}")
         self._precision.automatic_value = default
         self._options.draw()
+        self._prevalence_meaning.setText(self._prevalence.draw(session))
         for control in filter(None, self._weighting):
             control.setVisible(not session.choices.classifier.is_paper)
         self._kind.show_value(session.choices.classifier.classifier)

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
 from robust_bayes.errors import Action, Note, RocError
 from robust_bayes.evaluation import class_of_interest
 from robust_bayes.options import VariableOptions
@@ -11,7 +14,7 @@ from robust_bayes.session import Session, training_in_a_sentence, with_guesses, 
 from robust_bayes.variables import Definition, class_sizes
 
 from ...jobs import LatestJob
-from ...widgets.controls import Choice, Lead, Switch, Text, button
+from ...widgets.controls import Choice, Lead, Switch, Text, button, folding_button
 from ...widgets.layouts import caption, column, row
 from ...widgets.notices import Notices
 from ...widgets.plot_view import PlotView
@@ -60,10 +63,12 @@ class VariablesPage(Page):
         self._editor = VariableEditor(self, self._edit, workspace.complain)
         self._plot = PlotView(self, workspace, "Distribution of the variable")
         interest, group, weight = ((its_caption, control) for control, its_caption in self._captions.items())
-        outcome = row(
-            None, caption(self._class), self._class, self._target_caption, self._target, *interest, self._horizon, None
-        )
-        top = column(None, outcome, row(None, *group, *weight, None), spacing=4)
+        self._design = QWidget(self)
+        row(self._design, *group, *weight, None)
+        self._design.hide()
+        self._more = folding_button(self, "More", False, lambda: self._show_design(self._design.isHidden()))
+        outcome = caption(self._class), self._class, self._target_caption, self._target, *interest, self._horizon
+        top = column(None, row(None, *outcome, self._more, None), self._design, spacing=4)
         self._formula = button(self, "Its formula…", lambda: self._open_formula(self._formula_key))
         self._formula_key = ""
         new = button(self, "New variable…", self._open_formula)
@@ -73,6 +78,10 @@ class VariablesPage(Page):
         right = column(None, self._formula, self._editor, self._plot, grow=self._plot)
         body = row(None, left, right, shares=(11, 7), spacing=12)
         column(self, self._lead, top, self._period, self._drop, self._notes, body, grow=body, spacing=6)
+
+    def _show_design(self, is_open: bool) -> None:
+        self._design.setVisible(is_open)
+        self._more.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
 
     def _open_formula(self, key: str = "") -> None:
         VariableDialog(self, self.workspace, self._edit, key).open()
@@ -169,6 +178,8 @@ class VariablesPage(Page):
         numeric = [name for name, each in profiles if name != choices.class_name and each.entries.distinct_numbers(0)]
         self._weight.offer({None: "(none)"} | {name: name for name in numeric})
         self._weight.show_value(weight.name if weight else None)
+        if self.is_new("design", choices.group, weight and weight.name) and (choices.group or weight):
+            self._show_design(True)
         self._group.offer({None: "(none)"} | {name: name for name in definition.profiles if name != choices.class_name})
         self._group.show_value(choices.group)
         self._positive.setEnabled(session.training is not None)

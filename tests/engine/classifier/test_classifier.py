@@ -1,4 +1,5 @@
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import robust_bayes as rb
 from robust_bayes import ColumnOptions, DecisionOptions, Priors, RocError, VariableOptions
 from robust_bayes.models.classifier.document import document_of
+from robust_bayes.scorecards import summarized_by
 from roc_resources import EXAMPLES, PARTS, PATIENTS
 
 WEAK = DecisionOptions(rule="weak")
@@ -79,7 +81,8 @@ def test_learning_in_parts_gives_exactly_the_classifier_of_the_whole():
     cuts = {"age": [45, 60], "blood pressure": [130], "glucose": [5, 6, 7]}
     fixed = VariableOptions(columns={name: ColumnOptions(cut_points=points) for name, points in cuts.items()})
     in_parts = rb.update(rb.update(rb.learn(frame[:300], "diagnosis", variables=fixed), frame[300:600]), frame[600:])
-    assert document_of(in_parts) == document_of(rb.learn(frame, "diagnosis", variables=fixed))
+    whole = rb.learn(frame, "diagnosis", variables=fixed)
+    assert document_of(in_parts) == document_of(replace(whole, schema=summarized_by(whole.schema, whole.counts)))
 
 
 def test_the_example_is_what_its_generator_writes_and_its_gaps_matter(tmp_path):

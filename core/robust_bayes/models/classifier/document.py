@@ -11,11 +11,14 @@ from ...options import DecisionOptions, Priors
 from ...scorecards import (
     CountsV1,
     CountsV3,
+    Recalibration,
+    SamplingRanges,
     ScorecardV1,
     counts_document,
     counts_from,
     scorecard_document,
     scorecard_from,
+    summarized_by,
 )
 from ...storage import Count, Document, Number, SchemaV1, SchemaV2, SchemaV3, require, schema_document, schema_from
 from ...variables import Schema
@@ -24,6 +27,8 @@ from .flexible_document import TermV3, flexible_from, terms_document
 from .model import Classifier, Fit, Given
 from .priors import check_priors
 from .weighting import Weighting
+
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class PriorsV1(Document, frozen=True):
@@ -85,6 +90,24 @@ class ClassifierV2(Document, frozen=True):
         return ClassifierV3(self.schema.upgraded(), self.priors, counts, self.weighting, self.usage)
 
 
+class RecalibrationV3(Document, frozen=True):
+    intercepts: tuple[Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)], ...]
+    slope: Annotated[float, msgspec.Meta(ge=1e-3, le=20)]
+    shares: tuple[Share, ...]
+    source: str
+    cases: Count
+
+
+class SamplingV3(Document, frozen=True):
+    target: Count
+    log_odds: tuple[Number, ...]
+    below: tuple[Number, ...]
+    above: tuple[Number, ...]
+    samples: Count
+    mean_change: Share
+    changed_answers: Share
+
+
 class ClassifierV3(Document, frozen=True):
     schema: SchemaV3
     priors: PriorsV1
@@ -93,6 +116,8 @@ class ClassifierV3(Document, frozen=True):
     usage: UsageV2 | None
     scorecard: ScorecardV1 | None = None
     terms: list[TermV3] | None = None
+    recalibrations: tuple[RecalibrationV3, ...] = ()
+    sampling: SamplingV3 | None = None
 
 
 def document_of(classifier: Classifier) -> ClassifierV3:
@@ -108,6 +133,8 @@ def document_of(classifier: Classifier) -> ClassifierV3:
         _usage_document(classifier.usage) if classifier.usage else None,
         scorecard_document(fit.card) if isinstance(fit, Given) else None,
         terms_document(fit) if isinstance(fit, Flexible) else None,
+        tuple(RecalibrationV3(*each) for each in classifier.recalibrations),
+        SamplingV3(*classifier.sampling) if classifier.sampling else None,
     )
 
 
@@ -131,6 +158,7 @@ def classifier_from(saved: ClassifierV3) -> Classifier:
     require(2 <= len(schema.classes) <= MAX_CLASSES, "it has fewer than two classes, or too many")
     check_priors(priors, schema)
     counts, fit = counts_from(saved.counts, schema), Fit()
+    schema = schema if schema.summaries else summarized_by(schema, counts)
     if saved.scorecard:
         fit = Given(scorecard_from(saved.scorecard, schema, counts))
     elif saved.weighting:
@@ -138,7 +166,17 @@ def classifier_from(saved: ClassifierV3) -> Classifier:
         fit = weighting if saved.terms is None else flexible_from(saved.terms, weighting, schema, counts)
     has_curves = any(attribute.is_smooth for attribute in schema.attributes)
     require(isinstance(fit, Flexible | Given) or not (has_curves or saved.terms), "its curves have no weights")
-    return Classifier(schema, priors, counts, fit=fit, usage=_usage_from(saved.usage, schema) if saved.usage else None)
+    usage, size = _usage_from(saved.usage, schema) if saved.usage else None, len(schema.classes)
+    recalibrations = tuple(Recalibration(*msgspec.structs.astuple(each)) for each in saved.recalibrations)
+    require(
+        all(len(each.intercepts) == len(each.shares) == size for each in recalibrations),
+        "a recalibration does not fit the classes",
+    )
+    sampling = SamplingRanges(*msgspec.structs.astuple(saved.sampling)) if saved.sampling else None
+    if sampling:
+        are_even = len(sampling.log_odds) == len(sampling.below) == len(sampling.above) > 0
+        require(are_even and sampling.target < size, "its ranges for other samples are uneven")
+    return Classifier(schema, priors, counts, (), fit, usage, recalibrations, sampling)
 
 
 def _weighting_from(saved: WeightingV2, schema: Schema, has_weights: bool) -> Weighting:

@@ -1,39 +1,57 @@
 """The robust Bayesian classifier as a model family."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from ...choices import Choices, Question
+from ...choices import Choices, Mending, Question
 from ...errors import RocError, checked
-from ...evaluation import Validation, attribute_aucs
+from ...evaluation import Recalibrated, Stability, Usage, Validated, Validation, attribute_aucs, stability_of
 from ...options import FoldOptions
 from ...progress import Progress
 from ...reports import gaps_by_class, gaps_in_words
 from ...storage import Document
 from ...tables import Table
 from ...variables import Cases, Training
-from ..family import ClassifierFamily, Description, UpdatableFamily
+from ..family import AdaptableFamily, ClassifierFamily, Description, UpdatableFamily
 from . import document, report
 from .follow_ups import FOLLOW_UPS
-from .learning import learn_as_chosen, learner_of, validate_as_chosen
+from .learning import at_prevalence, learn_as_chosen, learner_of, validate_as_chosen
 from .model import Classifier
 from .updating import emptied, updated
 
 
-class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier]):
+class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], AdaptableFamily[Classifier]):
     name = Classifier.kind
-    learning_choices: tuple[str, ...] = ("classifier", "group", "drop_unlabelled", "priors", "tune")
+    learning_choices: tuple[str, ...] = ("classifier", "group", "drop_unlabelled", "priors", "tune", "prevalence")
     follow_ups = FOLLOW_UPS
     documents: Sequence[type[Document]] = (document.ClassifierV1, document.ClassifierV2, document.ClassifierV3)
     to_document = staticmethod(document.document_of)
     from_document = staticmethod(document.classifier_from)
     learn = staticmethod(learn_as_chosen)
     learner = staticmethod(learner_of)
+    at_prevalence = staticmethod(at_prevalence)
+
+    def recalibrated(self, model: Classifier, found: Recalibrated) -> Classifier:
+        note = model.usage.note if model.usage else ""
+        usage = Usage.of(found.before.options, model.classes, note, Validated.of(found.after))
+        return replace(
+            model.recalibrated(found.recalibration), usage=usage, schema=model.schema.with_source(found.source)
+        )
+
+    def stability(
+        self, model: Classifier, training: Training, choices: Choices, workers: int | None, progress: Progress
+    ) -> Stability:
+        make_learner = partial(learner_of, choices=choices)
+        return stability_of(model.scorecard, training, make_learner, choices.deciding, workers, progress)
+
+    def with_stability(self, model: Classifier, stability: Stability) -> Classifier:
+        return replace(model, sampling=stability.ranges)
 
     def update(
-        self, model: Classifier, table: Table, forget: bool, drop_unlabelled: bool, progress: Progress
+        self, model: Classifier, table: Table, mending: Mending, forget: bool, drop_unlabelled: bool, progress: Progress
     ) -> Classifier:
-        return updated(emptied(model) if forget else model, table, drop_unlabelled, progress)
+        return updated(emptied(model) if forget else model, table, mending, drop_unlabelled, progress)
 
     def validate(self, training: Training, choices: Choices, question: Question, progress: Progress) -> Validation:
         folds = checked(FoldOptions, question.subject)
@@ -53,4 +71,7 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier]):
         ]
         parts = statistics, report.settings(model), report.methods(model), figures
         findings = () if cases is None else gaps_in_words(tests)
-        return Description(*parts, findings, partial(report.weights_report, model), partial(report.effects, model))
+        adaptations = [each.in_a_sentence(model.classes) for each in model.recalibrations]
+        return Description(
+            *parts, findings, partial(report.weights_report, model), partial(report.effects, model), adaptations
+        )

@@ -92,7 +92,7 @@ class _Search:
             return 0
         slopes = np.array([evidence, *(column for at in candidate.attributes for column in self._own_columns[at])])
         hessian = covariance(slopes, self._chances, weights) + WEIGHT_STIFFNESS * np.eye(len(slopes))
-        return float(downhill**2 * np.linalg.inv(hessian)[0, 0] / 2)
+        return float(downhill**2 * np.linalg.inv(hessian)[0, 0] / 2) / self._left_out.design_effect
 
     def strongest(self, most: int) -> list[int]:
         """The attributes with the largest mean evidence."""

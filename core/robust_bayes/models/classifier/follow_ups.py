@@ -2,24 +2,34 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from ...answers import Answer, Finding
 from ...choices import Choices
 from ...errors import RocError
 from ...evaluation import (
+    MOST_SUBGROUPS,
     Baselines,
+    Subgroup,
+    Subgroups,
     Validation,
     curves_of,
     gap_bias_curve,
     is_little_decided,
     performance_of,
     predictions_of,
+    recalibrate,
     risk_groups_of,
+    subgroups_in,
     thresholds_of,
 )
+from ...options import FoldOptions
 from ...progress import Progress
+from ...tables import normalized
 from ...variables import Training
 from ..family import FollowUp
 from .gap_costs import gap_costs
+from .learning import validate_as_chosen
 from .model import Classifier
 from .rivals import baselines, trials_of
 from .shortcuts import compare_shortcuts
@@ -37,6 +47,30 @@ def _risk_groups(
     if model.schema.horizon is None:
         raise RocError("Curves over time need a classifier that was learned with a follow-up and a horizon.")
     return risk_groups_of(predictions_of(answer), are_new=not isinstance(answer, Validation))
+
+
+def _subgroups(
+    _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
+) -> Finding:
+    """With sites as the groups of a cross-validation, each site is left out in turn."""
+    groups, left_out = list[Subgroup](), None
+    for name in choices.subgroups:
+        tried, sites = answer, training.cases.groups if training and isinstance(answer, Validation) else None
+        if training and sites is not None and normalized(name) == normalized(choices.group or ""):
+            folds = len(np.unique(sites[training.cases.are_tested(len(training.schema.classes))]))
+            if folds <= MOST_SUBGROUPS:
+                tried = validate_as_chosen(training, choices, FoldOptions(folds=folds), choices.deciding, progress)
+                left_out = name
+        groups += subgroups_in(predictions_of(tried), name, progress)
+    return Subgroups(groups, performance_of(answer), left_out)
+
+
+def _recalibration(
+    _: Classifier, _training: Training | None, choices: Choices, answer: Answer, progress: Progress
+) -> Finding:
+    if isinstance(answer, Validation):
+        raise RocError("A classifier is recalibrated to another file's cases, and not to a cross-validation.")
+    return recalibrate(predictions_of(answer), choices.slope, progress)
 
 
 FOLLOW_UPS: Mapping[str, FollowUp] = {
@@ -84,6 +118,22 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         needs_training=True,
         reads=(),
         in_a_sentence=Baselines.in_a_sentence,
+    ),
+    "subgroups": FollowUp(
+        "How does it do in each subgroup?",
+        "performance",
+        _subgroups,
+        is_asked_by="subgroups",
+        is_on_request=True,
+        needs_classes=True,
+    ),
+    "recalibration": FollowUp(
+        "What would recalibrating to these cases do?",
+        "new site",
+        _recalibration,
+        is_on_request=True,
+        needs_classes=True,
+        is_due=lambda answer: not isinstance(answer, Validation),
     ),
     "thresholds": FollowUp(
         "What would each threshold do?",

@@ -1,13 +1,17 @@
 """Learning a classifier as the choices say: from all the cases, or without each fold in turn."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from ...choices import Choices
-from ...errors import Note
+from ...errors import Action, Note, Remedy, RocError
 from ...evaluation import Learner, Validation, cross_validate
 from ...options import DecisionOptions, FoldOptions
 from ...phrases import counted, named
 from ...progress import Progress
+from ...scorecards import Recalibration
 from ...variables import Cases, Training
 from ..family import Learned
 from .learner import ClassifierLearner
@@ -18,21 +22,48 @@ from .tuning import tune
 
 def learner_of(training: Training, choices: Choices) -> Learner[Classifier]:
     if choices.tune:
-        return lambda cases, progress: tune(replace(training, cases=cases), choices, progress).model
-    return ClassifierLearner(training.schema, training.cases, choices.priors, choices.classifier)
+        return lambda cases, progress: learn_as_chosen(replace(training, cases=cases), choices, progress).model
+    learn = ClassifierLearner(training.schema, training.cases, choices.priors, choices.classifier)
+    return lambda cases, progress: at_prevalence(learn(cases, progress), choices.prevalence)
+
+
+def at_prevalence(model: Classifier, stated: Mapping[str, float]) -> Classifier:
+    if not stated:
+        return model
+    return model.recalibrated(Recalibration.to_prevalence(model.classes, np.array(model.scorecard.shares), stated))
+
+
+def to_validate(training: Training, choices: Choices) -> Training:
+    """With a stated prevalence, the held-out cases are weighted to it."""
+    if not choices.prevalence:
+        return training
+    if training.schema.horizon:
+        raise RocError(
+            "With a horizon, a cross-validation cannot mimic a stated prevalence. Validate without it, and then state "
+            "it for the saved classifier.",
+            Remedy(Action.DROP_PREVALENCE),
+        )
+    shares = training.class_sizes / training.class_sizes.sum()
+    moved = Recalibration.to_prevalence(training.schema.classes, shares, choices.prevalence)
+    return replace(training, class_weights=np.exp(moved.intercepts))
 
 
 def learn_as_chosen(training: Training, choices: Choices, progress: Progress) -> Learned[Classifier]:
     if choices.tune:
-        return tune(training, choices, progress)
+        tuned = tune(training, choices, progress)
+        return replace(tuned, model=at_prevalence(tuned.model, choices.prevalence))
     model = learner_of(training, choices)(training.cases, progress)
     return Learned(model, (*prior_notes(training, choices), *learning_notes(model)))
 
 
 def prior_notes(training: Training, choices: Choices) -> list[Note]:
-    """Warns of a heavy prior, which the weighted classifier's default never is."""
+    """Warns of a heavy prior, which the weighted classifier's default never is, and of a misread class prior."""
     is_light = choices.tune or (not choices.classifier.is_paper and choices.priors.precision is None)
-    return [] if is_light else precision_notes(choices.priors, training.schema, training.cases.total)
+    notes = [] if is_light else precision_notes(choices.priors, training.schema, training.cases.total)
+    if choices.priors.classes and not choices.prevalence:
+        text = "A class prior only adds a few imaginary cases. It does not move the risks to that share of the classes"
+        notes.append(Note(f"{text}: for that, state the prevalence.", Remedy(Action.STATE_PREVALENCE)))
+    return notes
 
 
 def validate_as_chosen(
@@ -54,7 +85,7 @@ def validate_as_chosen(
         converged.append(classifier.fit.converged)
         return classifier
 
-    validation = cross_validate(training, watched, folds, deciding, progress)
+    validation = cross_validate(to_validate(training, choices), watched, folds, deciding, progress)
     notes = []
     if recut:
         text = f"Some folds cut {named(recut)} at other points. The edited prior was carried over to their bins"

@@ -41,6 +41,11 @@ class LeftOut:
         )
         self.prior_margins = np.log(sizes)[self.rivals] - np.log(_less(sizes[self.truth], self.weights))
 
+    @property
+    def design_effect(self) -> float:
+        """By how much the weights multiply the variance of the loss's slope, and so a gain that is due to chance."""
+        return float(np.sum(np.square(self.weights)) / max(np.sum(self.weights), 1e-300)) or 1
+
     def columns(self, ratios: Floats, cells: Ints, centre: float, in_doubt: bool, signed: bool = False) -> list[Column]:
         """The column of a term, given its `ratios` and each case's cell.
 

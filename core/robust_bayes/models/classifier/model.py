@@ -11,7 +11,7 @@ from ...errors import Note, RocError
 from ...evaluation import Usage
 from ...options import Priors
 from ...phrases import named, quoted
-from ...scorecards import Counts, Scorecard
+from ...scorecards import Counts, Recalibration, SamplingRanges, Scorecard
 from ...variables import Cases, Schema
 from .bounds import estimate
 from .priors import precision_of
@@ -70,6 +70,8 @@ class Classifier:
     notes: tuple[Note, ...] = field(default=(), repr=False)
     fit: Fit = field(default_factory=Fit, repr=False)
     usage: Usage | None = field(default=None, repr=False)
+    recalibrations: tuple[Recalibration, ...] = field(default=(), repr=False)
+    sampling: SamplingRanges | None = field(default=None, repr=False)  # after the recalibrations
 
     @classmethod
     def of(cls, card: Scorecard) -> "Classifier":
@@ -102,7 +104,21 @@ class Classifier:
 
     @cached_property
     def scorecard(self) -> Scorecard:
-        return self.fit.scorecard(self)
+        card = self.fit.scorecard(self)
+        for recalibration in self.recalibrations:
+            card = recalibration.applied(card)
+        return replace(card, sampling=self.sampling) if self.sampling else card
+
+    @property
+    def recalibration(self) -> dict[str, Any] | None:
+        """The latest one, as in the JSON."""
+        return self.recalibrations[-1].figures(self.classes) if self.recalibrations else None
+
+    def recalibrated(self, recalibration: Recalibration) -> "Classifier":
+        """A saved validation keeps only its AUC, which a recalibration of two classes cannot change."""
+        sampling = self.sampling and self.sampling.mapped(recalibration.intercepts, recalibration.slope)
+        usage = self.usage and self.usage._replace(validated=self.usage.validated and self.usage.validated.only("auc"))
+        return replace(self, recalibrations=(*self.recalibrations, recalibration), sampling=sampling, usage=usage)
 
 
 def scaled(classifier: Classifier, by_class: Ints) -> Classifier:

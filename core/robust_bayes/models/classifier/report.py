@@ -32,7 +32,7 @@ from ...reports import (
 )
 from ...scorecards import effect_figures, effects_report, findings, forest, panels_report
 from ...variables import Cases, Schema
-from .bounds import estimate
+from .bounds import class_bounds, estimate
 from .model import Classifier
 from .priors import class_prior
 
@@ -91,6 +91,7 @@ def settings(classifier: Classifier) -> list[Block]:
         *([("Outcome", _risk_in_a_sentence(classifier))] if schema.horizon else []),
         *([("Sampling weights", schema.weight)] if schema.weight else []),
         ("Class distribution", ", ".join(sizes)),
+        *(("Recalibration", each.in_a_sentence(schema.classes)) for each in classifier.recalibrations),
         ("Precision", number_text(classifier.precision) + ("" if priors.precision else " (default)")),
         ("Class prior", ", ".join(f"{name} {p:g}" for name, p in priors.classes.items()) or "uniform"),
         ("Conditional priors", f"edited for {named(priors.conditionals, 50)}" if priors.conditionals else "uniform"),
@@ -142,6 +143,10 @@ def figures(classifier: Classifier) -> Json:
         weights["effects"] = effect_figures(card, target_of(classifier, None))
         weights["pairs"] = [[axis.attribute.name for axis in pair.axes] for pair in card.pairs]
     follow_up = {"follow_up": classifier.follow_up} if classifier.follow_up else {}
+    if classifier.recalibration:
+        weights["recalibration"] = classifier.recalibration
+    if sampling := classifier.sampling:
+        weights["stability"] = {key: getattr(sampling, key) for key in ("samples", "mean_change", "changed_answers")}
     return {"training": training} | follow_up | weights | (classifier.usage.figures() if classifier.usage else {})
 
 
@@ -150,7 +155,7 @@ def learned_bounds(
 ) -> tuple[tuple[str, ...], tuple[str, ...], Floats, Floats]:
     """Row labels, column labels and the bounds of one attribute, or of the class for None."""
     if attribute is None:
-        lower, upper = classifier.scorecard.classes
+        lower, upper = class_bounds(classifier.counts, classifier.schema, classifier.priors)
         return classifier.classes, ("probability",), lower[:, None], upper[:, None]
     card = estimate(classifier.counts, classifier.schema, classifier.priors)
     lower, upper, *_ = card.terms.intervals.take(np.arange(card.starts[attribute], card.starts[attribute + 1] - 1))
@@ -195,6 +200,7 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     shape = "edited" if priors.classes or priors.conditionals else "uniform"
     yield f"The prior was {shape}, with precision {number_text(classifier.precision)}."
     yield from fit.methods()
+    yield from (each.in_a_sentence(schema.classes) for each in classifier.recalibrations)
     assumptions = {
         "Whether {} was missing was used as evidence too.": fit.companions,
         "Gaps in {} were assumed to be missing at random.": [a.name for a in schema.attributes if a.gaps == "random"],
@@ -217,7 +223,8 @@ def prior_in_words(is_edited: bool, precision: float, cases: int) -> tuple[str, 
 
 
 def prior_chart(schema: Schema, priors: Priors, precision: float, sizes: Ints) -> Bars:
-    title = "Real cases of each class, and the prior's imaginary ones"
+    kind = "Weighted" if schema.horizon or schema.weight else "Real"
+    title = f"{kind} cases of each class, and the prior's imaginary ones"
     bars = share_bars(title, schema.classes, sizes.tolist(), sizes.sum())
     added = dict(zip(schema.classes, (precision * class_prior(priors, schema)).tolist(), strict=True))
     pairs = list(zip(bars.labels, bars.values, strict=True))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from ...answers import Answer
 from ...arrays import Floats
 from ...choices import Choices
@@ -23,7 +25,7 @@ from ...evaluation import (
 )
 from ...progress import Progress, substep
 from ...variables import Training, Variable, prepare, profiled
-from .learning import learn_as_chosen, learner_of, validate_as_chosen
+from .learning import learn_as_chosen, learner_of, to_validate, validate_as_chosen
 from .model import Classifier
 from .priors import still_applicable
 from .shortcuts import shortcut_scores
@@ -43,7 +45,7 @@ def trials_of(
 ) -> Iterable[Trial[Classifier]]:
     """The test cases or the folds that gave the answer."""
     if isinstance(answer, Validation) and training:
-        return fold_trials(training, answer.folds, learner_of(training, choices), progress)
+        return fold_trials(to_validate(training, choices), answer.folds, learner_of(training, choices), progress)
     cases = predictions_of(answer).matched.cases
     return [Trial(model, training.cases if training else None, cases, cases, progress=progress)]
 
@@ -80,7 +82,9 @@ def baselines(
 
     def scores(trial: Trial[Classifier]) -> dict[str, Floats]:
         with_all_attributes = trial if test_cases is None else trial._replace(cases=test_cases)
-        return usual_scores(with_all_attributes, usual) | (shortcut_scores(trial) if has_gaps else {})
+        found = usual_scores(with_all_attributes, usual) | (shortcut_scores(trial) if has_gaps else {})
+        moved = sum((np.array(each.intercepts) for each in trial.model.recalibrations), np.zeros(len(schema.classes)))
+        return {name: logs + moved[:, None] for name, logs in found.items()}  # to the same stated prevalence
 
     folds = answer.folds.folds if isinstance(answer, Validation) else 1
     tried = try_rivals(trials_of(model, training, choices, answer, progress), folds, scores)

@@ -139,7 +139,7 @@ def shortcut_scores(trial: Trial[Classifier]) -> dict[str, Floats]:
 
 def _shortcut_models(trial: Trial[Classifier]) -> dict[str, tuple[Classifier, Sequence[int]]]:
     """Ordinary naive Bayes for each shortcut, and the state that it reads each attribute's gaps as."""
-    classifier, training = _in_bins(replace(trial.model, fit=Fit())), trial.training
+    classifier, training = _in_bins(replace(trial.model, fit=Fit(), recalibrations=())), trial.training
     attributes, tables = classifier.schema.attributes, classifier.counts.attributes
     gaps = [attribute.size for attribute in attributes]
     of_counts = {"skip": (classifier, gaps), "state": (_gaps_as_states(classifier), gaps)}

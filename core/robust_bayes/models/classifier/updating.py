@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...choices import Mending
 from ...errors import Note, RocError
 from ...limits import MAX_CLASSES, MAX_STATES
 from ...phrases import named, quoted
 from ...progress import Progress
-from ...scorecards import Counts, Unweighted, count
+from ...scorecards import Counts, Unweighted, count, summarized_by
 from ...tables import Table
 from ...variables import (
     Entries,
@@ -18,6 +19,7 @@ from ...variables import (
     Variable,
     in_spelling_of,
     match,
+    match_new_file,
     places_of_states,
     sort_key,
     stray_words,
@@ -34,10 +36,12 @@ def emptied(classifier: Classifier) -> Classifier:
     return replace(nothing, schema=replace(classifier.schema, attributes=attributes))
 
 
-def updated(classifier: Classifier, table: Table, drop_unlabelled: bool, progress: Progress) -> Classifier:
+def updated(
+    classifier: Classifier, table: Table, mending: Mending, drop_unlabelled: bool, progress: Progress
+) -> Classifier:
     old = classifier.schema
     assert old.class_variable is not None
-    matched = match(old, table)
+    matched = match_new_file(old, table, mending)
     table = matched.table
     _check_usable(matched)
     if drop_unlabelled:
@@ -60,7 +64,7 @@ def updated(classifier: Classifier, table: Table, drop_unlabelled: bool, progres
     if still_applicable(classifier.priors, schema) != classifier.priors:
         raise RocError(f"{table.name} has new states or classes, which the edited priors do not cover. Learn anew.")
 
-    cases = match(schema, table).cases
+    cases = match(schema, replace(table, has_names=True), matched.mapping).cases
     counts = _added(count(cases, attributes, classes.size, progress), schema, classifier)
     notes = [
         Note(f"{quoted(after.name)} gains {named(label for label in after.labels if label not in before.labels)}.")
@@ -80,7 +84,16 @@ def updated(classifier: Classifier, table: Table, drop_unlabelled: bool, progres
             text = "The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped."
             notes.append(Note(text))
         usage = usage._replace(validated=None)
-    return Classifier(schema, classifier.priors, counts, (*table.notes, *notes), fit, usage)
+    if classifier.recalibrations:
+        if classes.size > old.class_variable.size:
+            raise RocError(f"{table.name} has new classes, which the recalibration does not cover. Learn anew.")
+        notes.append(Note("The recalibration stays as it was, though it was fitted to the earlier counts. Check it."))
+    if classifier.sampling:
+        notes.append(Note("The saved ranges for other samples were of the earlier cases, and are dropped."))
+    notes = [*(matched.shift.notes() if matched.shift else ()), *table.notes, *notes]
+    return Classifier(
+        summarized_by(schema, counts), classifier.priors, counts, tuple(notes), fit, usage, classifier.recalibrations
+    )
 
 
 def _check_usable(matched: Matched) -> None:

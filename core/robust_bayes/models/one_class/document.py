@@ -1,6 +1,7 @@
 """A detector as it is saved."""
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 import msgspec
@@ -214,6 +215,8 @@ def detector_from(saved: DetectorV3) -> Detector:
         limits = stored.threshold, stored.threshold_with_gaps
         ensemble = Ensemble(features, options, Scales(centre, scale), members, Copula(), None, *limits)
     statistics = TargetStatistics(gaps.cases, gaps.incomplete_cases, gaps.missing_by_attribute)
+    if not schema.summaries and ensemble.reference:  # it is from release 1.1, but holds its targets
+        schema = replace(schema, summaries=features.summaries(ensemble.reference.values))
     return Detector(schema, saved.target, options, statistics, ensemble)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import ALL, Bools, Floats, Random, Rows
 from ...errors import RocError
 from ...phrases import quoted
-from ...variables import Cases, Variable
+from ...variables import Cases, Coded, Summary, Variable
 
 LARGEST = 1e100
 
@@ -38,6 +38,13 @@ class Features:
             if not attribute.is_continuous:
                 compact[:, at] = values[:, span] @ np.arange(attribute.size)
         return compact
+
+    def summaries(self, values: Floats) -> dict[str, Summary]:
+        summaries = {}
+        for attribute, column in zip(self.attributes, self.compact(values).T, strict=True):
+            lookup = np.where(np.isnan(column), -1, 0 if attribute.is_continuous else np.nan_to_num(column)).astype(int)
+            summaries[attribute.name] = Summary.of(attribute, Coded(np.arange(len(column)), lookup, column), None)
+        return summaries
 
     def expanded(self, compact: Floats) -> Floats:
         columns = [

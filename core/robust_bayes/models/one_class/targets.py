@@ -107,7 +107,7 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
         notes.append(
             Note(f"A detector takes no weights and no follow-up, so {named(unused)} is not applied.", warning=True)
         )
-    schema = Schema.of(whole, class_variable, attributes)
+    schema = Schema.of(whole, class_variable, attributes).summarizing(replace(cases, classes=None))
     return Targets(definition, schema, cases, tuple(notes), whole.table, rows, target, values, group, timeline)
 
 

@@ -1,0 +1,78 @@
+"""Recalibration replaces each score s by a + k s. Bounds go through the same map, so the guarantee stays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..decisions import ClassBounds
+from ..errors import Action, Remedy, RocError
+from ..phrases import counted, listed, named, percent, quoted
+from .scorecard import Scorecard
+
+
+class Recalibration(NamedTuple):
+    """`shares` are the classes' in the population that it is for. Without a `source` file, they were stated."""
+
+    intercepts: tuple[float, ...]
+    slope: float
+    shares: tuple[float, ...]
+    source: str = ""
+    cases: int = 0
+
+    @classmethod
+    def to_prevalence(cls, classes: Sequence[str], now: Floats, stated: Mapping[str, float]) -> "Recalibration":
+        """Classes that are not named share the rest, in their present proportions."""
+        if unknown := [name for name in stated if name not in classes]:
+            text = f"The prevalence names {named(unknown)}, but the classes are {named(classes, 20)}."
+            raise RocError(text, Remedy(Action.DROP_PREVALENCE))
+        wanted, rest = np.array([stated.get(name, 0) for name in classes], float), 1 - sum(stated.values())
+        if not (abs(rest) < 1e-3 if wanted.all() else rest > 1e-12):
+            raise RocError(f"The prevalences add up to {1 - rest:g}. They must reach 1 only if every class is named.")
+        if not now.all():
+            raise RocError("A prevalence cannot be set, as a class has no training case.")
+        if not wanted.all():
+            wanted = np.where(wanted > 0, wanted, rest * now / now[wanted == 0].sum())
+        wanted /= wanted.sum()
+        return cls(tuple(np.log(wanted / now).tolist()), 1.0, tuple(wanted.tolist()))
+
+    def applied(self, card: Scorecard) -> Scorecard:
+        slope, terms = self.slope, replace(card.terms, weights=self.slope * card.terms.weights)
+        effects = [each if each.weight is None else each._replace(weight=slope * each.weight) for each in card.effects]
+        classes, scale = _raised(card.classes, slope)
+        intercepts = slope * card.intercepts + self.intercepts + np.log(scale)
+        changes: dict[str, Any] = {"classes": classes, "intercepts": intercepts, "effects": effects, "terms": terms}
+        is_calibrated = card.is_calibrated or bool(self.source)
+        return replace(card, **changes, is_calibrated=is_calibrated, population=self.shares)
+
+    def in_a_sentence(self, classes: Sequence[str]) -> str:
+        shares = list(zip(classes, self.shares, strict=True))[1 if len(classes) == 2 else 0 :]
+        stated = listed((f"{percent(share, 1)} {quoted(name)}" for name, share in shares), 6)
+        if not self.source:
+            return f"The risks were moved to a stated prevalence of {stated}."
+        how = "level" if self.slope == 1 else f"level and spread (slope {self.slope:.2f})"
+        return (
+            f"The {how} of the risks was recalibrated on {counted(self.cases, 'case')} of {self.source}, with {stated}."
+        )
+
+    def figures(self, classes: Sequence[str]) -> dict[str, Any]:
+        by_class = {key: dict(zip(classes, getattr(self, key), strict=True)) for key in ("intercepts", "shares")}
+        return {"source": self.source or None, "cases": self.cases, "slope": self.slope, **by_class}
+
+
+def _raised(classes: ClassBounds, slope: float) -> tuple[ClassBounds, float]:
+    """The class bounds to a power, divided by a scale that keeps them under 1; and that scale.
+
+    Beyond two classes, propagation gives all the cases without a class to one rival. That is the worst case only
+    for a convex map, so for a slope under 1 the upper bounds follow the tangent, which lies above the power.
+    """
+    if slope == 1:
+        return classes, 1
+    lower: Floats = classes.lower**slope
+    upper: Floats = classes.upper**slope
+    if slope < 1 and len(lower) > 2:
+        upper = lower * (1 + slope * (classes.upper / classes.lower - 1))
+    scale = float(lower.sum() + (upper - lower).max())
+    return ClassBounds(lower / scale, upper / scale), scale

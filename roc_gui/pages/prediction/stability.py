@@ -1,0 +1,42 @@
+"""How much another sample of the same size would change the classifier."""
+
+from PySide6.QtWidgets import QWidget
+
+from robust_bayes.progress import Progress
+from robust_bayes.reports import Heading, Paragraph
+from robust_bayes.session import Session, with_stability
+
+from ...widgets.controls import button
+from ...widgets.layouts import column, row
+from ...widgets.report_view import ReportView
+from ...workspace import Workspace
+
+_INVITATION = (
+    Heading("Would another sample have given the same risks?", 3),
+    Paragraph(
+        "RoC can learn anew on 100 samples that are drawn from yours, and see how far the risks and the effects move. "
+        "It also draws a learning curve, which says whether more cases would help. The form for one case, and the "
+        "saved classifier, then give each risk's range. It takes about 100 times as long as learning did."
+    ),
+)
+
+
+class StabilityView(QWidget):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._drawn: object = ()
+        self._report = ReportView(self, workspace, "Stability")
+        self._offer = QWidget(self)
+        row(self._offer, button(self._offer, "Work it out", lambda: workspace.advance([_worked_out])), None)
+        column(self, self._report)
+
+    def draw(self) -> None:
+        if (stability := self._workspace.current.stability) is not self._drawn:
+            self._drawn = stability
+            found = [Heading(stability.in_a_sentence(), 3), *stability.report(with_lead=False)] if stability else []
+            self._report.show_blocks(found or [*_INVITATION, self._offer])
+
+
+def _worked_out(session: Session, progress: Progress) -> Session:
+    return with_stability(session.choose(deciding=session.applicable_rule()), progress=progress)
