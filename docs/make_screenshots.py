@@ -42,6 +42,7 @@ def classifier_views(user):
     user.click("I know more")
     yield "prior-tables"
     user.click("I know more")
+    user.open_more()
     user.click("Tune")
     user.click("Help")
     yield "tuned"

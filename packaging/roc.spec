@@ -25,7 +25,11 @@ UNUSED_FILES = re.compile(
 analysis = Analysis(
     ["launcher.py"],
     # python-docx reaches its templates by parts/../templates, so that folder must be on the disk too.
-    datas=collect_data_files("roc_resources") + collect_data_files("docx", include_py_files=True),
+    datas=[
+        *collect_data_files("roc_resources"),
+        *collect_data_files("robust_bayes.handouts"),
+        *collect_data_files("docx", include_py_files=True),
+    ],
     hiddenimports=HIDDEN,
     excludes=UNUSED_MODULES,
     hooksconfig={"matplotlib": {"backends": BACK_ENDS}},

@@ -46,15 +46,19 @@ def print_page(parent: QWidget, workspace: Workspace, blocks: Blocks) -> None:
     QTimer.singleShot(0, dialog, dialog.exec)  # the native dialog opens only through exec()
 
 
-def save_page(parent: QWidget, workspace: Workspace, blocks: Blocks) -> None:
-    def write(path: Path, drawn: Drawn) -> None:
+def write_pdf(workspace: Workspace, blocks: Blocks, path: Path, message: str) -> None:
+    def write(drawn: Drawn) -> None:
         content = QBuffer()
         content.open(QBuffer.OpenModeFlag.WriteOnly)
         paint_page(drawn, QPdfWriter(content))
         write_bytes(path, bytes(content.data().data()), [*workspace.current.inputs, *workspace.current.checksums])
 
+    _when_drawn(workspace, blocks, write, message)
+
+
+def save_page(parent: QWidget, workspace: Workspace, blocks: Blocks) -> None:
     def chosen(path: Path) -> None:
-        _when_drawn(workspace, blocks, partial(write, path), f"Saved the case as {path}")
+        write_pdf(workspace, blocks, path, f"Saved the case as {path}")
 
     dialogs.choose_file(parent, workspace.settings, "Save the case", ["PDF document (*.pdf)"], chosen, save_as="case")
 
@@ -108,9 +112,10 @@ def _html(at: int, block: Block | bytes) -> str:
             cells = [f"<td>{escape(name)}</td><td><b>{escape(value)}</b></td>" for name, value in rows]
             starts = range(0, len(cells), _FACTS_ACROSS)
             return _table(["".join(cells[start : start + _FACTS_ACROSS]) for start in starts])
-        case Grid(_, header, body):
-            lines = [(f"<b>{escape(name)}</b>" for name in header), *(map(escape, row) for row in body)]
-            return _table(["".join(f"<td>{cell}</td>" for cell in line) for line in lines])
+        case Grid(title, header, body):
+            lines = ["".join(f'<td bgcolor="#e6eaf0"><b>{escape(name)}</b></td>' for name in header)]
+            lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in body]
+            return f"<p><b>{escape(title)}</b></p>{_table(lines)}"
     return f'<p><img src="plot:{at}" width="{_WIDTH - 20}"></p>'
 
 

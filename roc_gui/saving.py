@@ -3,24 +3,39 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Action, RocError
+from robust_bayes.handouts import score_card
 from robust_bayes.models.families import save_model as write_model
 from robust_bayes.plots.output import save_chart
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart
-from robust_bayes.session import Project, is_quick_to_validate, recalibrated_model, with_usage, write_log
+from robust_bayes.session import (
+    Project,
+    Session,
+    about,
+    external_trials,
+    is_quick_to_validate,
+    recalibrated_model,
+    with_usage,
+    write_calculator,
+    write_log,
+    write_score_card,
+)
 from robust_bayes.session import save_project as write_project
 from robust_bayes.storage import Sheet, write_sheet
 
+from .printing import write_pdf
 from .saved import work_in
 from .widgets import dialogs
 from .workspace import Workspace
 
 _SHEET_FILES = ("CSV file (*.csv)", "Excel workbook (*.xlsx)")
 _PLOT_FILES = ("PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)")
+_CARD_FILES = ("Word document (*.docx)", "PDF document (*.pdf)")
 _HOLDING, _LINKING = "Project, with a copy of the data (*.rocp)", "Project that links to the data (*.rocp)"
 TEXT_LOG, REPORT = ("Text log (*.txt)",), ("Word document (*.docx)", "Web page (*.html)")
 
@@ -107,31 +122,61 @@ def save_project(
     dialog.filterSelected.connect(lambda kind: kinds.insert(0, kind))
 
 
-def save_model(parent: QWidget, workspace: Workspace, then: Callable[[], None] = lambda: None) -> None:
-    """Save the model with its rule, and its performance under that rule."""
+def model_to_hand_out(session: Session, is_recalibrated: bool, progress: Progress) -> Any:
+    """The model with its rule, and its performance under that rule."""
+    if is_recalibrated:
+        return recalibrated_model(session)
+    return with_usage(session, session.applicable_rule(), is_quick_to_validate(session), progress)
+
+
+def save_model(
+    parent: QWidget, workspace: Workspace, then: Callable[[], None] = lambda: None, is_recalibrated: bool = False
+) -> None:
     session = workspace.current
     if session.model is None:
         return
 
     def write(path: Path, progress: Progress) -> None:
-        model = with_usage(session, session.applicable_rule(), is_quick_to_validate(session), progress)
-        write_model(model, path, session.inputs)
+        write_model(model_to_hand_out(session, is_recalibrated, progress), path, session.inputs)
 
     def remember() -> None:
         workspace.saved.note_model(session)
         workspace.changed.emit()
         then()
 
-    save_as(parent, workspace, session.model.kind, dialogs.MODEL_FILES, write, remember)
+    what = f"recalibrated {session.model.kind}" if is_recalibrated else session.model.kind
+    save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember)
 
 
-def save_recalibrated(parent: QWidget, workspace: Workspace) -> None:
+def save_calculator(parent: QWidget, workspace: Workspace, is_recalibrated: bool) -> None:
     session = workspace.current
 
-    def write(path: Path, _: Progress) -> None:
-        write_model(recalibrated_model(session), path, session.inputs)
+    def write(path: Path, progress: Progress) -> None:
+        model = model_to_hand_out(session, is_recalibrated, progress)
+        write_calculator(model, path, session.inputs, list(external_trials(session)))
 
-    save_as(parent, workspace, "recalibrated classifier", dialogs.MODEL_FILES, write)
+    save_as(parent, workspace, "calculator", ("Web page (*.html)",), write)
+
+
+def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool = False) -> None:
+    session = workspace.current
+
+    def chosen(path: Path) -> None:
+        def model(progress: Progress) -> Any:
+            return model_to_hand_out(session, is_recalibrated, progress)
+
+        trials, message = list(external_trials(session)), f"Saved the score card as {path}"
+        if path.suffix.lower() == ".pdf":
+            write_pdf(workspace, lambda progress: score_card(about(model(progress), trials)), path, message)
+            return
+        workspace.start(
+            lambda progress: write_score_card(model(progress), path, session.inputs, trials),
+            lambda _: workspace.show(workspace.session, message=message),
+            is_saving=True,
+        )
+
+    name = f"{session.choices.source.name.split('.')[0]}-score-card"
+    dialogs.choose_file(parent, workspace.settings, "Save the score card", _CARD_FILES, chosen, save_as=name)
 
 
 def save_log(parent: QWidget, workspace: Workspace, kinds: tuple[str, ...]) -> None:

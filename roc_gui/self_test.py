@@ -102,6 +102,21 @@ def _horizon(folder: Path) -> None:
     save_chart(risk_groups_of(after, True).curves, folder / "over-time.png")
 
 
+def _handouts(folder: Path) -> None:
+    score = rb.learn(
+        PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier="points", most_attributes=3)
+    )
+    after = _answers_once_loaded(score, PATIENTS.new_cases, folder)
+    _expect(len(score.attributes) == 3 and (after.quality.auc or 0) > 0.8, "the points score is poor")
+    rb.save_score_card(score, folder / "card.docx")
+    rb.save_calculator(score, folder / "calculator.html")
+    page = (folder / "calculator.html").read_text(encoding="utf-8")
+    _expect(
+        all(part in page for part in ("function answerFor", "glucose", "prefers-color-scheme")),
+        "the calculator lacks a part",
+    )
+
+
 def _detectors(folder: Path) -> None:
     kinds: tuple[DetectorKind, ...] = ("neighbours", "svm")
     for kind in kinds:
@@ -187,6 +202,7 @@ _CHECKS: dict[str, Callable[[Path], None]] = {
     "weighted classifier": _weights,
     "flexible classifier": _curves_and_pairs,
     "risk by a horizon, at another site": _horizon,
+    "points score and calculator": _handouts,
     "one-class detectors": _detectors,
     "worker processes": _worker_processes,
     "plots": _plots,

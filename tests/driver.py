@@ -99,6 +99,10 @@ class Driver:
         QTest.mouseClick(button, LEFT, pos=spot)
         self.settle() if wait else self.turn()
 
+    def open_more(self):
+        if self.button("More").parent().body.isHidden():
+            self.click("More")
+
     def go_to(self, step):
         while self.step != step:
             before = self.step

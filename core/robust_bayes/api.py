@@ -52,6 +52,8 @@ from .session import (
     save_project,
     with_stability,
     with_usage,
+    write_calculator,
+    write_score_card,
 )
 from .storage import Sheet, write_sheet
 from .tables import Column, File
@@ -135,9 +137,11 @@ def learn(
     tune: bool = False,
     group: str | int | None = None,
     project: PathLike | None = None,
+    positive: str | None = None,
 ) -> Classifier:
-    """Learn a robust classifier. `class_column` is a name, a number from 1, or "last"."""
+    """Learn a robust classifier. `class_column` is a name, a number from 1, or "last". Points speak for `positive`."""
     more = _robust(options, priors, drop_unlabelled, tune)
+    more["deciding"] = DecisionOptions(positive=positive)
     return _learned(Classifier, _session(data, class_column, reading, variables, group, project, **more), project)
 
 
@@ -266,7 +270,7 @@ def predict(
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
     rule = _given(deciding, DecisionOptions)
     if model.usage and (deciding is None or ((rule.estimates or rule.pending) and not rule.sets_a_rule)):
-        rule = model.usage.overridden(estimates=rule.estimates, pending=rule.pending)
+        rule = model.usage.overridden(len(model.schema.classes), estimates=rule.estimates, pending=rule.pending)
     answers = family.answer(model, matched, rule, silent)
     if isinstance(family, ClassifierFamily):
         return checked(Predictions, answers)
@@ -287,6 +291,7 @@ def cross_validate(
     tune: bool = False,
     group: str | int | None = None,
     baselines: bool = False,
+    fewest: bool = False,
     project: PathLike | None = None,
 ) -> Validation:
     """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options."""
@@ -295,8 +300,10 @@ def cross_validate(
     session = _session(data, class_column, reading, variables, group, project, **more)
     session = _saved(ask(session.choosing(session.choices.asking(question)), question), project)
     answer = checked(Validation, session.results[-1].answer)
-    if baselines:
-        (finding,) = follow_up(session, session.results[-1], "baselines").results[-1].findings.values()
+    for name, is_asked in (("baselines", baselines), ("fewest", fewest)):
+        if is_asked:
+            session = follow_up(session, session.results[-1], name)
+    for finding in session.results[-1].findings.values():
         answer = replace(answer, **finding.figures())
     return replace(answer, remarks=(*session.notes, *answer.remarks))
 
@@ -471,6 +478,16 @@ def run_project(path: PathLike, *, data: PathLike | None = None, run: str | int 
 def save(model: Classifier | Detector, path: PathLike) -> None:
     """Write a `.roc` file. If that fails, an earlier file of the same name stays whole."""
     save_model(model, Path(path))
+
+
+def save_calculator(classifier: Classifier, path: PathLike) -> None:
+    """Write one HTML file that works the classifier out offline, by the rule and with the validation that it keeps."""
+    write_calculator(classifier, Path(path))
+
+
+def save_score_card(classifier: Classifier, path: PathLike) -> None:
+    """Write a points score's card, for Word or as a web page."""
+    write_score_card(classifier, Path(path))
 
 
 def load(path: PathLike) -> Classifier | Detector:

@@ -137,7 +137,8 @@ class Choices(Options):
             variables = variables.with_column(name, binning=None)
         classifier = options.ClassifierOptions(classifier=kind)
         if kind != "paper":
-            classifier = replace(self.classifier, classifier=kind, pairs=classifier.pairs)
+            evidence = self.classifier.gaps_as_evidence and kind != "points"
+            classifier = replace(self.classifier, classifier=kind, pairs=classifier.pairs, gaps_as_evidence=evidence)
         return replace(self, classifier=classifier, variables=variables)
 
     def with_variables(self, variables: options.VariableOptions) -> "Choices":
@@ -147,7 +148,16 @@ class Choices(Options):
         class_name, group, time = (names.get(name, name) for name in (self.class_name, self.group, self.time))
         conditionals = {names.get(name) or name: rows for name, rows in self.priors.conditionals.items()}
         priors = replace(self.priors, conditionals=conditionals)
-        return replace(self, variables=variables, class_name=class_name, group=group, time=time, priors=priors)
+        always_use = tuple(names.get(name) or name for name in self.classifier.always_use)
+        return replace(
+            self,
+            classifier=replace(self.classifier, always_use=always_use),
+            variables=variables,
+            class_name=class_name,
+            group=group,
+            time=time,
+            priors=priors,
+        )
 
     def with_horizon(self, variables: options.VariableOptions) -> "Choices":
         """Set variables that differ in their follow-up. A rule for the earlier classes goes with them."""
@@ -156,6 +166,11 @@ class Choices(Options):
             return self.with_variables(variables)
         deciding = replace(self.deciding, positive=None, threshold=None, costs={})
         return replace(self.with_variables(variables), deciding=deciding)
+
+    @property
+    def scored_class(self) -> str | None:
+        """For a points score, the class that its points speak for, or "" for the usual one."""
+        return self.deciding.positive or "" if self.classifier.classifier == "points" else None
 
     @property
     def has_period(self) -> bool:
@@ -189,6 +204,8 @@ class Choices(Options):
                 return replace(self, prevalence=self.priors.classes, priors=replace(self.priors, classes={}))
             case Action.DROP_PREVALENCE:
                 return replace(self, prevalence={})
+            case Action.TAKE_FEWEST:
+                return replace(self, classifier=replace(self.classifier, most_attributes=int(remedy.values[0])))
             case Action.LOWER_PRECISION:
                 return replace(self, priors=replace(self.priors, precision=1.0))
         variables = self.variables

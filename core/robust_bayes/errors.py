@@ -51,6 +51,7 @@ class Action(Enum):
     RAISE_CAUTION = "Raise the caution", "--caution"
     USE_GAPS = "Use the gaps", "--gaps-as-evidence"
     DROP_PAIRS = "Leave the pairs out", "--pairs 0"
+    TAKE_FEWEST = "Use these", "--most-attributes"
     LEARN_WITHOUT = "Learn again without", "--ignore"
     MAP_COLUMNS = "Match columns…", "--map VARIABLE=COL"
     CONVERT = "Convert it", "--convert"

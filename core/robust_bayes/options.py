@@ -12,8 +12,8 @@ from .limits import MAX_BINS, MAX_STATES
 from .phrases import listed, quoted
 
 Kind = Literal["nominal", "ordinal", "continuous", "ignored"]
-Binning = Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth"]
-ClassifierKind = Literal["paper", "weighted", "flexible"]
+Binning = Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth", "round"]
+ClassifierKind = Literal["paper", "weighted", "flexible", "points"]
 Copies = Literal["keep", "drop", "together"]
 Gaps = Literal["unknown", "random", "state"]
 DecimalMark = Literal[".", ","]
@@ -26,6 +26,9 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": 
 FIRST_COPY = "first copy"  # the column that numbers the distinct rows, where copies are kept together
 _SEEDS = (0, 2**32 - 1)
 _COST_LIMITS = (-(10**12), 10**12)
+
+_OWN_BINNING: dict[ClassifierKind, Binning] = {"weighted": "adaptive", "flexible": "smooth", "points": "round"}
+_USUAL_ON_A_CARD = 6
 
 
 class _Unset(str):
@@ -102,7 +105,9 @@ class VariableOptions(Options):
 
     ordinal_max: int = option(10, "ordinal threshold", "most distinct numbers of an ordinal", limits=(0, MAX_STATES))
     bins: int = option(10, "number of bins", limits=(1, MAX_BINS))
-    binning: Binning = option(_Unset("equal-width"), "binning", "adaptive if weighted, and smooth if flexible")
+    binning: Binning = option(
+        _Unset("equal-width"), "binning", "adaptive if weighted, smooth if flexible, round for points"
+    )
     missing: tuple[str, ...] = option((), "code for a gap", flag=None)
     count: str | None = option(None, "count", "the number of cases that each row stands for", metavar="COL")
     weight: str | None = option(None, "weight", "each case's sampling weight, at any scale", metavar="COL")
@@ -140,7 +145,7 @@ class VariableOptions(Options):
             return replace(self, binning="equal-width")
         if self.bins != VariableOptions.bins:
             return replace(self, binning="equal-frequency")
-        return replace(self, binning="smooth" if kind == "flexible" else "adaptive")
+        return replace(self, binning=_OWN_BINNING[kind])
 
     def without_horizon(self) -> "VariableOptions":
         return replace(self, follow_up=None, since=None, horizon=None, censored=(), event=None)
@@ -180,20 +185,33 @@ _PLAIN_COLUMN = ColumnOptions()
 class ClassifierOptions(Options):
     """Which robust classifier is learned: the paper's, or one with a weight for each attribute."""
 
-    classifier: ClassifierKind = option(
-        "paper", "classifier", "weighted and flexible bring their own bins and precision"
-    )
+    classifier: ClassifierKind = option("paper", "classifier", "all but the paper's bring their own bins and precision")
     caution: float = option(
         0.05, "caution", "how much an attribute's gaps lower its weight", limits=(0, 1), metavar="L"
     )
     gaps_as_evidence: bool = option(False, "gaps as evidence", "also learn from whether each value is missing")
     pairs: int = option(12, "most pairs", "that the flexible classifier may use; 0 for curves alone", limits=(0, 40))
+    most_attributes: int | None = option(
+        None, "most attributes", "select forward; by default all, or 6 for points", limits=(1, 100), metavar="K"
+    )
+    always_use: tuple[str, ...] = option((), "always used", "an attribute that selection must keep", metavar="COL")
 
     def _check(self) -> None:
         if self.is_paper and (self.gaps_as_evidence or self.caution != ClassifierOptions.caution):
             raise RocError("Caution and gaps as evidence belong to the weighted classifier, not to the paper's.")
         if self.classifier != "flexible" and self.pairs != ClassifierOptions.pairs:
             raise RocError("Pairs belong to the flexible classifier.")
+        if self.is_paper and (self.most_attributes or self.always_use):
+            raise RocError("The paper's classifier takes every attribute. Choose another classifier, or tune it.")
+        if self.classifier == "points" and self.gaps_as_evidence:
+            raise RocError(
+                "A points score takes no gaps as evidence. Make a column's gaps a state of their own instead."
+            )
+
+    @property
+    def selects(self) -> int | None:
+        """The most attributes to select, if there is a selection."""
+        return self.most_attributes or (_USUAL_ON_A_CARD if self.classifier == "points" else None)
 
     @property
     def is_paper(self) -> bool:
@@ -217,7 +235,7 @@ class Priors(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class DecisionOptions(Options):
-    """How intervals become a decision. Costs replace the rule, and a threshold is their two-class form."""
+    """How intervals become a decision. Costs replace the rule, as does a threshold for one class against the rest."""
 
     rule: Rule = option("stochastic", "rule")
     propagation: Propagation = option("joint", "propagation", "iterative has no guarantee beyond two classes")

@@ -82,12 +82,12 @@ class Arguments:
     @property
     def is_of_a_model(self) -> bool:
         """Whether the command tries a saved model on cases."""
-        return self["command"] in ("predict", "recalibrate")
+        return self["command"] in ("predict", "recalibrate", "export")
 
     def of_a_model(self) -> Choices:
         return Choices(
             model_path=self["model"],
-            **self._values(flags_of(Choices, "group", "time", "prevalence", "subgroups", "slope")),
+            **self._values(flags_of(Choices, "group", "time", "prevalence", "subgroups", "slope", "note")),
         )
 
     def mending(self, names: Sequence[str]) -> Mending:
@@ -100,9 +100,14 @@ class Arguments:
     @property
     def inputs(self) -> list[Path]:
         """The files that no output may overwrite. Only `update` and `recalibrate` may replace their model."""
-        model = self["model"] if self["command"] == "predict" else None
+        model = self["model"] if self["command"] in ("predict", "export") else None
         settings = self["settings"] if self["settings"] and not _is_json(self["settings"]) else None
         return [Path(path) for path in (*self["data"], self["test"], model, settings) if path]
+
+    @property
+    def keeps_the_rule(self) -> bool:
+        """Whether some output holds the rule and its cross-validation."""
+        return bool(self["save_rule"] or self["calculator"] or self["score_card"])
 
     @property
     def is_logged(self) -> bool:
@@ -110,7 +115,7 @@ class Arguments:
 
     @property
     def outputs(self) -> dict[str, Path]:
-        flags = ("output", "predictions", "completed", "log", "save_project")
+        flags = ("output", "calculator", "score_card", "predictions", "completed", "log", "save_project")
         return {flag: Path(self[flag]) for flag in flags if self[flag]}
 
     def choices(self, table: Table, start: Choices) -> Choices:
@@ -134,6 +139,8 @@ class Arguments:
         groups = {name: self._group(name) for name in family.learning_choices if name not in options_of(Choices)}
         values.pop("stability", None)  # it is worked out after learning
         choices = replace(start, branch=family.name, **values, **groups)
+        if choices.scored_class is not None:
+            choices = replace(choices, deciding=self.deciding)
         if self["bins"] and not self["binning"] and not choices.classifier.is_paper:
             variables = replace(variables, binning="equal-frequency")
         return replace(choices, variables=variables)
@@ -183,7 +190,9 @@ class Arguments:
             values.setdefault("event", self.deciding.positive)
         return options.VariableOptions(**values, **everywhere, columns=by_column)
 
-    def question(self, names: Sequence[str], usage: Usage | None = None) -> Question | None:
+    def question(
+        self, names: Sequence[str], usage: Usage | None = None, classes: Sequence[str] = ()
+    ) -> Question | None:
         """The command's question for a model with these column names and this saved rule."""
         subjects = list(self._subjects(names))
         if not subjects and self["hold_out"]:
@@ -192,12 +201,14 @@ class Arguments:
             raise RocError("Classify one thing at a time: a file, --case, --classify-unlabelled or --screen.")
         if subjects:
             if usage and not self["ignore_saved_rule"]:
-                return Question(subjects[0], usage.overridden(**self._deciding))
+                return Question(subjects[0], usage.overridden(len(classes), **self._deciding))
             return Question(subjects[0], self.deciding)
         if self["reference_from"] or self["reference_until"]:
             return Question(Screening(), self.deciding)
         if self["command"] == "predict":
             raise RocError("Name the file to classify, or give one case with --case.")
+        if self["command"] == "export" and not self.outputs:
+            raise RocError("Say what to write: --calculator FILE.html, or --score-card FILE.docx.")
         if self["command"] == "recalibrate" and not self["prevalence"]:
             raise RocError("Name the file of the new site's cases, or state the --prevalence.")
         for flag in filter(self.__getitem__, ("predictions", "explain", *ALL_FOLLOW_UPS)):

@@ -145,11 +145,18 @@ def _labelled(session: Session, arguments: Arguments) -> Session:
 
 def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Session:
     assert session.model is not None
-    family, question = session.family, arguments.question(session.model.schema.names, session.model.usage)
+    family, question = (
+        session.family,
+        arguments.question(session.model.schema.names, session.model.usage, session.model.schema.classes),
+    )
     if arguments["stability"]:
         session = with_stability(session.choose(deciding=arguments.deciding), arguments["workers"], terminal)
     if question is None:
-        return session.choose(deciding=arguments.deciding) if arguments["save_rule"] else session
+        return (
+            session.choose(deciding=arguments.deciding)
+            if arguments.keeps_the_rule and not session.is_loaded
+            else session
+        )
     further = [
         name
         for name in ALL_FOLLOW_UPS

@@ -8,19 +8,27 @@ from pathlib import Path
 
 from robust_bayes.answers import answers_sheet
 from robust_bayes.errors import RocError
+from robust_bayes.handouts import score_card
 from robust_bayes.models.families import save_model
 from robust_bayes.plots.output import save_chart
 from robust_bayes.reports import Block, Chart
 from robust_bayes.session import (
+    CALCULATOR_SUFFIXES,
+    CARD_SUFFIXES,
     Project,
+    about,
+    check_handout_name,
     check_log_name,
     check_nothing_is_lost,
     check_project_name,
+    external_trials,
     recalibrated_model,
     recalibration_of,
     save_project,
     with_usage,
+    write_calculator,
     write_log,
+    write_score_card,
 )
 from robust_bayes.storage import check_destination, check_folder, check_sheet_name, is_stream, real_path, write_sheet
 
@@ -29,12 +37,13 @@ from .terminal import Terminal
 
 _NEEDS = {
     "save_rule": ["output"],
-    "note": ["save_rule", "save_project"],
+    "note": ["save_rule", "save_project", "calculator", "score_card"],
     "link_data": ["save_project"],
     "replace_project": ["save_project"],
     "name_run": ["save_project"],
     "delete_run": ["save_project"],
 }
+_HANDOUTS = {"calculator": (CALCULATOR_SUFFIXES, write_calculator), "score_card": (CARD_SUFFIXES, write_score_card)}
 
 
 def check_outputs(arguments: Arguments) -> None:
@@ -44,6 +53,8 @@ def check_outputs(arguments: Arguments) -> None:
         check_destination(path, [*arguments.inputs, *project])
         if flag in ("predictions", "completed"):
             check_sheet_name(path)
+        elif flag in _HANDOUTS:
+            check_handout_name(path, _HANDOUTS[flag][0])
         elif flag == "log":
             check_log_name(path)
         elif flag == "save_project":
@@ -68,9 +79,15 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
     if arguments["save_project"] and not arguments["replace_project"]:  # before any other output is written
         check_nothing_is_lost(project, Path(arguments["save_project"]))
     deciding = session.applicable_rule() if arguments["project"] else session.choices.deciding
-    model = with_usage(session, deciding, True, terminal) if arguments["save_rule"] else session.model_in_use
+    if arguments["command"] == "export":
+        session = session.with_saved_rule().choose(**({"note": session.choices.note} if session.choices.note else {}))
+        deciding = session.choices.deciding
+    with_rule = with_usage(session, deciding, True, terminal) if arguments.keeps_the_rule else None
+    model = with_rule if with_rule and arguments["save_rule"] else session.model_in_use
     if arguments["command"] == "recalibrate" and recalibration_of(session):
-        model = recalibrated_model(session)
+        model = with_rule = recalibrated_model(session)
+    if arguments["score_card"]:
+        score_card(about(with_rule))  # refuses another kind of classifier, before any output is written
     for flag, path in arguments.outputs.items():
         with suppress(BrokenPipeError):
             if flag == "output":
@@ -78,6 +95,10 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
             elif flag == "save_project":
                 for note in save_project(project, path, terminal, arguments["replace_project"]).notes:
                     terminal.note(note)
+            elif flag in _HANDOUTS:
+                _HANDOUTS[flag][1](
+                    with_rule, path, inputs, list(external_trials(session)) if session.classifies else ()
+                )
             elif flag == "log":
                 write_log(session, path, terminal)
             elif flag == "predictions" and (cases := session.results[-1].cases):

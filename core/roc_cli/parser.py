@@ -48,7 +48,16 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument(ESCAPED, action="store_true", help="in what follows, ~ and two hexadecimal digits are a byte")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     _add_data(_command(commands, "describe", "show how a file is read, and its variables"))
-    for add in (_add_learn, _add_update, _add_predict, _add_recalibrate, _add_validate, _add_one_class, _add_run):
+    for add in (
+        _add_learn,
+        _add_update,
+        _add_predict,
+        _add_recalibrate,
+        _add_validate,
+        _add_export,
+        _add_one_class,
+        _add_run,
+    ):
         add(commands)
     return parser
 
@@ -59,11 +68,25 @@ def _add_learn(commands: Any) -> None:
     _add_deciding(learn)
     _add_stability(learn)
     _add_saving_rule(learn)
+    _add_handouts(learn)
 
 
 def _add_saving_rule(parser: argparse.ArgumentParser) -> None:
     group = _group(parser, "saving for daily use", flags_of(Choices, "note"))
     group.add_argument("--save-rule", action="store_true", help="the model keeps its rule, and its cross-validation")
+
+
+def _add_handouts(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("for the ward, with the rule and its cross-validation")
+    group.add_argument("--calculator", metavar="FILE.html", help="write a calculator that works offline, on a phone")
+    group.add_argument("--score-card", metavar="FILE.docx", help="write a points score's card, for Word or as .html")
+
+
+def _add_export(commands: Any) -> None:
+    export = _command(commands, "export", "write a saved classifier's calculator, or its score card")
+    export.add_argument("model", metavar="MODEL")
+    _group(export, "changes to it", flags_of(Choices, "note", "prevalence"))
+    _add_handouts(export)
 
 
 def _add_run(commands: Any) -> None:
@@ -78,6 +101,7 @@ def _add_run(commands: Any) -> None:
     _add_explain(run)
     _add_log(run)
     _add_saving_rule(run)
+    _add_handouts(run)
 
 
 def _add_update(commands: Any) -> None:
@@ -105,6 +129,7 @@ def _add_recalibrate(commands: Any) -> None:
     parser.add_argument("test", nargs="?", metavar="DATA")
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="save the new classifier")
     _add_saved_model(parser)
+    _add_handouts(parser)
 
 
 def _add_saved_model(parser: argparse.ArgumentParser) -> None:
@@ -123,6 +148,7 @@ def _add_validate(commands: Any) -> None:
     _group(validate, "folds", flags_of(options.FoldOptions))
     _add_deciding(validate)
     _add_stability(validate)
+    _add_handouts(validate)
 
 
 def _add_stability(parser: argparse.ArgumentParser) -> None:

@@ -35,7 +35,7 @@ PLAIN |= {"weight": "a=b", "follow_up": "a=b", "since": "day"}
 PLAIN["prevalence"] = {"-k=1": 0.25}
 PLAIN["years_until"] = "2026-12-31"
 PLAIN |= {"derive": {"new one": 'if([a=b] = 1, "-x", 2)'}, "where": ("[a=b] >= 1", 'y != "q"'), "hold_out": "[a=b] = 1"}
-BESIDE = {name: {"classifier": "weighted"} for name in ("caution", "gaps_as_evidence")}
+BESIDE = {name: {"classifier": "weighted"} for name in ("caution", "gaps_as_evidence", "most_attributes", "always_use")}
 BESIDE["pairs"] = {"classifier": "flexible"}
 FLEXIBLE = rb.ClassifierOptions(classifier="flexible")
 

@@ -126,6 +126,7 @@ def test_a_bad_prior_holds_the_page_until_it_is_mended(example):
     example.pick("Attribute", "age")
     example.edit_cell("Conditional prior", 0, 1, "0.3")
     example.click("Rescale")
+    example.open_more()
     example.type("Precision", "2,5")
     example.go_to(4)
     priors = example.session.model.priors
@@ -201,6 +202,7 @@ def test_the_questions_that_follow_a_prediction(example, tmp_path):
 def test_tune_shows_what_it_chose(example, card, kind):
     example.click(card)
     example.go_to(3)
+    example.open_more()
     example.click("Tune")
     assert "Attributes dropped" in example.text()
     example.click("I know more")

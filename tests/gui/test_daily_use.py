@@ -186,6 +186,7 @@ def test_a_command_lines_project_shows_its_own_result(user, roc_json, tmp_path):
 def test_runs_are_compared_and_restored(validated):
     first = validated.page.result.answer.figures()
     validated.go_to(3)
+    validated.open_more()
     validated.type("Caution", "0.5")
     validated.go_to(6)
     validated.tab("Runs")
@@ -302,7 +303,8 @@ def test_a_threshold_stays_with_its_class_when_one_of_its_values_moves_away(user
     assert user.session.applicable_rule() == rb.DecisionOptions(threshold=0.2, positive="bad")
     assert 'still "bad"' in user.problem
     rename_states(user, {"a": "x", "b": "y"})
-    assert "threshold of 20% was for other classes" in user.problem
+    assert len(user.session.training.schema.classes) == 3
+    assert user.session.applicable_rule() == rb.DecisionOptions(threshold=0.2, positive="bad")
 
 
 def test_other_data_in_other_letter_case_keeps_the_class_and_the_subject_id(validated, tmp_path):

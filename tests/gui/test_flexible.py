@@ -20,6 +20,7 @@ def notice(user, words):
 
 def test_step_three_chooses_the_kind_and_the_pairs(example):
     example.go_to(3)
+    example.open_more()
     example.type("Most pairs", "0")
     example.go_to(4)
     expected = rb.learn(PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier="flexible", pairs=0))

@@ -174,6 +174,8 @@ def test_random_walk(new_user, write, seed):
             user.click("One-class detector")
         if attempt and not is_late:
             walk_towards(user, min(HOMES.get(each, 2) if isinstance(each, str) else each[1] for each in unseen - LATE))
+        if user.step == 3 and branch == "classifier":
+            user.open_more()
         for _ in range(8 if attempt else 50):
             unseen -= {(user.session and user.session.family.name, user.step)}
             unseen -= {(user.session and user.session.family.name, user.step), act(user, dice, files, unseen)}

@@ -41,6 +41,7 @@ def test_the_flexible_card_is_the_default_and_the_papers_is_one_click(example):
             example.click(card)
             assert marked(example) == [card]
         example.go_to(3)
+        example.open_more()
         assert ("Caution" in example.text()) == (kind == "flexible")
         example.go_to(6)
         example.click("Classify")
@@ -51,6 +52,7 @@ def test_the_flexible_card_is_the_default_and_the_papers_is_one_click(example):
 def test_caution_and_gaps_as_evidence_reach_the_classifier(example):
     example.go_to(3)
     example.pick("Kind of model", "Weighted")
+    example.open_more()
     example.type("Caution", "0.5")
     example.click("Whether a value is missing")
     example.go_to(4)

@@ -43,6 +43,8 @@ def repeat_command(choices: Choices, question: Question | None = None, follow_up
             option = ALL_FOLLOW_UPS[name].is_asked_by
             words += _only(choices, option) if option else [Flag(f"--{name.replace('_', '-')}")]
         words += _only(choices, "slope") if "recalibration" in follow_ups else []
+    if question is None and choices.scored_class:
+        words += [Flag("--positive"), choices.scored_class]
     words += _only(choices, "stability")
     return command_line(words)
 

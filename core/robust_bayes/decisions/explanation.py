@@ -53,6 +53,7 @@ class Explanation:
     risk_of: Mapping[str, str] = field(default_factory=dict)  # for an event by a horizon, its words
     other_samples: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # the range of such a risk
     is_recalibrated: bool = False
+    points: int | None = None
 
     @property
     def population(self) -> str:
@@ -69,6 +70,9 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
     """States one case's answer, or why it is undecided."""
     if explanation.decision is not None:
         answer, sure = quoted(explanation.decision), assumption_text(options)
+        if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
+            below = f"{quoted(options.positive or '')} is below its threshold, {sure}."
+            return f"{below} Of the others, {answer} is the likeliest."
         if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
             return f"{answer} is the most probable class by the paper's iteration, which is safe for two classes only."
         if options.by_costs:
@@ -135,7 +139,8 @@ def _headline(explanation: Explanation, options: DecisionOptions) -> str:
     what = f"risk of {explanation.risk_of[name]}" if name in explanation.risk_of else f"probability of {quoted(name)}"
     risk = f"The {what} is {chance_text(explanation.probabilities[name])}"
     against = f", against a threshold of {100 * options.threshold:g}%" if options.threshold else ""
-    return f"Answer{so_far}: {answer}. {risk}{against}."
+    total = "" if explanation.points is None else f" Its points add up to {explanation.points}."
+    return f"Answer{so_far}: {answer}.{total} {risk}{against}."
 
 
 def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
@@ -154,7 +159,7 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     name, pending = _focus(explanation, options), explanation.pending
     at, best = list(explanation.intervals).index(name), explanation.probabilities[name]
     per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), f"{100 * best:.0f}")
-    reach = (pending.lower[at], pending.upper[at]) if pending.next_tests else None
+    reach = (pending.lower[at], pending.upper[at]) if pending.open_values else None
     title = f"{per_hundred.capitalize()} in 100 like this: {explanation.risk_of.get(name) or quoted(name)}"
     return Risk(title, best, explanation.intervals[name], reach, options.threshold)
 
@@ -222,19 +227,23 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
 
 def case_figures(explanation: Explanation, options: DecisionOptions) -> dict[str, Any]:
     lower, upper = zip(*explanation.intervals.values(), strict=True)
-    return {
-        "predicted": explanation.decision,
-        "candidates": explanation.candidates,
-        "verdict": verdict(explanation, options),
-        "lower": lower,
-        "upper": upper,
-        "likeliest": explanation.likeliest,
-        "probability": list(explanation.probabilities.values()),
-        "tipping_point": explanation.tipping_point if explanation.tipping_point < math.inf else None,
-        "strength": explanation.strength,
-        "leading": explanation.leading,
-        "rival": explanation.rival,
-        "evidence": [asdict(item) for item in explanation.evidence],
-        "blamed": [item.name for item in explanation.blamed],
-        "pending": explanation.pending.figures(),
-    } | ({"other_samples": explanation.other_samples} if explanation.other_samples else {})
+    return (
+        {
+            "predicted": explanation.decision,
+            "candidates": explanation.candidates,
+            "verdict": verdict(explanation, options),
+            "lower": lower,
+            "upper": upper,
+            "likeliest": explanation.likeliest,
+            "probability": list(explanation.probabilities.values()),
+            "tipping_point": explanation.tipping_point if explanation.tipping_point < math.inf else None,
+            "strength": explanation.strength,
+            "leading": explanation.leading,
+            "rival": explanation.rival,
+            "evidence": [asdict(item) for item in explanation.evidence],
+            "blamed": [item.name for item in explanation.blamed],
+            "pending": explanation.pending.figures(),
+        }
+        | ({} if explanation.points is None else {"total_points": explanation.points})
+        | ({"other_samples": explanation.other_samples} if explanation.other_samples else {})
+    )

@@ -60,6 +60,7 @@ class Pending(NamedTuple):
     could_flip: bool
     next_tests: tuple[NextTest, ...]
     loose_pairs: tuple[str, ...] = ()  # those with both attributes unknown, for which the bounds may be too wide
+    open_values: int = 0  # the unknown values that the classifier gives any weight
 
     def figures(self) -> dict[str, Any]:
         tests = [test._asdict() | {"results": [each._asdict() for each in test.results]} for test in self.next_tests]
@@ -67,9 +68,9 @@ class Pending(NamedTuple):
 
     @property
     def caution(self) -> str:
-        if not self.next_tests:
+        if not (self.open_values or self.could_flip):
             return ""
-        unknown = counted(len(self.next_tests), "unknown value")
+        unknown = counted(self.open_values or len(self.next_tests), "unknown value")
         if self.could_flip:
             return f"But its {unknown} could change the answer."
         if any(test.chance for test in self.next_tests):
@@ -97,7 +98,7 @@ class Pending(NamedTuple):
         )
 
     def report(self, focus: int, name: str, undecided: str) -> list[Block]:
-        if not self.next_tests:
+        if not (self.open_values or self.could_flip):
             return []
         tests = [test for test in self.next_tests[:_MOST_TESTS] if test.chance]
         if not tests and self.could_flip:

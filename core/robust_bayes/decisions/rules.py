@@ -16,6 +16,8 @@ _FAINTEST = 600.0
 
 
 def decide(posterior: Posterior, options: DecisionOptions, classes: Sequence[str]) -> Ints:
+    if options.threshold is not None and len(classes) > 2:
+        return by_threshold(posterior, options.threshold, threshold_class(options, classes))
     if options.by_costs:
         return by_costs(posterior, cost_matrix(options, classes))
     return {"stochastic": stochastic, "weak": weak, "pairwise": pairwise}[options.rule](posterior)
@@ -88,6 +90,23 @@ def pairwise(posterior: Posterior) -> Ints:
     return _first(remaining & (remaining.sum(axis=0) == 1))
 
 
+def threshold_class(options: DecisionOptions, classes: Sequence[str]) -> int:
+    if options.positive is None and len(classes) > 2:
+        raise RocError(
+            f"With {len(classes)} classes, a threshold needs its class of interest: one of {named(classes, 20)}."
+        )
+    return classes.index(options.positive or classes[1])
+
+
+def by_threshold(posterior: Posterior, threshold: float, positive: int) -> Ints:
+    """One class against the rest. Below the threshold the answer is the likeliest other, which has no guarantee."""
+    limit, best = np.log(threshold / (1 - threshold)), posterior.best.copy()
+    best[positive] = -np.inf
+    other = _first(best >= best.max(axis=0) - MARGIN)
+    decisions = np.where(posterior.upper_odds[positive] < limit - MARGIN, other, np.int16(UNDECIDED))
+    return np.where(posterior.lower_odds[positive] > limit + MARGIN, np.int16(positive), decisions)
+
+
 def by_costs(posterior: Posterior, costs: Floats) -> Ints:
     """The decision that is cheaper than each other one, however the gaps are filled."""
     # If there is one, it displaces whichever leads when its turn comes, and is never displaced.
@@ -117,11 +136,9 @@ def cost_matrix(options: DecisionOptions, classes: Sequence[str]) -> Floats:
         raise RocError(f"There is no class {named(unknown)}. The classes are {named(classes, 20)}.")
     costs = 1 - np.eye(len(classes))
     if options.threshold is not None:
-        if len(classes) != 2:
-            raise RocError(f"A threshold needs two classes, and there are {len(classes)}. Give costs instead.")
-        positive = classes.index(options.positive or classes[1])
-        costs[positive, 1 - positive] = options.threshold
-        costs[1 - positive, positive] = 1 - options.threshold
+        positive, costs = threshold_class(options, classes), 0 * costs
+        costs[positive], costs[:, positive] = options.threshold, 1 - options.threshold
+        costs[positive, positive] = 0
     for decided, row in options.costs.items():
         for true, cost in row.items():
             costs[classes.index(decided), classes.index(true)] = cost

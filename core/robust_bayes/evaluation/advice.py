@@ -12,7 +12,7 @@ _FEWEST_TO_JUDGE = 30
 def decision_notes(card: Scorecard, options: DecisionOptions, result: Score, repeats: int = 1) -> list[Note]:
     """`result` is pooled over the repeats."""
     notes = []
-    if options.threshold is not None and options.positive is None:
+    if options.threshold is not None and options.positive is None and len(result.classes) == 2:
         first, second = map(quoted, result.classes)
         text = f"The threshold applies to {second}, the second class, and not to {first}: none was named as positive."
         notes.append(Note(text, Remedy(Action.NAME_POSITIVE, values=result.classes[:1]), warning=True))

@@ -74,6 +74,18 @@ class ClassifiedCases:
     def tipping_points(self) -> Floats:
         return self.tipping_points_of(ALL)
 
+    @property
+    def points(self) -> Ints | None:
+        """Each case's total, for a points score."""
+        return self.points_of(ALL) if self.classifiers[0].scorecard.points else None
+
+    def points_of(self, rows: Rows) -> Ints:
+        chosen = self._positions(rows)
+        totals = np.empty(len(chosen), np.int64)
+        for card, at in self.by_scorecard(chosen):
+            totals[at] = card.total_points(card.states_of(self.matched.cases, chosen[at]))
+        return totals
+
     @cached_property
     def could_flip(self) -> Bools:
         return self.could_flip_of(ALL)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..answers import Json, Measured, Verdict
-from ..arrays import Floats, Ints, total
+from ..arrays import Ints, total
 from ..decisions import rule_text
 from ..errors import Note
 from ..options import DecisionOptions, FoldOptions
@@ -41,7 +41,9 @@ class Validation:
     predictions: Predictions = field(repr=False)
     quality: Quality = field(repr=False)
     remarks: tuple[Note, ...] = field(default=(), repr=False)  # notes from learning
-    baselines: list[Json] | None = field(default=None, repr=False)  # if requested through the API
+    baselines: list[Json] | None = field(default=None, repr=False)  # these three are for the API
+    fewest: Json | None = field(default=None, repr=False)
+    points_cost: Json | None = field(default=None, repr=False)
 
     @cached_property
     def performance(self) -> Performance:
@@ -120,7 +122,7 @@ def cross_validate(
             cases, first = trial.whole, estimates
             decisions, owners = np.zeros(len(cases), np.int16), np.full(len(cases), -1, np.int32)
 
-        keep = partial(_keep_estimates, estimates, np.asarray(trial.rows), index % folds.folds)
+        keep = partial(estimates.put_piece, np.asarray(trial.rows), index % folds.folds)
         decided, result = decide_all(trial.model.scorecard, trial.cases, options, trial.progress, keep)
         scores.append(scores.pop() + result if index % folds.folds else result)
         if index < folds.folds:
@@ -150,10 +152,6 @@ def cross_validate(
     predictions = Predictions(matched, learned, owners[scored], *answers)
     remarks = tuple(_fold_notes(schema.classes, cases, owners[scored], folds.folds))
     return Validation(folds, tuple(scores), predictions, Quality.mean_of(qualities), remarks)
-
-
-def _keep_estimates(estimates: Estimates, scored: Ints, fold: int, rows: slice, best: Floats) -> None:
-    estimates.put(scored[rows], best, fold)
 
 
 def _fold_notes(classes: tuple[str, ...], cases: Cases, owners: Ints, folds: int) -> Iterator[Note]:

@@ -66,6 +66,10 @@ class Estimates(Weighed):
             shifted = scores - scores.max(axis=0)
             self.logs[:, rows] = shifted - np.log(np.exp(shifted).sum(axis=0))
 
+    def put_piece(self, rows: Ints, fold: int, piece: slice, scores: Floats) -> None:
+        """Stores the scores of a piece of one fold's rows."""
+        self.put(rows[piece], scores, fold)
+
     def __len__(self) -> int:
         return len(self.truth)
 

@@ -116,7 +116,7 @@ class Predictions(ClassifiedCases):
     def sheet(self, in_full: bool = False) -> Sheet:
         with_estimates = in_full or self.options.estimates or self.classifiers[0].scorecard.is_calibrated
         classes, with_candidates = self.classes, self.options.rule == "pairwise"
-        with_pending = in_full or self.options.pending
+        with_pending, with_points = in_full or self.options.pending, self.classifiers[0].scorecard.points is not None
 
         def more(rows: slice) -> list[Column | Floats]:
             bounds = self.intervals(rows)
@@ -128,6 +128,8 @@ class Predictions(ClassifiedCases):
             if with_estimates:
                 likeliest = Column.labelled(classes, bounds.likeliest)
                 columns += [likeliest, *bounds.probabilities.T, self.tipping_points_of(rows)]
+            if with_points:
+                columns.append(self.points_of(rows).astype(float))
             if with_pending:
                 columns.append(Column.labelled(("no", "yes"), self.could_flip_of(rows).astype(np.uint8)))
             return columns
@@ -137,6 +139,8 @@ class Predictions(ClassifiedCases):
             names.append("candidates")
         if with_estimates:
             names += ["likeliest", *(f"probability({name})" for name in classes), "tipping_point"]
+        if with_points:
+            names.append("points")
         return Sheet(self.matched.table, [*names, "could_flip"] if with_pending else names, more)
 
     def fields(self) -> list[Field]:
@@ -156,6 +160,11 @@ class Predictions(ClassifiedCases):
         classes = self.classes
         return [
             Field("Answer", self.decisions.take, self._words.__getitem__, lambda answer: answer == rules.UNDECIDED),
+            *(
+                [Field("Points", self.points_of, lambda total: f"{total:.0f}")]
+                if self.classifiers[0].scorecard.points
+                else []
+            ),
             Field("Likeliest", likeliest, lambda pair: f"{classes[int(pair[1])]}, {percent(min(pair[0], 0.999), 0)}"),
             Field("Tipping point", self.tipping_points_of, tipping_text),
             *starmap(of_class, sorted(enumerate(classes), key=lambda pair: pair[0] != self.performance.positive)),

@@ -64,14 +64,14 @@ class Usage(NamedTuple):
             return known
         return known.only(*_WITHOUT_A_RULE)
 
-    def overridden(self, **given: Any) -> DecisionOptions:
+    def overridden(self, class_count: int, /, **given: Any) -> DecisionOptions:
         """The saved way to decide, but for these options. A rule, costs and a threshold replace one another."""
         deciding = self.deciding
         if given.keys() & {"rule", "costs", "threshold"}:
             deciding = deciding.with_rule("stochastic")
         if deciding.threshold and given.get("positive", deciding.positive) != deciding.positive:
-            # The same decisions, seen from the other class.
-            deciding = replace(deciding, threshold=1 - deciding.threshold)
+            # Of two classes, the same decisions are seen from the other. Of more, the threshold was for another.
+            deciding = replace(deciding, threshold=1 - deciding.threshold if class_count == 2 else None)
         return replace(deciding, **given)
 
     def in_a_line(self) -> str:

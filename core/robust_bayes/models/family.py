@@ -13,10 +13,10 @@ from ..evaluation import Learner, Recalibrated, Stability, Usage, cross_validate
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress
 from ..reports import Block, Chart, Paragraph
-from ..scorecards import Scored
+from ..scorecards import Scored, used_attributes
 from ..storage import Document, Sheet
 from ..tables import Table
-from ..variables import Cases, Definition, Matched, Schema, Training, prepare
+from ..variables import Cases, Definition, Matched, Schema, Training, Variable, prepare
 
 
 class Model(Protocol):
@@ -49,6 +49,7 @@ class Description(NamedTuple):
     findings: Sequence[str] = ()  # the sentences that lead the statistics
     learned: Callable[[], Sequence[Block]] = tuple  # a summary for a terminal
     effects: Callable[[str | None], Sequence[Block]] = lambda _: ()  # for a report, towards the class of interest
+    in_full: Callable[[str | None], Sequence[Block]] = lambda _: ()  # all that it takes to work an answer out by hand
     adaptations: Sequence[str] = ()  # what was done to the model after it was learned
 
     def statistics_report(self) -> list[Block]:
@@ -92,6 +93,7 @@ class FollowUp(NamedTuple):
     view: View
     work: Callable[[Any, Training | None, Choices, Answer, Progress], Finding]
     is_asked_by: str = ""  # a field of `Choices` that it reads, and whose flag asks for it
+    is_always: bool = False  # whether it comes with every answer that it is due for
     is_on_request: bool = False  # whether it waits for the user, however quick it is
     leads: bool = False  # whether it stands before the answer's own figures
     relearns: bool = False
@@ -126,6 +128,10 @@ class Family(ABC, Generic[M]):
     def describe(self, model: M, cases: Cases | None = None) -> Description:
         """Describes the model and, given the training `cases`, their gaps."""
 
+    def form_fields(self, model: M) -> tuple[Variable, ...]:
+        """What a form asks for."""
+        return model.schema.fields
+
     @abstractmethod
     def to_document(self, model: M, /) -> Document: ...
 
@@ -143,7 +149,13 @@ class ClassifierFamily(Family[S]):
     def prepare(self, definition: Definition, choices: Choices, progress: Progress) -> Training:
         if choices.class_name is None:
             raise RocError("Choose the column that holds the class.")
-        return prepare(definition, choices.class_name, choices.drop_unlabelled, progress, choices.group)
+        return prepare(
+            definition, choices.class_name, choices.drop_unlabelled, progress, choices.group, choices.scored_class
+        )
+
+    def form_fields(self, model: S) -> tuple[Variable, ...]:
+        """Only what can change an answer, the strongest first."""
+        return model.schema.fields_for(used_attributes(model.scorecard)) or model.schema.fields
 
     def learn(self, training: Training, choices: Choices, progress: Progress) -> Learned[S]:
         return Learned(self.learner(training, choices)(training.cases, progress), ())

@@ -33,6 +33,7 @@ from .blocks import (
     Whiskers,
     height_in_inches,
     references_in,
+    section,
 )
 from .characteristics import INDENT, characteristics
 from .cohorts import cohorts_report, shift_in_a_sentence

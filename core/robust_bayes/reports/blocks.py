@@ -289,6 +289,11 @@ Chart = _CartesianChart | Crowd | Risk | Bars | Ranges | GapMap | Forest | Panel
 Block = Heading | Paragraph | Command | Facts | Grid | Note | Chart
 
 
+def section(heading: str, blocks: Sequence[Block], level: int = 2) -> list[Block]:
+    """The blocks under a heading, or nothing if there are none."""
+    return [Heading(heading, level), *blocks] if blocks else []
+
+
 def references_in(blocks: Sequence[Block]) -> list[Block]:
     cited = {work for block in blocks if isinstance(block, Paragraph) for work in block.cites}
     return [Heading("References"), *(Paragraph(work.value) for work in Work if work in cited)] if cited else []

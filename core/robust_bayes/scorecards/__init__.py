@@ -20,6 +20,7 @@ from .document import (
 from .effects import Axis, CaseStates, Effect, Grouped, Missing, States
 from .explaining import explain
 from .forest import effects_report, findings, forest
+from .in_full import formulas_of, model_in_full, used_attributes
 from .panels import (
     HOW_TO_READ,
     attribute_panels,
@@ -30,9 +31,10 @@ from .panels import (
     panels_report,
     shape_findings,
 )
+from .points import points_by_state, points_grid, risk_by_points, risk_grid
 from .recalibration import Recalibration
 from .sampling import SamplingRanges
-from .scorecard import Scorecard, Scored
+from .scorecard import PointsTable, Scorecard, Scored
 from .shapes import Shape, shapes_of
 from .terms import Intervals, Terms, row_starts
 from .tipping_points import tipping_points

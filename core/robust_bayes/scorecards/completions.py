@@ -47,7 +47,8 @@ class Completions:
         ranges = posterior.joint(self._card.classes, hulls)
         lower, upper = (tuple(ends.diagonal().tolist()) for ends in (ranges.lower, ranges.upper))
         loose = tuple(self._card.effects[pair].title for pair, lacking in self._open_pairs(states) if lacking[0])
-        return Pending(lower, upper, bool(self._flips(states)[0]), self._next_tests(states), loose)
+        open_values = sum(1 for _ in self._open(states))
+        return Pending(lower, upper, bool(self._flips(states)[0]), self._next_tests(states), loose, open_values)
 
     def _states(self, cases: Cases, rows: Ints) -> Ints:
         return np.array([cases.states(attribute, rows) for attribute in self._attributes], np.int16)
@@ -73,7 +74,16 @@ class Completions:
         return np.where(self._unknown(states), [[attribute.unseen] for attribute in self._attributes], states)
 
     def _answers(self, states: Ints) -> Ints:
-        return rules.decide(self._card.propagated(states, self._options.propagation), self._options, self._classes)
+        return self._sides(
+            rules.decide(self._card.propagated(states, self._options.propagation), self._options, self._classes)
+        )
+
+    def _sides(self, decisions: Ints) -> Ints:
+        """Under a threshold, all the classes but its own are one answer."""
+        if self._options.threshold is None or len(self._classes) == 2:
+            return decisions
+        positive = rules.threshold_class(self._options, self._classes)
+        return np.where((decisions == positive) | (decisions == rules.UNDECIDED), decisions, int(positive == 0))
 
     def _over_states(self, attribute: int, states: Ints, leaders: Ints, reduce: Reduction) -> np.ndarray:
         """Reduces the evidence that each state of an attribute would add to each case.
@@ -117,8 +127,10 @@ class Completions:
             return flips
         states = states[:, incomplete]
         now = self._card.propagated(states, self._options.propagation)
-        answers = rules.decide(now, self._options, self._classes)
+        answers = self._sides(rules.decide(now, self._options, self._classes))
         leaders = np.where(answers == rules.UNDECIDED, rules.likeliest(now), answers)
+        if self._options.threshold is not None and size > 2:
+            leaders[:] = rules.threshold_class(self._options, self._classes)
         # With two classes and no open pair, a rule reads the lower log-odds, the upper or their sum.
         needs_search = np.any(
             [np.full(len(answers), size > 2), *(each for _, each in self._open_pairs(states))], axis=0
@@ -138,7 +150,7 @@ class Completions:
         """A decision that wider intervals give is also that of every interval inside them."""
         hull = posterior.joint(self._card.classes, self._hull(states, leaders))
         strict = self._options.with_rule("pairwise" if self._options.rule == "pairwise" else "stochastic")
-        sure = rules.decide(hull, self._options if self._options.by_costs else strict, self._classes)
+        sure = self._sides(rules.decide(hull, self._options if self._options.by_costs else strict, self._classes))
         return np.asarray((answers != rules.UNDECIDED) & (sure == answers))
 
     def _completed(self, states: Ints, leaders: Ints, choose: Reduction) -> Ints:
@@ -181,10 +193,11 @@ class Completions:
             for at, (attribute, state) in enumerate(results[piece]):
                 tried[attribute, at] = state
             after = card.propagated(tried, self._options.propagation)
-            answers = rules.decide(after, self._options, self._classes).tolist()
+            answers = rules.decide(after, self._options, self._classes)
+            changes = (self._sides(answers) != answer).tolist()
             shares = np.array([np.exp(after.log_estimates), after.lower, after.upper]).transpose(2, 0, 1).tolist()
             for at, (attribute, state) in enumerate(results[piece]):
-                outcome = chances[piece].item(at), words[answers[at]], bool(answers[at] != answer)
+                outcome = chances[piece].item(at), words[answers[at]], changes[at]
                 (exact, shown), (best, lower, upper) = labels[attribute][state], map(tuple, shares[at])
                 found[attribute].append(PossibleResult(exact, *outcome, best, lower, upper, shown))
         tests = [NextTest.of(self._attributes[at].name, self._attributes[at].title, found[at]) for at in unknown]

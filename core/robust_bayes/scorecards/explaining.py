@@ -60,6 +60,7 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         cautions=tuple(_cautions(card, evidence, states)),
         prevalence=prevalence if _rests_on_intercepts(card, evidence) else None,
         other_samples=card.sampling.by_class(classes, risks) if card.sampling else {},
+        points=int(card.total_points(states).item()) if card.points else None,
         is_recalibrated=bool(card.population),
         risk_of={classes[1]: card.schema.horizon.words} if card.schema.horizon else {},
     )

@@ -44,6 +44,7 @@ class Recalibration(NamedTuple):
         classes, scale = _raised(card.classes, slope)
         intercepts = slope * card.intercepts + self.intercepts + np.log(scale)
         changes: dict[str, Any] = {"classes": classes, "intercepts": intercepts, "effects": effects, "terms": terms}
+        changes["points"] = card.points and card.points._replace(unit=slope * card.points.unit)
         is_calibrated = card.is_calibrated or bool(self.source)
         return replace(card, **changes, is_calibrated=is_calibrated, population=self.shares)
 

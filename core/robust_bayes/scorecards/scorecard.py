@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -16,6 +16,14 @@ from .counts import Counts
 from .effects import CaseStates, Effect, States
 from .sampling import SamplingRanges
 from .terms import Intervals, Terms, row_starts, weighted_logs
+
+
+class PointsTable(NamedTuple):
+    """Each effect's points for the `target` class, by cell and last for no evidence. `unit` is a point's log-odds."""
+
+    target: int
+    unit: float
+    by_effect: Sequence[Ints]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +44,7 @@ class Scorecard:
     is_calibrated: bool = True
     pair_cases: Mapping[int, Floats] = field(default_factory=dict)  # by effect: the training cases in each cell
     population: tuple[float, ...] = ()  # the classes' shares where it was recalibrated for
+    points: PointsTable | None = None
     sampling: SamplingRanges | None = None
     gap_bias: float | None = None
     settled: Collection[int] = ()
@@ -119,6 +128,11 @@ class Scorecard:
         for effect in np.flatnonzero(self.weights[1:]).tolist():
             total += self.evidence(states, effect + 1)
         return total + np.tile(self.intercepts, 3) if self.intercepts.any() else total
+
+    def total_points(self, states: States) -> Ints:
+        assert self.points is not None
+        pairs = zip(self.effects, self.points.by_effect, strict=True)
+        return np.asarray(np.sum([points.take(effect.cells(states), mode="clip") for effect, points in pairs], axis=0))
 
     def propagated(self, states: States, propagation: Propagation = "joint") -> Posterior:
         joint = posterior.joint(self.classes, self.total_evidence(states))

@@ -5,6 +5,15 @@ from .case_sheet import case_sheet
 from .daily_use import recalibrated_model, recalibration_of, with_usage
 from .following import by_subgroups, due_follow_ups, follow_up, is_quick, is_quick_to_validate
 from .guessing import with_guesses, with_target
+from .handing_out import (
+    CALCULATOR_SUFFIXES,
+    CARD_SUFFIXES,
+    about,
+    check_handout_name,
+    external_trials,
+    write_calculator,
+    write_score_card,
+)
 from .horizon_preview import HorizonPreview, usual_status
 from .log import check_log_name, keeping_history, write_log
 from .other_data import held_to_outline, with_data

@@ -23,7 +23,7 @@ from ..variables import (
     match_typed,
     recalled,
 )
-from .following import can_follow_again, follow_up, still_valid
+from .following import can_follow_again, due_follow_ups, follow_up, still_valid
 from .names import with_positive_spelled_as_in
 from .result import Result
 from .run import Session
@@ -43,7 +43,11 @@ def ask(session: Session, question: Question, progress: Progress = silent) -> Se
     result = replace(result, findings=still_valid(session, result, session.results))
     kept = (other for other in session.results if (other.question, other.checksums) != (question, result.checksums))
     waiting = tuple(other for other in session.waiting if other.question != question)
-    return with_run(replace(session, results=(*kept, result), waiting=waiting), result)
+    session = with_run(replace(session, results=(*kept, result), waiting=waiting), result)
+    for name, due in due_follow_ups(session, result).items():
+        if due.is_always and name not in result.findings:
+            session = follow_up(session, session.results[-1], name, progress)
+    return session
 
 
 def caught_up(session: Session, progress: Progress = silent) -> Session:

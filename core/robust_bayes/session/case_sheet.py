@@ -34,7 +34,7 @@ def case_sheet(session: Session, name: str = "") -> list[Block]:
     while isinstance(blocks[-1], Grid):
         blocks.pop()
     given = {model.schema.field(name).name for name, text in case.values.items() if text}
-    unknown = [attribute.title for attribute in model.schema.fields if attribute.name not in given]
+    unknown = [attribute.title for attribute in session.family.form_fields(model) if attribute.name not in given]
     outcome = model.schema.class_variable
     about = [
         session.choices.note,

@@ -1,6 +1,6 @@
 """The log of a run: its files, settings and statistics, and every result with the command that repeats it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -24,6 +24,7 @@ from ..reports import (
     as_word,
     layout_text,
     references_in,
+    section,
 )
 from ..storage import write_bytes
 from ..tables import Table
@@ -65,14 +66,19 @@ def log_blocks(session: Session) -> list[Block]:
     positive = (session.results[-1].question if session.results else session.choices).deciding.positive
     model = [*session.learning.report(), *described.effects(positive)]
     written = Paragraph(f"Written {datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}.")
-    blocks: list[Block] = [Heading(_title(session), 1), written, *_section("Summary", summary)]
-    blocks += _section("Methods", [methods_paragraph(session), *validation_methods(session)])
-    blocks += _section("The cases and their gaps", [*flow_of_cases(session), *described.statistics_report()])
-    blocks += [*_section("The model", model), *_results(session)]
-    blocks += _section("Stability", session.stability.report() if session.stability else [])
-    blocks += _section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
-    blocks += _section("For the authors to add", [FOR_THE_AUTHORS] if session.classifies else [])
-    blocks += [*references_in(blocks), *_settings(session), *_commands(session)]
+    blocks: list[Block] = [Heading(_title(session), 1), written, *section("Summary", summary)]
+    blocks += section("Methods", [methods_paragraph(session), *validation_methods(session)])
+    blocks += section("The cases and their gaps", [*flow_of_cases(session), *described.statistics_report()])
+    blocks += [*section("The model", model), *_results(session)]
+    blocks += section("Stability", session.stability.report() if session.stability else [])
+    blocks += section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
+    blocks += section("For the authors to add", [FOR_THE_AUTHORS] if session.classifies else [])
+    blocks += [
+        *references_in(blocks),
+        *section("The model in full", described.in_full(positive)),
+        *_settings(session),
+        *_commands(session),
+    ]
     for number, earlier in enumerate(session.superseded, 1):
         blocks += [Heading(f"Earlier in this run, with other settings ({number})", 1), *earlier.blocks]
     return blocks
@@ -99,18 +105,14 @@ def _choices(session: Session) -> Choices:
 def _settings(session: Session) -> list[Block]:
     facts = [*_files(session.checksums, session.table), *description_of(session).settings]
     options = _option_facts(replace(_choices(session), ignore_saved_rule=False))
-    return _section("Files and settings", [*facts, *options, *_section("Notes on the data", session.notes, 3)])
-
-
-def _section(heading: str, blocks: Sequence[Block], level: int = 2) -> list[Block]:
-    return [Heading(heading, level), *blocks] if blocks else []
+    return section("Files and settings", [*facts, *options, *section("Notes on the data", session.notes, 3)])
 
 
 def _results(session: Session) -> list[Block]:
     blocks: list[Block] = []
     for result in session.results:
-        notes = _section("Notes on this result", result.answer.notes, 3)
-        blocks += _section(result_title(result), [*result_blocks(session, result), *notes])
+        notes = section("Notes on this result", result.answer.notes, 3)
+        blocks += section(result_title(result), [*result_blocks(session, result), *notes])
     return blocks
 
 
@@ -121,7 +123,7 @@ def _commands(session: Session) -> list[Block]:
         blocks += [Paragraph(f"{result_title(result)}:"), *_files(result.checksums), Command(command)]
     if not session.results and not session.is_loaded:
         blocks.append(Command(repeat_command(choices)))
-    return _section("To repeat this", blocks)
+    return section("To repeat this", blocks)
 
 
 def check_log_name(path: Path) -> None:

@@ -104,11 +104,15 @@ class ClassMoves(NamedTuple):
         """The same rule for the new classes, less what cannot be carried over."""
         positive = deciding.positive or (self.before[1] if len(self.before) == 2 else None)
         successor = self.successors.get(positive or "")
-        is_still_default = deciding.positive is None and (len(self.after) != 2 or successor == self.after[1])
+        is_still_default = (
+            deciding.positive is None
+            and (len(self.after) != 2 or successor == self.after[1])
+            and not (deciding.threshold and len(self.after) != 2)
+        )
         costs = {}
         if self.is_one_to_one and deciding.classes_in_costs <= set(self.before):
             costs = {self.successors[decided]: self.renamed(row) for decided, row in deciding.costs.items()}
-        threshold = deciding.threshold if successor and len(self.after) == 2 else None
+        threshold = deciding.threshold if successor else None
         return replace(deciding, positive=None if is_still_default else successor, threshold=threshold, costs=costs)
 
     def priors(self, priors: Priors) -> Priors:
@@ -141,7 +145,11 @@ class ClassMoves(NamedTuple):
             return rule, dropped_rule_notes(deciding, rule)
         rule, notes = self.rule(replace(deciding, positive=name)), self.notes_on("class of interest", name)
         usual = usual_class_of_interest(sizes)
-        if deciding.positive is None and rule.positive == usual and (not rule.threshold or usual == self.after[1]):
+        if (
+            deciding.positive is None
+            and rule.positive == usual
+            and (not rule.threshold or list(self.after[1:]) == [usual])
+        ):
             rule = replace(rule, positive=None)  # it is still the default, and need not be named
         elif not (deciding.positive or deciding.threshold or len(self.before) == len(self.after) == 2):
             rule = replace(rule, positive=None)

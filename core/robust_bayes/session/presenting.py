@@ -9,7 +9,18 @@ from ..evaluation import class_of_interest
 from ..models.family import Description
 from ..options import FoldOptions
 from ..phrases import counted, percent, quoted, shortened
-from ..reports import Block, Chart, Facts, Grid, Heading, Panels, Paragraph, cohorts_report, shift_in_a_sentence
+from ..reports import (
+    Block,
+    Chart,
+    Facts,
+    Grid,
+    Heading,
+    Panels,
+    Paragraph,
+    cohorts_report,
+    section,
+    shift_in_a_sentence,
+)
 from .case_sheet import case_facts
 from .methods import methods_paragraph
 from .result import Result
@@ -96,7 +107,7 @@ def result_blocks(session: Session, result: Result) -> list[Block]:
         blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result), *result.answer.report()]
     for name, follow_up in session.family.follow_ups.items():
         if name in result.findings:
-            blocks += [Heading(follow_up.heading, 3), *result.findings[name].report()]
+            blocks += section(follow_up.heading, result.findings[name].report(), 3)
     return blocks
 
 

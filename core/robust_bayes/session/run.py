@@ -33,7 +33,17 @@ _STAGES = (
     (("paths", "model_path", "reading"), "table"),
     (("variables",), "definition"),
     (
-        ("branch", "class_name", "target", "group", "time", "reference_from", "reference_until", "drop_unlabelled"),
+        (
+            "branch",
+            "class_name",
+            "target",
+            "group",
+            "time",
+            "reference_from",
+            "reference_until",
+            "drop_unlabelled",
+            "scored_class",
+        ),
         "training",
     ),
     (_LEARNING_CHOICES, "learning"),
@@ -273,6 +283,7 @@ class Session:
         classes = known.schema.classes if known else ()
         deciding = _for_classes(self.choices.deciding, classes)
         is_settled = deciding.positive or deciding.threshold or any(each.deciding == deciding for each, _ in self.asked)
+        is_settled = is_settled or self.choices.scored_class is not None
         if len(classes) == 2 and self.training and not (is_settled or ends_in_an_event(self.training.schema)):
             return (
                 deciding if rarer_of_two(classes, self.training.class_sizes) else replace(deciding, positive=classes[0])
@@ -302,6 +313,8 @@ def _lost_column(role: str, name: str) -> Note:
 def _for_classes(deciding: DecisionOptions, classes: Sequence[str]) -> DecisionOptions:
     if deciding.positive not in (None, *classes):
         deciding = replace(deciding, positive=None, threshold=None)
-    if not deciding.classes_in_costs <= set(classes) or (deciding.threshold and len(classes) != 2):
+    if not deciding.classes_in_costs <= set(classes) or (
+        deciding.threshold and len(classes) != 2 and not deciding.positive
+    ):
         deciding = deciding.with_rule("stochastic")
     return deciding

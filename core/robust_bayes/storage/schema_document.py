@@ -138,7 +138,7 @@ class SchemaV2(SchemaV1, frozen=True):
 
 class VariableV3(VariableV1, frozen=True):
     matching: MatchingV2 = MatchingV2()
-    binning: Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth"] | None = None  # type: ignore[assignment]
+    binning: Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth", "round"] | None = None  # type: ignore[assignment]
     label: str = ""
     unit: str = ""
     later_labels: dict[str, Text] = msgspec.field(default_factory=dict)

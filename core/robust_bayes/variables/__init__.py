@@ -20,7 +20,7 @@ from .schema import Schema, Source
 from .shaping import shaped
 from .shift import Compared, Shift
 from .states import BLANK_STATE, sort_key, values_of
-from .steps import CountBy, KeepRows, ListsOption, NumberIn, Rename, Seconds, Step, UnopenedForm, YearsUntil
+from .steps import CountBy, KeepRows, ListsOption, NumberIn, Rename, Seconds, Step, UnopenedForm, YearsUntil, needed_for
 from .summaries import Summary
 from .timeline import Timeline, timeline_of
 from .training import Training, class_sizes, class_variable_of, code_attributes, prepare

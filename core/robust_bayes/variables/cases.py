@@ -29,6 +29,7 @@ from . import cut_points
 from .entries import Entries
 from .equivalents import nearest_states
 from .follow_up import Followed
+from .round_cuts import round_cuts
 from .variable import Variable
 from .weighed import Weighed
 
@@ -270,6 +271,8 @@ def fit_cut_points(variable: Variable, cases: Cases, class_count: int) -> Variab
     if variable.binning is None:
         return variable
     coded = cases.columns[variable.name]
+    if variable.binning == "round":
+        return variable.cut_at(round_cuts(coded.numbers[coded.codes], cases.labels, class_count, cases.masses))
     if variable.is_cut_by_class:
         most = np.inf if variable.binning == "mdl" else MOST_ADAPTIVE_BINS
         masses = cases.masses
@@ -293,7 +296,7 @@ def fit_cut_points(variable: Variable, cases: Cases, class_count: int) -> Variab
 
 def with_round_cuts(variable: Variable, cases: Cases) -> Variable:
     """The variable with its learned cut points shown in as few digits as would move none of these cases."""
-    if not (variable.binning and variable.cut_points) or variable.is_smooth:
+    if not (variable.binning and variable.cut_points) or variable.binning in ("smooth", "round"):
         return variable
     coded = cases.columns[variable.name]
     numbers = np.sort(coded.numbers[(coded.text_masses > 0) & ~np.isnan(coded.numbers)])

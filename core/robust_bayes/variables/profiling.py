@@ -55,7 +55,9 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
             variable = replace(variable, cut_points=tuple(sorted(set(settings.cut_points))))
         else:
             usual = (
-                "equal-frequency" if settings.bins and options.binning in ("adaptive", "smooth") else options.binning
+                "equal-frequency"
+                if settings.bins and options.binning in ("adaptive", "smooth", "round")
+                else options.binning
             )
             variable = replace(variable, binning=settings.binning or usual, bins=settings.bins or options.bins)
     elif guess.kind != "ignored":

@@ -76,6 +76,10 @@ class Schema:
             )
         return replace(self, summaries=summaries)
 
+    def keeping(self, attributes: Sequence[Variable]) -> "Schema":
+        schema = replace(self, attributes=tuple(attributes))
+        return replace(schema, steps=needed_for(schema.read_names, self.steps))
+
     def with_source(self, source: Source | None) -> "Schema":
         others = (each for each in self.sources if source and each.columns != source.columns)
         return replace(self, sources=(source, *others)) if source else self
@@ -92,7 +96,10 @@ class Schema:
     @property
     def fields(self) -> tuple[Variable, ...]:
         """What a case is given by: the attributes, or for one that a formula makes, the raw values."""
-        return raw_fields(self.attributes, self.steps)
+        return self.fields_for(self.attributes)
+
+    def fields_for(self, attributes: Sequence[Variable]) -> tuple[Variable, ...]:
+        return raw_fields(attributes, self.steps)
 
     @property
     def formula_fields(self) -> list[Variable]:

@@ -1,5 +1,6 @@
 """Step 2 of the paper: choosing the class and cutting the continuous variables."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -22,6 +23,7 @@ from .schema import Schema
 from .states import later_labels, states_of
 from .steps import ancestors
 from .variable import Variable
+from .vocabulary import is_censored
 from .weighing import check_for_learning, follow_up_notes
 
 _FEW_CLASS_CODES = 30
@@ -36,6 +38,7 @@ class Training:
     cases: Cases
     notes: tuple[Note, ...]
     pitfalls: tuple[Pitfall, ...] = field(default=(), kw_only=True)
+    against_rest: str | None = field(default=None, kw_only=True)
     class_weights: Floats | None = field(default=None, kw_only=True)
 
     @cached_property
@@ -53,8 +56,9 @@ def prepare(
     drop_unlabelled: bool,
     progress: Progress = silent,
     group: str | None = None,
+    against_rest: str | None = None,
 ) -> Training:
-    """`group` names the column of subject ids."""
+    """`group` is the column of subject ids. With `against_rest`, the other classes become one; "" is the commonest."""
     whole, held_out = definition.table, definition.held_out
     class_name = whole.column(class_name).name
     class_variable, notes = class_variable_of(definition, class_name)
@@ -63,6 +67,8 @@ def prepare(
     if class_variable.size < 2:
         only = f"only one class, {named(class_variable.states)}"
         raise RocError(f"The class column {quoted(class_name)} has {only}. A classifier needs at least two.")
+    if against_rest is not None and class_variable.size > 2:
+        class_variable = _against_the_rest(class_variable, against_rest, class_sizes(definition, class_name))
     is_unlabelled = definition.unlabelled_rows(class_name)
     unlabelled = total(is_unlabelled, whole.row_counts)
     if drop_unlabelled and unlabelled:
@@ -122,7 +128,17 @@ def prepare(
     )
     notes += follow_up_offer(definition, schema, pitfalls)
     warnings = [pitfall.note for pitfall in pitfalls if pitfall.note.remedy not in offered]
-    return Training(definition, schema, cases, (*warnings, *notes), pitfalls=pitfalls)
+    return Training(definition, schema, cases, (*warnings, *notes), pitfalls=pitfalls, against_rest=against_rest)
+
+
+def _against_the_rest(variable: Variable, name: str, sizes: Mapping[str, int]) -> Variable:
+    name = name or max(sizes, key=lambda label: -1 if is_censored(label) else sizes[label])
+    if variable.is_continuous:
+        raise RocError("A points score needs two classes. Give the class a single cut point.")
+    if name not in variable.labels:
+        raise RocError(f"There is no class {quoted(name)}. The classes are {named(variable.labels, 20)}.")
+    keys = {key: int(variable.labels[state] == name) for key, state in variable.keys.items()}
+    return replace(variable, labels=(f"not {name}", name), keys=keys, later_labels={})
 
 
 def _divided_subjects(table: Table, held_out: Table | None, group: str) -> list[Note]:

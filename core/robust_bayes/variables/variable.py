@@ -66,7 +66,7 @@ class Variable:
 
     @property
     def is_cut_by_class(self) -> bool:
-        return self.binning in ("mdl", "adaptive", "smooth")
+        return self.binning in ("mdl", "adaptive", "smooth", "round")
 
     @property
     def is_smooth(self) -> bool:

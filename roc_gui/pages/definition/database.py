@@ -28,10 +28,12 @@ from ..base import Page
 BINNINGS = {
     "smooth": "None: a smooth curve",
     "adaptive": "Adaptive (uses the class)",
+    "round": "Round numbers (uses the class)",
     "equal-width": "Equal width",
     "equal-frequency": "Equal frequency",
     "mdl": "MDL (uses the class)",
 }
+CHOSEN_BY_CLASS = ("adaptive", "mdl", "round", "smooth")  # these find their own number of bins
 
 
 def binnings_for(choices: Choices) -> dict[str, str]:
@@ -91,7 +93,7 @@ class DefinitionPage(Page):
         self._missing.show_value(codes_text(choices.variables.missing))
         self._binning.offer(binnings_for(choices))
         self._defaults.draw()
-        self._defaults["bins"].setEnabled(choices.variables.binning not in ("adaptive", "mdl", "smooth"))
+        self._defaults["bins"].setEnabled(choices.variables.binning not in CHOSEN_BY_CLASS)
         for approach, card in self._cards.items():
             card.setChecked(approach.is_chosen(choices))
         if self.workspace.job or not self.is_new("definition", definition, self.workspace.starts):

@@ -3,11 +3,11 @@
 from functools import partial
 
 from robust_bayes.phrases import listed, shortened
-from robust_bayes.session import due_follow_ups, final_verdict, follow_up, recalibration_of, summary_blocks
+from robust_bayes.session import about, due_follow_ups, final_verdict, follow_up, recalibration_of, summary_blocks
 
-from ...saving import REPORT, TEXT_LOG, save_log, save_model, save_project, save_recalibrated
+from ...saving import REPORT, TEXT_LOG, save_calculator, save_log, save_model, save_project, save_score_card
 from ...widgets.card import Card
-from ...widgets.controls import Text, button, label
+from ...widgets.controls import Switch, Text, button, label
 from ...widgets.layouts import caption, column, row
 from ...widgets.report_view import ReportView
 from ...workspace import Step
@@ -22,20 +22,39 @@ class FinishPage(ResultsPage):
         example = "such as whom it is for, and when to use it; it is saved with the classifier"
         self._note = Text(self, "A line about it", example, lambda text: workspace.choose(note=text.strip()))
         self._note_caption = caption(self._note)
-        self._model = Card(self, "", "", lambda: save_model(self, workspace))
-        self._recalibrated = Card(self, "Save it recalibrated…", "", lambda: save_recalibrated(self, workspace))
+        self._recalibrated = Switch(self, "", lambda _: None)
+        self._recalibrated.setChecked(True)
+        self._model = Card(self, "", "", lambda: save_model(self, workspace, is_recalibrated=self._is_recalibrated))
+        self._calculator = Card(
+            self,
+            "Save a calculator…",
+            "One file that works offline, on a phone.",
+            lambda: save_calculator(self, workspace, self._is_recalibrated),
+            2.4,
+        )
+        self._score_card = Card(
+            self,
+            "Save the score card…",
+            "One page, for Word or as a PDF.",
+            lambda: save_score_card(self, workspace, self._is_recalibrated),
+            2.4,
+        )
         self._saves = (
             Card(self, "Save a report…", "For Word, with tables and figures; or as a web page.", lambda: log(REPORT)),
             Card(self, "Save the project…", "A copy of the data, your choices and the runs.", self._save_project),
             self._model,
-            self._recalibrated,
             button(self, "Save the log…", lambda: log(TEXT_LOG)),
         )
         start_again = button(self, "Start again", self.opener.start_again)
         *cards, log_button = self._saves
         footer = row(None, self._unsaved, log_button, start_again, grow=self._unsaved)
         note = row(None, self._note_caption, self._note)
-        column(self, self._report, note, row(None, *cards), footer, grow=self._report)
+        handouts = row(None, self._calculator, self._score_card)
+        column(self, self._report, note, self._recalibrated, row(None, *cards), handouts, footer, grow=self._report)
+
+    @property
+    def _is_recalibrated(self) -> bool:
+        return self._recalibrated.isChecked() and recalibration_of(self.workspace.current) is not None
 
     def _save_project(self) -> None:
         save_project(self, self.workspace, is_anew=True)
@@ -64,8 +83,11 @@ class FinishPage(ResultsPage):
         self._model.setAccessibleDescription(purpose)
         found = recalibration_of(session)
         self._recalibrated.setVisible(found is not None)
-        self._recalibrated.setAccessibleDescription(
-            f"For the site of {shortened(found.recalibration.source, 30)}." if found else ""
+        source = shortened(found.recalibration.source, 40).replace("&", "&&") if found else ""
+        self._recalibrated.setText(f"Save the classifier, and what is made from it, as recalibrated to {source}")
+        self._calculator.setVisible(has_rule and session.model is not None)
+        self._score_card.setVisible(
+            has_rule and session.model is not None and about(session.model).card.points is not None
         )
         self._note.show_value(session.choices.note)
         for control in (self._note_caption, self._note):

@@ -4,7 +4,15 @@ from robust_bayes.errors import checked
 from robust_bayes.models.classifier.model import Classifier, learning_notes
 from robust_bayes.models.classifier.report import learned_bounds, learned_chart, target_of
 from robust_bayes.phrases import counted, quoted
-from robust_bayes.scorecards import HOW_TO_READ, effect_panels, findings, forest, panel_of, shape_findings
+from robust_bayes.scorecards import (
+    HOW_TO_READ,
+    effect_panels,
+    findings,
+    forest,
+    panel_of,
+    shape_findings,
+    used_attributes,
+)
 
 from ...saving import save_model
 from ...widgets.controls import Choice, Lead, button, label
@@ -15,6 +23,7 @@ from ...widgets.report_view import ReportView
 from ...widgets.table_sources import BoundsSource
 from ...widgets.table_view import TableView
 from ..base import ModelPage
+from .points import PointsView
 
 _ALL, _CLASS = "all", None
 _MOST_ROWS = 5
@@ -33,7 +42,8 @@ class LearningPage(ModelPage):
         self._table = TableView(self, "Learned intervals", self.workspace.viewer)
         self._plot = PlotView(self, self.workspace, "What was learned")
         self._panels = ReportView(self, self.workspace, "Effects")
-        body = column(None, self._panels, self._plot, self._table, shares=(1, 1))
+        self._points = PointsView(self, self.workspace)
+        body = column(None, self._points, self._panels, self._plot, self._table, shares=(1, 1, 1))
         choosers = (caption(self._variable), self._variable, self._towards_caption, self._towards)
         column(self, self._lead, self._notes, body, self._legend, row(None, *choosers, None, self._save), grow=body)
 
@@ -48,14 +58,24 @@ class LearningPage(ModelPage):
             return
         has_curves = model is not None and model.fit.has_curves and position is not _CLASS
         self._table.setVisible(model is not None and position != _ALL and not has_curves)
+        has_points = model is not None and model.scorecard.points is not None and position == _ALL
+        self._points.setVisible(has_points)
+        self._legend.setVisible(not has_points)
         self._panels.setVisible(has_curves and position == _ALL)
-        self._plot.setVisible(not has_curves or position != _ALL)
+        self._plot.setVisible(not (has_curves or has_points) or position != _ALL)
         self._legend.setText(HOW_TO_READ if has_curves else _HOW_TO_READ if position == _ALL else _INTERVALS)
         for control in (self._towards_caption, self._towards):
-            control.setVisible(has_curves or position == _ALL)
+            control.setVisible((has_curves or position == _ALL) and not has_points)
         if model is None:
             self._lead.say("Nothing is learned yet.")
             self._plot.show_chart(None)
+        elif has_points:
+            self._points.show_card(model.scorecard)
+            used, most = len(used_attributes(model.scorecard)), max(model.risk_by_points or [0])
+            self._lead.say(
+                f"{counted(used, 'predictor gives', 'predictors give')} from 0 to {most} points.",
+                f"Learned from {counted(model.counts.cases, 'case')}.",
+            )
         elif has_curves:
             self._draw_curves(model, position, towards)
         elif position == _ALL:

@@ -27,10 +27,7 @@ class CaseForm(QScrollArea):
         self._attributes: tuple[Variable, ...] = ()
         self.fields: dict[str, Choice | Text] = {}
 
-    def show_attributes(self, attributes: tuple[Variable, ...], weights: Mapping[str, float]) -> None:
-        """If there are too many attributes, show the most heavily weighted, in that order."""
-        if len(attributes) > _MOST_FIELDS:
-            attributes = tuple(sorted(attributes, key=lambda attribute: -weights.get(attribute.name, 0)))
+    def show_attributes(self, attributes: tuple[Variable, ...]) -> None:
         if attributes == self._attributes:
             return
         self._attributes, self.fields, body = attributes, {}, QWidget(self)

@@ -8,7 +8,7 @@ from robust_bayes.errors import Action, Remedy
 from robust_bayes.reports import Block, Heading, Paragraph
 from robust_bayes.session import Result, file_check, follow_up
 
-from ...saving import save_recalibrated
+from ...saving import save_model
 from ...widgets.controls import Switch, button, label
 from ...widgets.layouts import caption, column, row
 from ...widgets.prevalence import PrevalenceField
@@ -29,7 +29,7 @@ class NewSiteView(QWidget):
         self._recalibrate = button(self, "Recalibrate to these cases", self._work_out)
         self._slope = Switch(self, "Also the spread", self._set_slope)
         self._slope.setToolTip("Mend how extreme the risks are, and not only their level. It takes about 100 events.")
-        self._save = button(self, "Save it…", lambda: save_recalibrated(self, workspace))
+        self._save = button(self, "Save it…", lambda: save_model(self, workspace, is_recalibrated=True))
         self._save.setAccessibleName("Save the recalibrated classifier")
         self._mend = button(self, "Mend a column…", lambda: mend(Remedy(Action.MEND_BY_HAND)))
         self._stated = QWidget(self)

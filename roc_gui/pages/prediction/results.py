@@ -83,7 +83,11 @@ class ResultsView(QWidget):
         workspace, session = self._workspace, self._workspace.current
         due = {name: each for name, each in due_follow_ups(session, result).items() if each.view == view}
         missing = [name for name in due if name not in result.findings]
-        wanted = [name for name in missing if not due[name].is_asked_by or self._subgroups_in(result)]
+        wanted = [
+            name
+            for name in missing
+            if not due[name].is_on_request or (due[name].is_asked_by and self._subgroups_in(result))
+        ]
         automatic = [] if workspace.stopped else [name for name in wanted if is_quick(session, result, due[name])]
         offered = [name for name in missing if name not in automatic]
         thresholds = next((each for each in result.findings.values() if isinstance(each, Thresholds)), None)

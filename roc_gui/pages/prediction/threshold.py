@@ -19,7 +19,6 @@ from ...workspace import Workspace
 
 Role, Side = QPalette.ColorRole, Qt.AlignmentFlag
 _BAR = 16
-_NEEDS_TWO = " To decide by a threshold, merge the other classes in step 2, under States and gaps; or give costs."
 
 
 class _Shares(QWidget):
@@ -62,6 +61,7 @@ class ThresholdView(QWidget):
     def __init__(self, parent: QWidget, workspace: Workspace, decide: Callable[[DecisionOptions], None]) -> None:
         super().__init__(parent)
         self._thresholds: Thresholds | None = None
+        self._workspace = workspace
         self._options, self._decide = DecisionOptions(), decide
         self._words, self._remark = label(self, heading=1), label(self, muted=True)
         self._words.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
@@ -82,8 +82,8 @@ class ThresholdView(QWidget):
         earlier, self._thresholds, self._options = self._thresholds, thresholds, options
         self._positive.offer({name: name for name in classes})
         self._positive.show_value(thresholds.positive)
-        self._use.setVisible(len(classes) == 2)
-        self._remark.setText(thresholds.remark() + (_NEEDS_TWO if len(classes) > 2 else ""))
+        self._positive.setEnabled(self._workspace.current.choices.scored_class is None)  # points are for one class
+        self._remark.setText(thresholds.remark())
         if earlier is None or earlier.positive != thresholds.positive:
             distances = [abs(outcome.threshold - (options.threshold or 0.5)) for outcome in thresholds.outcomes]
             with QSignalBlocker(self._slider):

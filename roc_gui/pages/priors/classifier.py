@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from robust_bayes.errors import Action, Remedy, RocError, checked
 from robust_bayes.models.classifier.learner import priors_for
@@ -27,11 +27,12 @@ from ...widgets.prevalence import PrevalenceField
 from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import Page
+from .selection import SelectionBar
 
 _FEW_CLASSES = 6
 _TUNED_LEAD = "These are the priors of the tuned classifier.", "To edit them, undo the tuning first."
-_KINDS = {"flexible": "Flexible", "weighted": "Weighted, in bins"}
-_KIND = "Flexible has smooth curves and pairs. In bins, a risk moves in steps."
+_KINDS = {"flexible": "Flexible", "weighted": "Weighted, in bins", "points": "Points, for a card"}
+_KIND = "Flexible has smooth curves and pairs. Points add up by hand."
 _PAIRS = "How many pairs of attributes may act together. With 0 there are curves alone."
 _PRECISION = "How many imaginary cases the prior is worth."
 _CAUTION = "Raise it to trust attributes with gaps less: more cases are decided, a little less accurately."
@@ -40,6 +41,11 @@ _TUNING = "Let RoC try other bins and precisions. It helps on large data, but ca
 
 def _edited(given: Mapping[str, float], labels: Sequence[str], position: int, value: float) -> dict[str, float]:
     return {**(given or dict.fromkeys(labels, 1 / len(labels))), labels[position]: value}
+
+
+def _row_of(grid: QGridLayout, line: int) -> list[QWidget]:
+    items = (grid.itemAtPosition(line, at) for at in range(3))
+    return [widget for item in items if item and (widget := item.widget())]
 
 
 class PriorsPage(Page):
@@ -51,7 +57,7 @@ class PriorsPage(Page):
         self._editor.toggled.connect(self._share_room)
         self._precision = Number(self, "Precision", (0, 1e9), lambda value: self._set(precision=value), 4, "Default")
         self._tune = button(self, "Tune", lambda: workspace.choose(tune=not workspace.current.choices.tune))
-        self._report = ReportView(self, workspace, "Tuning")
+        self._report = ReportView(self, workspace, "Tuning and selection", self.mend)
         self._problem = Notices(self, self._drop_stale)
         self._shown = Priors()
         self._states: Sequence[str] = ()
@@ -66,22 +72,20 @@ class PriorsPage(Page):
         evidence = self._options.switch(self, "gaps_as_evidence", "Whether a value is missing is evidence too")
         self._kind = Choice(self, "Kind of model", _KINDS, self._set_kind)
         pairs = self._options.number(self, "pairs", "Most pairs")
+        self._selection = SelectionBar(self, workspace, self._options)
         self._prevalence = PrevalenceField(self, lambda stated: workspace.choose(prevalence=stated))
-        rows = (
-            (self._kind, _KIND),
-            (pairs, _PAIRS),
-            (self._prevalence, ""),
-            (self._precision, _PRECISION),
-            (caution, _CAUTION),
-            (self._tune, _TUNING),
+        usual = explained_rows(self, (self._kind, _KIND), (self._selection.most, ""), (self._prevalence, ""))
+        usual.itemAtPosition(1, 2).widget().hide()  # type: ignore[union-attr]
+        usual.addWidget(self._selection, 1, 2)
+        self._prevalence_meaning = checked(QLabel, _row_of(usual, 2)[-1])
+        self._more = Collapsible(self, "More")
+        self._more.toggled.connect(self._share_room)
+        rare = explained_rows(
+            self, (pairs, _PAIRS), (self._precision, _PRECISION), (caution, _CAUTION), (self._tune, _TUNING)
         )
-        options = explained_rows(self, *rows)
-        kind_row, self._pairs_row, prevalence_row, _, caution_row, _ = (
-            [item.widget() for at in range(3) if (item := options.itemAtPosition(line, at))]
-            for line in range(len(rows))
-        )
-        self._prevalence_meaning = checked(QLabel, prevalence_row[-1])
-        self._weighting = [*kind_row, *caution_row, evidence]
+        column(self._more.body, rare, evidence)
+        self._weighting = [*_row_of(usual, 0), *_row_of(usual, 1)[:2], self._selection, *_row_of(rare, 2)]
+        self._pairs_row, self._tuning_row, self._evidence = _row_of(rare, 0), _row_of(rare, 3), evidence
         headings = [label(self, text, heading=1, wrap=False) for text in ("p(class)", "p(state | class) of")]
         self._states_heading = headings[1]
         headings[0].setFixedHeight(self._attribute.sizeHint().height())
@@ -90,14 +94,15 @@ class PriorsPage(Page):
         tables = row(None, left, right, shares=(2, 3), spacing=14)
         reset = button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
         column(self._editor.body, tables, row(None, None, self._rescale, reset), grow=tables)
-        parts = (self._lead, self._notes, self._plot, self._report, options, evidence, self._editor, self._problem)
+        parts = (self._lead, self._notes, self._plot, self._report, usual, self._more, self._editor, self._problem)
         self._layout = column(self, *parts)
 
     def _share_room(self) -> None:
         """Hide the plot when two of these need room: the tables, a tuning report, many classes."""
         is_open, is_tuned = not self._editor.body.isHidden(), bool(self._report.blocks)
         has_many = self._schema is not None and len(self._schema.classes) > _FEW_CLASSES
-        self._plot.setVisible(sum((is_open, is_tuned, has_many)) < 2)
+        is_crowded = sum((is_open, is_tuned, has_many)) >= 2 or (is_open and not self._more.body.isHidden())
+        self._plot.setVisible(not (is_crowded or self._selection.finding))
         self._report.setVisible(is_tuned)
         for widget, grows in ((self._plot, True), (self._report, True), (self._editor, is_open)):
             self._layout.setStretchFactor(widget, grows)
@@ -112,7 +117,12 @@ class PriorsPage(Page):
         return training.schema if training else None
 
     def _set_kind(self, kind: ClassifierKind) -> None:
-        self.workspace.choosing(self.workspace.current.choices.with_classifier(kind))
+        """Points are for the class of interest that is on show, and are not tuned."""
+        session = self.workspace.current
+        choices = session.choices.with_classifier(kind)
+        if kind == "points":
+            choices = replace(choices, deciding=session.applicable_rule(), tune=False)
+        self.workspace.choosing(choices)
 
     def _set(self, **changes: Any) -> None:
         self.workspace.choose(priors=replace(self._priors, **changes))
@@ -169,11 +179,17 @@ class PriorsPage(Page):
         self._precision.automatic_value = default
         self._options.draw()
         self._prevalence_meaning.setText(self._prevalence.draw(session))
-        for control in filter(None, self._weighting):
+        self._selection.draw(session)
+        for control in self._weighting:
             control.setVisible(not session.choices.classifier.is_paper)
         self._kind.show_value(session.choices.classifier.classifier)
-        for control in filter(None, self._pairs_row):
+        for control in self._pairs_row:
             control.setVisible(self._kind.value == "flexible")
+        for control in self._tuning_row:
+            control.setVisible(self._kind.value != "points")
+        self._evidence.setVisible(self._kind.value in ("flexible", "weighted"))
+        if self.is_new("paper", session.choices.classifier.is_paper) and session.choices.classifier.is_paper:
+            self._more.set_open(True)
         self._precision.show_value(self._priors.precision)
         used = checked(Classifier, tuning.model) if tuning else None
         self._draw_tables(used.schema if used else schema, used.priors if used else self._priors)
@@ -186,7 +202,8 @@ class PriorsPage(Page):
             text = "Some priors were edited for classes or states that have changed since. Go back, or drop them."
             self._problem.show_error(RocError(text, Remedy(Action.DROP_STALE_PRIORS)))
         self._rescale.setEnabled(error is not None)
-        self._report.show_blocks(tuning.report() if tuning else [])
+        finding = self._selection.finding
+        self._report.show_blocks(finding.report() if finding else tuning.report() if tuning else [])
         self._notes.show_notes([] if tuning else prior_notes(session.training, session.choices))
         is_edited = bool(self._priors.classes or self._priors.conditionals)
         if self.is_new("edited", is_edited) and is_edited:

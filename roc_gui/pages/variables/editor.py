@@ -16,7 +16,7 @@ from robust_bayes.variables import Profile
 
 from ...widgets.controls import Choice, Number, Switch, Text, button, label
 from ...widgets.layouts import column, form, row
-from ..definition.database import BINNINGS, binnings_for
+from ..definition.database import BINNINGS, CHOSEN_BY_CLASS, binnings_for
 from .states_dialog import StatesDialog, has_rows
 
 _KINDS = {None: "Guess", "nominal": "Nominal", "ordinal": "Ordinal", "continuous": "Continuous", "ignored": "Ignore"}
@@ -86,12 +86,12 @@ class VariableEditor(QWidget):
         self._kind.offer({**_KINDS, None: f"Guessed: {first.kind}" if is_guessed else "Guess", **count})
         self._kind.show_value("count" if profiles[0].entries.column.declared.kind == "count" else shared("kind"))
         is_typed = bool(shared("cut_points"))
-        is_adaptive = self._options.binning in ("adaptive", "smooth")
+        is_adaptive = self._options.binning in ("adaptive", "round", "smooth")
         usual = BINNINGS["equal-frequency" if is_adaptive and shared("bins") else self._options.binning].split(" (")[0]
         typed = {"typed": "Your cut points"} if is_typed else {}
         self._binning.offer({**typed, None: f"Default: {usual.removeprefix('None: ')}", **binnings_for(choices)})
         self._binning.show_value("typed" if is_typed else shared("binning"))
-        by_class = (shared("binning") or self._options.binning) in ("adaptive", "mdl", "smooth")
+        by_class = (shared("binning") or self._options.binning) in CHOSEN_BY_CLASS
         bins = "As the class suggests" if by_class else f"Default: {self._options.bins}"
         self._bins.setSpecialValueText("Your cut points" if is_typed else bins)
         self._bins.automatic_value = self._options.bins

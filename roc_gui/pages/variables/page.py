@@ -185,7 +185,9 @@ class VariablesPage(Page):
         self._positive.setEnabled(session.training is not None)
         if (training := session.training) and session.classifies:
             classes = training.schema.classes
-            self._positive.offer({name: name for name in classes})
+            is_merged = choices.scored_class is not None and choices.class_name and not has_horizon
+            offered = class_sizes(definition, choices.class_name) if is_merged and choices.class_name else classes
+            self._positive.offer({name: name for name in offered})
             positive = class_of_interest(classes, training.class_sizes, session.applicable_rule().positive)
             self._positive.show_value(classes[positive])
 

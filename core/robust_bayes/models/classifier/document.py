@@ -25,6 +25,7 @@ from ...variables import Schema
 from .flexible import Flexible
 from .flexible_document import TermV3, flexible_from, terms_document
 from .model import Classifier, Fit, Given
+from .points import Points
 from .priors import check_priors
 from .weighting import Weighting
 
@@ -118,6 +119,8 @@ class ClassifierV3(Document, frozen=True):
     terms: list[TermV3] | None = None
     recalibrations: tuple[RecalibrationV3, ...] = ()
     sampling: SamplingV3 | None = None
+    selected_from: Count = 0
+    points_for: Annotated[int, msgspec.Meta(ge=0, le=1)] | None = None
 
 
 def document_of(classifier: Classifier) -> ClassifierV3:
@@ -135,6 +138,8 @@ def document_of(classifier: Classifier) -> ClassifierV3:
         terms_document(fit) if isinstance(fit, Flexible) else None,
         tuple(RecalibrationV3(*each) for each in classifier.recalibrations),
         SamplingV3(*classifier.sampling) if classifier.sampling else None,
+        classifier.selected_from,
+        fit.target if isinstance(fit, Points) else None,
     )
 
 
@@ -164,6 +169,9 @@ def classifier_from(saved: ClassifierV3) -> Classifier:
     elif saved.weighting:
         weighting = _weighting_from(saved.weighting, schema, has_weights=saved.terms is None)
         fit = weighting if saved.terms is None else flexible_from(saved.terms, weighting, schema, counts)
+        if saved.points_for is not None:
+            require(len(schema.classes) == 2 and not (saved.terms or weighting.companions), "its points do not fit it")
+            fit = Points(**vars(weighting), target=saved.points_for)
     has_curves = any(attribute.is_smooth for attribute in schema.attributes)
     require(isinstance(fit, Flexible | Given) or not (has_curves or saved.terms), "its curves have no weights")
     usage, size = _usage_from(saved.usage, schema) if saved.usage else None, len(schema.classes)
@@ -176,7 +184,7 @@ def classifier_from(saved: ClassifierV3) -> Classifier:
     if sampling:
         are_even = len(sampling.log_odds) == len(sampling.below) == len(sampling.above) > 0
         require(are_even and sampling.target < size, "its ranges for other samples are uneven")
-    return Classifier(schema, priors, counts, (), fit, usage, recalibrations, sampling)
+    return Classifier(schema, priors, counts, (), fit, usage, recalibrations, sampling, saved.selected_from)
 
 
 def _weighting_from(saved: WeightingV2, schema: Schema, has_weights: bool) -> Weighting:

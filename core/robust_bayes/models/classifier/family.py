@@ -73,5 +73,10 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
         findings = () if cases is None else gaps_in_words(tests)
         adaptations = [each.in_a_sentence(model.classes) for each in model.recalibrations]
         return Description(
-            *parts, findings, partial(report.weights_report, model), partial(report.effects, model), adaptations
+            *parts,
+            findings,
+            partial(report.weights_report, model),
+            partial(report.effects, model),
+            partial(report.in_full, model),
+            adaptations,
         )

@@ -62,15 +62,19 @@ class _Search:
             term, attributes, self._left_out.columns(term.ratios(self._classifier), cells, centre, False, signed)
         )
 
+    def add_doubt(self, candidate: _Candidate) -> None:
+        term, _, columns = candidate
+        if self._caution and has_gaps(ratios := term.ratios(self._classifier)):
+            cells = Effect("", term.axes).cells(self)
+            columns[:] = self._left_out.columns(ratios, cells, columns[0].centre, True, len(columns) == 2)
+
     def add(self, candidates: Sequence[_Candidate]) -> None:
         """Adds these terms, and fits all the weights again."""
         known = sum(len(candidate.columns) for candidate in self.chosen)
-        for term, attributes, columns in candidates:
-            if len(attributes) == 1:
-                self._own_columns[attributes[0]].append(columns[0].evidence.astype(np.float32))
-            if self._caution and has_gaps(ratios := term.ratios(self._classifier)):
-                cells = Effect("", term.axes).cells(self)
-                columns[:] = self._left_out.columns(ratios, cells, columns[0].centre, True, len(columns) == 2)
+        for candidate in candidates:
+            if len(candidate.attributes) == 1:
+                self._own_columns[candidate.attributes[0]].append(candidate.columns[0].evidence.astype(np.float32))
+            self.add_doubt(candidate)
         self.chosen += candidates
         columns = [column for candidate in self.chosen for column in candidate.columns]
         start = np.insert(self.point, known, np.zeros(len(columns) - known)) if known else None
@@ -131,6 +135,21 @@ def fit_flexible(classifier: Classifier, cases: Cases, options: ClassifierOption
     terms, weights = zip(*kept, strict=True)
     intercepts = tuple(search.point[-len(classifier.classes) :].tolist())
     return Flexible(weights, intercepts, companions, options.caution, len(left_out.rows), search.converged, terms)
+
+
+def flexible_columns(
+    classifier: Classifier, cases: Cases, options: ClassifierOptions, most_cases: int, progress: Progress
+) -> tuple[LeftOut, list[tuple[int, Column]]]:
+    """The columns of the attributes' own terms, each with its attribute's position."""
+    counts = classifier.counts
+    axes = [effect.axes[0] for effect in effects_of(classifier.schema, counts, companions_of(classifier, options))[0]]
+    left_out = LeftOut(classifier, cases, (len(WIDTHS) + 1) * len(axes), _MOST_CELLS, most_cases)
+    search, columns = _Search(classifier, cases, left_out, options.caution, progress), []
+    for at, axis in enumerate(axes):
+        for candidate in _own_terms(search, at, axis, counts):
+            search.add_doubt(candidate)
+            columns += [(axis.position, column) for column in candidate.columns]
+    return left_out, columns
 
 
 def _own_terms(search: _Search, at: int, axis: Axis, counts: Counts) -> Iterator[_Candidate]:

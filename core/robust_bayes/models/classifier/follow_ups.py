@@ -28,10 +28,11 @@ from ...progress import Progress
 from ...tables import normalized
 from ...variables import Training
 from ..family import FollowUp
+from .fewest import fewest
 from .gap_costs import gap_costs
 from .learning import validate_as_chosen
 from .model import Classifier
-from .rivals import baselines, trials_of
+from .rivals import PointsCost, baselines, points_cost, trials_of
 from .shortcuts import compare_shortcuts
 from .switches import switches, worth_trying
 from .ways_out import ways_out
@@ -109,6 +110,18 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         needs_training=True,
         is_due=lambda answer: any(worth_trying(answer)),
     ),
+    "points_cost": FollowUp(
+        "What do the points cost?",
+        "performance",
+        points_cost,
+        is_always=True,
+        relearns=True,
+        needs_classes=True,
+        needs_training=True,
+        is_due=lambda answer: predictions_of(answer).classifiers[0].scorecard.points is not None,
+        reads=(),
+        in_a_sentence=PointsCost.in_a_sentence,
+    ),
     "baselines": FollowUp(
         "How do the usual models do?",
         "performance",
@@ -118,6 +131,17 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         needs_training=True,
         reads=(),
         in_a_sentence=Baselines.in_a_sentence,
+    ),
+    "fewest": FollowUp(
+        "How few predictors would do?",
+        "performance",
+        fewest,
+        is_on_request=True,
+        relearns=True,
+        needs_classes=True,
+        needs_training=True,
+        is_due=lambda answer: isinstance(answer, Validation) and answer.by_case.classifiers[0].scorecard.is_calibrated,
+        reads=(),
     ),
     "subgroups": FollowUp(
         "How does it do in each subgroup?",

@@ -1,5 +1,7 @@
 """The one way from cases to a classifier: cut the numbers, count, and fit."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,10 +12,12 @@ from ...options import ClassifierOptions, Priors
 from ...progress import Progress
 from ...scorecards import Counts, count
 from ...variables import Cases, Schema, Variable, fit_cut_points, with_round_cuts
-from .flexible_fitting import fit_flexible
+from .flexible_fitting import fit_flexible, flexible_columns
 from .model import Classifier
+from .points import Points
 from .priors import carried_over, check_priors
-from .weighting import fit_weights
+from .selection import MOST_CASES, forward
+from .weighting import companions_of, fit_weights, weighted_columns
 
 _END_HOLDERS = 4
 _KEPT_TOTALS = 100  # beyond one for each attribute
@@ -29,8 +33,12 @@ def priors_for(options: ClassifierOptions, priors: Priors, schema: Schema) -> Pr
 class ClassifierLearner:
     """A `Learner`. The cut points of `schema` are those of the `known` cases; other cases get theirs anew."""
 
-    def __init__(self, schema: Schema, known: Cases, priors: Priors, options: ClassifierOptions) -> None:
+    def __init__(
+        self, schema: Schema, known: Cases, priors: Priors, options: ClassifierOptions, target: int = 1
+    ) -> None:
+        """`target` is the class that a points score counts for."""
         check_priors(priors, schema)
+        self._required, self._target = [schema.attribute(name).name for name in options.always_use], target
         self._schema, self._known, self._options = schema, known, options
         self._priors, self._totals = priors_for(options, priors, schema), _Totals(known, schema)
 
@@ -62,10 +70,37 @@ class ClassifierLearner:
     def fitted(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
         if self._options.is_paper:
             return classifier
+        if most := self._options.selects:
+            classifier = keeping(classifier, self.ranked(classifier, cases, most, progress), cases)
+        return self.weighted(classifier, cases, progress)
+
+    def ranked(self, classifier: Classifier, cases: Cases, most: int, progress: Progress) -> list[int]:
+        """The attributes that forward selection takes, in order."""
+        options, by_attribute = self._options, defaultdict(list)
+        if options.classifier == "flexible":
+            left_out, columns = flexible_columns(classifier, cases, options, MOST_CASES, progress)
+        else:
+            left_out, columns = weighted_columns(classifier, cases, companions_of(classifier, options), MOST_CASES)
+        for position, column in columns:
+            by_attribute[position].append(column)
+        required = [classifier.attributes.index(name) for name in dict.fromkeys(self._required)]
+        return forward(left_out, by_attribute, required, most, options.caution, progress)
+
+    def weighted(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
         shown = tuple(with_round_cuts(attribute, cases) for attribute in classifier.schema.attributes)
         classifier = replace(classifier, schema=replace(classifier.schema, attributes=shown))
         fit = fit_flexible if self._options.classifier == "flexible" else fit_weights
-        return replace(classifier, fit=fit(classifier, cases, self._options, progress))
+        weighting = fit(classifier, cases, self._options, progress)
+        is_points = self._options.classifier == "points"
+        return replace(classifier, fit=Points(**vars(weighting), target=self._target) if is_points else weighting)
+
+
+def keeping(classifier: Classifier, positions: Sequence[int], cases: Cases) -> Classifier:
+    """The unfitted classifier of these selected attributes alone."""
+    schema = classifier.schema.keeping([classifier.schema.attributes[at] for at in positions])
+    counts = count(cases, schema.attributes, len(schema.classes))
+    priors = carried_over(classifier.priors, classifier.schema, schema)
+    return Classifier(schema, priors, counts, selected_from=len(classifier.attributes))
 
 
 class _Totals:

@@ -1,5 +1,6 @@
 """Learning a classifier as the choices say: from all the cases, or without each fold in turn."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from ...choices import Choices
 from ...errors import Action, Note, Remedy, RocError
-from ...evaluation import Learner, Validation, cross_validate
+from ...evaluation import Learner, Validation, class_of_interest, cross_validate
 from ...options import DecisionOptions, FoldOptions
-from ...phrases import counted, named
+from ...phrases import counted, listed, named, quoted
 from ...progress import Progress
 from ...scorecards import Recalibration
 from ...variables import Cases, Training
@@ -23,8 +24,13 @@ from .tuning import tune
 def learner_of(training: Training, choices: Choices) -> Learner[Classifier]:
     if choices.tune:
         return lambda cases, progress: learn_as_chosen(replace(training, cases=cases), choices, progress).model
-    learn = ClassifierLearner(training.schema, training.cases, choices.priors, choices.classifier)
+    learn = plain_learner(training, choices)
     return lambda cases, progress: at_prevalence(learn(cases, progress), choices.prevalence)
+
+
+def plain_learner(training: Training, choices: Choices) -> ClassifierLearner:
+    target = class_of_interest(training.schema.classes, training.class_sizes, choices.scored_class)
+    return ClassifierLearner(training.schema, training.cases, choices.priors, choices.classifier, target)
 
 
 def at_prevalence(model: Classifier, stated: Mapping[str, float]) -> Classifier:
@@ -49,6 +55,8 @@ def to_validate(training: Training, choices: Choices) -> Training:
 
 
 def learn_as_chosen(training: Training, choices: Choices, progress: Progress) -> Learned[Classifier]:
+    if choices.tune and choices.classifier.classifier == "points":
+        raise RocError("A points score cannot be tuned: it brings its own bins and its own selection.")
     if choices.tune:
         tuned = tune(training, choices, progress)
         return replace(tuned, model=at_prevalence(tuned.model, choices.prevalence))
@@ -72,6 +80,7 @@ def validate_as_chosen(
     empty: dict[str, None] = {}
     recut: dict[str, None] = {}
     converged: list[bool] = []
+    selected = Counter[str]()
     learn = learner_of(training, choices)
     edited = {name: training.schema.attribute(name).cut_points for name in choices.priors.conditionals}
 
@@ -82,11 +91,15 @@ def validate_as_chosen(
                 empty[attribute.name] = None
             if edited.get(attribute.name, attribute.cut_points) != attribute.cut_points:
                 recut[attribute.name] = None
+        selected.update(classifier.selected or ())
         converged.append(classifier.fit.converged)
         return classifier
 
     validation = cross_validate(to_validate(training, choices), watched, folds, deciding, progress)
     notes = []
+    if selected:
+        times = listed((f"{quoted(name)} in {count}" for name, count in selected.most_common()), 20)
+        notes.append(Note(f"The attributes were selected anew in each of the {len(converged)} folds: {times}."))
     if recut:
         text = f"Some folds cut {named(recut)} at other points. The edited prior was carried over to their bins"
         notes.append(Note(f"{text}, by the ranges that they share. Typed cut points would keep it as it is."))

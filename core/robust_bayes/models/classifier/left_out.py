@@ -27,10 +27,12 @@ class Column(NamedTuple):
 class LeftOut:
     """The labelled cases, or a seeded sample of them if all their columns would not fit in `most_cells`."""
 
-    def __init__(self, classifier: Classifier, cases: Cases, columns: int, most_cells: int) -> None:
+    def __init__(
+        self, classifier: Classifier, cases: Cases, columns: int, most_cells: int, most_cases: int | None = None
+    ) -> None:
         self.class_count = size = len(classifier.classes)
         rows = np.flatnonzero(cases.labels < size)
-        affordable = int(np.clip(most_cells // (columns * (size - 1)), _FEWEST_CASES, _MOST_CASES))
+        affordable = int(np.clip(most_cells // (columns * (size - 1)), _FEWEST_CASES, most_cases or _MOST_CASES))
         self.rows = _sampled(rows, at_rows(cases.counts, rows), affordable)
         require_memory(32 * columns * (size - 1) * len(self.rows))
         self.truth = cases.labels[self.rows].astype(np.intp)

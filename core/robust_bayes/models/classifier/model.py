@@ -11,7 +11,7 @@ from ...errors import Note, RocError
 from ...evaluation import Usage
 from ...options import Priors
 from ...phrases import named, quoted
-from ...scorecards import Counts, Recalibration, SamplingRanges, Scorecard
+from ...scorecards import Counts, Recalibration, SamplingRanges, Scorecard, points_by_state, risk_by_points
 from ...variables import Cases, Schema
 from .bounds import estimate
 from .priors import precision_of
@@ -72,6 +72,7 @@ class Classifier:
     usage: Usage | None = field(default=None, repr=False)
     recalibrations: tuple[Recalibration, ...] = field(default=(), repr=False)
     sampling: SamplingRanges | None = field(default=None, repr=False)  # after the recalibrations
+    selected_from: int = field(default=0, repr=False)  # the number of attributes, if these were selected from them
 
     @classmethod
     def of(cls, card: Scorecard) -> "Classifier":
@@ -108,6 +109,20 @@ class Classifier:
         for recalibration in self.recalibrations:
             card = recalibration.applied(card)
         return replace(card, sampling=self.sampling) if self.sampling else card
+
+    @property
+    def selected(self) -> tuple[str, ...] | None:
+        """The attributes in the order in which selection took them, if there was one."""
+        return self.attributes if self.selected_from else None
+
+    @property
+    def points(self) -> dict[str, dict[str, int]] | None:
+        """For a points score: by attribute, the points of each state."""
+        return points_by_state(self.scorecard) if self.scorecard.points else None
+
+    @property
+    def risk_by_points(self) -> dict[int, float] | None:
+        return risk_by_points(self.scorecard) if self.scorecard.points else None
 
     @property
     def recalibration(self) -> dict[str, Any] | None:

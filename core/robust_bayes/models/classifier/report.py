@@ -30,7 +30,7 @@ from ...reports import (
     gaps_by_class_report,
     share_bars,
 )
-from ...scorecards import effect_figures, effects_report, findings, forest, panels_report
+from ...scorecards import effect_figures, effects_report, findings, forest, model_in_full, panels_report
 from ...variables import Cases, Schema
 from .bounds import class_bounds, estimate
 from .model import Classifier
@@ -109,11 +109,19 @@ def target_of(classifier: Classifier, positive: str | None) -> int:
 
 
 def effects(classifier: Classifier, positive: str | None) -> list[Block]:
+    if classifier.scorecard.points:
+        return in_full(classifier, positive)
     report = panels_report if classifier.fit.has_curves else effects_report
     return report(classifier.scorecard, target_of(classifier, positive))
 
 
+def in_full(classifier: Classifier, positive: str | None) -> list[Block]:
+    return model_in_full(classifier.scorecard, target_of(classifier, positive))
+
+
 def weights_report(classifier: Classifier) -> list[Block]:
+    if classifier.scorecard.points:
+        return [Heading("Points"), *in_full(classifier, None)]
     if (weights := classifier.weights) is None:
         return []
     if classifier.fit.has_curves:
@@ -143,6 +151,10 @@ def figures(classifier: Classifier) -> Json:
         weights["effects"] = effect_figures(card, target_of(classifier, None))
         weights["pairs"] = [[axis.attribute.name for axis in pair.axes] for pair in card.pairs]
     follow_up = {"follow_up": classifier.follow_up} if classifier.follow_up else {}
+    if classifier.selected:
+        weights["selected"] = classifier.selected
+    if classifier.points:
+        weights |= {"points": classifier.points, "risk_by_points": classifier.risk_by_points}
     if classifier.recalibration:
         weights["recalibration"] = classifier.recalibration
     if sampling := classifier.sampling:
@@ -193,12 +205,19 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     if schema.horizon:
         yield follow_up_methods(schema.horizon)
     binnings = sorted({each.binning or "typed" for each in schema.attributes if each.is_continuous})
+    if "round" in binnings:
+        yield "A round cut point is the one of most log-likelihood, moved to a round number within two percentiles."
     if cut := [binning for binning in binnings if binning != "smooth"]:
         which = "Some continuous" if cut != binnings else "Continuous"
         yield f"{which} attributes were discretized at {listed(cut)} cut points, from training data alone."
     yield from (Paragraph(_BY_CLASS[binning], (Work.FAYYAD,)) for binning in binnings if binning in _BY_CLASS)
     shape = "edited" if priors.classes or priors.conditionals else "uniform"
     yield f"The prior was {shape}, with precision {number_text(classifier.precision)}."
+    if classifier.selected_from:
+        yield (
+            f"The attributes were chosen from {classifier.selected_from:,} by forward selection on the penalized "
+            "leave-one-out log-loss, as part of learning, and so anew in each fold."
+        )
     yield from fit.methods()
     yield from (each.in_a_sentence(schema.classes) for each in classifier.recalibrations)
     assumptions = {

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ...answers import Answer
+from ...answers import Answer, Json
 from ...arrays import Floats
 from ...choices import Choices
 from ...errors import RocError
 from ...evaluation import (
+    Baseline,
     Baselines,
     Rival,
     Trial,
@@ -23,7 +25,9 @@ from ...evaluation import (
     try_rivals,
     usual_scores,
 )
+from ...phrases import with_interval
 from ...progress import Progress, substep
+from ...reports import Block, Paragraph
 from ...variables import Training, Variable, prepare, profiled
 from .learning import learn_as_chosen, learner_of, to_validate, validate_as_chosen
 from .model import Classifier
@@ -56,7 +60,7 @@ def prepared_anew(training: Training, choices: Choices, progress: Progress) -> T
     if outcome.is_continuous:
         variables = variables.with_column(outcome.name, cut_points=outcome.cut_points)
     definition = profiled(training.definition.table, training.definition.steps, variables, progress)
-    return prepare(definition, outcome.name, choices.drop_unlabelled, progress, choices.group)
+    return prepare(definition, outcome.name, choices.drop_unlabelled, progress, choices.group, training.against_rest)
 
 
 def answered_anew(training: Training, choices: Choices, answer: Answer, progress: Progress) -> Answer:
@@ -104,9 +108,46 @@ def _with_informative_gaps(training: Training, choices: Choices) -> list[Variabl
     ]
 
 
+class PointsCost(NamedTuple):
+    """The weighted classifier on every attribute, without rounding, as a points score's baseline."""
+
+    parent: Baseline
+
+    def figures(self) -> Json:
+        parent = self.parent
+        return {
+            "points_cost": {
+                "unrounded_auc": parent.quality.auc,
+                "auc_difference": parent.difference,
+                "interval": parent.difference_interval,
+            }
+        }
+
+    def in_a_sentence(self) -> str:
+        if (difference := self.parent.difference) is None:
+            return ""
+        change = with_interval(difference, self.parent.difference_interval, "+.3f")
+        auc = self.parent.quality.auc
+        return f"With every predictor and no rounding the AUC is {auc:.3f}, so the points change it by {change}."
+
+    def report(self) -> list[Block]:
+        return []  # the verdict says it
+
+
+def points_cost(
+    _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
+) -> PointsCost:
+    if training is None or choices.classifier.classifier != "points":
+        raise RocError("The cost of points needs a points score, with its training data.")
+    parent = _sibling(training, choices, answer, substep(progress, "Trying it without rounding", 0.9))
+    return PointsCost(compared(performance_of(answer), parent, _TITLES, Paragraph("")).others[0])
+
+
 def _sibling(training: Training, choices: Choices, answer: Answer, progress: Progress) -> dict[str, Rival]:
     other = choices.with_classifier("paper" if choices.classifier.classifier == "weighted" else "weighted")
-    other = replace(other, classifier=replace(other.classifier, gaps_as_evidence=False))
+    other = replace(
+        other, classifier=replace(other.classifier, gaps_as_evidence=False, most_attributes=None, always_use=())
+    )
     for attribute in _with_informative_gaps(training, choices):
         other = replace(other, variables=other.variables.with_column(attribute.name, gaps="state"))
     prepared = prepared_anew(training, other, progress)

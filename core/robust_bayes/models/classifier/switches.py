@@ -16,6 +16,7 @@ from ...scorecards import Counts
 from ...variables import Training
 from .model import Classifier
 from .rivals import answered_anew
+from .weighting import Weighting
 
 _LOW_COVERAGE = 0.9
 _WORTH_AUC, _WORTH_COVERAGE = 0.005, 0.03
@@ -78,7 +79,11 @@ def worth_trying(answer: Answer) -> Iterator[Action]:
     predictions = predictions_of(answer)
     model = checked(Classifier, predictions.classifiers[0])
     card = model.scorecard
-    if card.is_calibrated and not model.fit.companions and _gaps_go_with_the_class(card.counts):
+    if (
+        isinstance(model.fit, Weighting)
+        and not (card.points or model.fit.companions)
+        and _gaps_go_with_the_class(card.counts)
+    ):
         yield Action.USE_GAPS
     if card.pairs and (predictions.score.coverage or 0) < _LOW_COVERAGE:
         yield Action.DROP_PAIRS

@@ -98,7 +98,7 @@ def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
     final = replace(carried_over(priors, training.schema, schema), precision=best.precision)
     learn = ClassifierLearner(schema, training.cases, final, options)
     classifier = learn(training.cases, substep(progress, "Learning", 0.95))
-    dropped = tuple(each.name for position, each in enumerate(attributes) if position not in kept)
+    dropped = tuple(each.name for each in attributes if each.name not in classifier.attributes)
     before, after = float(as_set.right.sum() / as_set.scored), float(right.sum() / best.scored)
     return Tuning(classifier, tuple(learning_notes(classifier)), best.binning, dropped, before, after)
 

@@ -91,9 +91,8 @@ def updated(
     if classifier.sampling:
         notes.append(Note("The saved ranges for other samples were of the earlier cases, and are dropped."))
     notes = [*(matched.shift.notes() if matched.shift else ()), *table.notes, *notes]
-    return Classifier(
-        summarized_by(schema, counts), classifier.priors, counts, tuple(notes), fit, usage, classifier.recalibrations
-    )
+    schema = summarized_by(schema, counts)
+    return replace(classifier, schema=schema, counts=counts, notes=tuple(notes), fit=fit, usage=usage, sampling=None)
 
 
 def _check_usable(matched: Matched) -> None:

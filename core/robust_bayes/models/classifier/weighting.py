@@ -1,5 +1,6 @@
 """The weighted classifier: a weight for each attribute, and an intercept for each class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from ...progress import Progress
 from ...scorecards import CaseStates, Scorecard, row_starts
 from ...variables import Cases, Schema
 from .bounds import effects_of, estimate, fractions_of
-from .left_out import LeftOut, has_gaps
+from .left_out import Column, LeftOut, has_gaps
 from .minimizing import minimize
 from .model import Classifier, Fit
 from .weight_loss import USUAL_WEIGHT
@@ -72,17 +73,27 @@ class Weighting(Fit):
 
 def fit_weights(classifier: Classifier, cases: Cases, options: ClassifierOptions, progress: Progress) -> Weighting:
     """`cases` are those that the classifier has counted."""
-    schema, counts, priors = classifier.schema, classifier.counts, classifier.priors
     companions = companions_of(classifier, options)
+    left_out, by_effect = weighted_columns(classifier, cases, companions)
+    columns = [column for _, column in by_effect]
+    _, point, converged = minimize(left_out, columns, options.caution, progress)
+    weights, intercepts = (tuple(part.tolist()) for part in np.split(point, [len(columns)]))
+    return Weighting(weights, intercepts, companions, options.caution, len(left_out.rows), converged)
+
+
+def weighted_columns(
+    classifier: Classifier, cases: Cases, companions: Sequence[str], most_cases: int | None = None
+) -> tuple[LeftOut, list[tuple[int, Column]]]:
+    """A column for each effect, with the position of the attribute that it reads."""
+    schema, counts, priors = classifier.schema, classifier.counts, classifier.priors
     effects, tables = effects_of(schema, counts, companions)
-    left_out, columns = LeftOut(classifier, cases, len(effects), _MOST_CELLS), []
+    left_out, columns = LeftOut(classifier, cases, len(effects), _MOST_CELLS, most_cases), []
     starts, states = row_starts([effect.size for effect in effects]), CaseStates(schema, cases, left_out.rows)
     all_ratios = np.split(fractions_of(effects, tables, schema, priors).ratios(), starts[1:-1], axis=2)
     for effect, ratios in zip(effects, all_ratios, strict=True):
-        columns += left_out.columns(ratios, effect.cells(states), USUAL_WEIGHT, has_gaps(ratios))
-    _, point, converged = minimize(left_out, columns, options.caution, progress)
-    weights, intercepts = (tuple(part.tolist()) for part in np.split(point, [len(effects)]))
-    return Weighting(weights, intercepts, companions, options.caution, len(left_out.rows), converged)
+        (column,) = left_out.columns(ratios, effect.cells(states), USUAL_WEIGHT, has_gaps(ratios))
+        columns.append((effect.axes[0].position, column))
+    return left_out, columns
 
 
 def companions_of(classifier: Classifier, options: ClassifierOptions) -> tuple[str, ...]:

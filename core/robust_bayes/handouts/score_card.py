@@ -1,0 +1,32 @@
+"""A points score on one page."""
+
+from ..errors import RocError
+from ..reports import Block, Heading, Paragraph
+from ..scorecards import formulas_of, points_grid, risk_by_points, risk_grid
+from .about import About
+
+
+def _rule(about: About) -> str:
+    """The total at which the best estimate passes the saved threshold."""
+    threshold, card = about.deciding.threshold, about.card
+    if threshold is None or about.deciding.positive != card.schema.classes[about.target]:
+        return ""
+    total = next((total for total, risk in risk_by_points(card).items() if risk > threshold), None)
+    passes = "No total passes" if total is None else f"A total of {total} or more passes"
+    return f"{passes} the threshold of {100 * threshold:g}%."
+
+
+def score_card(about: About) -> list[Block]:
+    card = about.card
+    if card.points is None:
+        raise RocError("A score card needs a points score, and this is another kind of classifier.")
+    formulas = [f"{name} = {text}." for name, text in formulas_of(card) if name != card.schema.variables[-1].name]
+    gaps = "The card gives the best estimate; the calculator also gives the range that the training gaps allow."
+    paragraphs = [
+        Paragraph.of(_rule(about), gaps if any(card.training_gaps.values()) else ""),
+        Paragraph.of(about.origin(), *about.validation()),
+        Paragraph(about.closing()),
+    ]
+    lead = Paragraph.of(*about.whom_it_is_for(), *formulas)
+    blocks: list[Block] = [Heading(about.title, 1), lead, points_grid(card), risk_grid(card), *paragraphs]
+    return [block for block in blocks if not isinstance(block, Paragraph) or block.text]

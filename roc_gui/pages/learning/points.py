@@ -1,0 +1,51 @@
+"""A points score as its card shows it, with the cut points to move."""
+
+from PySide6.QtWidgets import QWidget
+
+from robust_bayes.errors import RocError
+from robust_bayes.phrases import number_text
+from robust_bayes.scorecards import Scorecard, points_grid, risk_grid
+from robust_bayes.tables import parse_number_list
+
+from ...saving import save_score_card
+from ...widgets.controls import Choice, Text, button
+from ...widgets.layouts import caption, column, row
+from ...widgets.report_view import ReportView
+from ...workspace import Workspace
+
+
+class PointsView(QWidget):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._cuts_of: dict[str, tuple[float, ...]] = {}
+        self._tables = ReportView(self, workspace, "The points")
+        self._moving = QWidget(self)
+        self._attribute = Choice(self._moving, "Cut points of", {}, lambda _: self._show_cuts())
+        self._cuts = Text(self._moving, "Cut points", "empty, to let RoC choose", self._move)
+        row(self._moving, caption(self._attribute), self._attribute, self._cuts, grow=self._cuts)
+        save = button(self, "Save the score card…", lambda: save_score_card(self, workspace))
+        column(self, self._tables, row(None, self._moving, save, grow=self._moving), grow=self._tables)
+
+    def show_card(self, card: Scorecard) -> None:
+        numbers = [attribute for attribute in card.schema.attributes if attribute.is_continuous]
+        self._cuts_of = {attribute.name: attribute.cut_points for attribute in numbers}
+        self._attribute.offer({attribute.name: attribute.title for attribute in numbers})
+        self._attribute.show_value(self._attribute.value or next(iter(self._cuts_of), None))
+        self._moving.setEnabled(bool(numbers) and not self._workspace.current.is_loaded)
+        self._show_cuts()
+        self._tables.show_blocks([points_grid(card), risk_grid(card)])
+
+    def _show_cuts(self) -> None:
+        self._cuts.show_value("; ".join(map(number_text, self._cuts_of.get(self._attribute.value, ()))))
+
+    def _move(self, text: str) -> None:
+        choices = self._workspace.current.choices
+        try:
+            variables = choices.variables.with_column(
+                self._attribute.value, cut_points=tuple(parse_number_list(text)) or None
+            )
+        except RocError as error:
+            self._workspace.complain(error)
+        else:
+            self._workspace.choosing(choices.with_variables(variables))

@@ -1,0 +1,37 @@
+"""Few predictors, the points score and the hand-outs, by the wizard's buttons."""
+
+import docx
+from PySide6.QtWidgets import QLineEdit
+
+
+def test_the_fewest_are_found_taken_and_asked_for(example):
+    example.go_to(3)
+    example.pick("Always use", "sex")
+    example.click("Find the fewest")
+    example.click("Use these")
+    example.go_to(6)
+    model = example.session.model
+    assert model.selected[0] == "sex"
+    assert len(model.selected) == example.session.choices.classifier.most_attributes < model.selected_from
+    example.tab("One case")
+    asked = {field.accessibleName() for field in example.visible(QLineEdit)}
+    assert asked & {each.title for each in example.session.training.schema.attributes} <= set(model.selected)
+    assert "glucose" in asked
+
+
+def test_a_cut_point_is_moved_and_the_card_and_the_calculator_are_saved(example, tmp_path):
+    example.go_to(3)
+    example.pick("Kind of model", "Points")
+    example.go_to(4)
+    example.pick("Cut points of", "age")
+    example.type("Cut points", "45; 62,5")
+    example.go_to(7)
+    example.type("A line about it", "For the chest clinic")
+    for button, name in (("the score card", "card.docx"), ("the score card", "card.pdf"), ("a calculator", "c.html")):
+        example.with_file(f"Save {button}", tmp_path / name)
+    card = docx.Document(tmp_path / "card.docx")
+    assert "over 45, up to 62.5" in [cell.text for row in card.tables[0].rows for cell in row.cells]
+    assert (tmp_path / "card.pdf").read_bytes().count(b"/Type /Page\n") == 1
+    for text in (" ".join(each.text for each in card.paragraphs), (tmp_path / "c.html").read_text(encoding="utf-8")):
+        assert "For the chest clinic" in text
+        assert "In a cross-validation" in text
