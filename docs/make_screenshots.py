@@ -34,7 +34,7 @@ def classifier_views(user):
     user.click_cell("Variables", 9, 0)
     yield "variables"
     user.click_cell("Variables", 4, 0)
-    user.click("States and gaps")
+    user.click("Categories and gaps")
     yield "states"
     user.click("Cancel")
     user.go_to(3)

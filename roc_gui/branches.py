@@ -28,13 +28,13 @@ class Approach(NamedTuple):
 APPROACHES = (
     Approach(
         "Flexible classifier",
-        "Recommended. Learns smooth curves, and which attributes act together.",
+        "Recommended. Learns smooth curves, and which predictors act together.",
         "classifier",
         "flexible",
     ),
     Approach(
         "As in the paper",
-        "The robust Bayesian classifier as published. Every attribute counts in full.",
+        "The robust Bayesian classifier as published. Every predictor counts in full.",
         "classifier",
         "paper",
     ),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QPushButton
 
 from robust_bayes.errors import checked
 from robust_bayes.plots.library import load_matplotlib
@@ -38,13 +38,14 @@ class Conductor(QObject):
         wizard.restart()
         wizard.closing = lambda: confirm_loss(wizard, workspace, self.shut, "Quit")
         wizard.installEventFilter(self)
-        wizard.step_list.clicked.connect(self._go_back_to)
+        wizard.step_list.clicked.connect(self._jump)
         wizard.currentIdChanged.connect(self._enter)
         wizard.helpRequested.connect(self._toggle_help)
         QShortcut(QKeySequence("F1"), wizard).activated.connect(self._toggle_help)
         checked(QPushButton, wizard.button(PROJECT)).setMenu(self._menu)
         wizard.button(ABOUT).clicked.connect(lambda: dialogs.about(wizard))
         wizard.button(THEME).clicked.connect(self._refresh)
+        QApplication.styleHints().colorSchemeChanged.connect(self._refresh)
         workspace.changed.connect(self._refresh)
         workspace.step_wanted.connect(self._go_to)
         self._collect_timer = self._timer(_DELETED_AFTER_MILLISECONDS, self._collect_old_pages)
@@ -94,10 +95,13 @@ class Conductor(QObject):
         self._menu.refresh()
         wizard.button(Button.HelpButton).setChecked(wizard.with_help)
         self.step_page.refresh(wizard.with_help)
+        wizard.step_list.leads_on = bool(
+            session and (session.training or session.model) and self.step_page.isComplete()
+        )
         wizard.button(Button.BackButton).setEnabled(wizard.currentId() > 0 and not workspace.is_saving)
 
-    def _go_back_to(self, step: int) -> None:
-        if step in self.wizard.visitedIds() and not self.workspace.is_saving:
+    def _jump(self, step: int) -> None:
+        if not self.workspace.is_saving:
             self._go_to(step)
 
     def _go_to(self, step: int) -> None:

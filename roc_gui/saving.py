@@ -1,6 +1,6 @@
 """The save commands: each asks for a name, writes on the worker, and reports the outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from robust_bayes.session import (
     with_usage,
     write_calculator,
     write_log,
+    write_report,
     write_score_card,
 )
 from robust_bayes.session import save_project as write_project
@@ -37,7 +38,8 @@ _SHEET_FILES = ("CSV file (*.csv)", "Excel workbook (*.xlsx)")
 _PLOT_FILES = ("PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)")
 _CARD_FILES = ("Word document (*.docx)", "PDF document (*.pdf)")
 _HOLDING, _LINKING = "Project, with a copy of the data (*.rocp)", "Project that links to the data (*.rocp)"
-TEXT_LOG, REPORT = ("Text log (*.txt)",), ("Word document (*.docx)", "Web page (*.html)")
+_REPORT_FILES = ("Word document (*.docx)", "Web page (*.html)")
+_LOG_FILES = ("Text log (*.txt)", *_REPORT_FILES)
 
 
 def save_as(
@@ -179,13 +181,23 @@ def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool
     dialogs.choose_file(parent, workspace.settings, "Save the score card", _CARD_FILES, chosen, save_as=name)
 
 
-def save_log(parent: QWidget, workspace: Workspace, kinds: tuple[str, ...]) -> None:
-    def remember() -> None:
-        workspace.saved.has_log = True
-        workspace.changed.emit()
+def _note_results_kept(workspace: Workspace) -> None:
+    workspace.saved.has_log = True
+    workspace.changed.emit()
 
+
+def save_log(parent: QWidget, workspace: Workspace) -> None:
     write = partial(write_log, workspace.current)
-    save_as(parent, workspace, "report" if kinds == REPORT else "log", kinds, write, remember)
+    save_as(parent, workspace, "log", _LOG_FILES, write, partial(_note_results_kept, workspace))
+
+
+def save_report(parent: QWidget, workspace: Workspace, external: Sequence[str], supplements: Sequence[str]) -> None:
+    session = workspace.current
+
+    def write(path: Path, progress: Progress) -> None:
+        write_report(session, path, session.applicable_rule(), external, supplements, progress)
+
+    save_as(parent, workspace, "report", _REPORT_FILES, write, partial(_note_results_kept, workspace))
 
 
 def save_sheet(

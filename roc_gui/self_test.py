@@ -24,7 +24,7 @@ from robust_bayes.options import DetectorKind
 from robust_bayes.plots.output import save_chart
 from robust_bayes.reports import Chart, ControlChart, Paragraph
 from robust_bayes.scorecards import effect_panels
-from robust_bayes.session import Session, ask, follow_up, write_log
+from robust_bayes.session import Session, ask, follow_up, write_report
 from roc_resources import COHORT, EXAMPLES, PARTS, PATIENTS, format_samples, help_text, licences_text
 
 from .conductor import Conductor
@@ -146,10 +146,10 @@ def _plots(folder: Path) -> None:
 def _word_report(folder: Path) -> None:
     choices = Choices(paths=(str(PATIENTS.training),), class_name="diagnosis")
     session = ask(Session(choices), Question(rb.FoldOptions()))
-    write_log(follow_up(session, session.results[0], "baselines"), folder / "report.docx")
+    write_report(follow_up(session, session.results[0], "baselines"), folder / "report.docx", rb.DecisionOptions())
     with zipfile.ZipFile(folder / "report.docx") as report:
         text = report.read("word/document.xml").decode()
-    _expect(all(part in text for part in ("<w:tbl>", "<w:drawing>", "Logistic regression")), "the report lacks a part")
+    _expect(all(part in text for part in ("<w:tbl>", "<w:drawing>", "boosting", "TRIPOD")), "the report lacks a part")
 
 
 def _project(folder: Path) -> None:

@@ -41,6 +41,7 @@ class Wizard(QWizard):
         self.setSideWidget(self.step_list)
         self._set_buttons()
         self._restore_geometry()
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     def _set_buttons(self) -> None:
         self.setOptions(
@@ -64,8 +65,12 @@ class Wizard(QWizard):
 
     def _toggle_theme(self) -> None:
         dark = not theme.is_dark(QApplication.palette())
-        self.settings.remember("dark", dark)
+        self.settings.remember("dark", None if dark == theme.system_is_dark() else dark)  # None follows the system
         theme.apply_theme(dark)
+        self._label_theme_button()
+
+    def _follow_system(self, scheme: Qt.ColorScheme) -> None:
+        theme.apply_theme(self.settings.recall("dark", bool, scheme == Qt.ColorScheme.Dark))
         self._label_theme_button()
 
     def _label_theme_button(self) -> None:

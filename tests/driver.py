@@ -192,6 +192,8 @@ class Driver:
 
     def with_file(self, button, path, wait=True):
         self.click(button)
+        if button == "Save a report":  # with its usual parts
+            self.click("OK")
         self.answer_file(path, wait)
 
     def open(self, path):

@@ -87,6 +87,7 @@ class Field(NamedTuple):
     values: Callable[[Ints], Floats | Ints]
     text: Callable[[Any], str] | None = None
     needs_a_look: Callable[[Any], bool] = lambda _: False
+    meaning: str = ""  # a line under the table, if the header is not enough
 
 
 class CaseAnswer(NamedTuple):

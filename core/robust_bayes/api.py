@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
@@ -41,6 +41,7 @@ from .options import (
 from .progress import silent
 from .readers.reading import Data, read_table
 from .session import (
+    USUAL_SUPPLEMENTS,
     Project,
     Session,
     ask,
@@ -53,6 +54,8 @@ from .session import (
     with_stability,
     with_usage,
     write_calculator,
+    write_log,
+    write_report,
     write_score_card,
 )
 from .storage import Sheet, write_sheet
@@ -473,6 +476,26 @@ def run_project(path: PathLike, *, data: PathLike | None = None, run: str | int 
     model: Any = session.model if session.is_loaded else with_usage(session, session.applicable_rule(), False)
     answers: Any = tuple(result.answer for result in session.results)
     return ProjectResult(model, answers, runs_figures(session.runs), (*project.notes, *session.notes))
+
+
+def save_report(
+    project: PathLike,
+    path: PathLike,
+    *,
+    external: Sequence[PathLike] | None = None,
+    supplement: Sequence[str] = USUAL_SUPPLEMENTS,
+) -> None:
+    """Write a project's report. `external` has the files to validate on; by default, the project's latest."""
+    if isinstance(external, str | os.PathLike) or isinstance(supplement, str):
+        raise RocError("Give external and supplement as lists.")
+    session = reopened(Path(project), [], None).session
+    files = None if external is None else [os.fspath(file) for file in external]
+    write_report(session, Path(path), session.applicable_rule(), files, supplement)
+
+
+def save_log(project: PathLike, path: PathLike) -> None:
+    """Write all that a project has done, with its settings and the commands that repeat it."""
+    write_log(reopened(Path(project), [], None).session, Path(path))
 
 
 def save(model: Classifier | Detector, path: PathLike) -> None:

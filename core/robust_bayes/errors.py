@@ -91,8 +91,12 @@ class Note:
 
     @property
     def remedies(self) -> list[Remedy]:
-        remedy = self.remedy
-        return [remedy, *(remedy._replace(action=action) for action in self.alternatives)] if remedy else []
+        if (remedy := self.remedy) is None:
+            return []
+        # Of several leaks only the first is the follow-up; a second column would be taken for its start.
+        columns = {Action.USE_FOLLOW_UP: remedy.columns[:1]}
+        others = (remedy._replace(action=each, columns=columns.get(each, remedy.columns)) for each in self.alternatives)
+        return [remedy, *others]
 
 
 class RocError(ValueError):

@@ -91,7 +91,8 @@ def with_interval(value: float | None, interval: tuple[float, float] | None, for
     if value is None:
         return "–"
     shown, *ends = (f"{100 * each:.1f}" if form == "%" else f"{each:{form}}" for each in (value, *(interval or ())))
-    text = (percent(value, 1) if form == "%" else shown) + (f" ({' to '.join(ends)})" if ends else "")
+    shown, *ends = (re.sub(r"^[-+](?=0\.0+$)", "", text) for text in (shown, *ends))  # nothing has no sign
+    text = (percent(value, 1) if form == "%" else shown) + (f" ({' to '.join(ends)})" if len(set(ends)) > 1 else "")
     return text.replace("-", "−")
 
 

@@ -102,7 +102,9 @@ class Arguments:
         """The files that no output may overwrite. Only `update` and `recalibrate` may replace their model."""
         model = self["model"] if self["command"] in ("predict", "export") else None
         settings = self["settings"] if self["settings"] and not _is_json(self["settings"]) else None
-        return [Path(path) for path in (*self["data"], self["test"], model, settings) if path]
+        return [
+            Path(path) for path in (*self["data"], self["test"], *(self["external"] or ()), model, settings) if path
+        ]
 
     @property
     def keeps_the_rule(self) -> bool:
@@ -111,11 +113,11 @@ class Arguments:
 
     @property
     def is_logged(self) -> bool:
-        return bool(self["log"] or self["save_project"])
+        return bool(self["log"] or self["report"] or self["save_project"])
 
     @property
     def outputs(self) -> dict[str, Path]:
-        flags = ("output", "calculator", "score_card", "predictions", "completed", "log", "save_project")
+        flags = ("output", "calculator", "score_card", "predictions", "completed", "log", "report", "save_project")
         return {flag: Path(self[flag]) for flag in flags if self[flag]}
 
     def choices(self, table: Table, start: Choices) -> Choices:

@@ -15,6 +15,7 @@ from robust_bayes.reports import Block, Chart
 from robust_bayes.session import (
     CALCULATOR_SUFFIXES,
     CARD_SUFFIXES,
+    USUAL_SUPPLEMENTS,
     Project,
     about,
     check_handout_name,
@@ -28,6 +29,7 @@ from robust_bayes.session import (
     with_usage,
     write_calculator,
     write_log,
+    write_report,
     write_score_card,
 )
 from robust_bayes.storage import check_destination, check_folder, check_sheet_name, is_stream, real_path, write_sheet
@@ -38,6 +40,8 @@ from .terminal import Terminal
 _NEEDS = {
     "save_rule": ["output"],
     "note": ["save_rule", "save_project", "calculator", "score_card"],
+    "external": ["report"],
+    "supplement": ["report"],
     "link_data": ["save_project"],
     "replace_project": ["save_project"],
     "name_run": ["save_project"],
@@ -55,7 +59,7 @@ def check_outputs(arguments: Arguments) -> None:
             check_sheet_name(path)
         elif flag in _HANDOUTS:
             check_handout_name(path, _HANDOUTS[flag][0])
-        elif flag == "log":
+        elif flag in ("log", "report"):
             check_log_name(path)
         elif flag == "save_project":
             check_project_name(path)
@@ -99,6 +103,10 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
                 _HANDOUTS[flag][1](
                     with_rule, path, inputs, list(external_trials(session)) if session.classifies else ()
                 )
+            elif flag == "report":
+                parts = set(arguments["supplement"] or USUAL_SUPPLEMENTS) - {"none"}
+                rule = session.results[-1].question.deciding if session.results else deciding
+                write_report(session, path, rule, arguments["external"] or None, parts, terminal)
             elif flag == "log":
                 write_log(session, path, terminal)
             elif flag == "predictions" and (cases := session.results[-1].cases):

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from robust_bayes.errors import RocError, out_of_memory
 from robust_bayes.phrases import one_line
@@ -37,10 +38,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arrow.use_system_memory()
     terminal = Terminal()
     try:
-        given = parse(sys.argv[1:] if arguments is None else arguments)
+        words = sys.argv[1:] if arguments is None else arguments
+        files = [*words] if len(words) == 1 and Path(words[0]).suffix and not words[0].startswith("-") else []
+        given = parse([] if files else words)
         with _ending_tidily():
             if given["command"] is None:  # the wizard is a program of its own, so that no command needs Qt
-                flags = ["--self-test"] if given["self_test"] else []
+                flags = ["--self-test"] if given["self_test"] else files
                 return subprocess.call([sys.executable, "-P", "-m", "roc_gui", *flags])
             run(Arguments(given), terminal)
     except (RocError, MemoryError) as failure:

@@ -11,6 +11,7 @@ from robust_bayes.commands.option_flags import OptionFlag, flags_of, flags_of_ch
 from robust_bayes.commands.shell import ESCAPED, unescaped
 from robust_bayes.errors import RocError
 from robust_bayes.models.families import ALL_FOLLOW_UPS, FAMILIES
+from robust_bayes.session import SUPPLEMENTS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -209,7 +210,10 @@ def _add_reading(parser: argparse.ArgumentParser, more: list[OptionFlag]) -> Non
 
 
 def _add_log(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--log", metavar="FILE", help="write the report, as Word (.docx), a web page (.html) or text")
+    parser.add_argument("--log", metavar="FILE", help="write all that was done, as .docx, .html or text")
+    parser.add_argument("--report", metavar="FILE", help="write a short report for a paper, in the same formats")
+    parser.add_argument("--external", action="append", metavar="DATA", help="a validation that the report tells of")
+    parser.add_argument("--supplement", action="append", choices=(*SUPPLEMENTS, "none"), help="default: checklist")
     parser.add_argument("--plots", metavar="FOLDER", help="save each plot in this folder")
     parser.add_argument("--plot-format", choices=("png", "svg", "pdf"), default="png")
     parser.add_argument("--save-project", metavar="FILE", help="save the data, choices and runs as a .rocp file")

@@ -29,7 +29,8 @@ class AnswerSource:
         truth = matched.sources.get(schema.class_variable.name) if schema.class_variable else None
         self._columns = [_answer_column(field, self._size) for field in answers.fields()]
         if truth:
-            self._columns.insert(1, _truth_column(table.column(truth), matched.cases.labels, schema.classes))
+            names = (*schema.classes, "(not known)") if schema.horizon else schema.classes  # as when censored early
+            self._columns.insert(1, _truth_column(table.column(truth), matched.cases.labels, names))
         if matched.unseen():
             flags = _TableColumn(
                 "Unseen value in", lambda rows: list(map(Cell, matched.flags(rows))), lambda _: ~matched.flagged()

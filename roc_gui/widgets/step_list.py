@@ -22,6 +22,7 @@ class StepList(QWidget):
         super().__init__(parent)
         self._names: Sequence[str] = ()
         self._current = 0
+        self.leads_on = False  # whether the later steps can be jumped to
         self._skipped: Sequence[int] = ()
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.setMouseTracking(True)
@@ -36,12 +37,16 @@ class StepList(QWidget):
     def _is_done(self, step: int) -> bool:
         return 0 <= step < self._current and step not in self._skipped
 
+    def is_link(self, step: int) -> bool:
+        is_later = self._current < step < len(self._names) and step not in self._skipped
+        return self._is_done(step) or (is_later and self.leads_on)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        is_link = self._is_done(_step_at(event))
+        is_link = self.is_link(_step_at(event))
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self._is_done(step := _step_at(event)):
+        if event.button() == Qt.MouseButton.LeftButton and self.is_link(step := _step_at(event)):
             self.clicked.emit(step)
 
     def show_steps(self, names: Sequence[str], current: int, skipped: Sequence[int]) -> None:

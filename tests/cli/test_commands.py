@@ -175,7 +175,7 @@ def test_plots_are_saved(roc, tmp_path, kind, start):
         ((*LEARN, "-o", "no/such/folder/m.roc"), "folder does not exist"),
         ((*LEARN, "--kind", "sex=continuous"), "no numbers"),
         ((*LEARN, "--settings", '{"costs": 1}'), "Expected `object`, got `int` - at `$.costs`"),
-        ((*LEARN, "--test", PARTS.new_cases), "None of the attributes"),
+        ((*LEARN, "--test", PARTS.new_cases), "None of the variables"),
         ((*LEARN, "--test", PATIENTS.new_cases, "--explain", 999), "from 1 to 200"),
         ((*LEARN, "--test", PATIENTS.new_cases, "--cost", "a", "ill", 2), 'no class "a"'),
         (("one-class", "learn", PARTS.training, "--class", "status", "--target", "fine"), '"fine"'),

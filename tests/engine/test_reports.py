@@ -69,7 +69,7 @@ def test_the_word_report_holds_the_runs_own_figures(roc_json, tmp_path):
     patterns = next(rows for title, rows in tables.items() if title.startswith("Patterns"))
     assert [int(row[1]) for row in patterns[1:]] == frame.isna().value_counts().tolist()[:6]
     text = "\n".join(each.text for each in document.paragraphs)
-    for part in (found["verdict"], "roc validate", "DeLong ER", "Ramoni M", "Vickers AJ", "TRIPOD", "gap bias"):
+    for part in (found["verdict"], "roc validate", "DeLong ER", "Ramoni M", "Vickers AJ", "gap bias"):
         assert part in text
     assert {"Against the usual models, on the same cases", 'Effects on the odds of "ill"'} <= tables.keys()
     for shape in document.inline_shapes:

@@ -74,7 +74,7 @@ def test_a_new_code_among_whole_numbers_is_left_out_and_flagged():
 
 def test_the_estimator_warns_of_a_new_value():
     fitted = RobustBayesClassifier().fit(ACIDITY[["ph"]], ACIDITY["outcome"])
-    with pytest.warns(UserWarning, match="nearest state"):
+    with pytest.warns(UserWarning, match="nearest category"):
         assert fitted.predict(pd.DataFrame({"ph": [7.35]})).tolist() == ["well"]
 
 

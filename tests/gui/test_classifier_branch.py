@@ -123,7 +123,7 @@ def test_a_bad_prior_holds_the_page_until_it_is_mended(example):
     assert "sums to 2" in example.text()
     assert not example.button("Next").isEnabled()
     example.click("Rescale")
-    example.pick("Attribute", "age")
+    example.pick("Predictor", "age")
     example.edit_cell("Conditional prior", 0, 1, "0.3")
     example.click("Rescale")
     example.open_more()
@@ -194,8 +194,8 @@ def test_the_questions_that_follow_a_prediction(example, tmp_path):
     example.click("OK")
     assert example.table("Confusion matrix").model().headerData(3, Qt.Orientation.Horizontal) == "refer"
     example.go_to(7)
-    example.with_file("Save a report", tmp_path / "report.html")
-    assert "Drop incomplete cases" in (tmp_path / "report.html").read_text("utf-8")
+    example.with_file("Save the log", tmp_path / "log.txt")
+    assert "Drop incomplete cases" in (tmp_path / "log.txt").read_text("utf-8")
 
 
 @both_classifiers
@@ -204,9 +204,9 @@ def test_tune_shows_what_it_chose(example, card, kind):
     example.go_to(3)
     example.open_more()
     example.click("Tune")
-    assert "Attributes dropped" in example.text()
+    assert "Predictors dropped" in example.text()
     example.click("I know more")
-    assert example.named("Attribute").count() == sum(
+    assert example.named("Predictor").count() == sum(
         not each.is_smooth for each in example.session.model.schema.attributes
     )
     example.go_to(2)
@@ -232,7 +232,7 @@ def test_a_pasted_table_with_codes_renamed_states_and_ignored_columns(user):
     user.click_cell("Variables", 2, 0)
     user.pick("Kind", "Continuous")
     assert "holds no numbers" in user.problem
-    user.click("States and gaps")
+    user.click("Categories and gaps")
     user.edit_cell("Values", 1, 3, "male")
     user.click("OK")
     user.click_cell("Variables", 0, 0)
@@ -245,7 +245,7 @@ def test_a_pasted_table_with_codes_renamed_states_and_ignored_columns(user):
 def test_a_marker_becomes_a_state_and_a_state_a_gap(user, write):
     user.open(write("region,y / EU,p / NA,q / AS,p / EU,q"))
     user.go_to(2)
-    user.click("States and gaps")
+    user.click("Categories and gaps")
     for row in (0, 1):
         user.click_cell("Values", row, 2)
         QTest.keyClick(user.table("Values"), Qt.Key.Key_Space)
@@ -272,9 +272,9 @@ def test_a_column_of_another_name_is_mapped(example, write):
     assert example.page.result.cases.matched.sources == {"age": "years", "sex": "sex"}
 
 
-def test_a_click_on_a_finished_step_goes_back_to_it(example):
+def test_a_click_on_a_step_goes_to_it(example):
     example.go_to(4)
-    for clicked, step in ((6, 4), (2, 2)):
+    for clicked, step in ((6, 6), (2, 2)):
         example.click_step(clicked)
         assert example.step == step
     for button, step in (("Back", 1), ("Next", 2), ("Next", 3), ("Next", 4), ("Next", 5), ("Back", 4)):
@@ -295,7 +295,7 @@ def test_picking_what_is_already_shown_keeps_typed_cuts(example):
 def test_true_classes_go_by_their_new_names(example):
     example.go_to(2)
     example.click_cell("Variables", 7, 0)
-    example.click("States and gaps")
+    example.click("Categories and gaps")
     example.edit_cell("Values", 0, 3, "well")
     example.click("OK")
     example.go_to(6)
@@ -310,7 +310,7 @@ def test_costs_for_other_classes_rest(example):
     example.edit_cell("Costs", 0, 1, "9")
     example.click("OK")
     example.go_to(2)
-    example.pick("Class", "sex")
+    example.pick("Outcome", "sex")
     example.go_to(6)
     example.click("Classify")
     assert example.page.result.question.deciding == rb.DecisionOptions()

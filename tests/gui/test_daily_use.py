@@ -270,13 +270,13 @@ def test_the_class_of_interest_follows_its_new_name_into_the_form(user, write):
     user.go_to(2)
     user.pick("Class of interest", "2")
     user.click_cell("Variables", 1, 0)
-    user.click("States and gaps")
+    user.click("Categories and gaps")
     user.edit_cell("Values", 1, 3, "died")
     user.click("OK")
     user.go_to(6)
     user.tab("One case")
     user.type("pressure", "84")
-    assert (user.problem, 'The probability of "died"' in user.text(), "nearest state" in user.text()) == (
+    assert (user.problem, 'The probability of "died"' in user.text(), "nearest category" in user.text()) == (
         "",
         True,
         True,
@@ -286,7 +286,7 @@ def test_the_class_of_interest_follows_its_new_name_into_the_form(user, write):
 def rename_states(user, names):
     user.go_to(2)
     user.click_cell("Variables", 1, 0)
-    user.click("States and gaps")
+    user.click("Categories and gaps")
     for row in range(user.table("Values").model().rowCount()):
         if name := names.get(user.cells("Values", row)[0]):
             user.edit_cell("Values", row, 3, name)

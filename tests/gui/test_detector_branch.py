@@ -59,7 +59,7 @@ def test_a_reference_period_gives_a_chart_on_which_a_click_opens_the_case(user, 
     user.with_file("Open a database", tmp_path / "plant.csv")
     user.click("One-class detector")
     user.go_to(2)
-    user.pick("Class", "(every case")
+    user.pick("Outcome", "(every case")
     user.pick("Time", "day")
     user.type("until", "2024-03-20")
     user.go_to(6)
@@ -74,7 +74,7 @@ def test_a_reference_period_gives_a_chart_on_which_a_click_opens_the_case(user, 
 def test_every_case_can_be_a_target(example):
     example.click("One-class detector")
     example.go_to(2)
-    example.pick("Class", "(every case")
+    example.pick("Outcome", "(every case")
     example.go_to(4)
     assert example.session.model.statistics.cases == 800
 
@@ -106,7 +106,7 @@ def test_targets_of_words_without_gaps_leave_no_page_bare(user, tmp_path):
     user.open(tmp_path / "things.csv")
     user.click("One-class detector")
     user.go_to(2)
-    user.pick("Class", "(every case")
+    user.pick("Outcome", "(every case")
     user.go_to(4)
     assert "no gap to fill" in user.text()
     assert len(user.visible(PlotView)) == 1

@@ -35,7 +35,7 @@ def test_step_three_chooses_the_kind_and_the_pairs(example):
 def test_learning_shows_a_panel_for_each_effect_and_a_sentence_for_each_pair(user, shared):
     user.open(shared / "wild/titanic_train.csv")
     user.go_to(2)
-    user.pick("Class", "Survived")
+    user.pick("Outcome", "Survived")
     user.go_to(4)
     rows = [block for block in user.named("Effects").blocks if isinstance(block, EffectPanels)]
     panels = [panel for row in rows for panel in row.panels]

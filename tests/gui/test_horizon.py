@@ -15,7 +15,7 @@ def test_rotterdam_to_germany_by_buttons(user, shared, tmp_path):
     assert "five years" not in user.text()
     user.slide("Drag the horizon", Qt.Key.Key_Right)
     user.click("OK")
-    assert "RoC predicts relapse within five years from 8 attributes; the risk is 43%." in user.text()
+    assert "RoC predicts relapse within five years from 8 predictors; the risk is 43%." in user.text()
     user.go_to(6)
     user.with_file("Choose a file to classify", shared / "survival" / "gbsg-relapse.csv")
     answer = user.session.results[-1].answer
@@ -47,7 +47,7 @@ def test_the_dialog_refuses_a_horizon_too_late_and_can_be_undone(user):
     user.click("More")
     user.pick("Weight", "age")
     assert (user.session.training.schema.classes, user.session.training.schema.weight) == (("no death", "death"), "age")
-    user.pick("Class", "treated")
+    user.pick("Outcome", "treated")
     assert (user.session.training.schema.horizon, user.problem) == (None, "")
     user.keys("Ctrl+Z")
     assert user.session.training.schema.horizon.words == "death within two years"

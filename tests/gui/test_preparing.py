@@ -55,7 +55,7 @@ def test_buttons_make_the_columns_of_the_twin_and_so_does_the_command(user, shar
     user.go_to(2)
     for name, formula in TO_THE_TWIN[study].items():
         derive(user, name, formula)
-    user.pick("Class", "relapse")
+    user.pick("Outcome", "relapse")
     twin, table = pd.read_csv(shared / f"survival/{study}-relapse.csv", dtype=str), user.session.definition.table
     assert {name: table.column(name).cells() for name in twin} == twin.to_dict("list")
     command = shlex.split(repeat_command(user.session.choices))[1:]

@@ -1,5 +1,6 @@
 """Random clicks and edits over degenerate tables: whatever is on screen equals a fresh run with the same choices."""
 
+import os
 import random
 from functools import partial
 
@@ -123,7 +124,7 @@ def press(user, text, wait):
 
 def click_step(user, step):
     user.settle()
-    expected = step if step - 1 in user.wizard.visitedIds() else user.step
+    expected = step if user.wizard.step_list.is_link(step - 1) else user.step
     user.click_step(step)
     assert user.step == expected
 
@@ -151,7 +152,7 @@ def walk_towards(user, step):
         user.click("Next")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(6) if os.environ.get("CI") else (0, 2))  # a walk of each branch, or all in CI
 def test_random_walk(new_user, write, seed):
     """Each walk goes on, from new starts near what it has missed, until it has seen its whole branch."""
     dice, branch = random.Random(seed), "detector" if seed % 3 == 2 else "classifier"

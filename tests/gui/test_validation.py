@@ -34,7 +34,7 @@ def test_next_alone_gives_a_verdict_curves_baselines_and_a_word_report(example, 
     assert example.conductor.step_page.title() == "Congratulations!"
     example.with_file("Save a report", tmp_path / "report")
     text = " ".join(each.text for each in docx.Document(tmp_path / "report.docx").paragraphs)
-    assert all(part in text for part in ("Logistic regression does", "Decision curve", "--baselines"))
+    assert all(part in text for part in ("Logistic regression does", "Decision curve", "TRIPOD+AI"))
 
 
 def test_an_untried_classifier_is_not_congratulated(example):
@@ -100,6 +100,6 @@ def test_any_table_copies_as_a_table(example):
     example.go_to(5)
     example.click_on(example.named("Copy the table: The cases"))
     copied = QApplication.clipboard().mimeData()
-    assert copied.text().splitlines()[0] == "Attribute\tAll\thealthy\till"
+    assert copied.text().splitlines()[0] == "Predictor\tAll\thealthy\till"
     assert copied.html().count("<tr>") == len(copied.text().splitlines())
     QApplication.clipboard().clear()

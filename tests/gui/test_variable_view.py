@@ -37,7 +37,7 @@ def test_states_are_ordered_by_hand_and_the_change_undone(example):
     example.go_to(2)
     example.type("Find a variable", "pain")
     first, second, third = example.session.training.schema.attribute("chest pain").states
-    example.click("States and gaps")
+    example.click("Categories and gaps")
     example.click_cell("Values", 3, 0)
     example.click("Move up")
     example.click("OK")
@@ -98,4 +98,4 @@ def test_a_complete_column_of_numbers_has_no_states_to_open(user, tmp_path):
     user.open(tmp_path / "data.csv")
     user.go_to(2)
     user.click_cell("Variables", 0, 0)
-    assert not user.button("States and gaps").isEnabled()
+    assert not user.button("Categories and gaps").isEnabled()

@@ -171,12 +171,12 @@ def test_a_case_shows_its_likeliest_class_and_its_tipping_point_in_words(example
     example.click("Classify")
     example.tab("Cases")
     answer, _, likeliest, tipping_point, *_ = example.cells("Cases", 0)
-    assert (likeliest.split(",")[0], tipping_point) == (answer, "never")
-    assert f"Likeliest: {likeliest}; this stands however the training gaps are filled." in example.text()
+    assert (likeliest.split(" (")[0], tipping_point) == (answer, "never")
+    assert f"Likeliest: {answer}, 97%; this stands however the training gaps are filled." in example.text()
     example.pick("Show", "Undecided")
     answer, _, likeliest, tipping_point, *_ = example.cells("Cases", 0)
     assert answer == "undecided"
-    assert re.fullmatch(r"(healthy|ill), \d\d%", likeliest)
+    assert re.fullmatch(r"(healthy|ill) \(\d\d% likely\)", likeliest)
     words = f"Likeliest: {likeliest}; this stands unless the missing values are over {tipping_point} times as biased"
     assert words in example.text()
 
@@ -188,7 +188,7 @@ def test_a_case_shows_its_likeliest_class_and_its_tipping_point_in_words(example
 def test_real_files_get_an_answer_by_next_alone(user, shared, path, class_name, cases, least_coverage, least_auc):
     user.open(shared / path)
     user.click("Next")
-    user.pick("Class", class_name)
+    user.pick("Outcome", class_name)
     for _ in range(4):
         user.click("Next")
     assert (user.step, user.problem) == (6, "")
@@ -196,7 +196,7 @@ def test_real_files_get_an_answer_by_next_alone(user, shared, path, class_name, 
     assert figures["cases"] == cases
     assert figures["coverage"] > least_coverage
     assert figures["auc"] > least_auc
-    assert f"Its likeliest class is right for {figures['overall_accuracy']:.1%} of the cases" in user.text()
+    assert f"Its likeliest class is right for {figures['overall_accuracy']:.1%} of all cases" in user.text()
     user.tab("Gaps")
     assert coverage_in_words(user) == pytest.approx(100 * figures["coverage"], abs=0.05)
 

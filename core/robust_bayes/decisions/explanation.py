@@ -221,7 +221,7 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
         *([classes] if len(bounds) > 2 else []),
         evidence_chart(explanation, options),
         Grid("Probabilities", ("Class", "Best estimate", "Interval"), estimates),
-        Grid(title, ("Attribute", "State", "Lower", "Upper"), rows, 2),
+        Grid(title, ("Predictor", "Category", "Lower", "Upper"), rows, 2),
     ]
 
 

@@ -94,7 +94,7 @@ class Pending(NamedTuple):
         if not self.loose_pairs:
             return ""
         return (
-            f"That range may be a little too wide, since both attributes of {named(self.loose_pairs, 3)} are unknown."
+            f"That range may be a little too wide, since both predictors of {named(self.loose_pairs, 3)} are unknown."
         )
 
     def report(self, focus: int, name: str, undecided: str) -> list[Block]:

@@ -80,7 +80,7 @@ class Baselines(NamedTuple):
         more = f"; {listed(better, 2)} {verb} better{too}" if better else ""
         return f"Logistic regression {how}, with AUC {usual.quality.auc:.3f}{more}."
 
-    def report(self) -> list[Block]:
+    def report(self, with_methods: bool = True) -> list[Block]:
         rows = [
             (
                 model.title,
@@ -91,11 +91,11 @@ class Baselines(NamedTuple):
             )
             for model in (self.classifier, *self.others)
         ]
-        header = ("Model", "Accuracy", "Brier", "AUC", "Lead in AUC (95% CI)")
+        header = ("Model", "Likeliest is right", "Brier", "AUC", "Lead in AUC (95% CI)")
         remark = "The lead is this classifier's AUC less the other's, paired, with every case answered."
         return [
             Grid("Against the usual models, on the same cases", header, rows),
-            Paragraph.of(*self._findings(), remark, self.methods),
+            Paragraph.of(*self._findings(), remark, self.methods if with_methods else None),
         ]
 
     def _findings(self) -> Iterator[str]:

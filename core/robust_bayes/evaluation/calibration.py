@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, quantiles, total, total_of_squares
 from ..decisions import probability
-from ..phrases import chance_text, percent, quoted, with_interval
+from ..phrases import chance_text, percent, with_interval
 from ..reports import Line
 from ..variables import Weighed
 from .confidence import Interval, around, bootstrap_errors, group_size, is_simple, sandwich, share_interval, wilson
@@ -42,17 +42,17 @@ class RiskLevel(NamedTuple):
             "calibration_in_the_large": self.in_the_large_interval,
         }
 
-    def in_a_sentence(self, name: str) -> str:
+    def in_a_sentence(self, outcome: str) -> str:
         # Judged on the rarer side: 90% where 80% had it is as wrong as 10% where 20% had it.
         rarer = max(min(self.expected, 1 - self.expected), 1e-12)
         shares = (self.observed, *(self.observed_interval or (0, 1)))
         ratio, low, high = (1 + (share - self.expected) / rarer for share in shares)
         figures = f"{chance_text(self.expected)} on average, where {percent(self.observed, 0)} of the cases had it"
         if side := _side_of_one(ratio, (low, high)):
-            return f"Its risks of {quoted(name)} are too {'low' if side > 0 else 'high'}: {figures}."
+            return f"Its risks of {outcome} are too {'low' if side > 0 else 'high'}: {figures}."
         if _RIGHT_LEVEL[0] <= low and high <= _RIGHT_LEVEL[1]:
-            return f"Its risks of {quoted(name)} are at about the right level: {figures}."
-        return f"These cases cannot tell whether its risks of {quoted(name)} are at the right level: {figures}."
+            return f"Its risks of {outcome} are at about the right level: {figures}."
+        return f"These cases cannot tell whether its risks of {outcome} are at the right level: {figures}."
 
 
 def _side_of_one(ratio: float, interval: Interval) -> int:

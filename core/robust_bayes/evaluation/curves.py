@@ -7,7 +7,7 @@ import numpy as np
 
 from ..answers import Json, Points
 from ..arrays import Bools, Floats, Ints, or_ones
-from ..phrases import quoted, with_interval
+from ..phrases import with_interval
 from ..progress import Progress
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
 from .calibration import Calibration, RiskLevel, calibration_of
@@ -18,6 +18,7 @@ from .performance import Performance
 
 _MOST_POINTS, _SKETCH_POINTS = 1000, 200
 _MOST_FAINT = 30
+_REACHES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1)  # of the calibration plot, which ends near its highest point
 
 
 class ClassCurves(NamedTuple):
@@ -123,6 +124,8 @@ class Curves(NamedTuple):
     """The class of interest comes first. Of two classes there is only that one, which the other mirrors."""
 
     classes: list[ClassCurves]
+    outcome: str  # the first class, in words
+    tells_level: bool  # unless the verdict does
 
     def figures(self) -> Json:
         return {"curves": [curves.figures() for curves in self.classes]}
@@ -132,26 +135,36 @@ class Curves(NamedTuple):
             return [Paragraph("There are no curves: they need cases of at least two classes.")]
         return [self._chart(), Paragraph(self._remark()), *([self._grid()] if len(self.classes) > 1 else [])]
 
+    def for_a_paper(self) -> list[Block]:
+        """Without precision and recall, so that the other two are large."""
+        if not self.classes:
+            return []
+        chart = self._chart()
+        return [chart._replace(panels=chart.panels[::2]), Paragraph(self._remark(with_precision=False))]
+
     def _chart(self) -> Panels:
         main, *others = self.classes[: _MOST_FAINT + 1]
         fit, prevalence, diagonal = main.calibration, main.level.observed, Line("", (0, 1), (0, 1))
         roc = [Line("", curves.false_positive_rate, curves.sensitivity) for curves in (main, *others)]
         precision = [Line("", curves.sensitivity, curves.precision) for curves in (main, *others)]
         level = Line("", (0, 1), (prevalence, prevalence))
+        highest = max(*fit.estimated, *fit.observed, *(ends[1] for ends in fit.observed_intervals if ends))
+        reach = next(end for end in _REACHES if end >= min(highest, 1))
         panels = (
             Panel("ROC", "1 − specificity", "sensitivity", diagonal, roc[:1], roc[1:]),
             Panel("Precision–recall", "recall (sensitivity)", "precision (PPV)", level, precision[:1], precision[1:]),
-            Panel("Calibration", "estimated probability", "observed share", diagonal, [fit.line], []),
+            Panel("Calibration", "estimated probability", "observed share", diagonal, [fit.line], [], reach=reach),
         )
         if main.auc is None:
-            return Panels(f"Calibration for {quoted(main.name)}", panels[-1:])
-        title = f"Discrimination and calibration for {quoted(main.name)}"
+            return Panels(f"Calibration for {self.outcome}", panels[-1:])
+        title = f"Discrimination and calibration for {self.outcome}"
         return Panels(f"{title} (other classes in grey)" if others else title, panels)
 
-    def _remark(self) -> str:
+    def _remark(self, with_precision: bool = True) -> str:
         main = self.classes[0]
-        text = f"{main.level.in_a_sentence(main.name)} {main.calibration.slope_in_a_sentence()}"
-        if main.average_precision is not None:
+        level = f"{main.level.in_a_sentence(self.outcome)} " if self.tells_level else ""
+        text = level + main.calibration.slope_in_a_sentence()
+        if with_precision and main.average_precision is not None:
             text += f" Average precision is {main.average_precision:.3f}."
         return f"{text} Dashed lines mark chance, or perfect calibration; bars and brackets are 95% CIs."
 
@@ -181,4 +194,5 @@ def curves_of(performance: Performance, progress: Progress) -> Curves:
         progress("Drawing the curves", done / len(order))
         if 0 < known.class_sizes[label] < known.class_sizes.sum():
             curves.append(_class_curves(names[label], label, performance.estimates))
-    return Curves(curves)
+    first = names.index(curves[0].name) if curves else positive
+    return Curves(curves, performance.in_words(first), first != positive or not performance.has_class_of_interest)

@@ -30,8 +30,8 @@ class GapBiasCurve(NamedTuple):
         rows = [(label, percent(decided), percent(right)) for bias, label, decided, right in points if bias in _TABLED]
         text = (
             f"If the training gaps fall by chance, {percent(coverage[0], 1)} of the cases are decided; if they could "
-            f"be anything, {percent(coverage[-1], 1)}. A gap bias of 2 lets a state's odds among the missing values be "
-            "up to twice, or half, its odds among the recorded values of the same class."
+            f"be anything, {percent(coverage[-1], 1)}. A gap bias of 2 lets a category's odds among the missing "
+            "values be up to twice, or half, its odds among those recorded in the same class."
         )
         return [Paragraph(text), chart, Grid(chart.title, ("Gap bias", "Coverage", "Accuracy"), rows)]
 

@@ -1,5 +1,6 @@
 """All the measures of a set of answers, or of the repeats of a cross-validation, with their confidence intervals."""
 
+import re
 from dataclasses import asdict, dataclass
 from functools import cached_property, reduce
 from operator import add
@@ -9,6 +10,7 @@ import numpy as np
 from ..answers import Json
 from ..arrays import Floats, Ints
 from ..options import DecisionOptions
+from ..phrases import quoted
 from ..variables import Cases, ObservedRisk, is_censored
 from .calibration import RiskLevel
 from .confidence import Interval, bootstrap_errors, group_size, share_interval
@@ -29,7 +31,11 @@ def class_of_interest(classes: tuple[str, ...], sizes: Ints, named: str | None) 
 
 
 def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:
-    """The wizard's default class of interest."""
+    """The wizard's default class of interest. Of "ckd" and "notckd" it is the first, whichever is rarer."""
+    words = [re.sub(r"[\W_]", "", name.lower()) for name in classes]
+    for at in (0, 1):
+        if words[at] and words[1 - at] in (f"{negation}{words[at]}" for negation in ("no", "non", "not")):
+            return class_of_interest(classes, sizes, None if is_censored(classes[at]) else classes[at])
     return 0 if sizes[0] < sizes[1] and not is_censored(classes[0]) else class_of_interest(classes, sizes, None)
 
 
@@ -43,6 +49,14 @@ class Performance:
     cases: Cases
     decisions: Ints
     estimates: Estimates | None
+    words: tuple[str, ...] = ()  # each class, as a sentence names it
+
+    def in_words(self, label: int) -> str:
+        return self.words[label] if self.words else quoted(self.pooled.classes[label])
+
+    @property
+    def positive_in_words(self) -> str:
+        return self.in_words(self.positive)
 
     @cached_property
     def pooled(self) -> Score:

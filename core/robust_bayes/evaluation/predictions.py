@@ -13,7 +13,7 @@ from ..arrays import ALL, Bools, Floats, Ints, total
 from ..decisions import case_figures, case_report, case_sentences, evidence_chart, rules, tipping_text
 from ..errors import Note, checked
 from ..options import DecisionOptions
-from ..phrases import percent
+from ..phrases import chance_text
 from ..progress import Progress, silent
 from ..reports import Block, Grid
 from ..scorecards import Scored
@@ -31,6 +31,8 @@ from .quality import Quality
 from .report import confusion, confusion_rows, count_figures, headline, measured, score_overview, score_report
 from .verdict import verdict_on
 
+_TIPPING_POINT = 'Tipping point: how biased the training gaps must be to change the likeliest; "never" if none could.'
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions(ClassifiedCases):
@@ -40,8 +42,8 @@ class Predictions(ClassifiedCases):
 
     @cached_property
     def performance(self) -> Performance:
-        cases = self.matched.cases
-        return Performance((self.score,), self.quality, self.options, cases, self.decisions, self.estimates)
+        cases, words = self.matched.cases, tuple(map(self.matched.schema.class_in_words, self.classes))
+        return Performance((self.score,), self.quality, self.options, cases, self.decisions, self.estimates, words)
 
     @property
     def confidence_intervals(self) -> dict[str, Interval]:
@@ -165,8 +167,8 @@ class Predictions(ClassifiedCases):
                 if self.classifiers[0].scorecard.points
                 else []
             ),
-            Field("Likeliest", likeliest, lambda pair: f"{classes[int(pair[1])]}, {percent(min(pair[0], 0.999), 0)}"),
-            Field("Tipping point", self.tipping_points_of, tipping_text),
+            Field("Likeliest", likeliest, lambda pair: f"{classes[int(pair[1])]} ({chance_text(pair[0])} likely)"),
+            Field("Tipping point", self.tipping_points_of, tipping_text, meaning=_TIPPING_POINT),
             *starmap(of_class, sorted(enumerate(classes), key=lambda pair: pair[0] != self.performance.positive)),
         ]
 

@@ -27,6 +27,7 @@ MEASURES = _OF_ALL | {
 }
 """Each measure's title and format, by JSON key."""
 _MOST_NAMED_COLUMNS = 6
+_COUNTS = ("Cases", "Decided", "Correct")
 
 
 def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: bool = False) -> Facts:
@@ -40,13 +41,13 @@ def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: 
     def mean(measure: str) -> str:
         return percent(mean_and_spread([getattr(repeat, measure) for repeat in scores])[0])
 
-    accuracy_title = "Right, if decided (accuracy)" if in_plain_words else "Accuracy"
+    accuracy_title = "Right, if decided" if in_plain_words else "Accuracy"
     facts = [
         ("Cases", f"{first.cases:,.0f}", True),
         ("Decided", f"{first.decided:,.0f}", is_single),
         ("Correct", f"{first.correct:,.0f}", is_single and is_scored),
         (accuracy_title, mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
-        ("Share decided (coverage)" if in_plain_words else "Coverage", mean("coverage"), True),
+        ("Share decided" if in_plain_words else "Coverage", mean("coverage"), True),
         ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
         ("Set accuracy", mean("set_accuracy"), has_sets and is_scored),
         ("Mean set size", f"{set_size:.2f}", has_sets),
@@ -61,7 +62,7 @@ def measures(performance: Performance) -> list[Block]:
     names = {name: (title, form, "all") for name, (title, form) in _OF_ALL.items()}
     decided = {"accuracy": ("Accuracy", "%", "decided")}
     if performance.has_class_of_interest:
-        positive = quoted(pooled.classes[performance.positive])
+        positive = performance.positive_in_words
         names |= {name: (f"{_TITLES[name]} for {positive}", ".2f", "all") for name in OF_THE_RISK_LEVEL}
         decided |= {name: (f"{_TITLES[name]} for {positive}", "%", "decided") for name in OF_THE_POSITIVE}
     rows = [
@@ -83,7 +84,8 @@ def _remarks(performance: Performance) -> list[str]:
         )
     if by_guessing:
         baseline = percent(by_guessing / pooled.decided_labelled, 1)
-        remarks.append(f"Always answering {quoted(commonest)} would be right on {baseline} of the decided cases.")
+        answer = performance.in_words(pooled.classes.index(commonest))
+        remarks.append(f"Always answering {answer} would be right on {baseline} of the decided cases.")
     if performance.has_class_of_interest and performance.risk_level:
         remarks.append(
             "Risks are at the right level where observed over expected is 1 and calibration in the large is 0; "
@@ -159,7 +161,16 @@ def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = 
 
 def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
     tiles = headline(performance.scores, performance.options, in_plain_words=True)
-    return [tiles, *measures(performance), matrix, *per_class(performance)]
+    counts = []
+    if performance.pooled.decided_labelled:
+        counts.append(Facts([row for row in tiles.rows if row[0] in _COUNTS]))
+        keys = ("auc", "sensitivity", "specificity") if performance.has_class_of_interest else ("auc",)
+        values = {key: value for key in keys if (value := performance.values[key]) is not None}
+        rows = [
+            (_TITLES.get(key, "AUC"), with_interval(value, None, MEASURES[key][1])) for key, value in values.items()
+        ]
+        tiles = tiles._replace(rows=[*rows, *(row for row in tiles.rows if row[0] not in _COUNTS)])
+    return [tiles, *counts, *measures(performance), matrix, *per_class(performance)]
 
 
 def measured(performance: Performance) -> Measured:

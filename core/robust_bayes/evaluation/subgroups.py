@@ -134,7 +134,7 @@ class Subgroups(NamedTuple):
             )
             for label, group in zip(labels, self.groups, strict=True)
         ]
-        positive = quoted(self.whole.pooled.classes[self.whole.positive])
+        positive = self.whole.positive_in_words
         header = "Subgroup", "Outcomes", "AUC (95% CI)", "Observed / expected", "Sensitivity", "Specificity"
         measures, are_small = list(map(self._estimated, _PLOTTED)), [group.is_small for group in self.groups]
         return [

@@ -39,12 +39,12 @@ class UsualModels(NamedTuple):
         penalty = "a ridge penalty chosen in the training folds" if self.is_tuned else "its default ridge penalty"
         text = (
             f"Logistic regression is scikit-learn's (Pedregosa et al., 2011), with {penalty}. A missing number took "
-            "the training median, numbers were standardized, and a missing state was a state of its own."
+            "the training median, numbers were standardized, and a missing category was a category of its own."
         )
         if self.indicated:
             text += f" It also learned from whether {named((each.name for each in self.indicated), 4)} was missing."
         text += (
-            " With splines, each continuous attribute was a restricted cubic spline with four knots. Gradient boosting "
+            " With splines, each continuous predictor was a restricted cubic spline with four knots. Gradient boosting "
             "is scikit-learn's histogram-based one, at its defaults, which handles gaps itself."
         )
         return Paragraph(text, (Work.PEDREGOSA,))

@@ -6,34 +6,66 @@ import numpy as np
 
 from ..answers import Verdict
 from ..decisions import rules
-from ..phrases import counted, percent, quoted
+from ..phrases import chance_text, counted, percent, quoted
 from .performance import Performance
 
-_GRADES = ((0.9, "very well"), (0.8, "well"), (0.7, "fairly well"), (0.6, "only weakly"), (0, "only very weakly"))
 _SELDOM = 0.25
 _FEW_EVENTS, _FEW_OF_A_CLASS = 50, 10
 
 
 def verdict_on(performance: Performance) -> Verdict:
-    quality, sizes, pooled = performance.quality, performance.class_sizes, performance.pooled
+    quality, sizes = performance.quality, performance.class_sizes
     if quality.overall_accuracy is None:
-        return Verdict([_guarantee(performance) or "These answers carry no guarantee."], is_success=False)
-    commonest, by_guessing = quoted(pooled.classes[sizes.argmax()]), sizes.max() / performance.scores[0].labelled
+        guarantee = _guarantee(performance) or "These answers carry no guarantee."
+        return Verdict([guarantee, "They are not scored, as no outcome was found for them."], is_success=False)
+    commonest, by_guessing = performance.in_words(int(sizes.argmax())), sizes.max() / performance.scores[0].labelled
     ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5
     beats_guessing = quality.overall_accuracy > by_guessing + 1e-9
     right = (
-        f"Its likeliest class is right for {percent(quality.overall_accuracy, 1)} of the cases, against "
+        f"Its likeliest class is right for {percent(quality.overall_accuracy, 1)} of all cases, against "
         f"{percent(by_guessing, 1)} for always answering {commonest}."
     )
     cautions = [*_too_few(performance), *_seldom_found(performance)]
     has_two_classes = np.count_nonzero(sizes) > 1
     if quality.auc is None and has_two_classes:  # the folds are too small for an AUC, so accuracy has to show it
         ranks_well = performance.intervals.get("overall_accuracy", (0, 0))[0] > by_guessing
-    if has_two_classes and not beats_guessing:
+    if performance.options.by_costs:  # such a rule gives up accuracy on purpose
+        right, beats_guessing = "", _beats_a_blind_rule(performance)
+        cautions += (
+            ["this rule does no better than answering blindly"] if has_two_classes and not beats_guessing else []
+        )
+    elif has_two_classes and not beats_guessing:
         advice = ", though another threshold may still be of use" if ranks_well else ""
         cautions.insert(0, f"it is no better than always answering {commonest}{advice}")
-    sentences = [_discrimination(performance, ranks_well), right, _risk_level(performance), _guarantee(performance)]
+    leading = _under_the_rule(performance), _discrimination(performance, ranks_well)
+    sentences = [*leading, right, risk_level_text(performance), _guarantee(performance)]
     return Verdict(list(filter(None, sentences)), cautions, bool(ranks_well and beats_guessing))
+
+
+def _beats_a_blind_rule(performance: Performance) -> bool:
+    """Whatever ignores the predictors has a sensitivity and a specificity that sum to one."""
+    rows = performance.pooled.per_class()
+    rows = [rows[performance.positive]] if performance.has_class_of_interest else rows
+    return any((row.sensitivity or 0) + (row.specificity or 0) > 1 + 1e-9 for row in rows)
+
+
+def _under_the_rule(performance: Performance) -> str:
+    options, values = performance.options, performance.values
+    rule = "By the costs" if options.costs else "Answering the likeliest class"
+    if options.threshold:
+        rule = f"At a threshold of {100 * options.threshold:g}%"
+    if values["accuracy"] is None:
+        return ""
+    among = (
+        ""
+        if values["coverage"] == 1
+        else f", in the {chance_text(values['coverage'] or 0)} of the cases that it decides"
+    )
+    if not performance.has_class_of_interest or None in (values["sensitivity"], values["specificity"]):
+        return f"{rule}, it is right for {percent(values['accuracy'], 0)}{among}."
+    sensitivity, specificity = (percent(values[key], 0) for key in ("sensitivity", "specificity"))
+    outcome = performance.positive_in_words
+    return f"{rule}, its sensitivity for {outcome} is {sensitivity} and its specificity {specificity}{among}."
 
 
 def _discrimination(performance: Performance, ranks_well: bool) -> str:
@@ -45,16 +77,15 @@ def _discrimination(performance: Performance, ranks_well: bool) -> str:
         return f"Of the classifier's classes {present} occurs in these cases, so there is no AUC."
     if interval is None:
         return f"The classifier's AUC is {auc:.3f}, but the cases are too few to say how sure that is."
-    how = "does not clearly tell the classes apart"
-    if ranks_well:
-        how = "tells the classes apart " + next(words for least, words in _GRADES if auc >= least)
+    how = "tells the classes apart" if ranks_well else "does not clearly tell the classes apart"
     measure = "mean AUC" if len(sizes) > 2 else "AUC"
-    return f"The classifier {how}: {measure} {auc:.3f} (95% CI {interval[0]:.3f} to {interval[1]:.3f})."
+    figures = f"{measure} {auc:.3f} (95% CI {interval[0]:.3f} to {interval[1]:.3f})"
+    return f"The classifier {how}: {figures}, where 0.5 is guessing and 1 is perfect."
 
 
-def _risk_level(performance: Performance) -> str:
+def risk_level_text(performance: Performance) -> str:
     level = performance.risk_level if performance.has_class_of_interest else None
-    return level.in_a_sentence(performance.pooled.classes[performance.positive]) if level else ""
+    return level.in_a_sentence(performance.positive_in_words) if level else ""
 
 
 def _guarantee(performance: Performance) -> str:
@@ -73,15 +104,16 @@ def _seldom_found(performance: Performance) -> Iterator[str]:
     positive = pooled.per_class()[performance.positive]
     sensitivity = positive.worst_sensitivity
     if len(pooled.classes) == 2 and pooled.decided and sensitivity is not None and sensitivity < _SELDOM:
+        outcome = performance.positive_in_words
         share = f"only {percent(sensitivity, 0)}" if sensitivity else "none"
-        yield f"this rule finds {share} of the cases of {quoted(positive.name)}, and a lower threshold would find more"
+        yield f"this rule finds {share} of the cases of {outcome}, and a lower threshold would find more"
 
 
 def _too_few(performance: Performance) -> Iterator[str]:
-    classes, sizes = performance.pooled.classes, performance.cases.class_cases(len(performance.pooled.classes))
+    sizes = performance.cases.class_cases(len(performance.pooled.classes))
     present = np.flatnonzero(sizes)
     if len(present) == 2 and sizes[present].min() < _FEW_EVENTS:
         rarer = present[sizes[present].argmin()]
-        yield f"with only {counted(sizes[rarer], 'case')} of {quoted(classes[rarer])}, every figure is uncertain"
+        yield f"with only {counted(sizes[rarer], 'case')} of {performance.in_words(rarer)}, every figure is uncertain"
     elif len(present) > 2 and (rare := int(np.count_nonzero(sizes[present] < _FEW_OF_A_CLASS))):
         yield f"{counted(rare, 'class has', 'classes have')} fewer than {_FEW_OF_A_CLASS} cases, too few to judge"

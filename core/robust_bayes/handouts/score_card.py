@@ -7,13 +7,14 @@ from .about import About
 
 
 def _rule(about: About) -> str:
-    """The total at which the best estimate passes the saved threshold."""
-    threshold, card = about.deciding.threshold, about.card
-    if threshold is None or about.deciding.positive != card.schema.classes[about.target]:
+    """The total at which the best estimate passes the saved threshold or, without a rule, one half."""
+    deciding, card = about.deciding, about.card
+    if deciding.costs or (deciding.threshold and deciding.positive != card.schema.classes[about.target]):
         return ""
+    threshold = deciding.threshold or 0.5
     total = next((total for total, risk in risk_by_points(card).items() if risk > threshold), None)
     passes = "No total passes" if total is None else f"A total of {total} or more passes"
-    return f"{passes} the threshold of {100 * threshold:g}%."
+    return f"{passes} {'the threshold' if deciding.threshold else 'a risk'} of {100 * threshold:g}%."
 
 
 def score_card(about: About) -> list[Block]:

@@ -20,7 +20,7 @@ def characteristics(attributes: Sequence[Variable], classes: Sequence[str], case
     columns = [np.arange(len(cases)), *(np.flatnonzero(cases.labels == which) for which in shown)]
     rows = [("Cases", *(f"{size:,}" for size in (cases.total, *sizes[shown])))]
     rows += [row for attribute in attributes[:_MOST_ATTRIBUTES] for row in _rows(attribute, cases, columns)]
-    remarks = ["Numbers are given as median (quartiles), and states as cases (share of those recorded)."]
+    remarks = ["Numbers are given as median (quartiles), and categories as cases (share of those recorded)."]
     if cases.lost:
         remarks.append(f"The {counted(cases.lost, 'case')} censored before the horizon are under All only.")
     if cases.weights is not None:
@@ -28,8 +28,8 @@ def characteristics(attributes: Sequence[Variable], classes: Sequence[str], case
     if len(classes) > len(shown):
         remarks.append(f"Only the {len(shown)} largest of the {len(classes):,} classes have a column.")
     if len(attributes) > _MOST_ATTRIBUTES:
-        remarks.append(f"Only the first {_MOST_ATTRIBUTES} attributes are shown.")
-    header = ("Attribute", "All", *(class_heading(classes[which]) for which in shown))
+        remarks.append(f"Only the first {_MOST_ATTRIBUTES} predictors are shown.")
+    header = ("Predictor", "All", *(class_heading(classes[which]) for which in shown))
     return [Grid("The cases, by class", header, rows), Paragraph.of(*remarks)]
 
 

@@ -15,7 +15,7 @@ from .blocks import Bars, Block, Chart, Facts, Grid, Histogram
 
 MOST_BARS = 20
 _HISTOGRAM_BARS = 40
-_GAP_TREATMENTS = {"unknown": "", "random": "assumed missing at random", "state": "a state of their own"}
+_GAP_TREATMENTS = {"unknown": "", "random": "assumed missing at random", "state": "a category of their own"}
 
 
 def layout_text(table: Table) -> str:
@@ -46,7 +46,7 @@ def states_text(variable: Variable) -> str:
     if variable.kind == "ignored":
         return ""
     if not variable.is_continuous:
-        more = f", … ({variable.size:,} states)" if variable.size > 6 else ""
+        more = f", … ({variable.size:,} categories)" if variable.size > 6 else ""
         return ", ".join(shortened(state, 20) for state in variable.states[:6]) + more
     if variable.is_smooth:
         return f"a smooth curve, {variable.extent_text}" if variable.extent else "a smooth curve"
@@ -67,7 +67,7 @@ def description(definition: Definition) -> list[Block]:
         ("Columns", f"{len(table.columns):,}"),
         ("Missing entries", f"{definition.missing_entries:,}"),
     ]
-    return [Facts(facts), Grid("Variables", ("Name", "Kind", "States", "Missing"), rows, 3)]
+    return [Facts(facts), Grid("Variables", ("Name", "Kind", "Categories", "Missing"), rows, 3)]
 
 
 def description_figures(definition: Definition) -> dict[str, Any]:
@@ -100,8 +100,8 @@ def attributes_grid(attributes: Sequence[Variable], missing: Sequence[int]) -> G
         gaps_text = "; ".join(filter(None, remarks))
         rows.append((full_name(attribute), attribute.kind, states_text(attribute), gaps_text, f"{gaps:,}"))
     if any(row[3] for row in rows):
-        return Grid("Attributes", ("Name", "Kind", "States", "Gaps", "Missing"), rows, 4)
-    return Grid("Attributes", ("Name", "Kind", "States", "Missing"), [(*row[:3], row[4]) for row in rows], 3)
+        return Grid("Variables", ("Name", "Kind", "Categories", "Gaps", "Missing"), rows, 4)
+    return Grid("Variables", ("Name", "Kind", "Categories", "Missing"), [(*row[:3], row[4]) for row in rows], 3)
 
 
 def share_bars(title: str, labels: Sequence[str], counts: Sequence[int], cases: int) -> Bars:

@@ -46,7 +46,7 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
 def gap_facts(cases: int, attributes: int, incomplete: int, missing: int) -> list[tuple[str, str]]:
     return [
         ("Cases", f"{cases:,}"),
-        ("Attributes", f"{attributes:,}"),
+        ("Variables", f"{attributes:,}"),
         ("Incomplete cases", f"{incomplete:,} ({percent(incomplete / cases, 1)})"),
         ("Missing entries", f"{missing:,}"),
     ]
@@ -121,14 +121,14 @@ def gaps_in_words(tests: Sequence[GapTest]) -> list[str]:
     """The finding in a sentence, and then what follows from it."""
     differing = [test.title for test in tests if test.adjusted_p < _SIGNIFICANT]
     if not tests:
-        return ["No attribute has a gap in a case with a class, so gaps in the attributes cannot matter here."]
+        return ["No predictor has a gap in a case with a class, so gaps in the predictors cannot matter here."]
     if not differing:
         return [
-            "No attribute's gaps are clearly commoner in one class.",
+            "No predictor's gaps are clearly commoner in one class.",
             "That does not show that they fall by chance, since they may depend on the missing values themselves.",
         ]
     return [
-        f"The gaps go with the class in {len(differing):,} of the {counted(len(tests), 'attribute')} with gaps: "
+        f"The gaps go with the class in {len(differing):,} of the {counted(len(tests), 'predictor')} with gaps: "
         f"{named(differing, 4)}.",
         "They do not fall purely by chance, so dropping the incomplete cases may mislead.",
     ]
@@ -149,10 +149,10 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
             cells = [classes[most], cells[most], f"{counts.sum():,} ({percent(counts.sum() / sizes.sum(), 1)})"]
         rows.append((test.title, *cells, *(_p_text(p) for p in (test.p, test.adjusted_p))))
     columns = map(class_heading, classes) if is_few else ("Most often in", "Missing there", "In all")
-    header = ("Attribute", *columns, "p", "Adjusted p")
+    header = ("Predictor", *columns, "p", "Adjusted p")
     some = f" (clearest {len(rows)} of {len(tests):,})" if len(tests) > len(rows) else ""
     how = "Fisher's exact test" if len(classes) == 2 else "Pearson's χ² test, by seeded shuffles where counts are small"
-    remark = f"p is from {how}, and is adjusted for the number of attributes (Holm, 1979)."
+    remark = f"p is from {how}, and is adjusted for the number of predictors (Holm, 1979)."
     if cases.groups is not None:
         remark += " It treats rows as independent, so p is too small where a subject has several."
     return [Grid(f"Missing entries by class{some}", header, rows, 1 if is_few else 2), Paragraph(remark, (Work.HOLM,))]

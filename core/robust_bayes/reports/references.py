@@ -9,9 +9,8 @@ class Work(Enum):
         "observations. Scand J Stat 1978;5:141–150."
     )
     COLLINS = (
-        "Collins GS, Reitsma JB, Altman DG, Moons KGM. Transparent reporting of a multivariable "
-        "prediction model for individual prognosis or diagnosis (TRIPOD): the TRIPOD statement. Ann Intern Med "
-        "2015;162:55–63."
+        "Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement: updated guidance for reporting clinical "
+        "prediction models that use regression or machine learning methods. BMJ 2024;385:e078378."
     )
     DELONG = (
         "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated "

@@ -18,7 +18,8 @@ _PAGE, _MARGIN = (8.27, 11.69), 0.8  # A4, in inches; the text also fits on Lett
 _TEXT_WIDTH = _PAGE[0] - 2 * _MARGIN
 _FIGURE_WIDTH, _NAME_WIDTH = _TEXT_WIDTH - 0.25, 2.0
 _CHARACTER, _PADDING = 0.06, 0.12  # in inches, at the tables' size
-_LONGEST_UNBROKEN = 17
+_WIDE_CHARACTER = 0.08  # a digit, or a bold letter, where another font stands in for Calibri
+_SHORT, _LONGEST_UNBROKEN = 10, 17
 _MOST_CELLS, _KEPT_TOGETHER = 6000, 25
 _INK = "1C2330"
 _NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -163,13 +164,14 @@ def _widths(rows: Sequence[Sequence[str]], text_columns: int) -> tuple[list[floa
     """In inches: what each column needs so that no word or figure breaks, and what would keep each cell on a line."""
     least, most = [], []
     for at, column in enumerate(zip(*rows, strict=True)):
-        wanted = max(*map(len, column), 1, len(column[0]) * 1.1)
+        wanted = max(*map(len, column), 1, len(column[0]) * 1.3)
         if at < text_columns:
             needed = max([min(wanted, 16), *(len(word) for cell in column for word in cell.split())])
         else:
             unbroken = [*column[0].split(), *(part for cell in column[1:] for part in cell.split(" ("))]
             needed = max(map(len, unbroken), default=0)
-        least.append(_PADDING + _CHARACTER * min(needed, _LONGEST_UNBROKEN))
+        character = _WIDE_CHARACTER if needed <= _SHORT else _CHARACTER
+        least.append(_PADDING + character * min(needed, _LONGEST_UNBROKEN))
         most.append(max(_PADDING + _CHARACTER * wanted, least[-1]))
     return least, most
 

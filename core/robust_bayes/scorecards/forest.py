@@ -69,7 +69,7 @@ def findings(card: Scorecard, chart: Forest) -> list[str]:
     sentences = [
         f"The strongest evidence comes from {named(strongest)}."
         if strongest
-        else "No attribute tells the classes apart."
+        else "No predictor tells the classes apart."
     ]
     if idle and strongest:
         subject = "This adds" if len(idle) == 1 else "These add"
@@ -90,12 +90,13 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
             rows.append((INDENT + state, "", best, "the same" if low == high else f"{low} to {high}"))
     columns = [0, 1, 2, 3] if chart.rows[0].weight else [0, 2, 3]
     table = [
-        [row[at] for at in columns] for row in (("Attribute and state", "Weight", "Factor", "Over all fillings"), *rows)
+        [row[at] for at in columns]
+        for row in (("Predictor and category", "Weight", "Factor", "Over all fillings"), *rows)
     ]
     how = (
-        f"Each state multiplies the odds of {quoted(chart.towards)} by its factor, and a missing value leaves them as "
+        f"Each category multiplies the odds of {quoted(chart.towards)} by its factor; a missing value leaves them as "
         "they are. The range, drawn as a bar, covers every filling of the training gaps. It is no confidence "
-        "interval, and a state with few cases may have a factor that is far from the truth."
+        "interval, and a category with few cases may have a factor that is far from the truth."
     )
     if len(card.intercepts) == 2:
         start = card.classes.lower * np.exp(card.intercepts)

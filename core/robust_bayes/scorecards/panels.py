@@ -19,7 +19,8 @@ _BARS, _MOST_REACH = 24, np.log(100)
 _TABLED_SHARES, _CONTRASTED_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95), (0.15, 0.85)
 HOW_TO_READ = (
     "Each panel shows how a value multiplies the odds, beside an average case. Its band or bar covers every filling "
-    "of the training gaps, and is no confidence interval. Grey bars and numbers in brackets are the training cases."
+    "of the training gaps, and is no confidence interval. Grey bars and numbers in brackets are the training cases, "
+    "with any weights."
 )
 
 
@@ -34,7 +35,7 @@ def outcome_text(card: Scorecard, target: int) -> str:
 def shape_findings(card: Scorecard, target: int) -> list[str]:
     shapes, pairs, idle = shapes_of(card, target)
     if not shapes:
-        return ["No attribute tells the classes apart."]
+        return ["No predictor tells the classes apart."]
     sentences = [f"The strongest evidence comes from {named(shape.axis.title for shape in shapes[:3])}."]
     if pairs:
         sentences.append("One pair acts together." if len(pairs) == 1 else f"{len(pairs)} pairs act together.")
@@ -67,7 +68,7 @@ def effect_panels(card: Scorecard, target: int) -> list[Block]:
         blocks += [Paragraph(pair_sentence(pair, outcome)) for pair in pairs[row]]
         maps = [_heat_map(pair) for pair in pairs[row]]
         blocks.append(
-            EffectPanels(f"Odds of {outcome} by two attributes (blank: no such cases)", reach, maps, _IN_A_ROW)
+            EffectPanels(f"Odds of {outcome} by two predictors (blank: no such cases)", reach, maps, _IN_A_ROW)
         )
     return blocks
 
@@ -217,11 +218,11 @@ def panels_report(card: Scorecard, target: int) -> list[Block]:
             rows.append((INDENT + (value if isinstance(value, str) else number_text(value)), *figures))
     title = f"Odds of {outcome_text(card, target)} against a reference value"
     remarks = [
-        "The reference is an attribute's median, or its commonest state.",
-        "For an attribute in a pair, the figures are a mean over its partner." if pairs else "",
+        "The reference is a predictor's median, or its commonest category.",
+        "For a predictor in a pair, the figures are a mean over its partner." if pairs else "",
         "Against several other classes, they are only a guide." if len(card.intercepts) > 2 else "",
     ]
-    grid = Grid(title, ("Attribute and value", "Odds ratio", "Over all fillings"), rows)
+    grid = Grid(title, ("Predictor and value", "Odds ratio", "Over all fillings"), rows)
     return [
         Paragraph.of(*shape_findings(card, target), HOW_TO_READ),
         *effect_panels(card, target),

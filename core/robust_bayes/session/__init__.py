@@ -42,6 +42,7 @@ from .project import (
     reopened,
     save_project,
 )
+from .report import SUPPLEMENTS, USUAL_SUPPLEMENTS, check_supplements, external_results, write_report
 from .result import Asked, Result, Run
 from .run import Session
 from .runs import (

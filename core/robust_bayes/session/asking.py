@@ -162,5 +162,5 @@ def _offering_to_learn_without(session: Session, matched: Matched) -> Matched:
     absent = tuple(each.name for each in matched.schema.attributes if each.name not in matched.sources)
     if not (absent and session.training and session.classifies) or session.choices.classifier.is_paper:
         return matched
-    text = f"Learning again without {named(absent, 5)} would let the other attributes make up for what is lacking."
+    text = f"Learning again without {named(absent, 5)} would let the other predictors make up for what is lacking."
     return replace(matched, notes=(*matched.notes, Note(text, Remedy(Action.LEARN_WITHOUT, absent), warning=True)))

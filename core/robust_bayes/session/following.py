@@ -54,7 +54,7 @@ def can_follow_again(session: Session, result: Result, name: str) -> bool:
 
 def is_quick_to_validate(session: Session) -> bool:
     """Whether the usual cross-validation is possible, and takes a few seconds at most."""
-    if (training := session.training) is None or session.choices.tune:
+    if (training := session.training) is None or session.choices.tune or not session.classifies:
         return False
     return _cells(training, session.choices) <= _QUICK_CELLS and can_validate(session)
 

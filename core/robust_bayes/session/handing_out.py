@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import RocError
-from ..evaluation import Usage, performance_of
+from ..evaluation import Usage, performance_of, risk_level_text
 from ..handouts import About, calculator_html, score_card
 from ..models.families import family_of
 from ..models.family import ClassifierFamily
@@ -14,6 +14,7 @@ from ..phrases import counted, with_interval
 from ..plots.output import png_of
 from ..reports import as_html, as_word
 from ..storage import write_bytes
+from .report import external_results
 from .run import Session
 
 
@@ -28,12 +29,11 @@ def about(model: Any, trials: Sequence[str] = ()) -> About:
 
 def external_trials(session: Session) -> Iterator[str]:
     """A sentence for the latest validation on each other file."""
-    for name, result in {
-        result.paths[0].name: result for result in session.results if result.is_external and result.paths
-    }.items():
+    for name, result in external_results(session).items():
         performance = performance_of(result.answer)
         auc = with_interval(performance.quality.auc, performance.intervals.get("auc"))
-        yield f"On {counted(performance.cases.total, 'case')} of {name}, its AUC was {auc}."
+        level = risk_level_text(performance)
+        yield f"On {counted(performance.cases.total, 'case')} of {name}, its AUC was {auc}. {level}".strip()
 
 
 def check_handout_name(path: Path, suffixes: Sequence[str]) -> None:

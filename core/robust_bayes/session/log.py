@@ -1,6 +1,6 @@
 """The log of a run: its files, settings and statistics, and every result with the command that repeats it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -31,7 +31,7 @@ from ..tables import Table
 from ..version import __version__
 from .asking import caught_up
 from .following import for_a_report
-from .methods import FOR_THE_AUTHORS, flow_of_cases, methods_paragraph, validation_methods
+from .methods import flow_of_cases, methods_paragraph, validation_methods
 from .presenting import description_of, final_verdict, paragraph_of, result_blocks, result_title
 from .result import Superseded
 from .run import Session
@@ -56,7 +56,7 @@ def _option_facts(choices: Choices) -> list[Block]:
 
 
 def _title(session: Session) -> str:
-    return f"RoC report on {session.choices.source.name}"
+    return f"RoC log of {session.choices.source.name}"
 
 
 def log_blocks(session: Session) -> list[Block]:
@@ -72,7 +72,6 @@ def log_blocks(session: Session) -> list[Block]:
     blocks += [*section("The model", model), *_results(session)]
     blocks += section("Stability", session.stability.report() if session.stability else [])
     blocks += section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
-    blocks += section("For the authors to add", [FOR_THE_AUTHORS] if session.classifies else [])
     blocks += [
         *references_in(blocks),
         *section("The model in full", described.in_full(positive)),
@@ -126,20 +125,32 @@ def _commands(session: Session) -> list[Block]:
     return section("To repeat this", blocks)
 
 
+def how_to_repeat(session: Session) -> list[Block]:
+    """The settings and the commands, to stand under another heading."""
+    blocks = [*_settings(session), *_commands(session)]
+    return [Heading(block.text, 3) if isinstance(block, Heading) else block for block in blocks]
+
+
 def check_log_name(path: Path) -> None:
     if path.suffix.lower().lstrip(".") in _OTHER_FORMATS:
-        raise RocError(f"A log is saved as .docx, .html or .txt, not as {path.suffix}. For a PDF, print one of those.")
+        raise RocError(
+            f"A log or a report is saved as .docx, .html or .txt, not as {path.suffix}. For a PDF, print one of those."
+        )
 
 
 def write_log(session: Session, path: Path, progress: Progress = silent) -> None:
-    """Writes Word or HTML, with plots, if the name ends in .docx or .html; otherwise text."""
     check_log_name(path)
     session = for_a_report(caught_up(session, progress), progress)
-    blocks, kind = log_blocks(session), path.suffix.lower()
+    write_blocks(_title(session), log_blocks(session), path, [*session.inputs, *session.checksums], progress)
+
+
+def write_blocks(title: str, blocks: Sequence[Block], path: Path, inputs: Sequence[Path], progress: Progress) -> None:
+    """Writes Word or HTML, with plots, if the name ends in .docx or .html; otherwise text."""
+    kind = path.suffix.lower()
     if kind == ".docx":
-        content = as_word(_title(session), blocks, partial(png_of, for_print=True), progress)
+        content = as_word(title, blocks, partial(png_of, for_print=True), progress)
     elif kind in (".html", ".htm"):
-        content = as_html(_title(session), blocks, png_of, progress).encode(errors="replace")
+        content = as_html(title, blocks, png_of, progress).encode(errors="replace")
     else:
         content = as_text(blocks).encode(errors="replace")
-    write_bytes(path, content, [*session.inputs, *session.checksums])
+    write_bytes(path, content, inputs)

@@ -9,13 +9,6 @@ from ..reports import INDENT, Block, Grid, Paragraph, Work
 from .result import Result
 from .run import Session
 
-FOR_THE_AUTHORS = Paragraph(
-    "The TRIPOD statement (Collins et al., 2015) also asks for what the data cannot tell: the study's aim, design, "
-    "setting and dates; who was eligible; how and when the outcome and each predictor were measured, and whether "
-    "blind to each other; how the sample size was arrived at; the limitations and the intended use; and funding. "
-    "Cross-validation is internal validation only. The saved classifier, as a supplement, lets others use the model.",
-    (Work.COLLINS,),
-)
 _WITH_CENSORING = (
     "Those two set the observed risk at the horizon against the estimates of all the cases, censored or not, by "
     "jackknife pseudo-values."

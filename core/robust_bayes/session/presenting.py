@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..answers import Json, Verdict
 from ..choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
-from ..evaluation import class_of_interest
+from ..evaluation import class_of_interest, performance_of, risk_level_text
 from ..models.family import Description
 from ..options import FoldOptions
 from ..phrases import counted, percent, quoted, shortened
@@ -21,8 +21,8 @@ from ..reports import (
     section,
     shift_in_a_sentence,
 )
+from ..tables import is_number
 from .case_sheet import case_facts
-from .methods import methods_paragraph
 from .result import Result
 from .run import Session
 
@@ -36,7 +36,7 @@ def training_in_a_sentence(session: Session) -> str:
         is_chosen = session.choices.class_name or session.detects
         return "Nothing can be learned from these choices yet." if is_chosen else "Choose the column to predict."
     schema, cases = training.schema, training.cases.total
-    attributes = counted(len(schema.attributes), "attribute")
+    attributes = counted(len(schema.attributes), "predictor")
     if session.detects:
         return f"RoC learns what is normal from {counted(cases, 'case')}, and {attributes}."
     sizes = training.class_sizes
@@ -44,9 +44,13 @@ def training_in_a_sentence(session: Session) -> str:
         risk = percent(sizes[1] / sizes.sum(), 0)
         return f"RoC predicts {shortened(schema.horizon.words, 60)} from {attributes}; the risk is {risk}."
     positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
-    share, label = percent(sizes[positive] / sizes.sum(), 0), quoted(shortened(schema.classes[positive], 24))
+    share, label = (
+        percent(sizes[positive] / sizes.sum(), 0),
+        schema.class_in_words(shortened(schema.classes[positive], 24)),
+    )
     name = quoted(shortened(schema.variables[-1].title, 40))
-    return f"RoC predicts {name} from {attributes}; {share} of the cases are {label}."
+    verb = "have" if is_number(schema.classes[positive]) else "are"
+    return f"RoC predicts {name} from {attributes}; {share} of the cases {verb} {label}."
 
 
 def verdict_of(session: Session, result: Result) -> Verdict:
@@ -58,8 +62,14 @@ def verdict_of(session: Session, result: Result) -> Verdict:
     pitfalls = list(dict.fromkeys(each.phrase for each in session.training.pitfalls)) if session.training else []
     sentences = [*verdict.sentences[:2], *filter(None, added), *verdict.sentences[2:]]
     if session.model and (horizon := session.model.schema.horizon):
-        sentences.insert(1, f"The outcome is {horizon.words}.")
+        sentences.insert(2, f"The outcome is {horizon.words}.")
     return Verdict(sentences, [*pitfalls, *verdict.cautions], verdict.is_success and not pitfalls)
+
+
+def brief_verdict(session: Session, result: Result) -> Verdict:
+    """Of a classifier's validation: the rule, the AUC, the level of the risks, and every caution."""
+    sentences = *result.answer.verdict().sentences[:2], risk_level_text(performance_of(result.answer))
+    return verdict_of(session, result)._replace(sentences=list(filter(None, dict.fromkeys(sentences))))
 
 
 def _last_tested(session: Session) -> Result | None:
@@ -101,7 +111,7 @@ def result_blocks(session: Session, result: Result) -> list[Block]:
     subject, typed = result.question.subject, result.typed
     if typed and isinstance(subject, TypedCase):
         known = case_facts(session, subject)
-        case = Grid("Case", ("Attribute", "Value"), known, 2) if known else Paragraph("Nothing is known of the case.")
+        case = Grid("Case", ("Predictor", "Value"), known, 2) if known else Paragraph("Nothing is known of the case.")
         blocks = [case, *typed.report]
     else:
         blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result), *result.answer.report()]
@@ -143,7 +153,7 @@ def statistics_overview(session: Session) -> list[Block]:
 
 
 def summary_blocks(session: Session) -> list[Block]:
-    """The verdict, each result in a line, and what was done."""
+    """The verdict in brief, a picture, and each result in a line if none is a validation."""
     facts = [
         (shortened(result_title(result), 45), typed.word if (typed := result.typed) else result.answer.in_a_line())
         for result in session.results
@@ -153,10 +163,10 @@ def summary_blocks(session: Session) -> list[Block]:
     curves: list[Block] = [block for each in findings for block in each.report() if isinstance(block, Panels)]
     if session.results and not session.family.follow_ups:
         curves += [each for each in session.results[-1].answer.overview() if isinstance(each, Chart)][:1]
-    blocks: list[Block] = [*headline_of(final_verdict(session)), *curves, Heading("Results"), results]
-    if earlier := sum(each.results for each in session.superseded):
-        blocks.append(Paragraph(f"The log also keeps {counted(earlier, 'earlier result')} from other settings."))
-    return [*blocks, Heading("What you did"), methods_paragraph(session)]
+    verdict = final_verdict(session)
+    if tested and session.classifies:  # the last sentence says where the figures come from
+        verdict = verdict._replace(sentences=[*brief_verdict(session, tested).sentences, verdict.sentences[-1]])
+    return [*headline_of(verdict), *curves, *([] if tested and session.classifies else [Heading("Results"), results])]
 
 
 def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool = False) -> Json:

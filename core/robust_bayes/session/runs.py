@@ -28,8 +28,12 @@ _CURVES = {
 }
 _MEASURES = MEASURES | {
     "cases": ("Cases", ",.0f"),
-    "tpr": ("Targets accepted (TPR)", "%"),
-    "tnr": ("Outliers caught (TNR)", "%"),
+    "tpr": ("Normal cases accepted", "%"),
+    "tnr": ("Outliers caught", "%"),
+}
+_TITLES_IN_JSON = {key: title for key, (title, _) in _MEASURES.items()} | {  # they are keys there, so they never change
+    "tpr": "Targets accepted (TPR)",
+    "tnr": "Outliers caught (TNR)",
 }
 
 
@@ -259,7 +263,7 @@ def runs_figures(runs: Sequence[Run]) -> list[Json]:
 
     def figures(run: Run) -> Json:
         values, intervals, _, positive, _ = run.measured
-        measures = {_MEASURES[key][0]: _measure_text(run, key) for key in values if key in _MEASURES}
+        measures = {_TITLES_IN_JSON[key]: _measure_text(run, key) for key in values if key in _MEASURES}
         measures |= {"Class of interest": positive} if positive is not None else {}
         settings = {str(setting): text for setting, text in settings_of(run).items()}
         shown = {"number": run.number, "name": run.title, "settings": settings, "measures": measures}

@@ -135,15 +135,15 @@ def spelling_notes(name: str, values: Sequence[Value], is_nominal: bool) -> list
         groups = (f"{named(sorted(value.spellings), 4)} as {quoted(value.label)}" for value in joined[:5])
         text = (
             f"In {quoted(name)}, spellings that differ only in letter case, padding or form are "
-            f"read as one state: {'; '.join(groups)}{'; and more' if len(joined) > 5 else ''}."
+            f"read as one category: {'; '.join(groups)}{'; and more' if len(joined) > 5 else ''}."
         )
         notes.append(Note(text, Remedy(Action.KEEP_SPELLINGS, (name,)), kind="spellings", subject=name))
     keys = {value.key for value in values}
     if stopped := [value.label for value in values if value.key[-1:] in tuple(".,;") and value.key[:-1] in keys]:
-        text = f"In {quoted(name)}, only the last mark sets {named(stopped)} apart from another state."
+        text = f"In {quoted(name)}, only the last mark sets {named(stopped)} apart from another category."
         notes.append(Note(f"{text} If they are one, rename it.", warning=True, kind="last mark", subject=name))
     undeclared = [value.label for value in values if not value.declared]
     if 0 < len(undeclared) < len(values):
-        text = f"{quoted(name)} holds {named(undeclared)}, which the file does not declare, as further states."
+        text = f"{quoted(name)} holds {named(undeclared)}, which the file does not declare, as further categories."
         notes.append(Note(text, warning=True, kind="undeclared", subject=name))
     return notes

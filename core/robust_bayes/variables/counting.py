@@ -66,6 +66,6 @@ def count_notes(table: Table, used: Mapping[str, Entries]) -> list[Note]:
             combinations = np.unique(np.column_stack([other.codes for other in others]), axis=0)
             if len(combinations) >= 0.8 * len(table) and column.numbers.max() > 1:
                 text = f"{quoted(name)} looks like the number of cases that each row stands for."
-                more = "As it is, each row is one case, and that number is an attribute."
+                more = "As it is, each row is one case, and that number is a variable."
                 return [Note(f"{text} {more}", Remedy(Action.COUNT_BY, values=(name,)), warning=True)]
     return []

@@ -122,8 +122,8 @@ def _packed_cells(profile: Profile) -> Iterator[Note]:
     if arrow.matching(texts, r"^\s*(\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?)\s*$").mean() >= 0.8:  # months
         return
     offers = (
-        (TWO_NUMBERS, Action.TWO_NUMBERS, "holds two numbers in a cell, such as {}. Each could be an attribute."),
-        (DURATION, Action.READ_DURATION, "may hold lengths of time, such as {}. Their seconds could be an attribute."),
+        (TWO_NUMBERS, Action.TWO_NUMBERS, "holds two numbers in a cell, such as {}. Each could be a variable."),
+        (DURATION, Action.READ_DURATION, "may hold lengths of time, such as {}. Their seconds could be a variable."),
     )
     for pattern, action, words in offers:
         if (fits := arrow.matching(texts, pattern)).mean() >= 0.8:

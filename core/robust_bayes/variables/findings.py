@@ -62,7 +62,9 @@ def _tick_boxes(profiles: Sequence[Profile]) -> Iterator[Note]:
         return is_lone and (variable.kind == "nominal" or variable.labels == ("1",))
 
     if names := tuple(profile.variable.name for profile in profiles if is_tick_box(profile)):
-        text = f"{named(names)} {'has' if len(names) == 1 else 'each have'} one state and blanks, as a tick box does."
+        text = (
+            f"{named(names)} {'has' if len(names) == 1 else 'each have'} one category and blanks, as a tick box does."
+        )
         yield Note(f"{text} While a blank is a gap, that tells nothing.", Remedy(Action.BLANK_MEANS_NO, names), True)
 
 
@@ -74,7 +76,7 @@ def _synonyms(profile: Profile) -> Iterator[Note]:
         groups = {meaning: [label for label in labels if meanings[label] == meaning] for meaning in meant}
         if len(groups) == 2:
             parts = "; ".join(f"{named(words)} for {meaning}" for meaning, words in groups.items())
-            text = f"The {len(labels)} states of {quoted(variable.name)} seem to be 2: {parts}."
+            text = f"The {len(labels)} categories of {quoted(variable.name)} seem to be 2: {parts}."
             yield Note(text, Remedy(Action.MERGE_SYNONYMS, (variable.name,)), True, "synonyms", variable.name)
 
 
@@ -118,7 +120,7 @@ def _dates(profiles: Sequence[Profile], options: VariableOptions) -> Iterator[No
     if spans := _spans(profiles):
         span, start, end = max(spans)
         has_age = any(AGE_WORDS.intersection(words_of_name(profile.variable.name)) for profile in profiles)
-        text = f"Dates are set aside, but the years from {quoted(start)} to {quoted(end)} could be an attribute."
+        text = f"Dates are set aside, but the years from {quoted(start)} to {quoted(end)} could be a variable."
         yield Note(text, Remedy(Action.YEARS_BETWEEN, (start,), (end,)), span >= DAYS_A_YEAR and not has_age)
 
 

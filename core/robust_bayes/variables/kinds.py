@@ -28,7 +28,7 @@ _DATE = rf"(?i)^\s*(?:(?:{_DAY})(?:[ T,]+{_TIME})?|{_TIME})\s*$"
 _DECLARED_ASIDE = {
     "text": "the file declares it as free text",
     "date": "it holds dates or times",
-    "excluded": "the file says that it is not an attribute",
+    "excluded": "the file says that it is not a variable",
     "row names": "it holds row names",
     "weight": "the file declares it as a weight",
 }
@@ -62,7 +62,7 @@ def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
     if values > _FREE_TEXT_FROM and 2 * values > entries.observed_rows:
         return Guess("ignored", f"it looks like an identifier or free text ({values:,} distinct values)", use_anyway)
     if values > MAX_STATES:
-        return Guess("ignored", f"it has {values:,} distinct values, and the limit is {MAX_STATES:,} states")
+        return Guess("ignored", f"it has {values:,} distinct values, and the limit is {MAX_STATES:,} categories")
     return Guess("nominal")
 
 

@@ -113,7 +113,7 @@ def match_prepared(
     absent = [attribute.name for attribute in schema.attributes if attribute.name not in columns]
     if len(absent) == len(schema.attributes):
         raise RocError(
-            f"None of the attributes ({named(absent)}) is a column of {table.name}, which has {named(table.names)}.",
+            f"None of the variables ({named(absent)}) is a column of {table.name}, which has {named(table.names)}.",
             Remedy(Action.MAP_COLUMNS, tuple(absent)),
         )
     if absent:
@@ -254,7 +254,7 @@ def _moved_notes(variable: Variable, entries: Entries, coded: Coded) -> list[Not
     pairs = zip(entries.texts(shown), coded.lookup[shown].tolist(), strict=True)
     taken = listed((f"{quoted(text)} as {quoted(variable.labels[state])}" for text, state in pairs), 4)
     text = f"{_in_cases(entries, moved)}{quoted(variable.name)} holds a number never seen in training."
-    text += f" It is flagged, and taken as the nearest state: {taken}."
+    text += f" It is flagged, and taken as the nearest category: {taken}."
     return [Note(text, warning=True, kind="moved", subject=variable.name)]
 
 

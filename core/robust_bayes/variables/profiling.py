@@ -119,11 +119,13 @@ def _state_notes(entries: Entries, values: Sequence[Value], variable: Variable, 
     if not (are_synonyms or settings.blank_means_no or entries.matching.zeros):
         notes += _mixed_notes(entries, values)
     if settings.merge_synonyms and not are_synonyms:
-        notes.append(Note(f"Not all the states of {name} are words for yes and no, so none is merged.", warning=True))
+        notes.append(
+            Note(f"Not all the categories of {name} are words for yes and no, so none is merged.", warning=True)
+        )
     for verb, wanted, known in (("rename", settings.renames, labels), ("order", settings.order, ())):
         states = set(map(normalized, (*known, *variable.labels))) if wanted else set()
         if absent := [state for state in wanted if normalized(state) not in states]:
-            notes.append(Note(f"{name} has no state {named(absent)} to {verb}.", warning=True))
+            notes.append(Note(f"{name} has no category {named(absent)} to {verb}.", warning=True))
     return notes
 
 
@@ -156,7 +158,9 @@ def _kind(entries: Entries, kind: Kind | None, ordinal_max: int) -> Guess:
             raise RocError(f"{name} cannot be {kind}: it holds no numbers. Make it nominal.")
         raise RocError(f"{name} cannot be {kind}: {stray_words(entries)}.", missing_words_remedy(entries))
     if kind != "continuous" and entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > MAX_STATES:
-        raise RocError(f"{name} cannot be {kind}: it has more distinct values than the limit, {MAX_STATES:,} states.")
+        raise RocError(
+            f"{name} cannot be {kind}: it has more distinct values than the limit, {MAX_STATES:,} categories."
+        )
     return Guess(kind)
 
 
@@ -166,5 +170,5 @@ def _mixed_notes(entries: Entries, values: Sequence[Value]) -> list[Note]:
     if entries.column.declared.kind or not 0 < 2 * worded < entries.observed:
         return []
     name, words = entries.column.name, tuple(entries.spellings(entries.words))
-    text = f"{quoted(name)} is nominal, with {len(values)} states, because among its numbers it holds "
+    text = f"{quoted(name)} is nominal, with {len(values)} categories, because among its numbers it holds "
     return [Note(f"{text}{named(words)}.", Remedy(Action.DECLARE_MISSING, (name,), words), True, "mixed", name)]

@@ -98,6 +98,10 @@ class Schema:
         """What a case is given by: the attributes, or for one that a formula makes, the raw values."""
         return self.fields_for(self.attributes)
 
+    def class_in_words(self, name: str) -> str:
+        """A code such as 1 would not read as an outcome by itself."""
+        return f"{self.variables[-1].title} = {name}" if is_number(name) else quoted(name)
+
     def fields_for(self, attributes: Sequence[Variable]) -> tuple[Variable, ...]:
         return raw_fields(attributes, self.steps)
 
@@ -113,7 +117,7 @@ class Schema:
         for each in (*self.fields, *self.attributes, *read):
             if normalized(each.name) == normalized(name):
                 return each
-        raise RocError(f"There is no attribute {quoted(name)}, only {named(each.name for each in self.fields)}.")
+        raise RocError(f"There is no variable {quoted(name)}, only {named(each.name for each in self.fields)}.")
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -132,7 +136,7 @@ class Schema:
         for attribute in self.attributes:
             if normalized(attribute.name) == normalized(name):
                 return attribute
-        raise RocError(f"There is no attribute {quoted(name)}, only {named(a.name for a in self.attributes)}.")
+        raise RocError(f"There is no variable {quoted(name)}, only {named(a.name for a in self.attributes)}.")
 
     def with_missing(self, codes: Mapping[str, Sequence[str]]) -> "Schema":
         """Further missing codes for some variables; those under "" are for all."""

@@ -113,8 +113,8 @@ def prepare(
     cells = sum(attribute.size + 1 for attribute in fitted) * (class_variable.size + 1)
     if cells > MAX_COUNT_CELLS:
         raise RocError(
-            f"All states times all classes make {cells:,} counts, and the limit is {MAX_COUNT_CELLS:,}. "
-            "Ignore the attributes with the most states."
+            f"All categories times all classes make {cells:,} counts, and the limit is {MAX_COUNT_CELLS:,}. "
+            "Ignore the variables with the most categories."
         )
     for variable in fitted:
         if variable.binning and not variable.is_cut_by_class and (bins := len(variable.cut_points) + 1) < variable.bins:
@@ -163,7 +163,7 @@ def code_attributes(
     aside = {group, *roles, *_made_from(class_name, definition)}
     used = [profile for profile in others if profile.variable.name not in aside and profile.variable.kind != "ignored"]
     if not used:
-        text = f"There is no attribute left to learn from in {definition.table.name}."
+        text = f"There is no variable left to learn from in {definition.table.name}."
         reasons = [note.text for profile in others for note in profile.notes]
         raise RocError(" ".join([text, *reasons[:3]]))
     columns = {each.variable.name: Coded.of(each.entries.column, each.variable, each.entries) for each in used}

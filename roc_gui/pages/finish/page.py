@@ -5,18 +5,19 @@ from functools import partial
 from robust_bayes.phrases import listed, shortened
 from robust_bayes.session import about, due_follow_ups, final_verdict, follow_up, recalibration_of, summary_blocks
 
-from ...saving import REPORT, TEXT_LOG, save_calculator, save_log, save_model, save_project, save_score_card
+from ...saving import save_calculator, save_log, save_model, save_project, save_report, save_score_card
 from ...widgets.card import Card
 from ...widgets.controls import Switch, Text, button, label
 from ...widgets.layouts import caption, column, row
 from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import ResultsPage
+from .report_dialog import ReportDialog
 
 
 class FinishPage(ResultsPage):
     def build(self) -> None:
-        workspace, log = self.workspace, partial(save_log, self, self.workspace)
+        workspace = self.workspace
         self._report = ReportView(self, workspace, "Summary")
         self._unsaved = label(self, muted=True)
         example = "such as whom it is for, and when to use it; it is saved with the classifier"
@@ -24,37 +25,42 @@ class FinishPage(ResultsPage):
         self._note_caption = caption(self._note)
         self._recalibrated = Switch(self, "", lambda _: None)
         self._recalibrated.setChecked(True)
-        self._model = Card(self, "", "", lambda: save_model(self, workspace, is_recalibrated=self._is_recalibrated))
+        self._model = Card(
+            self, "", "", lambda: save_model(self, workspace, is_recalibrated=self._is_recalibrated), 2.4
+        )
         self._calculator = Card(
             self,
             "Save a calculator…",
-            "One file that works offline, on a phone.",
+            "Works offline, on a phone.",
             lambda: save_calculator(self, workspace, self._is_recalibrated),
             2.4,
         )
         self._score_card = Card(
             self,
             "Save the score card…",
-            "One page, for Word or as a PDF.",
+            "One page: Word or PDF.",
             lambda: save_score_card(self, workspace, self._is_recalibrated),
             2.4,
         )
         self._saves = (
-            Card(self, "Save a report…", "For Word, with tables and figures; or as a web page.", lambda: log(REPORT)),
-            Card(self, "Save the project…", "A copy of the data, your choices and the runs.", self._save_project),
+            Card(self, "Save a report…", "About six pages, for Word.", self._choose_report, 2.4),
+            Card(self, "Save the project…", "A copy of the data, your choices and the runs.", self._save_project, 2.4),
             self._model,
-            button(self, "Save the log…", lambda: log(TEXT_LOG)),
+            button(self, "Save the log…", lambda: save_log(self, workspace)),
         )
         start_again = button(self, "Start again", self.opener.start_again)
-        *cards, log_button = self._saves
+        report, *kept, log_button = self._saves
         footer = row(None, self._unsaved, log_button, start_again, grow=self._unsaved)
         note = row(None, self._note_caption, self._note)
-        handouts = row(None, self._calculator, self._score_card)
-        column(self, self._report, note, self._recalibrated, row(None, *cards), handouts, footer, grow=self._report)
+        handouts = row(None, report, self._calculator, self._score_card)
+        column(self, self._report, note, self._recalibrated, handouts, row(None, *kept), footer, grow=self._report)
 
     @property
     def _is_recalibrated(self) -> bool:
         return self._recalibrated.isChecked() and recalibration_of(self.workspace.current) is not None
+
+    def _choose_report(self) -> None:
+        ReportDialog(self, self.workspace.current, partial(save_report, self, self.workspace)).open()
 
     def _save_project(self) -> None:
         save_project(self, self.workspace, is_anew=True)

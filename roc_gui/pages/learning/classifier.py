@@ -27,7 +27,7 @@ from .points import PointsView
 
 _ALL, _CLASS = "all", None
 _MOST_ROWS = 5
-_HOW_TO_READ = "A dot is one state's evidence. Its bar shows the doubt left by the training gaps."
+_HOW_TO_READ = "A dot is one category's evidence. Its bar shows the doubt left by the training gaps."
 _INTERVALS = "Each interval holds every estimate that filling the gaps could give; without gaps it is a single value."
 
 
@@ -84,7 +84,7 @@ class LearningPage(ModelPage):
             self._lead.say(first, " ".join([f"Learned from {counted(model.counts.cases, 'case')}.", *rest]))
             self._plot.show_chart(lambda: chart if chart.rows else None)
         else:
-            corner = "Class" if position is _CLASS else "State"
+            corner = "Class" if position is _CLASS else "Category"
             self._table.show_source(BoundsSource(corner, *learned_bounds(model, position)))
             self._table.fit_height(_MOST_ROWS)
             self._plot.show_chart(lambda: learned_chart(model, position, towards))

@@ -49,7 +49,7 @@ class CaseForm(QScrollArea):
             else:
                 layout.addRow(name, entry)
         if len(attributes) > _MOST_FIELDS:
-            text = "The other attributes are left unknown. To give them all, classify a file."
+            text = "The other predictors are left unknown. To give them all, classify a file."
             layout.addRow(label(body, text, muted=True))
         self.setWidget(body)
 

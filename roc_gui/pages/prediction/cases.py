@@ -34,13 +34,15 @@ class CasesView(QWidget):
         self.table.chosen.connect(self._explain)
         self._plot = PlotView(splitter, workspace, "Why this answer?")
         splitter.setSizes([600, 400])
-        self.verdict = label(self)
+        self._legend, self.verdict = label(self, muted=True), label(self)
         self.verdict.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         top = row(None, caption(self._filter), self._filter, self._count, None)
-        column(self, top, splitter, self.verdict, grow=splitter).setContentsMargins(0, 4, 0, 0)
+        column(self, top, splitter, self._legend, self.verdict, grow=splitter).setContentsMargins(0, 4, 0, 0)
 
     def show_answers(self, answers: CaseAnswers | None) -> None:
         self._answers, self._source = answers, AnswerSource(answers) if answers else None
+        self._legend.setText(" ".join(field.meaning for field in answers.fields()).strip() if answers else "")
+        self._legend.setVisible(bool(self._legend.text()))
         self._subsets = answers.subsets() if answers else {}
         if answers and answers.matched.unseen():
             self._subsets["With an unseen value"] = lambda _: answers.matched.flagged()

@@ -1,4 +1,4 @@
-"""The cost of each decision for each true class, or for two classes a threshold."""
+"""The cost of each decision for each true class, or a threshold for one class."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -30,7 +30,6 @@ class CostsDialog(Editor):
         self._threshold = Number(shortcut, "above the probability", (0, 0.9999), self._set_threshold, 4, "not set")
         self._threshold.show_value(options.threshold)
         row(shortcut, caption(self._positive), self._positive, caption(self._threshold), self._threshold, None)
-        shortcut.setVisible(len(classes) == 2)
         advice = (
             "Give the cost of each decision for each true class. A case is decided only if one decision is the "
             'cheapest however the gaps are filled; otherwise the answer is "refer".'

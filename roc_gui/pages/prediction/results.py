@@ -136,7 +136,7 @@ class ResultsView(QWidget):
         overview = result.answer.overview()
         linked = next((at for at, block in enumerate(overview) if getattr(block, "cases_in", None)), len(overview))
         verdict = headline_of(verdict_of(session, result))
-        return [*verdict, *warnings, *notes, *leading, *overview[:linked], *following, *overview[linked:]]
+        return [*verdict, *warnings, *notes, overview[0], *leading, *overview[1:linked], *following, *overview[linked:]]
 
     def _subgroups_in(self, result: Result) -> tuple[str, ...]:
         """Those of the chosen columns that these cases have."""

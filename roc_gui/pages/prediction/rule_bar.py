@@ -28,7 +28,7 @@ class RuleBar(QWidget):
         self._classes: Sequence[str] = ()
         self._rule = Choice(self, "Decide", _RULES, self._choose)
         self._limit = label(self, muted=True, wrap=False)
-        self._iterative = Switch(self, "One attribute at a time", self._set_iterative)
+        self._iterative = Switch(self, "One predictor at a time", self._set_iterative)
         self._iterative.setToolTip("Iterative propagation, as in the paper. It has no guarantee beyond two classes.")
         row(self, caption(self._rule), self._rule, self._limit, self._iterative, grow=self._rule)
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from robust_bayes.evaluation import Outcome, Thresholds
 from robust_bayes.options import DecisionOptions
-from robust_bayes.phrases import shortened
+from robust_bayes.phrases import percent, shortened
 
 from ... import theme
-from ...widgets.controls import Choice, button, label
+from ...widgets.controls import Choice, Number, button, label
 from ...widgets.layouts import caption, column, row
 from ...widgets.plot_view import PlotView
 from ...workspace import Workspace
@@ -56,7 +56,7 @@ class _Shares(QWidget):
 
 
 class ThresholdView(QWidget):
-    """Outcomes are precomputed, so the figures follow the handle. Only the button changes the rule."""
+    """Outcomes are precomputed, so the figures follow the handle. The button, or typing, changes the rule."""
 
     def __init__(self, parent: QWidget, workspace: Workspace, decide: Callable[[DecisionOptions], None]) -> None:
         super().__init__(parent)
@@ -69,13 +69,17 @@ class ThresholdView(QWidget):
         self._slider = QSlider(Qt.Orientation.Horizontal, self)
         self._slider.setAccessibleName("Threshold")
         self._slider.valueChanged.connect(self._show_figures)
-        self._value = label(self, heading=1, wrap=False)
-        self._value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 6))
+        self._value = Number(self, "Threshold (%)", (0.01, 99.99), lambda typed: self._use_threshold(typed / 100), 2)
+        self._value.setButtonSymbols(Number.ButtonSymbols.NoButtons)
+        self._value.setSuffix("%")
+        self._measures = label(self)
         self._positive = Choice(self, "Class of interest", {}, self._choose_class)
-        self._use = button(self, "Decide with this threshold", self._use_threshold)
+        self._use = button(self, "Decide with this threshold", self._use_shown)
         track = row(None, caption(self._slider), self._slider, self._value, grow=self._slider)
         options = row(None, caption(self._positive), self._positive, None, self._use)
-        layout = column(self, self._words, self._shares, track, self._plot, self._remark, options, grow=self._plot)
+        layout = column(
+            self, self._words, self._shares, track, self._measures, self._plot, self._remark, options, grow=self._plot
+        )
         layout.setContentsMargins(0, 4, 0, 0)
 
     def show_thresholds(self, thresholds: Thresholds, classes: Sequence[str], options: DecisionOptions) -> None:
@@ -84,7 +88,7 @@ class ThresholdView(QWidget):
         self._positive.show_value(thresholds.positive)
         self._positive.setEnabled(self._workspace.current.choices.scored_class is None)  # points are for one class
         self._remark.setText(thresholds.remark())
-        if earlier is None or earlier.positive != thresholds.positive:
+        if earlier is None or (earlier.positive, earlier.in_force) != (thresholds.positive, thresholds.in_force):
             distances = [abs(outcome.threshold - (options.threshold or 0.5)) for outcome in thresholds.outcomes]
             with QSignalBlocker(self._slider):
                 self._slider.setRange(0, len(distances) - 1)
@@ -96,7 +100,9 @@ class ThresholdView(QWidget):
             at = thresholds.outcomes[self._slider.value()]
             self._words.setText(thresholds.in_words(at))
             self._slider.setAccessibleDescription(self._words.text())
-            self._value.setText(f"{100 * at.threshold:g}%")
+            self._value.show_value(round(100 * at.threshold, 2))
+            shares = ".  ".join(f"{name} {percent(share, 0)}" for name, share in at.shares.items())
+            self._measures.setText(f"{'Without the referred:  ' if at.referred else ''}{shares}.")
             self._shares.show_outcome(thresholds.positive, at)
             self._use.setEnabled(self._options.threshold != at.threshold)
             if is_redrawn:
@@ -105,8 +111,11 @@ class ThresholdView(QWidget):
     def _choose_class(self, name: str) -> None:
         self._decide(self._options.with_positive(name))
 
-    def _use_threshold(self) -> None:
+    def _use_shown(self) -> None:
         if thresholds := self._thresholds:
-            threshold = thresholds.outcomes[self._slider.value()].threshold
+            self._use_threshold(thresholds.outcomes[self._slider.value()].threshold)
+
+    def _use_threshold(self, threshold: float) -> None:
+        if thresholds := self._thresholds:
             options = self._options.with_rule("stochastic")
-            self._decide(replace(options, threshold=threshold, positive=thresholds.positive))
+            self._decide(replace(options, threshold=round(threshold, 9), positive=thresholds.positive))

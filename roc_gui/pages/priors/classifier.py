@@ -33,9 +33,9 @@ _FEW_CLASSES = 6
 _TUNED_LEAD = "These are the priors of the tuned classifier.", "To edit them, undo the tuning first."
 _KINDS = {"flexible": "Flexible", "weighted": "Weighted, in bins", "points": "Points, for a card"}
 _KIND = "Flexible has smooth curves and pairs. Points add up by hand."
-_PAIRS = "How many pairs of attributes may act together. With 0 there are curves alone."
+_PAIRS = "How many pairs of predictors may act together. With 0 there are curves alone."
 _PRECISION = "How many imaginary cases the prior is worth."
-_CAUTION = "Raise it to trust attributes with gaps less: more cases are decided, a little less accurately."
+_CAUTION = "Raise it to trust predictors with gaps less: more cases are decided, a little less accurately."
 _TUNING = "Let RoC try other bins and precisions. It helps on large data, but can overfit small data."
 
 
@@ -61,7 +61,7 @@ class PriorsPage(Page):
         self._problem = Notices(self, self._drop_stale)
         self._shown = Priors()
         self._states: Sequence[str] = ()
-        self._attribute = Choice(self, "Attribute", {}, lambda _: self.draw())
+        self._attribute = Choice(self, "Predictor", {}, lambda _: self.draw())
         self._class_table = MatrixView(self, "Class prior", self._class_value, self._edit_class, workspace.complain)
         self._class_table.horizontalHeader().setStretchLastSection(True)
         self._table = MatrixView(self, "Conditional prior", self._state_value, self._edit_state, workspace.complain)
@@ -199,7 +199,7 @@ class PriorsPage(Page):
         error = self._priors_error()
         self._problem.show_error(error)
         if error and still_applicable(self._priors, schema) != self._priors:
-            text = "Some priors were edited for classes or states that have changed since. Go back, or drop them."
+            text = "Some priors were edited for classes or categories that have changed since. Go back, or drop them."
             self._problem.show_error(RocError(text, Remedy(Action.DROP_STALE_PRIORS)))
         self._rescale.setEnabled(error is not None)
         finding = self._selection.finding

@@ -50,7 +50,7 @@ class DetectorPage(Page):
         for control in (*usual, *numbers):
             control.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 28))
         self._calibrate = Switch(more.body, "Set the threshold from held-out targets", self._set_calibration)
-        standardize = controls.switch(more.body, "standardize", "Standardize the attributes")
+        standardize = controls.switch(more.body, "standardize", "Standardize the variables")
         forms = (form(None, *usual), form(more.body, *numbers, standardize, self._calibrate))
         align_captions(*forms)
         choose = self.workspace.choose

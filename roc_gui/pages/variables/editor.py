@@ -20,7 +20,7 @@ from ..definition.database import BINNINGS, CHOSEN_BY_CLASS, binnings_for
 from .states_dialog import StatesDialog, has_rows
 
 _KINDS = {None: "Guess", "nominal": "Nominal", "ordinal": "Ordinal", "continuous": "Continuous", "ignored": "Ignore"}
-_GAPS = {"unknown": "Assume nothing", "random": "Missing at random", "state": "A state of their own"}
+_GAPS = {"unknown": "Assume nothing", "random": "Missing at random", "state": "A category of their own"}
 
 
 class VariableEditor(QWidget):
@@ -32,7 +32,7 @@ class VariableEditor(QWidget):
         self._profiles: Sequence[Profile] = ()
         self._options = VariableOptions()
         self._title = label(self, heading=1.05, wrap=False)
-        self._states = button(self, "States and gaps…", self._open_states)
+        self._states = button(self, "Categories and gaps…", self._open_states)
         self._kind = Choice(self, "Kind", _KINDS, self._set_kind)
         self._binning = Choice(self, "Binning", {None: "Default"} | BINNINGS, lambda how: self._rebin(binning=how))
         self._bins = Number(self, "Bins", (0, MAX_BINS), lambda bins: self._rebin(bins=bins), automatic="Default")

@@ -46,7 +46,7 @@ class Listing(GridSource):
             None if each.variable.name in roles else at not in muted for at, each in enumerate(self.profiles)
         ]
         self._has_pictures = session.classifies
-        names = ("Variable", "Label", "Unit", "Kind", "States", "Missing", "AUC", "By class")
+        names = ("Variable", "Label", "Unit", "Kind", "Values", "Missing", "AUC", "By class")
         shown = [at for at in range(8 if self._has_pictures else 6) if at not in (1, 2) or any(row[at] for row in rows)]
         header = [names[at] for at in shown]
         super().__init__(Grid("", header, [[row[at] for at in shown] for row in rows], shown.index(4)), muted)

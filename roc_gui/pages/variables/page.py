@@ -27,7 +27,7 @@ from .horizon_dialog import open_horizon_dialog
 from .listing import Listing, Pictures
 from .period import PeriodBar
 
-_CHECK = "Check both: the class is what you predict, and the class of interest is the value you want to find."
+_CHECK = "Check both: the outcome is what you predict, and the class of interest is its value that you want to find."
 _ALL_NORMAL = "Every case counts as normal. If a column says which are, choose it as the class."
 
 
@@ -35,7 +35,7 @@ class VariablesPage(Page):
     def build(self) -> None:
         workspace = self.workspace
         self._guessed_for: object = None
-        self._class = Choice(self, "Class", {}, self._choose_class)
+        self._class = Choice(self, "Outcome", {}, self._choose_class)
         self._class.setToolTip("The column that you want to predict.")
         self._target = Choice(self, "Target", {}, lambda target: workspace.choose(target=target))
         self._target_caption = caption(self._target)

@@ -17,8 +17,12 @@ from ...widgets.table_model import RIGHT
 from ...widgets.table_view import style_table
 
 _VALUE, _CASES, _MISSING, _NAME = range(4)
-_ADVICE = "Tick the values that mean a gap. Type a new name to rename a state; states with the same name become one."
-_FOR_NUMBERS = "This column has no states to rename. Its gaps, and any values that look like codes for one, are below."
+_ADVICE = (
+    "Tick the values that mean a gap. Type a new name to rename a category; categories with the same name become one."
+)
+_FOR_NUMBERS = (
+    "This column has no categories to rename. Its gaps, and any values that look like codes for one, are below."
+)
 
 
 def has_rows(profile: Profile) -> bool:
@@ -27,7 +31,7 @@ def has_rows(profile: Profile) -> bool:
 
 class StatesDialog(Editor):
     def __init__(self, parent: QWidget, profile: Profile, options: ColumnOptions, change: Callable[..., None]) -> None:
-        super().__init__(parent, f"States and gaps of {shortened(profile.variable.name, 40)}")
+        super().__init__(parent, f"Categories and gaps of {shortened(profile.variable.name, 40)}")
         self._options, self._change = options, change
         in_order = sorted(profile.values, key=lambda value: profile.variable.keys[value.key])
         values = {value.label: value.spellings.total() for value in in_order} or profile.suspects

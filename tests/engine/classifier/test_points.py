@@ -228,3 +228,10 @@ def test_the_command_line_writes_both_handouts_and_refuses_what_it_cannot(on_pat
     for text in (each.read_text(encoding="utf-8") for each in (page, card)):
         assert all(part in text for part in ("Adults &lt;only&gt;", "In a cross-validation on 900", "no approved"))
     assert re.search(r"A total of \d+ or more passes the threshold of 20%", text)
+
+
+def test_points_that_rest_on_a_few_cases_get_a_warning():
+    frame = patients(0)
+    assert not [note for note in rb.learn(frame, "y", options=POINTS).notes if "mean little" in note.text]
+    frame.loc[:2, "ward"] = "south"
+    assert [note for note in rb.learn(frame, "y", options=POINTS).notes if "had ward = south," in note.text]

@@ -114,7 +114,7 @@ def test_a_case_of_words_alone_has_a_picture_of_where_it_differs():
     )
     answers = rb.predict(rb.learn_detector(frame), frame[:1].assign(colour="green"))
     chart = answers.of_case(0).chart
-    assert (chart.labels, chart.values) == (["colour: a state never seen"], [100])
+    assert (chart.labels, chart.values) == (["colour: a category never seen"], [100])
 
 
 def test_a_blank_case_is_shown_the_normal_ranges(readings):

@@ -158,7 +158,7 @@ def test_a_case_says_whether_its_own_gaps_could_change_the_verdict():
     assert usual < 0.05 < borderline < 0.95 < wild == 1
     assert "are unlikely to change this" in answers.of_case(1).sentence
     assert "could change this" in answers.of_case(2).sentence
-    assert '"kind" is a state never seen' in answers.of_case(3).sentence
+    assert '"kind" is a category never seen' in answers.of_case(3).sentence
     assert [reason.name for reason in answers.explain(1).reasons] == ["t0", "t1", "kind"]
 
 

@@ -27,7 +27,7 @@ def test_spellings_join_under_the_commonest_unless_switched_off(write, describe)
     )
     found = describe(path, "--exact", "g")
     assert [each["states"] for each in found["variables"].values()] == [["Café", "tea"], ["1", "2"], ["AA", "Aa", "aa"]]
-    assert "read as one state" in found["notes"]
+    assert "read as one category" in found["notes"]
 
 
 def test_a_column_with_many_words_among_its_numbers_waits_for_the_user(write, describe):
@@ -73,7 +73,7 @@ def test_limits_on_states_and_classes(write, refusal):
         some=[f"c{n % 1001}" for n in range(30_003)],
         y=list("abc") * 10_001,
     )
-    assert "10,000 states" in refusal("learn", path, "--class", "y", "--kind", "many=nominal")
+    assert "10,000 categories" in refusal("learn", path, "--class", "y", "--kind", "many=nominal")
     assert "limit is 1,000" in refusal("learn", path, "--class", "some")
 
 

@@ -104,9 +104,9 @@ class Fewest(NamedTuple):
 
 def fewest(_: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress) -> Fewest:
     if training is None or not isinstance(answer, Validation) or choices.classifier.is_paper:
-        raise RocError("The fewest attributes are found by cross-validating any classifier but the paper's.")
+        raise RocError("The fewest predictors are found by cross-validating any classifier but the paper's.")
     if answer.quality.auc is None:
-        raise RocError("The fewest attributes go by the AUC, and these folds give none. Use fewer folds.")
+        raise RocError("The fewest predictors go by the AUC, and these folds give none. Use fewer folds.")
     learner, everything = plain_learner(training, choices), len(training.schema.attributes)
     least = max(len(set(choices.classifier.always_use)), 1)
     counts = sorted({*range(1, min(everything, max(_MOST_TRIED, least)) + 1), everything})
@@ -129,7 +129,7 @@ def fewest(_: Classifier, training: Training | None, choices: Choices, answer: A
                 estimates[count] = Estimates.blank(trial.whole, len(whole.classes), has_folds=True)
             keep = partial(estimates[count].put_piece, np.asarray(trial.rows), fold)
             decide_all(cards[kept], trial.cases, DecisionOptions(), trial.progress, keep)
-    whole, order = ranked(training.cases, substep(progress, "Choosing the attributes", 0.95))
+    whole, order = ranked(training.cases, substep(progress, "Choosing the predictors", 0.95))
     added, sizes = dict(enumerate((whole.attributes[at] for at in order), 1)), []
     for count in counts:
         quality, name = Quality.of(estimates[count]), added.get(count)

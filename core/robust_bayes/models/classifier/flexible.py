@@ -83,7 +83,7 @@ class Flexible(Weighting):
         return [
             f"The effects were weighted by penalized leave-one-out log-loss on {counted(self.cases, 'case')}, with "
             f"caution {self.caution:g}.",
-            f"A score test chose these pairs of attributes: {pairs}." if pairs else "No pair of attributes was used.",
+            f"A score test chose these pairs of predictors: {pairs}." if pairs else "No pair of predictors was used.",
         ]
 
     def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:

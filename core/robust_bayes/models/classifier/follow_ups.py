@@ -164,7 +164,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         "threshold",
         lambda _model, _training, _choices, answer, progress: thresholds_of(predictions_of(answer), progress),
         needs_classes=True,
-        reads=("positive", "gap_bias", "propagation"),
+        reads=("positive", "threshold", "gap_bias", "propagation"),
     ),
     "gap_bias_curve": FollowUp(
         "How biased could the gaps be?",

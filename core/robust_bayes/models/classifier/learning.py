@@ -99,7 +99,7 @@ def validate_as_chosen(
     notes = []
     if selected:
         times = listed((f"{quoted(name)} in {count}" for name, count in selected.most_common()), 20)
-        notes.append(Note(f"The attributes were selected anew in each of the {len(converged)} folds: {times}."))
+        notes.append(Note(f"The predictors were selected anew in each of the {len(converged)} folds: {times}."))
     if recut:
         text = f"Some folds cut {named(recut)} at other points. The edited prior was carried over to their bins"
         notes.append(Note(f"{text}, by the ranges that they share. Typed cut points would keep it as it is."))

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...errors import Note, RocError
+from ...phrases import listed
 from ...scorecards import PointsTable, Scorecard
 from ...variables import Cases, Schema
 from .model import Classifier, Fit
 from .weighting import Weighting
 
 WIDEST = 10  # the points that the widest attribute spans
+_FEW_CASES = 5
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,19 @@ class Points(Weighting):
     def methods(self) -> list[str]:
         return [
             *super().methods(),
-            f"The evidence was scaled so that the widest attribute spans {WIDEST} points, and rounded. An unknown "
+            f"The evidence was scaled so that the widest predictor spans {WIDEST} points, and rounded. An unknown "
             "value got the points of no evidence. Every result is that of the rounded score.",
         ]
+
+    def notes(self, classifier: Classifier) -> list[Note]:
+        rare = [
+            f"{attribute.title} = {label}"
+            for attribute, counts in zip(classifier.schema.attributes, classifier.counts.attributes, strict=True)
+            for label, cases in zip(attribute.labels, counts.sum(axis=1), strict=False)
+            if cases < _FEW_CASES and not attribute.is_continuous
+        ]
+        text = f"Fewer than {_FEW_CASES} cases had {listed(rare, 4)}, so those points mean little. Merge such values."
+        return [*super().notes(classifier), *([Note(text, warning=True)] if rare else [])]
 
     def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:
         if after.classes != before.classes:

@@ -64,7 +64,7 @@ def check_priors(priors: Priors, schema: Schema) -> None:
     for name, rows in priors.conditionals.items():
         attribute = schema.attribute(name)
         if attribute.is_smooth:
-            text = f"{quoted(name)} is learned as a curve, which has no states for a prior table."
+            text = f"{quoted(name)} is learned as a curve, which has no categories for a prior table."
             raise RocError(f"{text} Give it bins, or drop its prior.")
         if name != attribute.name or not set(rows) <= set(schema.classes):
             wanted = f"{quoted(attribute.name)} and {named(schema.classes)}"

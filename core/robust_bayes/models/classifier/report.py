@@ -40,7 +40,7 @@ _MOST_STATES, _MOST_CLASSES, _MOST_RANKED = 16, 4, 10
 _BY_CLASS = {
     "adaptive": "Adaptive cut points are those of minimum description length (Fayyad and Irani, 1993), or the "
     "quartiles where that gives fewer than four bins.",
-    "smooth": "A continuous attribute's effect was a curve: the weighted sum of three kernel estimates of its "
+    "smooth": "A continuous predictor's effect was a curve: the weighted sum of three kernel estimates of its "
     "distribution in each class, with Gaussian kernels of width 0.1, 0.4 and 1.4 on its normal scores, and of steps at "
     "cut points of minimum description length (Fayyad and Irani, 1993) where a score test asked for them.",
     "mdl": "MDL is minimum description length (Fayyad and Irani, 1993).",
@@ -77,7 +77,7 @@ def _risk_in_a_sentence(classifier: Classifier) -> str:
 def aucs_alone(classifier: Classifier, aucs: Mapping[str, float | None]) -> list[Block]:
     known = [(auc, each.title) for each in classifier.schema.attributes if (auc := aucs.get(each.name)) is not None]
     rows = [(title, f"{auc:.2f}") for auc, title in sorted(known, key=lambda each: -each[0])[:_MOST_RANKED]]
-    return [Grid("The attributes that tell the most alone", ("Attribute", "AUC"), rows)] if rows else []
+    return [Grid("The predictors that tell the most alone", ("Predictor", "AUC"), rows)] if rows else []
 
 
 def settings(classifier: Classifier) -> list[Block]:
@@ -100,7 +100,7 @@ def settings(classifier: Classifier) -> list[Block]:
     blocks.append(attributes_grid(schema.attributes, counts.missing_by_attribute))
     for attribute, by_class in priors.conditionals.items():
         rows = [(name, state, f"{p:g}") for name, row in by_class.items() for state, p in row.items()]
-        blocks.append(Grid(f"Prior of {attribute}", ("Class", "State", "Probability"), rows, 2))
+        blocks.append(Grid(f"Prior of {attribute}", ("Class", "Category", "Probability"), rows, 2))
     return blocks
 
 
@@ -130,7 +130,7 @@ def weights_report(classifier: Classifier) -> list[Block]:
     chart = forest(card, target_of(classifier, None))
     heaviest_first = sorted(card.effects, key=lambda effect: -weights[effect.name])
     rows = [(effect.title, f"{weights[effect.name]:.3f}") for effect in heaviest_first]
-    pictures, grid = [chart] if chart.rows else [], Grid("Weights", ("Attribute", "Weight"), rows)
+    pictures, grid = [chart] if chart.rows else [], Grid("Weights", ("Predictor", "Weight"), rows)
     return [Heading("Weights"), Paragraph.of(*findings(card, chart)), *pictures, grid]
 
 
@@ -186,7 +186,7 @@ def learned_chart(classifier: Classifier, attribute: int | None, of_interest: in
         columns.insert(1, of_interest)
     title = "p(class)" if attribute is None else f"p({classifier.schema.attributes[attribute].title} | class)"
     if len(rows) < len(states):
-        title += f", likeliest {len(rows)} states"
+        title += f", likeliest {len(rows)} categories"
     if len(columns) < len(classes):
         title += f", {len(columns)} of {len(classes):,} classes"
     spans = [Span(classes[column], lower[rows, column].tolist(), upper[rows, column].tolist()) for column in columns]
@@ -199,7 +199,7 @@ def methods(classifier: Classifier) -> Paragraph:
 
 def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     schema, priors, fit = classifier.schema, classifier.priors, classifier.fit
-    sizes = f"{counted(classifier.counts.cases, 'case')} and {counted(len(schema.attributes), 'attribute')}"
+    sizes = f"{counted(classifier.counts.cases, 'case')} and {counted(len(schema.attributes), 'predictor')}"
     name = f"A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {quoted(schema.variables[-1].title)}"
     yield Paragraph(f"{name} was learned from {sizes}.", (Work.RAMONI,))
     if schema.horizon:
@@ -209,13 +209,13 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
         yield "A round cut point is the one of most log-likelihood, moved to a round number within two percentiles."
     if cut := [binning for binning in binnings if binning != "smooth"]:
         which = "Some continuous" if cut != binnings else "Continuous"
-        yield f"{which} attributes were discretized at {listed(cut)} cut points, from training data alone."
+        yield f"{which} predictors were discretized at {listed(cut)} cut points, from training data alone."
     yield from (Paragraph(_BY_CLASS[binning], (Work.FAYYAD,)) for binning in binnings if binning in _BY_CLASS)
     shape = "edited" if priors.classes or priors.conditionals else "uniform"
-    yield f"The prior was {shape}, with precision {number_text(classifier.precision)}."
+    yield f"The prior was {shape}, with precision {number_text(classifier.precision)} (its imaginary cases)."
     if classifier.selected_from:
         yield (
-            f"The attributes were chosen from {classifier.selected_from:,} by forward selection on the penalized "
+            f"The predictors were chosen from {classifier.selected_from:,} by forward selection on the penalized "
             "leave-one-out log-loss, as part of learning, and so anew in each fold."
         )
     yield from fit.methods()
@@ -223,7 +223,7 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     assumptions = {
         "Whether {} was missing was used as evidence too.": fit.companions,
         "Gaps in {} were assumed to be missing at random.": [a.name for a in schema.attributes if a.gaps == "random"],
-        "Gaps in {} were taken as a state of their own.": [a.name for a in schema.attributes if a.gaps == "state"],
+        "Gaps in {} were taken as a category of their own.": [a.name for a in schema.attributes if a.gaps == "state"],
     }
     yield from (template.format(named(names, 100)) for template, names in assumptions.items() if names)
     yield (

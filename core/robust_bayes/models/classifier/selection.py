@@ -22,7 +22,7 @@ def forward(
     progress: Progress,
 ) -> list[int]:
     """The attributes in the order of their choosing, for as long as one lowers the loss. `columns` has each one's."""
-    chosen, inner = list(required), substep(progress, "Choosing the attributes", 0)
+    chosen, inner = list(required), substep(progress, "Choosing the predictors", 0)
 
     def fitted(attributes: Sequence[int]) -> tuple[float, WeightLoss, np.ndarray]:
         # A column without evidence lets the intercepts be fitted alone.

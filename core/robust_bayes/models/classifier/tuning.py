@@ -41,7 +41,7 @@ class Tuning(Learned[Classifier]):
     dropped: tuple[str, ...]
     before: float
     after: float
-    methods = "Binning, precision and attributes were tuned for cross-validated weak accuracy on the training data."
+    methods = "Binning, precision and predictors were tuned for cross-validated weak accuracy on the training data."
 
     def figures(self) -> Json:
         method, bins = self.binning or (None, None)
@@ -53,8 +53,8 @@ class Tuning(Learned[Classifier]):
         facts = [
             ("Binning", "as set" if not method else "MDL cut points" if method == "mdl" else f"{bins} {method} bins"),
             ("Precision", number_text(self.model.precision)),
-            ("Attributes kept", f"{len(self.model.attributes):,}"),
-            ("Attributes dropped", listed(self.dropped, 50) or "none"),
+            ("Predictors kept", f"{len(self.model.attributes):,}"),
+            ("Predictors dropped", listed(self.dropped, 50) or "none"),
         ]
         before, after = percent(self.before, 1), percent(self.after, 1)
         change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
@@ -91,7 +91,7 @@ def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
     best = max(chain([as_set], candidates), key=lambda candidate: float(candidate.right.sum()))
     kept, right = list(range(len(best.schema.attributes))), best.right
     if options.is_paper:  # weights already silence what does harm
-        kept, right = _select(best.trials, best.right, substep(progress, "Choosing attributes", 0.8))
+        kept, right = _select(best.trials, best.right, substep(progress, "Choosing predictors", 0.8))
 
     attributes = best.schema.attributes
     schema = replace(best.schema, attributes=tuple(attributes[position] for position in kept))

@@ -62,7 +62,7 @@ def updated(
         raise RocError(f"{table.name} would take the classifier past the limit of {MAX_CLASSES:,} classes.")
     schema = replace(old, class_variable=classes, attributes=tuple(attributes))
     if still_applicable(classifier.priors, schema) != classifier.priors:
-        raise RocError(f"{table.name} has new states or classes, which the edited priors do not cover. Learn anew.")
+        raise RocError(f"{table.name} has new categories or classes, which the edited priors do not cover. Learn anew.")
 
     cases = match(schema, replace(table, has_names=True), matched.mapping).cases
     counts = _added(count(cases, attributes, classes.size, progress), schema, classifier)
@@ -73,7 +73,7 @@ def updated(
     ]
     read = {*matched.sources.values(), *(name for step in old.steps for name in step.inputs), table.count_name}
     if unused := [name for name in table.names if name not in read]:
-        notes.append(Note(f"The classifier does not use {named(unused, 20)}, and an update adds no attribute."))
+        notes.append(Note(f"The classifier does not use {named(unused, 20)}, and an update adds no predictor."))
     fit, fit_notes = classifier.fit.updated(old, schema, cases)
     notes += [*fit_notes, *_weight_notes(matched)]
     if usage := classifier.usage:
@@ -148,7 +148,7 @@ def _with_new_states(variable: Variable, entries: Entries) -> Variable:
         moves = np.searchsorted(variable.shown_cuts, numbers) != np.searchsorted(variable.cut_points, numbers)
         return replace(variable, shown_cuts=()) if moves.any() else variable
     if variable.size + entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > 2 * MAX_STATES:
-        raise RocError(f"{name} would have more states than the limit, {MAX_STATES:,}.")
+        raise RocError(f"{name} would have more categories than the limit, {MAX_STATES:,}.")
     label_of = {key: variable.labels[position] for key, position in variable.keys.items()}
     unknown = (value for value in values_of(entries) if value.spellings and value.key not in label_of)
     new = {value.key: variable.later_labels.get(value.key, value.label) for value in unknown}

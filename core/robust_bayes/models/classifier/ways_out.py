@@ -73,9 +73,9 @@ def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut
         text = f"Leave the {counted(unlabelled, 'case')} without a class out of learning"
         yield WayOut(text, Remedy(Action.DROP_UNLABELLED))
     if choices.classifier.is_paper:
-        yield WayOut("The weighted classifier leans less on attributes with gaps", Remedy(Action.USE_WEIGHTED))
+        yield WayOut("The weighted classifier leans less on predictors with gaps", Remedy(Action.USE_WEIGHTED))
     elif choices.classifier.caution < _MORE_CAUTION:
-        text = "Lean still less on attributes with gaps, for a little accuracy"
+        text = "Lean still less on predictors with gaps, for a little accuracy"
         yield WayOut(text, Remedy(Action.RAISE_CAUTION, values=(str(_MORE_CAUTION),)))
     card, attributes = model.scorecard, len(model.attributes)
     in_doubt = np.bincount(card.terms.effects, card.terms.have_gaps) > 0

@@ -45,7 +45,7 @@ class Weighting(Fit):
 
     def methods(self) -> list[str]:
         return [
-            f"Each attribute had a non-negative weight, fitted on {counted(self.cases, 'case')} by penalized "
+            f"Each predictor had a non-negative weight, fitted on {counted(self.cases, 'case')} by penalized "
             f"leave-one-out log-loss with caution {self.caution:g}."
         ]
 

@@ -11,6 +11,7 @@ from ...progress import Progress
 from ...reports import Block, Crowd, Grid, Line, Lines, Paragraph
 from .report import IMPUTATIONS, acceptance_chart, rate_cautions, rate_text, rates_in_words
 
+_AXES = {"missingness": "entries deleted (%)", "tpr": "normal cases accepted (%)", "tnr": "outliers caught (%)"}
 _LEAST_LEAD = 0.01
 
 
@@ -64,7 +65,7 @@ class Comparison:
         sentences, cautions = [rates_in_words(tpr, tnr)], rate_cautions(tpr, tnr)
         if others:
             is_tied = tpr - means[others[-1]][0] < _LEAST_LEAD
-            lead = f"Over all the deletion rates, {quoted(IMPUTATIONS[best])} has the highest acceptance (TPR)."
+            lead = f"Over all the deletion rates, {quoted(IMPUTATIONS[best])} accepts the most normal cases."
             sentences.insert(0, "The imputation methods accept normal cases about equally often." if is_tied else lead)
         return Verdict(sentences, cautions, not cautions)
 
@@ -72,7 +73,7 @@ class Comparison:
         (first, *others), options = self.results, self.options
         if others:
             return f"{counted(len(options.missingness), 'deletion rate')}, {options.repeats} × {options.folds} folds"
-        return f"TPR {rate_text(first.tpr)}, TNR {rate_text(first.tnr)}, AUC {rate_text(first.auc)}"
+        return f"normal cases accepted {rate_text(first.tpr)}, outliers caught {rate_text(first.tnr)}"
 
     def measured(self) -> Measured | None:
         """The measures of a single result; None for several."""
@@ -86,10 +87,10 @@ class Comparison:
             for r in results
         ]
         lead = (
-            f"{options.folds} folds, {counted(options.repeats, 'repeat')}, seed {options.seed}. TPR is the share of "
-            "held-out targets accepted, and TNR the share of outliers caught, each ± its standard error."
+            f"{options.folds} folds, {counted(options.repeats, 'repeat')}, seed {options.seed}. The figures are "
+            "shares of the held-out normal cases and of the outliers, each ± its standard error."
         )
-        grid = Grid("Results", ("Method", "Deleted", "TPR", "TNR", "AUC"), rows)
+        grid = Grid("Results", ("Method", "Deleted", "Normal cases accepted", "Outliers caught", "AUC"), rows)
         if len(results) == 1:
             return [*_crowds(results[0]), grid, Paragraph(lead)]
 
@@ -102,9 +103,9 @@ class Comparison:
                     for name in (x, y, f"{x}_se", f"{y}_se")
                 )
                 lines.append(Line(IMPUTATIONS[method], xs, ys, x_errors if x == "tnr" else None, y_errors))
-            return Lines(title, "TNR (%)" if x == "tnr" else "entries deleted (%)", f"{y.upper()} (%)", lines)
+            return Lines(title, _AXES[x], _AXES[y], lines)
 
-        charts = [chart("Targets accepted", "missingness", "tpr")]
+        charts = [chart("Normal cases accepted", "missingness", "tpr")]
         if results[0].tnr is not None:
             charts += [chart("Outliers caught", "missingness", "tnr"), chart("Both rates, as gaps grow", "tnr", "tpr")]
         return [Paragraph(lead), *charts, grid]

@@ -106,8 +106,8 @@ class Detections:
                 which = "targets" if name == "reference" else name
                 facts.append((f"Flagged among the {which}", percent(flagged / cases, 1)))
         if rates:
-            facts.append(("Targets accepted (TPR)", percent(rates.tpr, 1)))
-            facts.append(("Outliers caught (TNR)", percent(rates.tnr, 1)))
+            facts.append(("Normal cases accepted", percent(rates.tpr, 1)))
+            facts.append(("Outliers caught", percent(rates.tnr, 1)))
             facts.append(("AUC", rate_text(rates.auc)))
         return Facts(facts, headline=True)
 
@@ -209,7 +209,7 @@ class Detections:
 
     def of_case(self, case: int) -> CaseAnswer:
         if self.verdicts[case] == _BLANK:
-            sentence = "No verdict: no attribute of this case has a value."
+            sentence = "No verdict: no variable of this case has a value."
             advice = "Give what you know of it, and RoC says whether it is like the normal cases, and if not, why."
             normal = strangeness.normal_grid(self.detector.ensemble)
             return CaseAnswer("no verdict", sentence, [Paragraph(sentence), Paragraph(advice), normal])
@@ -296,7 +296,7 @@ def _part_of(progress: Progress, rows: slice, cases: int) -> Progress:
 
 def _notes(blank: int, pooled: int) -> Iterator[Note]:
     if blank:
-        yield Note(f"No attribute has a value in {counted(blank, 'case')}; such a case gets no verdict.", warning=True)
+        yield Note(f"No variable has a value in {counted(blank, 'case')}; such a case gets no verdict.", warning=True)
     if pooled:
         text = f"There are too many patterns of gaps to set a limit for each, so {counted(pooled, 'case')} with a rare"
         yield Note(f"{text} pattern had the limit for their number of gaps.")

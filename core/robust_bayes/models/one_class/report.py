@@ -69,7 +69,7 @@ def settings(detector: Detector) -> list[Block]:
 
 def methods(detector: Detector) -> Paragraph:
     imputation, kind, scale, threshold = _settings_in_words(detector)
-    targets, attributes = counted(detector.statistics.cases, "target"), counted(len(detector.attributes), "attribute")
+    targets, attributes = counted(detector.statistics.cases, "target"), counted(len(detector.attributes), "variable")
     return Paragraph(
         f"A one-class detector (Khan, Hoey and Lizotte) was learned from {targets} and {attributes}, {scale}. "
         f"Gaps in the targets: {imputation}, with seed {detector.options.seed}. Detector: {kind}. "

@@ -83,7 +83,7 @@ def _flagged_fillings(ensemble: Ensemble, values: Floats, unseen: Bools) -> floa
 def _text(value: float | str | None) -> str:
     if isinstance(value, float):
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
-    return "a state never seen" if value is None else value
+    return "a category never seen" if value is None else value
 
 
 def _range_text(low: float | None, high: float | None) -> str:
@@ -107,7 +107,7 @@ def _clause(reason: Reason, title: str) -> str:
 def why_sentence(strangeness: Strangeness, attributes: dict[str, Variable]) -> str:
     leading = [reason for reason in strangeness.reasons[:_MOST_NAMED] if reason.share >= _WORTH_NAMING]
     if not leading:
-        return "No one attribute stands out: many differ a little."
+        return "No one variable stands out: many differ a little."
     return "; ".join(_clause(reason, attributes[reason.name].title) for reason in leading) + "."
 
 
@@ -127,7 +127,7 @@ def reasons_grid(strangeness: Strangeness, attributes: dict[str, Variable]) -> l
         (attributes[name].title, _text(value), _range_text(low, high), _text(similar), percent(share, 0))
         for name, share, value, similar, low, high in strangeness.reasons[:_MOST_SHOWN]
     ]
-    header = ("Attribute", "Value", "Normal range", "Similar targets", "Share")
+    header = ("Variable", "Value", "Normal range", "Similar targets", "Share")
     return [Grid("What its distance is made of", header, rows)] if rows else []
 
 
@@ -141,7 +141,7 @@ def normal_grid(ensemble: Ensemble) -> Grid:
             shares = np.nanmean(reference.values[:, span], axis=0) if reference else normal.mean[span]
             rows.append((attribute.title, f"{attribute.states[shares.argmax()]} ({percent(shares.max(), 0)})"))
     some = f" (the first {len(rows)} of {len(features.spans):,})" if len(rows) < len(features.spans) else ""
-    return Grid(f"What is normal{some}", ("Attribute", "Middle 95%, or commonest"), rows, 2)
+    return Grid(f"What is normal{some}", ("Variable", "Middle 95%, or commonest"), rows, 2)
 
 
 def _shares_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Bars | None:

@@ -97,7 +97,7 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
     if features.width > MAX_DETECTOR_COLUMNS:
         widest = max(attributes, key=lambda attribute: attribute.size)
         raise RocError(
-            f"The attributes make {features.width:,} columns, counting one for each nominal state, and a detector's "
+            f"The variables make {features.width:,} columns, counting one for each nominal category, and a detector's "
             f"limit is {MAX_DETECTOR_COLUMNS:,}. Ignore some, such as {quoted(widest.name)}."
         )
     require_memory(_COPIES_IN_MEMORY * 8 * features.width * len(cases))
@@ -188,9 +188,9 @@ def _notes(targets: Definition, features: Features, values: Floats) -> list[Note
     if constant := [attribute.name for attribute, span in spans if unchanging[span].all()]:
         notes.append(Note(f"Every target has the same value of {named(constant)}; any other counts against a case."))
     if blank := int(np.isnan(values).all(axis=1).sum()):
-        notes.append(Note(f"No attribute has a value in {counted(blank, 'target')}; all values there are imputed."))
+        notes.append(Note(f"No variable has a value in {counted(blank, 'target')}; all values there are imputed."))
     if features.width >= len(values):
-        counting = ", counting one for each nominal state," if features.width > len(features.spans) else ""
+        counting = ", counting one for each nominal category," if features.width > len(features.spans) else ""
         sizes = f"There are {features.width} columns{counting} but only {len(values)} targets"
         notes.append(Note(f"{sizes}, so imputation leans on its prior.", warning=True))
     return notes
