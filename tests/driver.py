@@ -74,6 +74,8 @@ class Driver:
             time.sleep(0.008)
             self.turn()
             self.turn()
+            if (self.conductor.workspace.worker if is_passing else self.conductor).is_idle:
+                self.turn()  # the widgets that a job's end added to a layout are shown one turn later
 
     def visible(self, kind):
         return [each for each in (self.dialog or self.wizard).findChildren(kind) if each.isVisible()]

@@ -84,7 +84,7 @@ class Notices(QWidget):
             self._layout.addWidget(Notice(self, note.text, level, self._actions(note)))
         if len(shown) > _MOST_NOTES:
             rest = counted(len(shown) - _MOST_NOTES, "more note")
-            self._layout.addWidget(label(self, f"The report will list {rest}.", muted=True))
+            self._layout.addWidget(label(self, f"The log will list {rest}.", muted=True))
         if len(leading) != len(notes):
             unseen = sum(len(group) for group in groups[len(leading) :] if group[0].warning)
             more = f", with {counted(unseen, 'more warning')}" if unseen else ""

@@ -177,6 +177,7 @@ def test_a_case_shows_its_likeliest_class_and_its_tipping_point_in_words(example
     answer, _, likeliest, tipping_point, *_ = example.cells("Cases", 0)
     assert answer == "undecided"
     assert re.fullmatch(r"(healthy|ill) \(\d\d% likely\)", likeliest)
+    likeliest = re.sub(r" \((.*) likely\)", r", \1", likeliest)
     words = f"Likeliest: {likeliest}; this stands unless the missing values are over {tipping_point} times as biased"
     assert words in example.text()
 
