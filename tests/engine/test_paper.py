@@ -117,3 +117,12 @@ def test_weighted_outcomes_have_the_same_totals_at_every_threshold(roc_json):
     for keys in (("found", "missed", "positives_referred"), ("false_alarms", "cleared", "negatives_referred")):
         assert len({sum(row[key] for key in keys) for row in rows}) == 1
         assert min(row[key] for row in rows for key in keys) >= 0
+
+
+def test_one_long_question_does_not_squeeze_the_figures_of_a_table(roc, write, tmp_path):
+    path = write(
+        " / ".join([f"{'Would you play? ' * 20},y", *(f"{'ab'[at % 5 < 2]},{'pq'[at % 5 < 3]}" for at in range(60))])
+    )
+    roc("validate", path, "--class", "y", "--report", tmp_path / "report.docx")
+    (table,) = (each for each in docx.Document(tmp_path / "report.docx").tables if each.cell(0, 1).text == "All")
+    assert min(column.width.inches for column in table.columns) > 0.8

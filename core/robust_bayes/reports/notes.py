@@ -38,5 +38,5 @@ def in_full(group: Sequence[Note]) -> list[Note]:
         return list(group)
     texts = [group[0].text, *(note.brief or note.text for note in group[1:_MOST_JOINED])]
     if len(group) > len(texts):
-        texts.append(f"The report has {len(group) - len(texts):,} more.")
+        texts.append(f"The log has {len(group) - len(texts):,} more.")
     return [replace(group[0], text=" ".join(texts))]

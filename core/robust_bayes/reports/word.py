@@ -20,6 +20,7 @@ _FIGURE_WIDTH, _NAME_WIDTH = _TEXT_WIDTH - 0.25, 2.0
 _CHARACTER, _PADDING = 0.06, 0.12  # in inches, at the tables' size
 _WIDE_CHARACTER = 0.08  # a digit, or a bold letter, where another font stands in for Calibri
 _SHORT, _LONGEST_UNBROKEN = 10, 17
+_LONGEST_LINE = 50  # a longer text wraps, so that one question of a survey does not squeeze the figures
 _MOST_CELLS, _KEPT_TOGETHER = 6000, 25
 _INK = "1C2330"
 _NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -164,7 +165,7 @@ def _widths(rows: Sequence[Sequence[str]], text_columns: int) -> tuple[list[floa
     """In inches: what each column needs so that no word or figure breaks, and what would keep each cell on a line."""
     least, most = [], []
     for at, column in enumerate(zip(*rows, strict=True)):
-        wanted = max(*map(len, column), 1, len(column[0]) * 1.3)
+        wanted = min(max(*map(len, column), 1, len(column[0]) * 1.3), _LONGEST_LINE)
         if at < text_columns:
             needed = max([min(wanted, 16), *(len(word) for cell in column for word in cell.split())])
         else:
