@@ -218,7 +218,7 @@ class RecalibrationResult(NamedTuple):
 def recalibrate(answers: Predictions, *, slope: bool = False) -> RecalibrationResult:
     """Fit a classifier's risks to the cases that `predict` answered with it, whose classes must be known."""
     if not (isinstance(answers, Predictions) and answers.owners is None and answers.matched.is_scored):
-        raise RocError("Recalibrating needs what predict gives for a classifier, on cases whose class is known.")
+        raise RocError("Recalibrating needs what predict gives for a classifier, on cases whose outcome is known.")
     model, found = checked(Classifier, answers.classifiers[0]), evaluation.recalibrate(answers, bool(slope), silent)
     model = adaptable_family_of(model).recalibrated(model, found)
     return RecalibrationResult(replace(model, notes=found.notes), found.figures()["recalibration"])
@@ -227,7 +227,7 @@ def recalibrate(answers: Predictions, *, slope: bool = False) -> RecalibrationRe
 def subgroups(answers: Predictions | Validation, *columns: str) -> list[dict[str, Any]]:
     """The performance by each column's values, as `--subgroups --json` gives it."""
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
-        raise RocError("Subgroups need a classifier's answers on cases whose class is known.")
+        raise RocError("Subgroups need a classifier's answers on cases whose outcome is known.")
     return [group.figures() for name in columns for group in subgroups_in(answers.by_case, str(name), silent)]
 
 
@@ -338,7 +338,7 @@ def validate_held_out(
 def curves(answers: Predictions | Validation) -> dict[str, Any]:
     """The ROC, precision–recall, calibration and decision curves, as `--curves --thresholds --json` gives them."""
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
-        raise RocError("Curves need a classifier's answers on cases whose class is known.")
+        raise RocError("Curves need a classifier's answers on cases whose outcome is known.")
     figures = curves_of(answers.performance, silent).figures() | thresholds_of(answers.by_case, silent).figures()
     if answers.by_case.matched.schema.horizon:
         figures |= risk_groups_of(answers.by_case, False).figures() | {"follow_up": answers.figures()["follow_up"]}

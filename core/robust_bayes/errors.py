@@ -60,6 +60,7 @@ class Action(Enum):
     MEND_BY_HAND = "Mend…", '--convert "COL = FORMULA", or --recode COL OLD NEW'
     FIND_DATA = "Choose the data…", "--data FILE"
     REPLACE_PROJECT = "Replace it", "--replace-project"
+    NAME_CLASSES = "Name them…", "--rename"
     NAME_POSITIVE = "Apply it to the other", "--positive"
 
     def __init__(self, button: str, flag: str) -> None:
@@ -87,16 +88,14 @@ class Note:
     kind: str = ""
     subject: str = ""
     brief: str = ""
-    alternatives: tuple[Action, ...] = ()  # other things to do with the remedy's columns
+    alternatives: tuple[Remedy, ...] = ()
 
     @property
     def remedies(self) -> list[Remedy]:
-        if (remedy := self.remedy) is None:
-            return []
-        # Of several leaks only the first is the follow-up; a second column would be taken for its start.
-        columns = {Action.USE_FOLLOW_UP: remedy.columns[:1]}
-        others = (remedy._replace(action=each, columns=columns.get(each, remedy.columns)) for each in self.alternatives)
-        return [remedy, *others]
+        return [self.remedy, *self.alternatives] if self.remedy else []
+
+    def offers(self, action: Action) -> bool:
+        return any(remedy.action == action for remedy in self.remedies)
 
 
 class RocError(ValueError):

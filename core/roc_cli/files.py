@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from robust_bayes.answers import answers_sheet
 from robust_bayes.errors import RocError
 from robust_bayes.handouts import score_card
 from robust_bayes.models.families import save_model
+from robust_bayes.options import DecisionOptions
 from robust_bayes.plots.output import save_chart
 from robust_bayes.reports import Block, Chart
 from robust_bayes.session import (
@@ -17,6 +19,7 @@ from robust_bayes.session import (
     CARD_SUFFIXES,
     USUAL_SUPPLEMENTS,
     Project,
+    Session,
     about,
     check_handout_name,
     check_log_name,
@@ -73,6 +76,21 @@ def check_outputs(arguments: Arguments) -> None:
             raise RocError(f"Two outputs would both be written to {first}. Give each a name of its own.")
 
 
+def _with_its_rule(arguments: Arguments, session: Session) -> tuple[Session, DecisionOptions]:
+    if arguments["command"] == "export":
+        session = session.with_saved_rule().choose(**({"note": session.choices.note} if session.choices.note else {}))
+    return session, session.applicable_rule() if arguments["project"] else session.choices.deciding
+
+
+def _models(arguments: Arguments, session: Session, deciding: DecisionOptions, terminal: Terminal) -> tuple[Any, Any]:
+    """The model to save, and the one for a calculator or a card, which always has its rule."""
+    if arguments["command"] == "recalibrate" and recalibration_of(session):
+        model = recalibrated_model(session)
+        return model, model
+    with_rule = with_usage(session, deciding, True, terminal) if arguments.keeps_the_rule else None
+    return with_rule if with_rule and arguments["save_rule"] else session.model_in_use, with_rule
+
+
 def write_files(arguments: Arguments, project: Project, blocks: list[Block], terminal: Terminal) -> None:
     """Write every output, even if one is a pipe that closes."""
     session = project.session
@@ -82,14 +100,8 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
         raise RocError("--predictions needs cases that were classified, and the project has none.")
     if arguments["save_project"] and not arguments["replace_project"]:  # before any other output is written
         check_nothing_is_lost(project, Path(arguments["save_project"]))
-    deciding = session.applicable_rule() if arguments["project"] else session.choices.deciding
-    if arguments["command"] == "export":
-        session = session.with_saved_rule().choose(**({"note": session.choices.note} if session.choices.note else {}))
-        deciding = session.choices.deciding
-    with_rule = with_usage(session, deciding, True, terminal) if arguments.keeps_the_rule else None
-    model = with_rule if with_rule and arguments["save_rule"] else session.model_in_use
-    if arguments["command"] == "recalibrate" and recalibration_of(session):
-        model = with_rule = recalibrated_model(session)
+    session, deciding = _with_its_rule(arguments, session)
+    model, with_rule = _models(arguments, session, deciding, terminal)
     if arguments["score_card"]:
         score_card(about(with_rule))  # refuses another kind of classifier, before any output is written
     for flag, path in arguments.outputs.items():

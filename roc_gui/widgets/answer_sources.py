@@ -76,7 +76,7 @@ def _truth_column(column: Column, truth: Ints, classes: tuple[str, ...]) -> _Tab
         pairs = zip(truth[rows].tolist(), column_cells(column, rows), strict=True)
         return [Cell(classes[code]) if code < len(classes) else cell for code, cell in pairs]
 
-    return _TableColumn("True class", cells, lambda _: truth)
+    return _TableColumn("True outcome", cells, lambda _: truth)
 
 
 def _input_column(column: Column, title: str) -> _TableColumn:

@@ -31,6 +31,7 @@ class PlotView(QWidget):
         self._drawing = LatestJob(workspace.viewer, self)
         self._image: QImage | None = None
         self.chart: Chart | None = None
+        self.empty_text = ""  # for when there is no chart to draw
         self.spots = np.empty((0, 2))
         self.setMouseTracking(True)
         self.setAccessibleName(name)
@@ -119,3 +120,6 @@ class PlotView(QWidget):
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             if self._image:
                 painter.drawImage(_MARGIN, _MARGIN, self._image)
+            else:
+                painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.empty_text)

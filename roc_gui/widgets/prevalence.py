@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.evaluation import class_of_interest
-from robust_bayes.phrases import quoted, shortened
+from robust_bayes.phrases import abridged
 from robust_bayes.session import Session
 
 from .controls import Number
@@ -29,4 +29,4 @@ class PrevalenceField(Number):
         usual = classes[class_of_interest(classes, sizes, session.applicable_rule().positive)]
         self._class = usual if usual in stated else next(iter(stated), usual)
         self.show_value(round(100 * stated[self._class], 3) if stated else None)
-        return f"How common {quoted(shortened(self._class, 24))} is where the classifier will be used."
+        return f"How common {abridged(known.schema.class_in_words(self._class), 40)} is where the model will be used."

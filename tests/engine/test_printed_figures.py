@@ -20,7 +20,7 @@ def test_the_log_records_the_class_the_prior_and_the_rule(roc, write, tmp_path):
     run += ("--conditional-prior", "a", "p", "x", 0.9, "--conditional-prior", "a", "p", "z", 0.1)
     assert roc(*run).code == 0
     log = flat((tmp_path / "log.txt").read_text("utf-8"))
-    assert "Class y Class distribution p (2), q (3)" in log
+    assert "Class y Cases by outcome p (2), q (3)" in log
     assert 'Class prior p 0.3, q 0.7 Conditional priors edited for "a"' in log
     assert "p x 0.9 p z 0.1" in log.split("Prior of a")[1][:120]
     assert 'Rule least cost, iterative propagation Costs 7 for deciding "p" when it is "q"' in log

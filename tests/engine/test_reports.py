@@ -63,7 +63,7 @@ def test_the_word_report_holds_the_runs_own_figures(roc_json, tmp_path):
     assert tables["Performance"][1] == ["AUC", "all", f"{found['auc']:.3f} ({low:.3f} to {high:.3f})"]
     assert tables["Flow of the cases"][-1] == ["Cases cross-validated", "800"]
     ill = frame[frame["diagnosis"] == "ill"]
-    by_class = {row[0]: row[-1] for row in tables["The cases, by class"]}
+    by_class = {row[0]: row[-1] for row in tables["The cases, by outcome"]}
     assert by_class["age"] == "{:g} ({:g} to {:g})".format(*ill["age"].quantile([0.5, 0.25, 0.75]))
     assert by_class["yes"] == f"{(ill['smoker'] == 'yes').sum()} ({(ill['smoker'].dropna() == 'yes').mean():.0%})"
     patterns = next(rows for title, rows in tables.items() if title.startswith("Patterns"))
@@ -94,7 +94,7 @@ def test_users_text_stays_text_in_word(roc, write, tmp_path):
     odd = ["</w:t>&amp;", "bell\x07\ufffe", "$1_$2"]
     path = write(" / ".join([f"{odd[0]},y", *(f"{odd[1 + at % 2]},{odd[at % 3]}" for at in range(30))]))
     assert roc("validate", path, "--class", "y", "--log", tmp_path / "report.docx").code == 0
-    rows = tables_of(tmp_path / "report.docx")["The cases, by class"]
+    rows = tables_of(tmp_path / "report.docx")["The cases, by outcome"]
     assert (rows[2][0], {odd[0], odd[2]} < set(rows[0])) == (odd[0], True)
 
 

@@ -122,10 +122,10 @@ def test_the_methods_paragraph_accounts_for_every_row(roc, write, tmp_path):
         return " ".join((tmp_path / "log.txt").read_text("utf-8").split("Methods")[1].split("Settings")[0].split())
 
     dropping = methods("learn", "--drop-unlabelled")
-    assert "skipped 1 malformed row. Of the 6 cases read, learning left out 1 without a class." in dropping
+    assert "skipped 1 malformed row. Of the 6 cases read, learning left out 1 without an outcome." in dropping
     assert 'Not used: "id".' in dropping
     assert "missing in 1 case, used in learning" in methods("learn")
-    assert "1 without a class and 1 of other classes" in methods("one-class", "learn", "--target", "p")
+    assert "1 without an outcome and 1 of other outcomes" in methods("one-class", "learn", "--target", "p")
 
 
 def test_a_tiny_gain_is_not_advised_and_a_rate_rounds_neither_to_none_nor_to_all(roc, write):

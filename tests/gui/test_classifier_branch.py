@@ -147,7 +147,7 @@ def test_cases_to_predict_in_the_same_sheet(user, write, tmp_path):
     user.go_to(2)
     assert "Left out of learning: 300 cases" in user.text()
     user.go_to(6)
-    user.pick("Try it on", "Cases without a class")
+    user.pick("Try it on", "Cases without an outcome")
     user.click("Classify")
     assert user.page.result.cases.score.coverage > 0.7
     user.click_step(1)
@@ -155,7 +155,7 @@ def test_cases_to_predict_in_the_same_sheet(user, write, tmp_path):
     user.go_to(2)
     assert "missing in 300 cases" in user.text()
     user.go_to(6)
-    user.pick("Try it on", "Cases without a class")
+    user.pick("Try it on", "Cases without an outcome")
     user.click("Classify")
     assert "No case is decided" in user.text()
     user.click("Leave them out")

@@ -43,7 +43,7 @@ def test_a_classifiers_example_is_mended_by_its_buttons_and_then_shows_its_point
     for mend in mends:
         user.click(mend)
     user.go_to(5)
-    assert "The gaps go with the class" in user.text()
+    assert "The gaps go with the outcome" in user.text()
     user.go_to(7)
     assert not [note.text for note in user.session.notes if note.warning]
     assert user.conductor.step_page.title() == "Congratulations!"

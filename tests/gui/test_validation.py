@@ -24,10 +24,10 @@ def visits(tmp_path):
 
 def test_next_alone_gives_a_verdict_curves_baselines_and_a_word_report(example, tmp_path):
     example.go_to(5)
-    assert "gaps" in example.text().partition("Missing entries by class")[0]
+    assert "gaps" in example.text().partition("Missing entries by outcome")[0]
     example.go_to(6)
     example.pick("Try it on", "Cross-validation")
-    assert all(part in example.text() for part in ("tells the classes apart", "95% CI", "Logistic regression does"))
+    assert all(part in example.text() for part in ("tells the outcomes apart", "95% CI", "Logistic regression does"))
     assert len(example.visible(QTabBar)) == 1
     assert [type(each.chart) for each in example.visible(PlotView)] == [Panels]
     example.go_to(7)
@@ -69,7 +69,7 @@ def test_a_repeated_id_is_offered_as_the_group_and_noise_is_then_not_congratulat
     assert user.session.results[-1].answer.quality.auc > 0.95
     assert "may flatter" in user.text()
     user.click("Keep them together")
-    assert "does not clearly tell the classes apart" in user.text()
+    assert "does not clearly tell the outcomes apart" in user.text()
     user.go_to(7)
     assert user.conductor.step_page.title() != "Congratulations!"
     user.click_step(2)

@@ -85,10 +85,10 @@ def test_an_export_gets_a_sound_result_by_buttons_alone(sample, remedy, cases, l
 def test_a_survey_export_needs_no_button_and_its_random_answers_are_not_oversold(user, shared):
     user.open(shared.parent / "samples" / "three-headers-questions.csv")
     user.go_to(5)
-    assert user.cells("The cases, by class", 1)[0] == "The staff were helpful"
+    assert user.cells("The cases, by outcome", 1)[0] == "The staff were helpful"
     user.go_to(6)
     assert (user.page.result.answer.pooled.cases, user.session.model.classes) == (30, ("No", "Yes"))
-    assert "does not clearly tell the classes apart" in user.text()
+    assert "does not clearly tell the outcomes apart" in user.text()
 
 
 def test_a_complete_column_of_numbers_has_no_states_to_open(user, tmp_path):

@@ -144,7 +144,7 @@ def test_the_words_follow_a_drag_and_the_answers_follow_its_end(example):
 @pytest.mark.parametrize(
     "way",
     [
-        "Leave the 40 cases without a class",
+        "Leave the 40 cases without an outcome",
         "The weighted classifier",
         'Assume that the gaps of "',
         "Assume that the gaps (are|fall)",
@@ -197,7 +197,7 @@ def test_real_files_get_an_answer_by_next_alone(user, shared, path, class_name, 
     assert figures["cases"] == cases
     assert figures["coverage"] > least_coverage
     assert figures["auc"] > least_auc
-    assert f"Its likeliest class is right for {figures['overall_accuracy']:.1%} of all cases" in user.text()
+    assert f"Its likeliest outcome is right for {figures['overall_accuracy']:.1%} of all cases" in user.text()
     user.tab("Gaps")
     assert coverage_in_words(user) == pytest.approx(100 * figures["coverage"], abs=0.05)
 
@@ -206,6 +206,6 @@ def test_the_prior_tables_of_many_classes_get_the_picture_s_room(user, tmp_path)
     pd.DataFrame({"a": list("xyz") * 16, "class": list("pqrstuvw") * 6}).to_csv(tmp_path / "many.csv", index=False)
     user.open(tmp_path / "many.csv")
     user.go_to(3)
-    picture = user.named("The cases of each class")
+    picture = user.named("The cases of each outcome")
     user.click("I know more")
     assert not picture.isVisible()

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..options import DecisionOptions
-from ..phrases import abridged, chance_text, interval_text, listed, named, one_line, percent, quoted, shortened
+from ..phrases import abridged, chance_text, having, interval_text, listed, one_line, percent, quoted, shortened
 from ..reports import MOST_BARS, Block, Crowd, Grid, Heading, Paragraph, Ranges, Risk, Span
+from ..tables import is_number
 from .pending import Pending
 from .rules import assumption_text, undecided_word
 from .tipping import strength_text
@@ -50,10 +51,14 @@ class Explanation:
     pending: Pending
     cautions: tuple[str, ...]
     prevalence: Mapping[str, float] | None
+    words: Mapping[str, str] = field(default_factory=dict)  # each class, as a sentence names it
     risk_of: Mapping[str, str] = field(default_factory=dict)  # for an event by a horizon, its words
     other_samples: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # the range of such a risk
     is_recalibrated: bool = False
     points: int | None = None
+
+    def in_words(self, name: str) -> str:
+        return self.words.get(name) or quoted(name)
 
     @property
     def population(self) -> str:
@@ -63,32 +68,33 @@ class Explanation:
     def strength(self) -> str:
         """The likeliest class, and how much it would take to overturn it."""
         share = percent(min(self.probabilities[self.likeliest], 0.999), 0)
-        return f"{one_line(self.likeliest)}, {share}; {strength_text(self.tipping_point)}"
+        name = self.in_words(self.likeliest) if is_number(self.likeliest) else one_line(self.likeliest)
+        return f"{name}, {share}; {strength_text(self.tipping_point)}"
 
 
 def verdict(explanation: Explanation, options: DecisionOptions) -> str:
     """States one case's answer, or why it is undecided."""
     if explanation.decision is not None:
-        answer, sure = quoted(explanation.decision), assumption_text(options)
+        answer, sure = explanation.in_words(explanation.decision), assumption_text(options)
         if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
-            below = f"{quoted(options.positive or '')} is below its threshold, {sure}."
+            below = f"{explanation.in_words(options.positive or '')} is below its threshold, {sure}."
             return f"{below} Of the others, {answer} is the likeliest."
         if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
-            return f"{answer} is the most probable class by the paper's iteration, which is safe for two classes only."
+            return f"{answer} is the most probable outcome by the paper's iteration, which is safe for two classes only."
         if options.by_costs:
             return f"{answer} is the cheapest decision, {sure}."
         if options.rule == "weak" and len(explanation.candidates) > 1:
-            rival = quoted(explanation.rival)
+            rival = explanation.in_words(explanation.rival)
             return f"{answer} is the best guess, but filling the training gaps could favour {rival}."
-        return f"{answer} is the most probable class, {sure}."
-    opening = f"Undecided between {named(explanation.candidates)}."
+        return f"{answer} is the most probable outcome, {sure}."
+    opening = f"Undecided between {listed(map(explanation.in_words, explanation.candidates))}."
     if options.by_costs:
         opening = "Refer: no decision is sure to be the cheapest."
     elif len(explanation.candidates) == 1:
         opening = f"Undecided, though pairwise dominance would decide {quoted(explanation.candidates[0])}."
     causes = [f"{quoted(item.title)} ({item.training_gaps:,} missing)" for item in explanation.blamed]
     if explanation.blames_classes:
-        causes.append(f"the class ({explanation.prior.training_gaps:,} missing)")
+        causes.append(f"the outcome ({explanation.prior.training_gaps:,} missing)")
     if not causes:
         return f"{opening} The evidence is exactly tied."
     return f"{opening} The doubt comes from gaps in the training data, in {listed(causes)}."
@@ -113,7 +119,7 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     title = f"Evidence (strongest {_MOST_EVIDENCE} of {len(known):,})" if len(known) > _MOST_EVIDENCE else "Evidence"
     return Ranges(
         title,
-        f"← {quoted(shortened(left, 14))}   log-odds   {quoted(shortened(right, 14))} →",
+        f"← {abridged(explanation.in_words(left), 20)}   log-odds   {abridged(explanation.in_words(right), 20)} →",
         [f"{abridged(item.title, 26)}: {item.shown}" if item.state else item.title for item in items],
         [Span("", lower, upper)],
         scale="around zero",
@@ -134,10 +140,10 @@ def _headline(explanation: Explanation, options: DecisionOptions) -> str:
     if _is_blank(explanation):
         return "Nothing is known of this case yet, so this is only the starting point."
     name = _focus(explanation, options)
-    answer = undecided_word(options) if explanation.decision is None else quoted(explanation.decision)
+    answer = undecided_word(options) if explanation.decision is None else explanation.in_words(explanation.decision)
     so_far = " so far" if explanation.pending.could_flip else ""
-    what = f"risk of {explanation.risk_of[name]}" if name in explanation.risk_of else f"probability of {quoted(name)}"
-    risk = f"The {what} is {chance_text(explanation.probabilities[name])}"
+    what = "risk" if name in explanation.risk_of else "probability"
+    risk = f"The {what} of {explanation.in_words(name)} is {chance_text(explanation.probabilities[name])}"
     against = f", against a threshold of {100 * options.threshold:g}%" if options.threshold else ""
     total = "" if explanation.points is None else f" Its points add up to {explanation.points}."
     return f"Answer{so_far}: {answer}.{total} {risk}{against}."
@@ -160,7 +166,7 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     at, best = list(explanation.intervals).index(name), explanation.probabilities[name]
     per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), f"{100 * best:.0f}")
     reach = (pending.lower[at], pending.upper[at]) if pending.open_values else None
-    title = f"{per_hundred.capitalize()} in 100 like this: {explanation.risk_of.get(name) or quoted(name)}"
+    title = f"{per_hundred.capitalize()} in 100 like this: {explanation.in_words(name)}"
     return Risk(title, best, explanation.intervals[name], reach, options.threshold)
 
 
@@ -168,11 +174,12 @@ def _blank_report(explanation: Explanation, prevalence: Mapping[str, float], opt
     """Shows the prevalence, as an estimate would rest on the intercepts alone."""
     is_named = options.positive or len(prevalence) == 2
     name = _focus(explanation, options) if is_named else max(prevalence, key=prevalence.__getitem__)
-    have = f"have {explanation.risk_of[name]}" if name in explanation.risk_of else f"are {quoted(name)}"
     first = [f"Begin with {quoted(test.title)}." for test in explanation.pending.next_tests[:1]]
     return [
         Heading("Nothing is known of this case yet.", 3),
-        Paragraph(f"Of the {explanation.population}, {chance_text(prevalence[name])} {have}."),
+        Paragraph(
+            f"Of the {explanation.population}, {chance_text(prevalence[name])} {having(explanation.in_words(name))}."
+        ),
         Crowd(f"Of 100 {explanation.population}", prevalence[name], shortened(name, 20), "others"),
         Paragraph.of("Give what you know, and leave the rest unknown.", *first),
     ]
@@ -186,10 +193,10 @@ def _in_other_samples(explanation: Explanation, name: str) -> list[Paragraph]:
     return [Paragraph(f"In other samples of this size, a risk like this {ends}.")]
 
 
-def _little_known(prevalence: Mapping[str, float], name: str, population: str) -> Paragraph:
+def _little_known(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> Paragraph:
     return Paragraph(
         'With so little known, go by the range "with all results in". The figures for now can be far off: '
-        f"{chance_text(prevalence[name])} of the {population} are {quoted(name)}."
+        f"{chance_text(prevalence[name])} of the {explanation.population} {having(explanation.in_words(name))}."
     )
 
 
@@ -208,19 +215,19 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
     estimates = [
         (name, f"{explanation.probabilities[name]:.4f}", interval_text(low, high)) for name, low, high in bounds
     ]
-    title = f"Log-odds of {quoted(explanation.leading)} against {quoted(explanation.rival)}"
-    classes = Ranges("Probability of each class", "probability", labels, [Span("", lower, upper)], scale="whole")
+    title = f"Log-odds of {explanation.in_words(explanation.leading)} against {explanation.in_words(explanation.rival)}"
+    classes = Ranges("Probability of each outcome", "probability", labels, [Span("", lower, upper)], scale="whole")
     return [
         Heading(_headline(explanation, options), 3),
         Paragraph.of(_how_firm(explanation, options), explanation.pending.caution),
         _risk(explanation, options),
         *_in_other_samples(explanation, focus),
-        *([_little_known(prevalence, focus, explanation.population)] if prevalence else []),
+        *([_little_known(explanation, prevalence, focus)] if prevalence else []),
         *map(Paragraph, explanation.cautions),
         *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
         *([classes] if len(bounds) > 2 else []),
         evidence_chart(explanation, options),
-        Grid("Probabilities", ("Class", "Best estimate", "Interval"), estimates),
+        Grid("Probabilities", ("Outcome", "Best estimate", "Interval"), estimates),
         Grid(title, ("Predictor", "Category", "Lower", "Upper"), rows, 2),
     ]
 

@@ -12,7 +12,7 @@ from .folds import Learner, Trial, fold_splits, fold_trials, stratified_folds
 from .for_a_paper import rule_methods, side_by_side
 from .gap_bias import gap_bias_curve
 from .measures import Score, mean_and_spread, rate, score
-from .performance import Performance, class_of_interest, rarer_of_two
+from .performance import Performance, class_of_interest, rarer_of_two, target_of
 from .predictions import Predictions, performance_of, predict, predictions_of
 from .quality import Quality
 from .recalibrating import Recalibrated, recalibrate
@@ -23,4 +23,4 @@ from .subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, subgroups_in
 from .thresholds import Outcome, Thresholds, thresholds_of
 from .usage import Usage, Validated
 from .usual_models import UsualModels
-from .verdict import risk_level_text
+from .verdict import risk_level_text, rule_in_a_phrase

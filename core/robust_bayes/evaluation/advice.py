@@ -22,7 +22,7 @@ def decision_notes(card: Scorecard, options: DecisionOptions, result: Score, rep
     # Costs give up accuracy on purpose.
     if result.decided_labelled >= _FEWEST_TO_JUDGE * repeats and result.correct <= by_guessing and not options.by_costs:
         text = f"On the decided cases, the accuracy is no better than that of always answering {quoted(commonest)}."
-        notes.append(Note(f"{text} See the measures by class.", warning=True))
+        notes.append(Note(f"{text} See the measures by outcome.", warning=True))
     if is_little_decided(result):
         notes += _undecided_notes(card, result)
     return notes
@@ -35,14 +35,14 @@ def is_little_decided(result: Score) -> bool:
 def _undecided_notes(card: Scorecard, result: Score) -> list[Note]:
     *by_attribute, (_, unlabelled) = card.training_gaps.items()
     gaps = sorted(((missing, name) for name, missing in by_attribute), reverse=True)
-    causes = [f"the class is missing in {counted(unlabelled, 'training case')}"] if unlabelled else []
+    causes = [f"the outcome is missing in {counted(unlabelled, 'training case')}"] if unlabelled else []
     ways_out = "Weak dominance always decides, without the guarantee."
     if gappiest := [name for missing, name in gaps[:3] if missing]:
         causes.append(f"the training data has gaps (the most are in {named(gappiest)})")
         ways_out = f"You can limit how biased the gaps may be. {ways_out}"
     cause = ", and ".join(causes) + ". Filled in different ways, they give different answers"
     amount = f"Most cases are undecided ({percent(1 - result.decided / result.cases, 1)})"
-    text = f"{amount if result.decided else 'No case is decided'}: {cause if causes else 'the classes are tied'}."
+    text = f"{amount if result.decided else 'No case is decided'}: {cause if causes else 'the outcomes are tied'}."
     if unlabelled:
-        ways_out = f"Leaving the cases without a class out of learning would narrow every interval. {ways_out}"
+        ways_out = f"Leaving the cases without an outcome out of learning would narrow every interval. {ways_out}"
     return [Note(f"{text} {ways_out}", Remedy(Action.DROP_UNLABELLED if unlabelled else Action.WEAK_DOMINANCE), True)]

@@ -22,7 +22,7 @@ from .usual_models import BOOSTING, LOGISTIC, SPLINES, UsualModels
 COMMONEST = "commonest"
 _LEAST_LEAD = 0.001  # in AUC; a smaller one may be sure, and still does not matter
 _TITLES = {
-    COMMONEST: "the commonest class",
+    COMMONEST: "the training shares alone",
     LOGISTIC: "logistic regression",
     SPLINES: "logistic regression with splines",
     BOOSTING: "gradient boosting",

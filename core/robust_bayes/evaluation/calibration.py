@@ -127,7 +127,7 @@ class Calibration(NamedTuple):
 
     def slope_in_a_sentence(self) -> str:
         if self.slope is None:
-            return "No calibration slope can be fitted, as the classes' estimates do not overlap."
+            return "No calibration slope can be fitted, as the outcomes' estimates do not overlap."
         low, high = self.slope_interval or (-np.inf, np.inf)
         finding = "These cases cannot tell whether the probabilities are too extreme or too cautious"
         if side := _side_of_one(self.slope, (low, high)):

@@ -168,9 +168,9 @@ def _fold_notes(classes: tuple[str, ...], cases: Cases, owners: Ints, folds: int
 def _one_class_folds_note(folds: int, left_out: int, cases: int) -> Note:
     reason = "The AUC compares cases within a fold, since a comparison across folds is biased."
     if left_out == cases:
-        return Note(f"There is no AUC, as no fold holds two classes. {reason} Use fewer folds.", warning=True)
+        return Note(f"There is no AUC, as no fold holds two outcomes. {reason} Use fewer folds.", warning=True)
     text = (
-        f"{counted(folds, 'fold holds', 'folds hold')} one class only, so the AUC rests on {cases - left_out:,} of "
+        f"{counted(folds, 'fold holds', 'folds hold')} one outcome only, so the AUC rests on {cases - left_out:,} of "
         f"the {cases:,} cases. {reason} Fewer folds would use more of them."
     )
     return Note(text, warning=2 * left_out > cases)

@@ -132,7 +132,7 @@ class Curves(NamedTuple):
 
     def report(self) -> list[Block]:
         if not self.classes:
-            return [Paragraph("There are no curves: they need cases of at least two classes.")]
+            return [Paragraph("There are no curves: they need cases of at least two outcomes.")]
         return [self._chart(), Paragraph(self._remark()), *([self._grid()] if len(self.classes) > 1 else [])]
 
     def for_a_paper(self) -> list[Block]:
@@ -158,7 +158,7 @@ class Curves(NamedTuple):
         if main.auc is None:
             return Panels(f"Calibration for {self.outcome}", panels[-1:])
         title = f"Discrimination and calibration for {self.outcome}"
-        return Panels(f"{title} (other classes in grey)" if others else title, panels)
+        return Panels(f"{title} (other outcomes in grey)" if others else title, panels)
 
     def _remark(self, with_precision: bool = True) -> str:
         main = self.classes[0]
@@ -180,9 +180,9 @@ class Curves(NamedTuple):
             )
             for curves in self.classes
         ]
-        header = ("Class", "Cases", "AUC (95% CI)", "Average precision", "Observed over expected", "Calibration slope")
+        header = ("Outcome", "Cases", "AUC (95% CI)", "Average precision", "Observed over expected", "Calibration slope")
         has_dash = any(curves.auc is None or curves.calibration.slope is None for curves in self.classes)
-        return Grid("Each class against the rest" + (" (a dash: no fit exists)" if has_dash else ""), header, rows)
+        return Grid("Each outcome against the rest" + (" (a dash: no fit exists)" if has_dash else ""), header, rows)
 
 
 def curves_of(performance: Performance, progress: Progress) -> Curves:

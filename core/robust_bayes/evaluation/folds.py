@@ -46,7 +46,7 @@ def _dealt(classes: Ints, class_count: int, options: FoldOptions, what: str) -> 
 
 def _check_folds(options: FoldOptions, most: int, what: str) -> None:
     if options.folds > most:
-        raise RocError(f"There are more folds ({options.folds:,}) than {what} with a class ({most:,}). Use fewer.")
+        raise RocError(f"There are more folds ({options.folds:,}) than {what} with an outcome ({most:,}). Use fewer.")
 
 
 def _shuffled(order: Ints, sizes: Ints, options: FoldOptions) -> Iterator[Iterator[Ints]]:

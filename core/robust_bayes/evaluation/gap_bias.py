@@ -31,7 +31,7 @@ class GapBiasCurve(NamedTuple):
         text = (
             f"If the training gaps fall by chance, {percent(coverage[0], 1)} of the cases are decided; if they could "
             f"be anything, {percent(coverage[-1], 1)}. A gap bias of 2 lets a category's odds among the missing "
-            "values be up to twice, or half, its odds among those recorded in the same class."
+            "values be up to twice, or half, its odds among those recorded with the same outcome."
         )
         return [Paragraph(text), chart, Grid(chart.title, ("Gap bias", "Coverage", "Accuracy"), rows)]
 

@@ -11,6 +11,7 @@ from ..answers import Json
 from ..arrays import Floats, Ints
 from ..options import DecisionOptions
 from ..phrases import quoted
+from ..scorecards import Scorecard
 from ..variables import Cases, ObservedRisk, is_censored
 from .calibration import RiskLevel
 from .confidence import Interval, bootstrap_errors, group_size, share_interval
@@ -28,6 +29,11 @@ def class_of_interest(classes: tuple[str, ...], sizes: Ints, named: str | None) 
         return classes.index(named)
     ranks = np.arange(2) if len(classes) == 2 else sizes[: len(classes)]
     return int(np.where(list(map(is_censored, classes)), -1, ranks).argmax())
+
+
+def target_of(card: Scorecard, named: str | None) -> int:
+    """The class that a model's figures speak for. A points score has its own."""
+    return card.points.target if card.points else class_of_interest(card.schema.classes, card.counts.classes, named)
 
 
 def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:

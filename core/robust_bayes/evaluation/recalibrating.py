@@ -142,7 +142,7 @@ def recalibrate(predictions: Predictions, with_slope: bool, progress: Progress) 
     cases, classes, name = matched.cases, matched.schema.classes, matched.table.name
     sizes, notes = cases.class_cases(len(classes)), []
     if rare := [label for label, size in zip(classes, sizes, strict=True) if size < _FEWEST]:
-        raise RocError(f"Recalibrating needs {_FEWEST} cases of each class, and {name} has fewer of {named(rare)}.")
+        raise RocError(f"Recalibrating needs {_FEWEST} cases of each outcome, and {name} has fewer of {named(rare)}.")
     if sizes.min() < (_FEW_FOR_A_SLOPE if with_slope else _FEW):
         rarest = f"{counted(sizes.min(), 'case')} of {quoted(classes[sizes.argmin()])}"
         text = f"With only {rarest}, the recalibration is uncertain."

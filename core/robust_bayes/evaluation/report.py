@@ -15,7 +15,7 @@ from .performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, Performance
 _TITLES = {name: name.replace("_", " ").capitalize() for name in (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)}
 _OF_ALL = {
     "auc": ("AUC", ".3f"),
-    "overall_accuracy": ("Accuracy of the likeliest class", "%"),
+    "overall_accuracy": ("Accuracy of the likeliest outcome", "%"),
     "brier": ("Brier score", ".3f"),
     "log_loss": ("Log-loss", ".3f"),
     "coverage": ("Coverage (share decided)", "%"),
@@ -104,7 +104,7 @@ def _remarks(performance: Performance) -> list[str]:
 
 def confusion_rows(score: Score) -> dict[int, str]:
     """The rows of the confusion matrix that are worth showing, with their labels."""
-    labels = (*score.classes, "(class not given)", "(class never seen)")
+    labels = (*score.classes, "(outcome not given)", "(outcome never seen)")
     sizes, always_shown = score.confusion.sum(axis=1), len(score.classes) if score.labelled else 0
     return {row: label for row, label in enumerate(labels) if sizes[row] or row < always_shown}
 
@@ -118,7 +118,7 @@ def confusion(score: Score, options: DecisionOptions, title_end: str = "") -> Gr
     rows = [(label, *(f"{cases:,.0f}" for cases in score.confusion[row])) for row, label in labels.items()]
     title = ("Confusion matrix" if score.labelled else "Answers") + title_end
     title = f"Weighted {title[0].lower()}{title[1:]}" if score.is_weighted else title
-    return Grid(title, ("True class \\ answer", *columns, undecided_word(options)), rows)
+    return Grid(title, ("True outcome \\ answer", *columns, undecided_word(options)), rows)
 
 
 def per_class(performance: Performance) -> list[Block]:
@@ -132,10 +132,10 @@ def per_class(performance: Performance) -> list[Block]:
         worst.append(
             (row.name, f"{cases:,.0f}", *(text for name, text in shown.items() if name not in OF_THE_POSITIVE))
         )
-    header = ("Class", "Sensitivity", "Specificity", "PPV", "NPV")
-    blocks: list[Block] = [Grid("Measures by class, on the decided cases (95% CI)", header, decided)]
+    header = ("Outcome", "Sensitivity", "Specificity", "PPV", "NPV")
+    blocks: list[Block] = [Grid("Measures by outcome, on the decided cases (95% CI)", header, decided)]
     if performance.pooled.confusion[:, -1].any():
-        header = ("Class", "Cases", "Coverage", "Worst sensitivity", "Worst specificity")
+        header = ("Outcome", "Cases", "Coverage", "Worst sensitivity", "Worst specificity")
         blocks.append(Grid("With every undecided case counted as an error (95% CI)", header, worst))
     has_dash = any(getattr(row, name) is None for row in by_class for name in OF_THE_POSITIVE)
     dash = " A dash stands where there is no case to measure on." if has_dash else ""

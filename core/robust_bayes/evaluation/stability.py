@@ -133,7 +133,7 @@ def stability_of(
     classes, cases = training.schema.classes, Resampler.scored_cases(training)
     units = training.class_sizes.sum() if training.cases.groups is None else len(np.unique(training.cases.groups))
     if units < FoldOptions.folds:
-        raise RocError(f"Stability needs at least {FoldOptions.folds} cases, or subjects, with a class.")
+        raise RocError(f"Stability needs at least {FoldOptions.folds} cases, or subjects, with an outcome.")
     target = class_of_interest(classes, training.class_sizes, options.positive)
     shapes = shapes_of(card, target).attributes[:_MOST_EFFECTS]
     cells = {

@@ -107,7 +107,7 @@ class Thresholds(NamedTuple):
 
     def report(self) -> list[Block]:
         if not self.are_judged:
-            return [Paragraph(f"Thresholds can be judged only on cases of {self.outcome} and of another class.")]
+            return [Paragraph(f"Thresholds can be judged only on cases of {self.outcome} and of another outcome.")]
         rows = [_row(at) for at in self.outcomes if at.threshold in (*_TABLED, self.in_force)]
         counts = "True positives", "False negatives", "False positives", "True negatives"
         kind = "Weighted outcomes" if self.is_weighted else "Outcomes"

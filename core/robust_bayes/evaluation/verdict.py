@@ -6,10 +6,11 @@ import numpy as np
 
 from ..answers import Verdict
 from ..decisions import rules
-from ..phrases import chance_text, counted, percent, quoted
+from ..options import DecisionOptions
+from ..phrases import chance_text, counted, percent
 from .performance import Performance
 
-_SELDOM = 0.25
+_SELDOM, _NEARLY_PERFECT = 0.25, 0.9995
 _FEW_EVENTS, _FEW_OF_A_CLASS = 50, 10
 
 
@@ -22,10 +23,10 @@ def verdict_on(performance: Performance) -> Verdict:
     ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5
     beats_guessing = quality.overall_accuracy > by_guessing + 1e-9
     right = (
-        f"Its likeliest class is right for {percent(quality.overall_accuracy, 1)} of all cases, against "
+        f"Its likeliest outcome is right for {percent(quality.overall_accuracy, 1)} of all cases, against "
         f"{percent(by_guessing, 1)} for always answering {commonest}."
     )
-    cautions = [*_too_few(performance), *_seldom_found(performance)]
+    cautions = [*_too_few(performance), *_seldom_found(performance), *_too_good(performance)]
     has_two_classes = np.count_nonzero(sizes) > 1
     if quality.auc is None and has_two_classes:  # the folds are too small for an AUC, so accuracy has to show it
         ranks_well = performance.intervals.get("overall_accuracy", (0, 0))[0] > by_guessing
@@ -49,11 +50,14 @@ def _beats_a_blind_rule(performance: Performance) -> bool:
     return any((row.sensitivity or 0) + (row.specificity or 0) > 1 + 1e-9 for row in rows)
 
 
-def _under_the_rule(performance: Performance) -> str:
-    options, values = performance.options, performance.values
-    rule = "By the costs" if options.costs else "Answering the likeliest class"
+def rule_in_a_phrase(options: DecisionOptions) -> str:
     if options.threshold:
-        rule = f"At a threshold of {100 * options.threshold:g}%"
+        return f"At a threshold of {100 * options.threshold:g}%"
+    return "By the costs" if options.costs else "Answering the likeliest outcome"
+
+
+def _under_the_rule(performance: Performance) -> str:
+    rule, values = rule_in_a_phrase(performance.options), performance.values
     if values["accuracy"] is None:
         return ""
     among = (
@@ -71,13 +75,13 @@ def _under_the_rule(performance: Performance) -> str:
 def _discrimination(performance: Performance, ranks_well: bool) -> str:
     auc, interval, sizes = performance.quality.auc, performance.intervals.get("auc"), performance.class_sizes
     if auc is None and np.count_nonzero(sizes) > 1:
-        return "There is no AUC: it compares cases within a fold, and no fold holds two classes. Use fewer folds."
+        return "There is no AUC: it compares cases within a fold, and no fold holds two outcomes. Use fewer folds."
     if auc is None:
-        present = f"only {quoted(performance.pooled.classes[sizes.argmax()])}" if sizes.any() else "none"
-        return f"Of the classifier's classes {present} occurs in these cases, so there is no AUC."
+        present = f"only {performance.in_words(int(sizes.argmax()))}" if sizes.any() else "none"
+        return f"Of the classifier's outcomes {present} occurs in these cases, so there is no AUC."
     if interval is None:
         return f"The classifier's AUC is {auc:.3f}, but the cases are too few to say how sure that is."
-    how = "tells the classes apart" if ranks_well else "does not clearly tell the classes apart"
+    how = "tells the outcomes apart" if ranks_well else "does not clearly tell the outcomes apart"
     measure = "mean AUC" if len(sizes) > 2 else "AUC"
     figures = f"{measure} {auc:.3f} (95% CI {interval[0]:.3f} to {interval[1]:.3f})"
     return f"The classifier {how}: {figures}, where 0.5 is guessing and 1 is perfect."
@@ -109,6 +113,11 @@ def _seldom_found(performance: Performance) -> Iterator[str]:
         yield f"this rule finds {share} of the cases of {outcome}, and a lower threshold would find more"
 
 
+def _too_good(performance: Performance) -> Iterator[str]:
+    if (performance.quality.auc or 0) >= _NEARLY_PERFECT:
+        yield "an AUC of 1 is rare, so make sure that the outcome was not defined by these predictors"
+
+
 def _too_few(performance: Performance) -> Iterator[str]:
     sizes = performance.cases.class_cases(len(performance.pooled.classes))
     present = np.flatnonzero(sizes)
@@ -116,4 +125,4 @@ def _too_few(performance: Performance) -> Iterator[str]:
         rarer = present[sizes[present].argmin()]
         yield f"with only {counted(sizes[rarer], 'case')} of {performance.in_words(rarer)}, every figure is uncertain"
     elif len(present) > 2 and (rare := int(np.count_nonzero(sizes[present] < _FEW_OF_A_CLASS))):
-        yield f"{counted(rare, 'class has', 'classes have')} fewer than {_FEW_OF_A_CLASS} cases, too few to judge"
+        yield f"{counted(rare, 'outcome has', 'outcomes have')} fewer than {_FEW_OF_A_CLASS} cases, too few to judge"

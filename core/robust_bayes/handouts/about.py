@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ..decisions import rule_text
-from ..evaluation import Usage, class_of_interest
+from ..evaluation import Usage, rule_in_a_phrase, target_of
 from ..options import DecisionOptions
-from ..phrases import capitalized, counted, listed, percent
+from ..phrases import counted, listed, percent
 from ..scorecards import Scorecard, outcome_text
 from ..variables import KeepRows, Where
 from ..version import __version__
@@ -31,12 +30,7 @@ class About(NamedTuple):
 
     @property
     def target(self) -> int:
-        card = self.card
-        return (
-            card.points.target
-            if card.points
-            else class_of_interest(card.schema.classes, card.counts.classes, self.deciding.positive)
-        )
+        return target_of(self.card, self.deciding.positive)
 
     @property
     def outcome(self) -> str:
@@ -77,9 +71,8 @@ class About(NamedTuple):
         sentences = [f"In a cross-validation on {counted(known.cases, 'case')}, with 95% intervals: {measures}."]
         if under_the_rule := figures(_UNDER_THE_RULE):
             decided = percent(known.measures.get("coverage"), 0)
-            sentences.append(
-                f"{capitalized(rule_text(self.deciding))} decided {decided} of them, with {under_the_rule}."
-            )
+            rule = rule_in_a_phrase(self.deciding)
+            sentences.append(f"{rule}, it decided {decided} of them, with {under_the_rule}.")
         return [*sentences, *self.trials]
 
     def closing(self) -> str:

@@ -28,6 +28,7 @@ def score_card(about: About) -> list[Block]:
         Paragraph.of(about.origin(), *about.validation()),
         Paragraph(about.closing()),
     ]
+    total = Heading("Total: ________", 3)
     lead = Paragraph.of(*about.whom_it_is_for(), *formulas)
-    blocks: list[Block] = [Heading(about.title, 1), lead, points_grid(card), risk_grid(card), *paragraphs]
+    blocks: list[Block] = [Heading(about.title, 1), lead, points_grid(card), total, risk_grid(card), *paragraphs]
     return [block for block in blocks if not isinstance(block, Paragraph) or block.text]

@@ -148,7 +148,7 @@ class ClassifierFamily(Family[S]):
 
     def prepare(self, definition: Definition, choices: Choices, progress: Progress) -> Training:
         if choices.class_name is None:
-            raise RocError("Choose the column that holds the class.")
+            raise RocError("Choose the column that holds the outcome.")
         return prepare(
             definition, choices.class_name, choices.drop_unlabelled, progress, choices.group, choices.scored_class
         )

@@ -29,7 +29,9 @@ _TYPES = {
 def read_arff(source: Source) -> Table:
     lines = _statements(source)
     names, declared = _read_header(lines, source.name)
-    collector = RowCollector(source.name, len(names), len(names), source.options)
+    collector = RowCollector(
+        source.name, len(names), len(names), source.options, advice="Mend the file, or skip such rows."
+    )
     # A cell that a sparse row omits is zero, or the first state: never a gap.
     omitted = [declaration.states[0] if declaration.states else "0" for declaration in declared]
     for number, line in lines:

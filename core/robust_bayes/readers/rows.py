@@ -13,12 +13,22 @@ from .sample import Row
 _LONGEST_FOOTER = 100
 _ENOUGH_TO_REFUSE = 1000
 _MOST_TITLES = 3
+_ADVICE = "Mend the file, set the separator or the title and footer rows, or skip such rows."
 
 
 class RowCollector:
     """Adds the rows that have the right number of fields to a table, and accounts for the others."""
 
-    def __init__(self, source: str, width: int, needed: int, options: ReadOptions, header: Row | None = None) -> None:
+    def __init__(
+        self,
+        source: str,
+        width: int,
+        needed: int,
+        options: ReadOptions,
+        header: Row | None = None,
+        advice: str = _ADVICE,
+    ) -> None:
+        self._advice = advice
         self._header = header.filled() if header else None
         self._short: list[Row] = []  # one-cell rows: titles, if the header repeats next
         self._titles: list[Row] = []
@@ -88,8 +98,7 @@ class RowCollector:
         if self._options.skip_bad_rows:
             return [Note(f"Skipped {counted(len(lines), 'bad row')}: line {listed(lines, 30)}.", warning=True)]
         others = f" Also bad: line {listed(lines[1:])}." if len(lines) > 1 else ""
-        advice = "Mend the file, set the separator or the title and footer rows, or skip such rows."
-        raise RocError(f"{self._first_fault}{others} {advice}", Remedy(Action.SKIP_BAD_ROWS))
+        raise RocError(f"{self._first_fault}{others} {self._advice}", Remedy(Action.SKIP_BAD_ROWS))
 
 
 def layout_notes(layout: Layout, footer: Sequence[Row], options: ReadOptions) -> list[Note]:

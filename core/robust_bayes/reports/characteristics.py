@@ -10,7 +10,7 @@ from ..variables import Cases, Variable
 from .blocks import Block, Grid, Paragraph
 from .data import class_heading
 
-_MOST_ATTRIBUTES, _MOST_STATES, _MOST_CLASSES = 40, 8, 3
+_MOST_ATTRIBUTES, _MOST_STATES, _MOST_CLASSES = 40, 8, 5
 INDENT = "\N{EM SPACE}"
 
 
@@ -26,11 +26,11 @@ def characteristics(attributes: Sequence[Variable], classes: Sequence[str], case
     if cases.weights is not None:
         remarks.append("This table is not weighted.")
     if len(classes) > len(shown):
-        remarks.append(f"Only the {len(shown)} largest of the {len(classes):,} classes have a column.")
+        remarks.append(f"Only the {len(shown)} largest of the {len(classes):,} outcomes have a column.")
     if len(attributes) > _MOST_ATTRIBUTES:
         remarks.append(f"Only the first {_MOST_ATTRIBUTES} predictors are shown.")
     header = ("Predictor", "All", *(class_heading(classes[which]) for which in shown))
-    return [Grid("The cases, by class", header, rows), Paragraph.of(*remarks)]
+    return [Grid("The cases, by outcome", header, rows), Paragraph.of(*remarks)]
 
 
 def _rows(attribute: Variable, cases: Cases, columns: Sequence[Ints]) -> Iterator[tuple[str, ...]]:

@@ -34,8 +34,8 @@ def layout_text(table: Table) -> str:
 
 
 def class_heading(name: str) -> str:
-    """Prefixes a short code with "Class", so it reads as one."""
-    return f"Class {name}" if len(name) < 3 and not name.isalpha() else name
+    """A short code would not read as an outcome."""
+    return f"Outcome {name}" if len(name) < 3 and not name.isalpha() else name
 
 
 def full_name(variable: Variable) -> str:

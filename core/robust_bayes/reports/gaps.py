@@ -121,14 +121,14 @@ def gaps_in_words(tests: Sequence[GapTest]) -> list[str]:
     """The finding in a sentence, and then what follows from it."""
     differing = [test.title for test in tests if test.adjusted_p < _SIGNIFICANT]
     if not tests:
-        return ["No predictor has a gap in a case with a class, so gaps in the predictors cannot matter here."]
+        return ["No predictor has a gap in a case with an outcome, so gaps in the predictors cannot matter here."]
     if not differing:
         return [
-            "No predictor's gaps are clearly commoner in one class.",
+            "No predictor's gaps are clearly commoner with one outcome.",
             "That does not show that they fall by chance, since they may depend on the missing values themselves.",
         ]
     return [
-        f"The gaps go with the class in {len(differing):,} of the {counted(len(tests), 'predictor')} with gaps: "
+        f"The gaps go with the outcome in {len(differing):,} of the {counted(len(tests), 'predictor')} with gaps: "
         f"{named(differing, 4)}.",
         "They do not fall purely by chance, so dropping the incomplete cases may mislead.",
     ]
@@ -155,7 +155,7 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
     remark = f"p is from {how}, and is adjusted for the number of predictors (Holm, 1979)."
     if cases.groups is not None:
         remark += " It treats rows as independent, so p is too small where a subject has several."
-    return [Grid(f"Missing entries by class{some}", header, rows, 1 if is_few else 2), Paragraph(remark, (Work.HOLM,))]
+    return [Grid(f"Missing entries by outcome{some}", header, rows, 1 if is_few else 2), Paragraph(remark, (Work.HOLM,))]
 
 
 def _p_text(p: float) -> str:

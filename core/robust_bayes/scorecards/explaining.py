@@ -62,6 +62,7 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         other_samples=card.sampling.by_class(classes, risks) if card.sampling else {},
         points=int(card.total_points(states).item()) if card.points else None,
         is_recalibrated=bool(card.population),
+        words={name: card.schema.class_in_words(name) for name in classes},
         risk_of={classes[1]: card.schema.horizon.words} if card.schema.horizon else {},
     )
 

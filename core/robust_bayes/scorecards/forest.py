@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 
 from ..arrays import Floats
-from ..phrases import named, quoted
+from ..phrases import named
 from ..reports import INDENT, Block, Forest, ForestRow, Grid, Paragraph
 from .effects import Effect
 from .scorecard import Scorecard
@@ -56,7 +56,7 @@ def forest(card: Scorecard, target: int) -> Forest:
         effect, shown = card.effects[at], np.sort(np.argsort(-cases[at], kind="stable")[:_MOST_STATES])
         labels, weight = effect.labels, "" if effect.weight is None else f"{effect.weight:.2f}"
         rows.append(ForestRow(effect.title, weight, [labels[cell] for cell in shown], *tables[at][shown].T.tolist()))
-    against = classes[1 - target] if len(classes) == 2 else "the other classes"
+    against = classes[1 - target] if len(classes) == 2 else "the other outcomes"
     title = "Evidence, strongest first"
     if len(ranked) > len(rows):
         title = f"Evidence of the strongest {len(rows)} of {len(ranked):,}"
@@ -69,7 +69,7 @@ def findings(card: Scorecard, chart: Forest) -> list[str]:
     sentences = [
         f"The strongest evidence comes from {named(strongest)}."
         if strongest
-        else "No predictor tells the classes apart."
+        else "No predictor tells the outcomes apart."
     ]
     if idle and strongest:
         subject = "This adds" if len(idle) == 1 else "These add"
@@ -93,8 +93,9 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
         [row[at] for at in columns]
         for row in (("Predictor and category", "Weight", "Factor", "Over all fillings"), *rows)
     ]
+    outcome = card.schema.class_in_words(chart.towards)
     how = (
-        f"Each category multiplies the odds of {quoted(chart.towards)} by its factor; a missing value leaves them as "
+        f"Each category multiplies the odds of {outcome} by its factor; a missing value leaves them as "
         "they are. The range, drawn as a bar, covers every filling of the training gaps. It is no confidence "
         "interval, and a category with few cases may have a factor that is far from the truth."
     )
@@ -102,8 +103,8 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
         start = card.classes.lower * np.exp(card.intercepts)
         odds = start[target] / start[1 - target]
         fitted = ", which include a fitted intercept and so are not the prevalence" if card.intercepts.any() else ""
-        how = f"The starting odds of {quoted(chart.towards)} are {odds:.3g}{fitted}. {how}"
+        how = f"The starting odds of {outcome} are {odds:.3g}{fitted}. {how}"
     else:
-        how += " Against several other classes, the product of the factors is only a guide to the answer."
-    grid = Grid(f"Effects on the odds of {quoted(chart.towards)}", table[0], table[1:])
+        how += " Against several other outcomes, the product of the factors is only a guide to the answer."
+    grid = Grid(f"Effects on the odds of {outcome}", table[0], table[1:])
     return [Paragraph(" ".join([*findings(card, chart), how])), chart, grid]

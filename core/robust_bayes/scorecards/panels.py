@@ -9,7 +9,6 @@ import numpy as np
 from ..arrays import Floats, pieces
 from ..phrases import named, number_text, quoted
 from ..reports import INDENT, Block, Curve, Dots, EffectPanels, Grid, Heading, HeatMap, Paragraph
-from ..tables import is_number
 from .scorecard import Scorecard
 from .shapes import Interaction, Shape, shapes_of
 
@@ -25,17 +24,13 @@ HOW_TO_READ = (
 
 
 def outcome_text(card: Scorecard, target: int) -> str:
-    """A code such as 1 would not read as an outcome by itself."""
-    name = card.schema.classes[target]
-    if card.schema.horizon and target == 1:
-        return card.schema.horizon.words
-    return f"{card.schema.variables[-1].title} = {name}" if is_number(name) or len(name) < 4 else quoted(name)
+    return card.schema.class_in_words(card.schema.classes[target])
 
 
 def shape_findings(card: Scorecard, target: int) -> list[str]:
     shapes, pairs, idle = shapes_of(card, target)
     if not shapes:
-        return ["No predictor tells the classes apart."]
+        return ["No predictor tells the outcomes apart."]
     sentences = [f"The strongest evidence comes from {named(shape.axis.title for shape in shapes[:3])}."]
     if pairs:
         sentences.append("One pair acts together." if len(pairs) == 1 else f"{len(pairs)} pairs act together.")
@@ -220,7 +215,7 @@ def panels_report(card: Scorecard, target: int) -> list[Block]:
     remarks = [
         "The reference is a predictor's median, or its commonest category.",
         "For a predictor in a pair, the figures are a mean over its partner." if pairs else "",
-        "Against several other classes, they are only a guide." if len(card.intercepts) > 2 else "",
+        "Against several other outcomes, they are only a guide." if len(card.intercepts) > 2 else "",
     ]
     grid = Grid(title, ("Predictor and value", "Odds ratio", "Over all fillings"), rows)
     return [

@@ -64,7 +64,8 @@ def log_blocks(session: Session) -> list[Block]:
     assert session.learning is not None
     described, summary = description_of(session, with_cases=True), paragraph_of(final_verdict(session))
     positive = (session.results[-1].question if session.results else session.choices).deciding.positive
-    model = [*session.learning.report(), *described.effects(positive)]
+    effects, in_full = described.effects(positive), described.in_full(positive)
+    model = [*session.learning.report(), *effects]
     written = Paragraph(f"Written {datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}.")
     blocks: list[Block] = [Heading(_title(session), 1), written, *section("Summary", summary)]
     blocks += section("Methods", [methods_paragraph(session), *validation_methods(session)])
@@ -74,7 +75,7 @@ def log_blocks(session: Session) -> list[Block]:
     blocks += section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
     blocks += [
         *references_in(blocks),
-        *section("The model in full", described.in_full(positive)),
+        *section("The model in full", in_full if as_text(in_full) != as_text(effects) else []),
         *_settings(session),
         *_commands(session),
     ]

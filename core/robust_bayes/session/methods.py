@@ -19,8 +19,8 @@ _WITH_WEIGHTS = (
     "as fixed."
 )
 _MANY_CLASSES = (
-    "The AUC is that of each class against the rest, weighted by prevalence, and the Brier score is summed over the "
-    "classes."
+    "The AUC is that of each outcome against the rest, weighted by prevalence, and the Brier score is summed over the "
+    "outcomes."
 )
 
 
@@ -35,10 +35,10 @@ def _dropped(session: Session) -> dict[str, int]:
     assert session.training is not None
     dropped = session.definition.table.cases - session.training.cases.total
     unlabelled = min(session.unlabelled, dropped)
-    others = ["of other classes"] if session.choices.class_name else []
+    others = ["of other outcomes"] if session.choices.class_name else []
     if session.choices.has_period:
         others.append("outside the reference period")
-    reasons = {"without a class": unlabelled, " or ".join(others): dropped - unlabelled}
+    reasons = {"without an outcome": unlabelled, " or ".join(others): dropped - unlabelled}
     return {why: cases for why, cases in reasons.items() if cases}
 
 
@@ -69,10 +69,10 @@ def _left_out(session: Session) -> Iterator[str]:
         which = "that remained" if table.left_out else "read"
         yield f"Of the {counted(table.cases, 'case')} {which}, learning left out {dropped}."
     elif session.unlabelled:
-        yield f"The class was missing in {counted(session.unlabelled, 'case')}, used in learning but never scored."
+        yield f"The outcome was missing in {counted(session.unlabelled, 'case')}, used in learning but never scored."
     if choices.class_name and (renames := choices.variables.column(choices.class_name).renames):
         changes = (f"{quoted(old)} as {quoted(new)}" for old, new in renames.items())
-        yield f"The class was recoded: {listed(changes, 20)}."
+        yield f"The outcome was recoded: {listed(changes, 20)}."
     ignored = (name for name, profile in session.definition.profiles.items() if profile.variable.kind == "ignored")
     in_use = group, choices.time, table.count_name, *session.training.schema.read_names
     if unused := [name for name in ignored if name not in in_use]:
@@ -112,7 +112,7 @@ def validation_methods(session: Session) -> list[Block]:
         *dict.fromkeys(_design(result, group) for result in scored),
         "Coverage is the share of the cases that the rule decides; the others are those whose answer the gaps might "
         "change.",
-        "Discrimination, calibration and the losses use every case that has a class, at its best estimate; "
+        "Discrimination, calibration and the losses use every case that has an outcome, at its best estimate; "
         "sensitivity, specificity and the predictive values use the decided cases.",
         _MANY_CLASSES if has_many_classes else "",
         "The level of the risks is judged by observed over expected cases, with a CI by the delta method, "
@@ -166,7 +166,7 @@ def flow_of_cases(session: Session) -> list[Block]:
     if cases.groups is not None:
         rows.append((f"{INDENT}Their subjects", int(cases.groups.max()) + 1))
     if classes and training.unlabelled:
-        rows.append((f"{INDENT}Without a class", training.unlabelled))
+        rows.append((f"{INDENT}Without an outcome", training.unlabelled))
     if cases.lost:
         rows.append((f"{INDENT}Censored before the horizon", cases.lost))
     for result in session.results:

@@ -171,8 +171,8 @@ def usual_class_of_interest(sizes: Mapping[str, int]) -> str:
 
 def dropped_rule_notes(before: DecisionOptions, after: DecisionOptions) -> list[Note]:
     if before.threshold and not after.threshold:
-        text = f"The threshold of {100 * before.threshold:g}% was for other classes, and is dropped."
+        text = f"The threshold of {100 * before.threshold:g}% was for other outcomes, and is dropped."
         return [Note(text, warning=True)]
     if before.costs and not after.costs:
-        return [Note("The costs were for other classes, and are dropped.", warning=True)]
+        return [Note("The costs were for other outcomes, and are dropped.", warning=True)]
     return []

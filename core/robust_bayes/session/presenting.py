@@ -8,7 +8,7 @@ from ..choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
 from ..evaluation import class_of_interest, performance_of, risk_level_text
 from ..models.family import Description
 from ..options import FoldOptions
-from ..phrases import counted, percent, quoted, shortened
+from ..phrases import abridged, counted, percent, quoted, shortened
 from ..reports import (
     Block,
     Chart,
@@ -21,7 +21,6 @@ from ..reports import (
     section,
     shift_in_a_sentence,
 )
-from ..tables import is_number
 from .case_sheet import case_facts
 from .result import Result
 from .run import Session
@@ -36,7 +35,7 @@ def training_in_a_sentence(session: Session) -> str:
         is_chosen = session.choices.class_name or session.detects
         return "Nothing can be learned from these choices yet." if is_chosen else "Choose the column to predict."
     schema, cases = training.schema, training.cases.total
-    attributes = counted(len(schema.attributes), "predictor")
+    attributes = counted(len(schema.attributes), "variable" if session.detects else "predictor")
     if session.detects:
         return f"RoC learns what is normal from {counted(cases, 'case')}, and {attributes}."
     sizes = training.class_sizes
@@ -44,13 +43,11 @@ def training_in_a_sentence(session: Session) -> str:
         risk = percent(sizes[1] / sizes.sum(), 0)
         return f"RoC predicts {shortened(schema.horizon.words, 60)} from {attributes}; the risk is {risk}."
     positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
-    share, label = (
-        percent(sizes[positive] / sizes.sum(), 0),
-        schema.class_in_words(shortened(schema.classes[positive], 24)),
-    )
-    name = quoted(shortened(schema.variables[-1].title, 40))
-    verb = "have" if is_number(schema.classes[positive]) else "are"
-    return f"RoC predicts {name} from {attributes}; {share} of the cases {verb} {label}."
+    share, outcome = percent(sizes[positive] / sizes.sum(), 0), schema.class_in_words(schema.classes[positive])
+    if not outcome.startswith('"'):  # it names the column already
+        return f"RoC predicts {outcome} from {attributes}; that is {share} of the cases."
+    name, label = quoted(abridged(schema.variables[-1].title, 40)), quoted(shortened(schema.classes[positive], 24))
+    return f"RoC predicts {name} from {attributes}; {share} of the cases are {label}."
 
 
 def verdict_of(session: Session, result: Result) -> Verdict:
@@ -81,13 +78,18 @@ def _last_tested(session: Session) -> Result | None:
 def final_verdict(session: Session) -> Verdict:
     if not session.classifies:
         return session.results[-1].answer.verdict() if session.results else Verdict()
-    untested = Verdict(["The classifier has not been tried on new cases whose class is known."], is_success=False)
+    untested = Verdict(["The classifier has not been tried on new cases whose outcome is known."], is_success=False)
     if (tested := _last_tested(session)) is None:
         return untested
     verdict = verdict_of(session, tested)
-    source = f"the cases of {tested.paths[0].name}" if tested.paths else "cross-validation"
-    source = "the held-out cases" if isinstance(tested.question.subject, HeldOut) else source
-    return verdict._replace(sentences=[*verdict.sentences, f"These figures come from {source}."])
+    return verdict._replace(sentences=[*verdict.sentences, _origin_of_figures(tested)])
+
+
+def _origin_of_figures(result: Result) -> str:
+    source = f"the cases of {result.paths[0].name}" if result.paths else "cross-validation"
+    return (
+        f"These figures come from {'the held-out cases' if isinstance(result.question.subject, HeldOut) else source}."
+    )
 
 
 def result_title(result: Result) -> str:
@@ -104,7 +106,7 @@ def result_title(result: Result) -> str:
             return "Comparison of imputation methods"
         case FoldOptions() | Experiment():
             return "Cross-validation"
-    return "Predictions for the cases without a class"
+    return "Predictions for the cases without an outcome"
 
 
 def result_blocks(session: Session, result: Result) -> list[Block]:
@@ -148,25 +150,25 @@ def statistics_overview(session: Session) -> list[Block]:
     sentences = list(described.findings)
     if sentences and session.unlabelled and session.choices.drop_unlabelled:
         left_out = counted(session.unlabelled, "case")
-        sentences.append(f"Left out for want of a class: {left_out}. They may differ, and no result speaks for them.")
+        sentences.append(f"Left out for want of an outcome: {left_out}. They may differ, and no result speaks for them.")
     return [*headline_of(Verdict(sentences)), *described.statistics]
 
 
 def summary_blocks(session: Session) -> list[Block]:
-    """The verdict in brief, a picture, and each result in a line if none is a validation."""
+    """The verdict in brief, a picture, and each result in a line if none is a classifier's validation."""
+    verdict = final_verdict(session)
+    if session.classifies and (tested := _last_tested(session)):
+        sentences = [*brief_verdict(session, tested).sentences, _origin_of_figures(tested)]
+        curves = [block for each in tested.findings.values() for block in each.report() if isinstance(block, Panels)]
+        return [*headline_of(verdict._replace(sentences=sentences)), *curves]
+    overview = session.results[-1].answer.overview() if session.results and session.detects else ()
     facts = [
         (shortened(result_title(result), 45), typed.word if (typed := result.typed) else result.answer.in_a_line())
         for result in session.results
     ]
     results = Facts(facts) if facts else Paragraph("Nothing has been predicted or cross-validated with these settings.")
-    findings = tested.findings.values() if (tested := _last_tested(session)) else ()
-    curves: list[Block] = [block for each in findings for block in each.report() if isinstance(block, Panels)]
-    if session.results and not session.family.follow_ups:
-        curves += [each for each in session.results[-1].answer.overview() if isinstance(each, Chart)][:1]
-    verdict = final_verdict(session)
-    if tested and session.classifies:  # the last sentence says where the figures come from
-        verdict = verdict._replace(sentences=[*brief_verdict(session, tested).sentences, verdict.sentences[-1]])
-    return [*headline_of(verdict), *curves, *([] if tested and session.classifies else [Heading("Results"), results])]
+    pictures = [block for block in overview if isinstance(block, Chart)]
+    return [*headline_of(verdict), *pictures[:1], Heading("Results"), results]
 
 
 def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool = False) -> Json:

@@ -10,11 +10,11 @@ from ..evaluation import (
     Baselines,
     Curves,
     Thresholds,
-    class_of_interest,
     confusion,
     performance_of,
     rule_methods,
     side_by_side,
+    target_of,
 )
 from ..options import DecisionOptions, FoldOptions
 from ..phrases import counted, listed, named, percent, quoted
@@ -117,17 +117,9 @@ def _other_runs(whole: Session, told: Session) -> str:
     return f"{counted(others, 'other run was', 'other runs were')} tried, with other settings or data."
 
 
-def _target(session: Session, rule: DecisionOptions) -> int:
-    card = session.model_in_use.scorecard
-    return (
-        card.points.target
-        if card.points
-        else class_of_interest(card.schema.classes, card.counts.classes, rule.positive)
-    )
-
-
 def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Result]) -> Iterator[str]:
-    card, target = session.model_in_use.scorecard, _target(session, rule)
+    card = session.model_in_use.scorecard
+    target = target_of(card, rule.positive)
     share = percent(card.counts.classes[target] / card.counts.classes[:-1].sum(), 0)
     used = used_attributes(card)
     names = named((each.title for each in card.schema.attributes if each in used), _MOST_DESCRIBED)
@@ -253,7 +245,7 @@ def write_report(
     session = for_a_report(_told_of(replace(whole, logged=False), rule, external, progress), progress)
     if session.classifies:
         card = session.model_in_use.scorecard
-        outcome = outcome_text(card, _target(session, rule))
+        outcome = outcome_text(card, target_of(card, rule.positive))
         outcome = outcome if len(card.schema.classes) == 2 else quoted(card.schema.variables[-1].title)
         title = f"A prediction model for {outcome}"
         main = _main_text(session, rule, _other_runs(whole, session))

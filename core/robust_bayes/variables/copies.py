@@ -46,7 +46,7 @@ def copy_notes(table: Table, used: Sequence[Column]) -> Iterator[Note]:
             f"{how_many} of the {counted(len(table), 'row')} repeat an earlier row, more than chance explains. If they "
             "were pasted or oversampled, a validation meets cases that it has learned, and flatters."
         )
-        yield Note(text, Remedy(Action.DROP_COPIES), warning=True, alternatives=(Action.GROUP_COPIES,))
+        yield Note(text, Remedy(Action.DROP_COPIES), warning=True, alternatives=(Remedy(Action.GROUP_COPIES),))
 
 
 def with_copies_handled(table: Table, options: VariableOptions) -> Table:

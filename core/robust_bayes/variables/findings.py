@@ -109,7 +109,7 @@ def _rising_numbers(profile: Profile) -> Iterator[Note]:
     starts_rising = (np.diff(numbers[column.codes[:_FEWEST_ROWS]]) > 0).all()
     if starts_rising and (np.diff(numbers[column.codes]) > 0).all() and not (numbers % 1).any():
         text = f"{quoted(name)} rises from each row to the next, like a chart number."
-        more = "If the file is sorted by class, it gives the class away."
+        more = "If the file is sorted by outcome, it gives the outcome away."
         yield Note(f"{text} {more}", Remedy(Action.IGNORE_COLUMN, (name,)), True, "rising", name)
 
 

@@ -64,7 +64,7 @@ def leaks_in(schema: Schema, cases: Cases, steps: Sequence[Step]) -> list[Leak]:
         ranked = sorted(errors, key=lambda name: (errors[name], name))
         for name in (name for name in ranked[:_MOST_LEAKS] if errors[name] <= _LEAKING * by_guessing):
             right = percent(1 - errors[name] / sample.total, 1)
-            found.append(Leak((name,), f"{quoted(name)} alone predicts the class of {right} of the cases"))
+            found.append(Leak((name,), f"{quoted(name)} alone predicts the outcome of {right} of the cases"))
         if not found and by_guessing >= _FEWEST_FOR_A_RULE:
             found += _together([binned[name] for name in ranked], sample, len(schema.classes))
     for attribute in schema.attributes:  # a leak stays one under another name, or in another unit
@@ -79,7 +79,7 @@ def _sources_of_the_class(schema: Schema, steps: Sequence[Step]) -> Iterator[Lea
     made = {step.name for step in steps if isinstance(step, Derivation)}
     sources = {source for name in made.intersection(outcome) for source in ancestors(name, steps)}
     if own := tuple(each.name for each in schema.attributes if sources & {each.name, *ancestors(each.name, steps)}):
-        yield Leak(own, f"The class is worked out from the same values as {named(own)}")
+        yield Leak(own, f"The outcome is worked out from the same values as {named(own)}")
 
 
 def _binned(attribute: Variable, cases: Cases, class_count: int, by_guessing: int) -> Variable:
@@ -110,7 +110,7 @@ def _together(ranked: Sequence[Variable], cases: Cases, class_count: int) -> lis
     if chosen is None and class_count == 2:
         chosen = _separating([each for each in ranked if each.kind != "nominal"][:_MOST_TRIED], cases)
     names = tuple(attribute.name for attribute in chosen or ())
-    return [Leak(names, f"Together, {named(names)} give the class without an error")] if names else []
+    return [Leak(names, f"Together, {named(names)} give the outcome without an error")] if names else []
 
 
 def _separating(attributes: Sequence[Variable], cases: Cases) -> tuple[Variable, ...] | None:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from ..choices import Mending
 from ..errors import Action, Note, Remedy
-from ..phrases import quoted
+from ..phrases import listed, quoted
 from ..progress import Progress, silent
 from ..tables import Table, normalized
 from .cases import Coded
 from .equivalents import in_spelling_of
+from .kinds import words_of_name
 from .matching import Matched, match
 from .mending import mended, recalled
 from .schema import Schema, Source
@@ -48,7 +49,7 @@ def compared_with_training(matched: Matched, can_be_mended: bool = True) -> Matc
     doubted = {note.subject for note in found}
     rest = (note for note in matched.notes if not (note.kind in _OF_ONE_VALUE and note.subject in doubted))
     return replace(
-        matched, shift=shift, notes=(*found, *(_mendable(matched, note) for note in rest), *_unscored_notes(matched))
+        matched, shift=shift, notes=(*_unscored_notes(matched), *found, *(_mendable(matched, note) for note in rest))
     )
 
 
@@ -84,11 +85,12 @@ def _unscored_notes(matched: Matched) -> Iterator[Note]:
     if schema.class_variable is None or (name := schema.class_variable.name) in matched.sources or not table.has_names:
         return
     known = {*map(normalized, (*schema.names, *matched.sources.values()))}
-    if any(
-        normalized(each.name) not in known and 2 <= len(each.texts) <= len(schema.classes) + 3 for each in table.columns
-    ):
-        text = f"{table.name} has no column {quoted(name)}, so the answers are not scored. It may have another name."
-        yield Note(text, Remedy(Action.MAP_COLUMNS, (name,)))
+    unknown = (column for column in table.columns if normalized(column.name) not in known)
+    if likely := [column.name for column in unknown if 2 <= len(column.texts) <= len(schema.classes) + 3]:
+        likely.sort(key=lambda each: not {"status", "event", "outcome", "class"} & {*words_of_name(each)})
+        guess = listed(map(quoted, likely), 3, "or")
+        text = f"The answers are not scored: {table.name} has no column {quoted(name)}. Is it {guess}?"
+        yield Note(text, Remedy(Action.MAP_COLUMNS, (name,)), warning=True)
 
 
 def _mendable(matched: Matched, note: Note) -> Note:

@@ -38,12 +38,12 @@ def ends_in_an_event(schema: Schema) -> bool:
 
 def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[Pitfall]) -> list[Note]:
     """For a class that says "censored", or is named as an event beside two dates. A time is offered as a leak."""
-    if schema.horizon or any(Action.USE_FOLLOW_UP in pitfall.note.alternatives for pitfall in pitfalls):
+    if schema.horizon or any(pitfall.note.offers(Action.USE_FOLLOW_UP) for pitfall in pitfalls):
         return []
     outcome, advice = schema.variables[-1], "With the follow-up, RoC predicts the risk by a horizon."
     dates = last_and_first_date(definition.profiles.values()) if names_an_event(outcome) else ()
     if censored := list(filter(is_censored, schema.classes)):
-        text = f"{named(censored)} is learned as a class, though it means that the outcome is not known yet. {advice}"
+        text = f"{named(censored)} is learned as a category, though it means that the outcome is not known yet. {advice}"
         return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
     if dates:
         text = (

@@ -24,7 +24,7 @@ def pitfalls_of(definition: Definition, schema: Schema, cases: Cases) -> tuple[P
     subject = next(ids, None) if cases.groups is None else None
     pitfalls = [_repeated_subjects(subject)] if subject else []
     for note in definition.findings:
-        if Action.GROUP_COPIES in note.alternatives and cases.groups is None:
+        if note.offers(Action.GROUP_COPIES) and cases.groups is None:
             pitfalls.append(Pitfall("many rows are copies, so these figures may flatter", note))
     found = (leak for leak in leaks_in(schema, cases, definition.steps) if leak.names != (subject,))
     leaks = [leak for leak in found if not all(definition.options.column(name).not_a_leak for name in leak.names)]
@@ -45,5 +45,8 @@ def _repeated_subjects(name: str) -> Pitfall:
 
 def _leak_note(leak: Leak) -> Note:
     text = f"{leak.why}. If new cases will not have that in time, it is a leak, and they will not do as well."
-    others = (Action.USE_FOLLOW_UP, Action.NOT_A_LEAK) if leak.is_follow_up else (Action.NOT_A_LEAK,)
+    follow_up = (
+        [Remedy(Action.USE_FOLLOW_UP, leak.names[:1])] if leak.is_follow_up else []
+    )  # a second would be its start
+    others = (*follow_up, Remedy(Action.NOT_A_LEAK, leak.names))
     return Note(text, Remedy(Action.IGNORE_COLUMN, leak.names), True, "leak", leak.names[0], alternatives=others)

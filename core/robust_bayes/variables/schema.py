@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..choices import Mending
 from ..errors import RocError
 from ..options import ReadOptions
-from ..phrases import named, quoted
+from ..phrases import abridged, named, quoted, shortened
 from ..progress import Progress, silent
 from ..readers.reading import Data, opened, read_table
 from ..readers.source import Expected
@@ -99,8 +99,11 @@ class Schema:
         return self.fields_for(self.attributes)
 
     def class_in_words(self, name: str) -> str:
-        """A code such as 1 would not read as an outcome by itself."""
-        return f"{self.variables[-1].title} = {name}" if is_number(name) else quoted(name)
+        """A code such as 1, or a bare yes, would not read as an outcome by itself."""
+        if self.horizon and name == self.classes[1]:
+            return self.horizon.words
+        is_bare = is_number(name) or len(name) < 3 or name.lower() in ("yes", "true", "false")
+        return f"{abridged(self.variables[-1].title, 60)} = {shortened(name, 24)}" if is_bare else quoted(name)
 
     def fields_for(self, attributes: Sequence[Variable]) -> tuple[Variable, ...]:
         return raw_fields(attributes, self.steps)

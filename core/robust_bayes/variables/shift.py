@@ -116,7 +116,7 @@ def _unit_note(compared: Compared, coded: Coded, counts: Ints | None, is_clear: 
     formula, is_hinted = conversion.formula(column), (conversion, True) in conversions_for(variable)
     text += f": {formula} would fit" + (f", as {conversion.units}." if is_hinted else ".")
     remedy = Remedy(Action.CONVERT, (column,), (formula,))
-    return Note(text, remedy, True, "unit", variable.name, alternatives=(Action.MEND_BY_HAND,))
+    return Note(text, remedy, True, "unit", variable.name, alternatives=(Remedy(Action.MEND_BY_HAND, (column,)),))
 
 
 def codes_note(variable: Variable, column: Column, coded: Coded, training: Summary, file: Summary) -> Note | None:
@@ -142,7 +142,7 @@ def codes_note(variable: Variable, column: Column, coded: Coded, training: Summa
     pairs = sorted(recoding.items())
     text += f" Likely, {listed((f'{quoted(old)} is {quoted(new)}' for old, new in pairs), 4)}."
     remedy = Remedy(Action.RECODE, (column.name,), tuple(value for pair in pairs for value in pair))
-    return Note(text, remedy, True, "codes", variable.name, alternatives=(Action.MEND_BY_HAND,))
+    return Note(text, remedy, True, "codes", variable.name, alternatives=(Remedy(Action.MEND_BY_HAND, (column.name,)),))
 
 
 def compare(variable: Variable, column: Column, coded: Coded, training: Summary, tests: int) -> Compared:

@@ -74,7 +74,7 @@ def prepare(
     if drop_unlabelled and unlabelled:
         labelled = np.flatnonzero(~is_unlabelled)
         definition = definition.of_rows(labelled, progress)
-        notes.append(Note(f"Left out of learning: {counted(unlabelled, 'case')} without a class."))
+        notes.append(Note(f"Left out of learning: {counted(unlabelled, 'case')} without an outcome."))
     elif unlabelled:
         notes.append(_unlabelled_note(unlabelled, whole.cases))
     group = whole.column(group).name if group else group
@@ -98,7 +98,7 @@ def prepare(
         check_for_learning(horizon, cases, definition.table)
         notes += follow_up_notes(horizon, cases)
     if made := _made_from(class_name, definition):
-        notes.append(Note(f"Not used, being worked out from the class: {named(made)}."))
+        notes.append(Note(f"Not used, being worked out from the outcome: {named(made)}."))
     if group:
         groups, remarks = groups_of(definition.profiles[group].entries)
         cases, notes = replace(cases, groups=groups), notes + remarks + _divided_subjects(whole, held_out, group)
@@ -230,7 +230,7 @@ def _holds_class_codes(profile: Profile) -> bool:
 
 def _unlabelled_note(unlabelled: int, cases: int) -> Note:
     return Note(
-        f"The class is missing in {counted(unlabelled, 'case')} ({unlabelled / cases:.1%}). Each could belong to "
+        f"The outcome is missing in {counted(unlabelled, 'case')} ({unlabelled / cases:.1%}). Each could belong to "
         "any class, which widens every interval and can leave all cases undecided. If these are the cases to "
         "predict, leave them out of learning.",
         Remedy(Action.DROP_UNLABELLED),

@@ -27,11 +27,11 @@ from ..base import Page
 
 BINNINGS = {
     "smooth": "None: a smooth curve",
-    "adaptive": "Adaptive (uses the class)",
-    "round": "Round numbers (uses the class)",
+    "adaptive": "Adaptive (uses the outcome)",
+    "round": "Round numbers (uses the outcome)",
     "equal-width": "Equal width",
     "equal-frequency": "Equal frequency",
-    "mdl": "MDL (uses the class)",
+    "mdl": "MDL (uses the outcome)",
 }
 CHOSEN_BY_CLASS = ("adaptive", "mdl", "round", "smooth")  # these find their own number of bins
 

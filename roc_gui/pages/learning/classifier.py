@@ -1,8 +1,9 @@
 """Step 4: the effects in panels or in one plot, and each variable by itself."""
 
 from robust_bayes.errors import checked
+from robust_bayes.evaluation import target_of
 from robust_bayes.models.classifier.model import Classifier, learning_notes
-from robust_bayes.models.classifier.report import learned_bounds, learned_chart, target_of
+from robust_bayes.models.classifier.report import learned_bounds, learned_chart
 from robust_bayes.phrases import counted, quoted
 from robust_bayes.scorecards import (
     HOW_TO_READ,
@@ -104,8 +105,8 @@ class LearningPage(ModelPage):
     def _offer(self, model: Classifier | None) -> None:
         self._notes.show_notes(learning_notes(model) if model else [])
         titles = dict(enumerate(attribute.title for attribute in model.schema.attributes)) if model else {}
-        self._variable.offer({_ALL: "All the evidence", _CLASS: "(the class)", **titles} if model else {})
+        self._variable.offer({_ALL: "All the evidence", _CLASS: "(the outcome)", **titles} if model else {})
         self._towards.offer(dict(enumerate(model.classes)) if model else {})
         if model:
             self._variable.show_value(_ALL)
-            self._towards.show_value(target_of(model, self.workspace.current.applicable_rule().positive))
+            self._towards.show_value(target_of(model.scorecard, self.workspace.current.applicable_rule().positive))

@@ -31,7 +31,7 @@ class CostsDialog(Editor):
         self._threshold.show_value(options.threshold)
         row(shortcut, caption(self._positive), self._positive, caption(self._threshold), self._threshold, None)
         advice = (
-            "Give the cost of each decision for each true class. A case is decided only if one decision is the "
+            "Give the cost of each decision for each true outcome. A case is decided only if one decision is the "
             'cheapest however the gaps are filled; otherwise the answer is "refer".'
         )
         self.arrange(advice, self._matrix, shortcut, grow=self._matrix)

@@ -104,18 +104,18 @@ class FilePanel(SubjectPanel):
     def invitation(self) -> str:
         if self.file:
             return "Press Classify to answer the cases in this file."
-        return "Choose a file of cases, or drop one here. If it has the class column, the answers are also scored."
+        return "Choose a file of cases, or drop one here. If it has the outcome, the answers are also scored."
 
 
 class UnlabelledPanel(SubjectPanel):
-    title = "Cases without a class"
+    title = "Cases without an outcome"
 
     def build(self) -> None:
         self._lead = label(self)
         row(self, self._lead, button(self, "&Classify", self.ask), grow=self._lead)
 
     def draw(self, session: Session) -> None:
-        self._lead.setText(f"The database has {counted(session.unlabelled, 'case')} whose class is missing.")
+        self._lead.setText(f"The database has {counted(session.unlabelled, 'case')} whose outcome is missing.")
 
     def subject(self) -> Subject:
         return Unlabelled()

@@ -52,7 +52,7 @@ class PriorsPage(Page):
     def build(self) -> None:
         workspace = self.workspace
         self._lead, self._notes = Lead(self), Notices(self, self.mend)
-        self._plot = PlotView(self, workspace, "The cases of each class, beside the prior's")
+        self._plot = PlotView(self, workspace, "The cases of each outcome, beside the prior's")
         self._editor = Collapsible(self, "I know more: edit the prior probabilities")
         self._editor.toggled.connect(self._share_room)
         self._precision = Number(self, "Precision", (0, 1e9), lambda value: self._set(precision=value), 4, "Default")
@@ -94,7 +94,7 @@ class PriorsPage(Page):
         tables = row(None, left, right, shares=(2, 3), spacing=14)
         reset = button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
         column(self._editor.body, tables, row(None, None, self._rescale, reset), grow=tables)
-        parts = (self._lead, self._notes, self._plot, self._report, usual, self._more, self._editor, self._problem)
+        parts = (self._lead, self._notes, usual, self._plot, self._report, self._more, self._editor, self._problem)
         self._layout = column(self, *parts)
 
     def _share_room(self) -> None:

@@ -32,7 +32,7 @@ class VariableEditor(QWidget):
         self._profiles: Sequence[Profile] = ()
         self._options = VariableOptions()
         self._title = label(self, heading=1.05, wrap=False)
-        self._states = button(self, "Categories and gaps…", self._open_states)
+        self._states = button(self, "Categories and gaps…", self.open_states)
         self._kind = Choice(self, "Kind", _KINDS, self._set_kind)
         self._binning = Choice(self, "Binning", {None: "Default"} | BINNINGS, lambda how: self._rebin(binning=how))
         self._bins = Number(self, "Bins", (0, MAX_BINS), lambda bins: self._rebin(bins=bins), automatic="Default")
@@ -92,7 +92,7 @@ class VariableEditor(QWidget):
         self._binning.offer({**typed, None: f"Default: {usual.removeprefix('None: ')}", **binnings_for(choices)})
         self._binning.show_value("typed" if is_typed else shared("binning"))
         by_class = (shared("binning") or self._options.binning) in CHOSEN_BY_CLASS
-        bins = "As the class suggests" if by_class else f"Default: {self._options.bins}"
+        bins = "As the outcome suggests" if by_class else f"Default: {self._options.bins}"
         self._bins.setSpecialValueText("Your cut points" if is_typed else bins)
         self._bins.automatic_value = self._options.bins
         self._bins.show_value(None if is_typed else shared("bins") or None)
@@ -137,6 +137,6 @@ class VariableEditor(QWidget):
         except RocError as error:
             self._refuse(error)
 
-    def _open_states(self) -> None:
+    def open_states(self) -> None:
         profile = self._profiles[0]
         StatesDialog(self, profile, self._options.column(profile.variable.name), self._set).open()

@@ -34,19 +34,19 @@ class Listing(GridSource):
             session.choices.group: "subject id",
             definition.table.count_name: "count",
             definition.weight.name if definition.weight else None: "weight",
-            session.choices.class_name: "class",
+            session.choices.class_name: "outcome",
         }
         roles.update((column.name, "follow-up") for column in definition.clock)
         if variables:  # a column that is worked out from the class is never used
             unused = (each.variable for each in self.profiles if each.variable.name not in self._used)
-            roles = {each.name: "from the class" for each in unused if each.kind != "ignored"} | roles
+            roles = {each.name: "from the outcome" for each in unused if each.kind != "ignored"} | roles
         rows = [self._row(profile, roles.get(profile.variable.name)) for profile in self.profiles]
-        muted = {at for at, row in enumerate(rows) if row[3] in ("ignored", "subject id", "count", "from the class")}
+        muted = {at for at, row in enumerate(rows) if row[3] in ("ignored", "subject id", "count", "from the outcome")}
         self._ticks = [
             None if each.variable.name in roles else at not in muted for at, each in enumerate(self.profiles)
         ]
         self._has_pictures = session.classifies
-        names = ("Variable", "Label", "Unit", "Kind", "Values", "Missing", "AUC", "By class")
+        names = ("Variable", "Label", "Unit", "Kind", "Values", "Missing", "AUC", "By outcome")
         shown = [at for at in range(8 if self._has_pictures else 6) if at not in (1, 2) or any(row[at] for row in rows)]
         header = [names[at] for at in shown]
         super().__init__(Grid("", header, [[row[at] for at in shown] for row in rows], shown.index(4)), muted)
@@ -74,7 +74,7 @@ class Listing(GridSource):
             return [cell._replace(is_ticked=self._ticks[row]) for cell, row in named]
         if self.headers[column] == "AUC":
             return [Cell("" if np.isnan(auc) else f"{auc:.2f}", True) for auc in self._aucs_by_row[rows]]
-        if self.headers[column] != "By class":
+        if self.headers[column] != "By outcome":
             return super().cells(column, rows)
         return [Cell("", bars=self.pictures.get(row, np.zeros((2, 0)))) for row in rows.tolist()]
 
@@ -98,7 +98,7 @@ class Listing(GridSource):
             return None
         classes, truth = training.schema.classes, training.cases.labels
         positive = class_of_interest(classes, training.class_sizes, session.applicable_rule().positive)
-        names = {0: classes[1 - positive] if len(classes) == 2 else "other classes", 1: classes[positive]}
+        names = {0: classes[1 - positive] if len(classes) == 2 else "other outcomes", 1: classes[positive]}
         return np.where(truth < len(classes), truth == positive, np.uint8(2)), names
 
     def _learned_from(self, profile: Profile) -> Profile:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from robust_bayes.errors import Action, Note, RocError
+from robust_bayes.errors import Action, Note, Remedy, RocError
 from robust_bayes.evaluation import class_of_interest
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import counted, quoted
@@ -28,7 +28,7 @@ from .listing import Listing, Pictures
 from .period import PeriodBar
 
 _CHECK = "Check both: the outcome is what you predict, and the class of interest is its value that you want to find."
-_ALL_NORMAL = "Every case counts as normal. If a column says which are, choose it as the class."
+_ALL_NORMAL = "Every case counts as normal. If a column says which are, choose it as the outcome."
 
 
 class VariablesPage(Page):
@@ -48,7 +48,7 @@ class VariablesPage(Page):
         self._horizon.setToolTip("Predict an event by a horizon, from cases that were followed for different times.")
         self._captions = {control: caption(control) for control in (self._positive, self._group, self._weight)}
         self._period = PeriodBar(self, workspace)
-        self._drop = Switch(self, "Leave out cases without a class", lambda on: workspace.choose(drop_unlabelled=on))
+        self._drop = Switch(self, "Leave out cases without an outcome", lambda on: workspace.choose(drop_unlabelled=on))
         self._lead, self._notes = Lead(self), Notices(self, self.mend)
         self._table = TableView(self, "Variables", workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
@@ -78,6 +78,15 @@ class VariablesPage(Page):
         right = column(None, self._formula, self._editor, self._plot, grow=self._plot)
         body = row(None, left, right, shares=(11, 7), spacing=12)
         column(self, self._lead, top, self._period, self._drop, self._notes, body, grow=body, spacing=6)
+
+    def mend(self, remedy: Remedy) -> None:
+        session = self.workspace.current
+        if remedy.action == Action.NAME_CLASSES and session.definition and session.choices.class_name:
+            self._table.select_rows([list(session.definition.profiles).index(session.choices.class_name)])
+            self.draw()
+            self._editor.open_states()
+        else:
+            super().mend(remedy)
 
     def _show_design(self, is_open: bool) -> None:
         self._design.setVisible(is_open)
@@ -210,8 +219,13 @@ class VariablesPage(Page):
         self._editor.show_variables(chosen, session.choices, session.classifies)
         if self.is_new("plot", only, listing):
             self._plot.show_chart((lambda: listing.chart(only)) if only else None)
+            is_ignored = only is not None and only.variable.kind == "ignored"
+            self._plot.empty_text = "It is not used. Tick it to see its values." if is_ignored else ""
         training_notes = session.training.notes if session.training else ()
         notes = [*definition.findings, *training_notes, *(only.notes if only else ())]
+        if session.classifies and session.training and session.training.schema.classes == ("0", "1"):
+            text = "The outcome is coded 0 and 1. Names would read better in the results."
+            notes.append(Note(text, Remedy(Action.NAME_CLASSES)))
         if session.choices.tune and session.classifies:
             notes.insert(0, Note("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
         self._notes.show_notes(notes)

@@ -32,8 +32,8 @@ def test_with_one_case_a_fold_there_is_no_auc_and_a_sentence_says_why(roc, roc_j
     run = ("validate", tmp_path / "noise.csv", "--class", "y", "--folds", 60, "--curves", "--baselines")
     found = roc_json(*run)
     assert (found["auc"], found["curves"][0]["sensitivity"], found["baselines"][1]["auc"]) == (None, [], None)
-    assert "no fold holds two classes" in found["verdict"]
-    assert any("no fold holds two classes" in text for text in found["warnings"])
+    assert "no fold holds two outcomes" in found["verdict"]
+    assert any("no fold holds two outcomes" in text for text in found["warnings"])
     assert "cannot tell which model" in " ".join(roc(*run, "--log", tmp_path / "log.html").out.split())
 
 

@@ -112,7 +112,7 @@ def test_a_saved_classifier_has_curves_but_no_baselines(roc_json, refusal, tmp_p
     run = ("predict", tmp_path / "model.roc")
     assert roc_json(*run, PATIENTS.new_cases, "--curves")["curves"][0]["auc"] > 0.8
     assert "training data" in refusal(*run, PATIENTS.new_cases, "--baselines")
-    assert "whose class is known" in refusal(*run, "--case", "age=50", "--curves")
+    assert "whose outcome is known" in refusal(*run, "--case", "age=50", "--curves")
 
 
 def rows(*parts):
@@ -123,7 +123,7 @@ def rows(*parts):
     ("training", "test", "said"),
     [
         (rows(("a", "no", 30), ("b", "no", 9), ("b", "yes", 2), ("a", "yes", 1)), None, 'only 3 cases of "yes"'),
-        (rows(("a", "no", 30), ("b", "no", 9), ("b", "yes", 3)), None, "2 folds hold one class only"),
+        (rows(("a", "no", 30), ("b", "no", 9), ("b", "yes", 3)), None, "2 folds hold one outcome only"),
         (rows(("a", "no", 30), ("b", "yes", 1)), None, "has no case to learn them from"),
         (rows(("a", "no", 5), ("b", "yes", 5), ("a", "", 90), ("b", "", 90)), None, "No answer stands"),
         (rows(("a", "no", 9), ("b", "yes", 9)), rows(("a", "no", 3), ("b", "no", 1)), "so there is no AUC"),

@@ -62,7 +62,7 @@ def test_the_printed_report_gives_the_same_figures(roc, run):
     assert facts(text).items() >= (expected | {"Set accuracy": "66.67%", "Mean set size": "1.43"}).items()
     assert "Mean cost" not in text
     lines = [" ".join(line.split()) for line in text.splitlines()]
-    assert {"p 7 2 1 3", "(class not given) 2 1 0 1", "(class never seen) 1 0 2 1"} <= set(lines)
+    assert {"p 7 2 1 3", "(outcome not given) 2 1 0 1", "(outcome never seen) 1 0 2 1"} <= set(lines)
     bare = {re.sub(r" \(.*?\)", "", line) for line in lines}
     assert {"q 83.3% 75.0% 50.0% 93.8%", "q 8 75.0% 62.5% 60.0%"} <= bare
     assert any(line.startswith("q 83.3% (43.6 to 97.0)") for line in lines)  # Wilson's for 5 of 6
@@ -100,7 +100,7 @@ def test_wrong_answers_are_the_decided_cases_of_another_class(answers):
         ({"p": (19, 1, 0, 0), "q": (9, 1, 0, 0)}, 'always answering "p"', True),
         ({"p": (19, 1, 0, 0), "q": (8, 2, 0, 0)}, "always answering", False),
         ({"p": (18, 1, 0, 0), "q": (9, 1, 0, 0)}, "always answering", False),
-        ({"p": (2, 0, 0, 3)}, "Most cases are undecided (60.0%): the classes are tied", True),
+        ({"p": (2, 0, 0, 3)}, "Most cases are undecided (60.0%): the outcomes are tied", True),
         ({"p": (3, 0, 0, 3)}, "undecided", False),
         ({"p": (0, 0, 0, 2)}, "No case is decided", True),
         ({"p": (0, 0, 0, 1)}, "No case is decided", False),

@@ -114,4 +114,4 @@ def test_the_commands_say_what_was_done(tmp_path, roc, roc_json, refusal):
     assert "state the --prevalence" in refusal("recalibrate", model, "-o", new)
     assert 'but the classes are "healthy"' in refusal("predict", model, PATIENTS.new_cases, "--prevalence", "sick=0.1")
     pd.read_csv(PATIENTS.new_cases).head(6).to_csv(tmp_path / "few.csv", index=False)
-    assert "needs 5 cases of each class" in refusal("recalibrate", model, tmp_path / "few.csv", "-o", new)
+    assert "needs 5 cases of each outcome" in refusal("recalibrate", model, tmp_path / "few.csv", "-o", new)

@@ -81,8 +81,9 @@ class Flexible(Weighting):
     def methods(self) -> list[str]:
         pairs = listed((" × ".join(axis.title for axis in pair.axes) for pair in self.pairs), 40)
         return [
-            f"The effects were weighted by penalized leave-one-out log-loss on {counted(self.cases, 'case')}, with "
-            f"caution {self.caution:g}.",
+            f"The effects were added on the log-odds scale, with weights fitted on {counted(self.cases, 'case')} by "
+            f"penalized leave-one-out log-loss. The penalty on effects that gaps leave in doubt was {self.caution:g} "
+            "(the caution).",
             f"A score test chose these pairs of predictors: {pairs}." if pairs else "No pair of predictors was used.",
         ]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...answers import Json
 from ...arrays import Floats, Ints
-from ...evaluation import class_of_interest
+from ...evaluation import target_of
 from ...options import Priors
 from ...phrases import counted, listed, named, number_text, percent, quoted
 from ...reports import (
@@ -41,7 +41,7 @@ _BY_CLASS = {
     "adaptive": "Adaptive cut points are those of minimum description length (Fayyad and Irani, 1993), or the "
     "quartiles where that gives fewer than four bins.",
     "smooth": "A continuous predictor's effect was a curve: the weighted sum of three kernel estimates of its "
-    "distribution in each class, with Gaussian kernels of width 0.1, 0.4 and 1.4 on its normal scores, and of steps at "
+    "distribution in each outcome, with Gaussian kernels of width 0.1, 0.4 and 1.4 on its normal scores, and of steps at "
     "cut points of minimum description length (Fayyad and Irani, 1993) where a score test asked for them.",
     "mdl": "MDL is minimum description length (Fayyad and Irani, 1993).",
 }
@@ -50,11 +50,11 @@ _BY_CLASS = {
 def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapTest]) -> list[Block]:
     counts, schema = classifier.counts, classifier.schema
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
-    facts.insert(1, ("Classes", f"{len(classifier.classes):,}"))
-    facts.insert(3, ("Missing classes", f"{counts.missing_classes:,}"))
+    facts.insert(1, ("Outcomes", f"{len(classifier.classes):,}"))
+    facts.insert(3, ("Missing outcomes", f"{counts.missing_classes:,}"))
     bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))
     bars += [bar for bar in (("(censored early)", counts.real.lost), ("(missing)", counts.missing_classes)) if bar[1]]
-    sizes = share_bars("Class distribution", [name for name, _ in bars], [size for _, size in bars], counts.cases)
+    sizes = share_bars("Cases by outcome", [name for name, _ in bars], [size for _, size in bars], counts.cases)
     where = gap_chart(schema.attributes, counts.missing_by_attribute, counts.cases, cases)
     if cases is None:
         risk = [Paragraph(_risk_in_a_sentence(classifier))] if schema.horizon else []
@@ -87,10 +87,10 @@ def settings(classifier: Classifier) -> list[Block]:
     ]
     facts = [
         ("Classifier", classifier.fit.title),
-        ("Class", schema.variables[-1].name),
+        ("Outcome column", schema.variables[-1].name),
         *([("Outcome", _risk_in_a_sentence(classifier))] if schema.horizon else []),
         *([("Sampling weights", schema.weight)] if schema.weight else []),
-        ("Class distribution", ", ".join(sizes)),
+        ("Cases by outcome", ", ".join(sizes)),
         *(("Recalibration", each.in_a_sentence(schema.classes)) for each in classifier.recalibrations),
         ("Precision", number_text(classifier.precision) + ("" if priors.precision else " (default)")),
         ("Class prior", ", ".join(f"{name} {p:g}" for name, p in priors.classes.items()) or "uniform"),
@@ -104,19 +104,15 @@ def settings(classifier: Classifier) -> list[Block]:
     return blocks
 
 
-def target_of(classifier: Classifier, positive: str | None) -> int:
-    return class_of_interest(classifier.classes, classifier.counts.classes, positive)
-
-
 def effects(classifier: Classifier, positive: str | None) -> list[Block]:
     if classifier.scorecard.points:
         return in_full(classifier, positive)
     report = panels_report if classifier.fit.has_curves else effects_report
-    return report(classifier.scorecard, target_of(classifier, positive))
+    return report(classifier.scorecard, target_of(classifier.scorecard, positive))
 
 
 def in_full(classifier: Classifier, positive: str | None) -> list[Block]:
-    return model_in_full(classifier.scorecard, target_of(classifier, positive))
+    return model_in_full(classifier.scorecard, target_of(classifier.scorecard, positive))
 
 
 def weights_report(classifier: Classifier) -> list[Block]:
@@ -127,7 +123,7 @@ def weights_report(classifier: Classifier) -> list[Block]:
     if classifier.fit.has_curves:
         return [Heading("Effects"), *effects(classifier, None)]
     card = classifier.scorecard
-    chart = forest(card, target_of(classifier, None))
+    chart = forest(card, target_of(classifier.scorecard, None))
     heaviest_first = sorted(card.effects, key=lambda effect: -weights[effect.name])
     rows = [(effect.title, f"{weights[effect.name]:.3f}") for effect in heaviest_first]
     pictures, grid = [chart] if chart.rows else [], Grid("Weights", ("Predictor", "Weight"), rows)
@@ -148,7 +144,7 @@ def figures(classifier: Classifier) -> Json:
     weights: Json = {"weights": classifier.weights} if classifier.weights else {}
     if classifier.fit.has_curves:
         card = classifier.scorecard
-        weights["effects"] = effect_figures(card, target_of(classifier, None))
+        weights["effects"] = effect_figures(card, target_of(classifier.scorecard, None))
         weights["pairs"] = [[axis.attribute.name for axis in pair.axes] for pair in card.pairs]
     follow_up = {"follow_up": classifier.follow_up} if classifier.follow_up else {}
     if classifier.selected:
@@ -226,10 +222,13 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
         "Gaps in {} were taken as a category of their own.": [a.name for a in schema.attributes if a.gaps == "state"],
     }
     yield from (template.format(named(names, 100)) for template, names in assumptions.items() if names)
+    if not (classifier.counts.incomplete_cases or classifier.counts.missing_classes):
+        yield "The training data had no gaps."
+        return
     yield (
         f"{'Nothing else' if any(assumptions.values()) else 'Nothing'} was assumed about why entries are missing, "
-        "except where a result names a gap bias: under joint propagation, each probability interval holds for every "
-        f"filling of the training gaps, with {fit.held_fixed} fixed. The intervals are not confidence intervals."
+        "except where a result names a gap bias. Each risk has an interval that holds for every filling of the "
+        f"training gaps (under joint propagation), with {fit.held_fixed} fixed. It is no confidence interval."
     )
 
 
@@ -243,7 +242,7 @@ def prior_in_words(is_edited: bool, precision: float, cases: int) -> tuple[str, 
 
 def prior_chart(schema: Schema, priors: Priors, precision: float, sizes: Ints) -> Bars:
     kind = "Weighted" if schema.horizon or schema.weight else "Real"
-    title = f"{kind} cases of each class, and the prior's imaginary ones"
+    title = f"{kind} cases of each outcome, and the prior's imaginary ones"
     bars = share_bars(title, schema.classes, sizes.tolist(), sizes.sum())
     added = dict(zip(schema.classes, (precision * class_prior(priors, schema)).tolist(), strict=True))
     pairs = list(zip(bars.labels, bars.values, strict=True))

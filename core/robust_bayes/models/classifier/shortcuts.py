@@ -106,7 +106,7 @@ def compare_shortcuts(trials: Iterable[Trial[Classifier]], options: DecisionOpti
 def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progress) -> dict[str, Score]:
     classifier, cases, classes = trial.model, trial.cases, trial.model.classes
     if cases.classes is None or (cases.classes == len(classes)).all():
-        raise RocError("The shortcuts can be compared only on cases whose class is known.")
+        raise RocError("The shortcuts can be compared only on cases whose outcome is known.")
     answers: dict[str, Ints] = {
         rule: decide_all(classifier.scorecard, cases, options.with_rule(rule), progress)[0] for rule in RULES
     }

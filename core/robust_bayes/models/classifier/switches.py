@@ -23,7 +23,7 @@ _WORTH_AUC, _WORTH_COVERAGE = 0.005, 0.03
 _CLEAR = 5  # standard deviations of χ²
 _FEWEST_GAPS = 5
 _CHANGES = {
-    Action.USE_GAPS: ("gaps_as_evidence", "The gaps go with the class. Using them as evidence"),
+    Action.USE_GAPS: ("gaps_as_evidence", "The gaps go with the outcome. Using them as evidence"),
     Action.DROP_PAIRS: ("no_pairs", "Leaving out the pairs, whose gaps leave cases undecided,"),
 }
 

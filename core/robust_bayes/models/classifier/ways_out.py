@@ -70,7 +70,7 @@ def ways_out(
 
 def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut]:
     if unlabelled := model.counts.missing_classes:
-        text = f"Leave the {counted(unlabelled, 'case')} without a class out of learning"
+        text = f"Leave the {counted(unlabelled, 'case')} without an outcome out of learning"
         yield WayOut(text, Remedy(Action.DROP_UNLABELLED))
     if choices.classifier.is_paper:
         yield WayOut("The weighted classifier leans less on predictors with gaps", Remedy(Action.USE_WEIGHTED))

@@ -46,7 +46,8 @@ class Weighting(Fit):
     def methods(self) -> list[str]:
         return [
             f"Each predictor had a non-negative weight, fitted on {counted(self.cases, 'case')} by penalized "
-            f"leave-one-out log-loss with caution {self.caution:g}."
+            f"leave-one-out log-loss. The penalty on effects that gaps leave in doubt was {self.caution:g} "
+            "(the caution)."
         ]
 
     def notes(self, classifier: Classifier) -> list[Note]:
