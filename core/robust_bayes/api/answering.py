@@ -1,0 +1,142 @@
+"""A model's answers: getting them, judging them, and taking them away."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from ..answers import answers_sheet
+from ..errors import RocError, checked
+from ..evaluation import (
+    Predictions,
+    Validation,
+    curves_of,
+    risk_groups_of,
+    subgroups_in,
+    thresholds_of,
+)
+from ..models.classifier.model import Classifier
+from ..models.families import family_of
+from ..models.family import ClassifierFamily
+from ..models.one_class.detections import Detections
+from ..models.one_class.detector import Detector
+from ..options import (
+    DecisionOptions,
+    ReadOptions,
+)
+from ..progress import silent
+from ..readers.reading import Data, read_table
+from ..storage import Sheet, write_sheet
+from ..tables import Column
+from ..variables import Shift, match_new_file
+from .starting import ESTIMATES, PathLike, Recodings, given, mending_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def subgroups(answers: Predictions | Validation, *columns: str) -> list[dict[str, Any]]:
+    """The performance by each column's values, as `--subgroups --json` gives it."""
+    if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
+        raise RocError("Subgroups need a classifier's answers on cases whose outcome is known.")
+    return [group.figures() for name in columns for group in subgroups_in(answers.by_case, str(name), silent)]
+
+
+@overload
+def predict(
+    model: Classifier,
+    data: Data,
+    *,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+    group: str | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
+) -> Predictions: ...
+
+
+@overload
+def predict(
+    model: Detector,
+    data: Data,
+    *,
+    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
+) -> Detections: ...
+
+
+def predict(
+    model: Classifier | Detector,
+    data: Data,
+    *,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    columns: Mapping[str, str] | None = None,
+    group: str | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
+) -> Predictions | Detections:
+    """Answer every case. `columns` names the data's column for each variable that it calls otherwise."""
+    family = family_of(model)
+    if deciding not in (None, ESTIMATES) and not isinstance(family, ClassifierFamily):
+        raise RocError(f"A {family.name} takes no decision rule: it has its own threshold.")
+    table = model.schema.read(data, given(reading, ReadOptions))
+    matched = match_new_file(model.schema, table, mending_of(columns, convert, recode))
+    matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
+    rule = given(deciding, DecisionOptions)
+    if model.usage and (deciding is None or ((rule.estimates or rule.pending) and not rule.sets_a_rule)):
+        rule = model.usage.overridden(len(model.schema.classes), estimates=rule.estimates, pending=rule.pending)
+    answers = family.answer(model, matched, rule, silent)
+    if isinstance(family, ClassifierFamily):
+        return checked(Predictions, answers)
+    return checked(Detections, answers)
+
+
+def curves(answers: Predictions | Validation) -> dict[str, Any]:
+    """The ROC, precision–recall, calibration and decision curves, as `--curves --thresholds --json` gives them."""
+    if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
+        raise RocError("Curves need a classifier's answers on cases whose outcome is known.")
+    figures = curves_of(answers.performance, silent).figures() | thresholds_of(answers.by_case, silent).figures()
+    if answers.by_case.matched.schema.horizon:
+        figures |= risk_groups_of(answers.by_case, False).figures() | {"follow_up": answers.figures()["follow_up"]}
+    return figures
+
+
+def shift(answers: Predictions | Detections) -> list[dict[str, Any]]:
+    """The cases that `predict` answered, beside the training data, as in the JSON."""
+    found: Shift | None = getattr(getattr(answers, "matched", None), "shift", None)
+    if found is None:
+        raise RocError("A comparison with the training data needs what predict gives.")
+    return found.figures()
+
+
+def _sheet_of(answers: object) -> Sheet:
+    by_case = getattr(answers, "by_case", None)
+    if by_case is None:
+        raise RocError(f"The result of predict or cross_validate is needed here, not {type(answers).__name__}.")
+    return answers_sheet(by_case)
+
+
+def export(answers: Predictions | Detections | Validation, path: PathLike) -> None:
+    """Write the cases with their answers, as xlsx if the name ends so and otherwise as CSV."""
+    sheet = _sheet_of(answers)
+    index = sheet.table.index
+    if index is not None and None not in index.names:  # a named index tells the cases apart
+        names = [column for column in read_table(index.to_frame()).columns if not sheet.table.find(column.name)]
+        sheet = replace(sheet, table=replace(sheet.table, columns=(*names, *sheet.table.columns)))
+    write_sheet(sheet, Path(path))
+
+
+def to_frame(answers: Predictions | Detections | Validation) -> "pd.DataFrame":
+    """The answers' columns of `export`, a row for each case. An undecided case's `predicted` is missing."""
+    import pandas as pd
+
+    sheet = _sheet_of(answers)
+    columns = [
+        [cell or None for cell in column.cells()] if isinstance(column, Column) else column
+        for column in sheet.more(slice(0, len(sheet.table)))
+    ]
+    return pd.DataFrame(dict(zip(sheet.more_names, columns, strict=True)), index=sheet.table.index)

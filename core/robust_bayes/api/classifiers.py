@@ -1,0 +1,217 @@
+"""Learning, adapting and validating a classifier."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from .. import evaluation
+from ..choices import Choices, HeldOut, Question
+from ..decisions import cost_matrix
+from ..errors import RocError, checked
+from ..evaluation import (
+    Predictions,
+    Usage,
+    Validated,
+    Validation,
+)
+from ..models.classifier.model import Classifier
+from ..models.families import adaptable_family_of, family_of, updatable_family_of
+from ..models.family import ClassifierFamily
+from ..options import (
+    ClassifierOptions,
+    DecisionOptions,
+    FoldOptions,
+    Priors,
+    ReadOptions,
+    VariableOptions,
+)
+from ..progress import silent
+from ..readers.reading import Data
+from ..session import (
+    ask,
+    description_of,
+    follow_up,
+    with_stability,
+)
+from .starting import PathLike, Recodings, given, learned, mending_of, saved, session_for
+
+
+def learn(
+    data: Data,
+    class_column: str | int,
+    *,
+    options: ClassifierOptions | None = None,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+    priors: Priors | None = None,
+    drop_unlabelled: bool = False,
+    tune: bool = False,
+    group: str | int | None = None,
+    project: PathLike | None = None,
+    positive: str | None = None,
+) -> Classifier:
+    """Learn a robust classifier. `class_column` is a name, a number from 1, or "last". Points speak for `positive`."""
+    more = _robust(options, priors, drop_unlabelled, tune)
+    more["deciding"] = DecisionOptions(positive=positive)
+    return learned(Classifier, session_for(data, class_column, reading, variables, group, project, **more), project)
+
+
+class StabilityResult(NamedTuple):
+    """The `classifier` keeps its ranges for other samples. `figures` is the JSON's `stability`."""
+
+    classifier: Classifier
+    figures: dict[str, Any]
+
+
+def stability(
+    data: Data,
+    class_column: str | int,
+    *,
+    options: ClassifierOptions | None = None,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+    priors: Priors | None = None,
+    drop_unlabelled: bool = False,
+    tune: bool = False,
+    group: str | int | None = None,
+    workers: int = 1,
+) -> StabilityResult:
+    """Learn as `learn` does, and anew on bootstrap samples. Several `workers` need the usual `__main__` guard."""
+    more = _robust(options, priors, drop_unlabelled, tune)
+    more["deciding"] = given(deciding, DecisionOptions)
+    session = with_stability(session_for(data, class_column, reading, variables, group, **more), workers)
+    assert session.stability is not None
+    return StabilityResult(
+        replace(session.model_in_use, notes=tuple(session.notes)), session.stability.figures()["stability"]
+    )
+
+
+def update(
+    classifier: Classifier,
+    data: Data,
+    *,
+    reading: ReadOptions | None = None,
+    drop_unlabelled: bool = False,
+    columns: Mapping[str, str] | None = None,
+    convert: Mapping[str, str] | None = None,
+    recode: Recodings | None = None,
+) -> Classifier:
+    """A new classifier that has also learned from these cases. Cut points stay as they are."""
+    family, mending = updatable_family_of(classifier), mending_of(columns, convert, recode)
+    table = classifier.schema.read(data, given(reading, ReadOptions))
+    return checked(Classifier, family.update(classifier, table, mending, False, drop_unlabelled, silent))
+
+
+def with_prevalence(classifier: Classifier, prevalence: Mapping[str, float]) -> Classifier:
+    """The classifier with its risks moved to a population in which these classes have these shares."""
+    stated = Choices(prevalence=prevalence).prevalence
+    return checked(Classifier, adaptable_family_of(classifier).at_prevalence(classifier, stated))
+
+
+class RecalibrationResult(NamedTuple):
+    """`figures` is the JSON's `recalibration`, with the measures before and after."""
+
+    classifier: Classifier
+    figures: dict[str, Any]
+
+
+def recalibrate(answers: Predictions, *, slope: bool = False) -> RecalibrationResult:
+    """Fit a classifier's risks to the cases that `predict` answered with it, whose classes must be known."""
+    if not (isinstance(answers, Predictions) and answers.owners is None and answers.matched.is_scored):
+        raise RocError("Recalibrating needs what predict gives for a classifier, on cases whose outcome is known.")
+    model, found = checked(Classifier, answers.classifiers[0]), evaluation.recalibrate(answers, bool(slope), silent)
+    model = adaptable_family_of(model).recalibrated(model, found)
+    return RecalibrationResult(replace(model, notes=found.notes), found.figures()["recalibration"])
+
+
+def cross_validate(
+    data: Data,
+    class_column: str | int,
+    *,
+    options: ClassifierOptions | None = None,
+    folds: FoldOptions | None = None,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    variables: VariableOptions | None = None,
+    priors: Priors | None = None,
+    drop_unlabelled: bool = False,
+    tune: bool = False,
+    group: str | int | None = None,
+    baselines: bool = False,
+    fewest: bool = False,
+    project: PathLike | None = None,
+) -> Validation:
+    """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options."""
+    more = _robust(options, priors, drop_unlabelled, tune)
+    question = Question(given(folds, FoldOptions), given(deciding, DecisionOptions))
+    session = session_for(data, class_column, reading, variables, group, project, **more)
+    session = saved(ask(session.choosing(session.choices.asking(question)), question), project)
+    answer = checked(Validation, session.results[-1].answer)
+    for name, is_asked in (("baselines", baselines), ("fewest", fewest)):
+        if is_asked:
+            session = follow_up(session, session.results[-1], name)
+    for finding in session.results[-1].findings.values():
+        answer = replace(answer, **finding.figures())
+    return replace(answer, remarks=(*session.notes, *answer.remarks))
+
+
+def validate_held_out(
+    data: Data,
+    class_column: str | int,
+    *,
+    variables: VariableOptions,
+    options: ClassifierOptions | None = None,
+    deciding: DecisionOptions | None = None,
+    reading: ReadOptions | None = None,
+    priors: Priors | None = None,
+    drop_unlabelled: bool = False,
+    tune: bool = False,
+    group: str | int | None = None,
+    project: PathLike | None = None,
+) -> Predictions:
+    """Learn as `learn` does, and answer the rows that `variables.hold_out` keeps from learning."""
+    session = session_for(
+        data, class_column, reading, variables, group, project, **_robust(options, priors, drop_unlabelled, tune)
+    )
+    question = Question(HeldOut(), given(deciding, DecisionOptions))
+    session = saved(ask(session.choosing(session.choices.asking(question)), question), project)
+    answers = checked(Predictions, session.results[-1].answer)
+    return replace(answers, matched=replace(answers.matched, notes=(*session.notes, *answers.matched.notes)))
+
+
+def gaps_by_class(
+    data: Data, class_column: str | int, *, reading: ReadOptions | None = None, variables: VariableOptions | None = None
+) -> list[dict[str, Any]]:
+    """Whether each attribute's gaps are commoner in some class, the clearest difference first."""
+    described = description_of(session_for(data, class_column, reading, variables).learned(), with_cases=True)
+    return list(described.figures["gaps_by_class"])
+
+
+def attribute_auc(
+    data: Data, class_column: str | int, *, reading: ReadOptions | None = None, variables: VariableOptions | None = None
+) -> dict[str, float | None]:
+    """How well each attribute alone tells the class of interest from the rest."""
+    described = description_of(session_for(data, class_column, reading, variables).learned(), with_cases=True)
+    return dict(described.figures["attribute_auc"])
+
+
+def _robust(options: ClassifierOptions | None, priors: Priors | None, drop: object, tune: object) -> dict[str, Any]:
+    groups = {"classifier": given(options, ClassifierOptions), "priors": given(priors, Priors)}
+    return groups | {"drop_unlabelled": bool(drop), "tune": bool(tune)}
+
+
+def with_rule(
+    classifier: Classifier, deciding: DecisionOptions, *, validation: Validation | None = None, note: str = ""
+) -> Classifier:
+    """The classifier with a rule that `predict` uses and `save` keeps. `validation` must be under that rule."""
+    if not isinstance(family_of(classifier), ClassifierFamily):
+        raise RocError("A detector takes no decision rule: it has its own threshold.")
+    cost_matrix(given(deciding, DecisionOptions), classifier.classes)  # which refuses a rule for other classes
+    usage = Usage.of(given(deciding, DecisionOptions), classifier.classes, str(note), None)
+    if validation is None:
+        return replace(classifier, usage=usage)
+    tried = validation.predictions if isinstance(validation, Validation) else None
+    if not tried or Usage.of(tried.options, tried.classes, str(note), None) != usage:
+        raise RocError("The validation must be what cross_validate gives with the same `deciding`.")
+    return replace(classifier, usage=usage._replace(validated=Validated.of(validation)))
