@@ -102,6 +102,19 @@ def _horizon(folder: Path) -> None:
     save_chart(risk_groups_of(after, True).curves, folder / "over-time.png")
 
 
+def _preparing(folder: Path) -> None:
+    variables = rb.VariableOptions(
+        derive={"decades": "age / 10"}, where=("age >= 40",), hold_out="age > 70", weight="age"
+    )
+    held_out = rb.validate_held_out(PATIENTS.training, "diagnosis", variables=variables)
+    _expect(0 < len(held_out.predicted) < 400 and held_out.matched.cases.weights is not None, "no rows were held out")
+    classifier = rb.learn(PATIENTS.training, "diagnosis")
+    usual, mended = (
+        rb.predict(classifier, PATIENTS.new_cases, convert=convert) for convert in (None, {"age": "age + 20"})
+    )
+    _expect(mended.probabilities[:, 1].mean() > usual.probabilities[:, 1].mean(), "the file was not mended")
+
+
 def _handouts(folder: Path) -> None:
     score = rb.learn(
         PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier="points", most_attributes=3)
@@ -158,6 +171,8 @@ def _project(folder: Path) -> None:
     before = rb.cross_validate(data, "diagnosis", deciding=deciding, project=folder / "work.rocp")
     data.unlink()
     after = rb.run_project(folder / "work.rocp")
+    rb.save_log(folder / "work.rocp", folder / "log.txt")
+    _expect("roc validate" in (folder / "log.txt").read_text(encoding="utf-8"), "the log lacks its command")
     _expect(after.answers[0].figures() == before.figures(), "the project gives another result")
     loaded = _answers_once_loaded(after.model, PATIENTS.new_cases, folder)
     _expect(loaded.options == deciding and loaded.could_flip.any(), "the rule was not kept, or nothing is pending")
@@ -201,6 +216,7 @@ _CHECKS: dict[str, Callable[[Path], None]] = {
     "robust classifier": _classifier,
     "weighted classifier": _weights,
     "flexible classifier": _curves_and_pairs,
+    "formulas, weights and mending": _preparing,
     "risk by a horizon, at another site": _horizon,
     "points score and calculator": _handouts,
     "one-class detectors": _detectors,

@@ -20,7 +20,7 @@ def test_the_log_records_the_class_the_prior_and_the_rule(roc, write, tmp_path):
     run += ("--conditional-prior", "a", "p", "x", 0.9, "--conditional-prior", "a", "p", "z", 0.1)
     assert roc(*run).code == 0
     log = flat((tmp_path / "log.txt").read_text("utf-8"))
-    assert "Class y Cases by outcome p (2), q (3)" in log
+    assert "Outcome column y Cases by outcome p (2), q (3)" in log
     assert 'Class prior p 0.3, q 0.7 Conditional priors edited for "a"' in log
     assert "p x 0.9 p z 0.1" in log.split("Prior of a")[1][:120]
     assert 'Rule least cost, iterative propagation Costs 7 for deciding "p" when it is "q"' in log
@@ -37,7 +37,7 @@ def test_the_tables_of_shortcuts_and_gap_costs_hold_the_figures_of_the_json(roc,
 
 def test_shortcuts_are_refused_where_no_case_has_a_class(refusal, write):
     training, cases = write("a,y / x,p / z,q / x,p"), write("a,y / x,? / z,?", "new.csv")
-    assert "class" in refusal("learn", training, "--class", "y", "--test", cases, "--shortcuts")
+    assert "outcome" in refusal("learn", training, "--class", "y", "--test", cases, "--shortcuts")
 
 
 def test_tuning_reports_the_binning_that_it_chose(roc, roc_json, tmp_path):

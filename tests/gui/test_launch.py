@@ -58,7 +58,7 @@ def test_qt_knows_the_launcher_script_so_that_macos_does_not_open_it_as_data(wri
 
 def test_the_self_test_passes():
     done = run("-m", "roc_cli", "--self-test")
-    assert (done.returncode, done.stdout.count("ok  ")) == (0, 13), done.stdout + done.stderr
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 14), done.stdout + done.stderr
 
 
 def test_every_control_of_every_view_has_a_name_and_every_page_fits_1024_by_768(user):

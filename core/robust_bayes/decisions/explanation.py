@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..options import DecisionOptions
@@ -73,20 +73,21 @@ class Explanation:
 
 
 def verdict(explanation: Explanation, options: DecisionOptions) -> str:
-    """States one case's answer, or why it is undecided."""
+    """States one case's answer, or why it is undecided. Without `words`, as in the JSON, it keeps the paper's."""
+    noun = "outcome" if explanation.words else "class"
     if explanation.decision is not None:
         answer, sure = explanation.in_words(explanation.decision), assumption_text(options)
         if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
             below = f"{explanation.in_words(options.positive or '')} is below its threshold, {sure}."
             return f"{below} Of the others, {answer} is the likeliest."
         if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
-            return f"{answer} is the most probable outcome by the paper's iteration, which is safe for two classes only."
+            return f"{answer} is the most probable {noun} by the paper's iteration, which is safe for two classes only."
         if options.by_costs:
             return f"{answer} is the cheapest decision, {sure}."
         if options.rule == "weak" and len(explanation.candidates) > 1:
             rival = explanation.in_words(explanation.rival)
             return f"{answer} is the best guess, but filling the training gaps could favour {rival}."
-        return f"{answer} is the most probable outcome, {sure}."
+        return f"{answer} is the most probable {noun}, {sure}."
     opening = f"Undecided between {listed(map(explanation.in_words, explanation.candidates))}."
     if options.by_costs:
         opening = "Refer: no decision is sure to be the cheapest."
@@ -94,7 +95,7 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
         opening = f"Undecided, though pairwise dominance would decide {quoted(explanation.candidates[0])}."
     causes = [f"{quoted(item.title)} ({item.training_gaps:,} missing)" for item in explanation.blamed]
     if explanation.blames_classes:
-        causes.append(f"the outcome ({explanation.prior.training_gaps:,} missing)")
+        causes.append(f"the {noun} ({explanation.prior.training_gaps:,} missing)")
     if not causes:
         return f"{opening} The evidence is exactly tied."
     return f"{opening} The doubt comes from gaps in the training data, in {listed(causes)}."
@@ -238,7 +239,7 @@ def case_figures(explanation: Explanation, options: DecisionOptions) -> dict[str
         {
             "predicted": explanation.decision,
             "candidates": explanation.candidates,
-            "verdict": verdict(explanation, options),
+            "verdict": verdict(replace(explanation, words={}), options),
             "lower": lower,
             "upper": upper,
             "likeliest": explanation.likeliest,

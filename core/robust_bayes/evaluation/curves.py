@@ -180,7 +180,14 @@ class Curves(NamedTuple):
             )
             for curves in self.classes
         ]
-        header = ("Outcome", "Cases", "AUC (95% CI)", "Average precision", "Observed over expected", "Calibration slope")
+        header = (
+            "Outcome",
+            "Cases",
+            "AUC (95% CI)",
+            "Average precision",
+            "Observed over expected",
+            "Calibration slope",
+        )
         has_dash = any(curves.auc is None or curves.calibration.slope is None for curves in self.classes)
         return Grid("Each outcome against the rest" + (" (a dash: no fit exists)" if has_dash else ""), header, rows)
 

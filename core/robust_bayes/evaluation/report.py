@@ -15,7 +15,7 @@ from .performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, Performance
 _TITLES = {name: name.replace("_", " ").capitalize() for name in (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)}
 _OF_ALL = {
     "auc": ("AUC", ".3f"),
-    "overall_accuracy": ("Accuracy of the likeliest outcome", "%"),
+    "overall_accuracy": ("Accuracy of the likeliest class", "%"),
     "brier": ("Brier score", ".3f"),
     "log_loss": ("Log-loss", ".3f"),
     "coverage": ("Coverage (share decided)", "%"),

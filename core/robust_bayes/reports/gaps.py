@@ -155,7 +155,10 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
     remark = f"p is from {how}, and is adjusted for the number of predictors (Holm, 1979)."
     if cases.groups is not None:
         remark += " It treats rows as independent, so p is too small where a subject has several."
-    return [Grid(f"Missing entries by outcome{some}", header, rows, 1 if is_few else 2), Paragraph(remark, (Work.HOLM,))]
+    return [
+        Grid(f"Missing entries by outcome{some}", header, rows, 1 if is_few else 2),
+        Paragraph(remark, (Work.HOLM,)),
+    ]
 
 
 def _p_text(p: float) -> str:

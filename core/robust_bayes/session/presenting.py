@@ -150,7 +150,9 @@ def statistics_overview(session: Session) -> list[Block]:
     sentences = list(described.findings)
     if sentences and session.unlabelled and session.choices.drop_unlabelled:
         left_out = counted(session.unlabelled, "case")
-        sentences.append(f"Left out for want of an outcome: {left_out}. They may differ, and no result speaks for them.")
+        sentences.append(
+            f"Left out for want of an outcome: {left_out}. They may differ, and no result speaks for them."
+        )
     return [*headline_of(Verdict(sentences)), *described.statistics]
 
 

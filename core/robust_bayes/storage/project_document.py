@@ -18,7 +18,7 @@ _KEYS_OF_TITLES = {
     "Targets accepted (TPR)": "tpr",
     "Outliers caught (TNR)": "tnr",
     "AUC": "auc",
-    "Accuracy of the likeliest outcome": "overall_accuracy",
+    "Accuracy of the likeliest class": "overall_accuracy",
     "Brier score": "brier",
     "Log-loss": "log_loss",
     "Coverage (share decided)": "coverage",

@@ -43,7 +43,7 @@ def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[P
     outcome, advice = schema.variables[-1], "With the follow-up, RoC predicts the risk by a horizon."
     dates = last_and_first_date(definition.profiles.values()) if names_an_event(outcome) else ()
     if censored := list(filter(is_censored, schema.classes)):
-        text = f"{named(censored)} is learned as a category, though it means that the outcome is not known yet. {advice}"
+        text = f"{named(censored)} is learned as an outcome, though it means that none is known yet. {advice}"
         return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
     if dates:
         text = (

@@ -296,5 +296,8 @@ def test_the_estimator_gives_the_engines_estimates():
 def test_the_log_says_what_is_promised(roc, tmp_path):
     assert roc(*LEARN, "--test", PATIENTS.new_cases, "--gap-bias-curve", "--log", tmp_path / "log.html").code == 0
     log = (tmp_path / "log.html").read_text("utf-8")
-    assert "holds for every filling of the training gaps, with the cut points and weights fixed" in log
+    assert (
+        "holds for every filling of the training gaps (under joint propagation), with the cut points and weights fixed"
+        in log
+    )
     assert all(part in log for part in ('alt="Evidence', 'alt="Coverage and accuracy', "--classifier weighted"))

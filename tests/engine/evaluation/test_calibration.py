@@ -53,9 +53,9 @@ def cohort(seed, cases, shift=0.0):
 @pytest.mark.parametrize(
     ("cases", "shift", "said", "ratio"),
     [
-        (4000, 0.7, 'risks of "yes" are too low', 1.65),
-        (4000, -0.7, 'risks of "yes" are too high', 0.55),
-        (4000, 0, 'risks of "yes" are at about the right level', 1),
+        (4000, 0.7, "risks of y = yes are too low", 1.65),
+        (4000, -0.7, "risks of y = yes are too high", 0.55),
+        (4000, 0, "risks of y = yes are at about the right level", 1),
         (40, 0, "cannot tell whether its risks", None),
     ],
 )

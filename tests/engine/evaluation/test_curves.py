@@ -122,7 +122,7 @@ def rows(*parts):
 @pytest.mark.parametrize(
     ("training", "test", "said"),
     [
-        (rows(("a", "no", 30), ("b", "no", 9), ("b", "yes", 2), ("a", "yes", 1)), None, 'only 3 cases of "yes"'),
+        (rows(("a", "no", 30), ("b", "no", 9), ("b", "yes", 2), ("a", "yes", 1)), None, "only 3 cases of y = yes"),
         (rows(("a", "no", 30), ("b", "no", 9), ("b", "yes", 3)), None, "2 folds hold one outcome only"),
         (rows(("a", "no", 30), ("b", "yes", 1)), None, "has no case to learn them from"),
         (rows(("a", "no", 5), ("b", "yes", 5), ("a", "", 90), ("b", "", 90)), None, "No answer stands"),

@@ -129,7 +129,7 @@ def test_folds_keep_conditional_priors(tune):
 
 def test_the_verdict_says_when_the_class_of_interest_is_seldom_found():
     frame = pd.DataFrame({"a": ["x"] * 180 + ["z"] * 120, "y": ["no"] * 175 + ["yes"] * 5 + ["no"] * 70 + ["yes"] * 50})
-    assert 'finds none of the cases of "yes"' in rb.cross_validate(frame, "y").verdict().text
+    assert "finds none of the cases of y = yes" in rb.cross_validate(frame, "y").verdict().text
     assert (
         "this rule finds"
         not in rb.cross_validate(frame, "y", deciding=rb.DecisionOptions(threshold=0.2)).verdict().text

@@ -66,7 +66,7 @@ def test_the_printed_report_gives_the_same_figures(roc, run):
     bare = {re.sub(r" \(.*?\)", "", line) for line in lines}
     assert {"q 83.3% 75.0% 50.0% 93.8%", "q 8 75.0% 62.5% 60.0%"} <= bare
     assert any(line.startswith("q 83.3% (43.6 to 97.0)") for line in lines)  # Wilson's for 5 of 6
-    assert 'Always answering "p" would be right on 38.5%' in " ".join(lines)
+    assert "Always answering y = p would be right on 38.5%" in " ".join(lines)
 
 
 def test_the_mean_cost_is_over_decided_cases_of_a_known_class(roc, run):
@@ -97,7 +97,7 @@ def test_wrong_answers_are_the_decided_cases_of_another_class(answers):
 @pytest.mark.parametrize(
     ("confusion", "warning", "is_given"),
     [
-        ({"p": (19, 1, 0, 0), "q": (9, 1, 0, 0)}, 'always answering "p"', True),
+        ({"p": (19, 1, 0, 0), "q": (9, 1, 0, 0)}, "always answering y = p", True),
         ({"p": (19, 1, 0, 0), "q": (8, 2, 0, 0)}, "always answering", False),
         ({"p": (18, 1, 0, 0), "q": (9, 1, 0, 0)}, "always answering", False),
         ({"p": (2, 0, 0, 3)}, "Most cases are undecided (60.0%): the outcomes are tied", True),

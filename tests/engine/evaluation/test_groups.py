@@ -81,7 +81,7 @@ def test_spellings_of_an_id_are_one_subject_and_a_row_without_one_is_its_own():
     [
         ({"group": "outcome"}, "both the class and the group"),
         ({"group": "ward"}, 'no column "ward"'),
-        ({"group": "patient id", "folds": rb.FoldOptions(folds=81)}, r"than groups with a class \(80\)"),
+        ({"group": "patient id", "folds": rb.FoldOptions(folds=81)}, r"than groups with an outcome \(80\)"),
     ],
 )
 def test_a_group_that_cannot_be_is_refused(more, message):

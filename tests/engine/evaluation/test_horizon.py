@@ -267,4 +267,4 @@ def test_censored_is_never_the_class_of_interest(classes, write, roc_json):
     path = write(" / ".join(["x,y", *(f"s{at % 3},{classes[at % len(classes)]}" for at in range(60))]))
     found = roc_json("validate", path, "--class", "y")
     assert found["positive"] != "censored"
-    assert any("is learned as a class" in text for text in found["warnings"])
+    assert any("is learned as an outcome" in text for text in found["warnings"])

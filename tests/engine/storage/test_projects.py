@@ -96,7 +96,7 @@ def random_step(dice, branch, work):
 
 
 def report_of(session, path):
-    """As a web page, with each chart's data in place of its picture."""
+    """As a web page, with its pictures."""
     write_log(session, path)
     return re.sub(r"Written [-\d: ]+", "", path.read_text("utf-8"))
 

@@ -41,7 +41,7 @@ _BY_CLASS = {
     "adaptive": "Adaptive cut points are those of minimum description length (Fayyad and Irani, 1993), or the "
     "quartiles where that gives fewer than four bins.",
     "smooth": "A continuous predictor's effect was a curve: the weighted sum of three kernel estimates of its "
-    "distribution in each outcome, with Gaussian kernels of width 0.1, 0.4 and 1.4 on its normal scores, and of steps at "
+    "distribution by outcome, with Gaussian kernels of width 0.1, 0.4 and 1.4 on its normal scores, and of steps at "
     "cut points of minimum description length (Fayyad and Irani, 1993) where a score test asked for them.",
     "mdl": "MDL is minimum description length (Fayyad and Irani, 1993).",
 }
