@@ -152,7 +152,7 @@ def walk_towards(user, step):
         user.click("Next")
 
 
-@pytest.mark.parametrize("seed", range(6) if os.environ.get("CI") else (0, 2))  # a walk of each branch, or all in CI
+@pytest.mark.parametrize("seed", range(6) if os.environ.get("CI") else [2])  # the long walks run in CI alone
 def test_random_walk(new_user, write, seed):
     """Each walk goes on, from new starts near what it has missed, until it has seen its whole branch."""
     dice, branch = random.Random(seed), "detector" if seed % 3 == 2 else "classifier"

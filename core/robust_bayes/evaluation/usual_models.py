@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from ..arrays import Bools, Floats, Ints, or_ones, quantiles, total
 from ..limits import require_memory
@@ -20,6 +21,8 @@ _FAINTEST = 1e-15  # the probability of a class that the training cases lack
 _PENALTIES = (1.0, 0.01, 0.1, 10.0, 100.0)  # scikit-learn's C, with its default first
 _KNOTS = np.array([5, 35, 65, 95])  # per cent, as Harrell places four
 _MOST_CATEGORIES, _MOST_COPIES = 255, 200_000
+_MOST_KEPT, _MOST_KEPT_CELLS = 500, 20_000
+_kept: dict[str, Floats] = {}
 LOGISTIC, SPLINES, BOOSTING = "logistic", "splines", "boosting"
 
 
@@ -60,17 +63,13 @@ class UsualModels(NamedTuple):
         return scores | {BOOSTING: self._scores(BOOSTING, training, cases)}
 
     def _scores(self, name: str, training: Cases, cases: Cases, penalty: float = 1) -> Floats:
-        from sklearn.exceptions import ConvergenceWarning
-
         shares, present = np.zeros((self.class_count, len(cases))), np.unique(training.labels)
         shares[present] = 1
         if len(present) > 1:
-            # On products this small, threads cost many times the work.
-            with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                if name == BOOSTING:
-                    shares[present] = _boosted(self.attributes, training, cases).T
-                else:
-                    shares[present] = _regressed(self, training, cases, penalty, name == SPLINES).T
+            if name == BOOSTING:
+                shares[present] = _boosted(self.attributes, training, cases).T
+            else:
+                shares[present] = _regressed(self, training, cases, penalty, name == SPLINES).T
         return np.log(np.maximum(shares, _FAINTEST))
 
     def _best_penalty(self, name: str, training: Cases) -> float:
@@ -84,6 +83,29 @@ class UsualModels(NamedTuple):
             return -sum(float(total(logs[held.labels, np.arange(len(held))], held.masses)) for logs, held in fits)
 
         return min(_PENALTIES, key=log_loss)
+
+
+@cache
+def _thread_pools() -> Any:
+    """Finding them takes longer than a small fit. scikit-learn must be loaded by then."""
+    return ThreadpoolController()
+
+
+def _probabilities(model: Any, x_train: Floats, labels: Ints, x_test: Floats, **weights: Floats | Ints | None) -> Any:
+    """Fits and predicts. Most choices change only RoC's own model, so small results are kept for the next run."""
+    import joblib
+    from sklearn.exceptions import ConvergenceWarning
+
+    key = joblib.hash((model, x_train, labels, x_test, weights))
+    if (found := _kept.get(key)) is None:
+        # On products this small, threads cost many times the work.
+        with _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            found = model.fit(x_train, labels, **weights).predict_proba(x_test)
+        if found.size <= _MOST_KEPT_CELLS:
+            if len(_kept) >= _MOST_KEPT:
+                _kept.clear()
+            _kept[key] = found
+    return found
 
 
 def _values(cases: Cases, attributes: Sequence[Variable]) -> Floats:
@@ -148,7 +170,7 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
     model = make_pipeline(
         make_column_transformer(encoder, remainder="passthrough"), LogisticRegression(C=penalty, max_iter=1000)
     )
-    return model.fit(x_train, training.labels, logisticregression__sample_weight=training.masses).predict_proba(x_test)
+    return _probabilities(model, x_train, training.labels, x_test, logisticregression__sample_weight=training.masses)
 
 
 def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> Any:
@@ -164,4 +186,4 @@ def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> A
     model = HistGradientBoostingClassifier(
         categorical_features=is_categorical, early_stopping="auto" if can_stop_early else False, random_state=0
     )
-    return model.fit(x_train, labels, counts).predict_proba(_values(cases, attributes))
+    return _probabilities(model, x_train, labels, _values(cases, attributes), sample_weight=counts)

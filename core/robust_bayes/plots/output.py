@@ -20,7 +20,7 @@ from .library import load_matplotlib
 
 FORMATS = ("png", "svg", "pdf")
 _PAPER = Colours()
-_KEPT_PICTURES = 16
+_KEPT_PICTURES, _KEPT_FIGURES = 16, 64
 _FONTS = ("DejaVu Sans", "Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
@@ -68,6 +68,8 @@ def render(
         warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
         figure = matplotlib.figure.Figure(size or (7, height_in_inches(chart)), dpi, layout="constrained")
         draw(chart, figure, colours, has_title)
+        figure.get_layout_engine().execute(figure)
+        figure.set_layout_engine(None)  # or saving would draw everything twice
         content = io.BytesIO()
         figure.savefig(content, format=kind, **({"pil_kwargs": {"compress_level": 0}} if size else {}))
     spots = np.empty((0, 2))
@@ -95,7 +97,13 @@ def _kept_picture(chart: bytes, size: tuple[float, float], dpi: float, colours: 
 
 
 def png_of(chart: Chart, for_print: bool = False) -> bytes:
-    return render(chart, "png", dpi=300 if for_print else 150, has_title=not for_print).content
+    """A PNG for a document, cached because a report is often saved again, and its log has the same figures."""
+    return _kept_png(pickle.dumps(chart), for_print)
+
+
+@lru_cache(_KEPT_FIGURES)
+def _kept_png(chart: bytes, for_print: bool) -> bytes:
+    return render(pickle.loads(chart), "png", dpi=300 if for_print else 150, has_title=not for_print).content
 
 
 def save_chart(chart: Chart, path: Path, inputs: tuple[Path, ...] = ()) -> None:

@@ -59,3 +59,15 @@ def test_the_callers_warning_filters_stay_as_they_were():
     before = list(warnings.filters)
     rb.cross_validate(PATIENTS.training, "diagnosis", baselines=True)
     assert warnings.filters == before
+
+
+def test_the_usual_models_are_fitted_anew_when_only_a_class_or_a_weight_differs():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=120), "w": 1.0})
+    frame["y"] = np.where(frame["x"] + random.normal(size=120) > 0, "p", "q")
+    weighted = rb.VariableOptions(weight="w")
+    tables = frame, frame.assign(w=random.uniform(1, 9, 120)), frame.assign(y=frame["y"].replace({"p": "r"})), frame
+    tried = [rb.cross_validate(each, "y", variables=weighted, baselines=True).baselines for each in tables]
+    assert tried[0] == tried[3]
+    assert all(same["log_loss"] != other["log_loss"] for same, other in zip(tried[0], tried[1], strict=True))
+    assert tried[2][1]["auc"] == pytest.approx(tried[0][1]["auc"], abs=0.05)
