@@ -69,13 +69,14 @@ def test_the_manuals_study_goes_from_the_raw_files_to_the_calculator(user, share
     user.type("Threshold (%)", "30")
     user.tab("Performance")
     user.with_file("Choose a file", shared / "survival" / "gbsg.csv")
-    for button in ("Put it in bands", "All ", "Learn again without", "Columns and"):
-        user.click(button)
-    for row, column in ((8, "status"), (9, "rfstime")):
+    user.click("Match columns")
+    for row, column in ((10, "status"), (11, "rfstime")):
         user.click_cell("Variables and their columns", row, 0)
         user.pick("Its column", column)
-    for button in ("OK", "Mend"):
+    for button in ("OK", "Put it in bands", "All ", "Learn again without"):
         user.click(button)
+    assert "At a threshold of 30%" in user.text()
+    user.click("Mend")
     user.pick("1 (81", "2")
     user.click("OK")
     user.go_to(7)

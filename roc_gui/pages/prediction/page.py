@@ -10,6 +10,7 @@ from robust_bayes.answers import answers_sheet
 from robust_bayes.choices import Question, mended_deciding
 from robust_bayes.errors import Action, Remedy, RocError
 from robust_bayes.options import DecisionOptions, FoldOptions
+from robust_bayes.progress import Progress
 from robust_bayes.session import Result, Session, ask, due_follow_ups, is_quick_to_validate
 from robust_bayes.storage import looks_like_model, looks_like_project
 
@@ -153,8 +154,12 @@ class PredictionPage(ResultsPage):
     def _ask(self) -> None:
         if question := self._question():
             self._unanswered = question
-            steps: list[Step] = [Session.learned, lambda session, progress: ask(session, question, progress)]
-            self.workspace.advance(steps, then=self._show_answer)
+
+            def answered(session: Session, progress: Progress) -> Session:
+                # Which rule applies is known only once the outcome's categories are.
+                return ask(session, Question(question.subject, session.applicable_rule()), progress)
+
+            self.workspace.advance([Session.learned, answered], then=self._show_answer)
 
     def _show_answer(self) -> None:
         self._unanswered = None
