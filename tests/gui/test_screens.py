@@ -111,3 +111,33 @@ def test_a_drawn_figure_frees_its_pixels_without_waiting_for_the_garbage_collect
     picture = png_of(Lines("", "x", "y", [Line("", np.arange(3), np.ones(3))]), for_print=True)
     assert picture.startswith(b"\x89PNG")
     assert renderers() <= before
+
+
+def _separable(write):
+    return write("x,y\n" + "\n".join(f"{n % 2 * 50 + n % 17},{n % 2}" for n in range(200)))
+
+
+def test_an_outcome_coded_0_and_1_can_be_named_from_its_note(user, write):
+    user.open(_separable(write))
+    user.go_to(2)
+    if "Name them…" not in [each.text() for each in user.visible(QAbstractButton)]:
+        user.click("All ")
+    user.click("Name them")
+    assert user.dialog.windowTitle() == "Categories and gaps of y"
+
+
+def test_a_perfect_auc_comes_with_a_caution(user, write):
+    user.open(_separable(write))
+    user.go_to(6)
+    assert "an AUC of 1 is rare" in user.text()
+
+
+def test_a_case_in_the_table_is_told_by_the_threshold_in_force(user):
+    user.click("A chest-pain clinic")
+    user.go_to(6)
+    user.tab("Threshold")
+    user.type("Threshold (%)", "30")
+    user.tab("Cases")
+    user.click_cell("Cases", 0, 0)
+    assert "against a threshold of 30%" in user.text()
+    assert "cheapest" not in user.text()

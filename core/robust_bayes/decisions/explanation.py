@@ -102,7 +102,9 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
 
 
 def case_sentences(explanation: Explanation, options: DecisionOptions) -> str:
-    """States the likeliest class, and the verdict unless that adds nothing."""
+    """States the answer at a threshold; otherwise the likeliest class, and the verdict unless that adds nothing."""
+    if options.threshold:
+        return f"{_headline(explanation, options)} {_how_firm(explanation, options)}"
     is_repeat = explanation.decision == explanation.likeliest and explanation.tipping_point == math.inf
     rest = "" if is_repeat and not options.by_costs else f" {verdict(explanation, options)}"
     return f"Likeliest: {explanation.strength}.{rest}"
@@ -118,9 +120,10 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     if left == _focus(explanation, options):
         left, right, lower, upper = right, left, [-end for end in upper], [-end for end in lower]
     title = f"Evidence (strongest {_MOST_EVIDENCE} of {len(known):,})" if len(known) > _MOST_EVIDENCE else "Evidence"
+    left, right = (abridged(explanation.in_words(name) if is_number(name) else name, 16) for name in (left, right))
     return Ranges(
         title,
-        f"← {abridged(explanation.in_words(left), 20)}   log-odds   {abridged(explanation.in_words(right), 20)} →",
+        f"← {left}   log-odds   {right} →",
         [f"{abridged(item.title, 26)}: {item.shown}" if item.state else item.title for item in items],
         [Span("", lower, upper)],
         scale="around zero",

@@ -53,6 +53,7 @@ class VariablesPage(Page):
         self._table = TableView(self, "Variables", workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._table.setMinimumWidth(250)
+        self._table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a survey's questions begin alike
         self._table.chosen.connect(self.draw)
         self._table.rows.ticked.connect(self._use)
         self._listing: Listing | None = None

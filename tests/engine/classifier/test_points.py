@@ -137,6 +137,11 @@ def test_adding_up_the_printed_card_gives_the_total_and_the_risk(tmp_path):
     assert all(int(cut) == float(cut) for words, _ in lines["age"] for cut in re.findall(r"[\d.]+", words))
 
 
+def test_the_card_has_a_line_for_the_total(tmp_path):
+    rb.save_score_card(rb.learn(patients(0), "y", options=POINTS), tmp_path / "card.html")
+    assert "Total: ___" in (tmp_path / "card.html").read_text("utf-8")
+
+
 def test_typed_cut_points_stand_on_the_card():
     variables = rb.VariableOptions(columns={"age": rb.ColumnOptions(cut_points=(40, 65))})
     score = rb.learn(patients(0), "y", options=POINTS, variables=variables)
