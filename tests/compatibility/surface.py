@@ -10,6 +10,8 @@ import shlex
 import shutil
 import sys
 import tempfile
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +23,7 @@ from roc_cli.main import main
 
 HERE = Path(__file__).absolute().parent
 COMMANDS = ["", "describe", "learn", "update", "predict", "validate", "one-class learn", "one-class compare", "run"]
+COMMANDS += ["recalibrate", "export"]
 
 TWO = "training.csv --class ill --ignore stage"
 THREE = "training.csv --class stage --ignore ill"
@@ -30,6 +33,13 @@ REMEDIES = (
     "--keep-rows form=main --years-until born=seen --merge-synonyms smokes --blank-means-no ticked "
     "--split 'symptoms=;' --order mood=low --order mood=mid --column-name weight=mass --label mood=Mood --unit mass=kg"
 )
+FLEXIBLE, POINTS = f"{TWO} --classifier flexible", f"{TWO} --classifier points"
+COHORT = (
+    "cohort.csv --class status --event relapse --censored censored --two-numbers pressure --duration walk "
+    "--unopened-form signs_complete --classifier weighted"
+)
+BY_MONTHS = f"{COHORT} --follow-up months --horizon 48 --ignore start --ignore end --weight weight"
+MENDS = "--convert 'size = size * 10' --recode smoker S yes --recode smoker N no"
 RUNS = [
     "describe training.csv",
     "describe book.xlsx --sheet second --ordinal-max 3 --kind pain=nominal",
@@ -88,6 +98,20 @@ RUNS = [
     "one-class learn visits.csv --class ill --target no --group subject --time seen --reference-from 2024-01-05 "
     "--reference-until 2024-08-01 --screen --estimates --predictions out.csv",
     "--escaped describe training.csv --missing ~3F",
+    f"learn {FLEXIBLE} --pairs 2 --test new.csv --predictions out.csv --explain 2 --switches --statistics",
+    f"learn {FLEXIBLE} --derive 'ratio = marker / age' --where 'age > 32' --hold-out 'site = \"west\"' --copies drop "
+    "--not-a-leak ratio --predictions out.csv",
+    f"learn {WEIGHTED} --prevalence yes=0.1 --stability --workers 1 --case age=61",
+    f"validate {WEIGHTED} --folds 3 --fewest --subgroups site",
+    f"validate {POINTS} --folds 3 --most-attributes 3 --always-use smoker --points-cost --predictions out.csv "
+    "--score-card card.docx --calculator out.html",
+    f"learn {THREE} --classifier weighted --test new.csv --threshold 0.2 --positive late --predictions out.csv",
+    f"learn {BY_MONTHS} --test other-site.csv {MENDS} --risk-groups --recalibration --slope --predictions out.csv",
+    f"validate {COHORT} --follow-up end --since start --horizon 1461 --ignore months --folds 3",
+    f"learn {WEIGHTED} --report report.txt --external new.csv --supplement model",
+    "recalibrate v3-horizon.roc cohort.csv --ignore-saved-steps -o out.roc",
+    "export v3-points.roc --prevalence ill=0.1 --calculator out.html --score-card card.html",
+    "run v2-study-project.rocp --delete-run 1 --save-project out.rocp --replace-project --runs",
 ]
 # A detector's calibration may be corrected, so these hold their keys, types and columns, and not their figures.
 SHAPE_ONLY_RUNS = [
@@ -101,6 +125,8 @@ DEFAULTS = {
     f"learn {TWO} --plots plots": "--plot-format png",
     f"validate {TWO}": "--folds 5 --repeats 1 --seed 0",
     f"learn {TWO} --test new.csv": "--classifier paper",
+    f"learn {FLEXIBLE} --test new.csv": "--caution 0.05 --binning smooth --pairs 12 --copies keep",
+    f"learn {POINTS} --test new.csv": "--binning round --most-attributes 6",
     f"learn {WEIGHTED} --test new.csv": "--caution 0.05 --binning adaptive --precision 4",
     f"one-class learn {NORMAL} --test new.csv --predictions out.csv": "--imputation ensemble --imputations 5 "
     "--detector neighbours --neighbours 10 --acceptance 0.95 --standardize --seed 0",
@@ -138,6 +164,18 @@ again = rb.run_project("study.rocp")
 screened = rb.screen("training.csv", "stage", "none", variables=variables, reference=(None, 120))
 weighted_fit = estimators.RobustBayesClassifier(classifier="weighted").fit(X, y)
 """
+_SETTING += """
+two = rb.VariableOptions(columns={"stage": rb.ColumnOptions(kind="ignored")})
+flexible = rb.learn("training.csv", "ill", options=rb.ClassifierOptions(classifier="flexible"), variables=two)
+few = rb.ClassifierOptions(classifier="points", most_attributes=2)
+score = rb.learn("training.csv", "ill", options=few, variables=two, positive="yes")
+held_out = rb.validate_held_out("training.csv", "ill", variables=replace(two, hold_out="age > 65"))
+followed = rb.load("v3-horizon.roc")
+mends = dict(convert={"size": "size * 10"}, recode={"smoker": {"S": "yes", "N": "no"}})
+elsewhere = rb.predict(followed, "other-site.csv", **mends)
+refitted = rb.recalibrate(elsewhere, slope=True)
+resampled = rb.stability("training.csv", "ill", variables=two)
+"""
 _MEASURES = (
     "name cases coverage sensitivity specificity positive_predictive_value negative_predictive_value "
     "worst_sensitivity worst_specificity"
@@ -173,10 +211,20 @@ _ATTRIBUTES = {
     "screened": "predicted p_values explain(0).flagged_fillings",
     "screened.explain(0).reasons[0]": "name share value similar low high",
     "weighted_fit": "predict(X[:9]) predict_proba(X[:9]) predict_tipping_point(X[:9])",
+    "flexible": "weights selected points",
+    "score": "selected points risk_by_points",
+    "held_out": "predicted observed_over_expected calibration_in_the_large",
+    "followed": "follow_up recalibration",
+    "elsewhere": "probabilities[:9] score.correct quality.auc",
+    "refitted": "figures classifier.recalibration",
+    "resampled": "figures",
+    "rb.predict(resampled.classifier, 'new.csv').explain(0)": "other_samples",
+    "rb.with_prevalence(flexible, {'yes': 0.1})": "recalibration",
 }
+_CALLS = ["rb.shift(elsewhere)", "rb.subgroups(elsewhere, 'smoker')", "rb.attribute_auc('training.csv', 'ill')"]
 # Sentences for people may be reworded, so a record holds only that there is one.
 SENTENCES, ANY_TEXT = ("verdict", "strength", "change"), "(any text)"
-EXPRESSIONS = [f"{owner}.{name}" for owner, names in _ATTRIBUTES.items() for name in names.split()]
+EXPRESSIONS = [f"{owner}.{name}" for owner, names in _ATTRIBUTES.items() for name in names.split()] + _CALLS
 
 
 @contextlib.contextmanager
@@ -206,6 +254,7 @@ def number_or_text(cell):
         return cell
 
 
+@cache
 def outcome_of(line):
     """The JSON of a command, the names of the files that it writes, and the tables among them by column."""
     with in_a_copy():
@@ -235,6 +284,7 @@ def signature_of(thing):
     ]
 
 
+@cache
 def signatures():
     public = {name: getattr(rb, name) for name in rb.__all__ if name not in ("Classifier", "Detector", "RocError")}
     public |= {name: getattr(estimators, name) for name in estimators.__all__}
@@ -248,14 +298,14 @@ def signatures():
 
 def plain(value):
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | np.ndarray):
         return [plain(item) for item in value]
     return None if pd.isna(value) else value.item() if isinstance(value, np.generic) else value
 
 
 def values_of(expressions):
-    names = {"rb": rb, "pd": pd, "estimators": estimators}
+    names = {"rb": rb, "pd": pd, "estimators": estimators, "replace": replace}
     with in_a_copy():
         exec(_SETTING, names)
         return {expression: plain(eval(expression, names)) for expression in expressions}

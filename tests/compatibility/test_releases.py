@@ -27,13 +27,16 @@ PROSE = ("notes", "warnings")
 def recorded(part):
     """What each release recorded. An entry that two releases share is tested once."""
     entries = {json.dumps(item): item for each in RECORDS for item in each[part].items()}
-    return pytest.mark.parametrize(("key", "then"), [pytest.param(*item, id=item[0][:70]) for item in entries.values()])
+    in_order = sorted(entries.values(), key=lambda item: item[0])  # so that a command runs once for all the releases
+    return pytest.mark.parametrize(("key", "then"), [pytest.param(*item, id=item[0][:70]) for item in in_order])
 
 
 def corrected(then, of, where):
     if entry := CORRECTED.get((of, where)):
-        assert entry["was"] == then, where
-        return entry["is"]
+        if entry["was"] == then:
+            return entry["is"]
+        assert_kept(entry["is"], then, where)  # a later release recorded the right value
+        return then
     if isinstance(then, dict):
         return {key: corrected(value, of, f"{where}.{key}") for key, value in then.items()}
     if isinstance(then, list):
@@ -109,8 +112,9 @@ def test_every_call_that_worked_still_binds_with_the_same_defaults(key, then):
 
 
 def test_the_apis_results_keep_their_attributes_and_values():
+    found = now.values_of({expression for record in RECORDS for expression in record["values"]})
     for record in RECORDS:
-        assert_kept(corrected(record["values"], "the API", "api"), now.values_of(record["values"]), "api")
+        assert_kept(corrected(record["values"], "the API", "api"), found, "api")
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("*.rocp")), ids=lambda path: path.name)
