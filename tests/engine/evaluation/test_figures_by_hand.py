@@ -97,7 +97,7 @@ def test_wrong_answers_are_the_decided_cases_of_another_class(answers):
 @pytest.mark.parametrize(
     ("confusion", "warning", "is_given"),
     [
-        ({"p": (19, 1, 0, 0), "q": (9, 1, 0, 0)}, "always answering y = p", True),
+        ({"p": (19, 1, 0, 0), "q": (9, 1, 0, 0)}, 'always answering "p"', True),
         ({"p": (19, 1, 0, 0), "q": (8, 2, 0, 0)}, "always answering", False),
         ({"p": (18, 1, 0, 0), "q": (9, 1, 0, 0)}, "always answering", False),
         ({"p": (2, 0, 0, 3)}, "Most cases are undecided (60.0%): the outcomes are tied", True),
