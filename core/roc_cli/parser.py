@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NoReturn
 
 from robust_bayes import __version__, options
@@ -38,6 +39,7 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     return {name: restored(value) for name, value in vars(build_parser().parse_args(shown)).items()}
 
 
+@cache
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="roc",

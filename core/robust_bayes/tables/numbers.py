@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -88,6 +89,7 @@ def _read_plain(texts: arrow.Texts, values: Floats) -> Bools:
     return plain
 
 
+@lru_cache(1024)  # the columns of a wide file share a few codes, which are each asked about many times
 def parse_number(text: str, usual: DecimalMark = ".") -> float | None:
     """A number that the user typed, with the decimal mark that it shows, or else the usual one."""
     plain = trim(text)
