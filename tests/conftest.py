@@ -1,6 +1,8 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,15 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests share the cores out between their processes
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def spared_libraries():
+    """A search for garbage need not take in all that the tests have imported."""
+    for name in ("matplotlib.figure", "scipy.stats", "sklearn.ensemble", "sklearn.linear_model"):
+        import_module(name)
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,7 @@
-import gc
 import os
 import shutil
 import sys
 import threading
-from importlib import import_module
 from importlib.resources import files
 
 import pytest
@@ -21,15 +19,6 @@ def fonts(tmp_path_factory):
         for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
             shutil.copy(files("matplotlib") / "mpl-data" / "fonts" / "ttf" / name, folder)
         os.environ.setdefault("QT_QPA_FONTDIR", str(folder))
-
-
-@pytest.fixture(scope="session", autouse=True)
-def spared_libraries():
-    """Each new start searches for garbage, which need not take in all that the tests have imported."""
-    for name in ("matplotlib.figure", "scipy.stats", "sklearn.linear_model"):
-        import_module(name)
-    gc.collect()
-    gc.freeze()
 
 
 @pytest.fixture

@@ -17,6 +17,8 @@ import pytest
 import robust_bayes as rb
 from robust_bayes import limits
 from robust_bayes.choices import CaseFile, Choices, Experiment, Question, Screening, TypedCase, Unlabelled
+from robust_bayes.progress import silent
+from robust_bayes.reports import as_html
 from robust_bayes.session import (
     Project,
     Session,
@@ -27,8 +29,10 @@ from robust_bayes.session import (
     renamed,
     reopened,
     save_project,
-    write_log,
 )
+from robust_bayes.session.asking import caught_up
+from robust_bayes.session.following import for_a_report
+from robust_bayes.session.log import log_blocks
 from robust_bayes.session.other_data import ignoring
 from robust_bayes.session.runs import runs_grid
 from roc_resources import format_samples
@@ -95,10 +99,10 @@ def random_step(dice, branch, work):
     return choices, Question(subject, deciding), further
 
 
-def report_of(session, path):
-    """As a web page, with its pictures."""
-    write_log(session, path)
-    return re.sub(r"Written [-\d: ]+", "", path.read_text("utf-8"))
+def report_of(session):
+    """The log as a web page, with each chart's data in place of its picture."""
+    blocks = log_blocks(for_a_report(caught_up(session, silent), silent))
+    return re.sub(r"Written [-\d: ]+", "", as_html("", blocks, lambda chart: repr(chart).encode(), silent))
 
 
 @pytest.mark.parametrize("branch", ["classifier", "detector"])
@@ -114,7 +118,7 @@ def test_random_choices_give_the_same_report_after_saving_and_opening(seed, bran
             session = follow_up(session, session.results[-1], name)
         session = keeping_history(before, session)
     session = renamed(session, session.runs[0], "First & best") if session.runs else session
-    holds_data, expected = seed % 4 > 0, report_of(session, tmp_path / "before.html")
+    holds_data, expected = seed % 4 > 0, report_of(session)
     save_project(Project(session, holds_data), tmp_path / "p.rocp")
     monkeypatch.chdir(tmp_path)
     if holds_data:
@@ -122,7 +126,7 @@ def test_random_choices_give_the_same_report_after_saving_and_opening(seed, bran
     save_project(open_project(tmp_path / "p.rocp"), tmp_path / "again.rocp")  # with nothing worked out in between
     opened = reopened(tmp_path / "again.rocp")
     assert (opened.session.choices, opened.notes) == (session.choices, ())
-    assert report_of(opened.session, tmp_path / "after.html") == expected
+    assert report_of(opened.session) == expected
 
 
 NORMAL = "training.csv --class ill --target no --ignore stage --imputations 2"

@@ -12,9 +12,9 @@ import robust_bayes as rb
 EVERYTHING = "--curves --thresholds --baselines --gap-bias-curve --gap-costs --shortcuts --statistics"
 RUNS = [
     "--classifier weighted --gaps-as-evidence --folds 3 --repeats 2",
-    "--binning equal-frequency --bins 4 --rule pairwise --seed 5",
+    "--binning equal-frequency --bins 4 --rule pairwise --seed 5 --folds 4",
     "--binning mdl --drop-unlabelled --folds 12",
-    "--group site --classifier weighted",
+    "--group site --classifier weighted --folds 4",
     "--tune --folds 2",
 ]
 
