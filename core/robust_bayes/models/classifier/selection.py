@@ -1,9 +1,11 @@
 """Forward selection: add the attribute that most lowers the loss that the weights minimize."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
+from ...arrays import Floats, pieces
 from ...progress import Progress, substep
 from .left_out import Column, LeftOut
 from .minimizing import minimize, one_blas_thread
@@ -11,6 +13,7 @@ from .weight_loss import WEIGHT_STIFFNESS, WeightLoss, covariance
 
 MOST_CASES = 10_000  # that selection goes by
 _SHORTLISTED = 6
+_PIECE_CELLS, _MOST_IN_A_PIECE = 2**20, 32
 
 
 def forward(
@@ -36,7 +39,9 @@ def forward(
         if len(waiting) > _SHORTLISTED:  # a full fit is spent only on those that one Newton step finds promising
             chances, used = now[1].chances_at(now[2]), [column for at in chosen for column in columns[at]]
             with one_blas_thread():
-                waiting = sorted(waiting, key=lambda at: -_promise(cases, chances, columns[at], used))[:_SHORTLISTED]
+                promises = _promises(cases, chances, [each for at in waiting for each in columns[at]], used)
+                best_promise = {at: max(islice(promises, len(columns[at]))) for at in waiting}
+            waiting = sorted(waiting, key=lambda at: -best_promise[at])[:_SHORTLISTED]
         fits = {at: fitted([*chosen, at]) for at in waiting}
         best = min(fits, key=lambda at: round(fits[at][0], 6))
         if chosen and fits[best][0] >= now[0]:
@@ -45,12 +50,14 @@ def forward(
     return chosen
 
 
-def _promise(cases: LeftOut, chances: np.ndarray, own: Sequence[Column], used: Sequence[Column]) -> float:
-    """The most that a step in one of these weights, and in those in use, would lower the loss."""
+def _promises(cases: LeftOut, chances: Floats, columns: Sequence[Column], used: Sequence[Column]) -> Iterator[float]:
+    """Yields how far a step in each column's weight, and in those in use, would lower the loss."""
     weights = np.full(len(cases.rows), cases.weights)
-    slopes = np.array([column.evidence for column in (*own, *used)])
-    downhill = -((chances * slopes[: len(own)]) @ weights).sum(axis=1)
-    hessian = covariance(slopes, chances, weights) + WEIGHT_STIFFNESS * np.eye(len(slopes))
-    others = hessian[len(own) :]
-    explained = (others[:, : len(own)] * np.linalg.solve(others[:, len(own) :], others[:, : len(own)])).sum(axis=0)
-    return float((downhill.clip(0) ** 2 / (hessian.diagonal()[: len(own)] - explained)).max())
+    for piece in pieces(len(columns), min(max(_PIECE_CELLS // chances.size, 1), _MOST_IN_A_PIECE)):
+        own = len(columns[piece])
+        slopes = np.array([column.evidence for column in (*columns[piece], *used)])
+        downhill = -((chances * slopes[:own]) @ weights).sum(axis=1)
+        hessian = covariance(slopes, chances, weights) + WEIGHT_STIFFNESS * np.eye(len(slopes))
+        others = hessian[own:]
+        explained = (others[:, :own] * np.linalg.solve(others[:, own:], others[:, :own])).sum(axis=0)
+        yield from (downhill.clip(0) ** 2 / (hessian.diagonal()[:own] - explained)).tolist()
