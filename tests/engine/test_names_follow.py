@@ -1,5 +1,6 @@
 """Through renaming, merging, undo and other data, no choice moves to another class or column without a word."""
 
+import os
 import random
 from dataclasses import replace
 
@@ -74,7 +75,7 @@ def random_change(session, dice, tmp_path):
 
 
 @pytest.mark.parametrize("branch", ["classifier", "detector"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(12 if os.environ.get("CI") else 2))  # the long walks run in CI alone
 def test_the_class_of_interest_the_target_and_the_subject_id_never_move_without_a_word(seed, branch, tmp_path):
     dice, history, earlier = random.Random(seed), History(), []
     choices = Choices(paths=(write_export(tmp_path / "first.csv", dice),), branch=branch, class_name="grade")

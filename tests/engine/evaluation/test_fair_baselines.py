@@ -41,8 +41,12 @@ def test_the_baselines_get_the_attributes_that_tuning_dropped(has_header, roc_js
 
 def test_with_tuning_the_logistic_penalty_is_tuned_too():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 30))).assign(y=["a", "b"] * 30)
-    folds = rb.FoldOptions(folds=2)
-    tuned, plain = (rb.cross_validate(frame, "y", folds=folds, tune=each, baselines=True) for each in (True, False))
+    settled = {  # so that RoC's own model has little to tune
+        "folds": rb.FoldOptions(folds=2),
+        "priors": rb.Priors(precision=1),
+        "variables": rb.VariableOptions(columns=dict.fromkeys(map(str, range(30)), rb.ColumnOptions(bins=2))),
+    }
+    tuned, plain = (rb.cross_validate(frame, "y", tune=each, baselines=True, **settled) for each in (True, False))
     assert tuned.baselines[1]["log_loss"] < 0.8 < plain.baselines[1]["log_loss"]
 
 

@@ -101,9 +101,8 @@ PAPER = {
 def compare(shared, roc_json):
     def compare(name, *options):
         file, target, more = SETS[name]
-        return roc_json(
-            "one-class", "compare", shared / "uci" / file, "--class", "last", "--target", target, *more, *options
-        )["results"]
+        data = (shared / "uci" / file, "--class", "last", "--target", target, *more)
+        return roc_json("one-class", "compare", *data, "--workers", 1, *options)["results"]  # other tests use the cores
 
     return compare
 
