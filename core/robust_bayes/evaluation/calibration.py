@@ -152,7 +152,7 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Cal
     sizes = (np.bincount(bins, counts) ** 2 / np.bincount(bins, sample.squared_masses)).tolist()
     errors: list[float | None] = [None] * len(sizes)
     if sample.groups is not None:
-        errors = bootstrap_errors(sample, lambda weights: means(is_positive, weights)).tolist()
+        errors = bootstrap_errors(sample, lambda draws: [means(is_positive, draw) for draw in draws]).tolist()
     intervals = [share_interval(*point, group_size(sample)) for point in zip(observed, sizes, errors, strict=True)]
     curve = Calibration(estimated, observed, intervals)
     positives, negatives = log_odds[is_positive], log_odds[~is_positive]

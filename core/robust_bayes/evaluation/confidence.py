@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, or_ones, total, total_of_squares
+from ..arrays import Floats, Ints, or_ones, pieces, total, total_of_squares
 from ..variables import Weighed
 
 Interval = tuple[float, float]
 
 Z = 1.959963984540054
 _MOST_DRAWS, _FEWEST_DRAWS = 1000, 200
-_MOST_DRAWN_CASES = 2 * 10**7
+_MOST_DRAWN_CASES, _PIECE_CELLS = 2 * 10**7, 2**15
 
 
 def wilson(share: float, cases: float) -> Interval:
@@ -47,7 +47,7 @@ def loss_interval(mean: float, losses: Floats, sample: Weighed) -> Interval | No
         squares = total_of_squares(losses - total(losses, sample.masses) / sample.mass, sample.squared_masses)
         error = math.sqrt(squares * cases / (cases - 1)) / sample.mass
     else:
-        error = float(bootstrap_errors(sample, lambda weights: (weights * losses).sum() / weights.sum()))
+        error = float(bootstrap_errors(sample, lambda draws: draws @ losses / draws.sum(axis=1)))
     logs = around(math.log(mean), error / mean, most=700)
     return (math.exp(logs[0]), math.exp(logs[1])) if logs else None
 
@@ -59,18 +59,20 @@ def group_size(sample: Weighed) -> float:
 def bootstrap_errors(sample: Weighed, statistic: Callable[[Ints], Any], cost: int = 1) -> Floats:
     """Standard errors, from a seeded bootstrap of the groups; NaN where there is none.
 
-    `statistic` takes the rows' masses in a draw, in `cost` passes over them, and is NaN where it is undefined.
+    `statistic` takes the rows' masses, draws by rows, in `cost` passes over them. It gives a result for each draw,
+    which is NaN where it is undefined.
     """
     assert sample.groups is not None
     members, counts = np.unique(sample.groups, return_inverse=True)[1], or_ones(sample.masses, len(sample))
     count, random = int(members.max()) + 1, np.random.default_rng(0)
-    draws = np.clip(_MOST_DRAWN_CASES // (cost * len(members)), _FEWEST_DRAWS, _MOST_DRAWS)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        replicates = [
-            statistic(np.bincount(random.integers(count, size=count), minlength=count)[members] * counts)
-            for _ in range(draws)
-        ]
-    errors = np.ma.filled(np.ma.masked_invalid(np.array(replicates)[..., None]).std(axis=0), np.nan)[..., 0]
+    draws = min(max(_MOST_DRAWN_CASES // (cost * len(members)), _FEWEST_DRAWS), _MOST_DRAWS)
+    replicates = []
+    for piece in pieces(draws, max(_PIECE_CELLS // len(members), 1)):
+        drawn = random.integers(count, size=(piece.stop - piece.start, count))
+        times = np.array([np.bincount(groups, minlength=count) for groups in drawn])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            replicates.append(statistic(times.take(members, axis=1) * counts))
+    errors = np.ma.filled(np.ma.masked_invalid(np.concatenate(replicates)[..., None]).std(axis=0), np.nan)[..., 0]
     return np.asarray(errors * small_sample_factor(count))
 
 

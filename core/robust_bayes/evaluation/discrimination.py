@@ -44,7 +44,7 @@ def auc_of(estimates: Estimates, only: int | None = None) -> float | None:
     """The AUC; `only` takes one class against the rest. Here and below, the estimates are of known classes."""
     areas, judged = [], _judged(estimates, only)
     if judged and estimates.masses is not None:
-        return min(_resampled_auc(estimates, judged)(estimates.masses), 1.0)
+        return min(float(_resampled_auc(estimates, judged)(estimates.masses[None])[0]), 1.0)
     for label, weight in judged.items():
         is_positive, ranks, pairs = estimates.truth == label, estimates.ranks(label), estimates.pairs[:, label]
         for fold in np.flatnonzero(pairs):
@@ -115,7 +115,7 @@ def _error(models: Sequence[Estimates], only: int | None = None) -> float:
         return math.nan
     if first.groups is not None:
         auc, *rivals = (_resampled_auc(model, judged) for model in models)
-        spread = bootstrap_errors(first, lambda draw: auc(draw) - sum(rival(draw) for rival in rivals), len(judged))
+        spread = bootstrap_errors(first, lambda draws: auc(draws) - sum(rival(draws) for rival in rivals), len(judged))
         return 0.0 if spread <= 1e-12 else float(spread)
     influences = _influences(first, judged)
     for model in second:
@@ -178,27 +178,43 @@ def _share_below(ranks: Floats, counts: Ints | None) -> Callable[[Floats], Float
     return lambda scores: np.add(*(reached[np.searchsorted(ordered, scores, side)] for side in ("left", "right")))
 
 
-def _resampled_auc(estimates: Estimates, judged: dict[int, float]) -> Callable[[Ints], float]:
-    """The AUC as a function of the rows' masses."""
-    folds = np.zeros(len(estimates), np.intp) if estimates.folds is None else estimates.folds.astype(np.intp)
-    fold_sizes, curves = estimates.fold_sizes.sum(axis=1), []
-    for label in judged:
-        distinct, levels = np.unique(estimates.ranks(label), return_inverse=True)
-        keys, levels = np.unique(folds * len(distinct) + levels, return_inverse=True)
-        curves.append((2 * levels + (estimates.truth == label), keys // len(distinct)))
+def _resampled_auc(estimates: Estimates, judged: dict[int, float]) -> Callable[[Ints], Floats]:
+    """The AUC of each draw, as a function of the rows' masses in the draws."""
+    fold_sizes, curves = estimates.fold_sizes.sum(axis=1), [_fold_wins(estimates, label) for label in judged]
 
-    def auc(weights: Ints) -> float:
-        total = cases = np.float64(0)
-        for cells, fold_of_level in curves:
-            negatives, positives = np.bincount(cells, weights, 2 * len(fold_of_level)).reshape(-1, 2).T
-            by_level = negatives, positives, positives * (negatives.cumsum() - negatives / 2)
-            non_events, events, wins = (np.bincount(fold_of_level, values, len(fold_sizes)) for values in by_level)
-            wins -= events * (non_events.cumsum() - non_events)  # those over the negatives of earlier folds
+    def auc(draws: Ints) -> Floats:
+        total, cases = np.zeros((2, len(draws)))
+        for curve in curves:
+            non_events, events, wins = curve(draws)
             # A fold that is drawn twice has four times the pairs, and must count twice.
             scale = fold_sizes / np.maximum(events + non_events, 1e-100)
-            if pairs := events * non_events @ scale:
-                total += events.sum() * (wins @ scale) / pairs
-                cases += events.sum()
-        return float(total / cases)
+            pairs = (events * non_events * scale).sum(axis=1)
+            counted = np.where(pairs > 0, events.sum(axis=1), 0)
+            total += counted * (wins * scale).sum(axis=1) / np.where(pairs > 0, pairs, 1)
+            cases += counted
+        return np.asarray(total / cases)
 
     return auc
+
+
+def _fold_wins(estimates: Estimates, label: int) -> Callable[[Ints], tuple[Floats, Floats, Floats]]:
+    """A function that gives the other cases, the class's cases and their wins over the others, draws by folds."""
+    distinct, keys = np.unique(estimates.ranks(label), return_inverse=True)
+    if estimates.folds is not None:
+        keys += estimates.folds.astype(np.intp) * len(distinct)
+    order, edges = np.argsort(keys), np.arange(len(estimates.fold_sizes) + 1) * len(distinct)
+    own, others = order[estimates.truth[order] == label], order[estimates.truth[order] != label]
+    own_edges, other_edges = np.searchsorted(keys[own], edges), np.searchsorted(keys[others], edges)
+    below, up_to = np.searchsorted(keys[others], keys[own]), np.searchsorted(keys[others], keys[own], "right")
+
+    def running(values: Floats | Ints) -> Floats:
+        return np.hstack([np.zeros((len(values), 1)), values.cumsum(axis=1)])
+
+    def by_fold(draws: Ints) -> tuple[Floats, Floats, Floats]:
+        masses, reached = draws.take(own, axis=1), running(draws.take(others, axis=1))
+        beaten = (reached.take(below, axis=1) + reached.take(up_to, axis=1)) / 2
+        events, wins = (np.diff(running(values)[:, own_edges]) for values in (masses, masses * beaten))
+        earlier = reached[:, other_edges]
+        return np.diff(earlier), events, wins - events * earlier[:, :-1]  # less those over earlier folds
+
+    return by_fold

@@ -134,9 +134,9 @@ class Performance:
         squares, masses = _counts(squared)[1], _counts(self.scores[0])[1]
         return np.asarray(np.divide(squares, masses, out=np.ones(len(masses)), where=squares * masses > 0))
 
-    def _resampled(self, weights: Ints) -> Floats:
-        parts, wholes = _counts(score(self.pooled.classes, self.cases.classes, self.decisions, weights))
-        return np.asarray(parts / wholes)
+    def _resampled(self, draws: Ints) -> list[Floats]:
+        scores = (score(self.pooled.classes, self.cases.classes, self.decisions, draw) for draw in draws)
+        return [np.divide(*_counts(each)) for each in scores]
 
     def figures(self) -> Json:
         pooled = self.pooled

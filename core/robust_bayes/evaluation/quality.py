@@ -38,7 +38,7 @@ class Quality:
         labelled, known = estimates.labelled, estimates.known
         right, error = labelled.are_right(), None
         if labelled.groups is not None:
-            error = float(bootstrap_errors(labelled, lambda weights: weights[right].sum() / weights.sum()))
+            error = float(bootstrap_errors(labelled, lambda draws: draws @ right / draws.sum(axis=1)))
         return {
             "overall_accuracy": share_interval(
                 self.overall_accuracy, labelled.effective_total, error, group_size(labelled)
