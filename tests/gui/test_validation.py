@@ -79,6 +79,7 @@ def test_a_repeated_id_is_offered_as_the_group_and_noise_is_then_not_congratulat
 
 
 def test_what_takes_long_waits_for_its_button(example):
+    example.click("As in the paper")  # it goes by the number of folds, which this classifier learns quickest
     example.go_to(6)
     example.pick("Try it on", "Cross-validation")
     example.type("Folds", "3")

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import random
 import re
 import shutil
@@ -106,7 +107,7 @@ def report_of(session):
 
 
 @pytest.mark.parametrize("branch", ["classifier", "detector"])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(8 if os.environ.get("CI") else 2))
 def test_random_choices_give_the_same_report_after_saving_and_opening(seed, branch, work, tmp_path, monkeypatch):
     dice, session = random.Random(seed), None
     for _ in range(4):

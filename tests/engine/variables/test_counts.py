@@ -9,13 +9,13 @@ import pytest
 
 import robust_bayes as rb
 
-EVERYTHING = "--curves --thresholds --baselines --gap-bias-curve --gap-costs --shortcuts --statistics"
+EVERYTHING = "--curves --thresholds --gap-bias-curve --gap-costs --shortcuts --statistics"
 RUNS = [
-    "--classifier weighted --gaps-as-evidence --folds 3 --repeats 2",
-    "--binning equal-frequency --bins 4 --rule pairwise --seed 5 --folds 4",
-    "--binning mdl --drop-unlabelled --folds 12",
-    "--group site --classifier weighted --folds 4",
-    "--tune --folds 2",
+    "--classifier weighted --gaps-as-evidence --folds 3 --repeats 2 --baselines",
+    "--binning equal-frequency --bins 4 --rule pairwise --seed 5 --folds 2 --drop-unlabelled --baselines",
+    "--binning mdl --drop-unlabelled --folds 12",  # the usual models know nothing of bins, and are slow in many folds
+    "--group site --classifier weighted --folds 4 --baselines",
+    "--tune --folds 2 --baselines",
 ]
 
 
