@@ -84,7 +84,7 @@ class StepPage(QWizardPage):
         forward = self.wizard().button(QWizard.WizardButton.NextButton)
         if self.page and self.isVisible():
             order_tabs_by_layout(self)
-            stops = (forward, *tab_stops(self.page.layout()))
+            stops = (forward, *tab_stops(self.page))
             next((stop for stop in stops if stop.isVisible() and stop.isEnabled()), self.page).setFocus()
 
     def focusNextPrevChild(self, is_forward: bool) -> bool:
@@ -96,6 +96,7 @@ class StepPage(QWizardPage):
         """Delete an earlier session's pages, releasing their data."""
         for page in self._pages.values():
             self._stack.removeWidget(page)
+            page.setParent(None)  # PySide never frees a page that `findChildren` meets between now and its deletion
             page.deleteLater()
         self._pages, self.page, self._was_complete = {}, None, False
 

@@ -22,6 +22,7 @@ from robust_bayes.phrases import shortened
 Item = QWidget | QLayout | None
 """None is empty space that takes up the slack."""
 
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 Box = TypeVar("Box", bound=QBoxLayout)
 
@@ -90,31 +91,31 @@ def _takes_tab(widget: QWidget) -> bool:
     return bool(widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value)
 
 
-def tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
-    if layout is None:
-        return
-    for item in map(layout.itemAt, range(layout.count())):
-        if item and (widget := item.widget()):
-            if _takes_tab(widget):
-                yield widget
-            if isinstance(widget, QScrollArea) or not _takes_tab(widget):
-                yield from _stops_inside(widget)
-        elif item:
-            yield from tab_stops(item.layout())
+def _arranged(layout: QLayout, widgets: Sequence[QWidget]) -> Iterator[QWidget]:
+    """Those of the widgets that the layout holds, at any depth, in its order.
+
+    `itemAt` is unsafe where widgets come and go: PySide keeps the item after Qt has freed it, and later writes there.
+    """
+    candidates: list[QWidget | QLayout] = [*widgets, *layout.findChildren(QLayout, options=_DIRECT)]
+    for at, member in sorted({layout.indexOf(each): each for each in candidates}.items()):
+        if at >= 0:
+            yield from _arranged(member, widgets) if isinstance(member, QLayout) else [member]
 
 
-def _stops_inside(widget: QWidget) -> Iterator[QWidget]:
-    body = widget.widget() if isinstance(widget, QScrollArea) else widget
-    if body and body.layout():
-        yield from tab_stops(body.layout())
-    else:  # a splitter's parts, or a plot's button
-        for child in widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            yield from [child] if _takes_tab(child) else _stops_inside(child)
+def tab_stops(widget: QWidget) -> Iterator[QWidget]:
+    """The controls inside a widget, in the order in which they are laid out."""
+    body = (widget.widget() if isinstance(widget, QScrollArea) else None) or widget
+    children, layout = list(body.findChildren(QWidget, options=_DIRECT)), body.layout()
+    for child in _arranged(layout, children) if layout else children:  # a splitter or a plot has no layout
+        if _takes_tab(child):
+            yield child
+        if not _takes_tab(child) or (layout and isinstance(child, QScrollArea)):
+            yield from tab_stops(child)
 
 
 def order_tabs_by_layout(page: QWidget) -> None:
     """Make Tab follow the layouts, and not the order in which the widgets were created."""
-    for first, second in pairwise(tab_stops(page.layout())):
+    for first, second in pairwise(tab_stops(page)):
         QWidget.setTabOrder(first, second)
 
 

@@ -5,7 +5,8 @@ import threading
 from importlib.resources import files
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLayout, QSpacerItem, QWidgetItem
+from shiboken6 import Shiboken
 
 from driver import Driver
 from roc_resources import PATIENTS
@@ -21,9 +22,16 @@ def fonts(tmp_path_factory):
         os.environ.setdefault("QT_QPA_FONTDIR", str(folder))
 
 
+def dangling_layout_items(users):
+    """Items that Qt has deleted and PySide still holds. It takes the next object at that address for one of them."""
+    items = [each for each in Shiboken.getAllValidWrappers() if isinstance(each, QWidgetItem | QSpacerItem)]
+    layouts = [each for user in users for each in user.wizard.findChildren(QLayout)]
+    return sum(all(layout.indexOf(item) < 0 for layout in layouts) for item in items)
+
+
 @pytest.fixture
 def new_user(qtbot):
-    """Opens wizards, and checks that closing them leaves no thread or window behind."""
+    """Opens wizards, and checks that they leave no thread, window or freed memory in use behind."""
     threads, users = set(threading.enumerate()), []
 
     def new_user():
@@ -31,8 +39,10 @@ def new_user(qtbot):
         return users[-1]
 
     yield new_user
+    dangling = dangling_layout_items(users)
     for user in users:
         user.close()
+    assert (dangling, dangling_layout_items([])) == (0, 0)
     assert set(threading.enumerate()) <= threads
     assert not [window for window in QApplication.topLevelWidgets() if window.isVisible()]
 
