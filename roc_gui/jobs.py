@@ -12,7 +12,7 @@ from robust_bayes.progress import Cancelled, Progress
 
 T = TypeVar("T")
 
-_POLL_MILLISECONDS = 15
+_FIRST_POLL, _SLOWEST_POLL = 2, 15  # milliseconds: most jobs end within the first few
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class JobRunner(QObject):
         self._pool = ThreadPoolExecutor(1, name)
         self._waiting: list[tuple[Job, Future[Any], Callable[[Any], object]]] = []
         self._closed = False
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
 
     @property
@@ -58,11 +58,12 @@ class JobRunner(QObject):
 
         if not self._closed:
             self._waiting.append((job, self._pool.submit(run), on_done))
-            self._timer.start()
+            self._timer.start(_FIRST_POLL)
         return job
 
     def _poll(self) -> None:
         gc.collect(0)  # small, frequent collections avoid stalls, and Qt objects must be freed on this thread
+        self._timer.setInterval(min(2 * self._timer.interval(), _SLOWEST_POLL))
         while self._waiting and self._waiting[0][1].done():
             job, future, on_done = self._waiting.pop(0)
             if not job.cancelled:

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -71,11 +71,22 @@ class Driver:
         self.turn()
         while not (self.conductor.workspace.worker if is_passing else self.conductor).is_idle:
             assert time.monotonic() < deadline, "the wizard never came to rest"
-            time.sleep(0.008)
+            if is_passing or not self.hurry_plots():
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)  # a job's next poll
             self.turn()
             self.turn()
             if (self.conductor.workspace.worker if is_passing else self.conductor).is_idle:
                 self.turn()  # the widgets that a job's end added to a layout are shown one turn later
+
+    def hurry_plots(self):
+        """A plot waits in case the window is still being resized. Says whether any was spared that wait."""
+        if not (self.conductor.workspace.worker.is_idle and self.conductor.workspace.viewer.is_idle):
+            return False
+        waiting = [timer for timer in self.wizard.findChildren(QTimer, "plot delay") if timer.isActive()]
+        for timer in waiting:
+            timer.stop()
+            timer.timeout.emit()
+        return bool(waiting)
 
     def visible(self, kind):
         return [each for each in (self.dialog or self.wizard).findChildren(kind) if each.isVisible()]
