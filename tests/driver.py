@@ -66,27 +66,25 @@ class Driver:
 
     def settle(self, is_passing=False):
         """One who only passes through a page does not wait for its plots."""
-        deadline = time.monotonic() + 300
-        self.turn()
-        self.turn()
-        while not (self.conductor.workspace.worker if is_passing else self.conductor).is_idle:
+        deadline, idle_turns = time.monotonic() + 300, 0
+        while idle_turns < 3:  # the widgets that a job's end added to a layout are shown in later turns
             assert time.monotonic() < deadline, "the wizard never came to rest"
-            if is_passing or not self.hurry_plots():
+            self.turn()
+            is_idle = (self.conductor.workspace.worker if is_passing else self.conductor).is_idle
+            idle_turns = idle_turns + 1 if is_idle else 0
+            if not is_idle and (is_passing or not self.hurry_plots()):
                 QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)  # a job's next poll
-            self.turn()
-            self.turn()
-            if (self.conductor.workspace.worker if is_passing else self.conductor).is_idle:
-                self.turn()  # the widgets that a job's end added to a layout are shown one turn later
 
     def hurry_plots(self):
-        """A plot waits in case the window is still being resized. Says whether any was spared that wait."""
+        """A plot waits in case the window is still being resized. Says whether only plots were left."""
         if not (self.conductor.workspace.worker.is_idle and self.conductor.workspace.viewer.is_idle):
             return False
+        QApplication.sendPostedEvents()  # so that they have their final sizes
         waiting = [timer for timer in self.wizard.findChildren(QTimer, "plot delay") if timer.isActive()]
         for timer in waiting:
             timer.stop()
             timer.timeout.emit()
-        return bool(waiting)
+        return self.conductor.workspace.rescue.keeper.is_idle
 
     def visible(self, kind):
         return [each for each in (self.dialog or self.wizard).findChildren(kind) if each.isVisible()]
