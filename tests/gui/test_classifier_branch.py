@@ -48,6 +48,7 @@ def test_adult_by_the_buttons_then_in_a_second_wizard(new_user, adult, tmp_path,
     log = (tmp_path / "log.txt").read_text("utf-8")
     assert all(figure in log for figure in ("12,253", "14,163", "13,432", "82 (default)"))
     validation, *commands = (shlex.split(line)[1:] for line in log.splitlines() if line.startswith("roc "))
+    validation.remove("--baselines")  # the wizard has just fitted them, and they are slow on so many cases
     assert roc_json(*validation)["confusion"] == validated
     assert [roc_json(*command)["correct"] for command in commands] == [12253, 13432]
     user.click("Finish")
@@ -107,7 +108,7 @@ def test_enter_alone_walks_the_steps(user):
         user.button(start).setFocus()
         for step in range(1, 8):
             QTest.keyClick(user.wizard.focusWidget(), Qt.Key.Key_Return)
-            user.settle()
+            user.settle(is_passing=True)  # the self-test draws these pages' plots
             assert user.step == step
         user.click("Start again")
         user.click("Discard")

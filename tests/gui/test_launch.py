@@ -1,12 +1,10 @@
 import os
-import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QHeaderView, QLineEdit
 
 import robust_bayes as rb
 from roc_resources import PATIENTS
@@ -59,27 +57,6 @@ def test_qt_knows_the_launcher_script_so_that_macos_does_not_open_it_as_data(wri
 def test_the_self_test_passes():
     done = run("-m", "roc_cli", "--self-test")
     assert (done.returncode, done.stdout.count("ok  ")) == (0, 14), done.stdout + done.stderr
-
-
-def test_every_control_of_every_view_has_a_name_and_every_page_fits_1024_by_768(user):
-    views = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "make_screenshots.py"))
-    user.wizard.resize(1008, 720)
-    for walk in (views["classifier_views"], views["detector_views"]):
-        for view in walk(user):
-            for kind in (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit):
-                for control in user.visible(kind):
-                    is_part = isinstance(control, QHeaderView) or isinstance(
-                        control.parent(), QAbstractSpinBox | QAbstractItemView
-                    )
-                    assert is_part or control.accessibleName() or control.text(), (view, control)
-            assert (user.wizard.width(), user.wizard.height()) == (1008, 720), view
-            assert user.page.width() <= user.page.parentWidget().parentWidget().width(), view
-            assert user.page.height() <= user.page.parentWidget().parentWidget().height(), view
-            if not user.dialog:
-                user.click("Help", wait=False)
-                user.settle(is_passing=True)
-                assert user.page.width() <= user.page.parentWidget().parentWidget().width(), f"{view}, with help"
-                user.click("Help", wait=False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")

@@ -1,12 +1,24 @@
 """What every page owes every user: few notes, a finding first, and a way through by the keyboard."""
 
 import gc
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar, QTableView
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QTableView,
+)
 
 from robust_bayes.plots.colours import Colours
 from robust_bayes.plots.output import png_of, screen_picture
@@ -67,19 +79,42 @@ def reached_by_tab(user):
     return reached
 
 
-@pytest.mark.parametrize("title", ["A chest-pain clinic", "A pump's sensors"])
-def test_tab_reaches_every_control_and_every_plot_has_a_name(user, title):
-    user.click(title)
-    for step in range(1, 8):
-        user.go_to(step)
-        tabs = [bar.tabText(at) for bar in user.visible(QTabBar) for at in range(bar.count()) if bar.isTabVisible(at)]
-        for tab in tabs or [None]:
-            tab and user.tab(tab)
-            reached = reached_by_tab(user)
-            controls = (each for kind in CONTROLS for each in user.visible(kind) if each.isEnabled())
-            whole = (each for each in controls if not isinstance(each.parent(), CONTROLS))
-            assert [each.accessibleName() or each.text() for each in whole if each not in reached] == [], (step, tab)
-            assert all(plot.accessibleName() and plot.accessibleDescription() for plot in user.visible(PlotView))
+def assert_tab_reaches_every_control(user, view):
+    reached = reached_by_tab(user)
+    controls = (each for kind in CONTROLS for each in user.visible(kind) if each.isEnabled())
+    whole = (each for each in controls if not isinstance(each.parent(), CONTROLS))
+    assert [each.accessibleName() or each.text() for each in whole if each not in reached] == [], view
+
+
+def assert_everything_has_a_name(user, view):
+    for kind in (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit):
+        for control in user.visible(kind):
+            is_inside = isinstance(control.parent(), QAbstractSpinBox | QAbstractItemView)
+            is_part = is_inside or isinstance(control, QHeaderView)
+            assert is_part or control.accessibleName() or control.text(), (view, control)
+    assert all(plot.accessibleName() and plot.accessibleDescription() for plot in user.visible(PlotView)), view
+
+
+def assert_it_fits(user, view):
+    room = user.page.parentWidget().parentWidget()
+    assert (user.wizard.width(), user.wizard.height()) == (1008, 720), view
+    assert user.page.width() <= room.width(), view
+    assert user.page.height() <= room.height(), view
+    if not user.dialog:
+        user.click("Help", wait=False)
+        user.settle(is_passing=True)
+        assert user.page.width() <= room.width(), f"{view}, with help"
+        user.click("Help", wait=False)
+
+
+@pytest.mark.parametrize("walk", ["classifier_views", "detector_views"])
+def test_every_view_fits_1024_by_768_and_its_controls_have_names_and_are_reached_by_tab(user, walk):
+    user.wizard.resize(1008, 720)
+    for view in runpy.run_path(str(Path(__file__).parents[2] / "docs" / "make_screenshots.py"))[walk](user):
+        assert_everything_has_a_name(user, view)
+        if not user.dialog:
+            assert_tab_reaches_every_control(user, view)
+        assert_it_fits(user, view)
 
 
 def test_a_column_with_one_value_is_not_guessed_to_be_the_class(user, write):

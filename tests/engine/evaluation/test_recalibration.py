@@ -1,4 +1,5 @@
 import itertools
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,14 @@ def test_with_censoring_observed_over_expected_is_one_too(slope):
     assert after.quality.auc == pytest.approx(answers.quality.auc)
 
 
+@cache
+def learned_from(rows, classes):
+    """Many completions hold the same rows."""
+    frame = pd.DataFrame(rows, columns=["A", "class"])
+    kinds = {"A": pd.CategoricalDtype(["x", "y"]), "class": pd.CategoricalDtype(classes)}
+    return rb.learn(frame.astype(kinds), "class", priors=rb.Priors(precision=0.5))
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_no_completion_leaves_a_recalibrated_interval(seed):
     dice, states = np.random.default_rng(seed), {"A": list("xy"), "class": list("pqrs"[: 2 + seed % 3])}
@@ -62,12 +71,14 @@ def test_no_completion_leaves_a_recalibrated_interval(seed):
     moved = Recalibration(tuple(dice.normal(size=size)), dice.choice([0.15, 0.5, 1, 2.5]), (1 / size,) * size)
     cases = pd.DataFrame({"A": ["x", "y", None]})
 
-    def answers(rows):
-        frame = pd.DataFrame({name: pd.Categorical([row[name] for row in rows], states[name]) for name in states})
-        return rb.predict(rb.learn(frame, "class", priors=rb.Priors(precision=0.5)).recalibrated(moved), cases)
+    def in_order(rows):
+        return tuple(sorted(((row["A"], row["class"]) for row in rows), key=str))
 
-    bounds = answers(rows)
-    for filled in map(answers, completions(rows, states)):
+    def answers(rows):
+        return rb.predict(learned_from(rows, tuple(states["class"])).recalibrated(moved), cases)
+
+    bounds = answers(in_order(rows))
+    for filled in map(answers, set(map(in_order, completions(rows, states)))):
         assert (bounds.lower - 1e-12 <= filled.probabilities).all()
         assert (filled.probabilities <= bounds.upper + 1e-12).all()
 

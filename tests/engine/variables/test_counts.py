@@ -15,7 +15,7 @@ RUNS = [
     "--binning equal-frequency --bins 4 --rule pairwise --seed 5 --folds 2 --drop-unlabelled --baselines",
     "--binning mdl --drop-unlabelled --folds 12",  # the usual models know nothing of bins, and are slow in many folds
     "--group site --classifier weighted --folds 4 --baselines",
-    "--tune --folds 2 --baselines",
+    "--tune --folds 2",
 ]
 
 
@@ -64,6 +64,11 @@ def assert_alike(first, second):
 def test_cross_validation(seed, roc_json, tmp_path):
     words = f"--class y {RUNS[seed // 2]} {EVERYTHING}".split()
     assert_alike(*(roc_json("validate", *data, *words) for data in counted_and_expanded(seed, tmp_path)))
+
+
+def test_tuned_baselines(roc_json, tmp_path):
+    words = ["--class", "y", "--tune", "--precision", "1", "--folds", "2", "--baselines"]
+    assert_alike(*(roc_json("validate", *data, *words) for data in counted_and_expanded(8, tmp_path)))
 
 
 @pytest.mark.parametrize("seed", range(2))
