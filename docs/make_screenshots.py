@@ -57,6 +57,8 @@ def classifier_views(user):
     user.tab("Cases")
     user.pick("Show", "Undecided")
     yield "cases"
+    user.tab("Stability")
+    yield "stability"
     user.tab("Gaps")
     yield "gaps"
     user.pick("Decide", "By ")
@@ -87,6 +89,7 @@ def classifier_views(user):
 
 def detector_views(user):
     user.click("A pump's sensors")
+    yield "detector-definition"
     user.go_to(2)
     yield "targets"
     user.go_to(3)
