@@ -7,13 +7,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from robust_bayes.errors import Action, RocError
+from robust_bayes.errors import Action, Note, RocError
 from robust_bayes.handouts import score_card
 from robust_bayes.models.families import save_model as write_model
 from robust_bayes.plots.output import save_chart
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart
 from robust_bayes.session import (
+    DISCLOSURE,
     Project,
     Session,
     about,
@@ -50,11 +51,14 @@ def save_as(
     write: Callable[[Path, Progress], None],
     then: Callable[[], None] = lambda: None,
     named_after: Path | None = None,
+    warning: str = "",
 ) -> None:
     stem = (named_after or workspace.current.choices.source).name.split(".")[0]
 
     def chosen(path: Path) -> None:
         def on_done(_: None) -> None:
+            if warning:
+                workspace.notes = (Note(warning, warning=True),)
             workspace.show(workspace.session, message=f"Saved the {what} as {path}")
             then()
 
@@ -147,7 +151,7 @@ def save_model(
         then()
 
     what = f"recalibrated {session.model.kind}" if is_recalibrated else session.model.kind
-    save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember)
+    save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember, warning=DISCLOSURE)
 
 
 def save_calculator(parent: QWidget, workspace: Workspace, is_recalibrated: bool) -> None:

@@ -1,4 +1,4 @@
-"""Classification that holds however the training data's gaps are filled.
+"""Classification with intervals for every filling of the training data's gaps, with the fit held fixed.
 
 The names in `__all__`, and `robust_bayes.estimators`, are the public API; docs/python-api.md describes them.
 """

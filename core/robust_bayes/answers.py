@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from .arrays import Bools, Floats, Ints
+from .cautions import Caution, be_wary
 from .errors import Note
 from .options import DecisionOptions
 from .progress import Progress
@@ -23,15 +24,15 @@ class Finding(Protocol):
 
 
 class Verdict(NamedTuple):
-    """`cautions` are clauses. A classifier is a success if it is shown to beat the commonest class."""
+    """A classifier is a success if it is shown to beat the commonest class."""
 
     sentences: Sequence[str] = ()
-    cautions: Sequence[str] = ()
+    cautions: Sequence[Caution] = ()
     is_success: bool = True
 
     @property
     def text(self) -> str:
-        return " ".join([*self.sentences, *([f"Be wary: {'; '.join(self.cautions)}."] if self.cautions else [])])
+        return " ".join([*self.sentences, be_wary(self.cautions)]).strip()
 
 
 Points = tuple[Sequence[float], Sequence[float]]

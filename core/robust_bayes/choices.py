@@ -12,11 +12,16 @@ from .errors import Action, Remedy, RocError
 
 @dataclass(frozen=True)
 class Mending:
-    """What makes a file fit a model: its column for a variable, a formula for a column, and new values for old."""
+    """What makes a file fit a model: its column for a variable, a formula for a column, and new values for old.
+
+    With `same_source`, the user says that the file comes from where an earlier one did, and is to be mended alike.
+    """
 
     mapping: Mapping[str, str] = field(default_factory=dict)
     convert: Mapping[str, str] = field(default_factory=dict)
     recode: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    same_source: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,14 +35,17 @@ class CaseFile:
     convert: Mapping[str, str] = field(default_factory=dict)
     recode: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     ignore_saved_steps: bool = False
+    same_source: bool = False
 
     @property
     def mending(self) -> Mending:
-        return Mending(self.mapping, self.convert, self.recode)
+        return Mending(self.mapping, self.convert, self.recode, self.same_source)
 
     def mended(self, remedy: Remedy) -> "CaseFile":
         """The file with a remedy applied, if it is one for a file."""
-        if remedy.action in (Action.CONVERT, Action.BAND):
+        if remedy.action == Action.SAME_SOURCE:
+            return replace(self, same_source=True)
+        if remedy.action in (Action.CONVERT, Action.BAND, Action.SAME_UNIT):
             return replace(self, convert={**self.convert, **dict.fromkeys(remedy.columns, remedy.values[0])})
         if remedy.action == Action.RECODE:
             recoding = dict(zip(remedy.values[::2], remedy.values[1::2], strict=True))
@@ -211,6 +219,14 @@ class Choices(Options):
         variables = self.variables
         if remedy.action in (Action.FILTER_ROWS, Action.DROP_BOOKKEEPING):
             variables = replace(variables, where=(*variables.where, *remedy.values))
+        if remedy.action in (Action.RESCALE, Action.JOIN_TIMES):
+            variables = replace(variables, derive={**variables.derive, remedy.columns[0]: remedy.values[0]})
+            for name in remedy.columns[1:]:
+                variables = variables.with_column(name, kind="ignored")
+        if remedy.action == Action.MEANS_CENSORED:
+            variables = replace(variables, censored=tuple(dict.fromkeys((*variables.censored, *remedy.values))))
+        if remedy.action == Action.COMPETES:
+            variables = replace(variables, competing=(*variables.competing, *remedy.values))
         for name in remedy.columns:
             variables = _mended_column(variables, name, remedy)
         reading, deciding = mended_reading(self.reading, remedy), mended_deciding(self.deciding, remedy)
@@ -236,6 +252,8 @@ def _mended_column(variables: options.VariableOptions, name: str, remedy: Remedy
         Action.MERGE_SYNONYMS: {"merge_synonyms": True},
         Action.BLANK_MEANS_NO: {"blank_means_no": True},
         Action.SPLIT_OPTIONS: {"split": value},
+        Action.ONE_ANSWER: {"answer_to": value},
+        Action.ONE_UNIT: {"unit": value},
         Action.YEARS_BETWEEN: {"years_until": value},
         Action.KEEP_ROWS: {"keep_rows": remedy.values},
     }

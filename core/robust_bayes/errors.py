@@ -18,6 +18,14 @@ class Action(Enum):
     MERGE_SYNONYMS = "Merge them", "--merge-synonyms"
     BLANK_MEANS_NO = "Blank means no", "--blank-means-no"
     SPLIT_OPTIONS = "A column for each", "--split"
+    ONE_ANSWER = "Make them one", "--answer-to"
+    ONE_UNIT = "Use that unit", "--unit"
+    RESCALE = "Convert them", "--derive"
+    JOIN_TIMES = "Use both", "--derive"
+    MEANS_CENSORED = "It is censored", "--censored"
+    COMPETES = "It competes", "--competing"
+    SAME_SOURCE = "Mend it so", "--same-source"
+    SAME_UNIT = "The unit is right", "--convert"
     YEARS_BETWEEN = "Use the years", "--years-until"
     KEEP_ROWS = "Keep the main rows", "--keep-rows"
     FILTER_ROWS = "Leave these rows out", "--where"
@@ -101,13 +109,18 @@ class Note:
 class RocError(ValueError):
     """An error that the user can fix. The message names the place, the cause and the way out."""
 
-    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+    def __init__(self, message: str, remedy: Remedy | None = None, alternatives: tuple[Remedy, ...] = ()) -> None:
         super().__init__(message)
         self.remedy = remedy
+        self.alternatives = alternatives
+
+    @property
+    def note(self) -> Note:
+        return Note(str(self), self.remedy, warning=True, alternatives=self.alternatives)
 
     def detached(self) -> "RocError":
         """A copy to keep: it lacks the traceback, whose frames hold the data."""
-        return RocError(str(self), self.remedy)
+        return RocError(str(self), self.remedy, self.alternatives)
 
 
 def checked(kind: type[T], value: object) -> T:

@@ -58,7 +58,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class RobustBayesClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
-    """Naive Bayes with probability intervals that hold however the training gaps are filled.
+    """Naive Bayes with probability intervals for every filling of the training gaps, with the fit held fixed.
 
     `predict` must always answer, so it gives the weighted classifier's likeliest class, or for the
     paper's, that of weak dominance. `predict_interval` gives the intervals,

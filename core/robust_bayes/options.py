@@ -78,11 +78,12 @@ class ColumnOptions(Options):
     gaps: Gaps = option("unknown", "gaps", flag=None, switches={"random": "missing-at-random", "state": "gap-as-state"})
     name: str = option("", "new name", flag="column-name", metavar="NAME")
     label: str = option("", "label", "shown in tables, plots and reports")
-    unit: str = option("", "unit")
+    unit: str = option("", "unit", "cells that name another are converted to it")
     order: tuple[str, ...] = option((), "order of the states", "name each in turn", metavar="STATE")
     merge_synonyms: bool = option(False, "merge synonyms", "such as yes, y, 1 and TRUE")
     blank_means_no: bool = option(False, "blank means no", "as for a tick box")
     split: str = option("", "separator of options", "make a column for each option", metavar="MARK")
+    answer_to: str = option("", "question", "the tick boxes of one question become one variable", metavar="NAME")
     years_until: str = option("", "years until", "make a column of the years up to another column, or to a date")
     keep_rows: tuple[str, ...] = option((), "rows to keep", "those with this value; COL= for blank", metavar="VALUE")
     two_numbers: bool = option(False, "two numbers", "make a column for each number of a cell such as 120/80")
@@ -117,7 +118,8 @@ class VariableOptions(Options):
         None, "horizon", "predict the event by this time; days for dates", limits=(1e-9, 10**15), metavar="T"
     )
     censored: tuple[str, ...] = option((), "censored", "a class that means no event so far", metavar="VALUE")
-    event: str | None = option(None, "event", "by default the positive class; others compete", metavar="VALUE")
+    event: str | None = option(None, "event", "by default the positive class", metavar="VALUE")
+    competing: tuple[str, ...] = option((), "competing", "a class that means another event first", metavar="VALUE")
     columns: Mapping[str, ColumnOptions] = option({}, "columns", flag=None)
     derive: Mapping[str, str] = option({}, "new variables", 'such as "bmi = kg / m^2"', metavar="NAME FORMULA")
     where: tuple[str, ...] = option((), "rows to use", 'a condition, such as "age >= 18"', metavar="FORMULA")
@@ -148,7 +150,7 @@ class VariableOptions(Options):
         return replace(self, binning=_OWN_BINNING[kind])
 
     def without_horizon(self) -> "VariableOptions":
-        return replace(self, follow_up=None, since=None, horizon=None, censored=(), event=None)
+        return replace(self, follow_up=None, since=None, horizon=None, censored=(), event=None, competing=())
 
     @property
     def smooth_columns(self) -> list[str]:

@@ -95,7 +95,7 @@ class Arguments:
         for name, old, new in self["recode"] or ():
             _put(recode, [name, old], new)
         convert = {name.strip(): text.strip() for name, text in self._pairs("convert", names).items()}
-        return Mending(self._pairs("map", names), convert, recode)
+        return Mending(self._pairs("map", names), convert, recode, bool(self["same_source"]))
 
     @property
     def inputs(self) -> list[Path]:
@@ -159,7 +159,8 @@ class Arguments:
         """Each column's options. The missing codes for all columns are under ""."""
         columns = {table.column(name).name: {"renames": dict(pairs)} for name, pairs in self._settings.renames.items()}
         renamed = {new: old for old, new in self._pairs("column-name", table.names).items()}
-        is_shaped = any(self[flag] for flag in ("split", "years_until", "two_numbers", "duration", "derive"))
+        making_columns = ("split", "answer_to", "years_until", "two_numbers", "duration", "derive")
+        is_shaped = any(self[flag] for flag in making_columns)
         for flag in flags_of(options.ColumnOptions):
             option = flag.option
             for (reference, *names), value in flag.read(self._given, table.names):
@@ -233,7 +234,7 @@ class Arguments:
         if self["classify_unlabelled"]:
             yield Unlabelled()
         mending = self.mending(names)
-        steps = mending.convert, mending.recode, bool(self["ignore_saved_steps"])
+        steps = mending.convert, mending.recode, bool(self["ignore_saved_steps"]), mending.same_source
         if (mending.convert or mending.recode) and self["test"] is None:
             raise RocError(
                 "--convert and --recode mend a file that is classified. In training, use --derive or --rename."

@@ -13,6 +13,7 @@ from robust_bayes.models.families import ALL_FOLLOW_UPS, load_model, save_model,
 from robust_bayes.models.family import DetectorFamily
 from robust_bayes.reports import Block, Heading, Paragraph, as_text, description, description_figures
 from robust_bayes.session import (
+    DISCLOSURE,
     Project,
     Reporting,
     Session,
@@ -28,6 +29,7 @@ from robust_bayes.session import (
     run_of,
     runs_figures,
     runs_report,
+    unfair_comparisons,
     with_stability,
     without_runs,
 )
@@ -89,7 +91,7 @@ def _update(arguments: Arguments, terminal: Terminal) -> _Output:
     described = family.describe(model)
     save_model(model, Path(arguments["output"]))
     figures = {"cases": described.figures["training"]["cases"]} | described.figures
-    return _Output(described.statistics, figures, list(dict.fromkeys(notes)))
+    return _Output(described.statistics, figures, [*dict.fromkeys(notes), Note(DISCLOSURE)])
 
 
 def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> _Output:
@@ -130,6 +132,8 @@ def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -
     if arguments["save_project"] and holds_data:
         terminal.note(Note("The project holds a copy of the data. Guard it as you would the data, or add --link-data."))
     notes = [*project.notes, *session.notes, *(note for result in session.results for note in result.answer.notes)]
+    notes += unfair_comparisons(session.runs) if arguments["runs"] and arguments["json"] else ()
+    notes += [Note(DISCLOSURE)] if arguments["output"] else []
     return _Output(blocks, figures, notes)
 
 

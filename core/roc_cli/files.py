@@ -9,7 +9,7 @@ from typing import Any
 
 from robust_bayes.answers import answers_sheet
 from robust_bayes.errors import RocError
-from robust_bayes.handouts import score_card
+from robust_bayes.handouts import calculator_data, score_card
 from robust_bayes.models.families import save_model
 from robust_bayes.options import DecisionOptions
 from robust_bayes.plots.output import save_chart
@@ -104,6 +104,8 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
     model, with_rule = _models(arguments, session, deciding, terminal)
     if arguments["score_card"]:
         score_card(about(with_rule))  # refuses another kind of classifier, before any output is written
+    if arguments["calculator"]:
+        calculator_data(about(with_rule))
     for flag, path in arguments.outputs.items():
         with suppress(BrokenPipeError):
             if flag == "output":

@@ -48,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             run(Arguments(given), terminal)
     except (RocError, MemoryError) as failure:
         error = failure if isinstance(failure, RocError) else out_of_memory()
-        terminal.say(f"roc: {one_line(str(error) + hint(*filter(None, [error.remedy])))}")
+        terminal.say(f"roc: {one_line(str(error) + hint(*error.note.remedies))}")
         return 2
     except KeyboardInterrupt:
         terminal.say("roc: cancelled.")

@@ -233,6 +233,7 @@ def _add_cases(parser: argparse.ArgumentParser) -> Any:
 
 
 def _add_mending(group: Any) -> None:
+    group.add_argument("--same-source", action="store_true", help="mend the file as the model's earlier one was")
     group.add_argument("--map", action="append", metavar="VARIABLE=COL", help="the file's column for a variable")
     group.add_argument("--convert", action="append", metavar="COL=FORMULA", help='mend the file, as by "p = p * 7.5"')
     group.add_argument(

@@ -27,6 +27,9 @@ def _flags(remedy: Remedy) -> str:
     if remedy.action == Action.DROP_BOOKKEEPING:
         rows = [_flags(Remedy(Action.FILTER_ROWS, values=remedy.values))] if remedy.values else []
         return " ".join([*rows, _flags(Remedy(Action.IGNORE_COLUMN, remedy.columns))])
+    if remedy.action == Action.JOIN_TIMES:
+        derived = _flags(Remedy(Action.RESCALE, remedy.columns[:1], remedy.values))
+        return f"{derived} {_flags(Remedy(Action.IGNORE_COLUMN, remedy.columns[1:]))}"
     if remedy.action == Action.USE_FOLLOW_UP:
         names = zip(("--follow-up", "--since"), remedy.columns or ("COL",), strict=False)
         return " ".join([*(f"{flag} {quoted_word(name)}" for flag, name in names), "--horizon T"])

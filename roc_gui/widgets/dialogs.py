@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
 from robust_bayes import __version__
-from robust_bayes.errors import RocError
+from robust_bayes.errors import Remedy, RocError
 from robust_bayes.phrases import listed
 from roc_resources import licences_text
 
@@ -118,11 +118,11 @@ def about(parent: QWidget) -> None:
 class Editor(QDialog):
     """A dialog whose OK calls `apply`. On a `RocError` it shows the reason and stays open."""
 
-    def __init__(self, parent: QWidget, title: str) -> None:
+    def __init__(self, parent: QWidget, title: str, mend: Callable[[Remedy], None] | None = None) -> None:
         super().__init__(parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.problem = Notices(self)
+        self.problem = Notices(self, mend)
         self.resize(560, 480)
 
     def arrange(self, advice: str, *items: QWidget | QLayout, grow: QWidget) -> None:

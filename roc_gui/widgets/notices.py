@@ -62,7 +62,7 @@ class Notices(QWidget):
         return "\n".join(note.text for note in self._shown[0])
 
     def show_error(self, error: RocError | None) -> None:
-        self.show_notes([Note(str(error), error.remedy)] if error else [], are_errors=True)
+        self.show_notes([error.note] if error else [], are_errors=True)
 
     def show_notes(self, notes: Sequence[Note], are_errors: bool = False) -> None:
         notes = sorted(notes, key=lambda note: not note.warning)

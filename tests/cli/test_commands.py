@@ -134,7 +134,7 @@ def test_the_logs_command_repeats_its_figures(roc, tmp_path, arguments):
 
 def test_the_html_log_is_whole_in_itself_and_users_text_stays_text(roc, write, tmp_path):
     label = "<script>$10_$20"
-    path = write(f"<b>a,y / x,{label} / z,q / ?,q / x,{label}", "it's data.csv")
+    path = write(f"<b>a,y / x,{label} / z,q / ?,q / x,{label}" + f" / x,{label} / z,q" * 5, "it's data.csv")
     assert (
         roc(
             "learn", path, "--class", "y", "--test", path, "--missing-at-random", 1, "--log", tmp_path / "log.html"

@@ -1,9 +1,13 @@
 """A program written against a release keeps working. Later releases may add; the records are never edited.
 
+Pinned are the documented names, what saved models answer, and the papers' methods. What RoC's own learners give when
+they are fitted anew may improve, so of that only the shape is pinned.
+
 A recorded value that was wrong is entered in corrections.json, with its right value, under the reason.
 """
 
 import json
+import re
 import runpy
 import shlex
 from pathlib import Path
@@ -22,6 +26,8 @@ CORRECTED = {
     for entry in entries
 }
 PROSE = ("notes", "warnings")
+FITS_ANEW = re.compile(r"--classifier (weighted|flexible|points)|--baselines|v1-classifier-project|v2-study-project")
+FITTED_ANEW = re.compile(r"weighted|flexible|ruled|tried|estimated|because|again|^score")
 
 
 def recorded(part):
@@ -86,7 +92,7 @@ def test_a_flag_left_out_has_its_released_default(key, then):
 
 @recorded("runs")
 def test_json_and_output_columns_keep_their_values(key, then):
-    assert_kept(corrected(then, key, "outcome"), now.outcome_of(key), "outcome")
+    assert_kept(corrected(then, key, "outcome"), now.outcome_of(key), "outcome", not FITS_ANEW.search(key))
 
 
 @recorded("shapes")
@@ -114,7 +120,8 @@ def test_every_call_that_worked_still_binds_with_the_same_defaults(key, then):
 def test_the_apis_results_keep_their_attributes_and_values():
     found = now.values_of({expression for record in RECORDS for expression in record["values"]})
     for record in RECORDS:
-        assert_kept(corrected(record["values"], "the API", "api"), found, "api")
+        for expression, then in corrected(record["values"], "the API", "api").items():
+            assert_kept({expression: then}, found, "api", not FITTED_ANEW.search(expression))
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("*.rocp")), ids=lambda path: path.name)
@@ -122,7 +129,9 @@ def test_a_kept_project_opens_whole_and_gives_its_recorded_answers(path, roc, ro
     then = json.loads(path.with_suffix(".json").read_text("utf-8"))
     roc("run", path, "--save-project", tmp_path / "again.rocp", "--log", tmp_path / "log.txt")
     for each in (path, tmp_path / "again.rocp"):
-        assert_kept(then["json"], roc_json("run", each, "--runs"), path.name)
+        found = roc_json("run", each, "--runs")
+        assert_kept(then["json"], found, path.name, not FITS_ANEW.search(path.name))
+        assert_kept(then["json"]["runs"][0], found["runs"][0], "a run keeps its figures")
     assert all(text in (tmp_path / "log.txt").read_text("utf-8") for text in then["log"])
 
 

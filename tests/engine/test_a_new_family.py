@@ -17,7 +17,7 @@ from robust_bayes.reports import Paragraph, as_text
 from robust_bayes.scorecards import Axis, CountsV3, Effect, Scorecard, count, counts_document, counts_from
 from robust_bayes.session import Session, ask
 from robust_bayes.session.log import log_blocks
-from robust_bayes.storage import Document, SchemaV3, schema_document, schema_from
+from robust_bayes.storage import Document, SchemaV4, schema_document, schema_from
 from robust_bayes.storage.model_file import checksum
 from robust_bayes.variables import Schema
 from roc_resources import PATIENTS
@@ -38,12 +38,12 @@ class Commonest:
 
 
 class CommonestV2(Document, frozen=True):
-    schema: SchemaV3
+    schema: SchemaV4
     counts: CountsV3
 
 
 class CommonestV1(Document, frozen=True):
-    schema: SchemaV3
+    schema: SchemaV4
     tallies: CountsV3
 
     def upgraded(self):

@@ -21,8 +21,10 @@ def tables_of(path):
 
 def test_the_rule_leads_the_verdict_the_summary_and_the_methods(roc_json, tmp_path):
     found = roc_json("validate", *STUDY, *RULE, "--baselines", "--report", tmp_path / "report.docx")
-    lead = f'At a threshold of 7.5%, its sensitivity for "ill" is {found["sensitivity"]:.0%} and its specificity '
-    assert found["verdict"].startswith(f"{lead}{found['specificity']:.0%}")
+    lead = (
+        f'At a threshold of 7.5%, its sensitivity for "ill" is {found["overall_sensitivity"]:.0%} and its specificity '
+    )
+    assert found["verdict"].startswith(f"{lead}{found['overall_specificity']:.0%}")
     paragraphs = [each.text for each in docx.Document(tmp_path / "report.docx").paragraphs]
     assert paragraphs[paragraphs.index("Summary") + 2].startswith(f"Cross-validation. {lead}")
     assert 'as "ill" if that risk was above 7.5%' in paragraphs[paragraphs.index("Methods") + 1]

@@ -1,4 +1,5 @@
 import docx
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
@@ -51,3 +52,17 @@ def test_the_dialog_refuses_a_horizon_too_late_and_can_be_undone(user):
     assert (user.session.training.schema.horizon, user.problem) == (None, "")
     user.keys("Ctrl+Z")
     assert user.session.training.schema.horizon.words == "death within two years"
+
+
+def test_the_dialog_asks_what_an_unclear_status_means(user, tmp_path):
+    frame = pd.read_csv(COHORT.training)
+    frame.assign(status=frame["status"].replace("death", "group B")).to_csv(tmp_path / "cohort.csv", index=False)
+    user.open(tmp_path / "cohort.csv")
+    user.go_to(2)
+    user.click("Follow-up")
+    user.pick("Event", "relapse")
+    user.pick("Follow-up", "months")
+    assert 'Choose what "group B" means' in user.dialog.problem.text
+    user.pick('"group B" means', "Another event came first")
+    user.click("OK")
+    assert user.session.choices.variables.competing == ("group B",)

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QTableView
 
 import robust_bayes as rb
 from roc_resources import PATIENTS
@@ -31,7 +32,7 @@ def test_rotterdams_model_is_mended_and_recalibrated_for_the_raw_german_file(use
     assert rb.predict(rb.load(tmp_path / "site.roc"), folder / "gbsg.csv").observed_over_expected == pytest.approx(1)
 
 
-def test_the_next_file_from_a_source_is_mended_alike(example, tmp_path):
+def test_the_next_file_from_a_source_is_mended_alike_once_the_user_says_so(example, tmp_path):
     frame = pd.read_csv(PATIENTS.new_cases)
     for name, part in (("first", frame[:100]), ("second", frame[100:])):
         part.assign(glucose=(18 * part.glucose).round(1)).to_csv(tmp_path / f"{name}.csv", index=False)
@@ -39,6 +40,8 @@ def test_the_next_file_from_a_source_is_mended_alike(example, tmp_path):
     example.with_file("Choose a file", tmp_path / "first.csv")
     example.click("Convert it")
     example.with_file("Choose a file", tmp_path / "second.csv")
+    assert example.session.results[-1].question.subject.convert == {}
+    example.click("Mend it so")
     assert example.session.results[-1].question.subject.convert == {"glucose": "glucose / 18"}
     example.with_file("Choose a file", PATIENTS.new_cases)
     assert example.session.results[-1].question.subject.convert == {}
@@ -55,12 +58,14 @@ def test_prevalence_subgroups_stability_and_deleting_a_run(user):
     assert user.session.model.recalibration["shares"]["ill"] == pytest.approx(0.1)
     user.pick("Performance by subgroup", "sex")
     assert user.cells("Performance for", 0)[0] == "sex: female"
+    user.keys("Ctrl+Z")
+    assert not [table for table in user.visible(QTableView) if "Performance for" in table.accessibleName()]
     user.tab("Stability")
     user.click("Work it out")
-    assert "With another sample of this size" in user.text()
+    assert "In resamples of these cases" in user.text()
     user.tab("One case")
     user.type("age", "60")
-    assert "In other samples of this size" in user.text()
+    assert "In resamples" in user.text()
     user.tab("Runs")
     user.click_cell("Runs", 0, 0)
     user.click("Delete")

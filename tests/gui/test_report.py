@@ -18,7 +18,8 @@ def test_the_report_tells_of_the_last_model_and_the_ticked_file_under_a_typed_th
     example.tab("Threshold")
     example.type("Threshold (%)", "12,5")
     measures = example.page.result.answer.figures()
-    assert f"Sensitivity {measures['sensitivity']:.0%}.  Specificity {measures['specificity']:.0%}." in example.text()
+    found, cleared = measures["overall_sensitivity"], measures["overall_specificity"]
+    assert f"Sensitivity {found:.0%}.  Specificity {cleared:.0%}." in example.text()
     example.go_to(7)
     example.click("Save a report")
     for tick in ("other.csv", PATIENTS.new_cases.name, "The model in full", "OK"):

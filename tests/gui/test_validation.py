@@ -51,7 +51,7 @@ def test_the_threshold_is_dragged_and_then_decides(example):
     release = example.drag("Threshold", 0.2)
     slider, (result,) = example.named("Threshold"), example.session.results
     at = result.findings["thresholds"].outcomes[slider.value()]
-    assert f"finds {at.found} of its" in example.text() != at_half
+    assert f"finds {at.true_positives} of its" in example.text() != at_half
     release()
     example.click("Decide with this threshold")
     (result,) = example.session.results

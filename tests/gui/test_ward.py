@@ -35,3 +35,9 @@ def test_a_cut_point_is_moved_and_the_card_and_the_calculator_are_saved(example,
     for text in (" ".join(each.text for each in card.paragraphs), (tmp_path / "c.html").read_text(encoding="utf-8")):
         assert "For the chest clinic" in text
         assert "In a cross-validation" in text
+
+
+def test_saving_a_classifier_says_what_it_reveals(example, tmp_path):
+    example.go_to(7)
+    example.with_file("Save the classifier", tmp_path / "model.roc")
+    assert "as you would the data" in example.text()

@@ -53,6 +53,7 @@ def predict(
     group: str | None = None,
     convert: Mapping[str, str] | None = None,
     recode: Recodings | None = None,
+    same_source: bool = False,
 ) -> Predictions: ...
 
 
@@ -65,6 +66,7 @@ def predict(
     columns: Mapping[str, str] | None = None,
     convert: Mapping[str, str] | None = None,
     recode: Recodings | None = None,
+    same_source: bool = False,
 ) -> Detections: ...
 
 
@@ -78,13 +80,14 @@ def predict(
     group: str | None = None,
     convert: Mapping[str, str] | None = None,
     recode: Recodings | None = None,
+    same_source: bool = False,
 ) -> Predictions | Detections:
     """Answer every case. `columns` names the data's column for each variable that it calls otherwise."""
     family = family_of(model)
     if deciding not in (None, ESTIMATES) and not isinstance(family, ClassifierFamily):
         raise RocError(f"A {family.name} takes no decision rule: it has its own threshold.")
     table = model.schema.read(data, given(reading, ReadOptions))
-    matched = match_new_file(model.schema, table, mending_of(columns, convert, recode))
+    matched = match_new_file(model.schema, table, mending_of(columns, convert, recode, same_source))
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
     rule = given(deciding, DecisionOptions)
     if model.usage and (deciding is None or ((rule.estimates or rule.pending) and not rule.sets_a_rule)):

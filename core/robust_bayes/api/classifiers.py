@@ -31,6 +31,7 @@ from ..session import (
     ask,
     description_of,
     follow_up,
+    verdict_of,
     with_stability,
 )
 from .starting import PathLike, Recodings, given, learned, mending_of, saved, session_for
@@ -57,7 +58,7 @@ def learn(
 
 
 class StabilityResult(NamedTuple):
-    """The `classifier` keeps its ranges for other samples. `figures` is the JSON's `stability`."""
+    """The `classifier` keeps its ranges for resamples. `figures` is the JSON's `stability`."""
 
     classifier: Classifier
     figures: dict[str, Any]
@@ -96,9 +97,10 @@ def update(
     columns: Mapping[str, str] | None = None,
     convert: Mapping[str, str] | None = None,
     recode: Recodings | None = None,
+    same_source: bool = False,
 ) -> Classifier:
     """A new classifier that has also learned from these cases. Cut points stay as they are."""
-    family, mending = updatable_family_of(classifier), mending_of(columns, convert, recode)
+    family, mending = updatable_family_of(classifier), mending_of(columns, convert, recode, same_source)
     table = classifier.schema.read(data, given(reading, ReadOptions))
     return checked(Classifier, family.update(classifier, table, mending, False, drop_unlabelled, silent))
 
@@ -118,6 +120,8 @@ class RecalibrationResult(NamedTuple):
 
 def recalibrate(answers: Predictions, *, slope: bool = False) -> RecalibrationResult:
     """Fit a classifier's risks to the cases that `predict` answered with it, whose classes must be known."""
+    if isinstance(answers, Predictions):
+        answers.matched.refuse_if_outcome_in_doubt()
     if not (isinstance(answers, Predictions) and answers.owners is None and answers.matched.is_scored):
         raise RocError("Recalibrating needs what predict gives for a classifier, on cases whose outcome is known.")
     model, found = checked(Classifier, answers.classifiers[0]), evaluation.recalibrate(answers, bool(slope), silent)
@@ -153,7 +157,8 @@ def cross_validate(
             session = follow_up(session, session.results[-1], name)
     for finding in session.results[-1].findings.values():
         answer = replace(answer, **finding.figures())
-    return replace(answer, remarks=(*session.notes, *answer.remarks))
+    cautions = tuple(verdict_of(session, session.results[-1]).cautions)
+    return replace(answer, remarks=(*session.notes, *answer.remarks), cautions=cautions)
 
 
 def validate_held_out(

@@ -68,7 +68,10 @@ def save_log(project: PathLike, path: PathLike) -> None:
 
 
 def save(model: Classifier | Detector, path: PathLike) -> None:
-    """Write a `.roc` file. If that fails, an earlier file of the same name stays whole."""
+    """Write a `.roc` file. If that fails, an earlier file of the same name stays whole.
+
+    It holds counts by outcome, or a detector's cases, so guard it as you would the data.
+    """
     save_model(model, Path(path))
 
 

@@ -90,9 +90,9 @@ def session_for(
 
 
 def mending_of(
-    columns: Mapping[str, str] | None, convert: Mapping[str, str] | None, recode: Recodings | None
+    columns: Mapping[str, str] | None, convert: Mapping[str, str] | None, recode: Recodings | None, same_source: bool
 ) -> Mending:
     recodings = {
         str(name): {str(old): str(new) for old, new in pairs.items()} for name, pairs in (recode or {}).items()
     }
-    return Mending(columns or {}, convert or {}, recodings)
+    return Mending(columns or {}, convert or {}, recodings, bool(same_source))

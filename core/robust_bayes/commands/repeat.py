@@ -65,6 +65,8 @@ def _mending_words(file: CaseFile) -> Iterator[str]:
     yield from _pairs("--convert", file.convert.items())
     for name, recoding in file.recode.items():
         yield from (word for pair in recoding.items() for word in (Flag("--recode"), name, *pair))
+    if file.same_source:
+        yield Flag("--same-source")
     if file.ignore_saved_steps:
         yield Flag("--ignore-saved-steps")
 

@@ -3,5 +3,6 @@
 from .explanation import Evidence, Explanation, case_figures, case_report, case_sentences, evidence_chart
 from .pending import NextTest, Pending, PossibleResult
 from .posterior import ClassBounds, Posterior, joint, probability
-from .rules import MARGIN, UNDECIDED, assumption_text, cost_matrix, rule_text, undecided_word
+from .promise import Promise
+from .rules import MARGIN, UNDECIDED, assumption_text, at_best, cost_matrix, rule_text, threshold_class, undecided_word
 from .tipping import beats_every_rival, largest_bias, tipping_text

@@ -9,7 +9,9 @@ from ..options import DecisionOptions
 from ..phrases import abridged, chance_text, having, interval_text, listed, one_line, percent, quoted, shortened
 from ..reports import MOST_BARS, Block, Crowd, Grid, Heading, Paragraph, Ranges, Risk, Span
 from ..tables import is_number
+from ..variables import usual_positive
 from .pending import Pending
+from .promise import Promise
 from .rules import assumption_text, undecided_word
 from .tipping import strength_text
 
@@ -56,6 +58,7 @@ class Explanation:
     other_samples: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # the range of such a risk
     is_recalibrated: bool = False
     points: int | None = None
+    promise: Promise = field(default_factory=Promise)
 
     def in_words(self, name: str) -> str:
         return self.words.get(name) or quoted(name)
@@ -102,9 +105,18 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
 
 
 def case_sentences(explanation: Explanation, options: DecisionOptions) -> str:
-    """States the answer at a threshold; otherwise the likeliest class, and the verdict unless that adds nothing."""
+    """States the answer at a threshold, and otherwise the likeliest class; and how firm that is, on what terms."""
     if options.threshold:
-        return f"{_headline(explanation, options)} {_how_firm(explanation, options)}"
+        return f"{_headline(explanation, options)} {_firmness_with_terms(explanation, options)}"
+    return f"{_likeliest_and_verdict(explanation, options)} {explanation.promise.terms(options)}"
+
+
+def _firmness_with_terms(explanation: Explanation, options: DecisionOptions) -> str:
+    is_referred = options.by_costs and explanation.decision is None  # of which nothing is promised
+    return _how_firm(explanation, options) + ("" if is_referred else f" {explanation.promise.terms(options)}")
+
+
+def _likeliest_and_verdict(explanation: Explanation, options: DecisionOptions) -> str:
     is_repeat = explanation.decision == explanation.likeliest and explanation.tipping_point == math.inf
     rest = "" if is_repeat and not options.by_costs else f" {verdict(explanation, options)}"
     return f"Likeliest: {explanation.strength}.{rest}"
@@ -133,7 +145,7 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
 def _focus(explanation: Explanation, options: DecisionOptions) -> str:
     """The class to report on: the positive one, else the second of two, else the likeliest."""
     classes = list(explanation.intervals)
-    return options.positive or (classes[1] if len(classes) == 2 else explanation.likeliest)
+    return options.positive or (classes[usual_positive(classes)] if len(classes) == 2 else explanation.likeliest)
 
 
 def _is_blank(explanation: Explanation) -> bool:
@@ -155,7 +167,7 @@ def _headline(explanation: Explanation, options: DecisionOptions) -> str:
 
 def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
     if not options.by_costs:  # under costs, the likeliest class is irrelevant
-        return case_sentences(explanation, options)
+        return _likeliest_and_verdict(explanation, options)
     if options.threshold is None:
         return verdict(explanation, options)
     if explanation.decision is None:
@@ -194,7 +206,7 @@ def _in_other_samples(explanation: Explanation, name: str) -> list[Paragraph]:
         return []
     low, high = map(chance_text, explanation.other_samples[name])
     ends = f"ran from {low} to {high}" if low != high else f"stayed at {low}"
-    return [Paragraph(f"In other samples of this size, a risk like this {ends}.")]
+    return [Paragraph(f"In resamples of the training cases, a risk like this {ends}.")]
 
 
 def _little_known(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> Paragraph:
@@ -223,7 +235,7 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
     classes = Ranges("Probability of each outcome", "probability", labels, [Span("", lower, upper)], scale="whole")
     return [
         Heading(_headline(explanation, options), 3),
-        Paragraph.of(_how_firm(explanation, options), explanation.pending.caution),
+        Paragraph.of(_firmness_with_terms(explanation, options), explanation.pending.caution),
         _risk(explanation, options),
         *_in_other_samples(explanation, focus),
         *([_little_known(explanation, prevalence, focus)] if prevalence else []),
@@ -249,6 +261,7 @@ def case_figures(explanation: Explanation, options: DecisionOptions) -> dict[str
             "probability": list(explanation.probabilities.values()),
             "tipping_point": explanation.tipping_point if explanation.tipping_point < math.inf else None,
             "strength": explanation.strength,
+            "terms": explanation.promise.terms(options),
             "leading": explanation.leading,
             "rival": explanation.rival,
             "evidence": [asdict(item) for item in explanation.evidence],

@@ -8,6 +8,7 @@ from ..arrays import Bools, Floats, Ints
 from ..errors import RocError
 from ..options import DecisionOptions
 from ..phrases import named
+from ..variables import usual_positive
 from .posterior import Posterior, max_of_others, probability
 
 UNDECIDED = -1
@@ -26,7 +27,7 @@ def decide(posterior: Posterior, options: DecisionOptions, classes: Sequence[str
 def rule_text(options: DecisionOptions) -> str:
     rule = f"{options.rule} dominance"
     if options.threshold is not None:
-        rule = f"threshold {options.threshold:g} for {options.positive or 'the second class'}"
+        rule = f"threshold {options.threshold:g} for {options.positive or 'the class of interest'}"
     elif options.costs:
         rule = "least cost"
     rule += f", gap bias {options.gap_bias:g}" if options.gap_bias else ""
@@ -56,6 +57,20 @@ def _first(chosen: Bools) -> Ints:
 def likeliest(posterior: Posterior) -> Ints:
     """The class with the largest best estimate; ties go to the first."""
     return _first(posterior.best >= posterior.best.max(axis=0) - MARGIN)
+
+
+def at_best(scores: Floats, options: DecisionOptions, classes: Sequence[str]) -> Ints:
+    """Every case's answer at its best estimates, whose logs are the `scores`, under the rule's threshold or costs."""
+    if options.threshold is not None:
+        positive = threshold_class(options, classes)
+        others = np.where(np.arange(len(classes))[:, None] == positive, -np.inf, scores)
+        limit = np.log(options.threshold / (1 - options.threshold)) + MARGIN
+        is_above = scores[positive] - np.logaddexp.reduce(others) > limit
+        return np.where(is_above, np.int16(positive), _first(others >= others.max(axis=0) - MARGIN))
+    if options.costs:
+        costs = cost_matrix(options, classes)
+        scores = -(costs / (np.abs(costs).max() or 1)) @ np.exp(scores - scores.max(axis=0))
+    return _first(scores >= scores.max(axis=0) - MARGIN)
 
 
 def stochastic(posterior: Posterior) -> Ints:
@@ -95,7 +110,7 @@ def threshold_class(options: DecisionOptions, classes: Sequence[str]) -> int:
         raise RocError(
             f"With {len(classes)} classes, a threshold needs its class of interest: one of {named(classes, 20)}."
         )
-    return classes.index(options.positive or classes[1])
+    return classes.index(options.positive or classes[usual_positive(classes)])
 
 
 def by_threshold(posterior: Posterior, threshold: float, positive: int) -> Ints:

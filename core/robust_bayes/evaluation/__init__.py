@@ -23,4 +23,4 @@ from .subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, subgroups_in
 from .thresholds import Outcome, Thresholds, thresholds_of
 from .usage import Usage, Validated
 from .usual_models import UsualModels
-from .verdict import risk_level_text, rule_in_a_phrase
+from .verdict import outcomes_left_out, risk_level_text, rule_in_a_phrase

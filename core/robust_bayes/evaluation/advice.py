@@ -4,6 +4,7 @@ from ..errors import Action, Note, Remedy
 from ..options import DecisionOptions
 from ..phrases import counted, named, percent, quoted
 from ..scorecards import Scorecard
+from ..variables import usual_positive
 from .measures import Score
 
 _FEWEST_TO_JUDGE = 30
@@ -13,9 +14,10 @@ def decision_notes(card: Scorecard, options: DecisionOptions, result: Score, rep
     """`result` is pooled over the repeats."""
     notes = []
     if options.threshold is not None and options.positive is None and len(result.classes) == 2:
-        first, second = map(quoted, result.classes)
-        text = f"The threshold applies to {second}, the second class, and not to {first}: none was named as positive."
-        notes.append(Note(text, Remedy(Action.NAME_POSITIVE, values=result.classes[:1]), warning=True))
+        positive = usual_positive(result.classes)
+        taken, other = result.classes[positive], result.classes[1 - positive]
+        text = f"The threshold applies to {quoted(taken)}, and not to {quoted(other)}: none was named as positive."
+        notes.append(Note(text, Remedy(Action.NAME_POSITIVE, values=(other,)), warning=True))
     if options.propagation == "iterative" and len(result.classes) > 2:
         notes.append(Note("Iterative propagation carries no guarantee beyond two classes.", warning=True))
     commonest, by_guessing = result.commonest

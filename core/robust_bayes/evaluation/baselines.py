@@ -9,6 +9,7 @@ import numpy as np
 
 from ..answers import Json
 from ..arrays import Floats
+from ..cautions import Caution
 from ..phrases import capitalized, listed, percent, with_interval
 from ..reports import Block, Grid, Paragraph
 from .confidence import Interval
@@ -74,11 +75,14 @@ class Baselines(NamedTuple):
         usual = next(model for model in self.others if model.name == LOGISTIC)
         if usual.difference_interval is None:
             return ""
-        how = {1: "does worse", 0: "does not clearly differ", -1: "does better"}[usual.sign]
-        better = [model.words for model in self.others if model.sign < 0 and model.name not in (COMMONEST, LOGISTIC)]
-        verb, too = "does" if len(better) == 1 else "do", " too" if usual.sign < 0 else ""
-        more = f"; {listed(better, 2)} {verb} better{too}" if better else ""
-        return f"Logistic regression {how}, with AUC {usual.quality.auc:.3f}{more}."
+        low, high = usual.difference_interval
+        alike = "does not clearly differ" if low <= 0 <= high else f"differs by under {_LEAST_LEAD}"
+        how = {1: "does worse", 0: alike, -1: "does better"}[usual.sign]
+        return f"Logistic regression {how}, with AUC {usual.quality.auc:.3f}."
+
+    def cautions(self) -> list[Caution]:
+        ahead = [f"{model.words} (AUC {model.quality.auc:.3f})" for model in self.others if model.sign < 0]
+        return [Caution("behind", {"models": listed(ahead, 3)})] if ahead else []
 
     def report(self, with_methods: bool = True) -> list[Block]:
         rows = [

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, quantiles, total, total_of_squares
+from ..cautions import Caution
 from ..decisions import probability
 from ..phrases import chance_text, percent, with_interval
 from ..reports import Line
@@ -52,6 +53,9 @@ class RiskLevel(NamedTuple):
             return f"Its risks of {outcome} are too {'low' if side > 0 else 'high'}: {figures}."
         if _RIGHT_LEVEL[0] <= low and high <= _RIGHT_LEVEL[1]:
             return f"Its risks of {outcome} are at about the right level: {figures}."
+        least_shift, greatest_shift = self.in_the_large_interval or (0, 0)
+        if low > 1 or high < 1 or least_shift > 0 or greatest_shift < 0:
+            return f"Its risks of {outcome} seem too {'low' if ratio > 1 else 'high'}: {figures}."
         return f"These cases cannot tell whether its risks of {outcome} are at the right level: {figures}."
 
 
@@ -125,6 +129,14 @@ class Calibration(NamedTuple):
         bars = np.abs([np.subtract(interval or (share, share), share) for share, interval in points]).T.tolist()
         return Line("", self.estimated, self.observed, y_error=bars)
 
+    @property
+    def cautions(self) -> list[Caution]:
+        """On a slope that is clearly off."""
+        slope, interval = self.slope or 1, self.slope_interval or (1, 1)
+        if not _side_of_one(slope, interval):
+            return []
+        return [Caution("too cautious" if slope > 1 else "too extreme", {"slope": with_interval(slope, None, ".2f")})]
+
     def slope_in_a_sentence(self) -> str:
         if self.slope is None:
             return "No calibration slope can be fitted, as the outcomes' estimates do not overlap."
@@ -135,8 +147,7 @@ class Calibration(NamedTuple):
         elif _RIGHT_SLOPE[0] <= low and high <= _RIGHT_SLOPE[1]:
             finding = "The probabilities have about the right spread"
         slope = with_interval(self.slope, self.slope_interval, ".2f")
-        intercept = with_interval(self.intercept, self.intercept_interval, ".2f")
-        return f"{finding}: the calibration slope is {slope}, where 1 is ideal, and that fit's intercept {intercept}."
+        return f"{finding}: the calibration slope is {slope}, where 1 is ideal."
 
 
 def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:
@@ -169,18 +180,20 @@ def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tupl
     weighed = design * or_ones(sample.masses, len(is_positive))
 
     def loss(point: Floats) -> float:
-        return float(total(np.logaddexp(0, signs * (point @ design)), sample.masses))
+        margins = signs * (point @ design)
+        return float(total(np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins))), sample.masses))
 
-    point = np.zeros(2)
+    point = min(np.zeros(2), np.array([0.0, 1.0]), key=loss)
+    before = loss(point)
     for _ in range(_MOST_STEPS):
-        fitted, before = probability(point @ design), loss(point)
+        fitted = probability(point @ design)
         covariance = np.linalg.pinv(weighed * (fitted * (1 - fitted)) @ design.T)
-        step = covariance @ (weighed * (is_positive - fitted)).sum(axis=1)
-        while loss(point + step) > before:
-            step /= 2
-        point += step
+        step = covariance @ (weighed @ (is_positive - fitted))
         if np.abs(step).max() < 1e-8:
             break
+        while (after := loss(point + step)) > before * (1 + 1e-12):
+            step /= 2
+        point, before = point + step, after
     if not is_simple(sample):
         covariance = sandwich(covariance, design * (is_positive - fitted), sample)
     return point, np.sqrt(np.abs(covariance.diagonal()))

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..answers import Json, Measured, Verdict
 from ..arrays import Ints, total
+from ..cautions import Caution
 from ..decisions import rule_text
 from ..errors import Note
 from ..options import DecisionOptions, FoldOptions
@@ -41,13 +42,16 @@ class Validation:
     predictions: Predictions = field(repr=False)
     quality: Quality = field(repr=False)
     remarks: tuple[Note, ...] = field(default=(), repr=False)  # notes from learning
+    overall_scores: tuple[Score, ...] = field(default=(), repr=False)  # each repeat's, if there are several
+    cautions: tuple[Caution, ...] = field(default=(), repr=False)  # its verdict's, with those of further questions
     baselines: list[Json] | None = field(default=None, repr=False)  # these three are for the API
     fewest: Json | None = field(default=None, repr=False)
     points_cost: Json | None = field(default=None, repr=False)
 
     @cached_property
     def performance(self) -> Performance:
-        return replace(self.predictions.performance, scores=self.scores, quality=self.quality)
+        first = self.predictions.performance
+        return replace(first, scores=self.scores, quality=self.quality, overall_scores=self.overall_scores)
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -114,7 +118,7 @@ def cross_validate(
     schema, cases = training.schema, training.cases
     check_positive(options, schema.classes)
     scores: list[Score] = []
-    classifiers, qualities = [], []
+    classifiers, qualities, overall = [], [], []
     for index, trial in enumerate(fold_trials(training, folds, learn, progress)):
         if index % folds.folds == 0:
             estimates = Estimates.blank(trial.whole, len(schema.classes), has_folds=True)
@@ -131,6 +135,7 @@ def cross_validate(
                 classifiers.append(trial.model)
         if (index + 1) % folds.folds == 0:
             qualities.append(Quality.of(estimates))
+            overall += [estimates.overall_score(options, schema.classes)] if folds.repeats > 1 else []
 
     if cases.groups is not None:  # a subject's rows without a class are held out with its others
         fold_of_group = np.full(cases.groups.max() + 1, -1)
@@ -151,7 +156,7 @@ def cross_validate(
     answers = (options, decisions[scored], scores[0], qualities[0], first)
     predictions = Predictions(matched, learned, owners[scored], *answers)
     remarks = tuple(_fold_notes(schema.classes, cases, owners[scored], folds.folds))
-    return Validation(folds, tuple(scores), predictions, Quality.mean_of(qualities), remarks)
+    return Validation(folds, tuple(scores), predictions, Quality.mean_of(qualities), remarks, tuple(overall))
 
 
 def _fold_notes(classes: tuple[str, ...], cases: Cases, owners: Ints, folds: int) -> Iterator[Note]:

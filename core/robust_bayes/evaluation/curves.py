@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, Ints, or_ones
 from ..phrases import with_interval
 from ..progress import Progress
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
-from .calibration import Calibration, RiskLevel, calibration_of
+from .calibration import Calibration, RiskLevel
 from .confidence import Interval
 from .discrimination import auc_interval, auc_of
 from .estimates import Estimates
@@ -46,8 +46,9 @@ class ClassCurves(NamedTuple):
 
 def _class_curves(name: str, label: int, whole: Estimates) -> ClassCurves:
     estimates = whole.known
-    is_positive, auc = estimates.truth == label, auc_of(estimates, label)
-    calibration = calibration_of(estimates.log_odds(label), is_positive, estimates)
+    auc = auc_of(estimates, label)
+    calibration = whole.calibration(label)
+    assert calibration is not None
     cases, level = round(estimates.class_sizes[label]), whole.risk_level(label)
     assert level is not None
     if auc is None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from ..arrays import Floats, Ints, at_rows, pieces, total
+from ..arrays import Floats, Ints, at_rows, or_ones, pieces, total
 from ..decisions import rules
 from ..options import DecisionOptions
 from ..progress import Progress, silent
@@ -42,4 +43,18 @@ def decide_all(
             if cases.classes is not None:
                 with_truth += total(remaining & (cases.classes[rows] == np.arange(len(classes))[:, None]), counts)
     result = score(classes, cases.classes, decisions, cases.masses)
-    return decisions, replace(result, candidates=candidates or None, truth_among_candidates=with_truth)
+    blank = 0 if cases.classes is None else _without_predictors(card, cases)
+    return decisions, replace(
+        result, candidates=candidates or None, truth_among_candidates=with_truth, without_predictors=blank
+    )
+
+
+def _without_predictors(card: Scorecard, cases: Cases) -> int:
+    """The number of cases that lack every value that the scorecard reads."""
+    rows = np.arange(len(cases))
+    for effect in compress(card.effects, card.weights):
+        for attribute in (axis.attribute for axis in effect.axes):
+            rows = rows[cases.states(attribute, rows) >= attribute.size]
+            if not len(rows):
+                return 0
+    return int(or_ones(cases.counts, len(cases))[rows].sum()) if card.weights.any() else 0

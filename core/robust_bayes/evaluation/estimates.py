@@ -1,6 +1,6 @@
 """The best estimates of some cases, beside their true classes: what discrimination and calibration are judged on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -9,12 +9,14 @@ import numpy as np
 
 from ..answers import Points
 from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, at_rows, narrow, pieces, tally
-from ..decisions import MARGIN
+from ..decisions import MARGIN, at_best
+from ..options import DecisionOptions
 from ..variables import Cases, Weighed, pseudo_outcomes
-from .calibration import RiskLevel, risk_level_of
+from .calibration import Calibration, RiskLevel, calibration_of, risk_level_of
+from .measures import Score, score
 
 _SUREST = -1e-15  # the log of the largest probability that still has finite odds
-_Values = TypeVar("_Values", Floats, Bools)
+_Values = TypeVar("_Values", Floats, Bools, Ints)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +147,29 @@ class Estimates(Weighed):
         elif label not in self.cached_levels and len(known := self.known):
             self.cached_levels[label] = risk_level_of(known.log_odds(label), known.truth == label, known)
         return self.cached_levels.get(label)
+
+    def calibration(self, label: int) -> Calibration | None:
+        """None unless some cases have this class, and some another."""
+        if ("calibration", label) not in self.cached_intervals:
+            known = self.known
+            is_positive = known.truth == label
+            has_both = is_positive.any() and not is_positive.all()
+            found = calibration_of(known.log_odds(label), is_positive, known) if has_both else None
+            self.cached_intervals["calibration", label] = found
+        calibration: Calibration | None = self.cached_intervals["calibration", label]
+        return calibration
+
+    def decisions(self, options: DecisionOptions, classes: Sequence[str]) -> Ints:
+        """Every case's answer at these estimates."""
+
+        def of(rows: Rows) -> Ints:
+            logs = self.logs[:, rows]
+            return at_best(np.vstack([0 * logs, logs]) if self.class_count == 2 else logs, options, classes)
+
+        return self._filled(np.empty(len(self), np.int16), of)
+
+    def overall_score(self, options: DecisionOptions, classes: tuple[str, ...]) -> Score:
+        return score(classes, self.truth, self.decisions(options, classes), self.masses)
 
     def _filled(self, values: _Values, of: Callable[[Rows], _Values]) -> _Values:
         """Fills `values` piece by piece, to avoid a second table of classes by cases."""

@@ -2,27 +2,28 @@
 
 from collections.abc import Mapping
 
-from ..decisions import assumption_text, undecided_word
+from ..decisions import assumption_text, threshold_class, undecided_word
 from ..options import DecisionOptions
 from ..phrases import with_interval
 from ..reports import Block, Grid, Paragraph
-from ..variables import Schema
-from .performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, Performance
+from ..scorecards import Scorecard
+from .performance import OF_THE_RISK_LEVEL, OVERALL, Performance
 from .report import MEASURES, rule_facts
 
-_IN_ORDER = (*OF_THE_POSITIVE, "accuracy", "coverage", "auc", *OF_THE_RISK_LEVEL, "brier")
+_IN_ORDER = (*OVERALL, "auc", *OF_THE_RISK_LEVEL, "brier", "coverage", "accuracy")
 
 
-def rule_methods(rule: DecisionOptions, schema: Schema) -> str:
+def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
+    schema = card.schema
     if rule.threshold:
-        positive = schema.class_in_words(rule.positive or schema.classes[1])
+        positive = schema.class_in_words(schema.classes[threshold_class(rule, schema.classes)])
         answer = f"as {positive} if that risk was above {100 * rule.threshold:g}%"
     elif rule.costs:
         answer = f"by the least expected cost ({dict(rule_facts(rule))['Costs']})"
     else:
         answer = "as its most probable outcome"
     left = "referred" if undecided_word(rule) == "refer" else "left undecided"
-    guarantee = f"It was {left} unless that answer stood {assumption_text(rule)}."
+    guarantee = f"It was {left} unless that answer stood {assumption_text(rule)}. {card.promise.terms(rule)}"
     if rule.rule == "weak":
         guarantee = "Every case was answered, by weak dominance, which gives no guarantee."
     elif rule.propagation != "joint":
@@ -35,7 +36,7 @@ def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
     if not performances:
         return []
     tried, first = performances.values(), next(iter(performances.values()))
-    left_out = () if first.has_class_of_interest else (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)
+    left_out = () if first.has_class_of_interest else (*OVERALL, *OF_THE_RISK_LEVEL)
     rows = [("Cases", *(f"{each.cases.total:,}" for each in tried))]
     if first.has_class_of_interest:
         events = (each.cases.class_cases(len(each.pooled.classes))[each.positive] for each in tried)
@@ -45,7 +46,7 @@ def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
         rows.append((title, *(with_interval(each.values[key], each.intervals.get(key), form) for each in tried)))
     weighted = any(each.pooled.is_weighted for each in tried)
     remark = Paragraph.of(
-        'Measures marked "if decided" and the coverage are those of the rule; the others use every case\'s risk.',
+        "Only the last row leaves out the undecided cases; the others take every case at its best estimate.",
         "The measures and the later counts are weighted." if weighted else "",
     )
     outcome = f" for {first.positive_in_words}" if first.has_class_of_interest else ""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..answers import Json
 from ..arrays import at_rows
-from ..decisions import rules
+from ..decisions import Promise, rules
 from ..phrases import percent
 from ..progress import Progress
 from ..reports import BiasCurve, Block, Grid, Paragraph
@@ -22,10 +22,11 @@ _TABLED = (1, 1.5, 2, 3, 5, 10, None)
 
 class GapBiasCurve(NamedTuple):
     scores: list[Score]  # one for each of BIASES
+    promise: Promise
 
     def report(self) -> list[Block]:
         coverage, accuracy = [each.coverage or 0 for each in self.scores], [each.accuracy for each in self.scores]
-        chart = BiasCurve("Coverage and accuracy by gap bias", BIASES, coverage, accuracy)
+        chart = BiasCurve("Coverage and accuracy by gap bias", BIASES, coverage, accuracy, self.promise.unlimited)
         points = zip(BIASES, chart.labels, coverage, accuracy, strict=True)
         rows = [(label, percent(decided), percent(right)) for bias, label, decided, right in points if bias in _TABLED]
         text = (
@@ -33,7 +34,7 @@ class GapBiasCurve(NamedTuple):
             f"be anything, {percent(coverage[-1], 1)}. A gap bias of 2 lets a category's odds among the missing "
             "values be up to twice, or half, its odds among those recorded with the same outcome."
         )
-        return [Paragraph(text), chart, Grid(chart.title, ("Gap bias", "Coverage", "Accuracy"), rows)]
+        return [Paragraph.of(text, chart.remark), chart, Grid(chart.title, ("Gap bias", "Coverage", "Accuracy"), rows)]
 
     def figures(self) -> Json:
         points = zip(BIASES, self.scores, strict=True)
@@ -57,4 +58,4 @@ def gap_bias_curve(predictions: Predictions, progress: Progress) -> GapBiasCurve
                 posterior = card.posterior(cases, rows[still_open[piece]], limited)
                 decisions[still_open[piece]] = rules.decide(posterior, limited, classes)
             scores[at] += score(classes, truth, decisions, at_rows(cases.masses, rows))
-    return GapBiasCurve(scores[::-1])
+    return GapBiasCurve(scores[::-1], predictions.performance.promise)

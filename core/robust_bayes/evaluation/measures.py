@@ -46,6 +46,7 @@ class Score:
     confusion: Ints
     candidates: int | None = None
     truth_among_candidates: int = 0
+    without_predictors: int = 0  # the cases of which the model knew nothing
 
     @property
     def is_weighted(self) -> bool:
@@ -127,7 +128,8 @@ class Score:
     def __add__(self, other: "Score") -> "Score":
         candidates = None if self.candidates is None else self.candidates + (other.candidates or 0)
         covered = self.truth_among_candidates + other.truth_among_candidates
-        return Score(self.classes, self.confusion + other.confusion, candidates, covered)
+        blank = self.without_predictors + other.without_predictors
+        return Score(self.classes, self.confusion + other.confusion, candidates, covered, blank)
 
 
 def score(classes: tuple[str, ...], truth: Ints | None, decisions: Ints, weights: Ints | None = None) -> Score:

@@ -1,7 +1,7 @@
 """All the measures of a set of answers, or of the repeats of a cross-validation, with their confidence intervals."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, reduce
 from operator import add
 
@@ -9,10 +9,11 @@ import numpy as np
 
 from ..answers import Json
 from ..arrays import Floats, Ints
+from ..decisions import Promise
 from ..options import DecisionOptions
 from ..phrases import quoted
 from ..scorecards import Scorecard
-from ..variables import Cases, ObservedRisk, is_censored
+from ..variables import Cases, ObservedRisk, is_censored, says_no, usual_positive
 from .calibration import RiskLevel
 from .confidence import Interval, bootstrap_errors, group_size, share_interval
 from .estimates import Estimates
@@ -20,15 +21,17 @@ from .measures import CLASS_MEASURES, Score, mean_and_spread, score
 from .quality import Quality
 
 OF_THE_POSITIVE = CLASS_MEASURES[1:5]
+OVERALL = {f"overall_{name}": name for name in OF_THE_POSITIVE}
+"""The keys of those measures for all the cases, at their best estimates."""
 OF_THE_RISK_LEVEL = ("observed_over_expected", "calibration_in_the_large")
 
 
 def class_of_interest(classes: tuple[str, ...], sizes: Ints, named: str | None) -> int:
-    """The named class; else the second of two, or the commonest of more. By default it is never "censored"."""
+    """The named class; else the second of two, or the commonest of more. By default it is never "censored" or "no"."""
     if named in classes:
         return classes.index(named)
     ranks = np.arange(2) if len(classes) == 2 else sizes[: len(classes)]
-    return int(np.where(list(map(is_censored, classes)), -1, ranks).argmax())
+    return int(np.where([is_censored(name) or says_no(name) for name in classes], -1, ranks).argmax())
 
 
 def target_of(card: Scorecard, named: str | None) -> int:
@@ -42,7 +45,8 @@ def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:
     for at in (0, 1):
         if words[at] and words[1 - at] in (f"{negation}{words[at]}" for negation in ("no", "non", "not")):
             return class_of_interest(classes, sizes, None if is_censored(classes[at]) else classes[at])
-    return 0 if sizes[0] < sizes[1] and not is_censored(classes[0]) else class_of_interest(classes, sizes, None)
+    may_be_first = not (is_censored(classes[0]) or says_no(classes[0]))
+    return 0 if sizes[0] < sizes[1] and may_be_first else class_of_interest(classes, sizes, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +60,27 @@ class Performance:
     decisions: Ints
     estimates: Estimates | None
     words: tuple[str, ...] = ()  # each class, as a sentence names it
+    promise: Promise = field(default_factory=Promise)
+    overall_scores: tuple[Score, ...] = ()  # with several repeats, each one's at the best estimates
+
+    @cached_property
+    def overall(self) -> "Performance":
+        """The same with every case answered, at its best estimate."""
+        if self.estimates is None:
+            return self
+        classes = self.pooled.classes
+        decisions = self.estimates.decisions(self.options, classes)
+        scores = self.overall_scores or (score(classes, self.cases.classes, decisions, self.cases.masses),)
+        return replace(self, scores=scores, decisions=decisions)
+
+    @property
+    def has_undecided(self) -> bool:
+        return bool(self.pooled.confusion[:, -1].any())
+
+    @property
+    def differs_if_decided(self) -> bool:
+        """Whether the rule's answers are other than those of the best estimates."""
+        return not np.allclose(self.pooled.confusion, self.overall.pooled.confusion, rtol=1e-12, atol=0)
 
     def in_words(self, label: int) -> str:
         return self.words[label] if self.words else quoted(self.pooled.classes[label])
@@ -75,7 +100,7 @@ class Performance:
     @property
     def positive(self) -> int:
         if self.options.threshold and self.options.positive is None:
-            return 1
+            return usual_positive(self.pooled.classes)
         return class_of_interest(self.pooled.classes, self.class_sizes, self.options.positive)
 
     def over_repeats(self, measure: str) -> tuple[float | None, float | None]:
@@ -96,7 +121,9 @@ class Performance:
         decided = {name: self.over_repeats(name)[0] for name in ("accuracy", "coverage")}
         of_positive = {name: getattr(positive, name) for name in OF_THE_POSITIVE}
         level = self.risk_level.values if self.risk_level else dict.fromkeys(OF_THE_RISK_LEVEL)
-        return asdict(self.quality) | decided | of_positive | level
+        of_all = self.overall.pooled.per_class()[self.positive]
+        overall = {key: getattr(of_all, name) for key, name in OVERALL.items()}
+        return asdict(self.quality) | overall | decided | of_positive | level
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
@@ -107,6 +134,7 @@ class Performance:
             intervals |= estimates.cached_intervals[self.quality]
         intervals |= dict(zip(("accuracy", "coverage"), self._share_intervals, strict=False))
         intervals |= {name: self.class_intervals(self.positive).get(name) for name in OF_THE_POSITIVE}
+        intervals |= {key: self.overall.class_intervals(self.positive).get(name) for key, name in OVERALL.items()}
         intervals |= self.risk_level.intervals if self.risk_level else {}
         return {name: interval for name, interval in intervals.items() if interval}
 

@@ -43,7 +43,8 @@ class Predictions(ClassifiedCases):
     @cached_property
     def performance(self) -> Performance:
         cases, words = self.matched.cases, tuple(map(self.matched.schema.class_in_words, self.classes))
-        return Performance((self.score,), self.quality, self.options, cases, self.decisions, self.estimates, words)
+        answers = self.options, cases, self.decisions, self.estimates
+        return Performance((self.score,), self.quality, *answers, words, self.classifiers[0].scorecard.promise)
 
     @property
     def confidence_intervals(self) -> dict[str, Interval]:

@@ -7,14 +7,14 @@ import numpy as np
 
 from ..answers import Json
 from ..arrays import Floats, Ints, or_ones
-from ..errors import Note, RocError
+from ..errors import Note, RocError, checked
 from ..options import FoldOptions, VariableOptions
 from ..phrases import counted, named, quoted, with_interval
 from ..progress import Progress
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ..scorecards import Recalibration, Scorecard
 from ..variables import Cases, Definition, Source, Training
-from .calibration import Calibration, calibration_of
+from .calibration import Calibration
 from .cross_validation import Validation, cross_validate
 from .deciding import case_pieces
 from .estimates import Estimates
@@ -24,7 +24,7 @@ from .report import MEASURES
 
 _FEWEST, _FEW_FOR_A_SLOPE, _FEW = 5, 100, 30  # cases of each class
 _SLOPES, _MOST_STEPS = (0.01, 20), 100
-_SHOWN = ("observed_over_expected", "brier", "log_loss", "sensitivity", "specificity")
+_SHOWN = ("observed_over_expected", "brier", "log_loss", "overall_sensitivity", "overall_specificity")
 
 
 def fit_recalibration(card: Scorecard, cases: Cases, with_slope: bool, source: str) -> Recalibration:
@@ -95,8 +95,7 @@ class Recalibrated:
 
     def _calibration(self, performance: Performance) -> Calibration:
         assert performance.estimates is not None
-        known, label = performance.estimates.known, self.before.positive
-        return calibration_of(known.log_odds(label), known.truth == label, known)
+        return checked(Calibration, performance.estimates.calibration(self.before.positive))
 
     def figures(self) -> Json:
         def of(performance: Performance) -> Json:

@@ -1,6 +1,6 @@
 """Reports on how well a classifier answered: accuracy, coverage, and the measures of each class."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..answers import Json, Measured
 from ..decisions import cost_matrix, rule_text, undecided_word
@@ -9,10 +9,14 @@ from ..phrases import listed, percent, quoted, with_interval
 from ..reports import Block, Facts, Grid, Paragraph
 from .curves import sketches_of
 from .discrimination import pairing_of
-from .measures import CLASS_MEASURES, Score, mean_and_spread
-from .performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, Performance
+from .measures import Score, mean_and_spread
+from .performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, OVERALL, Performance
 
 _TITLES = {name: name.replace("_", " ").capitalize() for name in (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)}
+_OF_THE_CLASS = {
+    **{key: (_TITLES[name], "%") for key, name in OVERALL.items()},
+    **{name: (_TITLES[name], ".2f") for name in OF_THE_RISK_LEVEL},
+}
 _OF_ALL = {
     "auc": ("AUC", ".3f"),
     "overall_accuracy": ("Accuracy of the likeliest class", "%"),
@@ -20,11 +24,11 @@ _OF_ALL = {
     "log_loss": ("Log-loss", ".3f"),
     "coverage": ("Coverage (share decided)", "%"),
 }
-MEASURES = _OF_ALL | {
+_OF_THE_DECIDED = {
     "accuracy": ("Accuracy, if decided", "%"),
     **{name: (f"{_TITLES[name]}, if decided", "%") for name in OF_THE_POSITIVE},
-    **{name: (_TITLES[name], ".2f") for name in OF_THE_RISK_LEVEL},
 }
+MEASURES = _OF_ALL | _OF_THE_CLASS | _OF_THE_DECIDED
 """Each measure's title and format, by JSON key."""
 _MOST_NAMED_COLUMNS = 6
 _COUNTS = ("Cases", "Decided", "Correct")
@@ -63,8 +67,9 @@ def measures(performance: Performance) -> list[Block]:
     decided = {"accuracy": ("Accuracy", "%", "decided")}
     if performance.has_class_of_interest:
         positive = performance.positive_in_words
-        names |= {name: (f"{_TITLES[name]} for {positive}", ".2f", "all") for name in OF_THE_RISK_LEVEL}
-        decided |= {name: (f"{_TITLES[name]} for {positive}", "%", "decided") for name in OF_THE_POSITIVE}
+        names |= {name: (f"{title} for {positive}", form, "all") for name, (title, form) in _OF_THE_CLASS.items()}
+    if performance.has_class_of_interest and performance.differs_if_decided:
+        decided |= {name: (f"{_TITLES[name]} if decided", "%", "decided") for name in OF_THE_POSITIVE}
     rows = [
         (title, among, with_interval(values[name], intervals.get(name), form))
         for name, (title, form, among) in (names | decided).items()
@@ -122,24 +127,31 @@ def confusion(score: Score, options: DecisionOptions, title_end: str = "") -> Gr
 
 
 def per_class(performance: Performance) -> list[Block]:
-    if not performance.pooled.decided_labelled:
+    if not performance.pooled.labelled:
         return []
-    by_class, decided, worst = performance.pooled.per_class(), [], []
-    for at, (row, cases) in enumerate(zip(by_class, performance.class_sizes, strict=True)):
-        intervals = performance.class_intervals(at)
-        shown = {name: with_interval(getattr(row, name), intervals.get(name), "%") for name in CLASS_MEASURES}
-        decided.append((row.name, *(shown[name] for name in OF_THE_POSITIVE)))
-        worst.append(
-            (row.name, f"{cases:,.0f}", *(text for name, text in shown.items() if name not in OF_THE_POSITIVE))
-        )
-    header = ("Outcome", "Sensitivity", "Specificity", "PPV", "NPV")
-    blocks: list[Block] = [Grid("Measures by outcome, on the decided cases (95% CI)", header, decided)]
-    if performance.pooled.confusion[:, -1].any():
-        header = ("Outcome", "Cases", "Coverage", "Worst sensitivity", "Worst specificity")
-        blocks.append(Grid("With every undecided case counted as an error (95% CI)", header, worst))
-    has_dash = any(getattr(row, name) is None for row in by_class for name in OF_THE_POSITIVE)
+    of_the_positive = dict(zip(OF_THE_POSITIVE, ("Sensitivity", "Specificity", "PPV", "NPV"), strict=True))
+    grids = [_by_class(performance.overall, "Measures by outcome, of all cases", of_the_positive)]
+    if performance.differs_if_decided and performance.pooled.decided_labelled:
+        grids.append(_by_class(performance, "Measures by outcome, of the decided cases", of_the_positive))
+    if performance.has_undecided and performance.pooled.decided_labelled:
+        worst = {
+            "coverage": "Coverage",
+            "worst_sensitivity": "Worst sensitivity",
+            "worst_specificity": "Worst specificity",
+        }
+        grids.append(_by_class(performance, "With every undecided case counted as an error", worst))
+    rows = *performance.pooled.per_class(), *performance.overall.pooled.per_class()
+    has_dash = any(getattr(row, name) is None for row in rows for name in OF_THE_POSITIVE)
     dash = " A dash stands where there is no case to measure on." if has_dash else ""
-    return [*blocks, Paragraph(f"PPV and NPV are the positive and negative predictive values.{dash}")]
+    return [*grids, Paragraph(f"PPV and NPV are the positive and negative predictive values.{dash}")]
+
+
+def _by_class(performance: Performance, title: str, headings: Mapping[str, str]) -> Grid:
+    rows = []
+    for at, row in enumerate(performance.pooled.per_class()):
+        intervals = performance.class_intervals(at)
+        rows.append((row.name, *(with_interval(getattr(row, key), intervals.get(key), "%") for key in headings)))
+    return Grid(f"{title} (95% CI)", ("Outcome", *headings.values()), rows)
 
 
 def rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
@@ -162,23 +174,22 @@ def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = 
 def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
     tiles = headline(performance.scores, performance.options, in_plain_words=True)
     counts = []
-    if performance.pooled.decided_labelled:
+    if performance.pooled.labelled:
         counts.append(Facts([row for row in tiles.rows if row[0] in _COUNTS]))
-        keys = ("auc", "sensitivity", "specificity") if performance.has_class_of_interest else ("auc",)
+        keys = ("auc", "overall_sensitivity", "overall_specificity") if performance.has_class_of_interest else ("auc",)
         values = {key: value for key in keys if (value := performance.values[key]) is not None}
-        rows = [
-            (_TITLES.get(key, "AUC"), with_interval(value, None, MEASURES[key][1])) for key, value in values.items()
-        ]
+        rows = [(MEASURES[key][0], with_interval(value, None, MEASURES[key][1])) for key, value in values.items()]
         tiles = tiles._replace(rows=[*rows, *(row for row in tiles.rows if row[0] not in _COUNTS)])
     return [tiles, *counts, *measures(performance), matrix, *per_class(performance)]
 
 
 def measured(performance: Performance) -> Measured:
     values, intervals = performance.values, performance.intervals
-    left_out = () if performance.has_class_of_interest else (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)
+    left_out = () if performance.has_class_of_interest else (*OF_THE_POSITIVE, *_OF_THE_CLASS)
+    blank = performance.scores[0].without_predictors
     kept = {name: value for name in MEASURES if name not in left_out and (value := values[name]) is not None}
     return Measured(
-        {"cases": round(performance.scores[0].cases), **kept},
+        {"cases": round(performance.scores[0].cases), **kept, **({"without_predictors": blank} if blank else {})},
         {name: interval for name, interval in intervals.items() if name in kept},
         sketches_of(performance),
         performance.pooled.classes[performance.positive],

@@ -1,4 +1,4 @@
-"""Stability (Riley and Collins, 2023): how much another sample of the same size would change the classifier."""
+"""Stability (Riley and Collins, 2023): how much the classifier changes on bootstrap samples of its cases."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -74,7 +74,7 @@ class Stability:
 
     def in_a_sentence(self) -> str:
         return (
-            f"With another sample of this size, a case's risk moves by {100 * self.ranges.mean_change:.1f} points on "
+            f"In resamples of these cases, a case's risk moves by {100 * self.ranges.mean_change:.1f} points on "
             f"average, and {percent(self.ranges.changed_answers, 0)} of the answers change."
         )
 
@@ -92,7 +92,7 @@ class Stability:
         reach = next(end for end in (0.1, 0.2, 0.4, 0.6, 1) if end == 1 or np.percentile(self.dots.y, 99) < end)
         lines = [Line("2.5% are lower", risks, lower), Line("2.5% are higher", risks, upper)]
         panel = Panel(
-            "", "this classifier's risk", "risk in other samples", Line("", (0, 1), (0, 1)), lines, [], self.dots, reach
+            "", "this classifier's risk", "risk in resamples", Line("", (0, 1), (0, 1)), lines, [], self.dots, reach
         )
         return Panels(f"How the risk of {outcome_text(self.card, self.ranges.target)} moves", [panel])
 
@@ -100,7 +100,8 @@ class Stability:
         how = Paragraph(
             f"The classifier was learned anew, every step included, on {self.ranges.samples} bootstrap samples "
             f"(Riley and Collins, 2023); answers are by {rule_text(self.options)}. This is sampling error, which the "
-            "intervals for the gaps do not cover. Dashed lines and capped whiskers hold the middle 95% of the samples.",
+            "intervals for the gaps do not cover. A resample shares about two thirds of its cases with yours, so a "
+            "fresh sample would move the risks further. Dashed lines and capped whiskers hold the middle 95%.",
             (Work.RILEY,),
         )
         rows = list(
@@ -109,7 +110,7 @@ class Stability:
             )
         )
         blocks: list[Block] = [Paragraph.of(self.in_a_sentence() if with_lead else "", how), self._movement()]
-        blocks += [Grid("A risk, and its range in other samples", ("Risk", "Middle 95%"), rows)]
+        blocks += [Grid("A risk, and its range in resamples", ("Risk", "Middle 95%"), rows)]
         blocks += [*attribute_panels(self.card, self.ranges.target, self.effects), Paragraph(self._more_cases())]
         if len(points := [size for size in self.curve if size.auc is not None]) > 1:
             line = Line(

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ..answers import Json
 from ..arrays import Ints
+from ..cautions import Caution
 from ..errors import RocError
-from ..phrases import named, quoted, with_interval
+from ..phrases import counted, named, quoted, with_interval
 from ..progress import Progress
 from ..reports import Block, Estimated, Grid, Paragraph, Whiskers
-from ..variables import subgroups_by
+from ..variables import FEWEST_NAMED, subgroups_by
 from .measures import score
 from .performance import Performance
 from .predictions import Predictions
@@ -21,7 +23,7 @@ from .quality import Quality
 MOST_SUBGROUPS = 60
 _SMALL = 20  # cases of the class of interest, or of the others
 _PLOTTED = {"auc": "AUC", "observed_over_expected": "observed over expected"}
-_TABLED = {"auc": ".3f", "observed_over_expected": ".2f", "sensitivity": "%", "specificity": "%"}
+_TABLED = {"auc": ".3f", "observed_over_expected": ".2f", "overall_sensitivity": "%", "overall_specificity": "%"}
 
 
 class Subgroup(NamedTuple):
@@ -93,11 +95,28 @@ class Subgroups(NamedTuple):
         )
         return Estimated(_PLOTTED[key], values, lower, upper, (self.whole.values[key] or 0.5) if key == "auc" else 1)
 
-    def _findings(self, labels: Sequence[str]) -> Iterator[str]:
+    @property
+    def _labels(self) -> list[str]:
+        return [f"{group.name}: {group.state}" for group in self.groups]
+
+    def _off(self) -> tuple[list[str], list[str], list[str]]:
+        """The groups with a clearly lower AUC, with risks that are too low, and with risks that are too high."""
         auc, level = map(self._estimated, _PLOTTED)
-        worse = [label for label, upper in zip(labels, auc.upper, strict=True) if upper < auc.reference]
-        low = [label for label, lower in zip(labels, level.lower, strict=True) if lower > 1]
-        high = [label for label, upper in zip(labels, level.upper, strict=True) if upper < 1]
+        worse = [label for label, upper in zip(self._labels, auc.upper, strict=True) if upper < auc.reference]
+        low = [label for label, lower in zip(self._labels, level.lower, strict=True) if lower > 1]
+        high = [label for label, upper in zip(self._labels, level.upper, strict=True) if upper < 1]
+        return worse, low, high
+
+    def _large_enough(self) -> "Subgroups":
+        return self._replace(groups=[group for group in self.groups if group.cases >= FEWEST_NAMED])
+
+    def cautions(self) -> list[Caution]:
+        shown = self._large_enough()
+        off = dict.fromkeys(chain(*shown._off())) if shown.groups else {}
+        return [Caution("worse in subgroups", {"subgroups": named(off, 4)})] if off else []
+
+    def _findings(self) -> Iterator[str]:
+        worse, low, high = self._off()
         yield (
             f"The AUC is below the overall one for {named(worse, 4)}."
             if worse
@@ -116,9 +135,13 @@ class Subgroups(NamedTuple):
             yield f"Each value of {quoted(self.left_out)} was left out in turn, and the rest learned from."
 
     def report(self) -> list[Block]:
-        if not self.groups:
-            return []
-        labels = [f"{group.name}: {group.state}" for group in self.groups]
+        shown = self._large_enough()
+        few = len(self.groups) - len(shown.groups)
+        text = f"Not shown, for having under {FEWEST_NAMED} cases: {counted(few, 'subgroup')}."
+        return [*(shown._tabled() if shown.groups else ()), *([Paragraph(text)] if few else ())]
+
+    def _tabled(self) -> list[Block]:
+        labels = self._labels
         rows = [
             (
                 label + (" *" if group.is_small else ""),
@@ -138,7 +161,7 @@ class Subgroups(NamedTuple):
         header = "Subgroup", "Outcomes", "AUC (95% CI)", "Observed / expected", "Sensitivity", "Specificity"
         measures, are_small = list(map(self._estimated, _PLOTTED)), [group.is_small for group in self.groups]
         return [
-            Paragraph.of(*self._findings(labels)),
+            Paragraph.of(*self._findings()),
             Whiskers(f"Performance for {positive} by subgroup, with 95% CIs", labels, measures, are_small),
             Grid(f"Performance for {positive} by subgroup", header, rows),
         ]

@@ -49,12 +49,14 @@ class Outcome(NamedTuple):
 
     @property
     def shares(self) -> dict[str, float | None]:
-        """Of the cases that are not referred."""
+        """Of all the cases."""
+        found, alarms = self.true_positives, self.false_positives
+        missed, cleared = self.positives - found, self.negatives - alarms
         pairs = {
-            "Sensitivity": (self.found, self.missed),
-            "Specificity": (self.cleared, self.false_alarms),
-            "A yes is right (PPV)": (self.found, self.false_alarms),
-            "A no is right (NPV)": (self.cleared, self.missed),
+            "Sensitivity": (found, missed),
+            "Specificity": (cleared, alarms),
+            "A yes is right (PPV)": (found, alarms),
+            "A no is right (NPV)": (cleared, missed),
         }
         return {name: right / (right + wrong) if right + wrong else None for name, (right, wrong) in pairs.items()}
 
@@ -75,11 +77,11 @@ class Thresholds(NamedTuple):
 
     def in_words(self, at: Outcome) -> str:
         weighted = " These counts are weighted." if self.is_weighted else ""
-        referred = f" It refers {at.referred:,}, for whom the training gaps could tip the answer."
+        referred = f" For {at.referred:,} of them all, the training gaps could tip the answer."
         return (
-            f"Answering {self.outcome} above {100 * at.threshold:g}% finds {at.found:,} of its "
-            f"{at.positives:,} cases and misses {at.missed:,}, with a false alarm for {at.false_alarms:,} of the "
-            f"{at.negatives:,} others.{referred if at.referred else ''}{weighted}"
+            f"Answering {self.outcome} above {100 * at.threshold:g}% finds {at.true_positives:,} of its "
+            f"{at.positives:,} cases and misses {at.positives - at.true_positives:,}, with a false alarm for "
+            f"{at.false_positives:,} of the {at.negatives:,} others.{referred if at.referred else ''}{weighted}"
         )
 
     def chart(self, mark: float | None = None) -> DecisionCurve:

@@ -5,10 +5,12 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from ..answers import Json
+from ..cautions import OF_THE_RULE, Caution, be_wary
 from ..decisions import rule_text
 from ..options import DecisionOptions
 from ..phrases import counted, one_line, quoted, with_interval
-from ..reports import Block, Facts
+from ..reports import Block, Facts, Paragraph
+from ..variables import usual_positive
 from .confidence import Interval
 from .cross_validation import Validation
 from .report import MEASURES, rule_facts
@@ -16,9 +18,9 @@ from .report import MEASURES, rule_facts
 _WITHOUT_A_RULE = ("auc", "overall_accuracy", "brier", "log_loss")
 _IN_BRIEF = {
     "auc": "AUC",
+    "overall_sensitivity": "sensitivity",
+    "overall_specificity": "specificity",
     "coverage": "decided",
-    "sensitivity": "among those, sensitivity",
-    "specificity": "specificity",
 }
 
 
@@ -30,18 +32,22 @@ class Validated(NamedTuple):
     repeats: int
     measures: Mapping[str, float]
     intervals: Mapping[str, Interval]
+    cautions: tuple[Caution, ...] = ()
 
     @classmethod
     def of(cls, validation: Validation) -> "Validated":
         performance, folds = validation.performance, validation.folds
         measures = {name: float(value) for name, value in performance.values.items() if value is not None}
         intervals = {name: (float(low), float(high)) for name, (low, high) in performance.intervals.items()}
-        return cls(round(validation.scores[0].cases), folds.folds, folds.repeats, measures, intervals)
+        cautions = tuple(validation.cautions or validation.verdict().cautions)
+        return cls(round(validation.scores[0].cases), folds.folds, folds.repeats, measures, intervals, cautions)
 
     def only(self, *names: str) -> "Validated":
-        measures = {name: value for name, value in self.measures.items() if name in names}
+        """With these measures, and the cautions that hold under any rule."""
         return self._replace(
-            measures=measures, intervals={name: ends for name, ends in self.intervals.items() if name in names}
+            measures={name: value for name, value in self.measures.items() if name in names},
+            intervals={name: ends for name, ends in self.intervals.items() if name in names},
+            cautions=tuple(caution for caution in self.cautions if caution.kind not in OF_THE_RULE),
         )
 
     def text(self, name: str) -> str:
@@ -55,7 +61,7 @@ class Usage(NamedTuple):
 
     @classmethod
     def of(cls, deciding: DecisionOptions, classes: tuple[str, ...], note: str, validated: Validated | None) -> "Usage":
-        positive = deciding.positive or (classes[1] if len(classes) == 2 else None)
+        positive = deciding.positive or (classes[usual_positive(classes)] if len(classes) == 2 else None)
         return cls(replace(deciding, positive=positive, estimates=False, pending=False), note.strip(), validated)
 
     def validated_under(self, deciding: DecisionOptions) -> Validated | None:
@@ -82,7 +88,9 @@ class Usage(NamedTuple):
             return f"{line} It was saved without a cross-validation."
         shown = (name for name in _IN_BRIEF if name in known.measures and (positive or name in ("auc", "coverage")))
         measures = ", ".join(f"{_IN_BRIEF[name]} {known.text(name)}" for name in shown)
-        return f"{line} Cross-validated on {counted(known.cases, 'case')}: {measures}."
+        return (
+            f"{line} Cross-validated on {counted(known.cases, 'case')}: {measures}. {be_wary(known.cautions)}".strip()
+        )
 
     def report(self) -> list[Block]:
         facts = [("About it", self.note)] if self.note else []
@@ -92,10 +100,12 @@ class Usage(NamedTuple):
             design = f"{known.repeats} × {known.folds} folds of {counted(known.cases, 'case')}; 95% CIs in brackets"
             facts.append(("Cross-validation", design))
             facts += [(title, known.text(name)) for name, (title, _) in MEASURES.items() if name in known.measures]
-        return [Facts(facts, title="Saved with the classifier")]
+        wary = [Paragraph(be_wary(known.cautions))] if known and known.cautions else []
+        return [Facts(facts, title="Saved with the classifier"), *wary]
 
     def figures(self) -> Json:
         deciding = asdict(self.deciding)
         del deciding["estimates"], deciding["pending"]
-        validated = self.validated._asdict() if self.validated else None
+        known = self.validated
+        validated = known and known._asdict() | {"cautions": [caution.clause for caution in known.cautions]}
         return {"usage": {"deciding": deciding, "note": self.note, "validated": validated}}

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..answers import Verdict
+from ..cautions import Caution
 from ..decisions import rules
 from ..options import DecisionOptions
-from ..phrases import chance_text, counted, percent
+from ..phrases import counted, percent
+from ..scorecards import Scorecard
 from .performance import Performance
 
 _SELDOM, _NEARLY_PERFECT = 0.25, 0.9995
 _FEW_EVENTS, _FEW_OF_A_CLASS = 50, 10
+_NOTABLE_SHARE = 0.05  # of cases without an outcome, or without any predictor
 
 
 def verdict_on(performance: Performance) -> Verdict:
@@ -26,18 +29,17 @@ def verdict_on(performance: Performance) -> Verdict:
         f"Its likeliest outcome is right for {percent(quality.overall_accuracy, 1)} of all cases, against "
         f"{percent(by_guessing, 1)} for always answering {commonest}."
     )
-    cautions = [*_too_few(performance), *_seldom_found(performance), *_too_good(performance)]
+    finders = _too_few, _blank_cases, _miscalibrated, _seldom_found, _too_good
+    cautions = [caution for find in finders for caution in find(performance)]
     has_two_classes = np.count_nonzero(sizes) > 1
     if quality.auc is None and has_two_classes:  # the folds are too small for an AUC, so accuracy has to show it
         ranks_well = performance.intervals.get("overall_accuracy", (0, 0))[0] > by_guessing
     if performance.options.by_costs:  # such a rule gives up accuracy on purpose
         right, beats_guessing = "", _beats_a_blind_rule(performance)
-        cautions += (
-            ["this rule does no better than answering blindly"] if has_two_classes and not beats_guessing else []
-        )
+        cautions += [Caution("blind")] if has_two_classes and not beats_guessing else []
     elif has_two_classes and not beats_guessing:
-        advice = ", though another threshold may still be of use" if ranks_well else ""
-        cautions.insert(0, f"it is no better than always answering {commonest}{advice}")
+        kind = "no better at this threshold" if ranks_well else "no better than guessing"
+        cautions.insert(0, Caution(kind, {"outcome": commonest}))
     leading = _under_the_rule(performance), _discrimination(performance, ranks_well)
     sentences = [*leading, right, risk_level_text(performance), _guarantee(performance)]
     return Verdict(list(filter(None, sentences)), cautions, bool(ranks_well and beats_guessing))
@@ -45,7 +47,7 @@ def verdict_on(performance: Performance) -> Verdict:
 
 def _beats_a_blind_rule(performance: Performance) -> bool:
     """Whatever ignores the predictors has a sensitivity and a specificity that sum to one."""
-    rows = performance.pooled.per_class()
+    rows = performance.overall.pooled.per_class()
     rows = [rows[performance.positive]] if performance.has_class_of_interest else rows
     return any((row.sensitivity or 0) + (row.specificity or 0) > 1 + 1e-9 for row in rows)
 
@@ -58,18 +60,12 @@ def rule_in_a_phrase(options: DecisionOptions) -> str:
 
 def _under_the_rule(performance: Performance) -> str:
     rule, values = rule_in_a_phrase(performance.options), performance.values
-    if values["accuracy"] is None:
-        return ""
-    among = (
-        ""
-        if values["coverage"] == 1
-        else f", in the {chance_text(values['coverage'] or 0)} of the cases that it decides"
-    )
-    if not performance.has_class_of_interest or None in (values["sensitivity"], values["specificity"]):
-        return f"{rule}, it is right for {percent(values['accuracy'], 0)}{among}."
-    sensitivity, specificity = (percent(values[key], 0) for key in ("sensitivity", "specificity"))
+    sensitivity, specificity = values["overall_sensitivity"], values["overall_specificity"]
+    if not performance.has_class_of_interest or sensitivity is None or specificity is None:
+        return f"{rule}, it is right for {percent(performance.overall.pooled.accuracy, 0)} of the cases."
     outcome = performance.positive_in_words
-    return f"{rule}, its sensitivity for {outcome} is {sensitivity} and its specificity {specificity}{among}."
+    found, cleared = percent(sensitivity, 0), percent(specificity, 0)
+    return f"{rule}, its sensitivity for {outcome} is {found} and its specificity {cleared}."
 
 
 def _discrimination(performance: Performance, ranks_well: bool) -> str:
@@ -96,33 +92,51 @@ def _guarantee(performance: Performance) -> str:
     options, pooled = performance.options, performance.pooled
     if options.rule == "weak" or options.propagation != "joint":
         return ""
-    sure = rules.assumption_text(options)
+    sure, promise = rules.assumption_text(options), performance.promise
+    if not promise.has_gaps and not performance.has_undecided:
+        if promise.without_outcome:
+            return f"Nothing is promised of the {counted(promise.without_outcome, 'case')} without an outcome."
+        return ""
     if not pooled.decided:
-        return f"No answer stands {sure}, so the decided cases have no measures."
-    return f"For {percent(pooled.coverage, 1)} of the cases, the answer stands {sure}."
+        return f"No answer stands {sure}."
+    return f"For {percent(pooled.coverage, 1)} of the cases, the answer stands {sure}. {promise.terms(options)}"
 
 
-def _seldom_found(performance: Performance) -> Iterator[str]:
+def _seldom_found(performance: Performance) -> Iterator[Caution]:
     """High accuracy can hide that the rule hardly ever names the class that matters."""
-    pooled = performance.pooled
-    positive = pooled.per_class()[performance.positive]
-    sensitivity = positive.worst_sensitivity
-    if len(pooled.classes) == 2 and pooled.decided and sensitivity is not None and sensitivity < _SELDOM:
-        outcome = performance.positive_in_words
+    sensitivity = performance.values["overall_sensitivity"]
+    if len(performance.pooled.classes) == 2 and sensitivity is not None and sensitivity < _SELDOM:
         share = f"only {percent(sensitivity, 0)}" if sensitivity else "none"
-        yield f"this rule finds {share} of the cases of {outcome}, and a lower threshold would find more"
+        yield Caution("seldom found", {"share": share, "outcome": performance.positive_in_words})
 
 
-def _too_good(performance: Performance) -> Iterator[str]:
+def _too_good(performance: Performance) -> Iterator[Caution]:
     if (performance.quality.auc or 0) >= _NEARLY_PERFECT:
-        yield "an AUC of 1 is rare, so make sure that the outcome was not defined by these predictors"
+        yield Caution("too good")
 
 
-def _too_few(performance: Performance) -> Iterator[str]:
+def _miscalibrated(performance: Performance) -> Iterator[Caution]:
+    if performance.estimates and (calibration := performance.estimates.calibration(performance.positive)):
+        yield from calibration.cautions
+
+
+def _blank_cases(performance: Performance) -> Iterator[Caution]:
+    share = performance.scores[0].without_predictors / performance.cases.total
+    if share >= _NOTABLE_SHARE:
+        yield Caution("no predictors", {"share": percent(share, 0)})
+
+
+def outcomes_left_out(card: Scorecard) -> list[Caution]:
+    share = card.schema.without_outcome / (card.schema.without_outcome + card.counts.cases)
+    return [Caution("outcomes left out", {"share": percent(share, 0)})] if share >= _NOTABLE_SHARE else []
+
+
+def _too_few(performance: Performance) -> Iterator[Caution]:
     sizes = performance.cases.class_cases(len(performance.pooled.classes))
     present = np.flatnonzero(sizes)
     if len(present) == 2 and sizes[present].min() < _FEW_EVENTS:
         rarer = present[sizes[present].argmin()]
-        yield f"with only {counted(sizes[rarer], 'case')} of {performance.in_words(rarer)}, every figure is uncertain"
+        yield Caution("few events", {"cases": counted(sizes[rarer], "case"), "outcome": performance.in_words(rarer)})
     elif len(present) > 2 and (rare := int(np.count_nonzero(sizes[present] < _FEW_OF_A_CLASS))):
-        yield f"{counted(rare, 'outcome has', 'outcomes have')} fewer than {_FEW_OF_A_CLASS} cases, too few to judge"
+        outcomes = counted(rare, "outcome has", "outcomes have")
+        yield Caution("rare outcomes", {"outcomes": outcomes, "cases": str(_FEW_OF_A_CLASS)})

@@ -159,7 +159,7 @@ class _Evaluation:
         allowed = {(True,) * len(parts): True} if node.kind in ("min", "max") else _WITH_DATES.get(node.kind, {})
         if are_dates not in allowed and (any(are_dates) or node.kind in ("days", "years")):
             others = [its.text for its, is_date in zip(node.parts, are_dates, strict=True) if its.text and not is_date]
-            mistake = f"{node.kind} needs two dates, with four-digit years"
+            mistake = f"{node.kind} needs two dates"
             mistake += f", and {named(others)} holds too much else" if others else ""
             raise FormulaError(mistake if node.kind in ("days", "years") else "a date is used as a number", node.place)
         numbers = _ARITHMETIC[node.kind](*(self._numbers(*each) for each in zip(node.parts, parts, strict=True)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from ..cautions import be_wary
 from ..evaluation import Usage, rule_in_a_phrase, target_of
 from ..options import DecisionOptions
 from ..phrases import counted, listed, percent
@@ -13,7 +14,7 @@ from ..version import __version__
 
 NO_DEVICE = "This is no approved medical device. It supports a judgement, and does not replace one."
 _MEASURES = {"auc": "AUC", "observed_over_expected": "observed over expected"}
-_UNDER_THE_RULE = {"sensitivity": "sensitivity", "specificity": "specificity"}
+_UNDER_THE_RULE = {"overall_sensitivity": "sensitivity", "overall_specificity": "specificity"}
 
 
 class About(NamedTuple):
@@ -41,7 +42,7 @@ class About(NamedTuple):
         return f"Risk of {self.outcome}"
 
     def whom_it_is_for(self) -> list[str]:
-        steps = self.card.schema.steps
+        steps = self.card.schema.filters
         conditions = [step.formula.text for step in steps if isinstance(step, Where)]
         conditions += [
             f"{step.column} is {listed(step.values, 9, 'or')}"
@@ -54,9 +55,10 @@ class About(NamedTuple):
     def origin(self) -> str:
         counts = self.card.counts
         share = percent(counts.classes[self.target] / counts.classes[:-1].sum(), 0)
-        return " ".join(
-            [f"It was learned from {counted(counts.cases, 'case')}, in which that risk was {share}.", *self.adaptations]
-        )
+        learned = f"It was learned from {counted(counts.cases, 'case')}, in which that risk was {share}."
+        if left_out := self.card.schema.without_outcome:
+            learned += f" Another {left_out:,} had no outcome, and were left out."
+        return " ".join([learned, *self.adaptations])
 
     def validation(self) -> list[str]:
         if (known := self.usage.validated) is None:
@@ -70,10 +72,8 @@ class About(NamedTuple):
         measures = figures(_MEASURES) or "no AUC"
         sentences = [f"In a cross-validation on {counted(known.cases, 'case')}, with 95% intervals: {measures}."]
         if under_the_rule := figures(_UNDER_THE_RULE):
-            decided = percent(known.measures.get("coverage"), 0)
-            rule = rule_in_a_phrase(self.deciding)
-            sentences.append(f"{rule}, it decided {decided} of them, with {under_the_rule}.")
-        return [*sentences, *self.trials]
+            sentences.append(f"{rule_in_a_phrase(self.deciding)}, on all of them: {under_the_rule}.")
+        return list(filter(None, [*sentences, be_wary(known.cautions), *self.trials]))
 
     def closing(self) -> str:
         return f"{NO_DEVICE} Made by RoC {__version__} on {date.today()}."

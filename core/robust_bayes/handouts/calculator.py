@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -14,14 +15,24 @@ from ..decisions import MARGIN, assumption_text, cost_matrix, rule_text, undecid
 from ..errors import RocError
 from ..formulas import Node, Words, evaluated, parsed
 from ..limits import MAX_CALCULATOR_SCORES
-from ..scorecards import Scorecard, outcome_text, used_attributes
-from ..tables import MARKERS, Column, normalized, parse_number
-from ..variables import Derive, Formula, Read, Variable, Where, needed_for
+from ..scorecards import (
+    RARE_CLASS,
+    Axis,
+    OpenTables,
+    Scorecard,
+    outcome_text,
+    rare_states,
+    used_attributes,
+    without_rare_states,
+)
+from ..tables import MARKERS, Column, is_number, normalized, parse_number
+from ..variables import Derive, Formula, Read, Variable, Where, meaning_of, needed_for, typed_key, with_round_numbers
 from .about import About
 
 Json = dict[str, Any]
 _SCRIPTS = ("formulas.js", "scorecard.js", "page.js")
-_DIGITS = 9
+_DIGITS = 6  # of the starting scores, which follow from the classes' totals alone
+_ANY_OTHER = ["\0", "any other"]  # a value that no variable knows, and its label
 
 
 def _text_of(name: str) -> str:
@@ -36,12 +47,19 @@ def _missing(variable: Variable) -> Json:
     return {"words": sorted(codes), "numbers": sorted(number for number in numbers if number is not None)}
 
 
-def _attribute(variable: Variable) -> Json:
+def _keys(variable: Variable, is_derived: bool) -> list[tuple[str, int]]:
+    """One text for each state, unless a formula may give any: the others may be rare values that were merged."""
+    if is_derived or variable.kind != "nominal":
+        return list(variable.keys.items())
+    return [(typed_key(label, variable.matching.exact), at) for at, label in enumerate(variable.labels)]
+
+
+def _attribute(variable: Variable, keys: list[tuple[str, int]]) -> Json:
     return {
         "name": variable.name,
         "kind": variable.kind,
         "cuts": variable.cut_points,
-        "keys": list(variable.keys.items()),
+        "keys": keys,
         "labels": variable.labels,
         "size": variable.size,
         "gap": variable.gap,
@@ -51,21 +69,37 @@ def _attribute(variable: Variable) -> Json:
     }
 
 
-def _field(variable: Variable, reads: Sequence[Read]) -> Json:
-    """As in the wizard's form, an ordinal variable with decimals is typed, and other states are chosen."""
+def _as_read_by_formulas(variable: Variable, texts: Set[str]) -> Variable:
+    """No counts are kept of a column that only formulas read. So its categories are named only where they are one of
+    two, or numbers, or among the `texts` that the calculator has anyway.
+    """
+    matching = replace(variable.matching, missing=tuple(filter(is_number, variable.matching.missing)))
+    variable = replace(with_round_numbers(variable), matching=matching) if variable.extent else variable
+    if variable.kind != "nominal" or len(variable.labels) <= 2:
+        return variable
+    keys = [key for key in variable.keys if key in texts or meaning_of(key)]
+    labels = tuple(variable.labels[variable.keys[key]] for key in keys)
+    return replace(variable, labels=labels, keys={key: at for at, key in enumerate(keys)})
+
+
+def _field(variable: Variable, whole: Variable, reads: Sequence[Read]) -> Json:
+    """As in the wizard's form, an ordinal variable with decimals is typed, and other states are chosen.
+
+    `variable` is what may be said of the `whole` one.
+    """
     numbers = [parse_number(key) for key in variable.keys] if variable.kind == "ordinal" else []
     is_measured = None not in numbers and any(number % 1 for number in filter(None, numbers))
     field: Json = {"name": variable.name, "title": variable.title, "kind": "number", "extent": variable.extent}
-    if any(read.is_date and read.variable.name == variable.name for read in reads):
+    read = next((read for read in reads if read.variable.name == variable.name), None)
+    if read and read.is_date:
         return field | {"kind": "date"}
     if is_measured:
         return field | {"extent": [end(number or 0 for number in numbers) for end in (min, max)]}
     if variable.is_continuous:
         return field if variable.extent else field | {"kind": "text"}
-    return field | {
-        "kind": "choice",
-        "options": [[variable.spelling_of(at), label] for at, label in enumerate(variable.labels)],
-    }
+    spellings = {state: key for key, state in reversed(_keys(variable, read is not None))}
+    options = [[spellings.get(at, label), label] for at, label in enumerate(variable.labels)]
+    return field | {"kind": "choice", "options": options + [_ANY_OTHER] * (len(options) < len(whole.labels))}
 
 
 def _tree(node: Node) -> Json:
@@ -78,8 +112,13 @@ def _tree(node: Node) -> Json:
     return {"kind": "constant", "number": None if np.isnan(number) else number, "is": values.kind, **word}
 
 
-def _read(read: Read) -> Json:
+def _texts_in(node: Node) -> set[str]:
+    return {typed_key(node.text, False)} if node.kind == "text" else set().union(*map(_texts_in, node.parts))
+
+
+def _read(read: Read, texts: Set[str]) -> Json:
     """`numbers` has the words that count as 1 and 0."""
+    read = read._replace(variable=_as_read_by_formulas(read.variable, texts))
     words = [*read.variable.keys, "yes", "no"]
     column = Column.of("", words)
     numbers = [] if read.is_date else read.values(column, Words(), None).numbers.tolist()
@@ -93,73 +132,92 @@ def _read(read: Read) -> Json:
     return {"spelled": read.spelled, **about}
 
 
-def _formula(formula: Formula) -> Json:
-    return {"text": formula.text, "tree": _tree(parsed(formula.text)), "reads": list(map(_read, formula.reads))}
+def _formula(formula: Formula, texts: Set[str]) -> Json:
+    reads = [_read(read, texts) for read in formula.reads]
+    return {"text": formula.text, "tree": _tree(parsed(formula.text)), "reads": reads}
 
 
-def _effects(card: Scorecard, attributes: Sequence[Variable]) -> list[Json]:
-    """An axis has a cell, or null, for each state, the gap, a value never seen, and an absent column."""
-    places, effects = {attribute.name: at for at, attribute in enumerate(attributes)}, []
-    used = [at for at in range(len(card.effects)) if card.table(at).any()]
-    if (scores := sum(card.table(at).size for at in used)) > MAX_CALCULATOR_SCORES:
-        raise RocError(f"The classifier has {scores:,} scores, and a calculator's limit is {MAX_CALCULATOR_SCORES:,}.")
-    for at in used:
-        effect, axes = card.effects[at], []
-        for axis in effect.axes:
-            cells = axis.cells(np.arange(axis.attribute.absent + 1)).astype(int).tolist()
-            about = {
-                "attribute": places[axis.attribute.name],
-                "size": axis.size,
-                "readsValue": axis.position in effect.value_positions,
-            }
-            axes.append(about | {"cells": [cell if cell < axis.size else None for cell in cells]})
-        points = card.points.by_effect[at].tolist() if card.points else None
-        effects.append(
-            {
-                "title": effect.title,
-                "axes": axes,
-                "table": card.table(at)[:-1].round(_DIGITS).tolist(),
-                "points": points,
-            }
-        )
-    return effects
+def _effect(card: Scorecard, at: int, tables: OpenTables, places: Mapping[int, int]) -> Json:
+    """An axis has a cell, or null, for each state that is named, the gap, a value never seen, and an absent column."""
+    effect, axes, kept_cells = card.effects[at], [], []
+    for axis in effect.axes:
+        attribute = axis.attribute
+        is_named = np.ones(attribute.absent + 1, bool)
+        is_named[: len(attribute.labels)] = ~rare_states(card, axis.position)[: len(attribute.labels)]
+        cells = axis.cells(np.flatnonzero(is_named)).astype(int)
+        kept = np.flatnonzero(is_named[: axis.size]) if type(axis) is Axis else np.arange(axis.size)
+        numbers = {cell: number for number, cell in enumerate(kept.tolist())}
+        about = {"attribute": places[axis.position], "readsValue": axis.position in effect.value_positions}
+        axes.append(about | {"size": len(kept), "cells": list(map(numbers.get, cells.tolist()))})
+        kept_cells.append(kept)
+    rows = np.arange(effect.size).reshape([axis.size for axis in effect.axes])[np.ix_(*kept_cells)].ravel()
+    is_withheld, points = tables.withheld[at][rows], None
+    if card.points:
+        own = card.points.by_effect[at]
+        points = [*np.where(is_withheld, own[-1], own[rows]).tolist(), int(own[-1])]
+    table, withheld = tables.tables[at][rows].tolist(), np.flatnonzero(is_withheld).tolist()
+    return {"title": effect.title, "axes": axes, "table": table, "withheld": withheld, "points": points}
+
+
+def _rule(about: About) -> Json:
+    deciding, classes = about.deciding, about.card.schema.classes
+    return {
+        "kind": "threshold" if deciding.threshold else "costs" if deciding.costs else deciding.rule,
+        "isIterative": deciding.propagation == "iterative",
+        "threshold": deciding.threshold,
+        "positive": classes.index(deciding.positive) if deciding.positive else 1,
+        "costs": cost_matrix(deciding, classes).tolist(),
+        "margin": MARGIN,
+        "text": rule_text(deciding),
+        "assumption": assumption_text(deciding),
+        "terms": about.card.promise.terms(deciding),
+        "undecided": undecided_word(deciding),
+    }
 
 
 def calculator_data(about: About) -> Json:
-    """All that the script reads. It has scores, cut points and ranges, and no counts."""
-    deciding, schema = about.deciding, about.card.schema
-    card, attributes = about.card.under(deciding.gap_bias), used_attributes(about.card)
+    """All that the script reads. It has rounded log-odds, round cut points and ranges, and no rare category."""
+    card, schema = about.card.under(about.deciding.gap_bias), about.card.schema
+    tables = OpenTables.of(card, about.target)
+    if (scores := sum(table.size for table in tables.tables.values())) > MAX_CALCULATOR_SCORES:
+        raise RocError(f"The classifier has {scores:,} scores, and a calculator's limit is {MAX_CALCULATOR_SCORES:,}.")
+    read = {axis.position for at in tables.tables for axis in card.effects[at].axes}
+    positions = [at for at in map(schema.attributes.index, used_attributes(about.card)) if at in read]
+    whole = [schema.attributes[at] for at in positions]
+    attributes = [without_rare_states(card, at) for at in positions]
     steps = needed_for([attribute.name for attribute in attributes], [step for step in schema.steps if step.makes])
     derived = [step for step in steps if isinstance(step, Derive)]
+    filters = [
+        step
+        for step in schema.filters
+        if isinstance(step, Where) and set(schema.outcome_columns).isdisjoint(step.inputs)
+    ]
     reads = [read for step in derived for read in step.formula.reads]
-    rule = "threshold" if deciding.threshold else "costs" if deciding.costs else deciding.rule
+    in_formulas = {name for step in derived for name in (step.name, *step.inputs)}
+    texts = {key for attribute in attributes for key in attribute.keys}
+    formulas = [step.formula for step in derived] + [step.formula for step in filters]
+    texts = texts.union(*(_texts_in(parsed(formula.text)) for formula in formulas))
+    fields = [
+        _field(attributes[whole.index(field)] if field in whole else _as_read_by_formulas(field, texts), field, reads)
+        for field in schema.fields_for(whole)
+    ]
     return {
-        "classes": schema.classes,
-        "answers": [outcome_text(card, at) for at in range(len(schema.classes))],
+        "classes": tables.classes,
+        "answers": [name if name == RARE_CLASS else outcome_text(card, at) for at, name in enumerate(tables.classes)],
         "target": about.target,
         "outcome": about.outcome,
-        "fields": [_field(field, reads) for field in schema.fields_for(attributes)],
-        "derived": [{"name": step.name, **_formula(step.formula)} for step in derived],
-        "filters": [_formula(step.formula) for step in schema.steps if isinstance(step, Where)],
-        "attributes": list(map(_attribute, attributes)),
-        "classLower": np.log(card.classes.lower).tolist(),
-        "classUpper": np.log(card.classes.upper).tolist(),
-        "intercepts": card.intercepts.tolist(),
-        "effects": _effects(card, attributes),
-        "share": card.shares[about.target],
+        "fields": fields,
+        "derived": [{"name": step.name, **_formula(step.formula, texts)} for step in derived],
+        "filters": [_formula(step.formula, texts) for step in filters],
+        "attributes": [_attribute(each, _keys(each, each.name in in_formulas)) for each in attributes],
+        "classLower": np.log(card.classes.lower).round(_DIGITS).tolist(),
+        "classUpper": np.log(card.classes.upper).round(_DIGITS).tolist(),
+        "intercepts": card.intercepts.round(_DIGITS).tolist(),
+        "effects": [_effect(card, at, tables, {old: new for new, old in enumerate(positions)}) for at in tables.tables],
+        "share": round(card.shares[about.target], _DIGITS),
         "hasPoints": card.points is not None,
         "sampling": card.sampling._asdict() if card.sampling else None,
-        "rule": {
-            "kind": rule,
-            "isIterative": deciding.propagation == "iterative",
-            "threshold": deciding.threshold,
-            "positive": schema.classes.index(deciding.positive) if deciding.positive else 1,
-            "costs": cost_matrix(deciding, schema.classes).tolist(),
-            "margin": MARGIN,
-            "text": rule_text(deciding),
-            "assumption": assumption_text(deciding),
-            "undecided": undecided_word(deciding),
-        },
+        "rule": _rule(about),
     }
 
 

@@ -2,7 +2,7 @@
 
 from ..errors import RocError
 from ..reports import Block, Heading, Paragraph
-from ..scorecards import formulas_of, points_grid, risk_by_points, risk_grid
+from ..scorecards import check_can_be_given_away, formulas_of, points_grid, risk_by_points, risk_grid
 from .about import About
 
 
@@ -21,6 +21,7 @@ def score_card(about: About) -> list[Block]:
     card = about.card
     if card.points is None:
         raise RocError("A score card needs a points score, and this is another kind of classifier.")
+    check_can_be_given_away(card, about.target)
     formulas = [f"{name} = {text}." for name, text in formulas_of(card) if name != card.schema.variables[-1].name]
     gaps = "The card gives the best estimate; the calculator also gives the range that the training gaps allow."
     paragraphs = [

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ..answers import Answer, CaseAnswers, Finding, Json
+from ..cautions import Caution
 from ..choices import Choices, Mending, Question
 from ..errors import Note, RocError, checked
 from ..evaluation import Learner, Recalibrated, Stability, Usage, cross_validate, predict
@@ -93,6 +94,7 @@ class FollowUp(NamedTuple):
     view: View
     work: Callable[[Any, Training | None, Choices, Answer, Progress], Finding]
     is_asked_by: str = ""  # a field of `Choices` that it reads, and whose flag asks for it
+    choices_read: tuple[str, ...] = ()  # any further ones
     is_always: bool = False  # whether it comes with every answer that it is due for
     is_on_request: bool = False  # whether it waits for the user, however quick it is
     leads: bool = False  # whether it stands before the answer's own figures
@@ -102,6 +104,7 @@ class FollowUp(NamedTuple):
     is_due: Callable[[Answer], bool] = lambda _: True
     reads: tuple[str, ...] | None = None  # the deciding options that it depends on, if not all
     in_a_sentence: Callable[[Any], str] = lambda _: ""  # what its finding adds to the verdict
+    cautions: Callable[[Any], Sequence[Caution]] = lambda _: ()  # and its bad news, which no summary leaves out
 
 
 class Family(ABC, Generic[M]):

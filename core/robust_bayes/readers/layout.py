@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..errors import RocError
@@ -48,6 +49,8 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, expected: Expected) -
         return 2 * sum(normalized(text) in known for _, text in row.filled()) > len(row.filled())
 
     start = options.title_rows
+    if start is None and (remarks := _remarks_above_a_header(rows)):
+        start, sample = remarks, Sample(rows[remarks:])
     if start is None and len(rows) > 2 and is_over_questions(rows[:3]):
         start = 0
     if start is None:
@@ -90,6 +93,16 @@ def _lacks_name_for_row_names(header: Row, body: Sequence[Row], separator: str |
         and all(len(row.cells) == len(header.cells) + 1 for row in body)
         and any(trim(row.cells[-1]) for row in body)
     )
+
+
+def _remarks_above_a_header(rows: Sequence[Row]) -> int:
+    """The number of leading lines that start with #, if a header follows them. They may be as wide as the table."""
+    remarks = len(list(takewhile(lambda row: row.cells[0].startswith("#"), rows)))
+    if not 0 < remarks < len(rows) - 1:
+        return 0
+    below, header = Sample(rows[remarks:]), rows[remarks]
+    is_header = len(header.cells) == below.length and not below.is_sparse(header) and not below.data_share(header)
+    return remarks if is_header and (remarks > 1 or below.words_over_numbers(header)) else 0
 
 
 def _count_titles(sample: Sample) -> int:

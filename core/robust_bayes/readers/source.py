@@ -124,7 +124,8 @@ def _detected(sample: bytes, expected: str | None) -> str:
     # Offered every code page, chardet misreads a fifth of short Western files. Excel uses the system's.
     pages = (expected,) if re.fullmatch(_CODE_PAGE, expected or "") else ("cp1252", locale.getencoding())
     offered = [*_UNICODE, *(page for page in pages if page and re.fullmatch(_CODE_PAGE, page))]
-    guess = chardet.detect(sample, max_bytes=len(sample), include_encodings=offered, compat_names=False)
+    text = re.sub(rb"^[ -~]{2}", b"  ", sample)  # or a first name such as BMI would pass for a bitmap's signature
+    guess = chardet.detect(text, max_bytes=len(text), include_encodings=offered, compat_names=False)
     return (guess["encoding"] or "utf-8").removesuffix("-sig")  # it has no name for binary data
 
 

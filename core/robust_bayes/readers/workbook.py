@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 _DAY_ZERO = datetime.datetime(1899, 12, 30)
+_DAY_ZERO_ON_OLD_MACS = datetime.datetime(1904, 1, 1)
 
 
 def read_workbook(source: Source, file: IO[bytes]) -> Table:
@@ -56,7 +57,8 @@ def read_workbook(source: Source, file: IO[bytes]) -> Table:
     body, striking = _visible(body, struck, options.visible_rows, "strikes out")
     footer = collector.add_last(body, layout)
     notes = [*layout_notes(layout, footer, options), *hiding, *striking, *inspected.notes_on(sheet)]
-    mended = [_with_dates_mended(column) for column in collector.builder.finish(layout.names, layout.declared)]
+    columns = collector.builder.finish(layout.names, layout.declared)
+    mended = [_with_dates_mended(column, inspected.counts_from_1904) for column in columns]
     notes += [note for _, note in mended if note]
     if len(sheets) > 1 and options.sheet is None:
         notes.insert(0, Note(f"The workbook has the sheets {named(sheets)}. {quoted(sheet)} was opened."))
@@ -81,9 +83,10 @@ def _visible(rows: list[Row], hidden: set[int], visible_only: bool, verb: str) -
     return rows, [Note(text, Remedy(Action.VISIBLE_ROWS), warning=True)]
 
 
-def _with_dates_mended(column: Column) -> tuple[Column, Note | None]:
+def _with_dates_mended(column: Column, counts_from_1904: bool) -> tuple[Column, Note | None]:
     """Restore numbers that a date format shows as days around 1900. Declare durations as dates."""
-    is_early = arrow.matching(column.texts, r"^190[0-9]-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?)?$")
+    first_years = "(190[4-9]|191[0-3])" if counts_from_1904 else "190[0-9]"
+    is_early = arrow.matching(column.texts, rf"^{first_years}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?)?$")
     is_time = arrow.matching(column.texts, r"^(-?\d+ days?, )?\d\d?:\d\d:\d\d(\.\d+)?$")
     early, times, numbers = (column.counts[mask].sum() for mask in (is_early, is_time, ~np.isnan(column.numbers)))
     if times > numbers + early and 2 * times > len(column.codes):
@@ -95,8 +98,11 @@ def _with_dates_mended(column: Column) -> tuple[Column, Note | None]:
         if text.startswith("1900-02-28"):  # both 59 and 60 arrive as this day, so it is left to be named as unreadable
             continue
         with suppress(ValueError):
-            days = (datetime.datetime.fromisoformat(text) - _DAY_ZERO) / datetime.timedelta(days=1)
-            spellings[text] = _text(round(days - (days < 61), 7))  # Excel counts a 29 February 1900
+            day_zero = _DAY_ZERO_ON_OLD_MACS if counts_from_1904 else _DAY_ZERO
+            days = (datetime.datetime.fromisoformat(text) - day_zero) / datetime.timedelta(days=1)
+            if days < 61 and not counts_from_1904:  # Excel counts a 29 February 1900
+                days -= 1
+            spellings[text] = _text(round(days, 7))
     cells = counted(early, "cell")
     message = f"In {quoted(column.name)}, what is formatted as a date around 1900 is read as its number: {cells}."
     return column.respelled(spellings), Note(message, warning=not numbers)

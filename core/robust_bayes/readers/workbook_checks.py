@@ -19,6 +19,8 @@ from .workbook_marks import Marks, column_number, struck_styles
 _XML_BYTES_IN_MEMORY = 3
 _RECALCULATE = b'fullCalcOnLoad="1"'
 _CELL = rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>]*(?<!/)>'
+_XLSX_1904 = rb"""date1904=["'](1|true)"""
+_XLS_1904 = rb"\x22\0\x02\0\x01\0\x0e\0\x02\0"  # the record that says so, and the start of the one that follows it
 _FAR_ROWS, _FAR_COLUMNS, _MOST_STRAYS = 1000, 100, 50
 
 
@@ -30,6 +32,7 @@ class Inspected(NamedTuple):
     hidden: dict[str, set[int]]
     strays: dict[str, list[str]]
     marks: dict[str, Marks]
+    counts_from_1904: bool = False  # whether its dates do, as on old Macs
 
     def notes_on(self, sheet: str) -> list[Note]:
         if cells := self.strays.get(sheet):
@@ -41,7 +44,8 @@ def inspect_workbook(name: str, file: IO[bytes]) -> Inspected:
     """Refuse a workbook that is too large before it is loaded."""
     inspected = Inspected(file, [], {}, {}, {})
     if not zipfile.is_zipfile(file):
-        return inspected
+        file.seek(0)
+        return inspected._replace(counts_from_1904=bool(re.search(_XLS_1904, file.read(), re.DOTALL)))
     with zipfile.ZipFile(file) as archive:
         members = archive.namelist()
         if not any(member in members for member in ("xl/workbook.xml", "xl/workbook.bin", "content.xml")):
@@ -58,7 +62,9 @@ def inspect_workbook(name: str, file: IO[bytes]) -> Inspected:
         if "xl/workbook.xml" not in members:
             return inspected
         # A writer that cannot calculate stores zeros, and asks the spreadsheet program to put them right.
-        zeros_are_stale, sheets = _RECALCULATE in archive.read("xl/workbook.xml"), _sheet_names(archive)
+        book = archive.read("xl/workbook.xml")
+        zeros_are_stale, sheets = _RECALCULATE in book, _sheet_names(archive)
+        inspected = inspected._replace(counts_from_1904=bool(re.search(_XLSX_1904, book)))
         is_stale, strays, struck = False, {}, struck_styles(archive)
         for member in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, members):
             sheet = sheets.get(member.rpartition("/")[2], "")

@@ -208,6 +208,7 @@ class BiasCurve(NamedTuple):
     biases: Sequence[float | None]
     coverage: Numbers
     accuracy: Sequence[float | None]
+    remark: str = ""  # on what the gap bias does not limit
 
     @property
     def labels(self) -> list[str]:

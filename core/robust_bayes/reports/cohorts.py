@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..phrases import counted, named, percent, short_number
-from ..variables import Compared, Schema, Shift, Source, Summary, steps_in_words
+from ..variables import FEWEST_NAMED, Compared, Schema, Shift, Source, Summary, round_range, steps_in_words
 from .blocks import Block, Grid, Paragraph
 from .characteristics import INDENT
 
@@ -30,7 +30,7 @@ def cohorts_report(schema: Schema, shift: Shift, source: Source | None) -> list[
         title = schema.horizon.words if schema.horizon else f"{schema.variables[-1].title}: {name}"
         rows.append((title, *(percent(share, 1) for share in shares), ""))
     rows += [row for each in shift.attributes[:_MOST_ATTRIBUTES] for row in _rows(each)]
-    remarks = ["Numbers are given as median (quartiles) and range, and categories as shares of those recorded."]
+    remarks = ["Numbers are given as median (quartiles) and rounded range, and categories as shares of those recorded."]
     if len(shift.attributes) > _MOST_ATTRIBUTES:
         remarks.append(f"Only {_MOST_ATTRIBUTES} predictors are shown.")
     if source and (steps := "; ".join(steps_in_words(source.mending))):
@@ -46,7 +46,8 @@ def _rows(compared: Compared) -> Iterator[tuple[str, ...]]:
         yield variable.title, *map(_spread, both), difference
     else:
         commonest = np.argsort(-(both[0].shares + both[1].shares)[:-1], kind="stable")[:_MOST_STATES]
-        if len(variable.labels) == 2:
+        commonest = commonest[np.maximum(both[0].counts, both[1].counts)[commonest] >= FEWEST_NAMED]
+        if len(variable.labels) == len(commonest) == 2:
             yield f"{variable.title}: {variable.labels[1]}", *(_share(each.shares[1]) for each in both), difference
         else:
             yield variable.title, "", "", difference
@@ -65,8 +66,8 @@ def _share(share: float) -> str:
 
 
 def _spread(summary: Summary) -> str:
-    extent = " to ".join(map(short_number, summary.extent))
-    if not summary.quartiles:
+    extent = " to ".join(map(short_number, round_range(summary.extent)))
+    if not summary.quartiles or summary.recorded < FEWEST_NAMED:
         return extent or "–"
     low, median, high = map(short_number, summary.quartiles)
     return f"{median} ({low}–{high}); {extent}"

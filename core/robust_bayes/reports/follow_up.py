@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..arrays import product
 from ..phrases import capitalized, counted, named, percent, quoted, with_interval
 from ..variables import Cases, Horizon, ObservedRisk
 from .blocks import Block, Facts, Line, Paragraph, RiskCurves
@@ -50,13 +51,13 @@ def censoring_check(observed: ObservedRisk) -> str:
         return "Nobody was censored before the horizon, so nothing is assumed about censoring."
     if_none, if_all = (percent(risk, 1) for risk in observed.bounds)
     return (
-        f"That assumes that the {counted(observed.lost, 'case')} censored earlier fared like those who stayed in "
+        f"That assumes that the {counted(observed.lost, 'case')} censored earlier fared like similar ones still in "
         f"follow-up. If none of them had the event it would be {if_none}, and if all had, {if_all}."
     )
 
 
-def _follow_up_facts(horizon: Horizon, observed: ObservedRisk) -> Facts:
-    (unit, length), median, when = horizon.shown_unit, observed.table.median_follow_up, horizon.time_words
+def _follow_up_facts(horizon: Horizon, observed: ObservedRisk, median: float | None) -> Facts:
+    (unit, length), when = horizon.shown_unit, horizon.time_words
     rows = [
         ("Cases with a follow-up", f"{observed.cases:,}"),
         (
@@ -73,10 +74,12 @@ def _follow_up_facts(horizon: Horizon, observed: ObservedRisk) -> Facts:
 
 
 def follow_up_report(horizon: Horizon, cases: Cases, with_curve: bool = True) -> list[Block]:
+    assert cases.followed is not None
     observed = ObservedRisk.of(cases)
+    median = cases.followed.life_table(product(cases.counts, cases.sampling)).median_follow_up
     blocks: list[Block] = [
         Paragraph.of(risk_in_a_sentence(horizon, observed), censoring_check(observed)),
-        _follow_up_facts(horizon, observed),
+        _follow_up_facts(horizon, observed, median),
     ]
     return [*blocks, whole_risk_curve(horizon, cases)] if with_curve else blocks
 
@@ -105,8 +108,9 @@ def follow_up_methods(horizon: Horizon) -> Paragraph:
             "Cases that were censored before that time had no known outcome. The others were weighted by the inverse "
             "of their chance of staying uncensored (Vock et al., 2016), by Kaplan and Meier's (1958) estimate, in "
             "learning and in every measure. For learning, that estimate came from the training cases alone, and for "
-            "scoring from the scored ones. This assumes that censoring was unrelated to the outcome and to the "
-            "predictors; no interval covers a failure of that assumption.",
+            "scoring from the scored ones. Where log-rank tests showed that predictors foretold censoring (p < 0.01, "
+            "after Bonferroni's correction), it was made within fifths of a score for that. This assumes that "
+            "censoring was otherwise unrelated to the outcome; no interval covers a failure of that assumption.",
             (Work.VOCK, Work.KAPLAN),
         ),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints, at_rows, or_ones, tally
 from ..phrases import abridged, counted, listed, named, percent
-from ..variables import Cases, Variable
+from ..variables import FEWEST_NAMED, Cases, Variable
 from .blocks import Block, Chart, GapMap, Grid, Paragraph
 from .data import MOST_BARS, class_heading, share_bars
 from .references import Work
@@ -147,12 +147,17 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
         if not is_few:
             most = int(shares.argmax())
             cells = [classes[most], cells[most], f"{counts.sum():,} ({percent(counts.sum() / sizes.sum(), 1)})"]
-        rows.append((test.title, *cells, *(_p_text(p) for p in (test.p, test.adjusted_p))))
+        cells += map(_p_text, (test.p, test.adjusted_p))
+        if counts.sum() < FEWEST_NAMED:  # these would tell those cases' outcomes
+            cells = ["–"] * len(cells)
+        rows.append((test.title, *cells))
     columns = map(class_heading, classes) if is_few else ("Most often in", "Missing there", "In all")
     header = ("Predictor", *columns, "p", "Adjusted p")
     some = f" (clearest {len(rows)} of {len(tests):,})" if len(tests) > len(rows) else ""
     how = "Fisher's exact test" if len(classes) == 2 else "Pearson's χ² test, by seeded shuffles where counts are small"
     remark = f"p is from {how}, and is adjusted for the number of predictors (Holm, 1979)."
+    if any(sum(test.missing.values()) < FEWEST_NAMED for test in tests):
+        remark += f" A dash stands for under {FEWEST_NAMED} gaps in all."
     if cases.groups is not None:
         remark += " It treats rows as independent, so p is too small where a subject has several."
     return [

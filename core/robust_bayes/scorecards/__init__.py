@@ -2,6 +2,14 @@
 
 from .completions import Completions
 from .counts import Counts, Unweighted, count, summarized_by
+from .disclosure import (
+    RARE_CLASS,
+    OpenTables,
+    can_be_given_away,
+    check_can_be_given_away,
+    rare_states,
+    without_rare_states,
+)
 from .document import (
     AxisV1,
     CountsV1,

@@ -10,13 +10,11 @@ from ..arrays import Floats
 from ..decisions import Evidence, Explanation, posterior, rules
 from ..options import DecisionOptions
 from ..phrases import named, number_text
-from ..variables import Cases
+from ..variables import FEWEST_NAMED, Cases
 from .completions import Completions
 from .effects import Axis, States
 from .scorecard import Scorecard
 from .tipping_points import tipping_points
-
-_FEW_CASES = 5
 
 
 def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOptions) -> Explanation:
@@ -61,6 +59,7 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         prevalence=prevalence if _rests_on_intercepts(card, evidence) else None,
         other_samples=card.sampling.by_class(classes, risks) if card.sampling else {},
         points=int(card.total_points(states).item()) if card.points else None,
+        promise=card.promise,
         is_recalibrated=bool(card.population),
         words={name: card.schema.class_in_words(name) for name in classes},
         risk_of={classes[1]: card.schema.horizon.words} if card.schema.horizon else {},
@@ -100,10 +99,10 @@ def _cautions(card: Scorecard, evidence: Sequence[Evidence], states: States) -> 
         f"{evidence[at].title}: {evidence[at].shown}"
         for at, attribute in _single_attributes(card).items()
         if not card.schema.attributes[attribute].is_smooth
-        if evidence[at].state and card.counts.attributes[attribute][states[attribute]].sum() < _FEW_CASES
+        if evidence[at].state and card.counts.attributes[attribute][states[attribute]].sum() < FEWEST_NAMED
     ]
     if rare:
-        yield f"Fewer than {_FEW_CASES} training cases had {named(rare, 4)}, so that evidence is weak and may mislead."
+        yield f"Fewer than {FEWEST_NAMED} training cases had {named(rare, 4)}, so that evidence is weak."
 
 
 def _blamed(card: Scorecard, evidence: Sequence[Evidence], states: States, options: DecisionOptions) -> list[Evidence]:

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..phrases import named
 from ..reports import INDENT, Block, Forest, ForestRow, Grid, Paragraph
+from .disclosure import withheld_cells
 from .effects import Effect
 from .scorecard import Scorecard
 from .terms import weighted_logs
@@ -51,9 +52,11 @@ def forest(card: Scorecard, target: int) -> Forest:
     cases = [_cases_in_cells(card, effect) for effect in card.effects]
     strengths = np.array([sizes @ np.abs(table[:, 1]) for sizes, table in zip(cases, tables, strict=True)])
     idle, rows = set(_idle_effects(card)), []
-    ranked = [at for at in np.argsort(-strengths, kind="stable").tolist() if at not in idle]
+    cells = [np.flatnonzero(~withheld_cells(card, at)) for at in range(len(cases))]
+    ranked = [at for at in np.argsort(-strengths, kind="stable").tolist() if at not in idle and len(cells[at])]
     for at in ranked[:_MOST_ROWS]:
-        effect, shown = card.effects[at], np.sort(np.argsort(-cases[at], kind="stable")[:_MOST_STATES])
+        effect = card.effects[at]
+        shown = np.sort(cells[at][np.argsort(-cases[at][cells[at]], kind="stable")[:_MOST_STATES]])
         labels, weight = effect.labels, "" if effect.weight is None else f"{effect.weight:.2f}"
         rows.append(ForestRow(effect.title, weight, [labels[cell] for cell in shown], *tables[at][shown].T.tolist()))
     against = classes[1 - target] if len(classes) == 2 else "the other outcomes"
@@ -96,8 +99,8 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
     outcome = card.schema.class_in_words(chart.towards)
     how = (
         f"Each category multiplies the odds of {outcome} by its factor; a missing value leaves them as "
-        "they are. The range, drawn as a bar, covers every filling of the training gaps. It is no confidence "
-        "interval, and a category with few cases may have a factor that is far from the truth."
+        "they are. The range, drawn as a bar, covers every filling of the training gaps, with "
+        f"{card.held_fixed} fixed. It is no confidence interval. A category of under five cases is not shown."
     )
     if len(card.intercepts) == 2:
         start = card.classes.lower * np.exp(card.intercepts)

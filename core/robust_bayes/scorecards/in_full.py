@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Floats
 from ..phrases import counted, number_text, quoted
 from ..reports import Block, Facts, Grid, Paragraph
-from ..variables import Derive, Variable
+from ..variables import FEWEST_NAMED, Derive, Variable, with_round_numbers
+from .disclosure import OpenTables, can_be_given_away, rare_cells
 from .effects import Axis, Effect, Grouped
 from .panels import outcome_text
 from .points import points_grid, risk_grid
@@ -42,7 +43,7 @@ def _shares(card: Scorecard, effect: Effect) -> Floats:
 
 def _labels(axis: Axis) -> tuple[str, ...]:
     """A bin goes by its upper end."""
-    attribute = axis.attribute
+    attribute = with_round_numbers(axis.attribute)
     if isinstance(axis, Grouped):
         ends = zip(attribute.cut_points, pairwise(axis.groups), strict=False)
         attribute = attribute.cut_at(tuple(cut for cut, (below, above) in ends if below < above))
@@ -58,17 +59,17 @@ def _text(score: float) -> str:
     return f"{round(score, 3) + 0.0:.3f}".replace("-", "−")
 
 
-def _grids(effect: Effect, scores: Floats, names: list[str]) -> Iterator[Grid]:
-    """`scores` has a row for each cell, and a column for each of the `names`."""
+def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) -> Iterator[Grid]:
+    """`scores` has a row for each cell, and a column for each of the `names`. Rare categories get no line."""
     labels = list(map(_labels, effect.axes))
+    kept = [np.flatnonzero(~rare_cells(card, axis) | axis.attribute.is_continuous) for axis in effect.axes]
     if len(labels) == 2:
+        header = f"{effect.axes[0].title} \\ {effect.axes[1].title}", *(labels[1][at] for at in kept[1])
         for name, table in zip(names, scores.T.reshape(len(names), *map(len, labels)), strict=True):
-            rows = [(label, *map(_text, row)) for label, row in zip(labels[0], table.tolist(), strict=True)]
-            yield Grid(
-                f"{name} for {effect.title}", (f"{effect.axes[0].title} \\ {effect.axes[1].title}", *labels[1]), rows
-            )
+            rows = [(labels[0][at], *map(_text, table[at, kept[1]].tolist())) for at in kept[0]]
+            yield Grid(f"{name} for {effect.title}", header, rows)
         return
-    rows = [(label, *map(_text, row)) for label, row in zip(labels[0], scores.tolist(), strict=True)]
+    rows = [(labels[0][at], *map(_text, scores[at].tolist())) for at in kept[0]]
     if effect.axes[0].is_smooth:  # of neighbours with one score, the last says it for all
         bins = effect.axes[0].attribute.gap - 1
         rows = [*(list(run)[-1] for _, run in groupby(rows[:bins], lambda row: row[1:])), *rows[bins:]]
@@ -84,7 +85,11 @@ def formulas_of(card: Scorecard) -> list[tuple[str, str]]:
 
 
 def model_in_full(card: Scorecard, target: int) -> list[Block]:
-    classes, used = card.schema.classes, [at for at in range(len(card.effects)) if card.table(at).any()]
+    if not can_be_given_away(card, target):
+        return [
+            Paragraph(f"An outcome has under {FEWEST_NAMED} cases, so its scores are not shown: they would tell who.")
+        ]
+    classes, reference, used, _ = OpenTables.of(card, target)
     formulas = [Facts(formulas_of(card), title="Derived variables")] if formulas_of(card) else []
     if card.points:
         return [*formulas, points_grid(card), risk_grid(card)]
@@ -92,8 +97,6 @@ def model_in_full(card: Scorecard, target: int) -> list[Block]:
         return [
             Paragraph(f"The model has {counted(cells, 'score')}, too many to print. Its saved file holds them all.")
         ]
-    # A class's score is taken relative to another's, which changes no risk.
-    reference = 1 - target if len(classes) == 2 else 0
     others = [at for at in range(len(classes)) if at != reference]
     start = np.log(card.classes.lower) + card.intercepts
     starts = ", ".join(f"{_text(start[at] - start[reference])} for {quoted(classes[at])}" for at in others)
@@ -105,11 +108,11 @@ def model_in_full(card: Scorecard, target: int) -> list[Block]:
         names = [f"Score of {classes[at]}" for at in others]
         how = f"Start at {starts}, and add a score from each table; {quoted(classes[reference])} stays at 0. A class's "
         how += "probability is the exponential of its sum, over the total of all those exponentials."
-    how += " For a number, take the first line that it meets. A table that needs an unknown value adds nothing."
+    how += " For a number, take the first line that it meets. A table adds nothing for a value that is unknown,"
+    how += f" or that it does not list. Those of under {FEWEST_NAMED} cases are not listed, or score 0."
     grids: list[Block] = []
-    for at in used:
-        best = np.hsplit(card.table(at)[:-1], 3)[2]
-        grids += _grids(card.effects[at], best[:, others] - best[:, [reference]], names)
+    for at, table in used.items():
+        grids += _grids(card, card.effects[at], np.hsplit(table, 3)[2][:, others], names)
     return [
         Paragraph(f"{how} This gives the best estimate; the interval for the gaps needs the saved file."),
         *formulas,

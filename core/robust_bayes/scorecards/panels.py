@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, pieces
 from ..phrases import named, number_text, quoted
 from ..reports import INDENT, Block, Curve, Dots, EffectPanels, Grid, Heading, HeatMap, Paragraph
+from ..variables import round_range
 from .scorecard import Scorecard
 from .shapes import Interaction, Shape, shapes_of
 
@@ -18,8 +19,8 @@ _BARS, _MOST_REACH = 24, np.log(100)
 _TABLED_SHARES, _CONTRASTED_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95), (0.15, 0.85)
 HOW_TO_READ = (
     "Each panel shows how a value multiplies the odds, beside an average case. Its band or bar covers every filling "
-    "of the training gaps, and is no confidence interval. Grey bars and numbers in brackets are the training cases, "
-    "with any weights."
+    "of the training gaps, with the fit held fixed, and is no confidence interval. Grey bars and numbers in brackets "
+    "are the training cases, with any weights. A category of under five cases is not shown."
 )
 
 
@@ -45,7 +46,7 @@ def attribute_panels(card: Scorecard, target: int, sampled: Mapping[str, Floats]
     shown, outcome, reach = shapes[:_MOST_PANELS], outcome_text(card, target), _reach(shapes[:_MOST_PANELS])
     blocks: list[Block] = []
     for row in pieces(len(shown), _IN_A_ROW):
-        title = f"Odds of {outcome}" + (" in other samples" if sampled else "")
+        title = f"Odds of {outcome}" + (" in resamples" if sampled else "")
         if len(shapes) > _IN_A_ROW:
             title += f": effects {row.start + 1} to {row.stop} of {len(shapes):,}, strongest first"
         panels = [_panel(shape, _MOST_DOTS, (sampled or {}).get(shape.name)) for shape in shown[row]]
@@ -63,7 +64,7 @@ def effect_panels(card: Scorecard, target: int) -> list[Block]:
         blocks += [Paragraph(pair_sentence(pair, outcome)) for pair in pairs[row]]
         maps = [_heat_map(pair) for pair in pairs[row]]
         blocks.append(
-            EffectPanels(f"Odds of {outcome} by two predictors (blank: no such cases)", reach, maps, _IN_A_ROW)
+            EffectPanels(f"Odds of {outcome} by two predictors (blank: too few cases)", reach, maps, _IN_A_ROW)
         )
     return blocks
 
@@ -92,7 +93,7 @@ def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Cur
     )
     if shape.curve_cells < 2:
         cells, labels, occurring = (
-            _commonest(shape.cases, most_states),
+            _commonest(shape.shown_cases, most_states),
             shape.axis.labels,
             np.count_nonzero(shape.cases),
         )
@@ -100,7 +101,7 @@ def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Cur
         lower, best, upper, *ends = bounds[:, cells].tolist()
         return Dots(title, [labels[at] for at in cells], shape.cases[cells].tolist(), lower, best, upper, ends)
     cuts = np.clip(attribute.cut_points, -1e300, 1e300)
-    least, most = attribute.extent or cuts[[0, -1]]
+    least, most = round_range(attribute.extent) or cuts[[0, -1]]
     tail = (cuts[-1] - cuts[0]) / 8 or np.inf  # a few far values must not squeeze the rest
     edges = np.array([max(least, cuts[0] - tail, -1e300), *cuts, min(most, cuts[-1] + tail, 1e300)])
     bar_edges = np.linspace(edges[0], edges[-1], _BARS + 1)
@@ -114,7 +115,7 @@ def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Cur
 def _heat_map(pair: Interaction) -> HeatMap:
     """A curve runs across, where there is one."""
     kept = [
-        np.arange(len(cells)).tolist() if shape.axis.is_smooth else _commonest(shape.cases, _MOST_DOTS)
+        np.arange(len(cells)).tolist() if shape.axis.is_smooth else _commonest(shape.shown_cases, _MOST_DOTS)
         for shape, cells in zip(pair.shapes, pair.cells, strict=True)
     ]
     labels = [
@@ -146,6 +147,7 @@ def pair_sentence(pair: Interaction, outcome: str) -> str:
         )
 
     contrasts = list(product(_contrasts(shape, cells.tolist()), _contrasts(other, other_cells.tolist())))
+    contrasts = [each for each in contrasts if cases[np.ix_(*each)].all()]
     if not contrasts:
         return f"{quoted(shape.axis.title)} and {quoted(other.axis.title)} act together."
     (start, end), places = max(contrasts, key=clarity)
@@ -161,7 +163,7 @@ def pair_sentence(pair: Interaction, outcome: str) -> str:
 def _contrasts(shape: Shape, cells: list[int]) -> list[tuple[int, int]]:
     """The pairs of rows worth comparing: a low and a high value of a curve, or two common states."""
     if shape.curve_cells < 2:
-        return list(combinations(_commonest(shape.cases, _MOST_DOTS), 2))
+        return list(combinations(_commonest(shape.shown_cases, _MOST_DOTS), 2))
     low, high = (int(np.abs(np.subtract(cells, shape.cell_at(share))).argmin()) for share in _CONTRASTED_SHARES)
     if low < high:
         return [(low, high)]
@@ -186,10 +188,10 @@ def _against_reference(shape: Shape) -> Iterator[tuple[str | float, bool, float,
         numbers += [shape.value_in(shape.curve_cells - 1)] if len(set(numbers)) < 3 else []  # as where most are 0
         values = {number: int(np.searchsorted(cuts, number)) for number in numbers}
         reference = values[numbers[2]]
-        values |= {shape.axis.labels[-1]: shape.curve_cells} if shape.curve_cells < len(shape.cases) else {}
+        values |= {shape.axis.labels[-1]: shape.curve_cells} if shape.shown_cases[shape.curve_cells :].any() else {}
     else:
-        labels, reference = shape.axis.labels, int(shape.cases.argmax())
-        values = {labels[at]: at for at in _commonest(shape.cases, _MOST_TABLED_STATES)}
+        labels, reference = shape.axis.labels, int(shape.shown_cases.argmax())
+        values = {labels[at]: at for at in _commonest(shape.shown_cases, _MOST_TABLED_STATES)}
     for value, cell in values.items():
         if cell == reference:
             yield value, True, 0, 0, 0

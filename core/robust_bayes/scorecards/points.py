@@ -1,14 +1,15 @@
 """A points score as tables: the points of each value, and the risk of each total."""
 
 from collections import defaultdict
-from itertools import pairwise, zip_longest
+from itertools import compress, pairwise, zip_longest
 
 import numpy as np
 
 from ..decisions import probability
 from ..phrases import chance_text, listed, number_text
 from ..reports import Grid
-from ..variables import Variable
+from ..variables import Variable, with_round_numbers
+from .disclosure import withheld_cells
 from .panels import outcome_text
 from .scorecard import Scorecard
 
@@ -45,17 +46,21 @@ def values_in_words(attribute: Variable) -> tuple[str, ...]:
 
 
 def points_grid(card: Scorecard) -> Grid:
-    """An attribute whose points are all 0 is left out. A long table runs in two columns."""
+    """An attribute whose points are all 0 is left out, and a rare value has the points of no evidence."""
     assert card.points is not None
     blocks = []
-    for effect, points in zip(card.effects, card.points.by_effect, strict=True):
-        attribute = effect.axes[0].attribute
-        pairs = list(zip(values_in_words(attribute), points.tolist(), strict=False))
+    for effect, own_points in enumerate(card.points.by_effect):
+        attribute, is_withheld = card.effects[effect].axes[0].attribute, withheld_cells(card, effect)
+        points = np.where(np.append(is_withheld, False), own_points[-1], own_points)
+        pairs = list(zip(values_in_words(with_round_numbers(attribute)), points.tolist(), strict=False))
+        has_others = not attribute.is_continuous and is_withheld[: attribute.gap].any()
         if not attribute.is_continuous:
+            pairs = list(compress(pairs, ~is_withheld))
             alike = defaultdict(list)
             for value, own in pairs:
                 alike[own].append(value)
             pairs = [(listed(values, len(values), "or"), own) for own, values in alike.items()]
+        pairs += [("any other", int(points[-1]))] if has_others else []
         pairs.append(("unknown", int(points[attribute.gap])))
         if points.any():
             blocks.append([("" if at else attribute.title, value, str(own)) for at, (value, own) in enumerate(pairs)])

@@ -1,4 +1,4 @@
-"""How far a risk would move if the classifier had learned from another sample of the same size."""
+"""How far a risk moves when the classifier is learned from bootstrap samples of its cases."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..arrays import Floats, Ints, Rows
-from ..decisions import ClassBounds, Posterior, posterior
+from ..decisions import ClassBounds, Posterior, Promise, posterior
 from ..options import DecisionOptions, Propagation
 from ..variables import Cases, Schema
 from .counts import Counts
@@ -46,6 +46,7 @@ class Scorecard:
     population: tuple[float, ...] = ()  # the classes' shares where it was recalibrated for
     points: PointsTable | None = None
     sampling: SamplingRanges | None = None
+    held_fixed: str = "its tables"  # what its bounds take as given
     gap_bias: float | None = None
     settled: Collection[int] = ()
     _narrowed: dict[float, "Scorecard"] = field(default_factory=dict, init=False)
@@ -83,6 +84,18 @@ class Scorecard:
         """The number in each variable, with the class last."""
         gaps = (*self.counts.missing_by_attribute, self.counts.missing_classes)
         return {variable.name: missing for variable, missing in zip(self.schema.variables, gaps, strict=True)}
+
+    @cached_property
+    def promise(self) -> Promise:
+        random = tuple(each.title for each in self.schema.attributes if each.gaps == "random")
+        return Promise(
+            held_fixed=self.held_fixed,
+            has_gaps=any(self.training_gaps.values()),
+            without_outcome=self.schema.without_outcome,
+            has_unlabelled=self.counts.missing_classes > 0,
+            has_censored=self.counts.real.lost > 0,
+            assumed_random=random,
+        )
 
     @cached_property
     def starts(self) -> Ints:

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..phrases import number_text
+from ..variables import are_few, round_range
+from .disclosure import withheld_cells
 from .effects import Axis, Effect, Grouped
 from .scorecard import Scorecard
 
@@ -26,6 +28,12 @@ class Shape(NamedTuple):
     best: Floats
     upper: Floats
     cases: Floats
+    is_withheld: Bools
+
+    @property
+    def shown_cases(self) -> Floats:
+        """With none in the cells that would tell of a few cases."""
+        return np.asarray(self.cases * ~self.is_withheld)
 
     @property
     def strength(self) -> float:
@@ -47,7 +55,7 @@ class Shape(NamedTuple):
             about, below = attribute.about(cell), attribute.cut_points[cell - 1] if cell else -np.inf
             is_half = about % 1 == 0.5 and below < about - 0.5 and not any(end % 1 for end in attribute.extent)
             return about - 0.5 if is_half else about  # as when a count is cut between two whole numbers
-        return float(f"{attribute.extent[1]:.3g}") if attribute.extent else 0.0
+        return round_range(attribute.extent)[1] if attribute.extent else 0.0
 
     def label(self, cell: int) -> str:
         return number_text(self.value_in(cell)) if cell < self.curve_cells else self.axis.labels[cell]
@@ -56,7 +64,8 @@ class Shape(NamedTuple):
 class Interaction(NamedTuple):
     """Two attributes' joint log-odds against an average case. Its rows and columns stand for these cells of `shapes`.
 
-    `residual` is the part of it that their shapes do not give, and `cases` are the training cases in or beside a cell.
+    `residual` is the part of it that their shapes do not give, and `cases` are the training cases in or beside a cell,
+    or none if they are too few to speak of.
     """
 
     shapes: tuple[Shape, Shape]
@@ -101,23 +110,24 @@ def shapes_of(card: Scorecard, target: int) -> Shapes:
             for part, axis, mean in zip(parts, effect.axes, means, strict=True):
                 tables[part] += mean[:, list(axis.groups)] if isinstance(axis, Grouped) else mean
             residual = table[1] - np.add.outer(means[0][1], means[1][1]) + shares[0] @ means[0][1]
-            pairs.append((effect.axes, parts, residual, card.pair_cases.get(at, card.counts.cases * np.outer(*shares))))
+            sizes = _with_neighbours(card.pair_cases.get(at, card.counts.cases * np.outer(*shares)), effect.axes)
+            pairs.append((effect.axes, parts, residual, sizes * ~are_few(sizes)))
     shapes = {}
     for at, sizes in cases.items():
         lower, best, upper = tables[at] - sizes @ tables[at][1] / max(sizes.sum(), 1e-300)
-        shapes[at] = Shape(card.effects[at].name, card.effects[at].axes[0], lower, best, upper, sizes)
+        shapes[at] = Shape(
+            card.effects[at].name, card.effects[at].axes[0], lower, best, upper, sizes, withheld_cells(card, at)
+        )
     interactions = []
     for axes, (first, second), residual, sizes in pairs:
         cells = _middle_cells(axes[0], shapes[first]), _middle_cells(axes[1], shapes[second])
-        interactions.append(
-            Interaction((shapes[first], shapes[second]), cells, residual, _with_neighbours(sizes, axes))
-        )
+        interactions.append(Interaction((shapes[first], shapes[second]), cells, residual, sizes))
     interactions.sort(key=lambda pair: -float((pair.cases * np.abs(pair.residual)).sum() / max(pair.cases.sum(), 1)))
     ranked = sorted(shapes.values(), key=lambda shape: -shape.strength)
     paired = {shape.name for pair in interactions for shape in pair.shapes}
     idle = {shape.name for shape in ranked if np.ptp(shape.best) < NOTHING} - paired
     return Shapes(
-        [shape for shape in ranked if shape.name not in idle],
+        [shape for shape in ranked if shape.name not in idle and shape.shown_cases.any()],
         interactions,
         [shape.axis.title for shape in ranked if shape.name in idle],
     )

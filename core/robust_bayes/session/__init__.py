@@ -1,8 +1,8 @@
 """The choices of a run and the results that follow from them."""
 
-from .asking import NEEDS_DATA, ask, caught_up, decided_anew, with_case_file, with_stability
+from .asking import NEEDS_DATA, ask, caught_up, decided_anew, is_filtered_by_outcome, with_case_file, with_stability
 from .case_sheet import case_sheet
-from .daily_use import recalibrated_model, recalibration_of, with_usage
+from .daily_use import DISCLOSURE, recalibrated_model, recalibration_of, with_usage
 from .following import by_subgroups, due_follow_ups, follow_up, is_quick, is_quick_to_validate
 from .guessing import with_guesses, with_target
 from .handing_out import (
@@ -56,5 +56,6 @@ from .runs import (
     runs_figures,
     runs_grid,
     runs_report,
+    unfair_comparisons,
     without_runs,
 )

@@ -12,16 +12,20 @@ from ..options import FIRST_COPY, DecisionOptions, FoldOptions
 from ..phrases import named, quoted
 from ..progress import Progress, silent
 from ..readers.reading import held_or_at
-from ..tables import normalized
+from ..tables import Table, normalized
 from ..variables import (
+    Filter,
     Matched,
     Schema,
     Source,
     compared_with_training,
+    fingerprint,
     match_new_file,
     match_prepared,
     match_typed,
+    profiled,
     recalled,
+    shaped,
 )
 from .following import can_follow_again, due_follow_ups, follow_up, still_valid
 from .names import with_positive_spelled_as_in
@@ -75,15 +79,16 @@ def with_stability(session: Session, workers: int | None = None, progress: Progr
 
 
 def with_case_file(session: Session, file: CaseFile, progress: Progress = silent) -> Session:
-    """Chooses a file, with those steps of an earlier one from the same source that suit it."""
+    """Chooses a file, with the steps of an earlier one where it is from the same source."""
     session = session.learned(progress)
     assert session.model is not None
     schema = session.model.schema.with_source(latest_source(session))
     if schema.sources:
         table = schema.read(held_or_at(file.path, session.held, progress), file.reading, progress)
         mending, notes = recalled(schema, table, schema.sources, file.mending)
-        file = replace(file, **vars(mending), ignore_saved_steps=bool(session.model.schema.sources))
-        session = session.noting(*notes)
+        is_settled = not any(note.offers(Action.SAME_SOURCE) for note in notes)
+        file = replace(file, **vars(mending), ignore_saved_steps=is_settled and bool(session.model.schema.sources))
+        session = session.noting(*(note for note in notes if not note.remedy))
     return session.choose(case_file=file)
 
 
@@ -134,6 +139,10 @@ def _cases(
             text = "These are the training cases, so their score flatters. Cross-validation gives a fair one."
             table = table.noting(Note(text, warning=True))
         schema, may_recall = schema.with_missing(subject.missing), not subject.ignore_saved_steps
+        if (earlier := latest_source(session)) and earlier.fingerprint != fingerprint(table):
+            table = table.noting(
+                *(note for note in recalled(schema, table, [earlier], subject.mending)[1] if note.remedy)
+            )
         matched = match_new_file(schema, table, subject.mending, may_recall, progress)
         return _with_time_and_groups(session, _offering_to_learn_without(session, matched))
     if isinstance(subject, HeldOut):
@@ -144,11 +153,29 @@ def _cases(
     if session.definition is None or schema.class_variable is None:
         raise RocError("There is no training file with a class column to take the cases from.")
     column = session.definition.table.column(schema.class_variable.name)
-    rows = np.flatnonzero(session.definition.unlabelled_rows(column.name))
-    if not len(rows):
+    if not len(table := cases_without_an_outcome(session)):
         raise RocError(f"Every case has a value of {quoted(column.name)}, so none is left to classify.")
-    table = replace(session.definition.table.take(rows), notes=(), has_names=True)
     return match_prepared(schema, table, {normalized(column.name): ""}, progress=progress)
+
+
+def is_filtered_by_outcome(session: Session) -> bool:
+    if session.training is None:
+        return False
+    schema = session.training.schema
+    return any(isinstance(step, Filter) and set(schema.outcome_columns) & set(step.inputs) for step in schema.steps)
+
+
+def cases_without_an_outcome(session: Session) -> Table:
+    """Those of the database, among them any that a filter on the outcome kept from learning."""
+    definition, name = session.definition, session.choices.class_name
+    assert definition is not None
+    assert name is not None
+    if session.table and session.training and is_filtered_by_outcome(session):
+        outcome = session.training.schema.outcome_columns
+        table = shaped(session.table, replace(definition.options, hold_out=None), outcome).table
+        definition = profiled(table, definition.steps, definition.options, silent)
+    rows = np.flatnonzero(definition.unlabelled_rows(name))
+    return replace(definition.table.take(rows), notes=(), has_names=True)
 
 
 def _with_time_and_groups(session: Session, matched: Matched) -> Matched:

@@ -12,7 +12,13 @@ from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress, silent
 from .asking import ask, decided_anew, latest_source
 from .following import can_validate
+from .presenting import verdict_of
 from .run import Session
+
+DISCLOSURE = (
+    "A saved model holds counts by outcome, or cases, from which participants' details can be worked out. "
+    "Guard it as you would the data."
+)
 
 
 def with_usage(session: Session, deciding: DecisionOptions, may_validate: bool, progress: Progress = silent) -> Any:
@@ -30,7 +36,8 @@ def with_usage(session: Session, deciding: DecisionOptions, may_validate: bool, 
     elif not latest and may_validate and can_validate(session):
         latest = ask(session, Question(FoldOptions(), deciding), progress).results[-1]
     if latest:
-        validated = Validated.of(checked(Validation, latest.answer))
+        cautions = tuple(verdict_of(session, latest).cautions)
+        validated = Validated.of(replace(checked(Validation, latest.answer), cautions=cautions))
     elif model.usage:
         validated = model.usage.validated_under(usage.deciding)
     return replace(model, usage=usage._replace(validated=validated))

@@ -22,6 +22,8 @@ def follow_up(session: Session, result: Result, name: str, progress: Progress = 
     """Returns the session with this follow-up answered for the result."""
     asked = session.family.follow_ups[name]
     if asked.needs_classes and not result.is_scored:
+        if result.cases:
+            result.cases.matched.refuse_if_outcome_in_doubt()
         raise RocError(f'"{asked.heading}" can be answered only on cases whose outcome is known.')
     choices = replace(session.choices, deciding=result.question.deciding)
     finding = asked.work(session.model, session.training, choices, result.answer, progress)

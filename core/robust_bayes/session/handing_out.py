@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..cautions import be_wary
 from ..errors import RocError
 from ..evaluation import Usage, performance_of, risk_level_text
 from ..handouts import About, calculator_html, score_card
@@ -14,6 +15,7 @@ from ..phrases import counted, with_interval
 from ..plots.output import png_of
 from ..reports import as_html, as_word
 from ..storage import write_bytes
+from .presenting import verdict_of
 from .report import external_results
 from .run import Session
 
@@ -32,7 +34,7 @@ def external_trials(session: Session) -> Iterator[str]:
     for name, result in external_results(session).items():
         performance = performance_of(result.answer)
         auc = with_interval(performance.quality.auc, performance.intervals.get("auc"))
-        level = risk_level_text(performance)
+        level = f"{risk_level_text(performance)} {be_wary(verdict_of(session, result).cautions)}".strip()
         yield f"On {counted(performance.cases.total, 'case')} of {name}, its AUC was {auc}. {level}".strip()
 
 

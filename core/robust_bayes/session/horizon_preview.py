@@ -18,8 +18,10 @@ from ..variables import (
     Variable,
     censored_states,
     check_for_learning,
+    competing_states,
     follow_up_notes,
     horizon_of,
+    meaning_of,
     states_named,
     weighed,
 )
@@ -30,12 +32,18 @@ _MOST_STOPS = 60
 
 
 def usual_status(options: VariableOptions, status: Variable) -> VariableOptions:
-    """The options with the censored states and the event under their labels, guessed where they are not set."""
-    censored = censored_states(status, options.censored) or (0,)
-    events = states_named(status, [options.event or ""]) or [at for at in range(status.size) if at not in censored]
-    labels = status.labels
-    event = labels[events[-1]] if events and labels else None
-    return replace(options, censored=tuple(labels[at] for at in censored if labels), event=event)
+    """The options with the status's values under their labels. What is not set is guessed, where that is safe."""
+    labels, censored = status.labels, set(censored_states(status, options) or (0,))
+    others = [at for at in range(status.size) if at not in censored]
+    likeliest = [at for at in others if meaning_of(labels[at]) == "yes"] or others
+    event = next(reversed(states_named(status, [options.event or ""]) or likeliest), None)
+    competing = competing_states(status, options) - censored - {event}
+    return replace(
+        options,
+        censored=tuple(label for at, label in enumerate(labels) if at in censored),
+        competing=tuple(label for at, label in enumerate(labels) if at in competing),
+        event=None if event is None else labels[event],
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +55,7 @@ class HorizonPreview:
     @classmethod
     def of(cls, definition: Definition, status: Variable, options: VariableOptions) -> "HorizonPreview":
         definition = replace(definition, options=options)
-        horizon = horizon_of(definition, status)
+        horizon = horizon_of(definition, status)[0]
         assert horizon is not None
         cases = weighed(definition, horizon, Cases(len(definition.table), {}, counts=definition.table.row_counts))[0]
         preview = cls(definition, horizon, cases)

@@ -102,10 +102,11 @@ def _choices(session: Session) -> Choices:
     return replace(session.choices, ignore_saved_rule=bool(session.model and session.model.usage))
 
 
-def _settings(session: Session) -> list[Block]:
+def _settings(session: Session, with_notes: bool = True) -> list[Block]:
     facts = [*_files(session.checksums, session.table), *description_of(session).settings]
     options = _option_facts(replace(_choices(session), ignore_saved_rule=False))
-    return section("Files and settings", [*facts, *options, *section("Notes on the data", session.notes, 3)])
+    notes = section("Notes on the data", session.notes if with_notes else [], 3)
+    return section("Files and settings", [*facts, *options, *notes])
 
 
 def _results(session: Session) -> list[Block]:
@@ -127,8 +128,8 @@ def _commands(session: Session) -> list[Block]:
 
 
 def how_to_repeat(session: Session) -> list[Block]:
-    """The settings and the commands, to stand under another heading."""
-    blocks = [*_settings(session), *_commands(session)]
+    """The settings and the commands, for a report. The notes on the data quote single cells, and stay in the log."""
+    blocks = [*_settings(session, with_notes=False), *_commands(session)]
     return [Heading(block.text, 3) if isinstance(block, Heading) else block for block in blocks]
 
 

@@ -112,8 +112,7 @@ def validation_methods(session: Session) -> list[Block]:
         *dict.fromkeys(_design(result, group) for result in scored),
         "Coverage is the share of the cases that the rule decides; the others are those whose answer the gaps might "
         "change.",
-        "Discrimination, calibration and the losses use every case that has an outcome, at its best estimate; "
-        "sensitivity, specificity and the predictive values use the decided cases.",
+        "Every measure uses all the cases that have an outcome, at their best estimates, unless it says otherwise.",
         _MANY_CLASSES if has_many_classes else "",
         "The level of the risks is judged by observed over expected cases, with a CI by the delta method, "
         "and by calibration in the large, the intercept of a logistic fit with the slope held at 1.",

@@ -13,7 +13,7 @@ from ..evaluation import class_of_interest, rarer_of_two
 from ..options import DecisionOptions, Priors
 from ..phrases import quoted
 from ..tables import Table, normalized
-from ..variables import Coded, Definition, Variable, class_variable_of
+from ..variables import Coded, Definition, Variable, class_variable_of, usual_positive
 
 Value = TypeVar("Value")
 
@@ -102,11 +102,11 @@ class ClassMoves(NamedTuple):
 
     def rule(self, deciding: DecisionOptions) -> DecisionOptions:
         """The same rule for the new classes, less what cannot be carried over."""
-        positive = deciding.positive or (self.before[1] if len(self.before) == 2 else None)
+        positive = deciding.positive or (self.before[usual_positive(self.before)] if len(self.before) == 2 else None)
         successor = self.successors.get(positive or "")
         is_still_default = (
             deciding.positive is None
-            and (len(self.after) != 2 or successor == self.after[1])
+            and (len(self.after) != 2 or successor == self.after[usual_positive(self.after)])
             and not (deciding.threshold and len(self.after) != 2)
         )
         costs = {}
@@ -139,7 +139,7 @@ class ClassMoves(NamedTuple):
         self, deciding: DecisionOptions, of_interest: str | None, sizes: Mapping[str, int]
     ) -> tuple[DecisionOptions, list[Note]]:
         """Carries the user's rule over to the new classes, with notes on what changed."""
-        name = deciding.positive or (self.before[-1] if deciding.threshold else of_interest)
+        name = deciding.positive or (self.before[usual_positive(self.before)] if deciding.threshold else of_interest)
         if name is None:
             rule = replace(self.rule(deciding), positive=None)
             return rule, dropped_rule_notes(deciding, rule)
@@ -148,7 +148,7 @@ class ClassMoves(NamedTuple):
         if (
             deciding.positive is None
             and rule.positive == usual
-            and (not rule.threshold or list(self.after[1:]) == [usual])
+            and (not rule.threshold or (len(self.after) == 2 and self.after[usual_positive(self.after)] == usual))
         ):
             rule = replace(rule, positive=None)  # it is still the default, and need not be named
         elif not (deciding.positive or deciding.threshold or len(self.before) == len(self.after) == 2):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..answers import Json, Verdict
 from ..choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
-from ..evaluation import class_of_interest, performance_of, risk_level_text
+from ..evaluation import class_of_interest, outcomes_left_out, performance_of, risk_level_text
 from ..models.family import Description
 from ..options import FoldOptions
 from ..phrases import abridged, counted, percent, quoted, shortened
@@ -56,11 +56,15 @@ def verdict_of(session: Session, result: Result) -> Verdict:
     if not (verdict.sentences and result.is_scored):
         return verdict
     added = [session.family.follow_ups[name].in_a_sentence(finding) for name, finding in result.findings.items()]
-    pitfalls = list(dict.fromkeys(each.phrase for each in session.training.pitfalls)) if session.training else []
+    pitfalls = [each.caution for each in session.training.pitfalls] if session.training else []
+    found = [
+        each for name, finding in result.findings.items() for each in session.family.follow_ups[name].cautions(finding)
+    ]
+    left_out = outcomes_left_out(session.model_in_use.scorecard) if session.classifies else []
     sentences = [*verdict.sentences[:2], *filter(None, added), *verdict.sentences[2:]]
     if session.model and (horizon := session.model.schema.horizon):
         sentences.insert(2, f"The outcome is {horizon.words}.")
-    return Verdict(sentences, [*pitfalls, *verdict.cautions], verdict.is_success and not pitfalls)
+    return Verdict(sentences, [*pitfalls, *left_out, *verdict.cautions, *found], verdict.is_success and not pitfalls)
 
 
 def brief_verdict(session: Session, result: Result) -> Verdict:

@@ -15,7 +15,7 @@ from ..models.families import FAMILIES
 from ..phrases import listed, named
 from ..progress import Progress, silent
 from ..readers.reading import files_of
-from ..storage import Archive, AskedV1, EarlierV1, FileV1, HeldV1, OutlineV1, ProjectV2, RunV2, require
+from ..storage import Archive, AskedV1, EarlierV1, FileV1, HeldV1, OutlineV1, ProjectV3, RunV2, require
 from ..tables import STANDARD_INPUT, File, Packed
 from ..version import __version__
 from .asking import caught_up
@@ -155,7 +155,7 @@ def _nearby(file: Path, project: Path) -> str | None:
     return None
 
 
-def _document(project: Project, files: Sequence[FileV1]) -> ProjectV2:
+def _document(project: Project, files: Sequence[FileV1]) -> ProjectV3:
     session = project.session
     asked = (AskedV1(storage.question_document(each.with_paths(_portable)), names) for each, names in session.asked)
     runs = (
@@ -175,7 +175,7 @@ def _document(project: Project, files: Sequence[FileV1]) -> ProjectV2:
         for run in session.runs
     )
     earlier = (EarlierV1(tuple(map(storage.block_document, each.blocks)), each.results) for each in session.superseded)
-    return ProjectV2(
+    return ProjectV3(
         project.holds_data,
         tuple(files),
         storage.choices_document(session.choices.with_paths(_portable)),

@@ -182,7 +182,7 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
     validations = [result for result in session.results if result.is_scored]
     performances = {_short_title(result): performance_of(result.answer) for result in validations}
     rivals = [each for result in validations for each in result.findings.values() if isinstance(each, Baselines)]
-    methods = [Paragraph(rule_methods(rule, session.model_in_use.schema)), methods_paragraph(session)]
+    methods = [Paragraph(rule_methods(rule, session.model_in_use.scorecard)), methods_paragraph(session)]
     results = [*section("Participants", _participants(session), 3), *section("The model", _effects(session, rule), 3)]
     results += section("Performance", side_by_side(performances), 3)
     for result in validations:

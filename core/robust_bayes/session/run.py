@@ -12,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..answers import Finding
 from ..arrays import total
 from ..choices import Choices
 from ..errors import Note, RocError
@@ -23,7 +24,7 @@ from ..phrases import quoted
 from ..progress import Progress, silent
 from ..readers.reading import held_or_at, read_table
 from ..tables import File, Held, Table, joined
-from ..variables import Definition, Training, class_sizes, define, ends_in_an_event, shaped
+from ..variables import Definition, Training, class_sizes, define, ends_in_an_event, shaped, usual_positive
 from .names import ClassMoves, FormerClass, dropped_rule_notes, spelled_as_in, with_positive_spelled_as_in
 from .result import Asked, Outline, Result, Run, Superseded
 
@@ -114,9 +115,27 @@ class Session:
     def with_earlier_work(self, choices: Choices, asked: Sequence[Asked]) -> Session:
         """Restores earlier choices, with only their results."""
         session = self.with_earlier_choices(choices)
-        results = tuple(result for each in asked for result in session.results if result.question == each.question)
+        results = tuple(
+            replace(result, findings=kept)
+            for each in asked
+            for result in session.results
+            if result.question == each.question
+            if (kept := self._findings_for(choices, each, result)) is not None
+        )
         waiting = tuple(each for each in asked if not any(result.question == each.question for result in results))
         return replace(session, results=results, waiting=waiting)
+
+    def _findings_for(self, choices: Choices, asked: Asked, result: Result) -> dict[str, Finding] | None:
+        """The findings that hold under other choices; None if one that was asked for must be worked out again."""
+
+        def holds(name: str) -> bool:
+            follow_up = self.family.follow_ups[name]
+            read = filter(None, (follow_up.is_asked_by, *follow_up.choices_read))
+            return all(getattr(choices, each) == getattr(self.choices, each) for each in read)
+
+        if not all(map(holds, asked.follow_ups)):
+            return None
+        return {name: finding for name, finding in result.findings.items() if holds(name)}
 
     def releasing(self, *paths: str) -> Session:
         """Drops a project's copies of these files, so they are read from disk."""
@@ -139,7 +158,7 @@ class Session:
 
     @property
     def model_in_use(self) -> Any:
-        """The model with its ranges for other samples, if those were worked out."""
+        """The model with its ranges for resamples, if those were worked out."""
         model = self.model
         return adaptable_family_of(model).with_stability(model, self.stability) if self.stability else model
 
@@ -285,9 +304,8 @@ class Session:
         is_settled = deciding.positive or deciding.threshold or any(each.deciding == deciding for each, _ in self.asked)
         is_settled = is_settled or self.choices.scored_class is not None
         if len(classes) == 2 and self.training and not (is_settled or ends_in_an_event(self.training.schema)):
-            return (
-                deciding if rarer_of_two(classes, self.training.class_sizes) else replace(deciding, positive=classes[0])
-            )
+            rarer = rarer_of_two(classes, self.training.class_sizes)
+            return deciding if rarer == usual_positive(classes) == 1 else replace(deciding, positive=classes[rarer])
         return deciding
 
     def _with_applicable_rule(self) -> Session:

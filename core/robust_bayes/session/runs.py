@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from ..answers import Json, Measured
 from ..choices import CaseFile, Experiment, HeldOut, Screening
 from ..declaring import Options, changed, options_of
-from ..errors import RocError
+from ..errors import Note, RocError
 from ..evaluation import MEASURES, paired_interval
 from ..models.families import FAMILIES
 from ..options import FoldOptions
@@ -28,6 +28,7 @@ _CURVES = {
 }
 _MEASURES = MEASURES | {
     "cases": ("Cases", ",.0f"),
+    "without_predictors": ("Cases with none of its predictors", ",.0f"),
     "tpr": ("Normal cases accepted", "%"),
     "tnr": ("Outliers caught", "%"),
 }
@@ -137,6 +138,14 @@ def _differences_in_auc(runs: Sequence[Run]) -> Iterator[str]:
         yield f"Against {runs[0].title}, the AUC of {run.title} is {how}: {with_interval(*found, '+.3f')}, paired."
 
 
+def unfair_comparisons(runs: Sequence[Run]) -> Iterator[Note]:
+    for run in runs if len(runs) > 1 else ():
+        if blank := run.measured.values.get("without_predictors"):
+            cases = f"{blank:,.0f} of the {run.measured.values['cases']:,.0f} cases"
+            text = f"{cases} have none of the predictors of {run.title}, which can only guess for them."
+            yield Note(f"{text} To compare fairly, filter the rows to those that have them.", warning=True)
+
+
 def restored(session: Session, run: Run) -> Session:
     """Applies a run's choices to the current data, ignoring columns that the run's data lacked."""
     now = session.choices
@@ -244,7 +253,7 @@ def comparison_of(runs: Sequence[Run]) -> list[Block]:
         lines = [Line(title, *run.measured.curves.get(key, ((), ()))) for title, run in zip(titles, runs, strict=True)]
         if any(line.x for line in lines):
             panels.append(Panel(*frame, lines, []))
-    blocks: list[Block] = list(map(Paragraph, _differences_in_auc(runs)))
+    blocks: list[Block] = [*map(Paragraph, _differences_in_auc(runs)), *unfair_comparisons(runs)]
     blocks += [Panels("The runs' curves, each for its class of interest", panels)] if panels else []
     differing = [(str(setting), *(shortened(text, 60) for text in row)) for setting, row in differences(runs).items()]
     if differing:

@@ -18,12 +18,12 @@ from .project_document import (
     FileV1,
     HeldV1,
     OutlineV1,
-    ProjectV2,
+    ProjectV3,
     RunV2,
     block_document,
     block_from,
 )
 from .project_file import Archive, looks_like_project, read_project_file, refusing_damage, write_project_file
-from .schema_document import ReadingV1, SchemaV1, SchemaV2, SchemaV3, schema_document, schema_from
+from .schema_document import ReadingV1, SchemaV1, SchemaV2, SchemaV3, SchemaV4, schema_document, schema_from
 from .sheets import Sheet, check_sheet_name, write_sheet
 from .table_cache import cache_of, cached_table

@@ -131,6 +131,13 @@ class ProjectV2(ProjectV1, frozen=True):
     choices: ChoicesV2  # type: ignore[assignment]
     runs: tuple[RunV2, ...]  # type: ignore[assignment]
 
+    def upgraded(self) -> "ProjectV3":
+        return ProjectV3(*msgspec.structs.astuple(self))
+
+
+class ProjectV3(ProjectV2, frozen=True):
+    """Its choices may hold options that earlier releases do not know."""
+
 
 def block_document(block: Block) -> BlockV1:
     match block:

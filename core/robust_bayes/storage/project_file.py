@@ -15,15 +15,15 @@ from ..tables import explained, sha256
 from ..version import __version__
 from .atomic import replacing
 from .documents import TooNew, in_latest_version, parse_json, require
-from .project_document import ProjectV1, ProjectV2
+from .project_document import ProjectV1, ProjectV2, ProjectV3
 
 FORMAT = "roc-project"
-_VERSIONS = (ProjectV1, ProjectV2)
+_VERSIONS = (ProjectV1, ProjectV2, ProjectV3)
 _DOCUMENT = "project.json"
 
 
 class Archive(NamedTuple):
-    project: ProjectV2
+    project: ProjectV3
     members: Mapping[str, bytes]
     written_by: object = __version__
     stamp: str = ""  # the document's checksum, which any save of other work changes

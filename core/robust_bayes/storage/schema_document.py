@@ -1,9 +1,10 @@
 """The variables of a saved model, which all families share."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -23,6 +24,7 @@ from ..variables import (
     ListsOption,
     Matching,
     NumberIn,
+    OneAnswer,
     Read,
     Rename,
     Schema,
@@ -211,12 +213,41 @@ AnyStepV3 = (
     | WhereV3
     | DeriveV3
 )
-_STEPS: dict[type[AnyStepV3], type[Step]] = {
+
+
+class ListsOptionV4(ListsOptionV3, frozen=True, tag="lists option"):
+    longer: tuple[str, ...] = ()
+
+
+class YearsUntilV4(YearsUntilV3, frozen=True, tag="years until"):
+    missing: tuple[str, ...] = ()
+
+
+class OneAnswerV4(RenameV3, frozen=True, tag="one answer"):
+    first_name: str
+    others: tuple[str, ...]
+
+
+AnyStepV4 = (
+    CountByV3
+    | KeepRowsV3
+    | RenameV3
+    | ListsOptionV4
+    | YearsUntilV4
+    | OneAnswerV4
+    | NumberInV3
+    | SecondsV3
+    | UnopenedFormV3
+    | WhereV3
+    | DeriveV3
+)
+_STEPS: dict[type[AnyStepV4], type[Step]] = {
     CountByV3: CountBy,
     KeepRowsV3: KeepRows,
     RenameV3: Rename,
-    ListsOptionV3: ListsOption,
-    YearsUntilV3: YearsUntil,
+    ListsOptionV4: ListsOption,
+    YearsUntilV4: YearsUntil,
+    OneAnswerV4: OneAnswer,
     NumberInV3: NumberIn,
     SecondsV3: Seconds,
     UnopenedFormV3: UnopenedForm,
@@ -259,21 +290,53 @@ class SchemaV3(Document, frozen=True):
     summaries: dict[str, SummaryV3] = msgspec.field(default_factory=dict)
     sources: tuple[SourceV3, ...] = ()
 
+    def upgraded(self) -> "SchemaV4":
+        return as_type(SchemaV4, msgspec.to_builtins(_with_keys_normalized(self)))
 
-def schema_document(schema: Schema) -> SchemaV3:
-    reading = msgspec.convert(schema.reading, ReadingV2, from_attributes=True)  # public names, which never change
-    class_variable = _variable_document(schema.class_variable) if schema.class_variable else None
-    attributes, steps = tuple(map(_variable_document, schema.attributes)), tuple(map(_step_document, schema.steps))
-    horizon = _horizon_document(schema.horizon) if schema.horizon else None
-    summaries = {
-        each.name: SummaryV3(*found) for each in schema.variables if (found := schema.summaries.get(each.name))
-    }
-    sources = tuple(
-        SourceV3(name, columns, **msgspec.to_builtins(mending)) for name, columns, mending in schema.sources
+
+def _with_keys_normalized(part: Any) -> Any:
+    """Up to version 3, a key kept the Turkish forms of the letter i."""
+    if isinstance(part, VariableV3):
+        keys = {normalized(key): state for key, state in part.keys.items()}
+        return part if part.matching.exact else msgspec.structs.replace(part, keys=keys | part.keys)
+    if isinstance(part, Document):
+        return type(part)(*map(_with_keys_normalized, msgspec.structs.astuple(part)))
+    return tuple(map(_with_keys_normalized, part)) if isinstance(part, tuple) else part
+
+
+class SourceV4(SourceV3, frozen=True):
+    fingerprint: str = ""
+
+
+class SchemaV4(SchemaV3, frozen=True):
+    steps: tuple[AnyStepV4, ...]
+    sources: tuple[SourceV4, ...] = ()
+    mean_weight: Annotated[float, msgspec.Meta(gt=0, le=sys.float_info.max)] | None = None
+    without_outcome: Count = 0
+
+
+def schema_document(schema: Schema) -> SchemaV4:
+    return SchemaV4(
+        class_variable=_variable_document(schema.class_variable) if schema.class_variable else None,
+        attributes=tuple(map(_variable_document, schema.attributes)),
+        columns=schema.columns,
+        reading=msgspec.convert(schema.reading, ReadingV2, from_attributes=True),  # public names, which never change
+        steps=tuple(map(_step_document, schema.steps)),
+        horizon=_horizon_document(schema.horizon) if schema.horizon else None,
+        weight=schema.weight,
+        summaries={
+            each.name: SummaryV3(*found) for each in schema.variables if (found := schema.summaries.get(each.name))
+        },
+        sources=tuple(map(_source_document, schema.sources)),
+        mean_weight=schema.mean_weight,
+        without_outcome=schema.without_outcome,
     )
-    return SchemaV3(
-        class_variable, attributes, schema.columns, reading, steps, horizon, schema.weight, summaries, sources
-    )
+
+
+def _source_document(source: Source) -> SourceV4:
+    mapping, convert = dict(source.mending.mapping), dict(source.mending.convert)
+    recode = {name: dict(pairs) for name, pairs in source.mending.recode.items()}
+    return SourceV4(source.name, source.columns, mapping, convert, recode, source.fingerprint)
 
 
 def _summary_from(saved: SummaryV3, variable: Variable | None, is_class: bool) -> Summary:
@@ -322,7 +385,7 @@ def _variable_document(variable: Variable) -> VariableV3:
     return VariableV3(**fields)
 
 
-def _step_document(step: Step) -> AnyStepV3:
+def _step_document(step: Step) -> AnyStepV4:
     if not isinstance(step, Derive | Where):
         return next(document for document, kind in _STEPS.items() if kind is type(step))(*astuple(step))
     text, saved = step.formula.text, _reads_document(step.formula.reads)
@@ -331,7 +394,7 @@ def _step_document(step: Step) -> AnyStepV3:
     return DeriveV3(step.column, text, saved, step.name, step.first_name)
 
 
-def _step_from(saved: AnyStepV3) -> Step:
+def _step_from(saved: AnyStepV4) -> Step:
     if not isinstance(saved, WhereV3):
         return _STEPS[type(saved)](*msgspec.structs.astuple(saved))
     reads = _reads_from(saved.reads)
@@ -342,7 +405,7 @@ def _step_from(saved: AnyStepV3) -> Step:
     return Where(saved.column, Formula(saved.formula, reads))
 
 
-def schema_from(saved: SchemaV3) -> Schema:
+def schema_from(saved: SchemaV4) -> Schema:
     schema = Schema(
         class_variable=_variable_from(saved.class_variable) if saved.class_variable else None,
         attributes=tuple(map(_variable_from, saved.attributes)),
@@ -352,8 +415,11 @@ def schema_from(saved: SchemaV3) -> Schema:
         horizon=_horizon_from(saved.horizon) if saved.horizon else None,
         weight=saved.weight,
         sources=tuple(
-            Source(each.name, each.columns, Mending(each.mapping, each.convert, each.recode)) for each in saved.sources
+            Source(each.name, each.columns, Mending(each.mapping, each.convert, each.recode), each.fingerprint)
+            for each in saved.sources
         ),
+        mean_weight=saved.mean_weight,
+        without_outcome=saved.without_outcome,
     )
     by_name = {variable.name: variable for variable in schema.variables}
     summaries = {

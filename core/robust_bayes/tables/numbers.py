@@ -27,12 +27,23 @@ def _pattern(decimal: str, group: str) -> str:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_FULL_WIDTH_OFFSET = 0xFEE0
+_OTHER_SIGNS = {ord(sign) + _FULL_WIDTH_OFFSET: sign for sign in ".,+-%<>="} | {0x066B: ".", 0x066C: ",", 0x066A: "%"}
+_OTHER_DIGIT = rf"[^\P{{Nd}}0-9]|[{''.join(map(chr, _OTHER_SIGNS))}]"
 _SAMPLE, _AT_ONCE = 500, 2**16
 _PER_CENT_DIGITS = 13  # 12.3 / 100 is a hair off 0.123
 
 
+def with_plain_digits(text: str) -> str:
+    """Full-width, Arabic and other digits, and the signs that go with them, in ASCII. Powers and fractions stay."""
+    if text.isascii():
+        return text
+    return re.sub(r"\d", lambda digit: str(int(digit[0])), text).translate(_OTHER_SIGNS)
+
+
 def _marks(plain: str) -> str:
     """The decimal marks under which a trimmed text is a number."""
+    plain = with_plain_digits(plain)
     return "".join(mark for mark, pattern in _PATTERNS.items() if re.match(pattern, plain))
 
 
@@ -52,6 +63,8 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
     if rest.any():
         positions = np.flatnonzero(rest)
         others = arrow.trimmed(arrow.take(texts, positions))
+        if arrow.edges(others)[1].max(initial=0) > 127 and arrow.matching(others, _OTHER_DIGIT).any():
+            others = arrow.texts_of(list(map(with_plain_digits, others.to_pylist())))
         if _is_digit(arrow.edges(others)[1]).any():
             numeric = np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
             values[positions[numeric]] = _read_formatted(arrow.take(others, numeric), decimal)

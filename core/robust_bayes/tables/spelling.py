@@ -15,6 +15,10 @@ MARKERS = frozenset(
 )
 
 
+# In Turkish, I is the capital of a dotless i, and i has a dotted capital.
+_TURKISH_I = "\N{LATIN SMALL LETTER DOTLESS I}|i\N{COMBINING DOT ABOVE}"
+
+
 def trim(text: str) -> str:
     return text.strip(PADDING)
 
@@ -22,9 +26,18 @@ def trim(text: str) -> str:
 def normalized(text: str) -> str:
     """A comparison key that ignores letter case, padding and Unicode form."""
     plain = trim(text)
-    if not plain.isascii():
-        plain = unicodedata.normalize("NFKC", plain).replace("’", "'")
-    return " ".join(plain.casefold().split())
+    if plain.isascii():
+        return " ".join(plain.lower().split())
+    folded = unicodedata.normalize("NFKC", plain).replace("’", "'").casefold()
+    return " ".join(re.sub(_TURKISH_I, "i", folded).split())
+
+
+def without_accents(text: str) -> str:
+    """The normalized text, as it is typed on a keyboard that has no accents."""
+    plain = normalized(text)
+    if plain.isascii():
+        return plain
+    return "".join(char for char in unicodedata.normalize("NFD", plain) if not unicodedata.combining(char))
 
 
 @lru_cache(maxsize=4096)

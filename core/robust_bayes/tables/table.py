@@ -58,6 +58,7 @@ class Column:
     either_mark: bool = False  # whether a number that can only have the other mark is read too
     row_counts: Ints | None = None  # the cases that each row stands for; all a table's columns share them
     is_derived: bool = False
+    is_converted: bool = False  # by the user, to fit a model
     first_name: str = ""  # if it was renamed
     formulas: tuple[str, ...] = ()  # those that made its cells
     # Python 3.11's cached_property would let only one thread at a time work on any column.

@@ -9,7 +9,16 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import Action, Note, Remedy
 from ..phrases import listed, named, number_text, quoted
-from ..tables import CURRENCIES, arrow, is_number, normalized, trim
+from ..tables import (
+    CURRENCIES,
+    arrow,
+    has_short_years,
+    is_number,
+    latest_short_year,
+    normalized,
+    placeholders_among,
+    trim,
+)
 from .entries import Entries, typed_key
 from .states import Value
 
@@ -20,6 +29,7 @@ _REFUSAL_CODES = (
     {7777, 8888, 9997, 9998, 9999},
 )
 _LONGEST_SCALE, _MANY_ZEROS = 12, 5
+_MAY_BE_NO_DATE = r"9999|8888|000[01]|1753|1800|1899|1900|99\D99|00\D00"  # a quick sieve
 SUSPICIOUS_WORDS = frozenset(
     {"none", "-", "--", "---", "–", "—", "*", "..", "...", "??", "unknown", "unk", "missing", "nil"}
     | {"n.a.", "n.a", "n.d.", "nd", "dk", "don't know", "refused", "no answer", "not known", "not recorded"}
@@ -73,6 +83,20 @@ def suspicious_codes(entries: Entries, values: Sequence[Value], continuous: bool
         if odd:
             suspects[number_text(code)] = cases
     return suspects
+
+
+def suspicious_dates(entries: Entries) -> dict[str, int]:
+    """The texts that programs write for no date, with their numbers of cases."""
+    spellings = entries.spellings(entries.words & arrow.matching(entries.column.texts, _MAY_BE_NO_DATE))
+    return {text: spellings[text] for text in placeholders_among(list(spellings))}
+
+
+def century_notes(entries: Entries) -> list[Note]:
+    if not has_short_years(entries.texts(np.flatnonzero(entries.words)[:100])):
+        return []
+    name, latest = entries.column.name, latest_short_year()
+    text = f"{quoted(name)} has years without their century. They are read as {latest - 99} to {latest}."
+    return [Note(text, kind="century", subject=name)]
 
 
 def _refusal_codes(numbers: Floats, least: float, most: float) -> list[int]:

@@ -26,9 +26,11 @@ from ..arrays import (
 from ..phrases import roundest
 from ..tables import Column
 from . import cut_points
+from .censoring import fifths, stratified
 from .entries import Entries
 from .equivalents import nearest_states
 from .follow_up import Followed
+from .outcome_names import names_part_of_an_outcome
 from .round_cuts import round_cuts
 from .variable import Variable
 from .weighed import Weighed
@@ -127,6 +129,14 @@ class Coded:
         values = self.numbers if used.all() else np.where(used, self.numbers, np.nan)
         return (int(np.nanargmin(values)), int(np.nanargmax(values))) if used.any() else None
 
+    def coarse_cells(self, counts: Ints | None) -> Ints:
+        """Each row's state, or its fifth if the values are measurements. Gaps have a cell of their own."""
+        cells = self.lookup.astype(np.intp)
+        if cells.max() <= 0:
+            known = np.flatnonzero((cells == 0) & ~np.isnan(self.numbers))
+            cells[known] = fifths(self.numbers[known], tally(self.codes, len(cells), counts)[known])
+        return np.asarray(np.maximum(cells + 1, 0)[self.codes])
+
     def cases_by_state(self, variable: Variable) -> dict[str, int]:
         cases = np.bincount(self.text_states(variable), self.text_masses, variable.size).round().astype(int).tolist()
         return dict(zip(variable.states, cases, strict=False))
@@ -222,12 +232,16 @@ class Cases(Weighed):
 
     def weighed(self) -> "Cases":
         """The cases with the weights of their sampling and censoring, scaled to add up to the number of cases."""
-        weights = self.sampling
+        cases, weights = self, self.sampling
         if self.followed:
-            weights = product(weights, self.followed.weights(product(self.counts, self.sampling)))
+            names = [name for name in self.columns if not names_part_of_an_outcome(name)] if self.lost else []
+            cells = {name: self.columns[name].coarse_cells(self.counts) for name in names}
+            followed = stratified(self.followed, cells, self.counts, self.sampling)
+            weights = product(weights, followed.weights(product(self.counts, self.sampling)))
+            cases = replace(self, followed=followed)
         if weights is None or weights.min(initial=np.inf) >= weights.max(initial=0) > 0:
-            return self.weighted(None)
-        return self.weighted(weights / self.mean_weight_of(weights, np.ones(len(self), bool)))
+            return cases.weighted(None)
+        return cases.weighted(weights / self.mean_weight_of(weights, np.ones(len(self), bool)))
 
     def mean_weight_of(self, weights: Floats, chosen: Bools) -> float:
         """The mean over the chosen cases that are part of the sample, as one with a sampling weight of 0 is not."""
@@ -296,7 +310,7 @@ def fit_cut_points(variable: Variable, cases: Cases, class_count: int) -> Variab
 
 def with_round_cuts(variable: Variable, cases: Cases) -> Variable:
     """The variable with its learned cut points shown in as few digits as would move none of these cases."""
-    if not (variable.binning and variable.cut_points) or variable.binning in ("smooth", "round"):
+    if not (variable.binning and variable.cut_points) or variable.binning == "round":
         return variable
     coded = cases.columns[variable.name]
     numbers = np.sort(coded.numbers[(coded.text_masses > 0) & ~np.isnan(coded.numbers)])

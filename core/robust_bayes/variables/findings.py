@@ -13,8 +13,10 @@ from .copies import copy_notes
 from .counting import count_notes
 from .exports import export_notes
 from .kinds import AGE_WORDS, holds_dates, words_of_name
+from .listed_options import options_by_cell, options_in
 from .profiling import Profile
-from .shaping import options_in
+from .tick_boxes import tick_box_notes
+from .two_scales import two_scale_notes
 from .vocabulary import synonyms_among
 
 _FEWEST_ROWS = 20
@@ -31,11 +33,12 @@ def findings_in(table: Table, profiles: Sequence[Profile], options: VariableOpti
     is_filtered = any(chosen.keep_rows for chosen in options.columns.values())
     if not is_filtered and (forms := next(_repeating_forms(profiles), None)):
         return (forms,)  # its empty cells would be taken for other things
-    by_column = (note for profile in guessed for find in (_synonyms, _lists, _rising_numbers) for note in find(profile))
+    finders = _synonyms, _lists, _rising_numbers, two_scale_notes
+    by_column = (note for profile in guessed for find in finders for note in find(profile))
     counts = [] if options.weight else count_notes(table, {profile.variable.name: profile.entries for profile in used})
     copies = copy_notes(table, [profile.entries.column for profile in used]) if options.copies == "keep" else ()
     exported = export_notes(table, originals, options)
-    return (*counts, *exported, *copies, *_tick_boxes(guessed), *by_column, *_dates(profiles, options))
+    return (*counts, *exported, *copies, *tick_box_notes(table, guessed), *by_column, *_dates(profiles, options))
 
 
 def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
@@ -53,19 +56,6 @@ def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
             text = f"By {quoted(form.column.name)}, {extra}, a form that repeats. As cases, they are nearly all gaps."
             remedy = Remedy(Action.KEEP_ROWS, (form.column.name,), ("",))
             yield Note(f"{text} The {form.missing:,} main rows can be used alone.", remedy, warning=True)
-
-
-def _tick_boxes(profiles: Sequence[Profile]) -> Iterator[Note]:
-    def is_tick_box(profile: Profile) -> bool:
-        variable, declared = profile.variable, profile.entries.column.declared
-        is_lone = variable.size == 1 and not declared.states and profile.gap_counts.keys() == {""}
-        return is_lone and (variable.kind == "nominal" or variable.labels == ("1",))
-
-    if names := tuple(profile.variable.name for profile in profiles if is_tick_box(profile)):
-        text = (
-            f"{named(names)} {'has' if len(names) == 1 else 'each have'} one category and blanks, as a tick box does."
-        )
-        yield Note(f"{text} While a blank is a gap, that tells nothing.", Remedy(Action.BLANK_MEANS_NO, names), True)
 
 
 def _synonyms(profile: Profile) -> Iterator[Note]:
@@ -91,7 +81,7 @@ def _lists(profile: Profile) -> Iterator[Note]:
         if (lists := sum(mark in text for text in texts)) >= 2 and 3 * lists >= len(texts):
             items = options_in(column, mark)
             # Unlike the halves of "Paris, France", an option may come first or later.
-            cells = [[normalized(part) for part in text.split(mark)] for text in texts]
+            cells = [list(map(normalized, options)) or [""] for options in options_by_cell(texts, mark)]
             anywhere = {parts[0] for parts in cells} & {part for parts in cells for part in parts[1:]}
             lengths_vary = len(set(map(len, cells))) > 1
             if anywhere - {""} and lengths_vary and 2 <= len(items) <= min(_MOST_OPTIONS, len(texts) - 1):

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, or_ones
+from ..arrays import Bools, Floats, Ints, at_rows, or_ones, product, total
+
+_FEWEST_FOLLOWED_IN_A_STRATUM = 5  # to the horizon; they stand in for all who were lost from it
+
+
+_LEAST_CORRECTION = (
+    0.01  # strata that move the overall risk by less leave it the usual estimate, which others can check
+)
 
 
 class Ending(IntEnum):
@@ -63,15 +70,34 @@ def _share(part: Floats, whole: Floats) -> Floats:
     return np.asarray(np.divide(part, whole, out=np.zeros(len(part)), where=whole > 0).clip(0, 1))
 
 
+def _inverse(chances: Floats) -> Floats:
+    return np.asarray(np.divide(1, chances, out=np.zeros(len(chances)), where=chances > 0))
+
+
 class Followed(NamedTuple):
-    """Each case's time and `Ending`."""
+    """Each case's time and `Ending`. Where some predictors foretold who is lost, the cases are in `strata` by that."""
 
     times: Floats
     endings: Ints
     horizon: float
+    strata: Ints | None = None
+    foretold_by: tuple[str, ...] = ()
 
     def take(self, rows: Ints) -> "Followed":
-        return Followed(self.times[rows], self.endings[rows], self.horizon)
+        return self._replace(times=self.times[rows], endings=self.endings[rows], strata=at_rows(self.strata, rows))
+
+    def _parts(self, masses: Ints | None) -> list[tuple[Ints, "Followed", Ints | None]]:
+        """The rows, follow-up and masses of each stratum. One in which too few reach the horizon joins the next."""
+        assert self.strata is not None
+        counts_for_something = or_ones(masses, len(self.times)) > 0
+        reaches = self.is_known & (self.times >= self.horizon) & counts_for_something
+        parts, waiting = list[Ints](), np.zeros(0, np.intp)
+        for stratum in np.unique(self.strata)[::-1]:
+            waiting = np.append(waiting, np.flatnonzero(self.strata == stratum))
+            if reaches[waiting].sum() >= _FEWEST_FOLLOWED_IN_A_STRATUM:
+                parts, waiting = [*parts, waiting], waiting[:0]
+        parts = [*parts[:-1], np.concatenate([*parts[-1:], waiting])]
+        return [(rows, self.take(rows)._replace(strata=None), at_rows(masses, rows)) for rows in parts]
 
     @property
     def is_known(self) -> Bools:
@@ -98,18 +124,55 @@ class Followed(NamedTuple):
         ended = np.bincount(cells, or_ones(masses, len(known))[known], 3 * len(times)).reshape(-1, 3).astype(float)
         return LifeTable(times, ended.sum(axis=1)[::-1].cumsum()[::-1], *ended.T)
 
+    def is_corrected(self, masses: Ints | None) -> bool:
+        """Whether its strata matter to the overall risk."""
+        if self.strata is None:
+            return False
+        plain, corrected = self.life_table(masses), self._table_in_strata(masses)
+        return abs(corrected.risk_by(self.horizon) - plain.risk_by(self.horizon)) >= _LEAST_CORRECTION
+
+    def risk_table(self, masses: Ints | None) -> LifeTable:
+        """The table to read risks from."""
+        return self._table_in_strata(masses) if self.is_corrected(masses) else self.life_table(masses)
+
+    def _table_in_strata(self, masses: Ints | None) -> LifeTable:
+        """Those who are still followed also stand for those who were lost from their stratum."""
+        table = self.life_table(masses)
+        at_risk, events, competing = np.zeros((3, len(table.times)))
+        for _, part, own in self._parts(masses):
+            its = part.life_table(own)
+            scale = _inverse(np.append(1, its.uncensored[:-1]))
+            at_risk += np.append(its.at_risk * scale, 0)[np.searchsorted(its.times, table.times)]
+            places = np.searchsorted(table.times, its.times)
+            events[places] += its.events * scale
+            competing[places] += its.competing * scale
+        return LifeTable(table.times, at_risk, 0 * at_risk, events, competing)
+
     def weights(self, masses: Ints | None) -> Floats:
         """One over the chance of staying uncensored until the outcome was known, and 0 for a case that did not.
 
         A case of unknown follow-up stands for itself alone. See Vock and others (2016).
         """
+        if self.strata is not None:
+            return self._weights_in_strata(masses)
         table = self.life_table(masses)
         uncensored = np.append(1, table.uncensored)[np.searchsorted(table.times, np.fmin(self.times, self.horizon))]
-        weights = np.divide(1, uncensored, out=np.zeros(len(uncensored)), where=~self.is_lost & (uncensored > 0))
-        return np.where(self.is_known, weights, 1.0)
+        return np.where(self.is_known, _inverse(uncensored) * ~self.is_lost, 1.0)
+
+    def _weights_in_strata(self, masses: Ints | None) -> Floats:
+        """Each stratum's own, scaled so that the weighted share of the event is the overall risk."""
+        weights = np.ones(len(self.times))
+        for rows, part, own in self._parts(masses):
+            weights[rows] = part.weights(own)
+        risk, classes = self.risk_table(masses).risk_by(self.horizon), self.classes
+        sizes = np.bincount(classes, product(masses, weights), 3)[:2]
+        factors = np.array([1 - risk, risk]) * _inverse(sizes / sizes.sum())
+        return np.asarray(weights * np.append(factors, 1)[classes])
 
     def influences(self, masses: Ints | None) -> Floats:
         """The slope of the risk by the horizon in each case's weight. Their squares sum to Greenwood's variance."""
+        if self.is_corrected(masses):
+            return self._influences_in_strata(masses)
         table, known = self.life_table(masses), self.is_known
         per_case = np.divide(table.times <= self.horizon, table.at_risk, out=0 * table.times, where=table.at_risk > 0)
         # An event adds to the risk at once. An event of any kind also takes away from the risk that comes later.
@@ -124,3 +187,11 @@ class Followed(NamedTuple):
         at_the_end = gain[places] * (endings == Ending.EVENT) - loss[places] * (endings != Ending.CENSORED)
         influences[known] = while_followed[places] + at_the_end
         return influences
+
+    def _influences_in_strata(self, masses: Ints | None) -> Floats:
+        """The risk is the mean of the strata's, so a case moves both its stratum's risk and its stratum's share."""
+        influences, risk = np.zeros(len(self.times)), self.risk_table(masses).risk_by(self.horizon)
+        for rows, part, own in self._parts(masses):
+            above = part.life_table(own).risk_by(self.horizon) - risk
+            influences[rows] = part.influences(own) * total(part.is_known, own) + above * part.is_known
+        return np.asarray(influences / total(self.is_known, masses))

@@ -1,6 +1,6 @@
 """The steps that are formulas: a new variable, and a filter of the rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Bools
 from ..errors import Note, RocError
-from ..formulas import FormulaError, Values, Words, columns_in, equalities, evaluated, parsed
+from ..formulas import FormulaError, Node, Values, Words, columns_in, equalities, evaluated, parsed
 from ..options import ColumnOptions, VariableOptions
 from ..phrases import counted, named, quoted, shortened
 from ..tables import Column, Table, days_of, is_day_first, normalized, proven_day_first
@@ -19,7 +19,7 @@ from .entries import Entries, typed_key
 from .equivalents import in_spelling_of
 from .kinds import holds_dates
 from .profiling import Profile, profile_column
-from .steps import Derivation, Step, only_where
+from .steps import Derivation, Filter, Step, only_where
 from .variable import Variable
 from .vocabulary import meaning_of
 
@@ -134,11 +134,13 @@ class Formula(NamedTuple):
                 text = f"A formula asks whether {quoted(variable.name)} is {quoted(value.text)}, which it never was"
                 yield Note(f"{text}. Its values are {named(variable.labels)}.", warning=True)
 
-    def _worked_out(self, inputs: Sequence[Column], is_condition: bool) -> tuple[Values, Words, list[Note]]:
+    def _worked_out(
+        self, inputs: Sequence[Column], is_condition: bool, part: Node | None = None
+    ) -> tuple[Values, Words, list[Note]]:
         words, pairs = Words(), list(zip(self.reads, inputs, strict=True))
         day_first = is_day_first(text for read, column in pairs if read.is_date for text in column.texts.to_pylist())
         columns = {read.spelled: read.values(column, words, day_first) for read, column in pairs}
-        values, unread = evaluated(parsed(self.text), columns, words, is_condition)
+        values, unread = evaluated(part or parsed(self.text), columns, words, is_condition)
         notes, formula = list(self._unknown_values()), shortened(self.text, 80)
         if unread:
             notes.append(
@@ -160,6 +162,32 @@ class Formula(NamedTuple):
         values, _, notes = self._worked_out(inputs, True)
         truths = np.broadcast_to(values.numbers, len(inputs[0].codes))
         return truths == 1, int(np.isnan(truths).sum()), notes
+
+    @property
+    def conditions(self) -> tuple[Node, ...]:
+        """The parts that "and" joins."""
+        tree = parsed(self.text)
+        return tree.parts if tree.kind == "and" else (tree,)
+
+    def places_read_by(self, part: Node, names: Collection[str]) -> list[int]:
+        """Where among the inputs are those of these columns that the part reads."""
+        spelled = {node.text for node in columns_in(part)}
+        return [at for at, read in enumerate(self.reads) if read.spelled in spelled and read.variable.name in names]
+
+    def holds_but_for(
+        self, inputs: Sequence[Column], outcome: Collection[str], is_pending: Bools
+    ) -> tuple[Bools, int, list[Note]]:
+        """As `holds`, with each condition on the `outcome` columns taken as met where they are unknown."""
+        truths, notes = [], []
+        for part in self.conditions:
+            values, _, found = self._worked_out(inputs, True, part)
+            is_waived = np.zeros(len(is_pending), bool)
+            for at in self.places_read_by(part, outcome):
+                is_waived |= is_pending | Entries(inputs[at], self.reads[at].variable.matching).gaps[inputs[at].codes]
+            truths.append(np.where(is_waived, 1, values.numbers))
+            notes += found
+        is_kept, fails = np.equal(truths, 1).all(axis=0), np.equal(truths, 0).any(axis=0)
+        return np.asarray(is_kept), int(np.count_nonzero(~is_kept & ~fails)), list(dict.fromkeys(notes))
 
 
 @dataclass(frozen=True)
@@ -198,7 +226,7 @@ class Derive(Derivation):
 
 
 @dataclass(frozen=True)
-class Where(Step):
+class Where(Filter):
     """Keeps the rows in which the formula is true."""
 
     formula: Formula
@@ -212,9 +240,12 @@ class Where(Step):
         pairs = zip(self.formula.reads, inputs, strict=True)
         return any(Entries(column, read.variable.matching).gaps.all() for read, column in pairs)
 
-    def applied(self, table: Table, inputs: Sequence[Column]) -> Table:
+    def sparing(self, table: Table, inputs: Sequence[Column], outcome: Collection[str], is_pending: Bools) -> Table:
         with naming(self.formula.text):
-            is_kept, unknown, notes = self.formula.holds(inputs)
+            if set(outcome).isdisjoint(self.inputs):
+                is_kept, unknown, notes = self.formula.holds(inputs)
+            else:
+                is_kept, unknown, notes = self.formula.holds_but_for(inputs, outcome, is_pending)
         if unknown:
             text = f"In {counted(unknown, 'row')}, a gap leaves it open whether {self.formula.text}. They are left out."
             notes.append(Note(text, warning=True))

@@ -16,11 +16,12 @@ from .entries import Entries, typed_key
 from .follow_up import Ending, Followed
 from .formula_steps import Read
 from .kinds import words_of_name
+from .outcome_names import is_plainly_an_event
+from .units import TIME_UNITS, unit_named
 from .variable import Variable
 from .vocabulary import is_censored, meaning_of
 
-UNITS_A_YEAR = {"days": DAYS_A_YEAR, "weeks": DAYS_A_YEAR / 7, "months": 12.0, "years": 1.0, "hours": 24 * DAYS_A_YEAR}
-_ABBREVIATIONS = {"d": "days", "wks": "weeks", "mo": "months", "mos": "months", "yr": "years", "yrs": "years"}
+UNITS_A_YEAR = {name: DAYS_A_YEAR / TIME_UNITS[name].size for name in ("days", "weeks", "months", "years", "hours")}
 _SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _VAGUE_NAMES = frozenset({"status", "event", "outcome", "class", "y", "state", "endpoint", "first"})
 _NOUNS = {"dead": "death", "died": "death", "deceased": "death", "relapsed": "relapse"}
@@ -45,10 +46,11 @@ class Horizon:
             raise RocError("A risk by a horizon needs both the column of the follow-up and the horizon.")
         if status.is_continuous:
             raise RocError(f"With a follow-up the class is the status, and {quoted(status.name)} is continuous.")
-        censored = censored_states(status, options.censored)
+        censored = censored_states(status, options)
         if not (censored or options.censored or status.size == 1):
             raise RocError(f"Say which value of {quoted(status.name)} means censored: {named(status.labels)}.")
-        event = _event_state(status, censored, options.event)
+        event = _event_state(status, censored, options)
+        _check_the_others_compete(status, event, censored, options)
         clock = clock_of(table, options)
         if status.name in (read.variable.name for read in clock):
             raise RocError(f"{quoted(status.name)} cannot be both the status and the follow-up.")
@@ -133,24 +135,48 @@ def states_named(status: Variable, names: Sequence[str]) -> tuple[int, ...]:
     return tuple(sorted({state for state in found if state is not None}))
 
 
-def censored_states(status: Variable, names: Sequence[str]) -> tuple[int, ...]:
-    """The named states, or else those that say so. Failing that, it is "no" or 0."""
-    if names:
-        return states_named(status, names)
-    if said := tuple(at for at, label in enumerate(status.labels) if is_censored(label, or_alive=True)):
-        return said
-    if any(word.startswith(("cens", "cnsr", "alive", "surviv")) for word in words_of_name(status.name)):
-        return ()  # data sets code such a column either way round
-    return tuple(sorted({state for key, state in status.keys.items() if meaning_of(key) == "no"}))
+def censored_states(status: Variable, options: VariableOptions) -> tuple[int, ...]:
+    """The named states, or else those that say so, with "no" or 0."""
+    if options.censored:
+        return states_named(status, options.censored)
+    guessed = {at for at, label in enumerate(status.labels) if is_censored(label, or_alive=True)}
+    # Data sets code a column that is named so either way round.
+    if not any(word.startswith(("cens", "cnsr", "alive", "surviv")) for word in words_of_name(status.name)):
+        guessed |= {state for key, state in status.keys.items() if meaning_of(key) == "no"}
+    return tuple(sorted(guessed - set(states_named(status, options.competing))))
 
 
-def _event_state(status: Variable, censored: Sequence[int], name: str | None) -> int:
-    events, title = [at for at in range(status.size) if at not in censored], quoted(status.name)
-    if not events:
+def competing_states(status: Variable, options: VariableOptions) -> set[int]:
+    """The named states, and those that are plainly events. A code is one if the user has named the censored codes."""
+
+    def is_event(label: str) -> bool:
+        is_further_code = bool(options.censored) and is_number(label) and meaning_of(label) != "no"
+        return is_further_code or is_plainly_an_event(label)
+
+    plain = {at for at, label in enumerate(status.labels) if is_event(label)}
+    return plain | set(states_named(status, options.competing))
+
+
+def _check_the_others_compete(status: Variable, event: int, censored: Sequence[int], options: VariableOptions) -> None:
+    settled = {event, *censored, *competing_states(status, options)}
+    if unsettled := [label for at, label in enumerate(status.labels) if at not in settled]:
+        label, known = unsettled[0], (status.labels[at] for at in censored)
+        raise RocError(
+            f"Say what {quoted(label)} means in {quoted(status.name)}. It is censored if the event could still come "
+            "afterwards, and it competes if something else happened that rules the event out.",
+            Remedy(Action.MEANS_CENSORED, values=(*known, label)),
+            (Remedy(Action.COMPETES, values=(label,)),),
+        )
+
+
+def _event_state(status: Variable, censored: Sequence[int], options: VariableOptions) -> int:
+    name, title = options.event, quoted(status.name)
+    others = {*censored, *states_named(status, options.competing)}
+    if not (events := [at for at in range(status.size) if at not in others]):
         raise RocError(f"There is no event to learn from: in {title}, every case is censored.")
     labels = named(status.labels[at] for at in events)
     if name is None and len(events) > 1:
-        raise RocError(f"{title} has several events, {labels}. Name the one of interest; the others compete with it.")
+        raise RocError(f"{title} has several events, {labels}. Name the one of interest.")
     chosen = events if name is None else [at for at in states_named(status, [name]) if at in events]
     if not chosen:
         raise RocError(f"{quoted(name or '')} cannot be the event: apart from the censored, {title} has {labels}.")
@@ -173,8 +199,8 @@ def unit_of(clock: Sequence[Read]) -> str:
     if clock[0].is_date:
         return "days"
     words = [word for text in (variable.unit, variable.name, variable.label) for word in words_of_name(text)]
-    units = (_ABBREVIATIONS.get(word) or f"{word.removesuffix('s')}s" for word in words if word != "d" or variable.unit)
-    return next((unit for unit in units if unit in UNITS_A_YEAR), variable.unit)
+    units = (unit_named(word) for word in words if len(word) > 1 or word == variable.unit)
+    return next((unit.name for unit in units if unit and unit.quantity == "time"), variable.unit)
 
 
 def times_of(clock: Sequence[Read], columns: Sequence[Column], table: Table) -> tuple[Floats, list[Note]]:

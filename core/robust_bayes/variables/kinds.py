@@ -10,7 +10,7 @@ from ..errors import Action, Remedy
 from ..limits import MAX_STATES
 from ..options import Kind
 from ..phrases import counted, listed, quoted
-from ..tables import arrow
+from ..tables import arrow, days_of, without_accents
 from .entries import Entries
 
 IDENTIFIER_WORDS = frozenset({"id", "identifier", "uid", "rowid", "caseid", "patientid", "rownames"})
@@ -18,12 +18,9 @@ AGE_WORDS = frozenset({"age", "alter", "edad", "idade", "leeftijd", "years"})
 _FREE_TEXT_FROM = 20
 _RUNNING_COUNT_FROM = 10
 _MOST_STRAY_SPELLINGS = 200
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?"
-_DAY = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
-    rf"|\d\d?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
-)
-_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|[-+]\d\d:?\d\d)?"
+_DAY = r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
+_MAY_NAME_A_MONTH = r"^\s*(\d+\D{3,22}\d{2,4}|\pL{3,}\.?[-/ ]\d\d?\D{1,4}\d{2,4})(\s*\pL\.|[ T,:]+\d\d?:\d.*)?\s*$"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|gmt|utc)?(?:[-+]\d\d?(?::?\d\d)?)?"
 _DATE = rf"(?i)^\s*(?:(?:{_DAY})(?:[ T,]+{_TIME})?|{_TIME})\s*$"
 _DECLARED_ASIDE = {
     "text": "the file declares it as free text",
@@ -88,13 +85,17 @@ def holds_dates(entries: Entries) -> bool:
     sample = np.flatnonzero(entries.words)[:1000]
     if not any(char.isdigit() for text in entries.texts(sample) for char in text):
         return False  # without compiling the pattern for every column
-    dates = arrow.matching(arrow.take(entries.column.texts, sample), _DATE)
-    counts = entries.column.counts[sample]
+    texts, counts = arrow.take(entries.column.texts, sample), entries.column.counts[sample]
+    dates, may_be_dates = arrow.matching(texts, _DATE), arrow.matching(texts, _MAY_NAME_A_MONTH)
+    if counts[dates].sum() < 0.8 * counts.sum() <= counts[dates | may_be_dates].sum():
+        dates = dates | ~np.isnan(days_of(texts.to_pylist(), None))
     return bool(counts[dates].sum() >= 0.8 * counts.sum() and 2 * entries.cases(entries.words) > entries.observed)
 
 
 def words_of_name(name: str) -> list[str]:
-    return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)] or [""]
+    """In lower case and without accents. A capital may start a word, as in "DaysToDeath"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)
+    return re.findall(r"[^\W\d_]+|\d+", without_accents(spaced)) or [""]
 
 
 def _why_identifier(entries: Entries, few_numbers: bool) -> str:
@@ -105,6 +106,11 @@ def _why_identifier(entries: Entries, few_numbers: bool) -> str:
         return "it is named as an identifier"
     numbers = entries.numbers
     spans_rows = rows > _RUNNING_COUNT_FROM and np.nanmax(numbers) == np.nanmin(numbers) + (rows - 1)
-    if spans_rows and not np.nansum(numbers % 1) and entries.distinct_numbers(rows) == rows:
+    if (
+        spans_rows
+        and AGE_WORDS.isdisjoint(words)
+        and not np.nansum(numbers % 1)
+        and entries.distinct_numbers(rows) == rows
+    ):
         return "it is a running count, which identifies the cases"
     return ""

@@ -1,6 +1,5 @@
 """Attributes that were probably known only with the outcome, judged by the data and by their names."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -11,10 +10,13 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, or_ones, tally
 from ..phrases import named, percent, quoted
 from .cases import Cases, fit_cut_points
-from .kinds import words_of_name
+from .dominance import dominant_attributes
+from .outcome_names import events_in, events_recorded_by, names_a_bare_time, names_a_follow_up
 from .schema import Schema
 from .steps import Derivation, Step, ancestors
+from .tick_boxes import question_and_option
 from .variable import Variable
+from .vocabulary import meaning_of
 
 _MOST_CASES, _MOST_FOR_A_RULE = 5000, 1000
 _FEWEST_ERRORS = 10  # of always answering the commonest class; fewer are too easily put right by chance
@@ -22,26 +24,6 @@ _LEAKING, _WORTH_A_FINER_CUT = 0.05, 0.4  # the share of those errors that the a
 _MOST_LEAKS = 3
 _FEWEST_FOR_A_RULE, _MOST_TRIED, _MOST_IN_A_RULE = 30, 10, 4
 _CLEAR = 3.3  # standard errors
-
-_EVENTS = {
-    "death": r"deaths?|died|dead|deceased|mortality|surviv(al|ed|or)|alive|expired|vital|os",
-    "relapse": r"relapsed?|recur(red|rence)?|progress(ed|ion)|metastasis|[drp]fs",
-    "readmission": r"readmi(t|tted|ssion)",
-    "other": r"status|event|censor(ed)?|outcome|churn(ed)?|dropout|default",
-}
-# The words that may stand beside an event's in the name of a record of it.
-_BESIDE = (
-    r"\d+|[dmy]|yrs?|days?|months?|years?|any|all|cause|of|in|is|by|within|at|hosp(ital)?|icu|flag|date|type|local"
-)
-_UNITS = r"time|days?|weeks?|months?|years?|yrs?|mos?"
-_FOLLOW_UP = (
-    r"follow ?up|surv(ival)? ?(time|days|weeks|months|years)|last (seen|contact)|\b(fu ?time|tte)\b"
-    rf"|\b({_UNITS}) (to|until|till) (death|event|relapse|recurrence|progression|censor|discharge)"
-    rf"|\b(lenfol|fup|person years)\b"
-    rf"|\b(fu|os|[drp]fs|dss|pfi|censor(ing)?) ?({_UNITS})\b|\b({_UNITS}) (of )?(fu|survived|alive|observed|at risk)\b"
-)
-_BARE_TIME = rf"(d|r|p|s|obs|event|death|relapse|study)? ?(time|days|weeks|months)( in)?( ({_UNITS}))?|os|[drp]fs|fu"
-_FORESEEN = r"\b(prior|previous|predicted|expected|planned|score)\b"
 
 
 class Leak(NamedTuple):
@@ -57,7 +39,7 @@ def leaks_in(schema: Schema, cases: Cases, steps: Sequence[Step]) -> list[Leak]:
     rows = np.flatnonzero(cases.labels < len(schema.classes))
     sample = cases.take(rows[:: (len(rows) // _MOST_CASES) | 1])
     by_guessing = sample.total - int(sample.class_sizes(len(schema.classes)).max())
-    found: list[Leak] = list(_sources_of_the_class(schema, steps))
+    found: list[Leak] = [*_sources_of_the_class(schema, steps), *_sisters_of_the_class(schema, sample)]
     if by_guessing >= _FEWEST_ERRORS:
         binned = {each.name: _binned(each, sample, len(schema.classes), by_guessing) for each in schema.attributes}
         errors = {name: _errors([each], sample, len(schema.classes)) for name, each in binned.items()}
@@ -69,6 +51,9 @@ def leaks_in(schema: Schema, cases: Cases, steps: Sequence[Step]) -> list[Leak]:
             found += _together([binned[name] for name in ranked], sample, len(schema.classes))
     for attribute in schema.attributes:  # a leak stays one under another name, or in another unit
         found += _by_name_and_shape(attribute, sorted(ancestors(attribute.name, steps)), schema, sample)
+    if not found and len(schema.classes) == 2 and (dominant := dominant_attributes(schema.attributes, sample)):
+        alone = f"{named(dominant.names)} alone can reach an AUC of {dominant.auc:.2f}"
+        found.append(Leak(dominant.names, f"{alone}, and all the others only {dominant.auc_of_the_rest:.2f}"))
     times = {leak.names for leak in found if leak.is_follow_up}
     firsts = (leak for at, leak in enumerate(found) if all(leak.names != earlier.names for earlier in found[:at]))
     return [leak._replace(is_follow_up=leak.names in times) for leak in firsts]
@@ -80,6 +65,28 @@ def _sources_of_the_class(schema: Schema, steps: Sequence[Step]) -> Iterator[Lea
     sources = {source for name in made.intersection(outcome) for source in ancestors(name, steps)}
     if own := tuple(each.name for each in schema.attributes if sources & {each.name, *ancestors(each.name, steps)}):
         yield Leak(own, f"The outcome is worked out from the same values as {named(own)}")
+
+
+def _sisters_of_the_class(schema: Schema, cases: Cases) -> Iterator[Leak]:
+    """Other tick boxes of the outcome's question, which nobody ticked together with it."""
+
+    def ticks(variable: Variable, states: Ints) -> Bools:
+        unticked = [at for at, label in enumerate(variable.labels) if meaning_of(label) == "no"]
+        return (states < variable.size) & ~np.isin(states, unticked)
+
+    outcome = schema.variables[-1]
+    question = question_and_option(outcome.name)[0]
+    if not question or len(schema.classes) != 2:
+        return
+    own, sisters = ticks(outcome, cases.labels), []
+    for attribute in schema.attributes:
+        if attribute.size <= 2 and question_and_option(attribute.name)[0] == question:
+            theirs = ticks(attribute, cases.states(attribute))
+            if theirs.any() and not (own & theirs).any():
+                sisters.append((attribute.name, own.mean() * theirs.sum()))
+    if sum(expected_overlaps for _, expected_overlaps in sisters) >= _FEWEST_ERRORS:
+        names = tuple(name for name, _ in sisters)
+        yield Leak(names, f"The outcome is one answer to a question whose other answers are {named(names)}")
 
 
 def _binned(attribute: Variable, cases: Cases, class_count: int, by_guessing: int) -> Variable:
@@ -154,33 +161,26 @@ def _are_apart(values: Floats, is_second: Bools) -> bool:
     return False
 
 
-def _events_in(*texts: str) -> set[str]:
-    words = [word for text in texts for word in words_of_name(text)]
-    return {event for event, pattern in _EVENTS.items() if any(re.fullmatch(pattern, word) for word in words)}
-
-
 def names_an_event(outcome: Variable) -> bool:
-    return bool(_events_in(outcome.name, outcome.label, *outcome.states[:_MOST_TRIED]) - {"other"})
+    return bool(events_in(outcome.name, outcome.label, *outcome.states[:_MOST_TRIED]) - {"other"})
 
 
 def _by_name_and_shape(attribute: Variable, sources: Sequence[str], schema: Schema, cases: Cases) -> Iterator[Leak]:
     if len(schema.classes) > _MOST_TRIED:
         return
     outcome, title = schema.variables[-1], quoted(attribute.name)
-    texts = [" ".join(words_of_name(text)) for text in filter(None, (attribute.name, attribute.label, *sources))]
-    events = _events_in(outcome.name, outcome.label, *schema.classes)
-    if attribute.is_continuous and min(attribute.extent, default=0) >= 0:
-        is_named = any(re.search(_FOLLOW_UP, text) and not re.search(_FORESEEN, text) for text in texts)
-        is_bare = events and any(re.fullmatch(_BARE_TIME, text) for text in texts)
+    texts = list(filter(None, (attribute.name, attribute.label, *sources)))
+    events = events_in(outcome.name, outcome.label, *schema.classes)
+    if attribute.is_continuous and min(attribute.extent, default=0) >= -1:  # which may stand for no time
+        is_named = any(map(names_a_follow_up, texts))
+        is_bare = events and any(map(names_a_bare_time, texts))
         if is_named or (is_bare and _goes_with_the_class(attribute, cases)) or _ends_with_the_study(attribute, cases):
             why = f"{title} looks like a time of follow-up, which is known only with the outcome"
             yield Leak((attribute.name,), why, is_follow_up=schema.horizon is None)
             return
-    allowed = "|".join((_BESIDE, *_EVENTS.values()))
-    records = [text for text in texts if all(re.fullmatch(allowed, word) for word in text.split())]
-    own = _events_in(
-        *records, *(attribute.labels if attribute.size <= _MOST_TRIED and "status" in texts[0] else ())
-    ) - {"other"}
+    own = {event for text in texts for event in events_recorded_by(text)}
+    if attribute.size <= _MOST_TRIED and "status" in attribute.name.lower():
+        own |= events_in(*attribute.labels) - {"other"}
     is_alike = own & events or ("death" in own and events) or (own and "death" in events and attribute.size == 2)
     if is_alike and _goes_with_the_class(attribute, cases):
         yield Leak((attribute.name,), f"{title} looks like another record of the outcome")

@@ -48,6 +48,12 @@ class Matched:
         """Whether any case has a class."""
         return self.cases.classes is not None and bool((self.cases.classes != len(self.schema.classes)).any())
 
+    def refuse_if_outcome_in_doubt(self) -> None:
+        """Where the file has outcomes that could not be used, the reason is the error."""
+        for note in self.notes:
+            if note.kind == "unscored":
+                raise RocError(note.text, note.remedy, note.alternatives)
+
     def grouped_by(self, name: str) -> "Matched":
         if (column := self.table.find(name)) is None:
             text = f"{self.table.name} has no column {quoted(name)}, so its rows are taken as independent."
@@ -92,12 +98,17 @@ class Matched:
 
 
 def match(
-    schema: Schema, table: Table, mapping: Mapping[str, str] | None = None, progress: Progress = silent
+    schema: Schema,
+    table: Table,
+    mapping: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+    is_for_learning: bool = False,
 ) -> Matched:
     """The table after the schema's steps. `mapping` gives its column for a variable whose name differs."""
     mapping, notes = _checked_mapping(schema, table, mapping or {})
     raw = table
-    table, sources = replayed(needed_for(schema.read_names, schema.steps), table, mapping)
+    steps = needed_for(schema.read_names, schema.steps)
+    table, sources = replayed(steps, table, mapping, () if is_for_learning else schema.outcome_columns)
     notes += _raw_notes(schema, raw, sources)
     if (counts := declared_counts(table)) and counts is not source_column(table, sources, schema.weight or ""):
         table = counted_by(table, counts)

@@ -1,5 +1,6 @@
 """Recognizes numeric columns that hold some words, and columns of digits that are codes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,25 +12,58 @@ from ..phrases import counted, named, quoted
 from ..tables import arrow, normalized
 from .advice import SUSPICIOUS_WORDS
 from .entries import Entries
-from .kinds import cells_text
+from .kinds import AGE_WORDS, cells_text, words_of_name
+from .units import TIME_UNITS, Unit, unit_named
 
 _FEW_SPELLINGS, _MOST_SPELLINGS = 3, 200
 _CASES_TO_A_SLIP = 20
 _SHORTEST_CODE = 3
 
 
-def as_measurements(entries: Entries, kind: Kind | None, ordinal_max: int) -> tuple[Entries, list[Note]]:
-    """Reads limits and units in a numeric column, and makes unreadable cells gaps. Other columns are unchanged."""
+def as_measurements(entries: Entries, kind: Kind | None, ordinal_max: int, unit: str) -> tuple[Entries, list[Note]]:
+    """Reads limits and units in a numeric column, and makes unreadable cells gaps. Other columns are unchanged.
+
+    `unit` is the one that the user chose, if any.
+    """
     column, declared = entries.column, entries.column.declared.kind
     may_be_numeric = kind not in ("nominal", "ignored") if kind else declared in (None, "numeric", "continuous")
     if not (may_be_numeric and entries.words.any()):
         return entries, []
     read = Entries(column, replace(entries.matching, numeric=True))
+    if unit and len((converted := Entries(column, replace(read.matching, unit=unit))).annotated.converted):
+        read, kind = converted, kind or "continuous"
+    offers = list(_offer_of_one_unit(read, entries))
     if not _are_numbers(read, entries, bool(kind or declared), ordinal_max):
-        return entries, []
+        return entries, offers
     strays = tuple(read.spellings(read.words))
     matching = replace(read.matching, missing=(*read.matching.missing, *strays), unit=read.annotated.unit)
-    return Entries(column, matching), [*_stray_notes(read), *annotation_notes(read)]
+    return Entries(column, matching), [*(offers or _stray_notes(read)), *annotation_notes(read)]
+
+
+def _offer_of_one_unit(read: Entries, plain: Entries) -> Iterator[Note]:
+    """For amounts in several units that convert, such as "7 months" and "3 years". A bare age is in years."""
+    annotated, column = read.annotated, read.column
+    if len(annotated.converted) or not len(annotated.positions) + len(annotated.in_other_units):
+        return
+    words = [word for word in (annotated.unit, *annotated.other_units) if word]
+    first = next(filter(None, (unit_named(word) for word in words if word != "m")), None)
+    units = {unit for word in words if (unit := unit_named(word, first))}
+    has_bare = plain.cases(plain.words) < plain.observed
+    wanted: Unit | None
+    if has_bare and first and first.quantity == "time" and AGE_WORDS.intersection(words_of_name(column.name)):
+        wanted = TIME_UNITS["years"]
+    elif has_bare or (first and first.quantity != "time"):
+        wanted = unit_named(annotated.unit, first)
+    else:
+        wanted = min(units, key=lambda unit: unit.size, default=None)
+    if wanted is None:
+        return
+    alike = Entries(column, replace(read.matching, unit=wanted.name))
+    if len(alike.annotated.converted) and 10 * alike.cases(alike.words) <= alike.observed:
+        is_converted = np.isin(np.arange(len(column.texts)), alike.annotated.converted)
+        text = f"{quoted(column.name)} has several units, and cannot be read rightly until all are in {wanted.name}."
+        text += f" That would convert {cells_text(read, is_converted)}."
+        yield Note(text, Remedy(Action.ONE_UNIT, (column.name,), (wanted.name,)), True, "other units", column.name)
 
 
 def _are_numbers(read: Entries, plain: Entries, are_said_to_be: bool, ordinal_max: int) -> bool:
@@ -68,6 +102,14 @@ def annotation_notes(entries: Entries) -> list[Note]:
     if annotated.unit:
         text = f"In {quoted(name)}, {quoted(annotated.unit)} after a number is read as its unit."
         notes.append(Note(text, kind="unit", subject=name))
+    for positions, kind, what in (
+        (annotated.flagged, "flags", "without its flag"),
+        (annotated.converted, "converted", f"in {annotated.unit}"),
+    ):
+        if len(positions):
+            cells = counted(int(entries.column.counts[positions].sum()), "cell")
+            text = f"In {quoted(name)}, a value such as {named(entries.texts(positions[:3]))} is read {what}: {cells}."
+            notes.append(Note(text, kind=kind, subject=name))
     if len(annotated.limits):
         cells = counted(int(entries.column.counts[annotated.limits].sum()), "cell")
         examples = named(entries.texts(annotated.limits[:3]))

@@ -1,15 +1,16 @@
 """Mends a new file before a model reads it: recodes values, converts columns, and recalls how that was done before."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..choices import Mending
-from ..errors import Note, RocError
+from ..errors import Action, Note, Remedy, RocError
 from ..options import ColumnOptions, VariableOptions
 from ..phrases import listed, quoted, shortened
-from ..tables import Column, Declared, Table, normalized
+from ..tables import Column, Declared, Table, arrow, normalized
 from .cases import Coded
 from .entries import Entries
 from .equivalents import in_spelling_of
@@ -66,9 +67,9 @@ def mended(schema: Schema, table: Table, mending: Mending) -> Table:
     for name in mending.convert:
         new, notes = _converted(schema, table, mending, name)
         if old := _column_for(table, mending.mapping, name):
-            table = table.replacing(old, replace(new, name=old.name)).noting(*notes)
+            table = table.replacing(old, replace(new, name=old.name, is_converted=True)).noting(*notes)
         elif normalized(name) in map(normalized, schema.names):
-            table = replace(table, columns=(*table.columns, replace(new, name=name))).noting(*notes)
+            table = replace(table, columns=(*table.columns, replace(new, name=name, is_converted=True))).noting(*notes)
         else:
             raise RocError(f"Cannot convert {quoted(name)}: neither {table.name} nor the model has such a column.")
     return table
@@ -107,11 +108,32 @@ def _suits(schema: Schema, table: Table, name: str, step: Mending) -> bool:
     return not is_coded_so_already and _misfit(schema, variable, after) < misfit + _CLEARLY_WORSE
 
 
-def recalled(schema: Schema, table: Table, sources: Sequence[Source], given: Mending) -> tuple[Mending, list[Note]]:
-    """`given`, and the steps that suit this file of the latest source that has all its columns."""
+def fingerprint(table: Table) -> str:
+    """A checksum of the cells."""
+    digest = hashlib.sha256()
+    for column in table.columns:
+        bounds, data = arrow.edges(column.texts)
+        for part in (np.diff(bounds).astype(np.int64), data[bounds[0] : bounds[-1]], column.codes.astype(np.int32)):
+            digest.update(part.tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _likely_source(table: Table, sources: Sequence[Source]) -> tuple[Source | None, bool]:
+    """The latest source that has this file's columns, and whether this is that very file."""
     names = set(map(normalized, table.names))
-    source = next((each for each in sources if names <= set(map(normalized, each.columns))), None)
-    source = source or next((each for each in sources if set(map(normalized, each.columns)) <= names), None)
+    alike = [each for each in sources if names <= set(map(normalized, each.columns))]
+    alike += [each for each in sources if set(map(normalized, each.columns)) <= names]
+    cells = fingerprint(table) if alike else None
+    same = next((each for each in alike if each.fingerprint == cells), None)
+    return same or next(iter(alike), None), same is not None
+
+
+def recalled(schema: Schema, table: Table, sources: Sequence[Source], given: Mending) -> tuple[Mending, list[Note]]:
+    """`given`, and an earlier file's steps. Other sites may share its columns and not its codes, so values are changed
+    only in that very file, or where the user says that this one is from the same source. Otherwise they are offered.
+    """
+    source, is_that_file = _likely_source(table, sources)
+    is_that_source, given = is_that_file or given.same_source, replace(given, same_source=False)
     if source is None:
         return given, []
     earlier, taken = source.mending, set(map(normalized, (*given.convert, *given.recode)))
@@ -119,16 +141,22 @@ def recalled(schema: Schema, table: Table, sources: Sequence[Source], given: Men
         name: column for name, column in earlier.mapping.items() if table.find(column) and name not in given.mapping
     }
     both = {**mapping, **given.mapping}
+    recode = {name: pairs for name, pairs in earlier.recode.items() if normalized(name) not in taken}
+    convert = {name: text for name, text in earlier.convert.items() if normalized(name) not in taken}
     recode = {
-        name: recoding
-        for name, recoding in earlier.recode.items()
-        if normalized(name) not in taken and _suits(schema, table, name, Mending(both, recode={name: recoding}))
+        name: pairs for name, pairs in recode.items() if _suits(schema, table, name, Mending(both, {}, {name: pairs}))
     }
-    convert = {
-        name: text
-        for name, text in earlier.convert.items()
-        if normalized(name) not in taken and _suits(schema, table, name, Mending(both, convert={name: text}))
-    }
-    steps = "; ".join(steps_in_words(Mending(mapping, convert, recode)))
-    notes = [Note(f"As for {source.name}: {steps}.")] if steps else []
-    return Mending(both, {**convert, **given.convert}, {**recode, **given.recode}), notes
+    convert = {name: text for name, text in convert.items() if _suits(schema, table, name, Mending(both, {name: text}))}
+    offered = Mending()
+    if not is_that_source:
+        offered = Mending({name: column for name, column in mapping.items() if table.find(name)}, convert, recode)
+        mapping, convert, recode = {name: mapping[name] for name in mapping if name not in offered.mapping}, {}, {}
+    notes = []
+    if steps := "; ".join(steps_in_words(offered)):
+        text = (
+            f"In {source.name}, which had these columns, {steps}. Is {table.name} from there? It is read as it stands."
+        )
+        notes.append(Note(text, Remedy(Action.SAME_SOURCE), warning=True, kind="other source"))
+    if steps := "; ".join(steps_in_words(Mending(mapping, convert, recode))):
+        notes.append(Note(f"As for {source.name}: {steps}."))
+    return Mending({**mapping, **given.mapping}, {**convert, **given.convert}, {**recode, **given.recode}), notes

@@ -12,7 +12,7 @@ from .cases import Coded
 from .equivalents import in_spelling_of
 from .kinds import words_of_name
 from .matching import Matched, match
-from .mending import mended, recalled
+from .mending import fingerprint, mended, recalled
 from .schema import Schema, Source
 from .shift import Compared, Shift, codes_note, compare
 from .summaries import Summary
@@ -21,15 +21,19 @@ _OF_ONE_VALUE = ("unseen", "unseen class", "moved", "far outside")  # kinds of n
 
 
 def match_new_file(
-    schema: Schema, table: Table, mending: Mending, may_recall: bool = True, progress: Progress = silent
+    schema: Schema,
+    table: Table,
+    mending: Mending,
+    may_recall: bool = True,
+    progress: Progress = silent,
+    is_for_learning: bool = False,
 ) -> Matched:
     """With `may_recall`, the steps that the model keeps for files from this source are taken too."""
     mending, notes = recalled(schema, table, schema.sources if may_recall else (), mending)
-    matched = match(schema, mended(schema, table, mending).noting(*notes), mending.mapping, progress)
-    is_mended = mending.convert or mending.recode or any(mending.mapping.values())
-    return compared_with_training(
-        replace(matched, source=Source(table.name, table.names, mending) if is_mended else None)
-    )
+    matched = match(schema, mended(schema, table, mending).noting(*notes), mending.mapping, progress, is_for_learning)
+    if mending.convert or mending.recode or any(mending.mapping.values()):
+        matched = replace(matched, source=Source(table.name, table.names, mending, fingerprint(table)))
+    return compared_with_training(matched)
 
 
 def compared_with_training(matched: Matched, can_be_mended: bool = True) -> Matched:

@@ -28,7 +28,7 @@ class ObservedRisk(NamedTuple):
     def of(cls, cases: Cases) -> "ObservedRisk":
         followed, masses = cases.followed, product(cases.counts, cases.sampling)
         assert followed is not None
-        has_event, table = followed.ended_in(Ending.EVENT), followed.life_table(masses)
+        has_event, table = followed.ended_in(Ending.EVENT), followed.risk_table(masses)
         parts = followed.is_known, has_event, followed.ended_in(Ending.COMPETING), followed.is_lost
         known, events, competing, lost = (int(total(part, cases.counts)) for part in parts)
         whole, risk = total(followed.is_known, masses) or 1, table.risk_by(followed.horizon)
@@ -53,7 +53,7 @@ def pseudo_outcomes(cases: Cases) -> tuple[Ints, Floats, Cases]:
     rows = np.flatnonzero(cases.followed.is_known & (sampling > 0))
     part = cases.take(rows).weighted(sampling[rows] / np.average(sampling[rows], weights=at_rows(cases.counts, rows)))
     followed = cases.followed.take(rows)
-    risk = followed.life_table(part.masses).risk_by(followed.horizon)
+    risk = followed.risk_table(part.masses).risk_by(followed.horizon)
     return rows, risk + part.mass * followed.influences(part.masses), part
 
 

@@ -3,28 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ..errors import Action, Note, Remedy, RocError
 from ..phrases import named, quoted
 from ..tables import normalized
 from .cases import Cases, Coded
 from .definition import Definition
 from .findings import last_and_first_date
+from .follow_up_checks import rest_of_follow_up, untimed_statuses
 from .horizon import Horizon, times_of
-from .kinds import holds_dates, words_of_name
+from .kinds import words_of_name
 from .leaks import names_an_event
 from .pitfalls import Pitfall
-from .profiling import Profile
 from .schema import Schema
 from .variable import Variable
 from .vocabulary import is_censored, meaning_of
 from .weighing import sampling_weights, with_follow_up
-
-
-def holds_times(profile: Profile) -> bool:
-    """Whether a column could be a follow-up: it has dates, or more than two values that are mostly numbers."""
-    entries = profile.entries
-    is_numeric = 2 * entries.cases(entries.words) < entries.observed
-    return entries.distinct_numbers(2) > 2 if is_numeric else bool(entries.observed) and holds_dates(entries)
 
 
 def ends_in_an_event(schema: Schema) -> bool:
@@ -32,8 +27,8 @@ def ends_in_an_event(schema: Schema) -> bool:
     outcome, first = schema.variables[-1], schema.classes[0]
     is_status = names_an_event(outcome) or normalized(outcome.name) in ("status", "event")
     is_survival = any(word.startswith(("surviv", "alive")) for word in words_of_name(outcome.name))
-    says_no = is_censored(first, or_alive=True) or (meaning_of(first) == "no" and is_status and not is_survival)
-    return schema.horizon is not None or says_no
+    is_not_yet = is_censored(first, or_alive=True) or (meaning_of(first) == "no" and is_status and not is_survival)
+    return schema.horizon is not None or is_not_yet
 
 
 def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[Pitfall]) -> list[Note]:
@@ -54,14 +49,24 @@ def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[P
     return []
 
 
-def horizon_of(definition: Definition, status: Variable) -> Horizon | None:
+def horizon_of(definition: Definition, status: Variable) -> tuple[Horizon | None, list[Note]]:
+    """The horizon, if one is chosen, and warnings on the cases without a follow-up."""
     options = definition.options
     if options == options.without_horizon():
-        return None
+        return None, []
     horizon = Horizon.on(definition.table, status, options)
-    for fault in times_of(horizon.clock, definition.clock, definition.table)[1]:
+    times, faults = times_of(horizon.clock, definition.clock, definition.table)
+    for fault in faults:
         raise RocError(fault.text, fault.remedy)
-    return horizon
+    states = Coded.of(definition.profiles[status.name].entries.column, status).states(status)
+    offer = rest_of_follow_up(definition, horizon, np.isnan(times) & (states < status.size))
+    notes = [offer] if offer else []
+    for text, spoils_the_risk in untimed_statuses(horizon, states, times, definition.table.row_counts):
+        if spoils_the_risk:
+            advice = offer.text if offer else "Give each the time of its event, or of its last contact."
+            raise RocError(f"{text} Without them every risk would be wrong. {advice}", offer.remedy if offer else None)
+        notes.append(Note(f"{text} They count as cases without an outcome.", warning=True))
+    return horizon, notes
 
 
 def weighed(definition: Definition, horizon: Horizon | None, cases: Cases) -> tuple[Cases, list[Note]]:

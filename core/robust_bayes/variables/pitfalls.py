@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from ..cautions import Caution
 from ..errors import Action, Note, Remedy
 from ..phrases import named, quoted
 from .cases import Cases
+from .copies import coarse_copy_notes
 from .definition import Definition
 from .groups import names_subjects
 from .leaks import Leak, leaks_in
@@ -12,9 +14,9 @@ from .schema import Schema
 
 
 class Pitfall(NamedTuple):
-    """`phrase` is for a verdict, and `note` says more."""
+    """The `caution` is for a verdict, and the `note` says more."""
 
-    phrase: str
+    caution: Caution
     note: Note
 
 
@@ -23,14 +25,16 @@ def pitfalls_of(definition: Definition, schema: Schema, cases: Cases) -> tuple[P
     ids = (profile.variable.name for profile in others if names_subjects(profile.entries, cases.labels))
     subject = next(ids, None) if cases.groups is None else None
     pitfalls = [_repeated_subjects(subject)] if subject else []
-    for note in definition.findings:
-        if note.offers(Action.GROUP_COPIES) and cases.groups is None:
-            pitfalls.append(Pitfall("many rows are copies, so these figures may flatter", note))
+    if cases.groups is None and definition.options.copies == "keep":
+        predictors = [definition.table.column(attribute.name) for attribute in schema.attributes]
+        copies = [note for note in definition.findings if note.offers(Action.GROUP_COPIES)]
+        for note in copies or coarse_copy_notes(definition.table, predictors, cases.labels):
+            pitfalls.append(Pitfall(Caution("copies"), note))
     found = (leak for leak in leaks_in(schema, cases, definition.steps) if leak.names != (subject,))
     leaks = [leak for leak in found if not all(definition.options.column(name).not_a_leak for name in leak.names)]
     names = list(dict.fromkeys(name for leak in leaks for name in leak.names))
-    phrase = f"{named(names)} may be {'a leak' if len(names) == 1 else 'leaks'}" if names else ""
-    pitfalls += [Pitfall(phrase, _leak_note(leak)) for leak in leaks]
+    caution = Caution("leak" if len(names) == 1 else "leaks", {"names": named(names)})
+    pitfalls += [Pitfall(caution, _leak_note(leak)) for leak in leaks]
     return tuple(pitfalls)
 
 
@@ -39,8 +43,8 @@ def _repeated_subjects(name: str) -> Pitfall:
         f"{quoted(name)} looks like the id of subjects with several rows each. Unless a subject's rows are kept in "
         "one fold, cross-validation rewards knowing the subject again, and can look perfect on pure noise."
     )
-    phrase = f"rows with the same {quoted(name)} are not kept together, so these figures may flatter"
-    return Pitfall(phrase, Note(text, Remedy(Action.GROUP_ROWS, values=(name,)), warning=True))
+    caution = Caution("repeated subjects", {"name": quoted(name)})
+    return Pitfall(caution, Note(text, Remedy(Action.GROUP_ROWS, values=(name,)), warning=True))
 
 
 def _leak_note(leak: Leak) -> Note:

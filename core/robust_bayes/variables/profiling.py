@@ -11,7 +11,7 @@ from ..phrases import named, quoted
 from ..tables import Column, is_marker, normalized
 from . import advice
 from .entries import Entries, typed_key
-from .kinds import Guess, guess_kind, missing_words_remedy, stray_words
+from .kinds import Guess, guess_kind, holds_dates, missing_words_remedy, stray_words
 from .measurements import as_codes, as_measurements
 from .states import Value, later_labels, states_of, values_of
 from .variable import Matching, Variable
@@ -45,7 +45,7 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
     # Without a header, a word at the top of a column of numbers is more likely its name than a slip.
     starts_with_name = not has_header and entries.cases(entries.words) == 1 and entries.words[column.codes[0]]
     if not (entries.matching.zeros or starts_with_name):
-        entries, notes = as_measurements(entries, kind, options.ordinal_max)
+        entries, notes = as_measurements(entries, kind, options.ordinal_max, settings.unit)
     unreadable = [note for note in notes if note.warning]
     guess = _kind(entries, kind, options.ordinal_max)
     variable = _variable(entries, guess.kind, settings)
@@ -81,6 +81,9 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
         text = f"No cell of {quoted(name)} holds the missing code {named(unmatched)}."
         notes.append(Note(text, kind="unused code", subject=name))
     suspects = {} if guess.kind == "ignored" else advice.suspicious_codes(entries, values, variable.is_continuous)
+    if guess.kind == "ignored" and entries.words.any() and holds_dates(entries):
+        suspects = advice.suspicious_dates(entries)
+        notes += advice.century_notes(entries)
     remarks = tuple(notes), tuple(unreadable), _is_replaced(settings)
     return Profile(variable, entries, guess, values, advice.gap_counts(entries), suspects, *remarks)
 
@@ -93,7 +96,7 @@ def _as_codes_of_a_scale(column: Column) -> Column:
 
 
 def _is_replaced(settings: ColumnOptions) -> bool:
-    return bool(settings.split) or settings.two_numbers or settings.duration
+    return bool(settings.split or settings.answer_to) or settings.two_numbers or settings.duration
 
 
 def _chosen_kind(settings: ColumnOptions) -> Kind | None:

@@ -16,17 +16,18 @@ from .cases import Cases
 from .definition import Definition
 from .formula_steps import Derive, Where, raw_fields
 from .horizon import Horizon
-from .steps import Rename, Step, needed_for
+from .steps import KeepRows, Rename, Step, ancestors, needed_for
 from .summaries import Summary, summaries_of
 from .variable import Variable
 
 
 class Source(NamedTuple):
-    """A file that was mended, so that others with its columns can be mended alike."""
+    """A file that was mended, so that others from there can be mended alike. The `fingerprint` is of its cells."""
 
     name: str
     columns: tuple[str, ...]
     mending: Mending
+    fingerprint: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +46,8 @@ class Schema:
     weight: str | None = None
     summaries: Mapping[str, Summary] = field(default_factory=dict)  # of the training data, by variable
     sources: tuple[Source, ...] = ()  # the latest first
+    mean_weight: float | None = None  # in the training file's own scale
+    without_outcome: int = 0  # the cases that were left out of learning for that
 
     @classmethod
     def of(
@@ -67,6 +70,25 @@ class Schema:
         """The columns that are read from a prepared table: the variables, the follow-up and the weight."""
         follow_up = self.horizon.columns if self.horizon else ()
         return (*(variable.name for variable in self.variables), *follow_up, *filter(None, [self.weight]))
+
+    @property
+    def outcome_columns(self) -> tuple[str, ...]:
+        """The class and its follow-up, under any name, and what they are made from or made into. The class is first."""
+        if self.class_variable is None:
+            return ()
+        own = self.class_variable.name, *(self.horizon.columns[:1] if self.horizon else ())
+        names = [self.renamed_from(own[0]), *own, *(source for name in own for source in ancestors(name, self.steps))]
+        names += [step.makes for step in self.steps if step.makes and set(own) & ancestors(step.makes, self.steps)]
+        predictors = {each.name for each in self.fields}
+        return tuple(name for name in dict.fromkeys(names) if name not in predictors)
+
+    @property
+    def filters(self) -> list[Where | KeepRows]:
+        """The steps that limit which cases the model is for. One that reads the outcome cannot be put to a new case."""
+        outcome = set(self.outcome_columns)
+        return [
+            step for step in self.steps if isinstance(step, Where | KeepRows) and not outcome.issuperset(step.inputs)
+        ]
 
     def summarizing(self, cases: Cases) -> "Schema":
         summaries = summaries_of(self.attributes, cases.weighted(None))

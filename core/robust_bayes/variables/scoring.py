@@ -8,7 +8,7 @@ from ..phrases import named, quoted
 from ..tables import Table
 from .cases import Cases, Coded
 from .counting import declared_weights
-from .horizon import Horizon
+from .follow_up_checks import other_unit_note, untimed_statuses
 from .schema import Schema
 from .steps import source_column
 from .weighing import beyond_follow_up, follow_up_notes, sampling_weights, with_follow_up
@@ -23,7 +23,7 @@ def scored(
     if schema.horizon is None:
         cases = cases.with_classes(classes, schema.class_variable)
     elif not classes.gap_texts.all():
-        cases, notes = _followed(schema.horizon, table, sources, cases, classes)
+        cases, notes = _followed(schema, table, sources, cases, classes)
     if cases.classes is None or (cases.classes == len(schema.classes)).all():
         return cases, notes
     declared = declared_weights(table)
@@ -35,21 +35,31 @@ def scored(
     elif declared:
         text = f"{table.name} declares {quoted(declared.name)} as a weight. It is not applied, as none was in learning."
         notes.append(Note(text, warning=True))
-    return cases.weighed(), notes
+    cases = cases.weighed()
+    return cases, [*notes, *(follow_up_notes(schema.horizon, cases) if schema.horizon else ())]
 
 
 def _followed(
-    horizon: Horizon, table: Table, sources: Mapping[str, str], cases: Cases, status: Coded
+    schema: Schema, table: Table, sources: Mapping[str, str], cases: Cases, status: Coded
 ) -> tuple[Cases, list[Note]]:
+    horizon = schema.horizon
+    assert horizon is not None
     clock = {name: source_column(table, sources, name) for name in horizon.columns}
     if absent := tuple(name for name, column in clock.items() if column is None):
         text = f"The answers are not scored: that needs the follow-up, and {table.name} has no column {named(absent)}."
         return cases, [Note(text, Remedy(Action.MAP_COLUMNS, absent), warning=True)]
-    followed, faults = horizon.followed(status, list(filter(None, clock.values())), table)
+    columns = list(filter(None, clock.values()))
+    followed, faults = horizon.followed(status, columns, table)
     notes = [Note(f"{fault.text} That counts as missing.", warning=True, kind="follow-up") for fault in faults]
+    training = schema.summaries.get(horizon.status.name)
+    if note := other_unit_note(horizon, columns[0], followed, cases, float(training.shares[1]) if training else None):
+        return cases, [*notes, note]
+    states = status.states(horizon.status)
+    for text, spoils_the_risk in untimed_statuses(horizon, states, followed.times, cases.counts):
+        if spoils_the_risk:
+            return cases, [*notes, Note(f"{text} So the answers are not scored.", warning=True, kind="unscored")]
     if (reason := beyond_follow_up(horizon, followed, table)) and (
         followed.is_lost.any() or not followed.is_known.any()
     ):
         return cases, [*notes, Note(f"{reason} So the answers are not scored. Check the unit.", warning=True)]
-    cases = with_follow_up(cases, followed)
-    return cases, [*notes, *follow_up_notes(horizon, cases)]
+    return with_follow_up(cases, followed), notes

@@ -1,7 +1,7 @@
 """Turns the options that change a table into steps, and takes the training file through them."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -11,11 +11,25 @@ import numpy as np
 from ..errors import Note, RocError
 from ..options import ColumnOptions, VariableOptions
 from ..phrases import counted, named, quoted
-from ..tables import Column, Table, check_width, days_of, is_marker, normalized, proven_day_first, trim
+from ..tables import Column, Table, check_width, days_of, normalized, proven_day_first
 from .copies import with_copies_handled
 from .counting import declared_counts
 from .formula_steps import Formula, Where, derivation, hidden_warnings, naming
-from .steps import CountBy, Derivation, KeepRows, ListsOption, NumberIn, Rename, Seconds, Step, UnopenedForm, YearsUntil
+from .listed_options import lists_option, options_in
+from .steps import (
+    CountBy,
+    Derivation,
+    KeepRows,
+    ListsOption,
+    NumberIn,
+    OneAnswer,
+    Rename,
+    Seconds,
+    Step,
+    UnopenedForm,
+    YearsUntil,
+    taken,
+)
 
 MOST_OPTIONS = 200
 
@@ -26,15 +40,18 @@ class Shaped(NamedTuple):
     held_out: Table | None = None
 
 
-def shaped(table: Table, options: VariableOptions) -> Shaped:
-    """Each kind of step is planned on the table that the earlier kinds have left."""
+def shaped(table: Table, options: VariableOptions, outcome: Sequence[str] = ()) -> Shaped:
+    """Each kind of step is planned on the table that the earlier kinds have left.
+
+    Given the `outcome` columns, the class first, the filters spare the cases in which they are unknown.
+    """
     steps: list[Step] = []
-    for plan in (_filters, _forms, _counts, _derivations, _renames):
+    for plan in (_filters, _forms, _counts, _derivations, _questions, _renames):
         planned = list(plan(table, options))
         check_width(len(table.columns) + sum(isinstance(step, Derivation) for step in planned), table.name)
         for each in planned:
             by_key = {column.key: column for column in table.columns}
-            table = each.applied(table, [by_key[name] for name in each.inputs])
+            table = taken(each, table, [by_key[name] for name in each.inputs], outcome, {})
         steps += planned
     for key, text in options.derive.items():
         check_width(len(table.columns) + 1, table.name)
@@ -46,7 +63,7 @@ def shaped(table: Table, options: VariableOptions) -> Shaped:
         with naming(text):
             formula = Formula.on(table, text, options)
         steps.append(Where(formula.inputs[0], formula))
-        table = _after_formula(steps[-1], table, options)
+        table = _after_formula(steps[-1], table, options, outcome)
     table = with_copies_handled(table, options)
     if steps and (twice := [name for name, uses in Counter(map(normalized, table.names)).items() if uses > 1]):
         raise RocError(f"Two columns would both be called {named(twice)}. Give each a name of its own.")
@@ -57,11 +74,11 @@ def shaped(table: Table, options: VariableOptions) -> Shaped:
     return Shaped(rest, tuple(steps), held_out)
 
 
-def _after_formula(step: Step, table: Table, options: VariableOptions) -> Table:
+def _after_formula(step: Step, table: Table, options: VariableOptions, outcome: Sequence[str] = ()) -> Table:
     inputs = list(map(table.column, step.inputs))
     unseen = (each for each in inputs if each.name == step.makes or options.column(each.name).kind == "ignored")
     notes = [note for column in unseen for note in hidden_warnings(column, options) if note not in table.notes]
-    return step.applied(table.noting(*notes), inputs)
+    return taken(step, table.noting(*notes), inputs, outcome, {})
 
 
 def _parted(table: Table, condition: Formula) -> tuple[Table, Table]:
@@ -123,23 +140,36 @@ def _derivations(table: Table, options: VariableOptions) -> Iterator[Step]:
         if chosen.split:
             if len(items := options_in(column, chosen.split)) > MOST_OPTIONS:
                 raise RocError(f"{quoted(column.name)} lists {len(items):,} options, and the limit is {MOST_OPTIONS}.")
-            steps += [ListsOption(column.key, "", option, chosen.split) for option in sorted(items)]
+            for option in sorted(items):
+                longer = (other for other in items if other != option and lists_option(other, option, chosen.split))
+                steps.append(ListsOption(column.key, "", option, chosen.split, tuple(longer)))
         if chosen.two_numbers:
             steps += [NumberIn(column.key, "", part) for part in (1, 2)]
         if chosen.duration:
             steps.append(Seconds(column.key, ""))
         if chosen.years_until:
-            steps.append(_years_until(table, column, chosen.years_until))
+            steps.append(_years_until(table, column, chosen.years_until, options))
         yield from (replace(step, name=names.get(normalized(step.key)) or step.key) for step in steps)
 
 
-def _years_until(table: Table, column: Column, until: str) -> YearsUntil:
+def _questions(table: Table, options: VariableOptions) -> Iterator[Step]:
+    boxes = defaultdict(list)
+    for column, chosen in _with_options(table, options):
+        if chosen.answer_to:
+            boxes[_tidy(chosen.answer_to)].append(column)
+    for key, columns in boxes.items():
+        first, *others = (column.key for column in table.columns if column in columns)
+        yield OneAnswer(first, _tidy(options.name_of(key)), key, tuple(others))
+
+
+def _years_until(table: Table, column: Column, until: str, options: VariableOptions) -> YearsUntil:
     end = table.find(until)
     texts = end.texts.to_pylist() if end else [until]
     if not end and np.isnan(days_of(texts, True)).all():
         raise RocError(f"{quoted(until)} is neither a column nor a date such as 2026-12-31.")
     day_first = proven_day_first(column.name, [*column.texts.to_pylist(), *texts])
-    return YearsUntil(column.key, "", end.key if end else until, end is not None, day_first)
+    missing = (*options.missing, *options.column(column.name).missing, *options.column(until).missing)
+    return YearsUntil(column.key, "", end.key if end else until, end is not None, day_first, missing)
 
 
 def _renames(table: Table, options: VariableOptions) -> Iterator[Step]:
@@ -150,12 +180,3 @@ def _renames(table: Table, options: VariableOptions) -> Iterator[Step]:
 
 def _tidy(name: str) -> str:
     return " ".join(name.split())
-
-
-def options_in(column: Column, separator: str) -> Counter[str]:
-    """The options that a column's cells list, each in its first spelling, with the cases that list it."""
-    spelling, counts = dict[str, str](), Counter[str]()
-    for text, cases in zip(column.texts.to_pylist(), column.counts.tolist(), strict=True):
-        parts = [] if is_marker(text) else filter(None, map(trim, text.split(separator)))
-        counts.update(dict.fromkeys((spelling.setdefault(normalized(part), part) for part in parts), cases))
-    return counts

@@ -2,13 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Bools, Floats, narrow
-from ..errors import Note, RocError
+from ..errors import Action, Note, Remedy, RocError
 from ..phrases import counted, listed, named, number_text, quoted
 from ..tables import (
     DAYS_A_YEAR,
@@ -24,6 +24,8 @@ from ..tables import (
 )
 from .counting import counted_by
 from .entries import Entries
+from .listed_options import lists_option
+from .tick_boxes import question_and_option
 from .variable import Matching
 
 TWO_NUMBERS = r"^\s*(\d+(?:[.,]\d+)?)\s*[/\\x×]\s*(\d+(?:[.,]\d+)?)[A-Za-z\s]*$"
@@ -53,12 +55,26 @@ class Step(ABC):
     def applied(self, table: Table, inputs: Sequence[Column]) -> Table: ...
 
 
-@dataclass(frozen=True)
-class KeepRows(Step):
-    values: tuple[str, ...]
+class Filter(Step):
+    """A step that drops rows."""
 
     def applied(self, table: Table, inputs: Sequence[Column]) -> Table:
-        is_kept = Entries(inputs[0], Matching()).holding(self.values)[inputs[0].codes]
+        return self.sparing(table, inputs, (), np.zeros(len(table), bool))
+
+    @abstractmethod
+    def sparing(self, table: Table, inputs: Sequence[Column], outcome: Collection[str], is_pending: Bools) -> Table:
+        """What it asks of the `outcome` columns is waived where they are gaps, and where the class `is_pending`."""
+
+
+@dataclass(frozen=True)
+class KeepRows(Filter):
+    values: tuple[str, ...]
+
+    def sparing(self, table: Table, inputs: Sequence[Column], outcome: Collection[str], is_pending: Bools) -> Table:
+        entries = Entries(inputs[0], Matching())
+        is_kept = entries.holding(self.values)[inputs[0].codes]
+        if self.column in outcome:
+            is_kept |= is_pending | entries.gaps[inputs[0].codes]
         wanted = listed(map(quoted, self.values), conjunction="or") if any(self.values) else "blank"
         return only_where(table, is_kept, f"{quoted(self.column)} is {wanted}")
 
@@ -187,20 +203,46 @@ class ListsOption(Derivation):
 
     option: str
     separator: str
+    longer: tuple[str, ...] = ()  # other options of which this one is a part
 
     @property
     def key(self) -> str:
         return f"{self.column}: {self.option}"
 
     def made(self, inputs: Sequence[Column]) -> Column:
-        (source,), wanted = inputs, normalized(self.option)
+        (source,) = inputs
         answers = [
-            "" if is_marker(cell) else "yes" if wanted in map(normalized, cell.split(self.separator)) else "no"
+            "" if is_marker(cell) else "yes" if lists_option(cell, self.option, self.separator, self.longer) else "no"
             for cell in source.texts.to_pylist()
         ]
         label = f"{source.declared.label}: {self.option}" if source.declared.label else ""
         declared = Declared("nominal", ("no", "yes"), label=label)
         return replace(source, declared=declared).with_texts(arrow.texts_of(answers))
+
+
+@dataclass(frozen=True)
+class OneAnswer(Derivation):
+    """Which of a question's tick boxes was ticked. No tick, or several, is a gap."""
+
+    first_name: str
+    others: tuple[str, ...]
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (self.column, *self.others)
+
+    @property
+    def key(self) -> str:
+        return self.first_name
+
+    def made(self, inputs: Sequence[Column]) -> Column:
+        unticked = Matching(missing=("0", "no", "false", "unchecked"))
+        ticks = np.array([~Entries(column, unticked).gaps[column.codes] for column in inputs])
+        answers = [question_and_option(name)[1] for name in self.inputs]
+        answers = answers if len(set(answers)) == len(answers) else list(self.inputs)
+        codes = np.where(ticks.sum(axis=0) == 1, ticks.argmax(axis=0), len(answers))
+        texts, declared = arrow.texts_of([*answers, ""]), Declared("nominal", tuple(answers))
+        return Column("", texts, codes, declared, row_counts=inputs[0].row_counts).take(np.arange(len(codes)))
 
 
 @dataclass(frozen=True)
@@ -210,6 +252,7 @@ class YearsUntil(Derivation):
     end: str
     end_is_column: bool
     day_first: bool | None
+    missing: tuple[str, ...] = ()
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -224,33 +267,45 @@ class YearsUntil(Derivation):
         # This file may write its dates the other way round, and either of its columns may show that.
         shown = is_day_first(text for column in inputs for text in column.texts.to_pylist())
         day_first = self.day_first if shown is None else shown
-        spans = np.round(
-            (_days(end, day_first if self.end_is_column else self.day_first) - _days(inputs[0], day_first))
-            / DAYS_A_YEAR,
-            3,
-        )
+        last = _days(end, day_first if self.end_is_column else self.day_first, self.missing)
+        spans = np.round((last - _days(inputs[0], day_first, self.missing)) / DAYS_A_YEAR, 3)
         years, codes = np.unique(spans, return_inverse=True)
         texts = arrow.texts_of(["" if np.isnan(span) else number_text(span) for span in years.tolist()])
         return Column("", texts, narrow(codes, len(years)), Declared("continuous"), row_counts=inputs[0].row_counts)
 
 
-def _days(column: Column, usual_day_first: bool | None) -> Floats:
-    texts = column.texts.to_pylist()
+def _days(column: Column, usual_day_first: bool | None, missing: tuple[str, ...]) -> Floats:
+    entries = Entries(column, Matching(missing=missing))
+    known = np.flatnonzero(~entries.gaps)
+    texts, days = entries.texts(known), np.full(len(column.texts), np.nan)
     day_first = is_day_first(texts)
-    days = days_of(texts, usual_day_first if day_first is None else day_first)
-    if unread := [text for text, bad in zip(texts, np.isnan(days), strict=True) if bad and not is_marker(text)]:
+    days[known] = days_of(texts, usual_day_first if day_first is None else day_first)
+    if unread := entries.texts(known[np.isnan(days[known])][:100]):
         raise RocError(
-            f"{quoted(column.name)} holds {named(unread, 3)}. The years between two dates need dates with "
-            "four-digit years, such as 2026-12-31."
+            f"{quoted(column.name)} holds {named(unread, 3)}. The years between two dates need dates like 2026-12-31.",
+            Remedy(Action.DECLARE_MISSING, (column.name,), tuple(unread)),
         )
     return np.asarray(days[column.codes])
 
 
-def replayed(steps: Sequence[Step], table: Table, mapping: Mapping[str, str]) -> tuple[Table, dict[str, str]]:
+def taken(
+    step: Step, table: Table, inputs: Sequence[Column], outcome: Sequence[str], sources: Mapping[str, str]
+) -> Table:
+    """The table after the step. Given the `outcome` columns, the class first, a filter spares the cases without one."""
+    if not (isinstance(step, Filter) and outcome):
+        return step.applied(table, inputs)
+    classes = source_column(table, sources, outcome[0])
+    is_pending = Entries(classes, Matching()).gaps[classes.codes] if classes else np.zeros(len(table), bool)
+    return step.sparing(table, inputs, outcome, is_pending)
+
+
+def replayed(
+    steps: Sequence[Step], table: Table, mapping: Mapping[str, str], outcome: Sequence[str] = ()
+) -> tuple[Table, dict[str, str]]:
     """Applies the steps to another file, and maps normalized names to its columns ("" for none).
 
     `mapping` has the user's choice of such columns. The file keeps its names. A step is skipped if the file lacks
-    what the step reads, or already has what it makes.
+    what the step reads, or already has what it makes. A filter drops no case for an `outcome` that is still unknown.
     """
     chosen = {normalized(name): table.column(source).name if source else "" for name, source in mapping.items()}
     renamed: dict[str, str] = {}
@@ -263,7 +318,7 @@ def replayed(steps: Sequence[Step], table: Table, mapping: Mapping[str, str]) ->
         if isinstance(step, Rename):
             renamed[normalized(step.name)] = inputs[0].name
         else:
-            table = step.applied(table, inputs)
+            table = taken(step, table, inputs, outcome, sources)
     return replace(table, columns=tuple(sorted(table.columns, key=lambda each: each.is_derived))), renamed | chosen
 
 

@@ -82,10 +82,18 @@ def _spread(numbers: Floats, counts: Ints, edges: Sequence[float] | None) -> tup
 
 
 def summaries_of(variables: Iterable[Variable], cases: Cases) -> dict[str, Summary]:
-    """The extents are those of all the cases, and not of the sample."""
+    """The extents, and the sizes of the categories, are those of all the cases, and not of a sample."""
     summaries = {}
     for variable in variables:
         coded = cases.columns[variable.name]
         extent = variable.extent or variable.extended_to(coded.numbers).extent
-        summaries[variable.name] = Summary.of(variable, coded, cases.counts)._replace(extent=extent)
+        if variable.is_continuous:
+            summaries[variable.name] = Summary.of(variable, coded, cases.counts)._replace(extent=extent)
+        else:
+            sizes, states = (
+                np.bincount(coded.text_states(variable), coded.text_masses, variable.absent + 1),
+                variable.gap,
+            )
+            unseen = float(sizes[variable.unseen])
+            summaries[variable.name] = Summary((*sizes[:states].tolist(), unseen, float(sizes[states:].sum()) - unseen))
     return summaries

@@ -77,7 +77,7 @@ def timeline_of(table: Table, name: str | None) -> Timeline:
     times[known] = days - _EPOCH + np.array(list(map(_part_of_day, texts))) if is_dated else numbers
     unplaced = int(np.isnan(times[column.codes]).sum())
     if unplaced == len(table):
-        raise RocError(f"{title} holds no dates with a four-digit year, and no numbers: {named(texts, 3)}.")
+        raise RocError(f"{title} holds no dates and no numbers: {named(texts, 3)}.")
     text = f"{title} gives no time for {counted(unplaced, 'case')}, so they are in no period and no chart."
     shows_order = any(re.match(r"\s*\d\d?[-/.]\d", cell) for cell in texts[:100])
     notes = (Note(text, warning=True),) if unplaced else ()

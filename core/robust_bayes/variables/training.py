@@ -24,7 +24,7 @@ from .states import later_labels, states_of
 from .steps import ancestors
 from .variable import Variable
 from .vocabulary import is_censored
-from .weighing import check_for_learning, follow_up_notes
+from .weighing import check_for_learning, follow_up_notes, mean_weight
 
 _FEW_CLASS_CODES = 30
 
@@ -62,7 +62,8 @@ def prepare(
     whole, held_out = definition.table, definition.held_out
     class_name = whole.column(class_name).name
     class_variable, notes = class_variable_of(definition, class_name)
-    horizon = horizon_of(definition, class_variable)
+    horizon, untimed = horizon_of(definition, class_variable)
+    notes += untimed
     class_variable = horizon.outcome if horizon else class_variable
     if class_variable.size < 2:
         only = f"only one class, {named(class_variable.states)}"
@@ -71,6 +72,7 @@ def prepare(
         class_variable = _against_the_rest(class_variable, against_rest, class_sizes(definition, class_name))
     is_unlabelled = definition.unlabelled_rows(class_name)
     unlabelled = total(is_unlabelled, whole.row_counts)
+    left_out = unlabelled if drop_unlabelled else 0
     if drop_unlabelled and unlabelled:
         labelled = np.flatnonzero(~is_unlabelled)
         definition = definition.of_rows(labelled, progress)
@@ -121,7 +123,9 @@ def prepare(
             text = f"{quoted(variable.name)} has {counted(bins, 'bin')}, not {variable.bins}: tied cut points merge."
             notes.append(Note(text, kind="tied cuts", subject=variable.name))
     schema = Schema.of(definition, class_variable, fitted, horizon, weight.name if weight else None)
-    schema = schema.summarizing(cases)
+    schema = replace(schema.summarizing(cases), without_outcome=left_out)
+    if weight:
+        schema = replace(schema, mean_weight=mean_weight(definition.table, weight))
     pitfalls, offered = (
         pitfalls_of(definition, schema, cases.weighted(None)),
         [note.remedy for note in definition.findings],

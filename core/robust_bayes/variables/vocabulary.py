@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..tables import normalized
+from ..tables import normalized, without_accents
 
 
 def _words(text: str) -> frozenset[str]:
@@ -14,8 +14,14 @@ def _words(text: str) -> frozenset[str]:
 
 _SYNONYMS = (
     {
-        "no": _words("no n 0 false f nein non não nao nee nej nei nie falsch faux falso unchecked нет"),
-        "yes": _words("yes y 1 true t ja j oui si sí sì sim tak wahr vrai verdadero vero checked да"),
+        "no": _words(
+            "no n 0 false f nein non não nao nee nej nei nie falsch faux falso unchecked hayir ei ne nem nu tidak không"
+            " нет ні не όχι لا לא 否 不 无 没有 いいえ なし 아니오 아니요"
+        ),
+        "yes": _words(
+            "yes y 1 true t ja j oui si sí sì sim tak wahr vrai verdadero vero checked evet kyllä ano áno igen da ya có"
+            " да так \u03bd\u03b1\u03b9 نعم כן 是 有 はい あり 예 네"
+        ),
     },
     {
         "female": _words("female f w woman girl weiblich frau femme féminin mujer femenino feminino femmina vrouw"),
@@ -29,13 +35,30 @@ def meaning_of(word: str) -> str:
     return next((meaning for meaning, words in _SYNONYMS[0].items() if normalized(word) in words), "")
 
 
+def says_no(label: str) -> bool:
+    """Whether it is a word for no. A 0, or an F, is only a code."""
+    return meaning_of(label) == "no" and normalized(label) not in ("0", "f")
+
+
+def usual_positive(classes: Sequence[str]) -> int:
+    """Of two classes, the one of interest if none is named: the second, unless that is a word for no."""
+    return 0 if says_no(classes[1]) and not says_no(classes[0]) else 1
+
+
+_NOT_SEEN = (
+    r"(right[- ])?cens(ored|oring|or|ure|urad[oa]|urato)?|zensiert|lost.*|ltfu|withdr[ae]w(n|al)?( consent)?"
+    r"|perdid[oa].*|perdue? de vue"
+)
+_NOT_YET = (
+    r"(still )?alive|living|none|no event|ongoing|(event|disease|relapse)[- ]free|viv[oa]|vivante?|lebend|lebt"
+    r"|levend|in leven|sag|hayatta|жив|存活|生存"
+)
+
+
 def is_censored(label: str, or_alive: bool = False) -> bool:
     """Whether a status says that the outcome was not seen; `or_alive`, also that it had not come yet."""
-    unseen, not_yet = (
-        r"(right[- ])?cens(ored|oring|or|uré)?|zensiert|lost.*|ltfu",
-        r"alive|living|none|no event|ongoing",
-    )
-    return bool(re.fullmatch(rf"(\d\W+)?({unseen}|{not_yet if or_alive else unseen})", normalized(label)))
+    words = f"{_NOT_SEEN}|{_NOT_YET}" if or_alive else _NOT_SEEN
+    return bool(re.fullmatch(rf"(\d\W+)?({words})", without_accents(label)))
 
 
 def synonyms_among(labels: Sequence[str]) -> dict[str, str]:

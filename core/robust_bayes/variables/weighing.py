@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, or_ones, total
+from ..arrays import Floats, or_ones, product, total
 from ..errors import Note, RocError
 from ..phrases import counted, named, percent, quoted
 from ..tables import Column, Table, is_marker
@@ -32,6 +32,14 @@ def sampling_weights(table: Table, column: Column) -> tuple[Floats, list[Note]]:
         raise RocError(f"No case of {table.name} has a weight above 0 in {name}.")
     weights /= weights.max()  # so that no scale overflows
     return weights, list(_weight_notes(name, Cases(len(table), {}, counts=table.row_counts, weights=weights)))
+
+
+def mean_weight(table: Table, column: Column) -> float:
+    """In the column's own scale, over the cases that count for something."""
+    weights = np.nan_to_num(column.numbers)[column.codes]
+    return float(
+        weights.max() * (total(weights / weights.max(), table.row_counts) / total(weights > 0, table.row_counts))
+    )
 
 
 def _weight_notes(name: str, cases: Cases) -> Iterator[Note]:
@@ -89,8 +97,17 @@ def follow_up_notes(horizon: Horizon, cases: Cases) -> Iterator[Note]:
         return
     yield Note(
         f"Censored before {horizon.time_words}: {counted(cases.lost, 'case')}. Those who were followed longer are "
-        "weighted to stand in for them, which assumes that censoring tells nothing of the outcome."
+        "weighted to stand in for them, which assumes that censoring tells nothing of the outcome beyond what the "
+        "predictors do."
     )
+    if followed.foretold_by:
+        text = (
+            f"Who is lost goes with {named(followed.foretold_by, 4)}, so cases stand in for those as likely to be lost."
+        )
+        if followed.is_corrected(masses := product(cases.counts, cases.sampling)):
+            plain = followed.life_table(masses).risk_by(followed.horizon)
+            text += f" The plain {horizon.estimator} risk, {percent(plain, 1)}, is biased by that."
+        yield Note(text)
     table = followed.life_table(cases.counts)
     at_risk = round(table.at_risk_at(np.array([horizon.time])).item())
     if at_risk < _FEW_AT_RISK or table.uncensored[table.times < horizon.time][-1] < _FAINT:

@@ -20,8 +20,8 @@ from .illustration import Illustration
 _MOST_BESIDE_THE_PICTURE = 3
 _PITCH = (
     "Predict from data that has gaps, without dropping cases or guessing.",
-    "Each case gets a probability, with an interval that holds however the gaps are filled. Open a table with a row "
-    "for each case, and press Next until you have a report.",
+    "Each case gets a probability, with an interval for what the gaps could do to the fitted model. Open a table with "
+    "a row for each case, and press Next until you have a report.",
 )
 
 

@@ -63,7 +63,8 @@ class BiasSlider(QWidget):
             claim = f"are at most {bias:g} times as biased as chance" if bias else "could be anything"
             accuracy = "" if right is None else f", and {percent(right, 1)} of those are right"
             decided = f"{percent(curve.coverage[stop], 1)} of the cases are decided{accuracy}"
-            self._words.setText(f"If the missing values {'fall by chance' if bias == 1 else claim}, {decided}.")
+            text = f"If the missing values {'fall by chance' if bias == 1 else claim}, {decided}."
+            self._words.setText(f"{text} {curve.remark}".strip())
             self.slider.setAccessibleDescription(self._words.text())
             self.update()
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.decisions import cost_matrix
 from robust_bayes.options import DecisionOptions
+from robust_bayes.variables import usual_positive
 
 from ...widgets.controls import Choice, Number
 from ...widgets.dialogs import Editor
@@ -26,13 +27,13 @@ class CostsDialog(Editor):
         self._matrix.show_labels([f"decide {name}" for name in classes], [f"it is {name}" for name in classes])
         shortcut = QWidget(self)
         self._positive = Choice(shortcut, "Or decide", {name: name for name in classes}, self._set_threshold)
-        self._positive.show_value(options.positive or classes[1])
+        self._positive.show_value(options.positive or classes[usual_positive(classes)])
         self._threshold = Number(shortcut, "above the probability", (0, 0.9999), self._set_threshold, 4, "not set")
         self._threshold.show_value(options.threshold)
         row(shortcut, caption(self._positive), self._positive, caption(self._threshold), self._threshold, None)
         advice = (
             "Give the cost of each decision for each true outcome. A case is decided only if one decision is the "
-            'cheapest however the gaps are filled; otherwise the answer is "refer".'
+            'cheapest across its whole interval; otherwise the answer is "refer".'
         )
         self.arrange(advice, self._matrix, shortcut, grow=self._matrix)
         self.resize(560, 340)

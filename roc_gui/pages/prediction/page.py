@@ -11,7 +11,7 @@ from robust_bayes.choices import Question, mended_deciding
 from robust_bayes.errors import Action, Remedy, RocError
 from robust_bayes.options import DecisionOptions, FoldOptions
 from robust_bayes.progress import Progress
-from robust_bayes.session import Result, Session, ask, due_follow_ups, is_quick_to_validate
+from robust_bayes.session import Result, Session, ask, due_follow_ups, is_filtered_by_outcome, is_quick_to_validate
 from robust_bayes.storage import looks_like_model, looks_like_project
 
 from ...saving import save_sheet
@@ -179,6 +179,8 @@ class PredictionPage(ResultsPage):
             self._file.open_options()
         elif remedy.action == Action.MEND_BY_HAND:
             self._file.open_mending(next(iter(remedy.columns), ""))
+        elif file and remedy.action == Action.SAME_SOURCE:
+            self._file.use_as_earlier(file.mended(remedy))
         elif file and file.mended(remedy) != file:
             self._file.use(file.mended(remedy))
         elif remedy.action == Action.DROP_PREVALENCE:
@@ -203,7 +205,7 @@ class PredictionPage(ResultsPage):
     def _offer_sources(self) -> None:
         session = self.workspace.current
         has_cases: dict[SubjectPanel, object] = {
-            self._unlabelled: session.unlabelled,
+            self._unlabelled: session.unlabelled or is_filtered_by_outcome(session),
             self._held_out: session.choices.variables.hold_out,
         }
         self._source.offer({panel: panel.title for panel in self._sources if has_cases.get(panel, True)})

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import shortened
+from robust_bayes.variables import usual_positive
 
 from ...widgets.controls import Choice, Switch, label
 from ...widgets.layouts import caption, row
@@ -36,7 +37,7 @@ class RuleBar(QWidget):
         self._options, self._classes = options, classes
         costs = _RULES["costs"]
         if options.threshold:
-            name = shortened(options.positive or classes[1], 24)
+            name = shortened(options.positive or classes[usual_positive(classes)], 24)
             costs = f'By a threshold: "{name}" above {100 * options.threshold:g}%, unless the gaps could tip it…'
         elif options.costs:
             costs = "By costs, unless the gaps could change the cheapest…"

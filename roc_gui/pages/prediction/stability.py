@@ -1,4 +1,4 @@
-"""How much another sample of the same size would change the classifier."""
+"""How much the classifier changes on bootstrap samples of its cases."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,9 +12,9 @@ from ...widgets.report_view import ReportView
 from ...workspace import Workspace
 
 _INVITATION = (
-    Heading("Would another sample have given the same risks?", 3),
+    Heading("How much do the risks depend on these very cases?", 3),
     Paragraph(
-        "RoC can learn anew on 100 samples that are drawn from yours, and see how far the risks and the effects move. "
+        "RoC can learn anew on 100 resamples of your cases, and see how far the risks and the effects move. "
         "It also draws a learning curve, which says whether more cases would help. The form for one case, and the "
         "saved classifier, then give each risk's range. It takes about 100 times as long as learning did."
     ),

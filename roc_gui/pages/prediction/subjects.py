@@ -10,7 +10,7 @@ from robust_bayes.choices import CaseFile, Experiment, HeldOut, Screening, Subje
 from robust_bayes.errors import RocError
 from robust_bayes.options import ExperimentOptions
 from robust_bayes.phrases import counted, shortened
-from robust_bayes.session import NEEDS_DATA, Session, with_case_file
+from robust_bayes.session import NEEDS_DATA, Session, is_filtered_by_outcome, with_case_file
 from robust_bayes.tables import parse_number_list
 
 from ...widgets import dialogs
@@ -66,8 +66,10 @@ class FilePanel(SubjectPanel):
         dialogs.choose_file(self, self.workspace.settings, "Choose the cases to classify", dialogs.DATA_FILES, chosen)
 
     def take(self, path: Path) -> None:
+        self.use_as_earlier(CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading)))
+
+    def use_as_earlier(self, file: CaseFile) -> None:
         """A file from the source of an earlier one is mended as that was."""
-        file = CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading))
         self._choose(file)
         self.workspace.advance(
             [lambda session, progress: with_case_file(session, file, progress)], self.ask, can_undo=False
@@ -115,7 +117,8 @@ class UnlabelledPanel(SubjectPanel):
         row(self, self._lead, button(self, "&Classify", self.ask), grow=self._lead)
 
     def draw(self, session: Session) -> None:
-        self._lead.setText(f"The database has {counted(session.unlabelled, 'case')} whose outcome is missing.")
+        text = f"The database has {counted(session.unlabelled, 'case')} whose outcome is missing."
+        self._lead.setText("Those that a filter left out are included." if is_filtered_by_outcome(session) else text)
 
     def subject(self) -> Subject:
         return Unlabelled()

@@ -31,8 +31,12 @@ class _Shares(QWidget):
         self.setFixedHeight(2 * (_BAR + self.fontMetrics().height() + 8))
 
     def show_outcome(self, positive: str, at: Outcome) -> None:
-        positives = (("found", at.found), ("referred", at.positives_referred), ("missed", at.missed))
-        negatives = (("false alarms", at.false_alarms), ("referred", at.negatives_referred), ("cleared", at.cleared))
+        positives = (("surely found", at.found), ("referred", at.positives_referred), ("surely missed", at.missed))
+        negatives = (
+            ("sure false alarms", at.false_alarms),
+            ("referred", at.negatives_referred),
+            ("surely cleared", at.cleared),
+        )
         self._rows = ((shortened(positive, 14), positives), ("others", negatives))
         self.update()
 
@@ -102,7 +106,7 @@ class ThresholdView(QWidget):
             self._slider.setAccessibleDescription(self._words.text())
             self._value.show_value(round(100 * at.threshold, 2))
             shares = ".  ".join(f"{name} {percent(share, 0)}" for name, share in at.shares.items())
-            self._measures.setText(f"{'Without the referred:  ' if at.referred else ''}{shares}.")
+            self._measures.setText(f"{shares}.")
             self._shares.show_outcome(thresholds.positive, at)
             self._use.setEnabled(self._options.threshold != at.threshold)
             if is_redrawn:

@@ -6,20 +6,24 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
-from robust_bayes.errors import Note, RocError
+from robust_bayes.errors import Remedy, RocError
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import quoted, shortened
 from robust_bayes.reports import censoring_check, full_name, risk_in_a_sentence, whole_risk_curve
 from robust_bayes.session import HorizonPreview, usual_status
-from robust_bayes.variables import UNITS_A_YEAR, class_variable_of, holds_times
+from robust_bayes.variables import UNITS_A_YEAR, class_variable_of, competing_states, define, holds_times
 
 from ...widgets.controls import Choice, Lead, Number, Text
 from ...widgets.dialogs import Editor
-from ...widgets.layouts import caption, row
+from ...widgets.layouts import caption, form, row
 from ...widgets.plot_view import PlotView
 from ...workspace import Workspace
 
 _ADVICE = "A case that was last seen early is no survivor. Given the follow-up, RoC predicts the risk by a horizon."
+
+
+_MEANINGS = {None: "(choose)", "censored": "Censored: no event so far", "competing": "Another event came first"}
+_MOST_STATUSES = 12
 
 
 class HorizonDialog(Editor):
@@ -30,7 +34,10 @@ class HorizonDialog(Editor):
         assert session.definition is not None
         assert session.choices.class_name is not None
         status = class_variable_of(session.definition, session.choices.class_name)[0]
-        super().__init__(parent, "Risk by a horizon")
+        if status.size > _MOST_STATUSES:
+            raise RocError(f"A status has at most {_MOST_STATUSES} values. Merge those of {quoted(status.name)} first.")
+        super().__init__(parent, "Risk by a horizon", self._mend)
+        self._choices = session.choices
         self._workspace, self._definition, self._status = workspace, session.definition, status
         self._stops: Sequence[float] = ()
         self._build()
@@ -38,9 +45,9 @@ class HorizonDialog(Editor):
         names = [*(clock or [column.name for column in self._definition.clock]), None, None]
         for control, value in ((self._time, names[0]), (self._since, names[1]), (self._event, options.event)):
             control.show_value(value)
-        several = {options.censored: ", ".join(options.censored)} if len(options.censored) > 1 else {}
-        self._censored.offer({(label,): label for label in status.labels} | several)
-        self._censored.show_value(options.censored)
+        competing = competing_states(status, options)
+        for at, (label, control) in enumerate(self._meanings.items()):
+            control.show_value("censored" if label in options.censored else "competing" if at in competing else None)
         self._start_anew(options.horizon)
         self.resize(720, 600)
 
@@ -56,9 +63,12 @@ class HorizonDialog(Editor):
             self, "Unit", {"": "(not stated)"} | {unit: unit for unit in UNITS_A_YEAR}, lambda _: self._set_unit()
         )
         self._event = Choice(self, "Event", {label: label for label in self._status.labels}, lambda _: self._show())
-        self._event.setToolTip(f"The value of {name} to predict. Any other, except the censored one, competes with it.")
-        self._censored = Choice(self, "Censored", {}, lambda _: self._show())
-        self._censored.setToolTip(f"The value of {name} for a case that had no event while it was followed.")
+        self._event.setToolTip(f"The value of {name} to predict.")
+        self._meanings = {
+            label: Choice(self, f"{quoted(shortened(label, 16))} means", _MEANINGS, lambda _: self._start_if_unset())
+            for label in self._status.labels
+        }
+        self._form = form(None, *self._meanings.values())
         self._name = Text(self, "Call the event", "such as relapse", lambda _: self._show())
         self._horizon = Number(self, "Horizon", (0.001, 1e9), lambda _: self._show(), decimals=3)
         self._horizon.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 15))
@@ -67,23 +77,42 @@ class HorizonDialog(Editor):
         self._slider.valueChanged.connect(lambda at: self._horizon.setValue(self._stops[at]))
         self._lead, self._plot = Lead(self), PlotView(self, self._workspace, "Risk over time")
         grid = QGridLayout()
-        for at, control in enumerate((self._time, self._since, self._unit, self._event, self._censored, self._name)):
+        for at, control in enumerate((self._time, self._since, self._unit, self._event, self._name)):
             grid.addWidget(caption(control), at // 3, 2 * (at % 3))
             grid.addWidget(control, at // 3, 2 * (at % 3) + 1)
             grid.setColumnStretch(2 * (at % 3) + 1, 1)
         track = row(None, caption(self._horizon), self._horizon, self._slider, grow=self._slider)
-        self.arrange(_ADVICE, grid, self._lead, self._plot, track, grow=self._plot)
+        self.arrange(_ADVICE, grid, self._form, self._lead, self._plot, track, grow=self._plot)
 
     @property
     def _options(self) -> VariableOptions:
-        options, time = self._workspace.current.choices.variables, self._time.value
+        options, time = self._choices.variables, self._time.value
         if time is None:
             return options.without_horizon()
         if self._unit.isEnabled() and self._unit.value:
             options = options.with_column(time, unit=self._unit.value)
         end, start = (name and self._definition.table.column(name).key for name in (time, self._since.value))
         options = replace(options, follow_up=end, since=start, horizon=self._horizon.number)
-        return replace(options, event=self._event.value, censored=self._censored.value or ())
+        meanings = {label: control.value for label, control in self._meanings.items() if label != self._event.value}
+        if unsettled := [label for label, meaning in meanings.items() if meaning is None]:
+            raise RocError(f"Choose what {quoted(unsettled[0])} means. It is censored if the event could still follow.")
+        censored = tuple(label for label, meaning in meanings.items() if meaning == "censored")
+        competing = tuple(label for label in meanings if label not in censored)
+        return replace(options, event=self._event.value, censored=censored, competing=competing)
+
+    def _mend(self, remedy: Remedy) -> None:
+        table = self._workspace.current.table
+        assert table is not None
+        self._choices = self._choices.mended(remedy)
+        self._definition = define(table, self._choices.variables)
+        self._start_anew()
+
+    def _start_if_unset(self) -> None:
+        """Without a preview so far, no unit or horizon has been suggested."""
+        if self._horizon.isEnabled():
+            self._show()
+        else:
+            self._start_anew()
 
     def _start_anew(self, horizon: float | None = None) -> None:
         """Suggests a unit and a horizon for the chosen columns."""
@@ -107,11 +136,13 @@ class HorizonDialog(Editor):
         try:
             preview = HorizonPreview.of(self._definition, self._status, self._options)
         except RocError as error:
-            self.problem.show_notes([Note(str(error), warning=True)])
+            self.problem.show_notes([error.note])
             return None
         return preview.with_event_called(name) if name else preview
 
     def _show(self) -> None:
+        for label, meaning in self._meanings.items():
+            self._form.setRowVisible(meaning, label != self._event.value)
         preview = self._previewed()
         for control in (self._horizon, self._slider):
             control.setEnabled(preview is not None)
@@ -135,7 +166,7 @@ class HorizonDialog(Editor):
             preview = HorizonPreview.of(self._definition, self._status, options)
             preview.check()
             options = preview.naming_the_event(options, self._name.text().strip())
-        self._workspace.choosing(self._workspace.current.choices.with_horizon(options))
+        self._workspace.choosing(self._choices.with_horizon(options))
 
 
 def open_horizon_dialog(parent: QWidget, workspace: Workspace, clock: Sequence[str] = ()) -> None:

@@ -251,13 +251,13 @@ def test_splines_bend_and_boosting_is_scikit_learns(roc_json, tmp_path):
     assert auc["logistic"] < 0.75 < 0.98 < auc["splines"]
 
 
-def test_the_weighted_classifiers_cut_points_are_shown_round_and_move_no_case(tmp_path):
+def test_the_weighted_classifiers_cut_points_are_round_and_move_no_case(tmp_path):
     values = np.random.default_rng(0).normal(1, 0.3, 60).astype(np.float32).astype(float)
     classifier = rb.learn(
         pd.DataFrame({"x": values, "y": values > 1}), "y", options=rb.ClassifierOptions(classifier="weighted")
     )
     (attribute,) = classifier.schema.attributes
-    assert max(map(len, attribute.shown_states)) <= len("(0.999, 1.111]") < max(map(len, attribute.states))
-    assert (np.searchsorted(attribute.shown_cuts, values) == np.searchsorted(attribute.cut_points, values)).all()
+    assert max(map(len, attribute.shown_states)) <= len("(0.999, 1.111]")
+    assert np.bincount(np.searchsorted(attribute.cut_points, values)).tolist() == [15] * 4
     rb.save(classifier, tmp_path / "m.roc")
     assert rb.load(tmp_path / "m.roc").schema.attributes[0].shown_states == attribute.shown_states

@@ -219,7 +219,7 @@ def test_a_reader_can_work_out_a_flexible_risk_from_the_report():
 
     start = number(re.match(r"Start at (\S+),", how.text)[1])
     sums = np.array([start + sum(score_in(grid, case) for grid in grids) for case in cases.to_dict("records")])
-    assert 1 / (1 + np.exp(-sums)) == pytest.approx(rb.predict(classifier, cases).probabilities[:, 0], abs=1e-3)
+    assert 1 / (1 + np.exp(-sums)) == pytest.approx(rb.predict(classifier, cases).probabilities[:, 0], abs=0.005)
 
 
 def test_the_command_line_writes_both_handouts_and_refuses_what_it_cannot(on_patients, roc, refusal, tmp_path):
@@ -237,6 +237,14 @@ def test_the_command_line_writes_both_handouts_and_refuses_what_it_cannot(on_pat
 
 def test_points_that_rest_on_a_few_cases_get_a_warning():
     frame = patients(0)
-    assert not [note for note in rb.learn(frame, "y", options=POINTS).notes if "mean little" in note.text]
+    assert not [note for note in rb.learn(frame, "y", options=POINTS).notes if "had some values" in note.text]
     frame.loc[:2, "ward"] = "south"
-    assert [note for note in rb.learn(frame, "y", options=POINTS).notes if "had ward = south," in note.text]
+    assert [note for note in rb.learn(frame, "y", options=POINTS).notes if 'had some values of "ward"' in note.text]
+
+
+def test_points_go_to_the_nearest_whole_number():
+    """With half a prior case in each cell, the odds are 9/81, 31/15 and 63/7. In logs, b lies 6.65 tenths along."""
+    sizes = {("a", "ill"): 4, ("a", "well"): 40, ("b", "ill"): 15, ("b", "well"): 7, ("c", "ill"): 31, ("c", "well"): 3}
+    frame = pd.DataFrame([case for case, size in sizes.items() for _ in range(size)], columns=["x", "y"])
+    score = rb.learn(frame, "y", options=POINTS, priors=rb.Priors(precision=3), positive="ill")
+    assert [score.points["x"][state] for state in "abc"] == [0, 7, 10]

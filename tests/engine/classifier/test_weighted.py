@@ -52,7 +52,7 @@ def test_the_voting_weights(shared):
     [
         (("--classifier", "paper"), (0.8208, 0.8962, 0.450, 0.8699, 0.8651)),
         (("--classifier", "weighted", "--caution", 0), (0.8704, 0.9251, 0.281, 0.9391, 0.8901)),
-        (("--classifier", "weighted"), (0.8686, 0.9248, 0.281, 0.9616, 0.8825)),
+        (("--classifier", "weighted"), (0.8686, 0.9248, 0.282, 0.9616, 0.8825)),
         (("--classifier", "weighted", "--caution", 0.3), (0.8648, 0.9204, 0.288, 1, 0.8648)),
     ],
 )
@@ -156,8 +156,8 @@ def test_adaptive_bins_are_mdls_if_it_gives_four_and_else_quartiles():
     x = np.arange(400)
     frame = pd.DataFrame({"steps": x, "noise": (x * 37) % 101, "y": x // 80 % 2}).set_axis(["a", "b", "y"], axis=1)
     steps, noise = learn(frame.assign(a=x + 0.25)).schema.attributes
-    assert steps.cut_points == (79.75, 159.75, 239.75, 319.75)
-    assert noise.cut_points == pytest.approx(np.quantile(frame["b"], [0.25, 0.5, 0.75]))
+    assert steps.cut_points == (80, 160, 240, 320)
+    assert noise.cut_points == tuple(np.floor(np.quantile(frame["b"], [0.25, 0.5, 0.75])))
 
 
 def test_repeated_rows_are_not_learned_by_heart():
@@ -236,7 +236,7 @@ def test_it_is_saved_whole_and_an_update_keeps_its_weights(tmp_path):
     assert (updated.weights, updated.counts.cases) == (classifier.weights, 1000)
     assert updated.fit.intercepts == (0, *classifier.fit.intercepts)
     assert "weights stay" in texts(updated.notes)
-    assert json.loads((tmp_path / "m.roc").read_bytes())["version"] == 3
+    assert json.loads((tmp_path / "m.roc").read_bytes())["version"] == 4
 
 
 def test_an_explanation_adds_up_and_gap_costs_and_shortcuts_work(roc_json):
@@ -297,7 +297,7 @@ def test_the_log_says_what_is_promised(roc, tmp_path):
     assert roc(*LEARN, "--test", PATIENTS.new_cases, "--gap-bias-curve", "--log", tmp_path / "log.html").code == 0
     log = (tmp_path / "log.html").read_text("utf-8")
     assert (
-        "holds for every filling of the training gaps (under joint propagation), with the cut points and weights fixed"
+        "holds for every filling of the training gaps (under joint propagation). That holds the cut points and weights"
         in log
     )
     assert all(part in log for part in ('alt="Evidence', 'alt="Coverage and accuracy', "--classifier weighted"))

@@ -64,7 +64,7 @@ def test_the_printed_report_gives_the_same_figures(roc, run):
     lines = [" ".join(line.split()) for line in text.splitlines()]
     assert {"p 7 2 1 3", "(outcome not given) 2 1 0 1", "(outcome never seen) 1 0 2 1"} <= set(lines)
     bare = {re.sub(r" \(.*?\)", "", line) for line in lines}
-    assert {"q 83.3% 75.0% 50.0% 93.8%", "q 8 75.0% 62.5% 60.0%"} <= bare
+    assert {"q 83.3% 75.0% 50.0% 93.8%", "q 75.0% 62.5% 60.0%"} <= bare
     assert any(line.startswith("q 83.3% (43.6 to 97.0)") for line in lines)  # Wilson's for 5 of 6
     assert "Always answering y = p would be right on 38.5%" in " ".join(lines)
 

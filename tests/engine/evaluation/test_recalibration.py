@@ -126,3 +126,12 @@ def test_the_commands_say_what_was_done(tmp_path, roc, roc_json, refusal):
     assert 'but the classes are "healthy"' in refusal("predict", model, PATIENTS.new_cases, "--prevalence", "sick=0.1")
     pd.read_csv(PATIENTS.new_cases).head(6).to_csv(tmp_path / "few.csv", index=False)
     assert "needs 5 cases of each outcome" in refusal("recalibrate", model, tmp_path / "few.csv", "-o", new)
+
+
+def test_sampling_weights_count_in_a_recalibration():
+    """The classifier gives every case one half. By weight, three quarters of the site's cases are q."""
+    training = pd.DataFrame({"a": list("uv") * 20, "y": list("ppqq") * 10, "w": 1})
+    model = rb.learn(training, "y", variables=rb.VariableOptions(weight="w"))
+    new = training.assign(w=[1, 1, 3, 3] * 10)
+    recalibrated = rb.recalibrate(rb.predict(model, new)).classifier
+    assert rb.predict(recalibrated, new).probabilities[:, 1] == pytest.approx(0.75)

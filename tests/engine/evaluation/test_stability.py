@@ -4,7 +4,8 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes.choices import Choices
-from robust_bayes.evaluation.resampling import bootstrap_sample
+from robust_bayes.evaluation.resampling import Scores, bootstrap_sample
+from robust_bayes.evaluation.stability import _ranges
 from robust_bayes.progress import Cancelled
 from robust_bayes.session import Session, with_stability
 from roc_resources import COHORT, PATIENTS
@@ -51,7 +52,7 @@ def test_a_saved_classifier_keeps_the_range_and_two_processes_agree_with_one(tmp
     case = ("predict", tmp_path / "model.roc", "--case", "age=58", "--case", "smoker=yes")
     (why,) = roc_json(*case)["explanations"]
     assert why["other_samples"]["ill"][0] < why["probability"][1] < why["other_samples"]["ill"][1]
-    assert "In other samples of this size, a risk like this ran from" in roc(*case).out
+    assert "In resamples" in roc(*case).out
 
 
 def test_it_can_be_cancelled():
@@ -66,3 +67,15 @@ def test_it_can_be_cancelled():
 def test_more_cases_help_a_small_sample_and_not_a_large_one():
     dice = np.random.default_rng(0)
     assert [rb.stability(sample(dice, size), "y").figures["more_cases_help"] for size in (150, 20_000)] == [True, False]
+
+
+def test_the_mean_change_and_the_changed_answers_by_hand():
+    """Two cases, of weights 3 and 1, in two resamples."""
+
+    def scores(risks, decisions):
+        return Scores(np.log(risks) - np.log1p(-np.array(risks)), np.array(decisions), {})
+
+    resamples = [scores([0.3, 0.4], [0, 0]), scores([0.1, 0.9], [0, 1])]
+    found = _ranges(1, scores([0.2, 0.6], [0, 1]), resamples, np.array([0.75, 0.25]))
+    assert found.mean_change == pytest.approx(0.75 * (0.1 + 0.1) / 2 + 0.25 * (0.2 + 0.3) / 2)
+    assert found.changed_answers == pytest.approx(0.25 / 2)

@@ -296,7 +296,7 @@ def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing(project, write):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda found, _: found.update(version=3), "newer RoC"),
+        (lambda found, _: found.update(version=99), "newer RoC"),
         (lambda found, _: found.update(format="other"), "not a RoC project"),
         (lambda found, _: found["project"]["choices"].update(branch="os.system"), "kind of model"),
         (lambda found, _: found["project"]["choices"]["options"]["variables"].update(bins=10**9), "number of bins"),
@@ -458,6 +458,6 @@ def test_the_runs_of_version_1_become_numbers_under_keys_and_read_as_they_did(ro
     with zipfile.ZipFile(tmp_path / "new.rocp") as archive:
         saved = json.loads(archive.read("project.json"))
     first = saved["project"]["runs"][0]
-    assert saved["version"] == 2
+    assert saved["version"] == 3
     assert shown[0]["AUC"] == "{:.3f} ({:.3f} to {:.3f})".format(first["values"]["auc"], *first["intervals"]["auc"])
     assert roc_json("run", tmp_path / "new.rocp", "--runs")["runs"] == runs

@@ -102,7 +102,7 @@ def test_numbers_as_people_write_them(text, value):
     assert parse_number(text) == value
 
 
-@pytest.mark.parametrize("text", ["inf", "1e999", "1,2,3", "10.03.2004", "1_000", "0x10", "-", "٣"])
+@pytest.mark.parametrize("text", ["inf", "1e999", "1,2,3", "10.03.2004", "1_000", "0x10", "-", "²"])
 def test_what_is_no_number(text):
     assert parse_number(text) is None
 

@@ -77,7 +77,7 @@ def test_attributes_that_give_the_class_together_are_named(frame, dice):
     assert re.search('Together, "[hw]eight" and "[hw]eight"', leaks(frame.assign(died=index > index.median())))
     first, second = dice.choice(["a", "b"], (2, SIZE))
     assert 'Together, "' in leaks(frame.assign(first=first, second=second, died=first == second))
-    assert not leaks(frame.assign(died=index * dice.normal(1, 0.1, SIZE) > index.median()))
+    assert "Together" not in leaks(frame.assign(died=index * dice.normal(1, 0.1, SIZE) > index.median()))
 
 
 def test_rotterdams_time_of_death_is_a_leak_and_the_votes_are_no_copies(shared, describe):

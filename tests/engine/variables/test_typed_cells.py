@@ -67,8 +67,9 @@ def test_a_second_unit_is_named_and_never_read_as_the_first(table, describe, roc
     path = table(x=[f"{size} {'lb' if at in (3, 9) else 'kg'}" for at, size in enumerate(SIZE)], y=Y)
     found = describe(path)
     assert (found["variables"]["x"]["missing"], f'"{SIZE[3]} lb" (case 4)' in found["warnings"][0]) == (2, True)
-    asked = roc_json("learn", path, "--class", "y", "--case", "x=150 lb")
-    assert asked["explanations"][0]["evidence"][0]["state"] is None
+    asked = [roc_json("learn", path, "--class", "y", "--case", f"x={each}") for each in ("150 lb", "68.04", "150 cm")]
+    pounds, kilograms, length = (each["explanations"][0]["evidence"][0]["state"] for each in asked)
+    assert (pounds, length) == (kilograms, None)
 
 
 def test_a_value_beyond_a_limit_lies_on_its_side_of_it(table):
@@ -181,7 +182,7 @@ def test_two_dates_become_the_years_between_them(form, table, offered, answers):
     assert np.allclose(answers(path, pd.read_csv(path).head(1), *flags), expected[:1])
 
 
-@pytest.mark.parametrize(("born", "said"), [("01/02/1980", "either way round"), ("25/12/80", "four-digit years")])
+@pytest.mark.parametrize(("born", "said"), [("01/02/1980", "either way round"), ("01/02/80", "either way round")])
 def test_a_date_that_could_be_two_is_refused(born, said, table, refusal):
     assert said in refusal("describe", table(born=[born] * 3, y=list("pqp")), "--years-until", "born=2026-01-01")
 

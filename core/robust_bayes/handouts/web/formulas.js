@@ -9,7 +9,8 @@ const DAY_OF_1970 = 719163;
 const DAYS_A_YEAR = 365.25;
 
 function normalized(text) {
-  return text.normalize("NFKC").replace(/’/g, "'").toLowerCase().trim().split(/\s+/).join(" ");
+  const folded = text.normalize("NFKC").replace(/’/g, "'").toLowerCase();
+  return folded.replace(/\u0131|i\u0307/g, "i").trim().split(/\s+/).join(" ");
 }
 
 // Takes a decimal point or comma. Anything else is NaN.

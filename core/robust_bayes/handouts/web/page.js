@@ -100,7 +100,8 @@ function firmness(answer) {
   const { rule } = model;
   if (answer.decision < 0) return "The rule gives no answer: the gaps in the training data could tip it either way.";
   const isGuaranteed = rule.kind !== "weak" && !(rule.isIterative && model.classes.length > 2);
-  return isGuaranteed ? `On what is known, that answer stands ${rule.assumption}.` : "That answer is a best guess.";
+  if (!isGuaranteed) return "That answer is a best guess.";
+  return `On what is known, that answer stands ${rule.assumption}. ${rule.terms}`;
 }
 
 function pendingParts({ pending }) {
@@ -168,6 +169,8 @@ function warningsOn(answer) {
       warnings.push(`${attribute.title} comes to ${shownValue(answer, at)}, outside the training range, ${range}.`);
     }
   });
+  for (const { effect } of answer.evidence.filter((each) => each.isWithheld))
+    warnings.push(`Too few training cases were like this one in ${effect.title}, so that is not used.`);
   return warnings;
 }
 
@@ -175,7 +178,7 @@ function detailsOf(answer) {
   const { target, classes } = model;
   const others = classes.length > 2 ? classes.map((name, at) => row(name, chance(answer.risks[at]))) : [];
   const samples = answer.otherSamples
-    ? [`In other samples of this size, a risk like this ran from ${rangeText(...answer.otherSamples)}.`]
+    ? [`In resamples of the training cases, a risk like this ran from ${rangeText(...answer.otherSamples)}.`]
     : [];
   return [
     element("h2", {}, `Of 100 cases like this, ${chance(answer.risks[target]).replace("%", "")} have ${model.outcome}`),

@@ -149,7 +149,7 @@ function pendingOf(model, states) {
   const open = [];
   attributes.forEach((attribute, at) => {
     const readers = effects.filter((effect) => effect.axes.some((axis) => axis.attribute === at && axis.readsValue));
-    if (!isUnknown(at) || !readers.length) return;
+    if (!isUnknown(at) || !readers.length || !attribute.gap) return;
     const tried = Array.from({ length: attribute.gap }, (_, state) =>
       blanked.map((own, other) => (other === at ? state : own)),
     );
@@ -172,6 +172,7 @@ function pendingOf(model, states) {
     .filter(
       (effect) => effect.axes.length === 2 && effect.axes.every((axis) => axis.readsValue && isUnknown(axis.attribute)),
     )
+    .filter((pair) => pair.table.length)
     .map((pair) =>
       extremes(
         pair.table.map((_, cell) => scoresIn(model, pair, cell)),
@@ -220,7 +221,9 @@ function answerFor(model, given) {
   const evidence = model.effects.map((effect) => {
     const cell = cellOf(effect, states);
     const points = effect.points && effect.points[cell === null ? effect.points.length - 1 : cell];
-    return { effect, isKnown: cell !== null, points, logFactor: logFactor(model, scoresIn(model, effect, cell)) };
+    const isWithheld = effect.withheld.includes(cell);
+    const factor = logFactor(model, scoresIn(model, effect, cell));
+    return { effect, isKnown: cell !== null && !isWithheld, isWithheld, points, logFactor: factor };
   });
   return {
     texts,

@@ -1,9 +1,10 @@
 """A classifier as it is saved."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
+from ...cautions import Caution
 from ...decisions import cost_matrix
 from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
@@ -20,7 +21,18 @@ from ...scorecards import (
     scorecard_from,
     summarized_by,
 )
-from ...storage import Count, Document, Number, SchemaV1, SchemaV2, SchemaV3, require, schema_document, schema_from
+from ...storage import (
+    Count,
+    Document,
+    Number,
+    SchemaV1,
+    SchemaV2,
+    SchemaV3,
+    SchemaV4,
+    require,
+    schema_document,
+    schema_from,
+)
 from ...variables import Schema
 from .flexible import Flexible
 from .flexible_document import TermV3, flexible_from, terms_document
@@ -122,13 +134,36 @@ class ClassifierV3(Document, frozen=True):
     selected_from: Count = 0
     points_for: Annotated[int, msgspec.Meta(ge=0, le=1)] | None = None
 
+    def upgraded(self) -> "ClassifierV4":
+        usage = msgspec.convert(self.usage, UsageV4, from_attributes=True) if self.usage else None
+        fields: dict[str, Any] = msgspec.structs.asdict(self) | {"schema": self.schema.upgraded(), "usage": usage}
+        return ClassifierV4(**fields)
 
-def document_of(classifier: Classifier) -> ClassifierV3:
+
+class CautionV4(Document, frozen=True):
+    kind: str
+    values: dict[str, str]
+
+
+class ValidatedV4(ValidatedV2, frozen=True):
+    cautions: tuple[CautionV4, ...] = ()
+
+
+class UsageV4(UsageV2, frozen=True):
+    validated: ValidatedV4 | None
+
+
+class ClassifierV4(ClassifierV3, frozen=True):
+    schema: SchemaV4
+    usage: UsageV4 | None
+
+
+def document_of(classifier: Classifier) -> ClassifierV4:
     fit, weighting = classifier.fit, None
     if isinstance(fit, Weighting):
         weights = () if isinstance(fit, Flexible) else fit.weights  # its terms have theirs
         weighting = WeightingV2(weights, fit.intercepts, fit.companions, fit.caution, fit.cases, fit.converged)
-    return ClassifierV3(
+    return ClassifierV4(
         schema_document(classifier.schema),
         msgspec.convert(classifier.priors, PriorsV1, from_attributes=True),
         counts_document(classifier.counts),
@@ -143,22 +178,28 @@ def document_of(classifier: Classifier) -> ClassifierV3:
     )
 
 
-def _usage_document(usage: Usage) -> UsageV2:
+def _usage_document(usage: Usage) -> UsageV4:
     deciding = msgspec.convert(usage.deciding, DecidingV2, from_attributes=True)  # public names, which never change
     validated = None
     if known := usage.validated:
-        validated = ValidatedV2(known.cases, known.folds, known.repeats, dict(known.measures), dict(known.intervals))
-    return UsageV2(deciding, usage.note, validated)
+        cautions = tuple(CautionV4(each.kind, dict(each.values)) for each in known.cautions)
+        validated = ValidatedV4(*known[:3], dict(known.measures), dict(known.intervals), cautions)
+    return UsageV4(deciding, usage.note, validated)
 
 
-def _usage_from(saved: UsageV2, schema: Schema) -> Usage:
+def _usage_from(saved: UsageV4, schema: Schema) -> Usage:
     deciding, known = DecisionOptions(**msgspec.structs.asdict(saved.deciding)), saved.validated
     cost_matrix(deciding, schema.classes)  # refuses a rule for other classes
     require(not known or known.measures.keys() <= MEASURES.keys(), "it has a measure that does not exist")
-    return Usage(deciding, saved.note, Validated(*msgspec.structs.astuple(known)) if known else None)
+    if known is None:
+        return Usage(deciding, saved.note)
+    cautions = tuple(Caution(each.kind, each.values) for each in known.cautions)
+    require(all(caution.exists for caution in cautions), "it has a caution that does not exist")
+    validated = Validated(known.cases, known.folds, known.repeats, known.measures, known.intervals, cautions)
+    return Usage(deciding, saved.note, validated)
 
 
-def classifier_from(saved: ClassifierV3) -> Classifier:
+def classifier_from(saved: ClassifierV4) -> Classifier:
     schema, priors = schema_from(saved.schema), Priors(**msgspec.structs.asdict(saved.priors))
     require(2 <= len(schema.classes) <= MAX_CLASSES, "it has fewer than two classes, or too many")
     check_priors(priors, schema)
@@ -183,7 +224,7 @@ def classifier_from(saved: ClassifierV3) -> Classifier:
     sampling = SamplingRanges(*msgspec.structs.astuple(saved.sampling)) if saved.sampling else None
     if sampling:
         are_even = len(sampling.log_odds) == len(sampling.below) == len(sampling.above) > 0
-        require(are_even and sampling.target < size, "its ranges for other samples are uneven")
+        require(are_even and sampling.target < size, "its ranges for resamples are uneven")
     return Classifier(schema, priors, counts, (), fit, usage, recalibrations, sampling, saved.selected_from)
 
 

@@ -18,14 +18,19 @@ from . import document, report
 from .follow_ups import FOLLOW_UPS
 from .learning import at_prevalence, learn_as_chosen, learner_of, validate_as_chosen
 from .model import Classifier
-from .updating import emptied, updated
+from .updating import emptied, updated, with_level_kept
 
 
 class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], AdaptableFamily[Classifier]):
     name = Classifier.kind
     learning_choices: tuple[str, ...] = ("classifier", "group", "drop_unlabelled", "priors", "tune", "prevalence")
     follow_ups = FOLLOW_UPS
-    documents: Sequence[type[Document]] = (document.ClassifierV1, document.ClassifierV2, document.ClassifierV3)
+    documents: Sequence[type[Document]] = (
+        document.ClassifierV1,
+        document.ClassifierV2,
+        document.ClassifierV3,
+        document.ClassifierV4,
+    )
     to_document = staticmethod(document.document_of)
     from_document = staticmethod(document.classifier_from)
     learn = staticmethod(learn_as_chosen)
@@ -51,7 +56,8 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
     def update(
         self, model: Classifier, table: Table, mending: Mending, forget: bool, drop_unlabelled: bool, progress: Progress
     ) -> Classifier:
-        return updated(emptied(model) if forget else model, table, mending, drop_unlabelled, progress)
+        new = updated(emptied(model) if forget else model, table, mending, drop_unlabelled, progress)
+        return with_level_kept(model, new)
 
     def validate(self, training: Training, choices: Choices, question: Question, progress: Progress) -> Validation:
         folds = checked(FoldOptions, question.subject)

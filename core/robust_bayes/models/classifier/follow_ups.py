@@ -131,6 +131,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         needs_training=True,
         reads=(),
         in_a_sentence=Baselines.in_a_sentence,
+        cautions=Baselines.cautions,
     ),
     "fewest": FollowUp(
         "How few predictors would do?",
@@ -148,6 +149,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         "performance",
         _subgroups,
         is_asked_by="subgroups",
+        cautions=Subgroups.cautions,
         is_on_request=True,
         needs_classes=True,
     ),
@@ -155,6 +157,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         "What would recalibrating to these cases do?",
         "new site",
         _recalibration,
+        choices_read=("slope",),
         is_on_request=True,
         needs_classes=True,
         is_due=lambda answer: not isinstance(answer, Validation),

@@ -87,12 +87,19 @@ class ClassifierLearner:
         return forward(left_out, by_attribute, required, most, options.caution, progress)
 
     def weighted(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
-        shown = tuple(with_round_cuts(attribute, cases) for attribute in classifier.schema.attributes)
-        classifier = replace(classifier, schema=replace(classifier.schema, attributes=shown))
+        attributes = tuple(_cut_roundly(each, cases, classifier.priors) for each in classifier.schema.attributes)
+        classifier = replace(classifier, schema=replace(classifier.schema, attributes=attributes))
         fit = fit_flexible if self._options.classifier == "flexible" else fit_weights
         weighting = fit(classifier, cases, self._options, progress)
         is_points = self._options.classifier == "points"
         return replace(classifier, fit=Points(**vars(weighting), target=self._target) if is_points else weighting)
+
+
+def _cut_roundly(attribute: Variable, cases: Cases, priors: Priors) -> Variable:
+    """A cut point at a case's own value would tell it. No case moves, but an edited prior goes by the exact bins."""
+    shown = with_round_cuts(attribute, cases)
+    is_free = shown.shown_cuts and attribute.name not in priors.conditionals
+    return replace(shown, cut_points=shown.shown_cuts) if is_free else shown
 
 
 def keeping(classifier: Classifier, positions: Sequence[int], cases: Cases) -> Classifier:

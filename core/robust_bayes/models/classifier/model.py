@@ -108,7 +108,8 @@ class Classifier:
         card = self.fit.scorecard(self)
         for recalibration in self.recalibrations:
             card = recalibration.applied(card)
-        return replace(card, sampling=self.sampling) if self.sampling else card
+        held_fixed = f"{self.fit.held_fixed}, and the recalibration," if self.recalibrations else self.fit.held_fixed
+        return replace(card, sampling=self.sampling, held_fixed=held_fixed)
 
     @property
     def selected(self) -> tuple[str, ...] | None:
@@ -130,7 +131,7 @@ class Classifier:
         return self.recalibrations[-1].figures(self.classes) if self.recalibrations else None
 
     def recalibrated(self, recalibration: Recalibration) -> "Classifier":
-        """A saved validation keeps only its AUC, which a recalibration of two classes cannot change."""
+        """A saved validation keeps only its cautions and its AUC, which is unchanged for two classes."""
         sampling = self.sampling and self.sampling.mapped(recalibration.intercepts, recalibration.slope)
         usage = self.usage and self.usage._replace(validated=self.usage.validated and self.usage.validated.only("auc"))
         return replace(self, recalibrations=(*self.recalibrations, recalibration), sampling=sampling, usage=usage)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...errors import Note, RocError
-from ...phrases import listed
-from ...scorecards import PointsTable, Scorecard
-from ...variables import Cases, Schema
+from ...phrases import named
+from ...scorecards import PointsTable, Scorecard, rare_states
+from ...variables import FEWEST_NAMED, Cases, Schema
 from .model import Classifier, Fit
 from .weighting import Weighting
 
 WIDEST = 10  # the points that the widest attribute spans
-_FEW_CASES = 5
 
 
 @dataclass(frozen=True)
@@ -39,14 +38,11 @@ class Points(Weighting):
         ]
 
     def notes(self, classifier: Classifier) -> list[Note]:
-        rare = [
-            f"{attribute.title} = {label}"
-            for attribute, counts in zip(classifier.schema.attributes, classifier.counts.attributes, strict=True)
-            for label, cases in zip(attribute.labels, counts.sum(axis=1), strict=False)
-            if cases < _FEW_CASES and not attribute.is_continuous
-        ]
-        text = f"Fewer than {_FEW_CASES} cases had {listed(rare, 4)}, so those points mean little. Merge such values."
-        return [*super().notes(classifier), *([Note(text, warning=True)] if rare else [])]
+        attributes = enumerate(classifier.schema.attributes)
+        rare = [each.title for at, each in attributes if rare_states(classifier.scorecard, at).any()]
+        text = f"Under {FEWEST_NAMED} cases had some values of {named(rare, 4)}. A card gives those the points of an"
+        note = Note(f"{text} unknown value, unlike RoC's own answers. Merge them with others.", warning=True)
+        return [*super().notes(classifier), *([note] if rare else [])]
 
     def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:
         if after.classes != before.classes:

@@ -7,7 +7,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats, Ints
 from ...evaluation import target_of
-from ...options import Priors
+from ...options import DecisionOptions, Priors
 from ...phrases import counted, listed, named, number_text, percent, quoted
 from ...reports import (
     Bars,
@@ -30,7 +30,16 @@ from ...reports import (
     gaps_by_class_report,
     share_bars,
 )
-from ...scorecards import effect_figures, effects_report, findings, forest, model_in_full, panels_report
+from ...scorecards import (
+    can_be_given_away,
+    effect_figures,
+    effects_report,
+    findings,
+    forest,
+    model_in_full,
+    panels_report,
+    without_rare_states,
+)
 from ...variables import Cases, Schema
 from .bounds import class_bounds, estimate
 from .model import Classifier
@@ -51,7 +60,8 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     counts, schema = classifier.counts, classifier.schema
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
     facts.insert(1, ("Outcomes", f"{len(classifier.classes):,}"))
-    facts.insert(3, ("Missing outcomes", f"{counts.missing_classes:,}"))
+    left_out = f"{schema.without_outcome:,}, left out"
+    facts.insert(3, ("Missing outcomes", left_out if schema.without_outcome else f"{counts.missing_classes:,}"))
     bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))
     bars += [bar for bar in (("(censored early)", counts.real.lost), ("(missing)", counts.missing_classes)) if bar[1]]
     sizes = share_bars("Cases by outcome", [name for name, _ in bars], [size for _, size in bars], counts.cases)
@@ -97,7 +107,8 @@ def settings(classifier: Classifier) -> list[Block]:
         ("Conditional priors", f"edited for {named(priors.conditionals, 50)}" if priors.conditionals else "uniform"),
     ]
     blocks = [*(classifier.usage.report() if classifier.usage else ()), Facts(facts, title="Settings")]
-    blocks.append(attributes_grid(schema.attributes, counts.missing_by_attribute))
+    shown = [without_rare_states(classifier.scorecard, at) for at in range(len(schema.attributes))]
+    blocks.append(attributes_grid(shown, counts.missing_by_attribute))
     for attribute, by_class in priors.conditionals.items():
         rows = [(name, state, f"{p:g}") for name, row in by_class.items() for state, p in row.items()]
         blocks.append(Grid(f"Prior of {attribute}", ("Class", "Category", "Probability"), rows, 2))
@@ -105,7 +116,9 @@ def settings(classifier: Classifier) -> list[Block]:
 
 
 def effects(classifier: Classifier, positive: str | None) -> list[Block]:
-    if classifier.scorecard.points:
+    if classifier.scorecard.points or not can_be_given_away(
+        classifier.scorecard, target_of(classifier.scorecard, positive)
+    ):
         return in_full(classifier, positive)
     report = panels_report if classifier.fit.has_curves else effects_report
     return report(classifier.scorecard, target_of(classifier.scorecard, positive))
@@ -137,6 +150,7 @@ def figures(classifier: Classifier) -> Json:
         "attributes": classifier.attributes,
         "classes": dict(zip(classifier.classes, counts.real.classes.tolist(), strict=False)),
         "missing_classes": counts.missing_classes,
+        "without_outcome": classifier.schema.without_outcome,
         "incomplete_cases": counts.incomplete_cases,
         "missing_entries": counts.missing_entries,
         "precision": classifier.precision,
@@ -223,12 +237,16 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     }
     yield from (template.format(named(names, 100)) for template, names in assumptions.items() if names)
     if not (classifier.counts.incomplete_cases or classifier.counts.missing_classes):
-        yield "The training data had no gaps."
+        left_out = counted(schema.without_outcome, "case")
+        if schema.without_outcome:
+            yield f"The outcome was missing in {left_out}, which no interval covers. The other cases had no gaps."
+        else:
+            yield "The training data had no gaps."
         return
     yield (
         f"{'Nothing else' if any(assumptions.values()) else 'Nothing'} was assumed about why entries are missing, "
         "except where a result names a gap bias. Each risk has an interval that holds for every filling of the "
-        f"training gaps (under joint propagation), with {fit.held_fixed} fixed. It is no confidence interval."
+        f"training gaps (under joint propagation). {classifier.scorecard.promise.terms(DecisionOptions())}"
     )
 
 

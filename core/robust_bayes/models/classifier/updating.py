@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import or_ones
 from ...choices import Mending
 from ...errors import Note, RocError
 from ...limits import MAX_CLASSES, MAX_STATES
@@ -13,16 +14,20 @@ from ...progress import Progress
 from ...scorecards import Counts, Unweighted, count, summarized_by
 from ...tables import Table
 from ...variables import (
+    Cases,
     Entries,
     Matched,
     Schema,
+    Summary,
     Variable,
     in_spelling_of,
     match,
     match_new_file,
+    mean_weight,
     places_of_states,
     sort_key,
     stray_words,
+    summaries_of,
     values_of,
 )
 from .model import Classifier, scaled
@@ -33,7 +38,19 @@ def emptied(classifier: Classifier) -> Classifier:
     """The same variables and priors, with no cases."""
     attributes = tuple(replace(attribute, extent=()) for attribute in classifier.schema.attributes)
     nothing = scaled(classifier, np.zeros(len(classifier.classes) + 1, np.int64))
-    return replace(nothing, schema=replace(classifier.schema, attributes=attributes))
+    return replace(nothing, schema=replace(classifier.schema, attributes=attributes, summaries={}, without_outcome=0))
+
+
+def with_level_kept(before: Classifier, after: Classifier) -> Classifier:
+    """A recalibration starts from the training shares of the classes. As those move, it moves the other way."""
+    if not after.recalibrations:
+        return after
+    old, new = (each.counts.classes[:-1] / each.counts.classes[:-1].sum() for each in (before, after))
+    if not (old.all() and new.all()):
+        raise RocError("The recalibration cannot be kept, as a class has no case. Learn anew.")
+    first, *later = after.recalibrations
+    intercepts = np.add(first.intercepts, first.slope * np.log(old / new))
+    return replace(after, recalibrations=(first._replace(intercepts=tuple(intercepts.tolist())), *later))
 
 
 def updated(
@@ -41,13 +58,15 @@ def updated(
 ) -> Classifier:
     old = classifier.schema
     assert old.class_variable is not None
-    matched = match_new_file(old, table, mending)
+    matched = match_new_file(old, table, mending, is_for_learning=True)
     table = matched.table
     _check_usable(matched)
     if drop_unlabelled:
         table = table.take(
             np.flatnonzero(matched.cases.are_tested(len(old.classes)) | (matched.cases.labels > len(old.classes)))
         )
+
+    left_out = old.without_outcome + matched.table.cases - table.cases
 
     def entries_of(variable: Variable) -> Entries:
         return Entries(in_spelling_of(variable, table.column(matched.sources[variable.name])), variable.matching)
@@ -60,11 +79,15 @@ def updated(
     attributes = [attribute.extended_to(entries[attribute.name].numbers) for attribute in attributes]
     if classes.size > MAX_CLASSES:
         raise RocError(f"{table.name} would take the classifier past the limit of {MAX_CLASSES:,} classes.")
-    schema = replace(old, class_variable=classes, attributes=tuple(attributes))
+    schema = replace(old, class_variable=classes, attributes=tuple(attributes), without_outcome=left_out)
     if still_applicable(classifier.priors, schema) != classifier.priors:
         raise RocError(f"{table.name} has new categories or classes, which the edited priors do not cover. Learn anew.")
 
-    cases = match(schema, replace(table, has_names=True), matched.mapping).cases
+    cases = match(schema, replace(table, has_names=True), matched.mapping, is_for_learning=True).cases
+    if old.weight:
+        own = mean_weight(table, table.column(matched.sources[old.weight]))
+        classifier, cases, pooled = _on_one_scale(classifier, cases, own)
+        schema = replace(schema, mean_weight=pooled)
     counts = _added(count(cases, attributes, classes.size, progress), schema, classifier)
     notes = [
         Note(f"{quoted(after.name)} gains {named(label for label in after.labels if label not in before.labels)}.")
@@ -87,16 +110,51 @@ def updated(
     if classifier.recalibrations:
         if classes.size > old.class_variable.size:
             raise RocError(f"{table.name} has new classes, which the recalibration does not cover. Learn anew.")
-        notes.append(Note("The recalibration stays as it was, though it was fitted to the earlier counts. Check it."))
+        notes.append(Note("The risks stay at the level that they were moved to, whatever the new cases' outcomes."))
     if classifier.sampling:
-        notes.append(Note("The saved ranges for other samples were of the earlier cases, and are dropped."))
+        notes.append(Note("The saved ranges for resamples were of the earlier cases, and are dropped."))
     notes = [*(matched.shift.notes() if matched.shift else ()), *table.notes, *notes]
     schema = summarized_by(schema, counts)
+    if counts.unweighted:
+        schema = replace(schema, summaries={**schema.summaries, **_real_category_sizes(old, schema, cases)})
     return replace(classifier, schema=schema, counts=counts, notes=tuple(notes), fit=fit, usage=usage, sampling=None)
+
+
+def _on_one_scale(classifier: Classifier, cases: Cases, mean: float) -> tuple[Classifier, Cases, float]:
+    """Both have weights that average 1. They are scaled as if they were of one file, whose mean weight comes last."""
+    size = float(classifier.counts.classes.sum())
+    if not size:
+        return classifier, cases, mean
+    if (earlier := classifier.schema.mean_weight) is None:
+        raise RocError(
+            "This classifier was saved without the scale of its sampling weights, so new cases cannot be set beside "
+            "its own. Learn anew from all the files."
+        )
+    share = size / (size + cases.mass)
+    pooled = share * earlier + (1 - share) * mean
+    rescaled = scaled(classifier, np.full(len(classifier.classes) + 1, earlier / pooled))
+    counts = replace(
+        rescaled.counts, incomplete_cases=classifier.counts.incomplete_cases, unweighted=classifier.counts.real
+    )
+    weights = or_ones(cases.weights, len(cases)) * (mean / pooled)
+    return replace(rescaled, counts=counts), cases.weighted(weights), pooled
+
+
+def _real_category_sizes(old: Schema, new: Schema, cases: Cases) -> dict[str, Summary]:
+    """Weighted counts do not say how many cases a category has, and hand-outs must not name a rare one."""
+    discrete = [pair for pair in zip(old.attributes, new.attributes, strict=True) if not pair[0].is_continuous]
+    summaries = summaries_of((after for _, after in discrete), cases.weighted(None))
+    for before, after in discrete:
+        if earlier := old.summaries.get(before.name):
+            sizes = np.array(summaries[after.name].counts)
+            sizes[[*map(after.labels.index, before.labels), -2, -1]] += earlier.counts
+            summaries[after.name] = Summary(tuple(sizes.tolist()))
+    return summaries
 
 
 def _check_usable(matched: Matched) -> None:
     schema, table = matched.schema, matched.table
+    matched.refuse_if_outcome_in_doubt()
     if absent := [name for name in schema.read_names if name not in matched.sources]:
         raise RocError(f"{table.name} has no column {named(absent)}, which the classifier learns from.")
     if schema.horizon and not (matched.cases.followed and matched.is_scored):
@@ -115,7 +173,7 @@ def _weight_notes(matched: Matched) -> Iterator[Note]:
             "cases stay as they were: for another horizon, or for their longer follow-up, learn anew."
         )
     if matched.schema.weight:
-        yield Note(f"The sampling weights of {name} are scaled by themselves, so it counts by its number of cases.")
+        yield Note(f"The sampling weights of {name} are taken to be on the scale of the earlier ones.")
 
 
 def _added(new: Counts, schema: Schema, classifier: Classifier) -> Counts:

@@ -18,6 +18,7 @@ from ...storage import (
     SchemaV1,
     SchemaV2,
     SchemaV3,
+    SchemaV4,
     array_of,
     require,
     schema_document,
@@ -132,6 +133,13 @@ class DetectorV2(Document, frozen=True):
 class DetectorV3(DetectorV2, frozen=True):
     schema: SchemaV3  # type: ignore[assignment]
 
+    def upgraded(self) -> "DetectorV4":
+        return DetectorV4(self.schema.upgraded(), *msgspec.structs.astuple(self)[1:])
+
+
+class DetectorV4(DetectorV3, frozen=True):
+    schema: SchemaV4
+
 
 def check_saveable(targets: Targets, options: DetectorOptions) -> None:
     """Refuses a detector too large to save, by a low estimate."""
@@ -150,9 +158,9 @@ def check_saveable(targets: Targets, options: DetectorOptions) -> None:
         )
 
 
-def document_of(detector: Detector) -> DetectorV3:
+def document_of(detector: Detector) -> DetectorV4:
     ensemble, gaps = detector.ensemble, detector.statistics
-    return DetectorV3(
+    return DetectorV4(
         schema_document(detector.schema),
         detector.target,
         msgspec.convert(detector.options, OptionsV1, from_attributes=True),
@@ -194,7 +202,7 @@ def _calibrated_document(ensemble: Ensemble, reference: Reference) -> Calibrated
     return CalibratedV2(centre, scale, values, groups, reference.order.tolist(), members)
 
 
-def detector_from(saved: DetectorV3) -> Detector:
+def detector_from(saved: DetectorV4) -> Detector:
     schema, options = schema_from(saved.schema), DetectorOptions(**msgspec.structs.asdict(saved.options))
     features, gaps, stored = Features(schema.attributes), saved.statistics, saved.calibrated or saved.ensemble
     require(features.width <= MAX_DETECTOR_COLUMNS, "it has too many columns")

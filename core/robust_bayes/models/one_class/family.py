@@ -20,7 +20,12 @@ from .targets import Targets, select_targets
 class OneClass(DetectorFamily[Detector]):
     name = Detector.kind
     learning_choices: tuple[str, ...] = ("target", "group", "time", "reference_from", "reference_until", "detector")
-    documents: Sequence[type[Document]] = (document.DetectorV1, document.DetectorV2, document.DetectorV3)
+    documents: Sequence[type[Document]] = (
+        document.DetectorV1,
+        document.DetectorV2,
+        document.DetectorV3,
+        document.DetectorV4,
+    )
     to_document = staticmethod(document.document_of)
     from_document = staticmethod(document.detector_from)
 

@@ -1,6 +1,7 @@
 """Reports on a one-class detector."""
 
 from ...answers import Json
+from ...cautions import Caution
 from ...phrases import counted, percent
 from ...reports import Block, Crowd, Facts, Paragraph, Work, attributes_grid, gap_chart, gap_facts, gap_patterns
 from ...variables import Cases
@@ -99,8 +100,7 @@ def acceptance_chart(rate: float, is_promised: bool = True) -> Crowd:
     return Crowd(title, 1 - rate, "flagged: false alarms", "accepted")
 
 
-def rate_cautions(tpr: float, tnr: float | None) -> list[str]:
+def rate_cautions(tpr: float, tnr: float | None) -> list[Caution]:
     if tpr >= 0.5 and tnr is not None and tnr <= 1.5 * (1 - tpr):
-        return ["it flags the others hardly more often than the normal cases"]
-    cause = "as happens with a column of ids, or with the paper's unscaled SVM on columns of large numbers"
-    return [f"it flags most normal cases, {cause}"] if tpr < 0.5 else []
+        return [Caution("misses outliers")]
+    return [Caution("flags normal cases")] if tpr < 0.5 else []

@@ -1,0 +1,38 @@
+"""The terms of the promise that a decided answer stands: what it holds fixed, and what it leaves out."""
+
+from typing import NamedTuple
+
+from ..options import DecisionOptions
+from ..phrases import counted, listed, named
+
+
+class Promise(NamedTuple):
+    """`without_outcome` counts the cases that learning left out, and `has_unlabelled` says that it kept some."""
+
+    held_fixed: str = "the cut points"
+    has_gaps: bool = True
+    without_outcome: int = 0
+    has_unlabelled: bool = False
+    has_censored: bool = False
+    assumed_random: tuple[str, ...] = ()
+
+    @property
+    def left_out(self) -> list[str]:
+        return [
+            *([f"the {counted(self.without_outcome, 'case')} without an outcome"] if self.without_outcome else []),
+            *(["the outcomes of cases that were censored early"] if self.has_censored else []),
+            *([f"the gaps in {named(self.assumed_random, 3)}"] if self.assumed_random else []),
+            "sampling error",
+        ]
+
+    def terms(self, options: DecisionOptions) -> str:
+        """To follow a sentence that makes the promise."""
+        text = f"That holds {self.held_fixed} fixed, and leaves out {listed(self.left_out)}."
+        return f"{text} {self.unlimited}" if options.gap_bias and self.has_unlabelled else text
+
+    @property
+    def unlimited(self) -> str:
+        """What a gap bias does not limit, if anything."""
+        if self.without_outcome:
+            return f"The gap bias says nothing of the {counted(self.without_outcome, 'case')} without an outcome."
+        return "The gap bias does not limit missing outcomes, which could be anything." if self.has_unlabelled else ""

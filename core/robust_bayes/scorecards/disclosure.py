@@ -1,0 +1,132 @@
+"""A scorecard's tables as they may be given away: rounded log-odds, and nothing that rests on a few cases."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..errors import RocError
+from ..phrases import quoted
+from ..tables import is_number
+from ..variables import FEWEST_NAMED, Variable, are_few, round_step, with_round_numbers
+from .effects import Axis
+from .scorecard import Scorecard
+
+RARE_CLASS = "(a rare outcome)"
+_LARGEST_ERROR = 0.016  # of all the roundings together, in log-odds; that moves a probability by under half a point
+_DIGITS_OF_POINTS = 6  # which are rounded already
+
+
+def rare_states(card: Scorecard, position: int) -> Bools:
+    """For each state of an attribute, whether it may not be named or scored. An empty bin tells of nobody."""
+    attribute = card.schema.attributes[position]
+    cases = card.counts.attributes[position][:-1, :-1].sum(axis=1)
+    is_rare = are_few(cases)
+    if attribute.is_smooth:  # a curve pools its cells
+        is_rare[: attribute.gap] = False
+    elif not attribute.is_continuous:
+        is_rare[: attribute.gap] |= cases[: attribute.gap] == 0
+        if summary := card.schema.summaries.get(attribute.name):  # whose counts are not weighted
+            is_rare[: attribute.gap] |= are_few(np.array(summary.counts[: attribute.gap]))
+    return is_rare
+
+
+def without_rare_states(card: Scorecard, position: int) -> Variable:
+    """An attribute as a document may describe it: with round numbers, and only the categories that may be named."""
+    attribute = with_round_numbers(card.schema.attributes[position])
+    kept = np.flatnonzero(~rare_states(card, position)[: len(attribute.labels)]).tolist()
+    places = {state: at for at, state in enumerate(kept)}
+    keys = {key: places[state] for key, state in attribute.keys.items() if state in places}
+    matching = attribute.matching
+    if matching.numeric:  # the words among its codes are single cases' stray remarks
+        matching = replace(matching, missing=tuple(filter(is_number, matching.missing)))
+    return replace(attribute, labels=tuple(attribute.labels[state] for state in kept), keys=keys, matching=matching)
+
+
+def rare_cells(card: Scorecard, axis: Axis) -> Bools:
+    if type(axis) is Axis:
+        return rare_states(card, axis.position)
+    by_state = card.counts.attributes[axis.position][:, :-1].sum(axis=1)
+    cases = np.bincount(axis.cells(np.arange(len(by_state))), by_state, axis.size)[: axis.size]
+    return are_few(cases) & ~_lie_on_a_curve(axis)
+
+
+def _lie_on_a_curve(axis: Axis) -> Bools:
+    on_the_curve = np.full(axis.size, axis.is_smooth)
+    on_the_curve[-1] &= axis.attribute.gaps != "state"
+    return on_the_curve
+
+
+def withheld_cells(card: Scorecard, effect: int) -> Bools:
+    """The cells of an effect whose scores would tell of a few cases."""
+    axes = card.effects[effect].axes
+    if len(axes) == 1:
+        return rare_cells(card, axes[0])
+    is_withheld = np.logical_or.outer(*(rare_cells(card, axis) for axis in axes))
+    if (cases := card.pair_cases.get(effect)) is not None:
+        is_withheld |= are_few(cases) & ~np.logical_or.outer(*map(_lie_on_a_curve, axes))
+    return np.asarray(is_withheld.ravel())
+
+
+def rare_classes(card: Scorecard) -> Bools:
+    return np.asarray(card.counts.real.classes[:-1] < FEWEST_NAMED)
+
+
+def can_be_given_away(card: Scorecard, target: int) -> bool:
+    """A class's scores describe its cases, so those of a class with a few would describe each of them."""
+    is_rare = rare_classes(card)
+    return bool(not is_rare[target] and np.count_nonzero(~is_rare) >= 2)
+
+
+def check_can_be_given_away(card: Scorecard, target: int) -> None:
+    if not can_be_given_away(card, target):
+        rarest = target if rare_classes(card)[target] else int(card.counts.real.classes[:-1].argmin())
+        raise RocError(
+            f"Fewer than {FEWEST_NAMED} training cases are {quoted(card.schema.classes[rarest])}, so the scores would "
+            "tell who they are. Learn from more cases, or merge that outcome with another."
+        )
+
+
+class OpenTables(NamedTuple):
+    """By effect, for those that can change an answer. Scores are against the `reference` class's best estimate.
+
+    A withheld cell scores 0, as an unknown value does. A rare class has no name, and no evidence of its own.
+    """
+
+    classes: tuple[str, ...]
+    reference: int
+    tables: dict[int, Floats]
+    withheld: dict[int, Bools]
+
+    @classmethod
+    def of(cls, card: Scorecard, target: int) -> "OpenTables":
+        check_can_be_given_away(card, target)
+        is_rare = rare_classes(card)
+        reference = next(at for at in np.flatnonzero(~is_rare).tolist() if at != target or len(is_rare) > 2)
+        used = [at for at in range(len(card.effects)) if card.table(at).any()]
+        withheld = {at: withheld_cells(card, at) for at in used}
+        used = [at for at in used if card.points or not withheld[at].all()]  # a total counts the points of unknowns
+        step = round_step(2 * _LARGEST_ERROR / max(len(used), 1) / min(len(is_rare) - 1, 2))
+        step = 10.0**-_DIGITS_OF_POINTS if card.points else step
+        digits, tables = max(-math.floor(math.log10(step)), 0), {}
+        for at in used:
+            scores = _against(card, at, reference, is_rare) * ~withheld[at][:, None]
+            tables[at] = (np.round(scores / step) * step).round(digits) + 0.0
+        names = [RARE_CLASS if rare else name for name, rare in zip(card.schema.classes, is_rare, strict=True)]
+        return cls(tuple(names), reference, tables, {at: withheld[at] for at in used})
+
+
+def _against(card: Scorecard, effect: int, reference: int, is_rare: Bools) -> Floats:
+    """Of two classes, the other takes the reference's doubt too: apart, the bounds would give each class's counts."""
+    lower, upper, best = (part.copy() for part in np.hsplit(card.table(effect)[:-1], 3))
+    if is_rare.any():
+        shares = card.classes.lower[~is_rare] / card.classes.lower[~is_rare].sum()
+        usual = np.logaddexp.reduce(best[:, ~is_rare] + np.log(shares), axis=1, keepdims=True)
+        lower[:, is_rare] = upper[:, is_rare] = best[:, is_rare] = usual
+    if len(is_rare) > 2:
+        return np.asarray(np.hstack([lower, upper, best]) - best[:, [reference]])
+    scores = np.stack([lower - upper[:, [reference]], upper - lower[:, [reference]], best - best[:, [reference]]], 1)
+    scores[:, :, reference] = 0
+    return scores.reshape(len(best), -1)
