@@ -16,7 +16,7 @@ from robust_bayes.models.family import ClassifierFamily, Description
 from robust_bayes.reports import Paragraph, as_text
 from robust_bayes.scorecards import Axis, CountsV3, Effect, Scorecard, count, counts_document, counts_from
 from robust_bayes.session import Session, ask
-from robust_bayes.session.log import log_blocks
+from robust_bayes.session.reporting.log import log_blocks
 from robust_bayes.storage import Document, SchemaV4, schema_document, schema_from
 from robust_bayes.storage.model_file import checksum
 from robust_bayes.variables import Schema

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 from robust_bayes.errors import Action
 from robust_bayes.reports.blocks import Facts
 from robust_bayes.reports.text import as_text
-from robust_bayes.session.asking import ask
-from robust_bayes.session.following import follow_up
-from robust_bayes.session.presenting import result_blocks
-from robust_bayes.session.run import Session
+from robust_bayes.session.analyses import follow_up
+from robust_bayes.session.questions import ask
+from robust_bayes.session.reporting.result_blocks import result_blocks
+from robust_bayes.session.state import Session
 from roc_gui.widgets.matrix_view import MatrixView
 from roc_gui.widgets.report_view import ReportView
 from roc_resources import EXAMPLES

@@ -1,26 +1,26 @@
 """Folds, measures and predictions, for any model."""
 
-from .advice import is_little_decided
-from .alone import attribute_aucs
-from .baselines import Baseline, Baselines, Rival, compared, try_rivals, usual_scores
-from .cross_validation import Validation, cross_validate
-from .curves import Curves, curves_of, sketch
-from .deciding import case_pieces, decide_all
-from .discrimination import area_under_curve, paired_interval
-from .estimates import Estimates
-from .folds import Learner, Trial, fold_splits, fold_trials, stratified_folds
-from .for_a_paper import rule_methods, side_by_side
-from .gap_bias import gap_bias_curve
-from .measures import Score, mean_and_spread, rate, score
-from .performance import Performance, class_of_interest, rarer_of_two, target_of
-from .predictions import Predictions, performance_of, predict, predictions_of
-from .quality import Quality
-from .recalibrating import Recalibrated, recalibrate
-from .report import MEASURES, confusion, count_figures
-from .risk_groups import risk_groups_of
-from .stability import Stability, stability_of
-from .subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, subgroups_in
-from .thresholds import Outcome, Thresholds, thresholds_of
-from .usage import Usage, Validated
-from .usual_models import UsualModels
-from .verdict import outcomes_left_out, risk_level_text, rule_in_a_phrase
+from .analyses.baselines import Baseline, Baselines, Rival, compared, try_rivals, usual_scores
+from .analyses.gap_bias_curve import gap_bias_curve
+from .analyses.recalibration import Recalibrated, recalibrate
+from .analyses.risk_groups import risk_groups_of
+from .analyses.stability import Stability, stability_of
+from .analyses.subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, subgroups_in
+from .analyses.thresholds import Outcome, Thresholds, thresholds_of
+from .analyses.usual_models import UsualModels
+from .metrics.auc import area_under_curve, paired_interval
+from .metrics.confusion import Score, mean_and_spread, rate, score
+from .metrics.curves import Curves, curves_of, sketch
+from .metrics.estimates import Estimates
+from .metrics.performance import Performance, class_of_interest, rarer_of_two, target_of
+from .metrics.quality import Quality
+from .metrics.single_predictor import attribute_aucs
+from .saved_rule import Usage, Validated
+from .validation.batches import case_pieces, decide_all
+from .validation.cross_validation import Validation, cross_validate
+from .validation.folds import Learner, Trial, fold_splits, fold_trials, stratified_folds
+from .validation.predictions import Predictions, performance_of, predict, predictions_of
+from .wording.measure_tables import MEASURES, confusion, count_figures
+from .wording.validation_table import rule_methods, side_by_side
+from .wording.verdict import outcomes_left_out, risk_level_text, rule_in_a_phrase
+from .wording.warnings import is_little_decided

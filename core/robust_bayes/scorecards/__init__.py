@@ -26,10 +26,15 @@ from .document import (
     scorecard_from,
 )
 from .effects import Axis, CaseStates, Effect, Grouped, Missing, States
-from .explaining import explain
-from .forest import effects_report, findings, forest
-from .in_full import formulas_of, model_in_full, used_attributes
-from .panels import (
+from .explanations import explain
+from .recalibration import Recalibration
+from .sampling import SamplingRanges
+from .scorecard import PointsTable, Scorecard, Scored
+from .terms import Intervals, Terms, row_starts
+from .tipping_points import tipping_points
+from .views.forest import effects_report, findings, forest
+from .views.in_full import formulas_of, model_in_full, used_attributes
+from .views.panels import (
     HOW_TO_READ,
     attribute_panels,
     effect_figures,
@@ -39,10 +44,5 @@ from .panels import (
     panels_report,
     shape_findings,
 )
-from .points import points_by_state, points_grid, risk_by_points, risk_grid
-from .recalibration import Recalibration
-from .sampling import SamplingRanges
-from .scorecard import PointsTable, Scorecard, Scored
-from .shapes import Shape, shapes_of
-from .terms import Intervals, Terms, row_starts
-from .tipping_points import tipping_points
+from .views.points_tables import points_by_state, points_grid, risk_by_points, risk_grid
+from .views.shapes import Shape, shapes_of

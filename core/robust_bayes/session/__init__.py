@@ -1,35 +1,9 @@
 """The choices of a run and the results that follow from them."""
 
-from .asking import NEEDS_DATA, ask, caught_up, decided_anew, is_filtered_by_outcome, with_case_file, with_stability
-from .case_sheet import case_sheet
-from .daily_use import DISCLOSURE, recalibrated_model, recalibration_of, with_usage
-from .following import by_subgroups, due_follow_ups, follow_up, is_quick, is_quick_to_validate
-from .guessing import with_guesses, with_target
-from .handing_out import (
-    CALCULATOR_SUFFIXES,
-    CARD_SUFFIXES,
-    about,
-    check_handout_name,
-    external_trials,
-    write_calculator,
-    write_score_card,
-)
+from .analyses import by_subgroups, due_follow_ups, follow_up, is_quick, is_quick_to_validate
+from .first_guesses import with_guesses, with_target
 from .horizon_preview import HorizonPreview, usual_status
-from .log import check_log_name, keeping_history, write_log
 from .other_data import held_to_outline, with_data
-from .presenting import (
-    description_of,
-    figures_of,
-    file_check,
-    final_verdict,
-    headline_of,
-    result_blocks,
-    result_title,
-    statistics_overview,
-    summary_blocks,
-    training_in_a_sentence,
-    verdict_of,
-)
 from .project import (
     Project,
     Reporting,
@@ -42,9 +16,33 @@ from .project import (
     reopened,
     save_project,
 )
-from .report import SUPPLEMENTS, USUAL_SUPPLEMENTS, check_supplements, external_results, write_report
+from .questions import NEEDS_DATA, ask, caught_up, decided_anew, is_filtered_by_outcome, with_case_file, with_stability
+from .reporting.case_sheet import case_sheet
+from .reporting.handout_files import (
+    CALCULATOR_SUFFIXES,
+    CARD_SUFFIXES,
+    about,
+    check_handout_name,
+    external_trials,
+    write_calculator,
+    write_score_card,
+)
+from .reporting.log import check_log_name, keeping_history, write_log
+from .reporting.report import SUPPLEMENTS, USUAL_SUPPLEMENTS, check_supplements, external_results, write_report
+from .reporting.result_blocks import (
+    description_of,
+    figures_of,
+    file_check,
+    final_verdict,
+    headline_of,
+    result_blocks,
+    result_title,
+    statistics_overview,
+    summary_blocks,
+    training_in_a_sentence,
+    verdict_of,
+)
 from .result import Asked, Result, Run
-from .run import Session
 from .runs import (
     MOST_COMPARED,
     comparison_of,
@@ -59,3 +57,5 @@ from .runs import (
     unfair_comparisons,
     without_runs,
 )
+from .saved_model import DISCLOSURE, recalibrated_model, recalibration_of, with_usage
+from .state import Session

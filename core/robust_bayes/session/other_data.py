@@ -11,7 +11,7 @@ from ..tables import normalized
 from ..variables import class_sizes
 from .names import ClassMoves
 from .result import Outline
-from .run import Session
+from .state import Session
 
 
 def outline_of(session: Session) -> Outline | None:

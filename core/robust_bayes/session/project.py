@@ -18,12 +18,12 @@ from ..readers.reading import files_of
 from ..storage import Archive, AskedV1, EarlierV1, FileV1, HeldV1, OutlineV1, ProjectV3, RunV2, require
 from ..tables import STANDARD_INPUT, File, Packed
 from ..version import __version__
-from .asking import caught_up
-from .guessing import with_guesses
+from .first_guesses import with_guesses
 from .other_data import held_to_outline, outline_of, with_data
+from .questions import caught_up
 from .result import Asked, Outline, Run, Superseded
-from .run import Session
 from .runs import find_run, restored
+from .state import Session
 
 
 class Reporting(NamedTuple):

@@ -18,7 +18,7 @@ from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ..tables import normalized
 from .other_data import ignoring
 from .result import Asked, Result, Run
-from .run import Session
+from .state import Session
 
 MOST_COMPARED = 4
 _MOST_UNNAMED = 100

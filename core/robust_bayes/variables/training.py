@@ -13,18 +13,18 @@ from ..options import FIRST_COPY
 from ..phrases import counted, named, quoted
 from ..progress import Progress, silent
 from ..tables import MARKERS, Table, arrow, normalized
-from .cases import Cases, Coded, fit_cut_points
-from .definition import Definition
-from .groups import groups_of
-from .outcome import follow_up_offer, horizon_of, weighed
-from .pitfalls import Pitfall, pitfalls_of
-from .profiling import Profile, profile_column
-from .schema import Schema
-from .states import later_labels, states_of
-from .steps import ancestors
-from .variable import Variable
-from .vocabulary import is_censored
-from .weighing import check_for_learning, follow_up_notes, mean_weight
+from .cases.coded import Cases, Coded, fit_cut_points
+from .cases.schema import Schema
+from .cases.subjects import groups_of
+from .cases.weights import check_for_learning, follow_up_notes, mean_weight
+from .checks.pitfalls import Pitfall, pitfalls_of
+from .columns.profile import Profile, profile_column
+from .columns.states import later_labels, states_of
+from .columns.variable import Variable
+from .columns.vocabulary import is_censored
+from .preparation.definition import Definition
+from .preparation.steps import ancestors
+from .training_horizon import follow_up_offer, horizon_of, weighed
 
 _FEW_CLASS_CODES = 30
 

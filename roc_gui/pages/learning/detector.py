@@ -4,7 +4,7 @@ from functools import partial
 
 from robust_bayes.errors import checked
 from robust_bayes.models.one_class.detector import Detector
-from robust_bayes.models.one_class.imputations import Imputations
+from robust_bayes.models.one_class.imputation_report import Imputations
 from robust_bayes.models.one_class.report import setting_facts
 from robust_bayes.phrases import counted
 from robust_bayes.reports import Chart

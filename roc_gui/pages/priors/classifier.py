@@ -10,7 +10,7 @@ from robust_bayes.errors import Action, Remedy, RocError, checked
 from robust_bayes.models.classifier.learner import priors_for
 from robust_bayes.models.classifier.learning import prior_notes
 from robust_bayes.models.classifier.model import Classifier
-from robust_bayes.models.classifier.priors import check_priors, precision_of, rescaled, still_applicable
+from robust_bayes.models.classifier.naive_bayes.priors import check_priors, precision_of, rescaled, still_applicable
 from robust_bayes.models.classifier.report import prior_chart, prior_in_words
 from robust_bayes.options import ClassifierKind, Priors
 from robust_bayes.phrases import number_text

@@ -6,7 +6,7 @@ from sklearn.svm import OneClassSVM
 
 import robust_bayes as rb
 from robust_bayes import DetectorOptions, ExperimentOptions
-from robust_bayes.models.one_class.neighbours import Neighbours
+from robust_bayes.models.one_class.scoring.neighbours import Neighbours
 from roc_resources import PARTS
 
 SETS = {

@@ -31,10 +31,10 @@ from robust_bayes.session import (
     reopened,
     save_project,
 )
-from robust_bayes.session.asking import caught_up
-from robust_bayes.session.following import for_a_report
-from robust_bayes.session.log import log_blocks
+from robust_bayes.session.analyses import for_a_report
 from robust_bayes.session.other_data import ignoring
+from robust_bayes.session.questions import caught_up
+from robust_bayes.session.reporting.log import log_blocks
 from robust_bayes.session.runs import runs_grid
 from roc_resources import format_samples
 

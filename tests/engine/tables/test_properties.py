@@ -7,7 +7,7 @@ import pytest
 from robust_bayes import ReadOptions, RocError, VariableOptions
 from robust_bayes.readers.delimited import bulk
 from robust_bayes.readers.reading import read_table
-from robust_bayes.variables.definition import define
+from robust_bayes.variables.preparation.definition import define
 from roc_resources import format_samples
 
 WORDS = ["red", "café au lait", "Köln", "a,b", "c;d", 'say "hi"', "two\nlines", "x|y", "-", "None"]

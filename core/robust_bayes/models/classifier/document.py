@@ -37,9 +37,9 @@ from ...variables import Schema
 from .flexible import Flexible
 from .flexible_document import TermV3, flexible_from, terms_document
 from .model import Classifier, Fit, Given
+from .naive_bayes.priors import check_priors
+from .naive_bayes.weighted import Weighting
 from .points import Points
-from .priors import check_priors
-from .weighting import Weighting
 
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 

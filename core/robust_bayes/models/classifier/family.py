@@ -15,7 +15,7 @@ from ...tables import Table
 from ...variables import Cases, Training
 from ..family import AdaptableFamily, ClassifierFamily, Description, UpdatableFamily
 from . import document, report
-from .follow_ups import FOLLOW_UPS
+from .analyses.registry import FOLLOW_UPS
 from .learning import at_prevalence, learn_as_chosen, learner_of, validate_as_chosen
 from .model import Classifier
 from .updating import emptied, updated, with_level_kept

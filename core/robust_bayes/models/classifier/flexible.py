@@ -10,12 +10,12 @@ from ...errors import Note
 from ...phrases import counted, listed
 from ...scorecards import Axis, Effect, Intervals, Missing, Scorecard, Terms, row_starts
 from ...variables import Cases, Schema, places_of_states
-from .bounds import class_bounds, effects_of
-from .left_out import probabilities
 from .model import Classifier, Fit
+from .naive_bayes.estimator import class_bounds, effects_of
+from .naive_bayes.left_out import probabilities
+from .naive_bayes.priors import class_prior, conditional_prior
+from .naive_bayes.weighted import Weighting
 from .nearness import Side, cells_of, pair_table, ratios_of, table_of
-from .priors import class_prior, conditional_prior
-from .weighting import Weighting
 
 
 class Term(NamedTuple):

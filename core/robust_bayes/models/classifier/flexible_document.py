@@ -8,8 +8,8 @@ from ...scorecards import AxisV1, Counts, Mass, Missing, agree, axis_document, a
 from ...storage import Document, require
 from ...variables import Schema
 from .flexible import Flexible, Term
+from .naive_bayes.weighted import Weighting
 from .nearness import Side, table_of
-from .weighting import Weighting
 
 Moderate = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 

@@ -13,14 +13,14 @@ from ...options import ClassifierOptions
 from ...progress import Progress
 from ...scorecards import Axis, CaseStates, Counts, Effect, Grouped
 from ...variables import MOST_ADAPTIVE_BINS, Cases, mdl_splits
-from .bounds import effects_of
 from .flexible import Flexible, Term
-from .left_out import Column, LeftOut, has_gaps
-from .minimizing import minimize, one_blas_thread
 from .model import Classifier
+from .naive_bayes.estimator import effects_of
+from .naive_bayes.left_out import Column, LeftOut, has_gaps
+from .naive_bayes.weight_fit import minimize, one_blas_thread
+from .naive_bayes.weight_loss import USUAL_WEIGHT, WEIGHT_STIFFNESS, covariance
+from .naive_bayes.weighted import companions_of
 from .nearness import Side, cells_of, normal_scores, pair_table
-from .weight_loss import USUAL_WEIGHT, WEIGHT_STIFFNESS, covariance
-from .weighting import companions_of
 
 WIDTHS = (0.1, 0.4, 1.4)  # of an attribute's three smooth terms, in normal scores
 _PAIR_WIDTH, _PAIR_GRID = 0.5, 0.25  # a pair's width, and the spacing of its coarser cells

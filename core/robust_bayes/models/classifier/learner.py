@@ -14,10 +14,10 @@ from ...scorecards import Counts, count
 from ...variables import Cases, Schema, Variable, fit_cut_points, with_round_cuts
 from .flexible_fitting import fit_flexible, flexible_columns
 from .model import Classifier
+from .naive_bayes.priors import carried_over, check_priors
+from .naive_bayes.selection import MOST_CASES, forward
+from .naive_bayes.weighted import companions_of, fit_weights, weighted_columns
 from .points import Points
-from .priors import carried_over, check_priors
-from .selection import MOST_CASES, forward
-from .weighting import companions_of, fit_weights, weighted_columns
 
 _END_HOLDERS = 4
 _KEPT_TOTALS = 100  # beyond one for each attribute

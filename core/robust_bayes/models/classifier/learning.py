@@ -17,7 +17,7 @@ from ...variables import Cases, Training
 from ..family import Learned
 from .learner import ClassifierLearner
 from .model import Classifier, learning_notes
-from .priors import precision_notes
+from .naive_bayes.priors import precision_notes
 from .tuning import tune
 
 

@@ -13,8 +13,8 @@ from ...options import Priors
 from ...phrases import named, quoted
 from ...scorecards import Counts, Recalibration, SamplingRanges, Scorecard, points_by_state, risk_by_points
 from ...variables import Cases, Schema
-from .bounds import estimate
-from .priors import precision_of
+from .naive_bayes.estimator import estimate
+from .naive_bayes.priors import precision_of
 
 
 class Fit:

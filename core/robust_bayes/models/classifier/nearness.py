@@ -10,9 +10,9 @@ import numpy as np
 from ...arrays import Floats, Ints, at_rows, narrow, pieces, tally
 from ...scorecards import Axis, Counts, Grouped, Missing
 from ...variables import Cases
-from .bounds import NO_EVIDENCE
 from .model import Classifier
-from .priors import class_prior, conditional_prior
+from .naive_bayes.estimator import NO_EVIDENCE
+from .naive_bayes.priors import class_prior, conditional_prior
 
 _FAR = 1000.0  # the place of a gap that is a state, which is near no value
 

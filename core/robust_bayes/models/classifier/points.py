@@ -9,7 +9,7 @@ from ...phrases import named
 from ...scorecards import PointsTable, Scorecard, rare_states
 from ...variables import FEWEST_NAMED, Cases, Schema
 from .model import Classifier, Fit
-from .weighting import Weighting
+from .naive_bayes.weighted import Weighting
 
 WIDEST = 10  # the points that the widest attribute spans
 

@@ -41,9 +41,9 @@ from ...scorecards import (
     without_rare_states,
 )
 from ...variables import Cases, Schema
-from .bounds import class_bounds, estimate
 from .model import Classifier
-from .priors import class_prior
+from .naive_bayes.estimator import class_bounds, estimate
+from .naive_bayes.priors import class_prior
 
 _MOST_STATES, _MOST_CLASSES, _MOST_RANKED = 16, 4, 10
 _BY_CLASS = {

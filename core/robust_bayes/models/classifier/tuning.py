@@ -22,7 +22,7 @@ from ...variables import Cases, Schema, Training, Variable, fit_cut_points
 from ..family import Learned
 from .learner import ClassifierLearner, priors_for
 from .model import Classifier, learning_notes
-from .priors import carried_over, check_priors
+from .naive_bayes.priors import carried_over, check_priors
 
 _FOLDS = 5
 _Binning = tuple[Binning, int]  # a method and a number of bins

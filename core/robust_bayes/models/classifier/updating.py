@@ -31,7 +31,7 @@ from ...variables import (
     values_of,
 )
 from .model import Classifier, scaled
-from .priors import still_applicable
+from .naive_bayes.priors import still_applicable
 
 
 def emptied(classifier: Classifier) -> Classifier:

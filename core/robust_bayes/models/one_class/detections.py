@@ -16,13 +16,13 @@ from ...reports import Block, Facts, Histogram, Paragraph, histogram_edges
 from ...storage import Sheet
 from ...tables import Column
 from ...variables import Matched, Schema, match
-from . import strangeness
-from .calibration import Votes, judge
+from .control_chart import control_chart, p_text, strangest_grid
 from .detector import Detector
-from .ensemble import NEW
 from .report import rate_cautions, rate_text, rates_in_words
+from .scoring import strangeness
+from .scoring.ensemble import NEW
+from .scoring.p_values import Votes, judge
 from .targets import Targets
-from .watching import control_chart, p_text, strangest_grid
 
 VERDICTS = ("outlier", "target", "")
 _OUTLIER, _TARGET, _BLANK = range(3)  # a case without any value has no verdict

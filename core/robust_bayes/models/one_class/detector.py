@@ -12,9 +12,9 @@ from ...options import DetectorOptions
 from ...phrases import counted, percent
 from ...progress import Progress, silent
 from ...variables import Schema
-from .calibration import limit_without_gaps
-from .ensemble import Ensemble, fit_ensemble
-from .imputation import Imputed, Imputer
+from .imputation.methods import Imputed, Imputer
+from .scoring.ensemble import Ensemble, fit_ensemble
+from .scoring.p_values import limit_without_gaps
 from .targets import Targets
 
 

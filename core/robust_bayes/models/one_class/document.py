@@ -24,14 +24,14 @@ from ...storage import (
     schema_document,
     schema_from,
 )
-from .boundary import Boundary
-from .copula import Copula, fit_copula
 from .detector import Detector, TargetStatistics
-from .ensemble import Ensemble, Member
 from .features import LARGEST, Features
-from .normal import Normal
-from .reference import Reference
+from .imputation.copula import Copula, fit_copula
+from .imputation.normal import Normal
 from .scaling import Scales, lone_distance
+from .scoring.boundary import Boundary
+from .scoring.ensemble import Ensemble, Member
+from .scoring.reference import Reference
 from .targets import Targets
 
 _BYTES_PER_FRACTION = 18

@@ -14,12 +14,12 @@ from ...options import DetectorOptions, ExperimentOptions, Imputation
 from ...parallel import run_in_parallel
 from ...progress import Progress, silent
 from ...variables import match
-from .calibration import vote
 from .comparison import Comparison, Outcome
 from .detections import Rates, rates_of, split_by_truth
-from .ensemble import fit_ensemble
 from .features import Features
-from .imputation import Imputer
+from .imputation.methods import Imputer
+from .scoring.ensemble import fit_ensemble
+from .scoring.p_values import vote
 from .targets import FEWEST_TARGETS, Targets
 
 METHODS: tuple[Imputation, ...] = get_args(Imputation)

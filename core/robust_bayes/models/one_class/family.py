@@ -13,7 +13,7 @@ from .comparison import Comparison
 from .detections import Detections, detect
 from .detector import Detector, learn_detector
 from .experiment import METHODS, compare
-from .imputations import Imputations
+from .imputation_report import Imputations
 from .targets import Targets, select_targets
 
 

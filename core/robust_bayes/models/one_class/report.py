@@ -5,8 +5,8 @@ from ...cautions import Caution
 from ...phrases import counted, percent
 from ...reports import Block, Crowd, Facts, Paragraph, Work, attributes_grid, gap_chart, gap_facts, gap_patterns
 from ...variables import Cases
-from .boundary import gamma_of
 from .detector import Detector
+from .scoring.boundary import gamma_of
 
 ASSUMPTION = "This branch assumes that entries are missing at random."
 IMPUTATIONS = {

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...options import DetectorOptions
 from .features import Features
-from .normal import centre_and_scale
+from .imputation.normal import centre_and_scale
 
 _TAIL = 0.01
 _WILD_WIDTHS = 3

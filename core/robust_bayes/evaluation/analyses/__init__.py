@@ -1,0 +1,1 @@
+"""Further questions about any scorecard's answers."""

@@ -1,0 +1,152 @@
+"""A classifier against the usual models, on the same cases and folds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict
+from typing import NamedTuple
+
+import numpy as np
+
+from ...answers import Json
+from ...arrays import Floats
+from ...cautions import Caution
+from ...phrases import capitalized, listed, percent, with_interval
+from ...reports import Block, Grid, Paragraph
+from ..metrics.auc import auc_interval, difference_interval
+from ..metrics.confidence_intervals import Interval
+from ..metrics.estimates import Estimates
+from ..metrics.performance import Performance
+from ..metrics.quality import Quality
+from ..validation.folds import Fitted, Trial
+from .usual_models import BOOSTING, LOGISTIC, SPLINES, UsualModels
+
+COMMONEST = "commonest"
+_LEAST_LEAD = 0.001  # in AUC; a smaller one may be sure, and still does not matter
+_TITLES = {
+    COMMONEST: "the training shares alone",
+    LOGISTIC: "logistic regression",
+    SPLINES: "logistic regression with splines",
+    BOOSTING: "gradient boosting",
+}
+
+
+class Rival(NamedTuple):
+    """`estimates` are those of the first repeat."""
+
+    quality: Quality
+    estimates: Estimates
+
+
+class Baseline(NamedTuple):
+    """`difference` is the classifier's AUC minus this model's."""
+
+    name: str
+    words: str
+    quality: Quality
+    auc_interval: Interval | None
+    difference: float | None
+    difference_interval: Interval | None
+
+    @property
+    def title(self) -> str:
+        return capitalized(self.words)
+
+    @property
+    def sign(self) -> int:
+        """1 if the classifier is clearly ahead, −1 if clearly behind, otherwise 0."""
+        low, high = self.difference_interval or (0, 0)
+        return (low > 0) - (high < 0) if abs(self.difference or 0) >= _LEAST_LEAD else 0
+
+
+class Baselines(NamedTuple):
+    classifier: Baseline
+    others: list[Baseline]
+    methods: Paragraph
+
+    def figures(self) -> Json:
+        def of(model: Baseline) -> Json:
+            intervals = {"auc": model.auc_interval, "auc_difference": model.difference_interval}
+            figures = {"model": model.name, **asdict(model.quality), "auc_difference": model.difference}
+            return figures | {"intervals": {name: interval for name, interval in intervals.items() if interval}}
+
+        return {"baselines": list(map(of, self.others))}
+
+    def in_a_sentence(self) -> str:
+        usual = next(model for model in self.others if model.name == LOGISTIC)
+        if usual.difference_interval is None:
+            return ""
+        low, high = usual.difference_interval
+        alike = "does not clearly differ" if low <= 0 <= high else f"differs by under {_LEAST_LEAD}"
+        how = {1: "does worse", 0: alike, -1: "does better"}[usual.sign]
+        return f"Logistic regression {how}, with AUC {usual.quality.auc:.3f}."
+
+    def cautions(self) -> list[Caution]:
+        ahead = [f"{model.words} (AUC {model.quality.auc:.3f})" for model in self.others if model.sign < 0]
+        return [Caution("behind", {"models": listed(ahead, 3)})] if ahead else []
+
+    def report(self, with_methods: bool = True) -> list[Block]:
+        rows = [
+            (
+                model.title,
+                percent(model.quality.overall_accuracy, 1),
+                with_interval(model.quality.brier, None),
+                with_interval(model.quality.auc, None),
+                "" if model is self.classifier else with_interval(model.difference, model.difference_interval, "+.3f"),
+            )
+            for model in (self.classifier, *self.others)
+        ]
+        header = ("Model", "Likeliest is right", "Brier", "AUC", "Lead in AUC (95% CI)")
+        remark = "The lead is this classifier's AUC less the other's, paired, with every case answered."
+        return [
+            Grid("Against the usual models, on the same cases", header, rows),
+            Paragraph.of(*self._findings(), remark, self.methods if with_methods else None),
+        ]
+
+    def _findings(self) -> Iterator[str]:
+        if not any(model.difference_interval for model in self.others):
+            yield "These cases give no interval for a lead in AUC, so they cannot tell which model is best."
+            return
+        behind, ahead = (listed(model.words for model in self.others if model.sign == sign) for sign in (-1, 1))
+        yield f"This classifier loses to {behind}." if behind else "No model clearly beats this classifier."
+        if ahead:
+            yield f"It beats {ahead}."
+        if not all(model.sign for model in self.others):
+            yield "The other differences are within chance, or under 0.001."
+
+
+def usual_scores(trial: Trial[object], models: UsualModels) -> dict[str, Floats]:
+    training = trial.training
+    assert training is not None
+    sizes = training.class_sizes(models.class_count) + 0.5
+    return {COMMONEST: np.tile(np.log(sizes)[:, None], len(trial.cases))} | models.scores(training, trial.cases)
+
+
+def try_rivals(
+    trials: Iterable[Trial[Fitted]], folds: int, scores: Callable[[Trial[Fitted]], Mapping[str, Floats]]
+) -> dict[str, Rival]:
+    """`scores` gives each rival's log-probabilities for a trial's cases. Every `folds` trials make a repeat."""
+    first, later = dict[str, Estimates](), dict[str, Estimates]()
+    qualities = defaultdict(list)
+    for index, trial in enumerate(trials):
+        trial.progress("Trying the usual models", 0)
+        estimates = first if index < folds else later
+        for name, logs in scores(trial).items():
+            if index % folds == 0:
+                estimates[name] = Estimates.blank(trial.whole, len(logs), has_folds=folds > 1)
+            estimates[name].put(trial.rows, logs, index % folds)
+            if (index + 1) % folds == 0:
+                qualities[name].append(Quality.of(estimates[name]))
+    return {name: Rival(Quality.mean_of(qualities[name]), first[name]) for name in first}
+
+
+def compared(
+    performance: Performance, rivals: Mapping[str, Rival], titles: Mapping[str, str], methods: Paragraph
+) -> Baselines:
+    assert performance.estimates is not None
+    quality, known, others = performance.quality, performance.estimates.known, []
+    for name, (theirs, estimates) in rivals.items():
+        difference = None if quality.auc is None or theirs.auc is None else quality.auc - theirs.auc
+        paired = None if difference is None else difference_interval(difference, known, estimates.known)
+        title = _TITLES.get(name) or titles[name]
+        others.append(Baseline(name, title, theirs, auc_interval(theirs.auc, estimates.known), difference, paired))
+    return Baselines(Baseline("", "this classifier", quality, None, None, None), others, methods)

@@ -1,0 +1,159 @@
+"""Fits a recalibration to a new site's cases, and judges it on folds of them that it did not see."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...answers import Json
+from ...arrays import Floats, Ints, or_ones
+from ...errors import Note, RocError, checked
+from ...options import FoldOptions, VariableOptions
+from ...phrases import counted, named, quoted, with_interval
+from ...progress import Progress
+from ...reports import Block, Grid, Line, Panel, Panels, Paragraph
+from ...scorecards import Recalibration, Scorecard
+from ...variables import Cases, Definition, Source, Training
+from ..metrics.calibration import Calibration
+from ..metrics.estimates import Estimates
+from ..metrics.performance import Performance
+from ..validation.batches import case_pieces
+from ..validation.cross_validation import Validation, cross_validate
+from ..validation.predictions import Predictions
+from ..wording.measure_tables import MEASURES
+
+_FEWEST, _FEW_FOR_A_SLOPE, _FEW = 5, 100, 30  # cases of each class
+_SLOPES, _MOST_STEPS = (0.01, 20), 100
+_SHOWN = ("observed_over_expected", "brier", "log_loss", "overall_sensitivity", "overall_specificity")
+
+
+def fit_recalibration(card: Scorecard, cases: Cases, with_slope: bool, source: str) -> Recalibration:
+    """By maximum likelihood on the best estimates, so that as many of each class are expected as are observed."""
+    size = len(card.intercepts)
+    scores = np.hstack(
+        [card.propagated(card.states_of(cases, rows)).log_estimates for rows in case_pieces(size, len(cases))]
+    )
+    known, sizes = np.flatnonzero(cases.labels < size), cases.class_sizes(size)
+    if not sizes.all():
+        raise RocError("Too few subjects have each class to recalibrate, and to judge that on others.")
+    intercepts, slope = _fit(
+        scores[:, known], cases.labels[known], or_ones(cases.masses, len(cases))[known], with_slope
+    )
+    if not _SLOPES[0] <= slope <= _SLOPES[1]:
+        raise RocError(
+            f"No slope can be fitted: in {source} the classifier parts the classes perfectly, or not at all."
+        )
+    if cases.lost:  # then the level goes by the observed risk, and by the risks of the censored too
+        estimates = Estimates.blank(cases, size)
+        estimates.put(slice(None), slope * scores + intercepts[:, None])
+        level = estimates.risk_level(1)
+        intercepts[1] += (level.in_the_large or 0) if level else 0
+    return Recalibration(tuple(intercepts.tolist()), slope, tuple((sizes / sizes.sum()).tolist()), source, cases.total)
+
+
+def _fit(scores: Floats, truth: Ints, masses: Ints, with_slope: bool) -> tuple[Floats, float]:
+    """Newton's steps, halved where they overshoot. The parameters are the intercepts, and then the slope."""
+    size, columns = len(scores), np.arange(len(truth))
+    free = np.append(np.arange(1, size), [size] if with_slope else []).astype(int)
+
+    def log_chances(point: Floats) -> Floats:
+        moved = point[-1] * scores + point[:-1, None]
+        return np.asarray(moved - np.logaddexp.reduce(moved))
+
+    point = np.append(np.zeros(size), 1.0)
+    for _ in range(_MOST_STEPS):
+        logs = log_chances(point)
+        chances = np.exp(logs)
+        spread = scores - (chances * scores).sum(axis=0)
+        weighed, hessian = chances * masses, np.zeros((size + 1, size + 1))
+        gradient = np.append(np.bincount(truth, masses, size) - weighed.sum(axis=1), spread[truth, columns] @ masses)
+        hessian[:size, :size] = np.diag(weighed.sum(axis=1)) - weighed @ chances.T
+        hessian[size] = hessian[:, size] = np.append((weighed * spread).sum(axis=1), (weighed * spread**2).sum())
+        step = np.zeros(size + 1)
+        step[free] = np.linalg.solve(hessian[np.ix_(free, free)] + 1e-9 * np.eye(len(free)), gradient[free])
+        while log_chances(point + step)[truth, columns] @ masses < logs[truth, columns] @ masses - 1e-9:
+            step /= 2
+        point += step
+        if np.abs(step).max() < 1e-10:
+            break
+    return point[:-1], float(point[-1])
+
+
+class _Moved(NamedTuple):
+    scorecard: Scorecard
+
+
+@dataclass(frozen=True, eq=False)
+class Recalibrated:
+    """The recalibration is fitted on all the cases. `after` is the cross-validation of fitting it."""
+
+    recalibration: Recalibration
+    before: Performance
+    after: Validation
+    notes: tuple[Note, ...]
+    source: Source | None  # if the file was mended
+
+    def _calibration(self, performance: Performance) -> Calibration:
+        assert performance.estimates is not None
+        return checked(Calibration, performance.estimates.calibration(self.before.positive))
+
+    def figures(self) -> Json:
+        def of(performance: Performance) -> Json:
+            slope = {"calibration_slope": self._calibration(performance).slope}
+            return performance.values | slope | {"intervals": performance.intervals}
+
+        judged = {"before": of(self.before), "after": of(self.after.performance)}
+        return {"recalibration": self.recalibration.figures(self.before.pooled.classes) | judged}
+
+    def report(self) -> list[Block]:
+        both, classes = {"Before": self.before, "After": self.after.performance}, self.before.pooled.classes
+        fits = {name: self._calibration(performance) for name, performance in both.items()}
+        rows = [
+            (
+                MEASURES[key][0],
+                *(with_interval(each.values[key], each.intervals.get(key), MEASURES[key][1]) for each in both.values()),
+            )
+            for key in _SHOWN
+        ]
+        rows.insert(
+            1, ("Calibration slope", *(with_interval(fit.slope, fit.slope_interval, ".2f") for fit in fits.values()))
+        )
+        panels = [
+            Panel(name, "estimated risk", "observed share", Line("", (0, 1), (0, 1)), [fit.line], [])
+            for name, fit in fits.items()
+        ]
+        positive = quoted(classes[self.before.positive])
+        how = (
+            f"The figures after it come from {self.after.folds.folds} folds: each case's risk was recalibrated without "
+            "its fold. The guarantee holds with the recalibration fixed."
+        )
+        ranking = "The order of the cases, and so the AUC, stays as it is." if len(classes) == 2 else ""
+        return [
+            Paragraph.of(self.recalibration.in_a_sentence(classes), how, ranking),
+            *self.notes,
+            Panels(f"Calibration for {positive}, before and after recalibrating", panels),
+            Grid(f"Before and after recalibrating, for {positive} (95% CI)", ("Measure", *both), rows),
+        ]
+
+
+def recalibrate(predictions: Predictions, with_slope: bool, progress: Progress) -> Recalibrated:
+    matched, card = predictions.matched, predictions.classifiers[0].scorecard
+    cases, classes, name = matched.cases, matched.schema.classes, matched.table.name
+    sizes, notes = cases.class_cases(len(classes)), []
+    if rare := [label for label, size in zip(classes, sizes, strict=True) if size < _FEWEST]:
+        raise RocError(f"Recalibrating needs {_FEWEST} cases of each outcome, and {name} has fewer of {named(rare)}.")
+    if sizes.min() < (_FEW_FOR_A_SLOPE if with_slope else _FEW):
+        rarest = f"{counted(sizes.min(), 'case')} of {quoted(classes[sizes.argmin()])}"
+        text = f"With only {rarest}, the recalibration is uncertain."
+        notes.append(Note(text + (" Mending only the level is safer." if with_slope else ""), warning=True))
+    recalibration = fit_recalibration(card, cases, with_slope, name)
+
+    def learn(part: Cases, inner: Progress) -> _Moved:
+        inner("Recalibrating", 0)
+        return _Moved(fit_recalibration(card, part, with_slope, name).applied(card))
+
+    subjects = FoldOptions.folds if cases.groups is None else len(np.unique(cases.groups))
+    site = Training(Definition(matched.table, (), VariableOptions(), {}, ()), matched.schema, cases, ())
+    folds = FoldOptions(folds=int(np.clip(subjects, 2, FoldOptions.folds)))
+    after = cross_validate(site, learn, folds, predictions.options, progress)
+    return Recalibrated(recalibration, predictions.performance, after, tuple(notes), matched.source)

@@ -1,0 +1,167 @@
+"""A classifier's performance in the groups of cases that a column makes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ...answers import Json
+from ...arrays import Ints
+from ...cautions import Caution
+from ...errors import RocError
+from ...phrases import counted, named, quoted, with_interval
+from ...progress import Progress
+from ...reports import Block, Estimated, Grid, Paragraph, Whiskers
+from ...variables import FEWEST_NAMED, subgroups_by
+from ..metrics.confusion import score
+from ..metrics.performance import Performance
+from ..metrics.quality import Quality
+from ..validation.predictions import Predictions
+
+MOST_SUBGROUPS = 60
+_SMALL = 20  # cases of the class of interest, or of the others
+_PLOTTED = {"auc": "AUC", "observed_over_expected": "observed over expected"}
+_TABLED = {"auc": ".3f", "observed_over_expected": ".2f", "overall_sensitivity": "%", "overall_specificity": "%"}
+
+
+class Subgroup(NamedTuple):
+    """`events` are the cases of the class of interest."""
+
+    name: str
+    state: str
+    cases: int
+    events: int
+    is_small: bool
+    performance: Performance
+
+    def figures(self) -> Json:
+        about = {
+            "name": self.name,
+            "state": self.state,
+            "cases": self.cases,
+            "events": self.events,
+            "small": self.is_small,
+        }
+        return about | self.performance.values | {"intervals": self.performance.intervals}
+
+
+def _performance_in(predictions: Predictions, rows: Ints) -> Performance:
+    """A group's weights for censoring are its own. A single subject's rows are taken as independent."""
+    assert predictions.estimates is not None
+    cases, classes = predictions.matched.cases.take(rows), predictions.classes
+    cases = cases.weighed() if cases.followed else cases
+    if cases.groups is not None and not np.ptp(cases.groups):
+        cases = replace(cases, groups=None)
+    estimates, decisions = predictions.estimates.of(cases, rows), predictions.decisions[rows]
+    options = replace(predictions.options, positive=classes[predictions.performance.positive])
+    result = score(classes, cases.classes, decisions, cases.masses)
+    return Performance((result,), Quality.of(estimates), options, cases, decisions, estimates)
+
+
+def subgroups_in(predictions: Predictions, name: str, progress: Progress) -> Iterator[Subgroup]:
+    matched = predictions.matched
+    column = matched.table.find(matched.sources.get(name, name)) or matched.table.column(name)
+    variable = next((each for each in matched.schema.attributes if matched.sources.get(each.name) == column.name), None)
+    labels, places = subgroups_by(column, variable)
+    if len(labels) - 1 > MOST_SUBGROUPS:
+        raise RocError(f"{quoted(column.name)} makes {len(labels) - 1:,} subgroups, and the limit is {MOST_SUBGROUPS}.")
+    are_scored = matched.cases.are_tested(len(predictions.classes))
+    for at, label in enumerate(labels):
+        progress("Judging the subgroups", at / len(labels))
+        if len(rows := np.flatnonzero((places == at) & are_scored)):
+            performance = _performance_in(predictions, rows)
+            sizes = performance.cases.class_cases(len(predictions.classes))
+            events = int(sizes[performance.positive])
+            is_small = bool(min(events, sizes.sum() - events) < _SMALL)
+            yield Subgroup(column.name, label, performance.cases.total, events, is_small, performance)
+
+
+class Subgroups(NamedTuple):
+    """The values of `left_out`, if there is one, were each tested by a classifier that was learned without it."""
+
+    groups: Sequence[Subgroup]
+    whole: Performance
+    left_out: str | None
+
+    def figures(self) -> Json:
+        return {"subgroups": [group.figures() for group in self.groups]}
+
+    def _estimated(self, key: str) -> Estimated:
+        values = [np.nan if (value := each.performance.values[key]) is None else value for each in self.groups]
+        lower, upper = zip(
+            *(each.performance.intervals.get(key, (np.nan, np.nan)) for each in self.groups), strict=True
+        )
+        return Estimated(_PLOTTED[key], values, lower, upper, (self.whole.values[key] or 0.5) if key == "auc" else 1)
+
+    @property
+    def _labels(self) -> list[str]:
+        return [f"{group.name}: {group.state}" for group in self.groups]
+
+    def _off(self) -> tuple[list[str], list[str], list[str]]:
+        """The groups with a clearly lower AUC, with risks that are too low, and with risks that are too high."""
+        auc, level = map(self._estimated, _PLOTTED)
+        worse = [label for label, upper in zip(self._labels, auc.upper, strict=True) if upper < auc.reference]
+        low = [label for label, lower in zip(self._labels, level.lower, strict=True) if lower > 1]
+        high = [label for label, upper in zip(self._labels, level.upper, strict=True) if upper < 1]
+        return worse, low, high
+
+    def _large_enough(self) -> "Subgroups":
+        return self._replace(groups=[group for group in self.groups if group.cases >= FEWEST_NAMED])
+
+    def cautions(self) -> list[Caution]:
+        shown = self._large_enough()
+        off = dict.fromkeys(chain(*shown._off())) if shown.groups else {}
+        return [Caution("worse in subgroups", {"subgroups": named(off, 4)})] if off else []
+
+    def _findings(self) -> Iterator[str]:
+        worse, low, high = self._off()
+        yield (
+            f"The AUC is below the overall one for {named(worse, 4)}."
+            if worse
+            else "No subgroup's AUC is clearly below the overall one."
+        )
+        yield from (
+            f"The risks are too {side} for {named(which, 4)}."
+            for side, which in (("low", low), ("high", high))
+            if which
+        )
+        if worse or low or high:
+            yield "By chance, about one interval in twenty misses its line."
+        if any(group.is_small for group in self.groups):
+            yield f"A hollow mark, or a star, means under {_SMALL} cases with the outcome or without: too few to judge."
+        if self.left_out:
+            yield f"Each value of {quoted(self.left_out)} was left out in turn, and the rest learned from."
+
+    def report(self) -> list[Block]:
+        shown = self._large_enough()
+        few = len(self.groups) - len(shown.groups)
+        text = f"Not shown, for having under {FEWEST_NAMED} cases: {counted(few, 'subgroup')}."
+        return [*(shown._tabled() if shown.groups else ()), *([Paragraph(text)] if few else ())]
+
+    def _tabled(self) -> list[Block]:
+        labels = self._labels
+        rows = [
+            (
+                label + (" *" if group.is_small else ""),
+                f"{group.events:,} of {group.cases:,}",
+                *(
+                    with_interval(
+                        group.performance.values[key],
+                        group.performance.intervals.get(key) if key in _PLOTTED else None,
+                        form,
+                    )
+                    for key, form in _TABLED.items()
+                ),
+            )
+            for label, group in zip(labels, self.groups, strict=True)
+        ]
+        positive = self.whole.positive_in_words
+        header = "Subgroup", "Outcomes", "AUC (95% CI)", "Observed / expected", "Sensitivity", "Specificity"
+        measures, are_small = list(map(self._estimated, _PLOTTED)), [group.is_small for group in self.groups]
+        return [
+            Paragraph.of(*self._findings()),
+            Whiskers(f"Performance for {positive} by subgroup, with 95% CIs", labels, measures, are_small),
+            Grid(f"Performance for {positive} by subgroup", header, rows),
+        ]

@@ -1,0 +1,167 @@
+"""What acting on the class of interest above each threshold would do, and its net benefit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...answers import Json
+from ...arrays import Floats, at_rows, tally
+from ...decisions import MARGIN
+from ...phrases import with_interval
+from ...progress import Progress
+from ...reports import Block, DecisionCurve, Grid, Paragraph, Work
+from ..validation.predictions import Predictions
+
+THRESHOLDS = (0.001, 0.002, 0.005, *(each / 100 for each in range(1, 100)))
+_TABLED = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
+
+
+class Outcome(NamedTuple):
+    """A case is referred if its interval holds the threshold.
+
+    Net benefit, and the true and false positives behind it, take every case at its best estimate.
+    Weighted cases are rounded.
+    """
+
+    threshold: float
+    found: int
+    missed: int
+    positives_referred: int
+    false_alarms: int
+    cleared: int
+    negatives_referred: int
+    net_benefit: float
+    net_benefit_of_all: float
+    true_positives: int
+    false_positives: int
+
+    @property
+    def positives(self) -> int:
+        return self.found + self.missed + self.positives_referred
+
+    @property
+    def negatives(self) -> int:
+        return self.false_alarms + self.cleared + self.negatives_referred
+
+    @property
+    def referred(self) -> int:
+        return self.positives_referred + self.negatives_referred
+
+    @property
+    def shares(self) -> dict[str, float | None]:
+        """Of all the cases."""
+        found, alarms = self.true_positives, self.false_positives
+        missed, cleared = self.positives - found, self.negatives - alarms
+        pairs = {
+            "Sensitivity": (found, missed),
+            "Specificity": (cleared, alarms),
+            "A yes is right (PPV)": (found, alarms),
+            "A no is right (NPV)": (cleared, missed),
+        }
+        return {name: right / (right + wrong) if right + wrong else None for name, (right, wrong) in pairs.items()}
+
+
+class Thresholds(NamedTuple):
+    positive: str
+    outcome: str  # that class, in words
+    outcomes: list[Outcome]  # one for each of THRESHOLDS, and for the threshold in force
+    in_force: float | None
+    is_weighted: bool
+
+    @property
+    def are_judged(self) -> bool:
+        return bool(self.outcomes[0].positives and self.outcomes[0].negatives)
+
+    def figures(self) -> Json:
+        return {"thresholds": [row._asdict() for row in self.outcomes if row.threshold in THRESHOLDS]}
+
+    def in_words(self, at: Outcome) -> str:
+        weighted = " These counts are weighted." if self.is_weighted else ""
+        referred = f" For {at.referred:,} of them all, the training gaps could tip the answer."
+        return (
+            f"Answering {self.outcome} above {100 * at.threshold:g}% finds {at.true_positives:,} of its "
+            f"{at.positives:,} cases and misses {at.positives - at.true_positives:,}, with a false alarm for "
+            f"{at.false_positives:,} of the {at.negatives:,} others.{referred if at.referred else ''}{weighted}"
+        )
+
+    def chart(self, mark: float | None = None) -> DecisionCurve:
+        columns = zip(*((row.threshold, row.net_benefit, row.net_benefit_of_all) for row in self.outcomes), strict=True)
+        thresholds, benefits, of_all = columns
+        return DecisionCurve(f"Decision curve for {self.outcome}", thresholds, benefits, of_all, mark)
+
+    def finding(self) -> str:
+        """States the widest range of thresholds over which the classifier is best."""
+        is_best = [row.net_benefit > max(row.net_benefit_of_all, 0) + 1e-12 for row in self.outcomes]
+        starts, stops = np.flatnonzero(np.diff(is_best, prepend=False, append=False)).reshape(-1, 2).T
+        finding = "At no threshold does the classifier do better than acting on all cases or on none."
+        if len(starts):
+            widest = (stops - starts).argmax()
+            low, high = (f"{100 * self.outcomes[at].threshold:g}%" for at in (starts[widest], stops[widest] - 1))
+            where = f"a threshold of {low}" if low == high else f"thresholds from {low} to {high}"
+            finding = f"At {where}, the classifier does better than acting on all cases or on none."
+        return finding
+
+    def remark(self) -> str:
+        return (
+            f"{self.finding()} Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives "
+            "times the threshold's odds, over all the cases. It takes a referred case at its best estimate."
+        )
+
+    def report(self) -> list[Block]:
+        if not self.are_judged:
+            return [Paragraph(f"Thresholds can be judged only on cases of {self.outcome} and of another outcome.")]
+        rows = [_row(at) for at in self.outcomes if at.threshold in (*_TABLED, self.in_force)]
+        counts = "True positives", "False negatives", "False positives", "True negatives"
+        kind = "Weighted outcomes" if self.is_weighted else "Outcomes"
+        header = ("Threshold", *counts, "Net benefit", "Of all these, referred")
+        grid = Grid(f"{kind} by threshold for {self.outcome}, with every case at its best estimate", header, rows)
+        return [Paragraph(self.remark(), (Work.VICKERS,)), self.chart(self.in_force), grid]
+
+
+def _row(at: Outcome) -> tuple[str, ...]:
+    counts = at.true_positives, at.positives - at.true_positives, at.false_positives, at.negatives - at.false_positives
+    cells = (f"{cases:,}" for cases in counts)
+    return f"{100 * at.threshold:g}%", *cells, with_interval(at.net_benefit, None), f"{at.referred:,}"
+
+
+def _in_whole_cases(above: Floats, below: Floats, cases: float) -> tuple[Floats, Floats, Floats]:
+    """Those above, below and referred. Weighted ones are rounded so that every threshold has the same total."""
+    first, second, whole = np.round(above), np.maximum(np.round(cases - below), np.round(above)), round(cases)
+    return first, whole - second, second - first
+
+
+def thresholds_of(predictions: Predictions, progress: Progress) -> Thresholds:
+    cases, label, in_force = predictions.matched.cases, predictions.performance.positive, predictions.options.threshold
+    shares = np.unique([*THRESHOLDS, in_force or THRESHOLDS[0]])
+    odds, size = shares / (1 - shares), len(shares) + 1
+    labelled = np.flatnonzero(cases.labels != len(predictions.classes))
+    passed = np.zeros((3, 2 * size))  # by bound: the cases, negative then positive, by thresholds passed
+    done = 0
+    for card, at in predictions.by_scorecard(labelled):
+        progress("Trying the thresholds", (done := done + len(at)) / len(labelled))
+        posterior = card.posterior(cases, labelled[at], predictions.options)
+        best: Floats = posterior.best[label] - np.logaddexp.reduce(np.delete(posterior.best, label, axis=0))
+        bounds = posterior.lower_odds[label] - MARGIN, posterior.upper_odds[label] + MARGIN, best - MARGIN
+        for tallies, log_odds in zip(passed, bounds, strict=True):
+            cells = np.searchsorted(np.log(odds), log_odds) + size * (cases.labels[labelled[at]] == label)
+            tallies += tally(cells, 2 * size, at_rows(cases.masses, labelled[at]))
+    below = passed.reshape(3, 2, size).cumsum(axis=2)
+    negatives, positives = below[0, :, -1]
+    (alarms, found), _, (likely_alarms, likely_found) = below[..., -1:] - below[..., :-1]
+    cleared, missed = below[1, :, :-1]
+    counts = *_in_whole_cases(found, missed, positives), *_in_whole_cases(alarms, cleared, negatives)
+    columns = (
+        shares,
+        *np.round(counts).astype(np.int64),
+        (likely_found - likely_alarms * odds) / (positives + negatives),
+        (positives - negatives * odds) / (positives + negatives),
+        *np.round([likely_found, likely_alarms]).astype(np.int64),
+    )
+    outcomes = list(map(Outcome, *(column.tolist() for column in columns)))
+    return Thresholds(
+        predictions.classes[label],
+        predictions.performance.positive_in_words,
+        outcomes,
+        in_force,
+        cases.weights is not None,
+    )

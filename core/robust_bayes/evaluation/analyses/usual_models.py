@@ -1,0 +1,189 @@
+"""Logistic regression, with and without splines, and gradient boosting, as they are usually done, by scikit-learn."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from ...arrays import Bools, Floats, Ints, or_ones, quantiles, total
+from ...limits import require_memory
+from ...options import FoldOptions
+from ...phrases import named
+from ...reports import Paragraph, Work
+from ...variables import Cases, Variable
+from ..validation.folds import fold_splits
+
+_LARGEST = 1e150  # whose square a float still holds
+_FAINTEST = 1e-15  # the probability of a class that the training cases lack
+_PENALTIES = (1.0, 0.01, 0.1, 10.0, 100.0)  # scikit-learn's C, with its default first
+_KNOTS = np.array([5, 35, 65, 95])  # per cent, as Harrell places four
+_MOST_CATEGORIES, _MOST_COPIES = 255, 200_000
+_MOST_KEPT, _MOST_KEPT_CELLS = 500, 20_000
+_kept: dict[str, Floats] = {}
+LOGISTIC, SPLINES, BOOSTING = "logistic", "splines", "boosting"
+
+
+class UsualModels(NamedTuple):
+    """The usual models, given all that the classifier was given.
+
+    The `indicated` attributes also get a missingness indicator.
+    """
+
+    attributes: Sequence[Variable]
+    class_count: int
+    indicated: Sequence[Variable] = ()
+    is_tuned: bool = False
+
+    @property
+    def methods(self) -> Paragraph:
+        penalty = "a ridge penalty chosen in the training folds" if self.is_tuned else "its default ridge penalty"
+        text = (
+            f"Logistic regression is scikit-learn's (Pedregosa et al., 2011), with {penalty}. A missing number took "
+            "the training median, numbers were standardized, and a missing category was a category of its own."
+        )
+        if self.indicated:
+            text += f" It also learned from whether {named((each.name for each in self.indicated), 4)} was missing."
+        text += (
+            " With splines, each continuous predictor was a restricted cubic spline with four knots. Gradient boosting "
+            "is scikit-learn's histogram-based one, at its defaults, which handles gaps itself."
+        )
+        return Paragraph(text, (Work.PEDREGOSA,))
+
+    def scores(self, training: Cases, cases: Cases) -> dict[str, Floats]:
+        """Each model's log-probabilities, classes by `cases`. Everything is learned from the `training` cases alone."""
+        is_used = (training.labels < self.class_count) & (or_ones(training.weights, len(training)) > 0)
+        training = training.take(np.flatnonzero(is_used)).with_fixed_weights()
+        scores = {}
+        for name in (LOGISTIC, SPLINES) if any(each.is_continuous for each in self.attributes) else (LOGISTIC,):
+            penalty = self._best_penalty(name, training) if self.is_tuned else _PENALTIES[0]
+            scores[name] = self._scores(name, training, cases, penalty)
+        return scores | {BOOSTING: self._scores(BOOSTING, training, cases)}
+
+    def _scores(self, name: str, training: Cases, cases: Cases, penalty: float = 1) -> Floats:
+        shares, present = np.zeros((self.class_count, len(cases))), np.unique(training.labels)
+        shares[present] = 1
+        if len(present) > 1:
+            if name == BOOSTING:
+                shares[present] = _boosted(self.attributes, training, cases).T
+            else:
+                shares[present] = _regressed(self, training, cases, penalty, name == SPLINES).T
+        return np.log(np.maximum(shares, _FAINTEST))
+
+    def _best_penalty(self, name: str, training: Cases) -> float:
+        most = training.total if training.groups is None else len(np.unique(training.groups))
+        if most < FoldOptions.folds:
+            return _PENALTIES[0]
+        splits = list(fold_splits(training, self.class_count, FoldOptions()))
+
+        def log_loss(penalty: float) -> float:
+            fits = ((self._scores(name, rest, held, penalty), held) for rest, held, *_ in splits)
+            return -sum(float(total(logs[held.labels, np.arange(len(held))], held.masses)) for logs, held in fits)
+
+        return min(_PENALTIES, key=log_loss)
+
+
+@cache
+def _thread_pools() -> Any:
+    """Finding them takes longer than a small fit. scikit-learn must be loaded by then."""
+    return ThreadpoolController()
+
+
+def _probabilities(model: Any, x_train: Floats, labels: Ints, x_test: Floats, **weights: Floats | Ints | None) -> Any:
+    """Fits and predicts. Most choices change only RoC's own model, so small results are kept for the next run."""
+    import joblib
+    from sklearn.exceptions import ConvergenceWarning
+
+    key = joblib.hash((model, x_train, labels, x_test, weights))
+    if (found := _kept.get(key)) is None:
+        # On products this small, threads cost many times the work.
+        with _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            found = model.fit(x_train, labels, **weights).predict_proba(x_test)
+        if found.size <= _MOST_KEPT_CELLS:
+            if len(_kept) >= _MOST_KEPT:
+                _kept.clear()
+            _kept[key] = found
+    return found
+
+
+def _values(cases: Cases, attributes: Sequence[Variable]) -> Floats:
+    """Numbers, with NaN for a gap, or the codes of a nominal attribute's states."""
+    require_memory(48 * len(cases) * len(attributes))
+    values = np.empty((len(cases), len(attributes)), order="F")
+    for at, attribute in enumerate(attributes):
+        coded = cases.columns[attribute.name]
+        values[:, at] = cases.states(attribute) if attribute.kind == "nominal" else coded.numbers[coded.codes]
+    return np.clip(values, -_LARGEST, _LARGEST, out=values)
+
+
+def _standardize(training: Floats, others: Floats, counts: Ints) -> None:
+    """Imputes the median and standardizes, in place. scikit-learn's median takes no counts."""
+    is_known = ~np.isnan(training)
+    median = quantiles(training[is_known], counts[is_known], np.array([1]), 2)[0] if is_known.any() else 0
+    training[~is_known], others[np.isnan(others)] = median, median
+    mean = np.average(training, weights=counts)
+    deviation = np.sqrt(np.average((training - mean) ** 2, weights=counts)) if np.ptp(training) else 1
+    for values in (training, others):
+        values[:] = np.clip((values - mean) / max(deviation, 1 / _LARGEST), -_LARGEST, _LARGEST)
+
+
+def _spline_terms(training: Floats, others: Floats, counts: Ints) -> Iterator[tuple[Floats, Floats]]:
+    """Yields a restricted cubic spline's terms beyond the linear one, for the training cases and for the others."""
+    knots = np.unique(quantiles(training, counts, _KNOTS, 100))
+
+    def term(values: Floats, knot: float) -> Floats:
+        cubes = np.subtract.outer(values.clip(-1e6, 1e6), [knot, knots[-2], knots[-1]]).clip(0) ** 3
+        share = (knots[-1] - knot) / (knots[-1] - knots[-2])
+        return np.asarray(cubes @ [1, -share, share - 1] / (knots[-1] - knots[0]) ** 2)
+
+    return ((term(training, knot), term(others, knot)) for knot in knots[:-2])
+
+
+def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: float, with_splines: bool) -> Any:
+    from sklearn.compose import make_column_transformer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OneHotEncoder
+
+    attributes, counts = models.attributes, or_ones(training.masses, len(training))
+    x_train, x_test = _values(training, attributes), _values(cases, attributes)
+    more: list[Sequence[Floats | Bools]] = []
+    for at, attribute in enumerate(attributes):
+        if attribute.kind != "nominal":
+            _standardize(x_train[:, at], x_test[:, at], counts)
+        if attribute.is_continuous and with_splines:
+            more += _spline_terms(x_train[:, at], x_test[:, at], counts)
+    for attribute in models.indicated:
+        more.append(
+            [
+                coded.gap_texts[coded.codes]
+                for coded in (training.columns[attribute.name], cases.columns[attribute.name])
+            ]
+        )
+    x_train, x_test = (np.column_stack(columns) for columns in zip((x_train, x_test), *more, strict=True))
+    encoder = (
+        OneHotEncoder(handle_unknown="ignore"),
+        [at for at, each in enumerate(attributes) if each.kind == "nominal"],
+    )
+    model = make_pipeline(
+        make_column_transformer(encoder, remainder="passthrough"), LogisticRegression(C=penalty, max_iter=1000)
+    )
+    return _probabilities(model, x_train, training.labels, x_test, logisticregression__sample_weight=training.masses)
+
+
+def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    x_train, labels, counts = _values(training, attributes), training.labels, training.masses
+    if (copies := training.counts) is not None and copies.sum() <= _MOST_COPIES:  # a leaf's least size goes by rows
+        x_train, labels = x_train.repeat(copies, axis=0), labels.repeat(copies)
+        counts = None if training.weights is None else training.weights.repeat(copies)
+    x_train[:, np.isnan(x_train).all(axis=0)] = 0
+    is_categorical = [each.kind == "nominal" and each.size < _MOST_CATEGORIES for each in attributes]
+    can_stop_early = np.unique(labels, return_counts=True)[1].min() > 1  # it holds out some of every class
+    model = HistGradientBoostingClassifier(
+        categorical_features=is_categorical, early_stopping="auto" if can_stop_early else False, random_state=0
+    )
+    return _probabilities(model, x_train, labels, _values(cases, attributes), sample_weight=counts)

@@ -1,0 +1,1 @@
+"""The measures of a set of answers, with their confidence intervals."""

@@ -1,0 +1,208 @@
+"""Calibration: whether estimated probabilities match observed frequencies."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, quantiles, total, total_of_squares
+from ...cautions import Caution
+from ...decisions import probability
+from ...phrases import chance_text, percent, with_interval
+from ...reports import Line
+from ...variables import Weighed
+from .confidence_intervals import (
+    Interval,
+    around,
+    bootstrap_errors,
+    group_size,
+    is_simple,
+    sandwich,
+    share_interval,
+    wilson,
+)
+
+_MOST_BINS, _FEWEST_BINS, _CASES_A_BIN = 10, 2, 25
+_MOST_STEPS = 100
+_LEAST_ERROR = 0.05  # a ratio nearer to 1 than this is no fault, however sure it is
+_RIGHT_LEVEL, _RIGHT_SLOPE = (0.8, 1.25), (0.7, 1.4)  # an interval inside these shows that little is amiss
+
+
+class RiskLevel(NamedTuple):
+    """The mean estimated risk of a class, against the share of the cases that have it.
+
+    `observed_interval` is the range of that share for these risks.
+    `in_the_large` is what must be added to every log-odds to make the two agree. With one class only it is None.
+    """
+
+    expected: float
+    observed: float
+    observed_interval: Interval | None
+    in_the_large: float | None
+    in_the_large_interval: Interval | None
+
+    @property
+    def values(self) -> dict[str, float | None]:
+        return {"observed_over_expected": self.observed / self.expected, "calibration_in_the_large": self.in_the_large}
+
+    @property
+    def intervals(self) -> dict[str, Interval | None]:
+        ends = self.observed_interval
+        return {
+            "observed_over_expected": (ends[0] / self.expected, ends[1] / self.expected) if ends else None,
+            "calibration_in_the_large": self.in_the_large_interval,
+        }
+
+    def in_a_sentence(self, outcome: str) -> str:
+        # Judged on the rarer side: 90% where 80% had it is as wrong as 10% where 20% had it.
+        rarer = max(min(self.expected, 1 - self.expected), 1e-12)
+        shares = (self.observed, *(self.observed_interval or (0, 1)))
+        ratio, low, high = (1 + (share - self.expected) / rarer for share in shares)
+        figures = f"{chance_text(self.expected)} on average, where {percent(self.observed, 0)} of the cases had it"
+        if side := _side_of_one(ratio, (low, high)):
+            return f"Its risks of {outcome} are too {'low' if side > 0 else 'high'}: {figures}."
+        if _RIGHT_LEVEL[0] <= low and high <= _RIGHT_LEVEL[1]:
+            return f"Its risks of {outcome} are at about the right level: {figures}."
+        least_shift, greatest_shift = self.in_the_large_interval or (0, 0)
+        if low > 1 or high < 1 or least_shift > 0 or greatest_shift < 0:
+            return f"Its risks of {outcome} seem too {'low' if ratio > 1 else 'high'}: {figures}."
+        return f"These cases cannot tell whether its risks of {outcome} are at the right level: {figures}."
+
+
+def _side_of_one(ratio: float, interval: Interval) -> int:
+    """1 if the ratio is clearly above 1, −1 if it is clearly below, and otherwise 0."""
+    if abs(ratio - 1) < _LEAST_ERROR:
+        return 0
+    return int(interval[0] > 1) - int(interval[1] < 1)
+
+
+def risk_level_of(log_odds: Floats, is_positive: Bools | Floats, sample: Weighed) -> RiskLevel:
+    """`is_positive` may hold pseudo-values."""
+    cases, events = sample.mass, total(is_positive, sample.masses)
+    observed, expected = events / cases, max(_expected_events(log_odds, 0, sample.masses)[0] / cases, 1e-15)
+    if round(observed, 12) in (0, 1):
+        observed = round(observed)
+        return RiskLevel(expected, observed, wilson(observed, sample.effective_total / group_size(sample)), None, None)
+    # Observed and expected rise and fall together between samples, so the error comes from the residuals.
+    residuals = is_positive - observed / expected * probability(log_odds)
+    squares = total_of_squares(residuals, sample.squared_masses)
+    if sample.groups is not None:
+        squares = sandwich(np.eye(1), residuals[None], sample).item()
+    # One surprise is added, or a few cases that all came out as predicted would look certain.
+    effective_cases = observed * (1 - observed) * cases**2 / (squares + 1)
+    shares = expected, observed, None if np.isnan(squares) else wilson(observed, effective_cases)
+    shift, information = _shift_to(events, log_odds, sample.masses)
+    variance = 1 / information
+    if not is_simple(sample):
+        residuals = is_positive - probability(log_odds + shift)
+        variance = sandwich(np.array([[variance]]), residuals[None], sample).item()
+    return RiskLevel(*shares, shift, around(shift, variance**0.5))
+
+
+def _expected_events(log_odds: Floats, shift: float, counts: Ints | None) -> tuple[float, float]:
+    """The event count's mean and variance, with `shift` added to every log-odds."""
+    events = variance = 0.0
+    for rows in pieces(len(log_odds)):
+        risks = probability(log_odds[rows] + shift)
+        events += total(risks, at_rows(counts, rows))
+        variance += total(risks * (1 - risks), at_rows(counts, rows))
+    return events, max(variance, 1e-12)
+
+
+def _shift_to(events: float, log_odds: Floats, counts: Ints | None) -> tuple[float, float]:
+    """The shift at which `events` are expected, and its Fisher information, by bracketed Newton steps."""
+    shift, low, high = 0.0, -float(log_odds.max()) - 40, 40 - float(log_odds.min())
+    for _ in range(_MOST_STEPS):
+        expected, information = _expected_events(log_odds, shift, counts)
+        step = (events - expected) / information
+        if abs(step) < 1e-7:
+            break
+        low, high = (max(low, shift), high) if step > 0 else (low, min(high, shift))
+        shift = shift + step if low < shift + step < high else (low + high) / 2
+    return shift, information
+
+
+class Calibration(NamedTuple):
+    """The curve has a point for each bin of about equal numbers. Where no fit exists, its figures are None."""
+
+    estimated: list[float]
+    observed: list[float]
+    observed_intervals: list[Interval | None]
+    intercept: float | None = None
+    slope: float | None = None
+    intercept_interval: Interval | None = None
+    slope_interval: Interval | None = None
+
+    @property
+    def line(self) -> Line:
+        points = zip(self.observed, self.observed_intervals, strict=True)
+        bars = np.abs([np.subtract(interval or (share, share), share) for share, interval in points]).T.tolist()
+        return Line("", self.estimated, self.observed, y_error=bars)
+
+    @property
+    def cautions(self) -> list[Caution]:
+        """On a slope that is clearly off."""
+        slope, interval = self.slope or 1, self.slope_interval or (1, 1)
+        if not _side_of_one(slope, interval):
+            return []
+        return [Caution("too cautious" if slope > 1 else "too extreme", {"slope": with_interval(slope, None, ".2f")})]
+
+    def slope_in_a_sentence(self) -> str:
+        if self.slope is None:
+            return "No calibration slope can be fitted, as the outcomes' estimates do not overlap."
+        low, high = self.slope_interval or (-np.inf, np.inf)
+        finding = "These cases cannot tell whether the probabilities are too extreme or too cautious"
+        if side := _side_of_one(self.slope, (low, high)):
+            finding = f"The probabilities are too {'cautious' if side > 0 else 'extreme'}"
+        elif _RIGHT_SLOPE[0] <= low and high <= _RIGHT_SLOPE[1]:
+            finding = "The probabilities have about the right spread"
+        slope = with_interval(self.slope, self.slope_interval, ".2f")
+        return f"{finding}: the calibration slope is {slope}, where 1 is ideal."
+
+
+def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:
+    shares, counts = probability(log_odds), or_ones(sample.masses, len(is_positive))
+    wanted = int(np.clip(sample.effective_total // _CASES_A_BIN, _FEWEST_BINS, _MOST_BINS))
+    bins = np.searchsorted(quantiles(shares, counts, np.arange(1, wanted), wanted), shares)
+    bins = (np.cumsum(np.bincount(bins) > 0) - 1)[bins]
+
+    def means(values: Floats | Bools, weights: Ints) -> Floats:
+        return np.divide(np.bincount(bins, values * weights), np.bincount(bins, weights))
+
+    estimated, observed = means(shares, counts).tolist(), means(is_positive, counts).tolist()
+    sizes = (np.bincount(bins, counts) ** 2 / np.bincount(bins, sample.squared_masses)).tolist()
+    errors: list[float | None] = [None] * len(sizes)
+    if sample.groups is not None:
+        errors = bootstrap_errors(sample, lambda draws: [means(is_positive, draw) for draw in draws]).tolist()
+    intervals = [share_interval(*point, group_size(sample)) for point in zip(observed, sizes, errors, strict=True)]
+    curve = Calibration(estimated, observed, intervals)
+    positives, negatives = log_odds[is_positive], log_odds[~is_positive]
+    if positives.min() >= negatives.max() - 1e-9 or positives.max() <= negatives.min() + 1e-9:
+        return curve  # the slope would be infinite
+    point, standard_errors = _logistic_fit(log_odds, is_positive, sample)
+    (intercept, slope), (intercept_se, slope_se) = point.tolist(), standard_errors.tolist()
+    return Calibration(*curve[:3], intercept, slope, around(intercept, intercept_se), around(slope, slope_se))
+
+
+def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[Floats, Floats]:
+    """a and b of p(class) = 1 / (1 + exp(−a − b × log-odds)), by Newton's steps, and their standard errors."""
+    design, signs = np.stack([np.ones(len(log_odds)), log_odds]), np.where(is_positive, -1, 1)
+    weighed = design * or_ones(sample.masses, len(is_positive))
+
+    def loss(point: Floats) -> float:
+        margins = signs * (point @ design)
+        return float(total(np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins))), sample.masses))
+
+    point = min(np.zeros(2), np.array([0.0, 1.0]), key=loss)
+    before = loss(point)
+    for _ in range(_MOST_STEPS):
+        fitted = probability(point @ design)
+        covariance = np.linalg.pinv(weighed * (fitted * (1 - fitted)) @ design.T)
+        step = covariance @ (weighed @ (is_positive - fitted))
+        if np.abs(step).max() < 1e-8:
+            break
+        while (after := loss(point + step)) > before * (1 + 1e-12):
+            step /= 2
+        point, before = point + step, after
+    if not is_simple(sample):
+        covariance = sandwich(covariance, design * (is_positive - fitted), sample)
+    return point, np.sqrt(np.abs(covariance.diagonal()))

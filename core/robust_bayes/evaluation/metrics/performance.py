@@ -1,0 +1,196 @@
+"""All the measures of a set of answers, or of the repeats of a cross-validation, with their confidence intervals."""
+
+import re
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, reduce
+from operator import add
+
+import numpy as np
+
+from ...answers import Json
+from ...arrays import Floats, Ints
+from ...decisions import Promise
+from ...options import DecisionOptions
+from ...phrases import quoted
+from ...scorecards import Scorecard
+from ...variables import Cases, ObservedRisk, is_censored, says_no, usual_positive
+from .calibration import RiskLevel
+from .confidence_intervals import Interval, bootstrap_errors, group_size, share_interval
+from .confusion import CLASS_MEASURES, Score, mean_and_spread, score
+from .estimates import Estimates
+from .quality import Quality
+
+OF_THE_POSITIVE = CLASS_MEASURES[1:5]
+OVERALL = {f"overall_{name}": name for name in OF_THE_POSITIVE}
+"""The keys of those measures for all the cases, at their best estimates."""
+OF_THE_RISK_LEVEL = ("observed_over_expected", "calibration_in_the_large")
+
+
+def class_of_interest(classes: tuple[str, ...], sizes: Ints, named: str | None) -> int:
+    """The named class; else the second of two, or the commonest of more. By default it is never "censored" or "no"."""
+    if named in classes:
+        return classes.index(named)
+    ranks = np.arange(2) if len(classes) == 2 else sizes[: len(classes)]
+    return int(np.where([is_censored(name) or says_no(name) for name in classes], -1, ranks).argmax())
+
+
+def target_of(card: Scorecard, named: str | None) -> int:
+    """The class that a model's figures speak for. A points score has its own."""
+    return card.points.target if card.points else class_of_interest(card.schema.classes, card.counts.classes, named)
+
+
+def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:
+    """The wizard's default class of interest. Of "ckd" and "notckd" it is the first, whichever is rarer."""
+    words = [re.sub(r"[\W_]", "", name.lower()) for name in classes]
+    for at in (0, 1):
+        if words[at] and words[1 - at] in (f"{negation}{words[at]}" for negation in ("no", "non", "not")):
+            return class_of_interest(classes, sizes, None if is_censored(classes[at]) else classes[at])
+    may_be_first = not (is_censored(classes[0]) or says_no(classes[0]))
+    return 0 if sizes[0] < sizes[1] and may_be_first else class_of_interest(classes, sizes, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Performance:
+    """Each repeat has a score, and `quality` is their mean. Other fields describe the first repeat."""
+
+    scores: tuple[Score, ...]
+    quality: Quality
+    options: DecisionOptions
+    cases: Cases
+    decisions: Ints
+    estimates: Estimates | None
+    words: tuple[str, ...] = ()  # each class, as a sentence names it
+    promise: Promise = field(default_factory=Promise)
+    overall_scores: tuple[Score, ...] = ()  # with several repeats, each one's at the best estimates
+
+    @cached_property
+    def overall(self) -> "Performance":
+        """The same with every case answered, at its best estimate."""
+        if self.estimates is None:
+            return self
+        classes = self.pooled.classes
+        decisions = self.estimates.decisions(self.options, classes)
+        scores = self.overall_scores or (score(classes, self.cases.classes, decisions, self.cases.masses),)
+        return replace(self, scores=scores, decisions=decisions)
+
+    @property
+    def has_undecided(self) -> bool:
+        return bool(self.pooled.confusion[:, -1].any())
+
+    @property
+    def differs_if_decided(self) -> bool:
+        """Whether the rule's answers are other than those of the best estimates."""
+        return not np.allclose(self.pooled.confusion, self.overall.pooled.confusion, rtol=1e-12, atol=0)
+
+    def in_words(self, label: int) -> str:
+        return self.words[label] if self.words else quoted(self.pooled.classes[label])
+
+    @property
+    def positive_in_words(self) -> str:
+        return self.in_words(self.positive)
+
+    @cached_property
+    def pooled(self) -> Score:
+        return reduce(add, self.scores)
+
+    @property
+    def class_sizes(self) -> Ints:
+        return np.asarray(self.scores[0].confusion[:-2].sum(axis=1))
+
+    @property
+    def positive(self) -> int:
+        if self.options.threshold and self.options.positive is None:
+            return usual_positive(self.pooled.classes)
+        return class_of_interest(self.pooled.classes, self.class_sizes, self.options.positive)
+
+    def over_repeats(self, measure: str) -> tuple[float | None, float | None]:
+        return mean_and_spread([getattr(repeat, measure) for repeat in self.scores])
+
+    @property
+    def has_class_of_interest(self) -> bool:
+        """Whether one class stands out for the reader: it is one of two, or it was named."""
+        return len(self.pooled.classes) == 2 or self.options.positive is not None
+
+    @property
+    def risk_level(self) -> RiskLevel | None:
+        return self.estimates.risk_level(self.positive) if self.estimates else None
+
+    @cached_property
+    def values(self) -> dict[str, float | None]:
+        positive = self.pooled.per_class()[self.positive]
+        decided = {name: self.over_repeats(name)[0] for name in ("accuracy", "coverage")}
+        of_positive = {name: getattr(positive, name) for name in OF_THE_POSITIVE}
+        level = self.risk_level.values if self.risk_level else dict.fromkeys(OF_THE_RISK_LEVEL)
+        of_all = self.overall.pooled.per_class()[self.positive]
+        overall = {key: getattr(of_all, name) for key, name in OVERALL.items()}
+        return asdict(self.quality) | overall | decided | of_positive | level
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        intervals: dict[str, Interval | None] = {}
+        if estimates := self.estimates:
+            if self.quality not in estimates.cached_intervals:
+                estimates.cached_intervals[self.quality] = self.quality.intervals(estimates)
+            intervals |= estimates.cached_intervals[self.quality]
+        intervals |= dict(zip(("accuracy", "coverage"), self._share_intervals, strict=False))
+        intervals |= {name: self.class_intervals(self.positive).get(name) for name in OF_THE_POSITIVE}
+        intervals |= {key: self.overall.class_intervals(self.positive).get(name) for key, name in OVERALL.items()}
+        intervals |= self.risk_level.intervals if self.risk_level else {}
+        return {name: interval for name, interval in intervals.items() if interval}
+
+    def class_intervals(self, label: int) -> dict[str, Interval]:
+        intervals = self._share_intervals[2 + label :: len(self.pooled.classes)]
+        return {name: interval for name, interval in zip(CLASS_MEASURES, intervals, strict=True) if interval}
+
+    @cached_property
+    def _share_intervals(self) -> list[Interval | None]:
+        """One interval for each of `_counts`. Repeats narrow nothing: the denominators are one repeat's."""
+        (parts, wholes), cases = _counts(self.pooled), self.cases
+        shares = parts / np.maximum(wholes, 1e-100)
+        shares[:2] = [self.over_repeats(name)[0] or 0 for name in ("accuracy", "coverage")]
+        errors = [None] * len(shares) if cases.groups is None else bootstrap_errors(cases, self._resampled).tolist()
+        sizes = wholes / len(self.scores) / self._mean_weights
+        size, rows = group_size(cases), zip(shares.tolist(), sizes.tolist(), errors, strict=True)
+        return [share_interval(p, n, error, size) if n else None for p, n, error in rows]
+
+    @property
+    def _mean_weights(self) -> Floats | float:
+        """For each denominator, the mass that makes one effective case: its squared weights over its weights."""
+        if self.cases.weights is None:
+            return 1
+        squared = score(self.pooled.classes, self.cases.classes, self.decisions, self.cases.squared_masses)
+        squares, masses = _counts(squared)[1], _counts(self.scores[0])[1]
+        return np.asarray(np.divide(squares, masses, out=np.ones(len(masses)), where=squares * masses > 0))
+
+    def _resampled(self, draws: Ints) -> list[Floats]:
+        scores = (score(self.pooled.classes, self.cases.classes, self.decisions, draw) for draw in draws)
+        return [np.divide(*_counts(each)) for each in scores]
+
+    def figures(self) -> Json:
+        pooled = self.pooled
+        figures: Json = {"classes": pooled.classes}
+        if pooled.labelled:
+            figures |= self.values | {"positive": pooled.classes[self.positive], "intervals": self.intervals}
+            figures["confusion"] = pooled.confusion[: len(pooled.classes)].tolist()
+            figures["per_class"] = list(map(asdict, pooled.per_class()))
+            figures["class_intervals"] = {name: self.class_intervals(at) for at, name in enumerate(pooled.classes)}
+        if followed := self.cases.followed:
+            observed = ObservedRisk.of(self.cases)
+            risk = {
+                "observed": observed.risk,
+                "observed_interval": observed.interval,
+                "observed_bounds": observed.bounds,
+            }
+            figures["follow_up"] = {"horizon": followed.horizon, **risk, "scored_censored": observed.lost}
+        if self.cases.weights is not None:
+            figures["effective_cases"] = self.cases.effective_total
+        if pooled.mean_set_size is not None:
+            figures |= {"set_accuracy": pooled.set_accuracy, "mean_set_size": pooled.mean_set_size}
+        return figures
+
+
+def _counts(result: Score) -> tuple[Ints, Ints]:
+    """The numerators and denominators of accuracy, coverage, and each measure for every class."""
+    parts, wholes = result.class_counts()
+    parts = np.append([result.correct, result.decided], parts)
+    return parts, np.append([result.decided_labelled, result.cases], wholes)

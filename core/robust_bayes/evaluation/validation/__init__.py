@@ -1,0 +1,1 @@
+"""Answering many cases: a file, folds, or bootstrap samples."""

@@ -1,0 +1,60 @@
+"""A scorecard's decisions on many cases, a piece at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from ...arrays import Floats, Ints, at_rows, or_ones, pieces, total
+from ...decisions import rules
+from ...options import DecisionOptions
+from ...progress import Progress, silent
+from ...scorecards import Scorecard
+from ...variables import Cases
+from ..metrics.confusion import Score, score
+
+_PIECE_CELLS = 2**15
+
+
+def case_pieces(classes: int, cases: int) -> Iterator[slice]:
+    return pieces(cases, max(_PIECE_CELLS // classes, 256))
+
+
+def decide_all(
+    card: Scorecard,
+    cases: Cases,
+    options: DecisionOptions,
+    progress: Progress = silent,
+    keep: Callable[[slice, Floats], None] | None = None,
+) -> tuple[Ints, Score]:
+    """`keep` is given the best estimates, piece by piece."""
+    classes, decisions = card.schema.classes, np.empty(len(cases), np.int16)
+    candidates = with_truth = 0
+    for rows in case_pieces(len(classes), len(cases)):
+        progress("Classifying", rows.start / len(cases))
+        posterior = card.posterior(cases, rows, options)
+        decisions[rows] = rules.decide(posterior, options, classes)
+        if keep:
+            keep(rows, posterior.best)
+        if options.rule == "pairwise":
+            remaining, counts = rules.candidates(posterior), at_rows(cases.masses, rows)
+            candidates += total(remaining, counts)
+            if cases.classes is not None:
+                with_truth += total(remaining & (cases.classes[rows] == np.arange(len(classes))[:, None]), counts)
+    result = score(classes, cases.classes, decisions, cases.masses)
+    blank = 0 if cases.classes is None else _without_predictors(card, cases)
+    return decisions, replace(
+        result, candidates=candidates or None, truth_among_candidates=with_truth, without_predictors=blank
+    )
+
+
+def _without_predictors(card: Scorecard, cases: Cases) -> int:
+    """The number of cases that lack every value that the scorecard reads."""
+    rows = np.arange(len(cases))
+    for effect in compress(card.effects, card.weights):
+        for attribute in (axis.attribute for axis in effect.axes):
+            rows = rows[cases.states(attribute, rows) >= attribute.size]
+            if not len(rows):
+                return 0
+    return int(or_ones(cases.counts, len(cases))[rows].sum()) if card.weights.any() else 0

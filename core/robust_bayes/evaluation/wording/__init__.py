@@ -1,0 +1,1 @@
+"""Measures as sentences and tables."""

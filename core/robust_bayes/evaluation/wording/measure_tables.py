@@ -1,0 +1,203 @@
+"""Reports on how well a classifier answered: accuracy, coverage, and the measures of each class."""
+
+from collections.abc import Mapping, Sequence
+
+from ...answers import Json, Measured
+from ...decisions import cost_matrix, rule_text, undecided_word
+from ...options import DecisionOptions
+from ...phrases import listed, percent, quoted, with_interval
+from ...reports import Block, Facts, Grid, Paragraph
+from ..metrics.auc import pairing_of
+from ..metrics.confusion import Score, mean_and_spread
+from ..metrics.curves import sketches_of
+from ..metrics.performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, OVERALL, Performance
+
+_TITLES = {name: name.replace("_", " ").capitalize() for name in (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)}
+_OF_THE_CLASS = {
+    **{key: (_TITLES[name], "%") for key, name in OVERALL.items()},
+    **{name: (_TITLES[name], ".2f") for name in OF_THE_RISK_LEVEL},
+}
+_OF_ALL = {
+    "auc": ("AUC", ".3f"),
+    "overall_accuracy": ("Accuracy of the likeliest class", "%"),
+    "brier": ("Brier score", ".3f"),
+    "log_loss": ("Log-loss", ".3f"),
+    "coverage": ("Coverage (share decided)", "%"),
+}
+_OF_THE_DECIDED = {
+    "accuracy": ("Accuracy, if decided", "%"),
+    **{name: (f"{_TITLES[name]}, if decided", "%") for name in OF_THE_POSITIVE},
+}
+MEASURES = _OF_ALL | _OF_THE_CLASS | _OF_THE_DECIDED
+"""Each measure's title and format, by JSON key."""
+_MOST_NAMED_COLUMNS = 6
+_COUNTS = ("Cases", "Decided", "Correct")
+
+
+def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: bool = False) -> Facts:
+    """The main figures, averaged over the repeats."""
+    first = scores[0]
+    is_single, is_scored, has_sets = len(scores) == 1, first.labelled > 0, first.mean_set_size is not None
+    set_size = mean_and_spread([repeat.mean_set_size for repeat in scores])[0] or 0
+    costs = cost_matrix(options, first.classes)
+    mean_cost = mean_and_spread([repeat.mean_cost(costs) for repeat in scores])[0]
+
+    def mean(measure: str) -> str:
+        return percent(mean_and_spread([getattr(repeat, measure) for repeat in scores])[0])
+
+    accuracy_title = "Right, if decided" if in_plain_words else "Accuracy"
+    facts = [
+        ("Cases", f"{first.cases:,.0f}", True),
+        ("Decided", f"{first.decided:,.0f}", is_single),
+        ("Correct", f"{first.correct:,.0f}", is_single and is_scored),
+        (accuracy_title, mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
+        ("Share decided" if in_plain_words else "Coverage", mean("coverage"), True),
+        ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
+        ("Set accuracy", mean("set_accuracy"), has_sets and is_scored),
+        ("Mean set size", f"{set_size:.2f}", has_sets),
+    ]
+    return Facts([(name, value) for name, value, applies in facts if applies], headline=True)
+
+
+def measures(performance: Performance) -> list[Block]:
+    values, intervals, pooled = performance.values, performance.intervals, performance.pooled
+    if not pooled.labelled:
+        return []
+    names = {name: (title, form, "all") for name, (title, form) in _OF_ALL.items()}
+    decided = {"accuracy": ("Accuracy", "%", "decided")}
+    if performance.has_class_of_interest:
+        positive = performance.positive_in_words
+        names |= {name: (f"{title} for {positive}", form, "all") for name, (title, form) in _OF_THE_CLASS.items()}
+    if performance.has_class_of_interest and performance.differs_if_decided:
+        decided |= {name: (f"{_TITLES[name]} if decided", "%", "decided") for name in OF_THE_POSITIVE}
+    rows = [
+        (title, among, with_interval(values[name], intervals.get(name), form))
+        for name, (title, form, among) in (names | decided).items()
+        if values[name] is not None
+    ]
+    grid = Grid("Performance", ("Measure", "Cases", "Estimate (95% CI)"), rows, 2)
+    return [grid, Paragraph.of(*remarks)] if (remarks := _remarks(performance)) else [grid]
+
+
+def _remarks(performance: Performance) -> list[str]:
+    pooled, remarks = performance.pooled, []
+    commonest, by_guessing = pooled.commonest
+    if pooled.is_weighted:
+        remarks.append(
+            f"Every measure and count here is weighted. The intervals allow for that: the {performance.cases.total:,} "
+            f"cases tell as much as {performance.cases.effective_total:,.0f} of equal weight."
+        )
+    if by_guessing:
+        baseline = percent(by_guessing / pooled.decided_labelled, 1)
+        answer = performance.in_words(pooled.classes.index(commonest))
+        remarks.append(f"Always answering {answer} would be right on {baseline} of the decided cases.")
+    if performance.has_class_of_interest and performance.risk_level:
+        remarks.append(
+            "Risks are at the right level where observed over expected is 1 and calibration in the large is 0; "
+            "above those, the risks are too low."
+        )
+    if len(performance.scores) > 1:
+        spreads = ((name, performance.over_repeats(name)[1]) for name in ("accuracy", "coverage"))
+        points = listed(f"{100 * spread:.2f} points for {name}" for name, spread in spreads if spread is not None)
+        remarks.append(
+            f"The figures are means of {len(performance.scores):,} repeats, whose standard deviation is {points}. "
+            "That shows only how much the split matters: it is no confidence interval, and repeats narrow none. "
+            "Calibration, curves, thresholds and gap biases are those of the first repeat."
+        )
+    return remarks
+
+
+def confusion_rows(score: Score) -> dict[int, str]:
+    """The rows of the confusion matrix that are worth showing, with their labels."""
+    labels = (*score.classes, "(outcome not given)", "(outcome never seen)")
+    sizes, always_shown = score.confusion.sum(axis=1), len(score.classes) if score.labelled else 0
+    return {row: label for row, label in enumerate(labels) if sizes[row] or row < always_shown}
+
+
+def confusion(score: Score, options: DecisionOptions, title_end: str = "") -> Grid:
+    """Many classes are numbered, as their names would not fit over the columns."""
+    labels, columns = confusion_rows(score), score.classes
+    if score.labelled and len(columns) > _MOST_NAMED_COLUMNS and max(map(len, columns)) > 3:
+        labels |= {row: f"{row + 1}  {name}" for row, name in enumerate(columns)}
+        columns = tuple(str(row + 1) for row in range(len(columns)))
+    rows = [(label, *(f"{cases:,.0f}" for cases in score.confusion[row])) for row, label in labels.items()]
+    title = ("Confusion matrix" if score.labelled else "Answers") + title_end
+    title = f"Weighted {title[0].lower()}{title[1:]}" if score.is_weighted else title
+    return Grid(title, ("True outcome \\ answer", *columns, undecided_word(options)), rows)
+
+
+def per_class(performance: Performance) -> list[Block]:
+    if not performance.pooled.labelled:
+        return []
+    of_the_positive = dict(zip(OF_THE_POSITIVE, ("Sensitivity", "Specificity", "PPV", "NPV"), strict=True))
+    grids = [_by_class(performance.overall, "Measures by outcome, of all cases", of_the_positive)]
+    if performance.differs_if_decided and performance.pooled.decided_labelled:
+        grids.append(_by_class(performance, "Measures by outcome, of the decided cases", of_the_positive))
+    if performance.has_undecided and performance.pooled.decided_labelled:
+        worst = {
+            "coverage": "Coverage",
+            "worst_sensitivity": "Worst sensitivity",
+            "worst_specificity": "Worst specificity",
+        }
+        grids.append(_by_class(performance, "With every undecided case counted as an error", worst))
+    rows = *performance.pooled.per_class(), *performance.overall.pooled.per_class()
+    has_dash = any(getattr(row, name) is None for row in rows for name in OF_THE_POSITIVE)
+    dash = " A dash stands where there is no case to measure on." if has_dash else ""
+    return [*grids, Paragraph(f"PPV and NPV are the positive and negative predictive values.{dash}")]
+
+
+def _by_class(performance: Performance, title: str, headings: Mapping[str, str]) -> Grid:
+    rows = []
+    for at, row in enumerate(performance.pooled.per_class()):
+        intervals = performance.class_intervals(at)
+        rows.append((row.name, *(with_interval(getattr(row, key), intervals.get(key), "%") for key in headings)))
+    return Grid(f"{title} (95% CI)", ("Outcome", *headings.values()), rows)
+
+
+def rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
+    costs = [
+        f"{cost:g} for deciding {quoted(decided)} when it is {quoted(true)}"
+        for decided, row in options.costs.items()
+        for true, cost in row.items()
+    ]
+    rule = ("Rule", rule_text(options))
+    return [rule, ("Costs", listed(costs, 100))] if costs else [rule]
+
+
+def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = ()) -> list[Block]:
+    scores, options = performance.scores, performance.options
+    summed = ", summed over the repeats" if len(scores) > 1 else ""
+    facts = Facts([*rule_facts(options), *setting, *headline(scores, options).rows], title="The answers")
+    return [facts, *measures(performance), confusion(performance.pooled, options, summed), *per_class(performance)]
+
+
+def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
+    tiles = headline(performance.scores, performance.options, in_plain_words=True)
+    counts = []
+    if performance.pooled.labelled:
+        counts.append(Facts([row for row in tiles.rows if row[0] in _COUNTS]))
+        keys = ("auc", "overall_sensitivity", "overall_specificity") if performance.has_class_of_interest else ("auc",)
+        values = {key: value for key in keys if (value := performance.values[key]) is not None}
+        rows = [(MEASURES[key][0], with_interval(value, None, MEASURES[key][1])) for key, value in values.items()]
+        tiles = tiles._replace(rows=[*rows, *(row for row in tiles.rows if row[0] not in _COUNTS)])
+    return [tiles, *counts, *measures(performance), matrix, *per_class(performance)]
+
+
+def measured(performance: Performance) -> Measured:
+    values, intervals = performance.values, performance.intervals
+    left_out = () if performance.has_class_of_interest else (*OF_THE_POSITIVE, *_OF_THE_CLASS)
+    blank = performance.scores[0].without_predictors
+    kept = {name: value for name in MEASURES if name not in left_out and (value := values[name]) is not None}
+    return Measured(
+        {"cases": round(performance.scores[0].cases), **kept, **({"without_predictors": blank} if blank else {})},
+        {name: interval for name, interval in intervals.items() if name in kept},
+        sketches_of(performance),
+        performance.pooled.classes[performance.positive],
+        pairing_of(performance.estimates) if performance.estimates else None,
+    )
+
+
+def count_figures(score: Score, has_classes: bool = True) -> Json:
+    counts = {"cases": round(score.cases), "decided": round(score.decided), "coverage": score.coverage}
+    scored = {"scored": round(score.decided_labelled), "correct": round(score.correct), "accuracy": score.accuracy}
+    return counts | (scored if has_classes else {})

@@ -1,0 +1,53 @@
+"""The rule in force, and several validations in one table, in a reviewer's words."""
+
+from collections.abc import Mapping
+
+from ...decisions import assumption_text, threshold_class, undecided_word
+from ...options import DecisionOptions
+from ...phrases import with_interval
+from ...reports import Block, Grid, Paragraph
+from ...scorecards import Scorecard
+from ..metrics.performance import OF_THE_RISK_LEVEL, OVERALL, Performance
+from .measure_tables import MEASURES, rule_facts
+
+_IN_ORDER = (*OVERALL, "auc", *OF_THE_RISK_LEVEL, "brier", "coverage", "accuracy")
+
+
+def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
+    schema = card.schema
+    if rule.threshold:
+        positive = schema.class_in_words(schema.classes[threshold_class(rule, schema.classes)])
+        answer = f"as {positive} if that risk was above {100 * rule.threshold:g}%"
+    elif rule.costs:
+        answer = f"by the least expected cost ({dict(rule_facts(rule))['Costs']})"
+    else:
+        answer = "as its most probable outcome"
+    left = "referred" if undecided_word(rule) == "refer" else "left undecided"
+    guarantee = f"It was {left} unless that answer stood {assumption_text(rule)}. {card.promise.terms(rule)}"
+    if rule.rule == "weak":
+        guarantee = "Every case was answered, by weak dominance, which gives no guarantee."
+    elif rule.propagation != "joint":
+        guarantee = f"It was {left} where the intervals of iterative propagation overlapped."
+    unknown = "A value that a case lacked gave no evidence, unless stated otherwise, and no outcome was resampled."
+    return f"The model gives a probability of each outcome. A case was classified {answer}. {guarantee} {unknown}"
+
+
+def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
+    if not performances:
+        return []
+    tried, first = performances.values(), next(iter(performances.values()))
+    left_out = () if first.has_class_of_interest else (*OVERALL, *OF_THE_RISK_LEVEL)
+    rows = [("Cases", *(f"{each.cases.total:,}" for each in tried))]
+    if first.has_class_of_interest:
+        events = (each.cases.class_cases(len(each.pooled.classes))[each.positive] for each in tried)
+        rows.append(("With the outcome", *(f"{cases:,.0f}" for cases in events)))
+    for key in (key for key in _IN_ORDER if key not in left_out):
+        title, form = MEASURES[key]
+        rows.append((title, *(with_interval(each.values[key], each.intervals.get(key), form) for each in tried)))
+    weighted = any(each.pooled.is_weighted for each in tried)
+    remark = Paragraph.of(
+        "Only the last row leaves out the undecided cases; the others take every case at its best estimate.",
+        "The measures and the later counts are weighted." if weighted else "",
+    )
+    outcome = f" for {first.positive_in_words}" if first.has_class_of_interest else ""
+    return [Grid(f"Performance{outcome}, with 95% CIs", ("Measure", *performances), rows), remark]

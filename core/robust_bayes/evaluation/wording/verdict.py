@@ -1,0 +1,142 @@
+"""How good a classifier is, against what, and what to be wary of, in a few sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...answers import Verdict
+from ...cautions import Caution
+from ...decisions import rules
+from ...options import DecisionOptions
+from ...phrases import counted, percent
+from ...scorecards import Scorecard
+from ..metrics.performance import Performance
+
+_SELDOM, _NEARLY_PERFECT = 0.25, 0.9995
+_FEW_EVENTS, _FEW_OF_A_CLASS = 50, 10
+_NOTABLE_SHARE = 0.05  # of cases without an outcome, or without any predictor
+
+
+def verdict_on(performance: Performance) -> Verdict:
+    quality, sizes = performance.quality, performance.class_sizes
+    if quality.overall_accuracy is None:
+        guarantee = _guarantee(performance) or "These answers carry no guarantee."
+        return Verdict([guarantee, "They are not scored, as no outcome was found for them."], is_success=False)
+    commonest, by_guessing = performance.in_words(int(sizes.argmax())), sizes.max() / performance.scores[0].labelled
+    ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5
+    beats_guessing = quality.overall_accuracy > by_guessing + 1e-9
+    right = (
+        f"Its likeliest outcome is right for {percent(quality.overall_accuracy, 1)} of all cases, against "
+        f"{percent(by_guessing, 1)} for always answering {commonest}."
+    )
+    finders = _too_few, _blank_cases, _miscalibrated, _seldom_found, _too_good
+    cautions = [caution for find in finders for caution in find(performance)]
+    has_two_classes = np.count_nonzero(sizes) > 1
+    if quality.auc is None and has_two_classes:  # the folds are too small for an AUC, so accuracy has to show it
+        ranks_well = performance.intervals.get("overall_accuracy", (0, 0))[0] > by_guessing
+    if performance.options.by_costs:  # such a rule gives up accuracy on purpose
+        right, beats_guessing = "", _beats_a_blind_rule(performance)
+        cautions += [Caution("blind")] if has_two_classes and not beats_guessing else []
+    elif has_two_classes and not beats_guessing:
+        kind = "no better at this threshold" if ranks_well else "no better than guessing"
+        cautions.insert(0, Caution(kind, {"outcome": commonest}))
+    leading = _under_the_rule(performance), _discrimination(performance, ranks_well)
+    sentences = [*leading, right, risk_level_text(performance), _guarantee(performance)]
+    return Verdict(list(filter(None, sentences)), cautions, bool(ranks_well and beats_guessing))
+
+
+def _beats_a_blind_rule(performance: Performance) -> bool:
+    """Whatever ignores the predictors has a sensitivity and a specificity that sum to one."""
+    rows = performance.overall.pooled.per_class()
+    rows = [rows[performance.positive]] if performance.has_class_of_interest else rows
+    return any((row.sensitivity or 0) + (row.specificity or 0) > 1 + 1e-9 for row in rows)
+
+
+def rule_in_a_phrase(options: DecisionOptions) -> str:
+    if options.threshold:
+        return f"At a threshold of {100 * options.threshold:g}%"
+    return "By the costs" if options.costs else "Answering the likeliest outcome"
+
+
+def _under_the_rule(performance: Performance) -> str:
+    rule, values = rule_in_a_phrase(performance.options), performance.values
+    sensitivity, specificity = values["overall_sensitivity"], values["overall_specificity"]
+    if not performance.has_class_of_interest or sensitivity is None or specificity is None:
+        return f"{rule}, it is right for {percent(performance.overall.pooled.accuracy, 0)} of the cases."
+    outcome = performance.positive_in_words
+    found, cleared = percent(sensitivity, 0), percent(specificity, 0)
+    return f"{rule}, its sensitivity for {outcome} is {found} and its specificity {cleared}."
+
+
+def _discrimination(performance: Performance, ranks_well: bool) -> str:
+    auc, interval, sizes = performance.quality.auc, performance.intervals.get("auc"), performance.class_sizes
+    if auc is None and np.count_nonzero(sizes) > 1:
+        return "There is no AUC: it compares cases within a fold, and no fold holds two outcomes. Use fewer folds."
+    if auc is None:
+        present = f"only {performance.in_words(int(sizes.argmax()))}" if sizes.any() else "none"
+        return f"Of the classifier's outcomes {present} occurs in these cases, so there is no AUC."
+    if interval is None:
+        return f"The classifier's AUC is {auc:.3f}, but the cases are too few to say how sure that is."
+    how = "tells the outcomes apart" if ranks_well else "does not clearly tell the outcomes apart"
+    measure = "mean AUC" if len(sizes) > 2 else "AUC"
+    figures = f"{measure} {auc:.3f} (95% CI {interval[0]:.3f} to {interval[1]:.3f})"
+    return f"The classifier {how}: {figures}, where 0.5 is guessing and 1 is perfect."
+
+
+def risk_level_text(performance: Performance) -> str:
+    level = performance.risk_level if performance.has_class_of_interest else None
+    return level.in_a_sentence(performance.positive_in_words) if level else ""
+
+
+def _guarantee(performance: Performance) -> str:
+    options, pooled = performance.options, performance.pooled
+    if options.rule == "weak" or options.propagation != "joint":
+        return ""
+    sure, promise = rules.assumption_text(options), performance.promise
+    if not promise.has_gaps and not performance.has_undecided:
+        if promise.without_outcome:
+            return f"Nothing is promised of the {counted(promise.without_outcome, 'case')} without an outcome."
+        return ""
+    if not pooled.decided:
+        return f"No answer stands {sure}."
+    return f"For {percent(pooled.coverage, 1)} of the cases, the answer stands {sure}. {promise.terms(options)}"
+
+
+def _seldom_found(performance: Performance) -> Iterator[Caution]:
+    """High accuracy can hide that the rule hardly ever names the class that matters."""
+    sensitivity = performance.values["overall_sensitivity"]
+    if len(performance.pooled.classes) == 2 and sensitivity is not None and sensitivity < _SELDOM:
+        share = f"only {percent(sensitivity, 0)}" if sensitivity else "none"
+        yield Caution("seldom found", {"share": share, "outcome": performance.positive_in_words})
+
+
+def _too_good(performance: Performance) -> Iterator[Caution]:
+    if (performance.quality.auc or 0) >= _NEARLY_PERFECT:
+        yield Caution("too good")
+
+
+def _miscalibrated(performance: Performance) -> Iterator[Caution]:
+    if performance.estimates and (calibration := performance.estimates.calibration(performance.positive)):
+        yield from calibration.cautions
+
+
+def _blank_cases(performance: Performance) -> Iterator[Caution]:
+    share = performance.scores[0].without_predictors / performance.cases.total
+    if share >= _NOTABLE_SHARE:
+        yield Caution("no predictors", {"share": percent(share, 0)})
+
+
+def outcomes_left_out(card: Scorecard) -> list[Caution]:
+    share = card.schema.without_outcome / (card.schema.without_outcome + card.counts.cases)
+    return [Caution("outcomes left out", {"share": percent(share, 0)})] if share >= _NOTABLE_SHARE else []
+
+
+def _too_few(performance: Performance) -> Iterator[Caution]:
+    sizes = performance.cases.class_cases(len(performance.pooled.classes))
+    present = np.flatnonzero(sizes)
+    if len(present) == 2 and sizes[present].min() < _FEW_EVENTS:
+        rarer = present[sizes[present].argmin()]
+        yield Caution("few events", {"cases": counted(sizes[rarer], "case"), "outcome": performance.in_words(rarer)})
+    elif len(present) > 2 and (rare := int(np.count_nonzero(sizes[present] < _FEW_OF_A_CLASS))):
+        outcomes = counted(rare, "outcome has", "outcomes have")
+        yield Caution("rare outcomes", {"outcomes": outcomes, "cases": str(_FEW_OF_A_CLASS)})

@@ -1,0 +1,1 @@
+"""Further questions that take learning anew."""

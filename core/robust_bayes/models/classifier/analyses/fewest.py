@@ -1,0 +1,141 @@
+"""How few attributes would do? Cross-validated performance against their number, with selection inside the folds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ....answers import Answer, Json
+from ....choices import Choices
+from ....errors import Action, Note, Remedy, RocError
+from ....evaluation import Estimates, Quality, Validation, decide_all, fold_trials
+from ....options import DecisionOptions
+from ....phrases import counted, named, with_interval
+from ....progress import Progress, substep
+from ....reports import Block, Grid, Line, Lines, Paragraph
+from ....variables import Cases, Training
+from ..learner import keeping
+from ..learning import plain_learner
+from ..model import Classifier
+
+_MOST_TRIED = 15
+_GOOD_ENOUGH = 0.01  # below the best AUC
+
+
+class Size(NamedTuple):
+    """`added` is what selection on all the cases takes at this size. `chosen` says in how many folds it was by then."""
+
+    attributes: int
+    auc: float | None
+    log_loss: float | None
+    added: str | None
+    chosen: int
+
+
+class Fewest(NamedTuple):
+    """The last of the `sizes` is that of all the attributes. `in_folds` counts each one's selection at the `fewest`."""
+
+    sizes: Sequence[Size]
+    fewest: int
+    folds: int
+    in_folds: dict[str, int]
+
+    @property
+    def selected(self) -> list[str]:
+        return [size.added for size in self.sizes[: self.fewest] if size.added]
+
+    def figures(self) -> Json:
+        curve = [size._asdict() for size in self.sizes]
+        return {
+            "fewest": {"attributes": self.fewest, "selected": self.selected, "in_folds": self.in_folds, "curve": curve}
+        }
+
+    def _finding(self) -> Note:
+        at, whole = next(size for size in self.sizes if size.attributes == self.fewest), self.sizes[-1]
+        if at is whole:
+            return Note(
+                f"No smaller set comes within {_GOOD_ENOUGH:g} of the AUC of all {whole.attributes:,} predictors."
+            )
+        text = f"{counted(at.attributes, 'predictor gives', 'predictors give')} an AUC of {at.auc:.3f}, against "
+        text += f"{whole.auc:.3f} for all {whole.attributes:,}: {named(self.selected, 15)}."
+        return Note(text, Remedy(Action.TAKE_FEWEST, values=(str(self.fewest),)))
+
+    def report(self) -> list[Block]:
+        *sizes, whole = self.sizes
+        lines = [
+            Line(
+                "selected in the folds",
+                [each.attributes for each in sizes],
+                [each.auc or 0 for each in sizes],
+                y_error=[0] * len(sizes),
+            ),
+            Line(f"all {whole.attributes:,}", [1, max(len(sizes), 2)], [whole.auc or 0] * 2),
+        ]
+        rows = [
+            (
+                each.added or "–",
+                str(each.attributes),
+                with_interval(each.auc, None),
+                f"{each.chosen} of {self.folds}" if each.added else "",
+            )
+            for each in sizes
+        ]
+        remark = (
+            f"The mark is at the fewest that come within {_GOOD_ENOUGH:g} of the best AUC. Each fold makes its own "
+            "selection; a predictor that few folds chose could well be replaced by another."
+        )
+        marks = [self.fewest] if self.fewest <= len(sizes) else []
+        return [
+            self._finding(),
+            Lines(
+                "Cross-validated AUC by the number of predictors", "predictors", "AUC", lines, marks, least_span=0.05
+            ),
+            Grid(
+                "The predictors in the order of their selection",
+                ("Added", "Predictors", "AUC", "Folds that had it by then"),
+                rows,
+            ),
+            Paragraph(remark),
+        ]
+
+
+def fewest(_: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress) -> Fewest:
+    if training is None or not isinstance(answer, Validation) or choices.classifier.is_paper:
+        raise RocError("The fewest predictors are found by cross-validating any classifier but the paper's.")
+    if answer.quality.auc is None:
+        raise RocError("The fewest predictors go by the AUC, and these folds give none. Use fewer folds.")
+    learner, everything = plain_learner(training, choices), len(training.schema.attributes)
+    least = max(len(set(choices.classifier.always_use)), 1)
+    counts = sorted({*range(1, min(everything, max(_MOST_TRIED, least)) + 1), everything})
+
+    def ranked(cases: Cases, inner: Progress) -> tuple[Classifier, list[int]]:
+        whole = learner.counted(cases, inner)
+        return whole, learner.ranked(whole, cases, max(_MOST_TRIED, least), inner)
+
+    estimates, orders = dict[int, Estimates](), []
+    for fold, trial in enumerate(fold_trials(training, replace(answer.folds, repeats=1), ranked, progress)):
+        (whole, order), cards = trial.model, {}
+        assert trial.training is not None
+        orders.append([whole.attributes[at] for at in order])
+        for count in counts:
+            if (kept := tuple(range(everything) if count == everything else order[:count])) not in cards:
+                cards[kept] = learner.weighted(
+                    keeping(whole, kept, trial.training), trial.training, trial.progress
+                ).scorecard
+            if count not in estimates:
+                estimates[count] = Estimates.blank(trial.whole, len(whole.classes), has_folds=True)
+            keep = partial(estimates[count].put_piece, np.asarray(trial.rows), fold)
+            decide_all(cards[kept], trial.cases, DecisionOptions(), trial.progress, keep)
+    whole, order = ranked(training.cases, substep(progress, "Choosing the predictors", 0.95))
+    added, sizes = dict(enumerate((whole.attributes[at] for at in order), 1)), []
+    for count in counts:
+        quality, name = Quality.of(estimates[count]), added.get(count)
+        sizes.append(Size(count, quality.auc, quality.log_loss, name, sum(name in each[:count] for each in orders)))
+    best = max(size.auc or 0 for size in sizes[least - 1 :])
+    enough = next(size.attributes for size in sizes[least - 1 :] if (size.auc or 0) >= best - _GOOD_ENOUGH)
+    return Fewest(
+        sizes, enough, len(orders), dict(Counter(name for each in orders for name in each[:enough]).most_common())
+    )

@@ -1,0 +1,196 @@
+"""The questions that can follow a classifier's answer, in the order of a report."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ....answers import Answer, Finding
+from ....choices import Choices
+from ....errors import RocError
+from ....evaluation import (
+    MOST_SUBGROUPS,
+    Baselines,
+    Subgroup,
+    Subgroups,
+    Validation,
+    curves_of,
+    gap_bias_curve,
+    is_little_decided,
+    performance_of,
+    predictions_of,
+    recalibrate,
+    risk_groups_of,
+    subgroups_in,
+    thresholds_of,
+)
+from ....options import FoldOptions
+from ....progress import Progress
+from ....tables import normalized
+from ....variables import Training
+from ...family import FollowUp
+from ..learning import validate_as_chosen
+from ..model import Classifier
+from .fewest import fewest
+from .gap_costs import gap_costs
+from .rivals import PointsCost, baselines, points_cost, trials_of
+from .shortcuts import compare_shortcuts
+from .switches import switches, worth_trying
+from .ways_out import ways_out
+
+
+def _has_gaps(answer: Answer) -> bool:
+    return any(predictions_of(answer).classifiers[0].scorecard.training_gaps.values())
+
+
+def _risk_groups(
+    model: Classifier, _training: Training | None, _choices: Choices, answer: Answer, _: Progress
+) -> Finding:
+    if model.schema.horizon is None:
+        raise RocError("Curves over time need a classifier that was learned with a follow-up and a horizon.")
+    return risk_groups_of(predictions_of(answer), are_new=not isinstance(answer, Validation))
+
+
+def _subgroups(
+    _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
+) -> Finding:
+    """With sites as the groups of a cross-validation, each site is left out in turn."""
+    groups, left_out = list[Subgroup](), None
+    for name in choices.subgroups:
+        tried, sites = answer, training.cases.groups if training and isinstance(answer, Validation) else None
+        if training and sites is not None and normalized(name) == normalized(choices.group or ""):
+            folds = len(np.unique(sites[training.cases.are_tested(len(training.schema.classes))]))
+            if folds <= MOST_SUBGROUPS:
+                tried = validate_as_chosen(training, choices, FoldOptions(folds=folds), choices.deciding, progress)
+                left_out = name
+        groups += subgroups_in(predictions_of(tried), name, progress)
+    return Subgroups(groups, performance_of(answer), left_out)
+
+
+def _recalibration(
+    _: Classifier, _training: Training | None, choices: Choices, answer: Answer, progress: Progress
+) -> Finding:
+    if isinstance(answer, Validation):
+        raise RocError("A classifier is recalibrated to another file's cases, and not to a cross-validation.")
+    return recalibrate(predictions_of(answer), choices.slope, progress)
+
+
+FOLLOW_UPS: Mapping[str, FollowUp] = {
+    "ways_out": FollowUp(
+        "What would decide more cases?",
+        "performance",
+        ways_out,
+        leads=True,
+        relearns=True,
+        is_due=lambda answer: is_little_decided(predictions_of(answer).score),
+    ),
+    "curves": FollowUp(
+        "How well does it rank, and are its probabilities right?",
+        "performance",
+        lambda _model, _training, _choices, answer, progress: curves_of(performance_of(answer), progress),
+        leads=True,
+        needs_classes=True,
+        reads=("positive",),
+    ),
+    "risk_groups": FollowUp(
+        "How did those at low and at high risk fare over time?",
+        "performance",
+        _risk_groups,
+        leads=True,
+        needs_classes=True,
+        is_due=lambda answer: predictions_of(answer).matched.schema.horizon is not None,
+        reads=(),
+    ),
+    "switches": FollowUp(
+        "Would using the gaps, or no pairs, help?",
+        "performance",
+        switches,
+        leads=True,
+        relearns=True,
+        needs_classes=True,
+        needs_training=True,
+        is_due=lambda answer: any(worth_trying(answer)),
+    ),
+    "points_cost": FollowUp(
+        "What do the points cost?",
+        "performance",
+        points_cost,
+        is_always=True,
+        relearns=True,
+        needs_classes=True,
+        needs_training=True,
+        is_due=lambda answer: predictions_of(answer).classifiers[0].scorecard.points is not None,
+        reads=(),
+        in_a_sentence=PointsCost.in_a_sentence,
+    ),
+    "baselines": FollowUp(
+        "How do the usual models do?",
+        "performance",
+        baselines,
+        relearns=True,
+        needs_classes=True,
+        needs_training=True,
+        reads=(),
+        in_a_sentence=Baselines.in_a_sentence,
+        cautions=Baselines.cautions,
+    ),
+    "fewest": FollowUp(
+        "How few predictors would do?",
+        "performance",
+        fewest,
+        is_on_request=True,
+        relearns=True,
+        needs_classes=True,
+        needs_training=True,
+        is_due=lambda answer: isinstance(answer, Validation) and answer.by_case.classifiers[0].scorecard.is_calibrated,
+        reads=(),
+    ),
+    "subgroups": FollowUp(
+        "How does it do in each subgroup?",
+        "performance",
+        _subgroups,
+        is_asked_by="subgroups",
+        cautions=Subgroups.cautions,
+        is_on_request=True,
+        needs_classes=True,
+    ),
+    "recalibration": FollowUp(
+        "What would recalibrating to these cases do?",
+        "new site",
+        _recalibration,
+        choices_read=("slope",),
+        is_on_request=True,
+        needs_classes=True,
+        is_due=lambda answer: not isinstance(answer, Validation),
+    ),
+    "thresholds": FollowUp(
+        "What would each threshold do?",
+        "threshold",
+        lambda _model, _training, _choices, answer, progress: thresholds_of(predictions_of(answer), progress),
+        needs_classes=True,
+        reads=("positive", "threshold", "gap_bias", "propagation"),
+    ),
+    "gap_bias_curve": FollowUp(
+        "How biased could the gaps be?",
+        "gaps",
+        lambda _model, _training, _choices, answer, progress: gap_bias_curve(predictions_of(answer), progress),
+        is_due=_has_gaps,
+        reads=("rule", "propagation", "costs", "threshold", "positive"),
+    ),
+    "gap_costs": FollowUp(
+        "Which gaps are worth chasing?",
+        "gaps",
+        lambda model, training, choices, answer, progress: gap_costs(
+            trials_of(model, training, choices, answer, progress), predictions_of(answer).options, model, progress
+        ),
+        relearns=True,
+    ),
+    "shortcuts": FollowUp(
+        "What would the usual shortcuts have done?",
+        "gaps",
+        lambda model, training, choices, answer, progress: compare_shortcuts(
+            trials_of(model, training, choices, answer, progress), predictions_of(answer).options, progress
+        ),
+        relearns=True,
+        needs_classes=True,
+    ),
+}

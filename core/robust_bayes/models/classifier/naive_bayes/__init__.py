@@ -1,0 +1,1 @@
+"""The classifiers that are learned from counts: the paper's, and the weighted one."""

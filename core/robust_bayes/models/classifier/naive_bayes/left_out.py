@@ -1,0 +1,92 @@
+"""The cases that weights are fitted on, and each term's evidence about them, with each case left out of the counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....arrays import Floats, Ints, at_rows
+from ....limits import require_memory
+from ....variables import Cases
+from ..model import Classifier
+from .priors import class_prior
+
+_MOST_CASES, _FEWEST_CASES = 50_000, 200
+
+
+class Column(NamedTuple):
+    """A term's evidence for each rival against the true class, rivals by cases, and what the worst case adds to it.
+
+    The penalty draws its weight towards `centre`.
+    """
+
+    evidence: Floats
+    doubt: Floats | None
+    centre: float
+
+
+class LeftOut:
+    """The labelled cases, or a seeded sample of them if all their columns would not fit in `most_cells`."""
+
+    def __init__(
+        self, classifier: Classifier, cases: Cases, columns: int, most_cells: int, most_cases: int | None = None
+    ) -> None:
+        self.class_count = size = len(classifier.classes)
+        rows = np.flatnonzero(cases.labels < size)
+        affordable = int(np.clip(most_cells // (columns * (size - 1)), _FEWEST_CASES, most_cases or _MOST_CASES))
+        self.rows = _sampled(rows, at_rows(cases.counts, rows), affordable)
+        require_memory(32 * columns * (size - 1) * len(self.rows))
+        self.truth = cases.labels[self.rows].astype(np.intp)
+        self.rivals = (self.truth + np.arange(1, size)[:, None]) % size
+        self.weights: Floats | float = 1.0 if cases.weights is None else cases.weights[self.rows]
+        sizes = (
+            classifier.precision * class_prior(classifier.priors, classifier.schema) + classifier.counts.classes[:-1]
+        )
+        self.prior_margins = np.log(sizes)[self.rivals] - np.log(_less(sizes[self.truth], self.weights))
+
+    @property
+    def design_effect(self) -> float:
+        """By how much the weights multiply the variance of the loss's slope, and so a gain that is due to chance."""
+        return float(np.sum(np.square(self.weights)) / max(np.sum(self.weights), 1e-300)) or 1
+
+    def columns(self, ratios: Floats, cells: Ints, centre: float, in_doubt: bool, signed: bool = False) -> list[Column]:
+        """The column of a term, given its `ratios` and each case's cell.
+
+        A `signed` term gets a second column, for minus its weight. Both weights are kept at 0 or above, and the
+        penalty leaves at most one of them above it.
+        """
+        cells = np.minimum(cells, ratios.shape[2] - 1, dtype=np.intp) * self.class_count
+        true_cells, rival_cells = cells + self.truth, cells + self.rivals
+        needed = slice(0 if in_doubt else 2, 3)
+        rival = np.log(probabilities(ratios)).reshape(3, -1)[needed].take(rival_cells, axis=1)
+        if isinstance(self.weights, float):  # then the logs are of the table, which is far smaller
+            true = np.log(probabilities(_less(ratios, 1.0))).reshape(3, -1)[needed].take(true_cells, axis=1)
+        else:
+            true = np.log(probabilities(_less(ratios.reshape(2, 3, -1).take(true_cells, axis=2), self.weights)))[needed]
+        evidence = rival[-1] - true[-1]
+        found = [Column(evidence, rival[1] - true[0] - evidence if in_doubt else None, centre)]
+        if signed:
+            found.append(Column(-evidence, true[1] - rival[0] + evidence if in_doubt else None, -centre))
+        return found
+
+
+def probabilities(ratios: Floats) -> Floats:
+    """`ratios` has the numerators, and then the denominators, of the lower and upper bound and the best estimate."""
+    found: Floats = ratios[0] / ratios[1]
+    found[2] = found[2].clip(found[0], found[1])
+    return found
+
+
+def has_gaps(ratios: Floats) -> bool:
+    return bool((ratios[0, 0] / ratios[1, 0] < ratios[0, 1] / ratios[1, 1]).any())
+
+
+def _less(counts: Floats, weights: Floats | float) -> Floats:
+    """Subtracts the weights. A count that no case is in is never looked up, and need only stay positive."""
+    return np.where(counts > weights, counts - weights, counts)
+
+
+def _sampled(rows: Ints, counts: Ints | None, most: int) -> Ints:
+    """The row of each case, or of each in a seeded sample."""
+    cases = len(rows) if counts is None else int(counts.sum())
+    chosen = np.arange(cases) if cases <= most else np.sort(np.random.default_rng(0).choice(cases, most, replace=False))
+    return np.asarray(rows[chosen if counts is None else np.searchsorted(counts.cumsum(), chosen, side="right")])

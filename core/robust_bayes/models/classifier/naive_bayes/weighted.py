@@ -1,0 +1,103 @@
+"""The weighted classifier: a weight for each attribute, and an intercept for each class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....errors import Note
+from ....options import ClassifierOptions
+from ....phrases import counted, named
+from ....progress import Progress
+from ....scorecards import CaseStates, Scorecard, row_starts
+from ....variables import Cases, Schema
+from ..model import Classifier, Fit
+from .estimator import effects_of, estimate, fractions_of
+from .left_out import Column, LeftOut, has_gaps
+from .weight_fit import minimize
+from .weight_loss import USUAL_WEIGHT
+
+_MOST_CELLS = 2**24  # cases × rivals × terms
+_FEWEST_GAPS = 5  # for a companion
+
+
+@dataclass(frozen=True)
+class Weighting(Fit):
+    """`weights` has one for each attribute, and then one for each companion. They were fitted on this many `cases`."""
+
+    weights: tuple[float, ...]
+    intercepts: tuple[float, ...]
+    companions: tuple[str, ...] = ()
+    caution: float = 0
+    cases: int = 0
+    converged: bool = True
+    held_fixed = "the cut points and weights"
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return f"weighted, with caution {self.caution:g}"
+
+    def scorecard(self, classifier: Classifier) -> Scorecard:
+        card = estimate(classifier.counts, classifier.schema, classifier.priors, self.companions)
+        effects = [effect._replace(weight=weight) for effect, weight in zip(card.effects, self.weights, strict=True)]
+        terms = replace(card.terms, weights=np.array(self.weights))
+        return replace(card, effects=effects, terms=terms, intercepts=np.array(self.intercepts), is_calibrated=True)
+
+    def methods(self) -> list[str]:
+        return [
+            f"Each predictor had a non-negative weight, fitted on {counted(self.cases, 'case')} by penalized "
+            f"leave-one-out log-loss. The penalty on effects that gaps leave in doubt was {self.caution:g} "
+            "(the caution)."
+        ]
+
+    def notes(self, classifier: Classifier) -> list[Note]:
+        notes = []
+        if not self.converged:
+            text = "The fit of the weights did not converge. The intervals still hold"
+            notes.append(Note(f"{text}, but the weights may not be the best.", warning=True))
+        if self.cases < classifier.counts.real.classes[:-1].sum():
+            text = f"The weights were fitted on a seeded sample of {self.cases:,} cases; the evidence is from all."
+            notes.append(Note(text))
+        if self.companions:
+            text = (
+                f"Whether {named(self.companions, 4)} is missing counts as evidence. That assumes that new cases' gaps "
+                "arise as these did, and a test that was left undone because of the outcome gives the outcome away."
+            )
+            notes.append(Note(text, warning=True))
+        return notes
+
+    def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:
+        intercepts = dict(zip(before.classes, self.intercepts, strict=True))
+        note = Note("The weights stay as they were fitted; only the counts are updated. To refit them, learn anew.")
+        return replace(self, intercepts=tuple(intercepts.get(name, 0.0) for name in after.classes)), [note]
+
+
+def fit_weights(classifier: Classifier, cases: Cases, options: ClassifierOptions, progress: Progress) -> Weighting:
+    """`cases` are those that the classifier has counted."""
+    companions = companions_of(classifier, options)
+    left_out, by_effect = weighted_columns(classifier, cases, companions)
+    columns = [column for _, column in by_effect]
+    _, point, converged = minimize(left_out, columns, options.caution, progress)
+    weights, intercepts = (tuple(part.tolist()) for part in np.split(point, [len(columns)]))
+    return Weighting(weights, intercepts, companions, options.caution, len(left_out.rows), converged)
+
+
+def weighted_columns(
+    classifier: Classifier, cases: Cases, companions: Sequence[str], most_cases: int | None = None
+) -> tuple[LeftOut, list[tuple[int, Column]]]:
+    """A column for each effect, with the position of the attribute that it reads."""
+    schema, counts, priors = classifier.schema, classifier.counts, classifier.priors
+    effects, tables = effects_of(schema, counts, companions)
+    left_out, columns = LeftOut(classifier, cases, len(effects), _MOST_CELLS, most_cases), []
+    starts, states = row_starts([effect.size for effect in effects]), CaseStates(schema, cases, left_out.rows)
+    all_ratios = np.split(fractions_of(effects, tables, schema, priors).ratios(), starts[1:-1], axis=2)
+    for effect, ratios in zip(effects, all_ratios, strict=True):
+        (column,) = left_out.columns(ratios, effect.cells(states), USUAL_WEIGHT, has_gaps(ratios))
+        columns.append((effect.axes[0].position, column))
+    return left_out, columns
+
+
+def companions_of(classifier: Classifier, options: ClassifierOptions) -> tuple[str, ...]:
+    """The attributes whose being missing is to be evidence."""
+    gaps = zip(classifier.attributes, classifier.counts.missing_by_attribute, strict=True)
+    return tuple(name for name, missing in gaps if options.gaps_as_evidence and missing >= _FEWEST_GAPS)

@@ -1,0 +1,1 @@
+"""Filling the targets' gaps."""

@@ -1,0 +1,1 @@
+"""From completed targets to a case's score, p-value and reasons."""

@@ -1,0 +1,144 @@
+"""The exact nearest targets of many cases, found in blocks that fit the processor's cache."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ....arrays import Bools, Floats, Ints, pieces
+
+_POINTS_PER_TILE = 1024
+_MOST_CASES = 256
+_MOST_CELLS = 2**20
+_FAR = 1e300
+_FITS_SINGLE = 1e15  # its square is well within single precision
+_BUNDLES_PER_GROUP = 16
+_Table = np.ndarray[tuple[Any, ...], np.dtype[Any]]  # in single or double precision
+
+
+class Search:
+    """Searches points in bundles. `related_rows` has a row of labels for each relation; relatives share a label."""
+
+    def __init__(self, points: Floats, related_rows: Ints | None = None) -> None:
+        count, width = points.shape
+        # Taking the least of each bundle of points is many times quicker than partitioning them all.
+        self._bundle = 1 << int(np.clip(np.log2(count / width / 3) / 2, 1, 4))
+        spare = -count % (self._bundle * _BUNDLES_PER_GROUP)
+        # Centring keeps the expanded squares accurate for values far from zero.
+        self._origin = np.median(points, axis=0)
+        self._count, self._points = count, np.pad(points - self._origin, ((0, spare), (0, 0)))
+        # With a last 1 on a case, one product gives |point|² − 2 point·case.
+        self._expanded = np.column_stack([-2 * self._points, np.einsum("ij,ij->i", self._points, self._points)])
+        self._expanded[count:, width] = _FAR
+        self._single = np.minimum(self._expanded, 1e37).astype(np.float32) if _fits_single(self._points) else None
+        related_rows = np.empty((0, count), np.int32) if related_rows is None else related_rows
+        self._related_rows = np.pad(related_rows, ((0, 0), (0, spare)))
+        self._most_relatives = sum(int(np.unique(labels, return_counts=True)[1].max()) for labels in related_rows)
+
+    def nearest(self, cases: Floats, wanted: int, related_rows: Ints | None = None) -> tuple[Floats, Ints]:
+        """The nearest points' distances and positions, unordered. Relatives and padding are infinitely far."""
+        wanted, cases = min(wanted, self._count), cases - self._origin
+        distances, positions = np.empty((len(cases), wanted)), np.empty((len(cases), wanted), np.intp)
+        gathered = min(wanted * self._bundle, len(self._points)) * self._expanded.shape[1]
+        size = int(np.clip(_MOST_CELLS // gathered, 1, _MOST_CASES))
+        left = np.arange(len(cases))
+        # Single precision is twice as quick. Where it could have misled, the search is made again.
+        tables = [self._single] if self._single is not None and _fits_single(cases) else []
+        for table in (*tables, self._expanded):
+            is_sure = np.empty(len(left), bool)
+            for part in pieces(len(left), size):
+                rows = left[part]
+                related = None if related_rows is None else related_rows[:, rows]
+                distances[rows], positions[rows], is_sure[part] = self._search(table, cases[rows], wanted, related)
+            left = left[~is_sure]
+        return distances, positions
+
+    def _search(self, table: _Table, cases: Floats, wanted: int, related: Ints | None) -> tuple[Floats, Ints, Bools]:
+        """Searches the bundles with the least minima, and says for which cases rounding cannot have misled."""
+        size, extended = self._bundle, np.column_stack([cases, np.ones(len(cases))])
+        # A few relatives are quicker to drop afterwards than to hide in every tile.
+        hides = related is not None and self._most_relatives > wanted
+        minima = self._minima(table, extended, related if hides else None)
+        spare = 0 if hides or related is None else self._most_relatives
+        chosen, least_left = _least_bundles(minima, wanted + 1 + spare)
+        members = (chosen[:, :, None] * size + np.arange(size)).reshape(len(cases), -1)
+        bundles = self._expanded.reshape(-1, size, extended.shape[1])
+        squares = (bundles[chosen].reshape(len(cases), -1, extended.shape[1]) @ extended[:, :, None])[:, :, 0]
+        if related is not None:
+            squares[(self._related_rows[:, members] == related[:, :, None]).any(axis=0)] = _FAR
+        best = _least(squares, wanted)
+        positions, squares = (np.take_along_axis(each, best, axis=1) for each in (members, squares))
+        distances = np.linalg.norm(self._points[positions] - cases[:, None], axis=2)
+        reach = 2 * np.linalg.norm(cases, axis=1) + distances.max(axis=1)
+        rounding = (extended.shape[1] + 2) * np.finfo(table.dtype).eps * reach**2
+        return np.where(squares == _FAR, np.inf, distances), positions, squares.max(axis=1) <= least_left - rounding
+
+    def _minima(self, table: _Table, cases: Floats, related: Ints | None) -> _Table:
+        """The least expanded square in each bundle: bundles by cases."""
+        size, columns = self._bundle, np.ascontiguousarray(cases.T, table.dtype)
+        minima = np.empty((len(table) // size, len(cases)), table.dtype)
+        for tile in pieces(len(minima), _POINTS_PER_TILE // size):
+            points = slice(tile.start * size, tile.stop * size)
+            squares = table[points] @ columns
+            if related is not None:
+                for point_labels, case_labels in zip(self._related_rows, related, strict=True):
+                    np.putmask(squares, point_labels[points, None] == case_labels, np.inf)
+            np.minimum.reduce(squares.reshape(-1, size, len(cases)), axis=1, out=minima[tile])
+        return minima
+
+
+def _fits_single(values: Floats) -> bool:
+    return bool(np.abs(values).max(initial=0) < _FITS_SINGLE)
+
+
+def _least_bundles(minima: _Table, count: int) -> tuple[Ints, Floats]:
+    """For each case, its `count` least bundles, which lie in the least groups, and a lower bound on the rest."""
+    cases = np.arange(minima.shape[1])[:, None]
+    groups = _least(minima.reshape(-1, _BUNDLES_PER_GROUP, len(cases)).min(axis=1).T, count)
+    members = (groups[:, :, None] * _BUNDLES_PER_GROUP + np.arange(_BUNDLES_PER_GROUP)).reshape(len(cases), -1)
+    chosen = members[cases, _least(minima.take(members * len(cases) + cases), count)]
+    return chosen, minima[chosen, cases].max(axis=1).astype(float)
+
+
+def _least(values: _Table, count: int) -> Ints:
+    """The positions of the `count` least values in each row."""
+    return np.argpartition(values, min(count, values.shape[1]) - 1, axis=1)[:, :count]
+
+
+class Neighbours:
+    """The members' targets. Those that had no gaps are the same for all, and are searched once for a complete case."""
+
+    def __init__(self, points: Sequence[Floats], wanted: int, related_rows: Ints | None) -> None:
+        def search(targets: Floats, rows: Bools) -> Search | None:
+            related = None if related_rows is None else related_rows[:, rows]
+            return Search(targets[rows], related) if rows.any() else None
+
+        shared = _alike(points)
+        shared &= shared.mean() > 0.5  # or a second search would cost more than it saves
+        self._wanted, self._shared = wanted, search(points[0], shared)
+        self._unshared = [search(targets, ~shared) for targets in points]
+
+    def distances(self, cases: Sequence[Floats], related_rows: Ints | None = None) -> Floats:
+        """Members by cases: the mean distance to the nearest targets, from the cases as each member has them."""
+        varies, means = ~_alike(cases), np.empty((len(cases), len(cases[0])))
+        shared = self._distances(self._shared, cases[0], related_rows)
+        for member, (search, member_cases) in enumerate(zip(self._unshared, cases, strict=True)):
+            if member:
+                related = None if related_rows is None else related_rows[:, varies]
+                shared[varies] = self._distances(self._shared, member_cases[varies], related)
+            unshared = self._distances(search, member_cases, related_rows)
+            nearest = np.sort(np.hstack([shared, unshared]), axis=1)[:, : self._wanted]
+            is_real = np.isfinite(nearest)
+            means[member] = nearest.sum(axis=1, where=is_real) / np.maximum(is_real.sum(axis=1), 1)
+        return means
+
+    def _distances(self, search: Search | None, cases: Floats, related_rows: Ints | None) -> Floats:
+        return search.nearest(cases, self._wanted, related_rows)[0] if search else np.empty((len(cases), 0))
+
+
+def _alike(versions: Sequence[Floats]) -> Bools:
+    """The rows that are the same in every version."""
+    alike = np.ones(len(versions[0]), bool)
+    for version in versions[1:]:
+        alike &= (version == versions[0]).all(axis=1)
+    return alike

@@ -1,0 +1,162 @@
+"""Why a case is strange: what sets it apart from its nearest targets, and what its own gaps could do."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ....arrays import Bools, Floats
+from ....phrases import percent, quoted, shortened
+from ....reports import Bars, Block, Grid, Ranges, Span
+from ....variables import Variable
+from .ensemble import Ensemble
+from .neighbours import Search
+from .p_values import vote
+
+FILLINGS = 200
+_MIDDLE = (0.025, 0.975)
+_MIDDLE_DEVIATIONS = 1.96
+_WORTH_NAMING, _MOST_NAMED, _MOST_SHOWN = 0.15, 3, 8
+_MOST_DESCRIBED = 30
+
+
+class Reason(NamedTuple):
+    """`share` is of the squared distance to the nearest targets, whose mean or commonest state is `similar`.
+
+    The middle 95% of the targets lie from `low` to `high`. A state never seen has no `value`.
+    """
+
+    name: str
+    share: float
+    value: float | str | None
+    similar: float | str
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Strangeness:
+    """`reasons` are the attributes that have a value, the greatest share first. `flagged_fillings` is the share of
+    plausible fillings of the case's gaps with which it is an outlier, and None if it has no gaps."""
+
+    reasons: tuple[Reason, ...]
+    flagged_fillings: float | None
+
+
+def strangeness_of(ensemble: Ensemble, values: Floats, unseen: Bools) -> Strangeness:
+    """Explains the one case in `values`."""
+    features, member, scales = ensemble.features, ensemble.members[0], ensemble.scales
+    points, placed = member.boundary.points, ensemble.placed(member, values, unseen)
+    nearest = points[Search(points).nearest(placed, ensemble.options.neighbours)[1][0]]
+    squares, similar = ((nearest - placed) ** 2).mean(axis=0), scales.centre + nearest.mean(axis=0) * scales.scale
+    gaps = features.gaps(values, unseen)[0]
+    spans = zip(features.attributes, features.spans, gaps, strict=True)
+    known = [(attribute, span) for attribute, span, is_gap in spans if not is_gap]
+    whole, reasons = sum(squares[span].sum() for _, span in known) or 1.0, []
+    for attribute, span in known:
+        share, at = float(squares[span].sum() / whole), span.start
+        if attribute.is_continuous:
+            reasons.append(Reason(attribute.name, share, values.item(at), similar.item(at), *_range(ensemble, at)))
+        else:
+            state = None if unseen[0, at] else attribute.states[values[0, span].argmax()]
+            reasons.append(Reason(attribute.name, share, state, attribute.states[similar[span].argmax()]))
+    flagged = _flagged_fillings(ensemble, values, unseen) if gaps.any() and known else None
+    return Strangeness(tuple(sorted(reasons, key=lambda reason: -reason.share)), flagged)
+
+
+def _range(ensemble: Ensemble, column: int) -> list[float]:
+    if ensemble.reference:
+        return list(map(float, np.nanquantile(ensemble.reference.values[:, column], _MIDDLE)))
+    normal = ensemble.members[0].normal  # the targets themselves were not kept
+    reach = _MIDDLE_DEVIATIONS * normal.covariance.item(column, column) ** 0.5
+    return [normal.mean.item(column) - reach, normal.mean.item(column) + reach]
+
+
+def _flagged_fillings(ensemble: Ensemble, values: Floats, unseen: Bools) -> float:
+    random, copula = np.random.default_rng(ensemble.options.seed), ensemble.copula
+    copies = np.repeat(values, FILLINGS // len(ensemble.members), axis=0)
+    draws = (member.normal.draw(copula.scores(copies), random) for member in ensemble.members)
+    filled = np.vstack([copula.filled(copies, scores) for scores in draws])
+    return float(np.mean(~vote(ensemble, filled, np.broadcast_to(unseen, filled.shape)).accepted))
+
+
+def _text(value: float | str | None) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+    return "a category never seen" if value is None else value
+
+
+def _range_text(low: float | None, high: float | None) -> str:
+    return "" if low is None else " to ".join(dict.fromkeys(map(_text, (low, high))))
+
+
+def _clause(reason: Reason, title: str) -> str:
+    value, similar, low, high = reason[2:]
+    if not (isinstance(value, float) and isinstance(similar, float) and low is not None and high is not None):
+        state = _text(None) if value is None else quoted(str(value))
+        if value == similar:
+            return f"{quoted(title)} is {state}, which is rare with its other values"
+        return f"{quoted(title)} is {state}, where similar targets have {quoted(str(similar))}"
+    start = f"{quoted(title)} is {_text(value)}"
+    if not low <= value <= high:
+        return f"{start}, {'above' if value > high else 'below'} the normal range ({_range_text(low, high)})"
+    side = "high" if value > similar else "low"
+    return f"{start}, unusually {side} given its other values (similar targets have about {_text(similar)})"
+
+
+def why_sentence(strangeness: Strangeness, attributes: dict[str, Variable]) -> str:
+    leading = [reason for reason in strangeness.reasons[:_MOST_NAMED] if reason.share >= _WORTH_NAMING]
+    if not leading:
+        return "No one variable stands out: many differ a little."
+    return "; ".join(_clause(reason, attributes[reason.name].title) for reason in leading) + "."
+
+
+def gaps_sentence(strangeness: Strangeness, is_accepted: bool) -> str:
+    if strangeness.flagged_fillings is None:
+        return ""
+    other = strangeness.flagged_fillings if is_accepted else 1 - strangeness.flagged_fillings
+    if not other:
+        return "Its own gaps are unlikely to change this: no plausible filling that was tried did."
+    outcome = "make it an outlier" if is_accepted else "have it accepted"
+    share = percent(other, 0 if other >= 0.01 else 1)
+    return f"Its own gaps could change this: {share} of plausible fillings {outcome}."
+
+
+def reasons_grid(strangeness: Strangeness, attributes: dict[str, Variable]) -> list[Block]:
+    rows = [
+        (attributes[name].title, _text(value), _range_text(low, high), _text(similar), percent(share, 0))
+        for name, share, value, similar, low, high in strangeness.reasons[:_MOST_SHOWN]
+    ]
+    header = ("Variable", "Value", "Normal range", "Similar targets", "Share")
+    return [Grid("What its distance is made of", header, rows)] if rows else []
+
+
+def normal_grid(ensemble: Ensemble) -> Grid:
+    """A table of each attribute's normal range or commonest state."""
+    features, reference, normal, rows = ensemble.features, ensemble.reference, ensemble.members[0].normal, []
+    for attribute, span in zip(features.attributes[:_MOST_DESCRIBED], features.spans, strict=False):
+        if attribute.is_continuous:
+            rows.append((attribute.title, _range_text(*_range(ensemble, span.start))))
+        else:
+            shares = np.nanmean(reference.values[:, span], axis=0) if reference else normal.mean[span]
+            rows.append((attribute.title, f"{attribute.states[shares.argmax()]} ({percent(shares.max(), 0)})"))
+    some = f" (the first {len(rows)} of {len(features.spans):,})" if len(rows) < len(features.spans) else ""
+    return Grid(f"What is normal{some}", ("Variable", "Middle 95%, or commonest"), rows, 2)
+
+
+def _shares_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Bars | None:
+    shown = [reason for reason in strangeness.reasons[:_MOST_SHOWN] if reason.share]
+    labels = [f"{shortened(attributes[reason.name].title, 18)}: {_text(reason.value)}" for reason in shown]
+    shares, captions = [100 * reason.share for reason in shown], [percent(reason.share, 0) for reason in shown]
+    return Bars("Where it differs", "% of its distance", labels, shares, captions) if shown else None
+
+
+def reasons_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Ranges | Bars | None:
+    """Each number against its normal range, which runs from -1 to 1; or without numbers, the shares."""
+    labels, places = [], []
+    for name, _, value, _, low, high in strangeness.reasons[:_MOST_SHOWN]:
+        if isinstance(value, float) and low is not None and high is not None and low < high:
+            labels.append(f"{shortened(attributes[name].title, 18)}: {_text(value)}")
+            places.append((2 * value - low - high) / (high - low))
+    series = [Span("normal range", [-1.0] * len(places), [1.0] * len(places)), Span("this case", places, places)]
+    return Ranges("Its values", "", labels, series, "unmarked") if labels else _shares_chart(strangeness, attributes)

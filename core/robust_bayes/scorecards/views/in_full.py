@@ -1,0 +1,120 @@
+"""All of a scorecard as tables, from which a reader can work out a risk by hand."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise, zip_longest
+
+import numpy as np
+
+from ...arrays import Floats
+from ...phrases import counted, number_text, quoted
+from ...reports import Block, Facts, Grid, Paragraph
+from ...variables import FEWEST_NAMED, Derive, Variable, with_round_numbers
+from ..disclosure import OpenTables, can_be_given_away, rare_cells
+from ..effects import Axis, Effect, Grouped
+from ..scorecard import Scorecard
+from .panels import outcome_text
+from .points_tables import points_grid, risk_grid
+
+_MOST_CELLS, _LONG, _ACROSS = 20_000, 12, 4
+
+
+def used_attributes(card: Scorecard) -> list[Variable]:
+    """Those that can change an answer, the strongest first."""
+    strengths: dict[int, float] = {}
+    for at, effect in enumerate(card.effects):
+        if card.table(at).any():
+            best, shares = np.hsplit(card.table(at)[:-1], 3)[2], _shares(card, effect)
+            contrasts = best - best.mean(axis=1, keepdims=True)
+            strength = float(shares @ np.abs(contrasts - shares @ contrasts).mean(axis=1)) / len(effect.axes)
+            for axis in effect.axes:
+                strengths[axis.position] = strengths.get(axis.position, 0) + strength
+    return [card.schema.attributes[at] for at in sorted(strengths, key=lambda at: -round(strengths[at], 12))]
+
+
+def _shares(card: Scorecard, effect: Effect) -> Floats:
+    """Each cell's share of the training cases, taking a pair's attributes as independent."""
+    shares = np.ones(1)
+    for axis in effect.axes:
+        cases = card.counts.attributes[axis.position].sum(axis=1)
+        by_cell = np.bincount(axis.cells(np.arange(len(cases))), cases, axis.size)[: axis.size]
+        shares = np.outer(shares, by_cell / max(cases.sum(), 1e-100)).ravel()
+    return shares
+
+
+def _labels(axis: Axis) -> tuple[str, ...]:
+    """A bin goes by its upper end."""
+    attribute = with_round_numbers(axis.attribute)
+    if isinstance(axis, Grouped):
+        ends = zip(attribute.cut_points, pairwise(axis.groups), strict=False)
+        attribute = attribute.cut_at(tuple(cut for cut, (below, above) in ends if below < above))
+    elif type(axis) is not Axis:
+        return axis.labels
+    if not attribute.cut_points:
+        return attribute.states
+    cuts = [number_text(float(f"{cut:.12g}")) for cut in attribute.cut_points]
+    return *(f"≤ {cut}" for cut in cuts), f"> {cuts[-1]}", *attribute.states[attribute.gap :]
+
+
+def _text(score: float) -> str:
+    return f"{round(score, 3) + 0.0:.3f}".replace("-", "−")
+
+
+def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) -> Iterator[Grid]:
+    """`scores` has a row for each cell, and a column for each of the `names`. Rare categories get no line."""
+    labels = list(map(_labels, effect.axes))
+    kept = [np.flatnonzero(~rare_cells(card, axis) | axis.attribute.is_continuous) for axis in effect.axes]
+    if len(labels) == 2:
+        header = f"{effect.axes[0].title} \\ {effect.axes[1].title}", *(labels[1][at] for at in kept[1])
+        for name, table in zip(names, scores.T.reshape(len(names), *map(len, labels)), strict=True):
+            rows = [(labels[0][at], *map(_text, table[at, kept[1]].tolist())) for at in kept[0]]
+            yield Grid(f"{name} for {effect.title}", header, rows)
+        return
+    rows = [(labels[0][at], *map(_text, scores[at].tolist())) for at in kept[0]]
+    if effect.axes[0].is_smooth:  # of neighbours with one score, the last says it for all
+        bins = effect.axes[0].attribute.gap - 1
+        rows = [*(list(run)[-1] for _, run in groupby(rows[:bins], lambda row: row[1:])), *rows[bins:]]
+    across = _ACROSS if len(rows) > _LONG and len(names) == 1 else 1
+    height = -(-len(rows) // across)
+    columns = [rows[start : start + height] for start in range(0, len(rows), height)]
+    lines = [[cell for part in line for cell in part] for line in zip_longest(*columns, fillvalue=("", ""))]
+    yield Grid(f"Scores for {effect.title}", ("Value", *names) * len(columns), lines, int(across == 1))
+
+
+def formulas_of(card: Scorecard) -> list[tuple[str, str]]:
+    return [(step.name, step.formula.text) for step in card.schema.steps if isinstance(step, Derive)]
+
+
+def model_in_full(card: Scorecard, target: int) -> list[Block]:
+    if not can_be_given_away(card, target):
+        return [
+            Paragraph(f"An outcome has under {FEWEST_NAMED} cases, so its scores are not shown: they would tell who.")
+        ]
+    classes, reference, used, _ = OpenTables.of(card, target)
+    formulas = [Facts(formulas_of(card), title="Derived variables")] if formulas_of(card) else []
+    if card.points:
+        return [*formulas, points_grid(card), risk_grid(card)]
+    if (cells := sum(card.effects[at].size for at in used) * (len(classes) - 1)) > _MOST_CELLS:
+        return [
+            Paragraph(f"The model has {counted(cells, 'score')}, too many to print. Its saved file holds them all.")
+        ]
+    others = [at for at in range(len(classes)) if at != reference]
+    start = np.log(card.classes.lower) + card.intercepts
+    starts = ", ".join(f"{_text(start[at] - start[reference])} for {quoted(classes[at])}" for at in others)
+    if len(classes) == 2:
+        names = ["Score"]
+        how = f"Start at {_text(start[target] - start[reference])}, and add a score from each table. With that sum S, "
+        how += f"the risk of {outcome_text(card, target)} is 1 / (1 + exp(−S))."
+    else:
+        names = [f"Score of {classes[at]}" for at in others]
+        how = f"Start at {starts}, and add a score from each table; {quoted(classes[reference])} stays at 0. A class's "
+        how += "probability is the exponential of its sum, over the total of all those exponentials."
+    how += " For a number, take the first line that it meets. A table adds nothing for a value that is unknown,"
+    how += f" or that it does not list. Those of under {FEWEST_NAMED} cases are not listed, or score 0."
+    grids: list[Block] = []
+    for at, table in used.items():
+        grids += _grids(card, card.effects[at], np.hsplit(table, 3)[2][:, others], names)
+    return [
+        Paragraph(f"{how} This gives the best estimate; the interval for the gaps needs the saved file."),
+        *formulas,
+        *grids,
+    ]

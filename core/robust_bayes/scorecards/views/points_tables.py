@@ -1,0 +1,86 @@
+"""A points score as tables: the points of each value, and the risk of each total."""
+
+from collections import defaultdict
+from itertools import compress, pairwise, zip_longest
+
+import numpy as np
+
+from ...decisions import probability
+from ...phrases import chance_text, listed, number_text
+from ...reports import Grid
+from ...variables import Variable, with_round_numbers
+from ..disclosure import withheld_cells
+from ..scorecard import Scorecard
+from .panels import outcome_text
+
+UNKNOWN = "(unknown)"
+_TOTALS_ACROSS, _MOST_IN_A_COLUMN = 5, 16
+
+
+def points_by_state(card: Scorecard) -> dict[str, dict[str, int]]:
+    """Where a gap is a state, that state's points are those of an unknown value."""
+    assert card.points is not None
+    found = {}
+    for effect, points in zip(card.effects, card.points.by_effect, strict=True):
+        attribute = effect.axes[0].attribute
+        by_state = dict(zip(attribute.states[: attribute.gap], points.tolist(), strict=False))
+        found[effect.name] = by_state | {UNKNOWN: int(points[attribute.gap])}
+    return found
+
+
+def risk_by_points(card: Scorecard) -> dict[int, float]:
+    assert card.points is not None
+    target, unit, by_effect = card.points
+    start = np.log(card.classes.lower) + card.intercepts
+    totals = np.arange(sum(int(points.max()) for points in by_effect) + 1)
+    log_odds = start[target] - start[1 - target] + unit * (totals - sum(points[-1] for points in by_effect))
+    return dict(zip(totals.tolist(), probability(log_odds).tolist(), strict=True))
+
+
+def values_in_words(attribute: Variable) -> tuple[str, ...]:
+    """The states, with bins that need no knowledge of brackets, and every digit of their cut points."""
+    if not attribute.cut_points:
+        return attribute.states[: attribute.gap]
+    cuts = [number_text(float(f"{cut:.12g}")) for cut in attribute.cut_points]
+    return f"up to {cuts[0]}", *(f"over {low}, up to {high}" for low, high in pairwise(cuts)), f"over {cuts[-1]}"
+
+
+def points_grid(card: Scorecard) -> Grid:
+    """An attribute whose points are all 0 is left out, and a rare value has the points of no evidence."""
+    assert card.points is not None
+    blocks = []
+    for effect, own_points in enumerate(card.points.by_effect):
+        attribute, is_withheld = card.effects[effect].axes[0].attribute, withheld_cells(card, effect)
+        points = np.where(np.append(is_withheld, False), own_points[-1], own_points)
+        pairs = list(zip(values_in_words(with_round_numbers(attribute)), points.tolist(), strict=False))
+        has_others = not attribute.is_continuous and is_withheld[: attribute.gap].any()
+        if not attribute.is_continuous:
+            pairs = list(compress(pairs, ~is_withheld))
+            alike = defaultdict(list)
+            for value, own in pairs:
+                alike[own].append(value)
+            pairs = [(listed(values, len(values), "or"), own) for own, values in alike.items()]
+        pairs += [("any other", int(points[-1]))] if has_others else []
+        pairs.append(("unknown", int(points[attribute.gap])))
+        if points.any():
+            blocks.append([("" if at else attribute.title, value, str(own)) for at, (value, own) in enumerate(pairs)])
+    rows, header = [row for block in blocks for row in block], ("Predictor", "Value", "Points")
+    if len(rows) <= _MOST_IN_A_COLUMN or len(blocks) < 2:
+        return Grid("Add up the points", header, rows, 2)
+    ends = np.cumsum(list(map(len, blocks)))[:-1]
+    middle = int(ends[np.abs(ends - len(rows) / 2).argmin()])
+    halves = zip_longest(rows[:middle], rows[middle:], fillvalue=("", "", ""))
+    return Grid("Add up the points", header * 2, [(*left, *right) for left, right in halves], 6)
+
+
+def risk_grid(card: Scorecard) -> Grid:
+    """Totals that print the same risk share a line."""
+    assert card.points is not None
+    totals = defaultdict(list)
+    for total, risk in risk_by_points(card).items():
+        totals[chance_text(risk)].append(total)
+    cells = [f"{'–'.join(map(str, dict.fromkeys((own[0], own[-1]))))} → {risk}" for risk, own in totals.items()]
+    height = -(-len(cells) // _TOTALS_ACROSS)
+    columns = [cells[start : start + height] for start in range(0, len(cells), height)]
+    title = f"From the total to the risk of {outcome_text(card, card.points.target)}"
+    return Grid(title, ("Total → risk",) * len(columns), list(zip_longest(*columns, fillvalue="")), 0)

@@ -1,0 +1,1 @@
+"""A session as pages, a report, a log and hand-outs."""

@@ -1,0 +1,52 @@
+"""One typed case, as it is printed."""
+
+from datetime import datetime
+
+from ...choices import TypedCase
+from ...phrases import listed
+from ...reports import Block, Facts, Grid, Heading, Paragraph
+from ...variables import Variable
+from ...version import __version__
+from ..state import Session
+
+_MOST_UNKNOWN = 30
+
+
+def case_facts(session: Session, case: TypedCase) -> list[tuple[str, str]]:
+    """The known values, with states by their labels."""
+    assert session.model is not None
+    pairs = ((session.model.schema.field(name), text) for name, text in case.values.items() if text)
+    return [(attribute.title, _shown(attribute, text)) for attribute, text in pairs]
+
+
+def _shown(attribute: Variable, text: str) -> str:
+    return attribute.labels[attribute.keys[text]] if text in attribute.keys else text
+
+
+def case_sheet(session: Session, name: str = "") -> list[Block]:
+    """The printable sheet of the last result, without its closing tables."""
+    model, result = session.model, session.results[-1]
+    case, typed = result.question.subject, result.typed
+    assert model is not None
+    assert typed is not None
+    assert isinstance(case, TypedCase)
+    known, blocks = case_facts(session, case), list(typed.report)
+    while isinstance(blocks[-1], Grid):
+        blocks.pop()
+    given = {model.schema.field(name).name for name, text in case.values.items() if text}
+    unknown = [attribute.title for attribute in session.family.form_fields(model) if attribute.name not in given]
+    outcome = model.schema.class_variable
+    about = [
+        session.choices.note,
+        *session.family.describe(model).adaptations,
+        model.usage.in_a_line() if model.usage else "",
+    ]
+    about.append(f"From {session.choices.source.name}, on {datetime.now():%Y-%m-%d at %H:%M}, by RoC {__version__}.")
+    return [
+        Heading(f"{name or 'One case'}: {outcome.title if outcome else 'is it normal?'}", 1),
+        *([Facts(known)] if known else []),
+        *([Paragraph(f"Unknown: {listed(unknown, _MOST_UNKNOWN)}.")] if unknown else []),
+        *result.answer.notes,
+        *blocks,
+        *map(Paragraph, filter(None, about)),
+    ]

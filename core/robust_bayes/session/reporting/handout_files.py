@@ -1,0 +1,64 @@
+"""Writes a classifier's calculator and its score card."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...cautions import be_wary
+from ...errors import RocError
+from ...evaluation import Usage, performance_of, risk_level_text
+from ...handouts import About, calculator_html, score_card
+from ...models.families import family_of
+from ...models.family import ClassifierFamily
+from ...options import DecisionOptions
+from ...phrases import counted, with_interval
+from ...plots.output import png_of
+from ...reports import as_html, as_word
+from ...storage import write_bytes
+from ..state import Session
+from .report import external_results
+from .result_blocks import verdict_of
+
+
+def about(model: Any, trials: Sequence[str] = ()) -> About:
+    if not isinstance(family := family_of(model), ClassifierFamily):
+        raise RocError(
+            f"A calculator and a score card are for a classifier. A {family.name} holds its cases, and has none."
+        )
+    usage = model.usage or Usage.of(DecisionOptions(), model.schema.classes, "", None)
+    return About(model.scorecard, usage, family.describe(model).adaptations, trials)
+
+
+def external_trials(session: Session) -> Iterator[str]:
+    """A sentence for the latest validation on each other file."""
+    for name, result in external_results(session).items():
+        performance = performance_of(result.answer)
+        auc = with_interval(performance.quality.auc, performance.intervals.get("auc"))
+        level = f"{risk_level_text(performance)} {be_wary(verdict_of(session, result).cautions)}".strip()
+        yield f"On {counted(performance.cases.total, 'case')} of {name}, its AUC was {auc}. {level}".strip()
+
+
+def check_handout_name(path: Path, suffixes: Sequence[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        pdf = " For a PDF, print it, or save it from the wizard." if path.suffix.lower() == ".pdf" else ""
+        raise RocError(f"{path.name} must end in {' or '.join(suffixes)}.{pdf}")
+
+
+CALCULATOR_SUFFIXES, CARD_SUFFIXES = (".html", ".htm"), (".docx", ".html")
+
+
+def write_calculator(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
+    check_handout_name(path, CALCULATOR_SUFFIXES)
+    write_bytes(path, calculator_html(about(model, trials)).encode(errors="replace"), inputs)
+
+
+def write_score_card(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
+    check_handout_name(path, CARD_SUFFIXES)
+    described = about(model, trials)
+    title, blocks = described.title, score_card(described)
+    is_word = path.suffix.lower() == ".docx"
+    write_bytes(
+        path,
+        as_word(title, blocks, png_of) if is_word else as_html(title, blocks, png_of).encode(errors="replace"),
+        inputs,
+    )

@@ -1,0 +1,179 @@
+"""The methods paragraphs of a report, and the flow of the cases."""
+
+from collections.abc import Iterator
+
+from ...choices import CaseFile, Experiment, HeldOut
+from ...options import FoldOptions
+from ...phrases import counted, listed, named, quoted
+from ...reports import INDENT, Block, Grid, Paragraph, Work
+from ..result import Result
+from ..state import Session
+
+_WITH_CENSORING = (
+    "Those two set the observed risk at the horizon against the estimates of all the cases, censored or not, by "
+    "jackknife pseudo-values."
+)
+_WITH_WEIGHTS = (
+    "With weights, a share's CI goes by the effective number of cases, the squared sum of the weights over the sum of "
+    "their squares; in the other CIs, each case's part of the variance has its squared weight. The weights are taken "
+    "as fixed."
+)
+_MANY_CLASSES = (
+    "The AUC is that of each outcome against the rest, weighted by prevalence, and the Brier score is summed over the "
+    "outcomes."
+)
+
+
+def methods_paragraph(session: Session) -> Paragraph:
+    tuning = session.learning.methods if session.learning else ""
+    return Paragraph.of(session.family.describe(session.model).methods, tuning, *_left_out(session))
+
+
+def _dropped(session: Session) -> dict[str, int]:
+    """The cases that were read and not learned from, by the reason."""
+    assert session.definition is not None
+    assert session.training is not None
+    dropped = session.definition.table.cases - session.training.cases.total
+    unlabelled = min(session.unlabelled, dropped)
+    others = ["of other outcomes"] if session.choices.class_name else []
+    if session.choices.has_period:
+        others.append("outside the reference period")
+    reasons = {"without an outcome": unlabelled, " or ".join(others): dropped - unlabelled}
+    return {why: cases for why, cases in reasons.items() if cases}
+
+
+def _left_out(session: Session) -> Iterator[str]:
+    """Yields sentences on the data that the model did not learn from."""
+    table, group = session.table, session.choices.group
+    if table is None or session.training is None or session.definition is None:
+        return
+    if table.skipped_rows:
+        yield f"Reading skipped {counted(table.skipped_rows, 'malformed row')}."
+    table, variables = session.definition.table, session.choices.variables
+    if variables.derive:
+        formulas = "; ".join(f"{name} = {text}" for name, text in variables.derive.items())
+        yield f"These variables were derived: {formulas}."
+    for why, cases in table.left_out:
+        yield f"Set aside before learning were {counted(cases, 'case')}: {why}."
+    if weight := session.training.schema.weight:
+        yield (
+            f"The cases had the sampling weights in {quoted(weight)}, scaled to a mean of 1, in learning and in every "
+            "measure. Strata of the sampling design were not taken into account."
+        )
+    if table.count_name:
+        yield f"Each row stood for the number of cases in {quoted(table.count_name)}."
+    if (choices := session.choices).has_period:
+        ends = f"{choices.reference_from or 'the start'} to {choices.reference_until or 'the end'}"
+        yield f"The reference period ran from {ends}, by {quoted(choices.time) if choices.time else 'row number'}."
+    if dropped := listed(f"{cases:,} {why}" for why, cases in _dropped(session).items()):
+        which = "that remained" if table.left_out else "read"
+        yield f"Of the {counted(table.cases, 'case')} {which}, learning left out {dropped}."
+    elif session.unlabelled:
+        yield f"The outcome was missing in {counted(session.unlabelled, 'case')}, used in learning but never scored."
+    if choices.class_name and (renames := choices.variables.column(choices.class_name).renames):
+        changes = (f"{quoted(old)} as {quoted(new)}" for old, new in renames.items())
+        yield f"The outcome was recoded: {listed(changes, 20)}."
+    ignored = (name for name, profile in session.definition.profiles.items() if profile.variable.kind == "ignored")
+    in_use = group, choices.time, table.count_name, *session.training.schema.read_names
+    if unused := [name for name in ignored if name not in in_use]:
+        yield f"Not used: {named(unused, 30)}."
+
+
+def _experiment_methods(asked: Experiment) -> str:
+    options = asked.options
+    rates = listed((f"{100 * rate:g}%" for rate in options.missingness), 20)
+    design = f"The targets were cross-validated in {options.repeats} × {options.folds} folds (seed {options.seed})."
+    methods = "each of the four imputation methods filled the same gaps" if asked.all_methods else "they were imputed"
+    deleting = f" Entries of the training targets were deleted at random, at {rates}, and {methods}."
+    return design + deleting if asked.all_methods or any(options.missingness) else design
+
+
+def validation_methods(session: Session) -> list[Block]:
+    subjects = (result.question.subject for result in session.results)
+    if experiments := [subject for subject in subjects if isinstance(subject, Experiment)]:
+        return [Paragraph.of(*map(_experiment_methods, experiments))]
+    scored = [result for result in session.results if result.is_scored] if session.classifies else []
+    if not scored:
+        return []
+    group = session.choices.group
+    intervals = Paragraph(
+        "95% confidence intervals (CI) are Wilson's for a share (Wilson, 1927), DeLong's for an area under the ROC "
+        "curve (AUC) and for the difference of two (DeLong et al., 1988), and log-normal for a mean loss.",
+        (Work.WILSON, Work.DELONG),
+    )
+    if any(result.cases and result.cases.matched.cases.groups is not None for result in scored):
+        intervals = Paragraph(
+            f"95% confidence intervals (CI) rest on a seeded bootstrap of the values of {quoted(group or '')}; for a "
+            "share they are Wilson's (Wilson, 1927), at the sample size that the bootstrap implies.",
+            (Work.WILSON,),
+        )
+    has_many_classes = session.model is not None and len(session.model.schema.classes) > 2
+    sentences: list[str | Paragraph] = [
+        *dict.fromkeys(_design(result, group) for result in scored),
+        "Coverage is the share of the cases that the rule decides; the others are those whose answer the gaps might "
+        "change.",
+        "Every measure uses all the cases that have an outcome, at their best estimates, unless it says otherwise.",
+        _MANY_CLASSES if has_many_classes else "",
+        "The level of the risks is judged by observed over expected cases, with a CI by the delta method, "
+        "and by calibration in the large, the intercept of a logistic fit with the slope held at 1.",
+        _WITH_CENSORING if session.model and session.model.schema.horizon else "",
+        intervals,
+        _WITH_WEIGHTS if any(each.cases and each.cases.matched.cases.weights is not None for each in scored) else "",
+    ]
+    return [Paragraph.of(*sentences)]
+
+
+def _design(result: Result, group: str | None) -> str | Paragraph:
+    match result.question.subject:
+        case FoldOptions(folds=folds, repeats=repeats, seed=seed):
+            times = f", repeated {repeats:,} times" if repeats > 1 else ""
+            together = f" All the rows with one value of {quoted(group)} were in one fold." if group else ""
+            return Paragraph(
+                f"Performance was estimated by stratified {folds}-fold cross-validation{times} (seed {seed}), with "
+                f"everything that is learned, cut points included, learned inside the training folds.{together} "
+                "The AUC compares only cases of the same fold, and the folds' variances are combined, since pooling "
+                "the folds biases it (Parker et al., 2007). The confidence intervals of a cross-validation treat each "
+                "fold's classifier as fixed: they leave out how much it would change with other training cases, and "
+                "that the folds share theirs, so on small data they are too narrow.",
+                (Work.PARKER,),
+            )
+        case CaseFile():
+            return f"Performance was measured on the cases of {result.paths[0].name}."
+        case HeldOut():
+            return "Performance was measured on the held-out cases, which had no part in learning."
+    return ""
+
+
+def flow_of_cases(session: Session) -> list[Block]:
+    table, training = session.table, session.training
+    if table is None or training is None or session.definition is None:
+        return []
+    cases, classes = training.cases, training.schema.classes
+    rows = [(f"Rows in {table.name}", len(table) + table.skipped_rows)]
+    if table.skipped_rows:
+        rows.append((f"{INDENT}Left out as malformed", table.skipped_rows))
+    used = session.definition.table
+    rows += [(f"{INDENT}Left out: {why}", dropped) for why, dropped in used.left_out]
+    if used.count_name:
+        rows.append(
+            ("Cases that the remaining rows stand for" if used.left_out else "Cases that they stand for", used.cases)
+        )
+    elif used.left_out:
+        rows.append(("Rows that were kept", used.cases))
+    rows += [(f"{INDENT}Left out: {why}", dropped) for why, dropped in _dropped(session).items()]
+    rows.append(("Cases learned from", cases.total))
+    if cases.groups is not None:
+        rows.append((f"{INDENT}Their subjects", int(cases.groups.max()) + 1))
+    if classes and training.unlabelled:
+        rows.append((f"{INDENT}Without an outcome", training.unlabelled))
+    if cases.lost:
+        rows.append((f"{INDENT}Censored before the horizon", cases.lost))
+    for result in session.results:
+        if result.cases and isinstance(result.question.subject, FoldOptions):
+            rows.append(("Cases cross-validated", result.cases.matched.cases.total))
+        elif result.cases and isinstance(result.question.subject, HeldOut):
+            rows.append(("Held-out cases classified", result.cases.matched.cases.total))
+        elif result.cases and result.paths:
+            rows.append((f"Cases classified in {result.paths[0].name}", result.cases.matched.cases.total))
+    stages = [(stage, f"{size:,}") for stage, size in dict(rows).items()]
+    return [Grid("Flow of the cases", ("Stage", "Number"), stages)]

@@ -1,0 +1,249 @@
+"""The report: one model and its validations, as a paper tells of them. The log keeps everything else."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ...choices import CaseFile, HeldOut, Question, TypedCase
+from ...errors import RocError
+from ...evaluation import (
+    Baselines,
+    Curves,
+    Thresholds,
+    confusion,
+    performance_of,
+    rule_methods,
+    side_by_side,
+    target_of,
+)
+from ...options import DecisionOptions, FoldOptions
+from ...phrases import counted, listed, named, percent, quoted
+from ...progress import Progress, silent
+from ...reports import Block, Chart, Heading, Paragraph, characteristics, follow_up_report, references_in, section
+from ...scorecards import outcome_text, used_attributes
+from ...version import __version__
+from ..analyses import follow_up, for_a_report, is_quick, is_quick_to_validate
+from ..questions import ask, caught_up, decided_anew
+from ..result import Result
+from ..runs import run_of, runs_report
+from ..state import Session
+from .checklist import checklist
+from .log import check_log_name, how_to_repeat, write_blocks
+from .methods import flow_of_cases, methods_paragraph, validation_methods
+from .result_blocks import (
+    brief_verdict,
+    description_of,
+    file_check,
+    final_verdict,
+    paragraph_of,
+    result_blocks,
+    result_title,
+    verdict_of,
+)
+
+SUPPLEMENTS = {
+    "checklist": "The TRIPOD+AI checklist",
+    "model": "The model in full",
+    "cases": "Every predictor, and the gaps",
+    "details": "Every measure, threshold and gap analysis",
+    "runs": "The runs that were tried",
+    "repeat": "Settings, and commands that repeat the results",
+}
+USUAL_SUPPLEMENTS = ("checklist",)
+_MOST_DESCRIBED, _MOST_FIGURES_OF_EFFECTS = 8, 2
+_IN_THE_MAIN_TEXT = ("baselines", "subgroups", "recalibration")
+
+
+def external_results(session: Session) -> dict[str, Result]:
+    """The latest validation on each other file, by the file's name. The latest of all comes last."""
+    latest = {result.paths[0].name: result for result in session.results if result.is_external and result.paths}
+    return dict(sorted(latest.items(), key=lambda named_result: session.results.index(named_result[1])))
+
+
+def _told_of(session: Session, rule: DecisionOptions, external: Sequence[str] | None, progress: Progress) -> Session:
+    """The session with only the results to tell of, all under the rule."""
+    if not session.classifies:
+        if external:
+            raise RocError("An external validation is of a classifier.")
+        return replace(session, results=session.results[-1:])
+    files = list(external_results(session))[-1:] if external is None else external
+    for file in files:
+        if Path(file).name not in external_results(session):
+            session = ask(session, Question(CaseFile(file), rule), progress)
+            if not session.results[-1].is_external:
+                raise RocError(f"{Path(file).name} validates nothing: it lacks the outcome, or is the training file.")
+    internal = {type(each.question.subject): each for each in session.results if each.is_scored}
+    if FoldOptions not in internal and is_quick_to_validate(session):
+        internal[FoldOptions] = ask(session, Question(session.choices.folds, rule), progress).results[-1]
+    chosen = [internal[kind] for kind in (FoldOptions, HeldOut) if kind in internal]
+    chosen += [external_results(session)[name] for name in dict.fromkeys(Path(file).name for file in files)]
+    chosen += [each for each in session.results if isinstance(each.question.subject, TypedCase)]
+    results = tuple(_under(rule, replace(session, results=(result,)), progress) for result in chosen)
+    return _compared_alike(replace(session, results=results), progress)
+
+
+def _compared_alike(session: Session, progress: Progress) -> Session:
+    """A comparison with the usual models in one validation alone could give a one-sided picture."""
+    if any("baselines" in result.findings for result in session.results):
+        for result in session.results:
+            is_due = result.is_scored and "baselines" not in result.findings
+            if is_due and is_quick(session, result, session.family.follow_ups["baselines"]):
+                session = follow_up(session, result, "baselines", progress)
+    return session
+
+
+def _under(rule: DecisionOptions, session: Session, progress: Progress) -> Result:
+    (result,) = session.results
+    if result.question.deciding != rule:
+        session = decided_anew(session, result, rule, progress)
+        for name in set(_IN_THE_MAIN_TEXT) & result.findings.keys() - session.results[-1].findings.keys():
+            session = follow_up(session, session.results[-1], name, progress)
+    return session.results[-1]
+
+
+def _other_runs(whole: Session, told: Session) -> str:
+    own = {run.number for result in told.results if (run := run_of(whole, result))}
+    if not (others := len(whole.runs) - len(own)):
+        return ""
+    return f"{counted(others, 'other run was', 'other runs were')} tried, with other settings or data."
+
+
+def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Result]) -> Iterator[str]:
+    card = session.model_in_use.scorecard
+    target = target_of(card, rule.positive)
+    share = percent(card.counts.classes[target] / card.counts.classes[:-1].sum(), 0)
+    used = used_attributes(card)
+    names = named((each.title for each in card.schema.attributes if each in used), _MOST_DESCRIBED)
+    predictors = counted(len(used), "predictor") + (f": {names}" if 0 < len(used) <= _MOST_DESCRIBED else "")
+    yield (
+        f"The model was learned from {counted(card.counts.cases, 'case')}, among which the risk of "
+        f"{outcome_text(card, target)} was {share}. It gives weight to {predictors}."
+    )
+    for result in validations:
+        yield f"{result_title(result)}. {brief_verdict(session, result).text}"
+    if not validations:
+        yield "It has not been validated."
+
+
+def _participants(session: Session) -> list[Block]:
+    if (training := session.training) is None:
+        return []
+    schema, used = training.schema, used_attributes(session.model_in_use.scorecard)
+    follow = follow_up_report(schema.horizon, training.cases, with_curve=False) if schema.horizon else []
+    left_out = f"The table has only {_MOST_DESCRIBED} of the {len(used):,} predictors that have weight."
+    table, remark = characteristics(used[:_MOST_DESCRIBED], schema.classes, training.cases)
+    remarks = Paragraph.of(getattr(remark, "text", ""), left_out if len(used) > _MOST_DESCRIBED else "")
+    gaps = Paragraph.of(*description_of(session, with_cases=True).findings)
+    return [*flow_of_cases(session), *follow, table, remarks, gaps]
+
+
+def _effects(session: Session, rule: DecisionOptions) -> list[Block]:
+    """The leading words and figures. A model without figures, such as a points score, is given whole."""
+    blocks = description_of(session).effects(rule.positive)
+    charts = [block for block in blocks if isinstance(block, Chart)]
+    return [blocks[0], *charts[:_MOST_FIGURES_OF_EFFECTS]] if charts else list(blocks)
+
+
+def _validation(session: Session, result: Result, is_first: bool) -> list[Block]:
+    performance, findings = performance_of(result.answer), result.findings
+    blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result)]
+    if isinstance(curves := findings.get("curves"), Curves):
+        blocks += curves.for_a_paper()
+    if "risk_groups" in findings:
+        blocks += (
+            findings["risk_groups"].report()[: 4 if result.is_external else 3] if result is session.results[-1] else []
+        )
+    if is_first:
+        blocks.append(confusion(performance.scores[0], performance.options))
+    if isinstance(thresholds := findings.get("thresholds"), Thresholds) and performance.has_class_of_interest:
+        blocks += thresholds.report() if is_first else [Paragraph(thresholds.finding())]
+    for name in _IN_THE_MAIN_TEXT:
+        if finding := findings.get(name):
+            blocks += finding.report(with_methods=False) if isinstance(finding, Baselines) else finding.report()
+    return section(result_title(result), blocks, 3)
+
+
+def _short_title(result: Result) -> str:
+    if result.paths:
+        return result.paths[0].name
+    return "Held-out cases" if isinstance(result.question.subject, HeldOut) else result_title(result)
+
+
+def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list[Block]:
+    validations = [result for result in session.results if result.is_scored]
+    performances = {_short_title(result): performance_of(result.answer) for result in validations}
+    rivals = [each for result in validations for each in result.findings.values() if isinstance(each, Baselines)]
+    methods = [Paragraph(rule_methods(rule, session.model_in_use.scorecard)), methods_paragraph(session)]
+    results = [*section("Participants", _participants(session), 3), *section("The model", _effects(session, rule), 3)]
+    results += section("Performance", side_by_side(performances), 3)
+    for result in validations:
+        results += _validation(session, result, result is validations[0])
+    results += section("Stability", session.stability.report() if session.stability else [], 3)
+    for result in session.results:
+        results += section(result_title(result), result_blocks(session, result) if result.typed else [], 3)
+    summary = filter(None, (session.choices.note, *_summary(session, rule, validations), other_runs))
+    return [
+        *section("Summary", list(map(Paragraph, summary))),
+        *section("Methods", [*methods, *validation_methods(session), *(each.methods for each in rivals[:1])]),
+        *section("Results", results),
+    ]
+
+
+def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
+    assert session.learning is not None
+    results = [block for result in session.results for block in result_blocks(session, result)]
+    return [
+        *section("Summary", [Paragraph.of(final_verdict(session).text, other_runs)]),
+        *section("Methods", [methods_paragraph(session), *validation_methods(session)]),
+        *section("Results", [*flow_of_cases(session), *session.learning.report(), *results]),
+    ]
+
+
+def _supplement(whole: Session, session: Session, rule: DecisionOptions, parts: Collection[str]) -> list[Block]:
+    described, blocks = description_of(session, with_cases="cases" in parts), list[Block]()
+    writers: dict[str, Callable[[], Sequence[Block]]] = {
+        "checklist": lambda: checklist(session, "model" in parts, "repeat" in parts) if session.classifies else [],
+        "model": lambda: described.in_full(rule.positive),
+        "cases": described.statistics_report,
+        "details": lambda: [
+            block for each in session.results for block in section(result_title(each), result_blocks(session, each), 3)
+        ],
+        "runs": lambda: runs_report(whole.runs),
+        "repeat": lambda: how_to_repeat(session),
+    }
+    for part, title in SUPPLEMENTS.items():
+        blocks += section(f"Supplement: {title[0].lower()}{title[1:]}", writers[part]() if part in parts else [])
+    return blocks
+
+
+def check_supplements(parts: Collection[str]) -> None:
+    if unknown := [part for part in parts if part not in SUPPLEMENTS]:
+        raise RocError(f"A report has no supplement {named(unknown)}. Choose from {listed(SUPPLEMENTS, 9)}.")
+
+
+def write_report(
+    session: Session,
+    path: Path,
+    rule: DecisionOptions,
+    external: Sequence[str] | None = None,
+    supplements: Collection[str] = USUAL_SUPPLEMENTS,
+    progress: Progress = silent,
+) -> None:
+    """`external` names files that were validated on, or gives the paths of others. By default it is the latest."""
+    check_log_name(path)
+    check_supplements(supplements)
+    whole = caught_up(session, progress).learned(progress)
+    session = for_a_report(_told_of(replace(whole, logged=False), rule, external, progress), progress)
+    if session.classifies:
+        card = session.model_in_use.scorecard
+        outcome = outcome_text(card, target_of(card, rule.positive))
+        outcome = outcome if len(card.schema.classes) == 2 else quoted(card.schema.variables[-1].title)
+        title = f"A prediction model for {outcome}"
+        main = _main_text(session, rule, _other_runs(whole, session))
+    else:
+        title = f"Outlier detection in {session.choices.source.name}"
+        main = _of_a_detector(session, _other_runs(whole, session))
+    supplement = _supplement(whole, session, rule, supplements)
+    source = Paragraph(f"Analysed with RoC {__version__}, from {session.choices.source.name}.")
+    blocks = [Heading(title, 1), source, *main, *references_in([*main, *supplement]), *supplement]
+    write_blocks(title, blocks, path, [*whole.inputs, *whole.checksums, *session.inputs], progress)

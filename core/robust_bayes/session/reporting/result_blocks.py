@@ -1,0 +1,197 @@
+"""A session's model and results as report blocks, whichever branch it took."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...answers import Json, Verdict
+from ...choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
+from ...evaluation import class_of_interest, outcomes_left_out, performance_of, risk_level_text
+from ...models.family import Description
+from ...options import FoldOptions
+from ...phrases import abridged, counted, percent, quoted, shortened
+from ...reports import (
+    Block,
+    Chart,
+    Facts,
+    Grid,
+    Heading,
+    Panels,
+    Paragraph,
+    cohorts_report,
+    section,
+    shift_in_a_sentence,
+)
+from ..result import Result
+from ..state import Session
+from .case_sheet import case_facts
+
+
+def description_of(session: Session, with_cases: bool = False) -> Description:
+    return session.family.describe(session.model, session.training.cases if session.training and with_cases else None)
+
+
+def training_in_a_sentence(session: Session) -> str:
+    if (training := session.training) is None:
+        is_chosen = session.choices.class_name or session.detects
+        return "Nothing can be learned from these choices yet." if is_chosen else "Choose the column to predict."
+    schema, cases = training.schema, training.cases.total
+    attributes = counted(len(schema.attributes), "variable" if session.detects else "predictor")
+    if session.detects:
+        return f"RoC learns what is normal from {counted(cases, 'case')}, and {attributes}."
+    sizes = training.class_sizes
+    if schema.horizon:
+        risk = percent(sizes[1] / sizes.sum(), 0)
+        return f"RoC predicts {shortened(schema.horizon.words, 60)} from {attributes}; the risk is {risk}."
+    positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
+    share, outcome = percent(sizes[positive] / sizes.sum(), 0), schema.class_in_words(schema.classes[positive])
+    if not outcome.startswith('"'):  # it names the column already
+        return f"RoC predicts {outcome} from {attributes}; that is {share} of the cases."
+    name, label = quoted(abridged(schema.variables[-1].title, 40)), quoted(shortened(schema.classes[positive], 24))
+    return f"RoC predicts {name} from {attributes}; {share} of the cases are {label}."
+
+
+def verdict_of(session: Session, result: Result) -> Verdict:
+    """The answer's verdict, extended by its findings and the training data's pitfalls."""
+    verdict = result.answer.verdict()
+    if not (verdict.sentences and result.is_scored):
+        return verdict
+    added = [session.family.follow_ups[name].in_a_sentence(finding) for name, finding in result.findings.items()]
+    pitfalls = [each.caution for each in session.training.pitfalls] if session.training else []
+    found = [
+        each for name, finding in result.findings.items() for each in session.family.follow_ups[name].cautions(finding)
+    ]
+    left_out = outcomes_left_out(session.model_in_use.scorecard) if session.classifies else []
+    sentences = [*verdict.sentences[:2], *filter(None, added), *verdict.sentences[2:]]
+    if session.model and (horizon := session.model.schema.horizon):
+        sentences.insert(2, f"The outcome is {horizon.words}.")
+    return Verdict(sentences, [*pitfalls, *left_out, *verdict.cautions, *found], verdict.is_success and not pitfalls)
+
+
+def brief_verdict(session: Session, result: Result) -> Verdict:
+    """Of a classifier's validation: the rule, the AUC, the level of the risks, and every caution."""
+    sentences = *result.answer.verdict().sentences[:2], risk_level_text(performance_of(result.answer))
+    return verdict_of(session, result)._replace(sentences=list(filter(None, dict.fromkeys(sentences))))
+
+
+def _last_tested(session: Session) -> Result | None:
+    """The latest result that was scored on other cases than the training ones."""
+    tested = (each for each in reversed(session.results) if each.is_scored and not session.is_tried_on_own_data(each))
+    return next(tested, None)
+
+
+def final_verdict(session: Session) -> Verdict:
+    if not session.classifies:
+        return session.results[-1].answer.verdict() if session.results else Verdict()
+    untested = Verdict(["The classifier has not been tried on new cases whose outcome is known."], is_success=False)
+    if (tested := _last_tested(session)) is None:
+        return untested
+    verdict = verdict_of(session, tested)
+    return verdict._replace(sentences=[*verdict.sentences, _origin_of_figures(tested)])
+
+
+def _origin_of_figures(result: Result) -> str:
+    source = f"the cases of {result.paths[0].name}" if result.paths else "cross-validation"
+    return (
+        f"These figures come from {'the held-out cases' if isinstance(result.question.subject, HeldOut) else source}."
+    )
+
+
+def result_title(result: Result) -> str:
+    match result.question.subject:
+        case CaseFile(path):
+            return f"{'External validation on' if result.is_external else 'Predictions for'} {Path(path).name}"
+        case TypedCase():
+            return "Prediction for a typed case"
+        case HeldOut():
+            return "Predictions for the held-out cases"
+        case Screening():
+            return "Screening of the database's own cases"
+        case Experiment(all_methods=True):
+            return "Comparison of imputation methods"
+        case FoldOptions() | Experiment():
+            return "Cross-validation"
+    return "Predictions for the cases without an outcome"
+
+
+def result_blocks(session: Session, result: Result) -> list[Block]:
+    subject, typed = result.question.subject, result.typed
+    if typed and isinstance(subject, TypedCase):
+        known = case_facts(session, subject)
+        case = Grid("Case", ("Predictor", "Value"), known, 2) if known else Paragraph("Nothing is known of the case.")
+        blocks = [case, *typed.report]
+    else:
+        blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result), *result.answer.report()]
+    for name, follow_up in session.family.follow_ups.items():
+        if name in result.findings:
+            blocks += section(follow_up.heading, result.findings[name].report(), 3)
+    return blocks
+
+
+def file_check(result: Result, in_any_case: bool = False) -> list[Block]:
+    """The file beside the training data: for a validation, or where something is off."""
+    matched = result.cases.matched if result.cases else None
+    if not (matched and matched.shift and (in_any_case or matched.is_scored or matched.shift.differing)):
+        return []
+    return [
+        Paragraph(shift_in_a_sentence(matched.shift)),
+        *cohorts_report(matched.schema, matched.shift, matched.source),
+    ]
+
+
+def paragraph_of(verdict: Verdict) -> list[Block]:
+    return [Paragraph(verdict.text)] if verdict.text else []
+
+
+def headline_of(verdict: Verdict) -> list[Block]:
+    """Makes the first sentence a heading."""
+    first, rest = verdict.sentences[:1], verdict._replace(sentences=verdict.sentences[1:])
+    return [*(Heading(each, 3) for each in first), *paragraph_of(rest)]
+
+
+def statistics_overview(session: Session) -> list[Block]:
+    """The statistics, headed by their first finding."""
+    described = description_of(session, with_cases=True)
+    sentences = list(described.findings)
+    if sentences and session.unlabelled and session.choices.drop_unlabelled:
+        left_out = counted(session.unlabelled, "case")
+        sentences.append(
+            f"Left out for want of an outcome: {left_out}. They may differ, and no result speaks for them."
+        )
+    return [*headline_of(Verdict(sentences)), *described.statistics]
+
+
+def summary_blocks(session: Session) -> list[Block]:
+    """The verdict in brief, a picture, and each result in a line if none is a classifier's validation."""
+    verdict = final_verdict(session)
+    if session.classifies and (tested := _last_tested(session)):
+        sentences = [*brief_verdict(session, tested).sentences, _origin_of_figures(tested)]
+        curves = [block for each in tested.findings.values() for block in each.report() if isinstance(block, Panels)]
+        return [*headline_of(verdict._replace(sentences=sentences)), *curves]
+    overview = session.results[-1].answer.overview() if session.results and session.detects else ()
+    facts = [
+        (shortened(result_title(result), 45), typed.word if (typed := result.typed) else result.answer.in_a_line())
+        for result in session.results
+    ]
+    results = Facts(facts) if facts else Paragraph("Nothing has been predicted or cross-validated with these settings.")
+    pictures = [block for block in overview if isinstance(block, Chart)]
+    return [*headline_of(verdict), *pictures[:1], Heading("Results"), results]
+
+
+def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool = False) -> Json:
+    """The model and the last result, with the reasons for some of its cases."""
+    figures = description_of(session, with_cases).figures | (session.learning.figures() if session.learning else {})
+    figures |= session.stability.figures() if session.stability else {}
+    if not session.results:
+        return {"cases": figures["training"]["cases"]} | figures
+    result = session.results[-1]
+    explained = [0] if isinstance(result.question.subject, TypedCase) else explained
+    for finding in (*result.findings.values(), result.answer):
+        more = finding.figures()
+        for key in figures.keys() & more.keys() & {"follow_up", "recalibration"}:  # these have a part in both
+            figures[key] |= more[key]
+        figures = more | figures
+    if result.cases and (shift := result.cases.matched.shift):
+        figures["shift"] = shift.figures()
+    if verdict := verdict_of(session, result).text:
+        figures["verdict"] = verdict
+    return figures | (result.cases.case_figures(explained) if result.cases and explained else {})

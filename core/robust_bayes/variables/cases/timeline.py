@@ -1,0 +1,91 @@
+"""When each case was: by a column of dates or numbers, or by the order of the rows."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...errors import Note, RocError
+from ...phrases import counted, named, quoted
+from ...tables import Column, Table, days_of, is_day_first, parse_number_list
+from ..columns.cell_texts import Entries
+from ..columns.variable import Matching
+
+_EPOCH = date(1970, 1, 1).toordinal()
+_CLOCK = r"[ t](\d\d?):(\d\d)(?::(\d\d))?[\d.,]*\s*([ap]m)?"
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """`times` are days since 1970 where it `is_dated`, and NaN for none. `period` marks the reference period."""
+
+    times: Floats
+    column: Column | None = None
+    is_dated: bool = False
+    day_first: bool | None = None
+    notes: tuple[Note, ...] = ()
+    period: Bools | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column.name if self.column else "row"
+
+    def text(self, case: int) -> str:
+        return self.column.cells(slice(case, case + 1))[0] if self.column else f"{case + 1:,}"
+
+    def within(self, first: str | None, last: str | None) -> "Timeline":
+        """With the period from one typed time to another, both included. A date stands for its whole day."""
+        times = np.floor(self.times) if self.is_dated else self.times
+        return replace(self, period=(times >= self._typed(first, -np.inf)) & (times <= self._typed(last, np.inf)))
+
+    def _typed(self, text: str | None, otherwise: float) -> float:
+        if not text:
+            return otherwise
+        if self.is_dated and self.day_first is None and is_day_first([text]) is None:
+            raise RocError(f"{quoted(text)} could have the day or the month first. Write it as year-month-day.")
+        if self.is_dated:
+            day_first = is_day_first([text]) if self.day_first is None else self.day_first
+            if not np.isnan(day := days_of([text], day_first).item()):
+                return float(day - _EPOCH)
+        else:
+            with suppress(RocError, ValueError):
+                (number,) = parse_number_list(text)
+                return number
+        wanted = "a date such as 2024-03-31" if self.is_dated else "a number" if self.column else "a row's number"
+        hint = "" if self.column else " For dates, name their column."
+        raise RocError(f"The reference period is bounded by {quoted(text)}, and {wanted} is needed.{hint}")
+
+
+def timeline_of(table: Table, name: str | None) -> Timeline:
+    if name is None:
+        return Timeline(np.arange(1.0, len(table) + 1))
+    column = table.column(name)
+    entries, title = Entries(column, Matching()), quoted(column.name)
+    known = np.flatnonzero(~entries.gaps)
+    times, texts = np.full(len(entries.gaps), np.nan), entries.texts(known)
+    day_first = is_day_first(texts)
+    days, numbers = days_of(texts, day_first), entries.numbers[known]
+    is_dated = bool(np.isnan(days).sum() < np.isnan(numbers).sum())
+    if is_dated and day_first is None:
+        raise RocError(
+            f"The dates in {title} could have the day or the month first. Write them as year-month-day, "
+            "or go by the order of the rows."
+        )
+    times[known] = days - _EPOCH + np.array(list(map(_part_of_day, texts))) if is_dated else numbers
+    unplaced = int(np.isnan(times[column.codes]).sum())
+    if unplaced == len(table):
+        raise RocError(f"{title} holds no dates and no numbers: {named(texts, 3)}.")
+    text = f"{title} gives no time for {counted(unplaced, 'case')}, so they are in no period and no chart."
+    shows_order = any(re.match(r"\s*\d\d?[-/.]\d", cell) for cell in texts[:100])
+    notes = (Note(text, warning=True),) if unplaced else ()
+    return Timeline(times[column.codes], column, is_dated, day_first if shows_order else None, notes)
+
+
+def _part_of_day(text: str) -> float:
+    if not (match := re.search(_CLOCK, text.lower())):
+        return 0.0
+    hour = int(match[1]) % 12 + 12 * (match[4] == "pm") if match[4] else int(match[1])
+    return min(3600 * hour + 60 * int(match[2]) + int(match[3] or 0), 86399) / 86400

@@ -1,0 +1,1 @@
+"""What would make a validation flatter, or a risk wrong."""

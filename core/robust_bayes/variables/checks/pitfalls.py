@@ -1,0 +1,56 @@
+"""Finds what would inflate a validation: several rows a subject, copied rows, or attributes that leak the class."""
+
+from typing import NamedTuple
+
+from ...cautions import Caution
+from ...errors import Action, Note, Remedy
+from ...phrases import named, quoted
+from ..cases.coded import Cases
+from ..cases.schema import Schema
+from ..cases.subjects import names_subjects
+from ..preparation.copies import coarse_copy_notes
+from ..preparation.definition import Definition
+from .leaks import Leak, leaks_in
+
+
+class Pitfall(NamedTuple):
+    """The `caution` is for a verdict, and the `note` says more."""
+
+    caution: Caution
+    note: Note
+
+
+def pitfalls_of(definition: Definition, schema: Schema, cases: Cases) -> tuple[Pitfall, ...]:
+    others = (profile for name, profile in definition.profiles.items() if name != schema.variables[-1].name)
+    ids = (profile.variable.name for profile in others if names_subjects(profile.entries, cases.labels))
+    subject = next(ids, None) if cases.groups is None else None
+    pitfalls = [_repeated_subjects(subject)] if subject else []
+    if cases.groups is None and definition.options.copies == "keep":
+        predictors = [definition.table.column(attribute.name) for attribute in schema.attributes]
+        copies = [note for note in definition.findings if note.offers(Action.GROUP_COPIES)]
+        for note in copies or coarse_copy_notes(definition.table, predictors, cases.labels):
+            pitfalls.append(Pitfall(Caution("copies"), note))
+    found = (leak for leak in leaks_in(schema, cases, definition.steps) if leak.names != (subject,))
+    leaks = [leak for leak in found if not all(definition.options.column(name).not_a_leak for name in leak.names)]
+    names = list(dict.fromkeys(name for leak in leaks for name in leak.names))
+    caution = Caution("leak" if len(names) == 1 else "leaks", {"names": named(names)})
+    pitfalls += [Pitfall(caution, _leak_note(leak)) for leak in leaks]
+    return tuple(pitfalls)
+
+
+def _repeated_subjects(name: str) -> Pitfall:
+    text = (
+        f"{quoted(name)} looks like the id of subjects with several rows each. Unless a subject's rows are kept in "
+        "one fold, cross-validation rewards knowing the subject again, and can look perfect on pure noise."
+    )
+    caution = Caution("repeated subjects", {"name": quoted(name)})
+    return Pitfall(caution, Note(text, Remedy(Action.GROUP_ROWS, values=(name,)), warning=True))
+
+
+def _leak_note(leak: Leak) -> Note:
+    text = f"{leak.why}. If new cases will not have that in time, it is a leak, and they will not do as well."
+    follow_up = (
+        [Remedy(Action.USE_FOLLOW_UP, leak.names[:1])] if leak.is_follow_up else []
+    )  # a second would be its start
+    others = (*follow_up, Remedy(Action.NOT_A_LEAK, leak.names))
+    return Note(text, Remedy(Action.IGNORE_COLUMN, leak.names), True, "leak", leak.names[0], alternatives=others)

@@ -1,0 +1,1 @@
+"""One column at a time: its gaps, numbers, units, kind and categories."""

@@ -1,0 +1,179 @@
+"""Profiles one column: its kind, states, gaps and notes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...errors import Action, Note, Remedy, RocError
+from ...limits import MAX_STATES
+from ...options import ColumnOptions, Kind, VariableOptions
+from ...phrases import named, quoted
+from ...tables import Column, is_marker, normalized
+from . import gap_notes
+from .cell_texts import Entries, typed_key
+from .kinds import Guess, guess_kind, holds_dates, missing_words_remedy, stray_words
+from .measurements import as_codes, as_measurements
+from .states import Value, later_labels, states_of, values_of
+from .variable import Matching, Variable
+from .vocabulary import synonyms_among
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A column with its variable, which has no learned cut points yet. `unreadable` are among the `notes`."""
+
+    variable: Variable
+    entries: Entries
+    guess: Guess
+    values: Sequence[Value]
+    gap_counts: Counter[str]
+    suspects: dict[str, int]
+    notes: tuple[Note, ...]
+    unreadable: tuple[Note, ...]
+    is_replaced: bool  # by the columns that are made from it
+
+
+def profile_column(column: Column, options: VariableOptions, has_header: bool = True) -> Profile:
+    name, settings = column.name, options.column(column.name)
+    kind, file_codes = _chosen_kind(settings), options.missing
+    if column.formulas:  # the missing codes were for the values that it was made from
+        file_codes, settings = (), settings if column.is_derived else replace(settings, missing=())
+    if is_scale := column.declared.is_ordinal and kind in (None, "ordinal"):
+        column, kind = _as_codes_of_a_scale(column), "ordinal"
+    entries = Entries(column, _matching(column, file_codes, settings))
+    entries, notes = as_codes(entries, kind, options.ordinal_max)
+    # Without a header, a word at the top of a column of numbers is more likely its name than a slip.
+    starts_with_name = not has_header and entries.cases(entries.words) == 1 and entries.words[column.codes[0]]
+    if not (entries.matching.zeros or starts_with_name):
+        entries, notes = as_measurements(entries, kind, options.ordinal_max, settings.unit)
+    unreadable = [note for note in notes if note.warning]
+    guess = _kind(entries, kind, options.ordinal_max)
+    variable = _variable(entries, guess.kind, settings)
+    values: list[Value] = []
+    if guess.kind == "continuous":
+        if settings.cut_points:
+            variable = replace(variable, cut_points=tuple(sorted(set(settings.cut_points))))
+        else:
+            usual = (
+                "equal-frequency"
+                if settings.bins and options.binning in ("adaptive", "smooth", "round")
+                else options.binning
+            )
+            variable = replace(variable, binning=settings.binning or usual, bins=settings.bins or options.bins)
+    elif guess.kind != "ignored":
+        values = values_of(entries)
+        if is_scale and column.declared.states:
+            values = [value._replace(label=column.declared.labels.get(value.key, value.label)) for value in values]
+        labels, keys = states_of(values, settings, is_scale=guess.kind == "nominal" and not column.declared.states)
+        variable = replace(variable, labels=labels, keys=keys, later_labels=later_labels(values, settings, keys))
+        if guess.kind == "nominal":
+            codes = {typed_key(code, False): label for code, label in column.declared.labels.items()}
+            variable = replace(variable, codes={key: label for key, label in codes.items() if key not in keys})
+        notes += _state_notes(entries, values, variable, settings)
+    elif guess.reason:
+        is_mendable = guess.remedy is not None and guess.remedy.action == Action.DECLARE_MISSING
+        notes = [Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, is_mendable, "set aside", name)]
+        unreadable = notes if is_mendable else []
+    if guess.kind in ("ordinal", "continuous"):
+        notes += gap_notes.unit_notes(entries)
+    aliases = column.declared.with_aliases
+    if unmatched := [code for code in settings.missing if not entries.holding(aliases([code])).any()]:
+        text = f"No cell of {quoted(name)} holds the missing code {named(unmatched)}."
+        notes.append(Note(text, kind="unused code", subject=name))
+    suspects = {} if guess.kind == "ignored" else gap_notes.suspicious_codes(entries, values, variable.is_continuous)
+    if guess.kind == "ignored" and entries.words.any() and holds_dates(entries):
+        suspects = gap_notes.suspicious_dates(entries)
+        notes += gap_notes.century_notes(entries)
+    remarks = tuple(notes), tuple(unreadable), _is_replaced(settings)
+    return Profile(variable, entries, guess, values, gap_notes.gap_counts(entries), suspects, *remarks)
+
+
+def _as_codes_of_a_scale(column: Column) -> Column:
+    """An ordinal variable is made of numbers, so its labels give way to their codes."""
+    codes = {label: code for code, label in column.declared.labels.items()}
+    states = tuple(codes.get(state, state) for state in column.declared.states)
+    return replace(column.respelled(codes), declared=replace(column.declared, states=states))
+
+
+def _is_replaced(settings: ColumnOptions) -> bool:
+    return bool(settings.split or settings.answer_to) or settings.two_numbers or settings.duration
+
+
+def _chosen_kind(settings: ColumnOptions) -> Kind | None:
+    if settings.kind or _is_replaced(settings):
+        return settings.kind or "ignored"
+    if settings.cut_points or settings.bins or settings.binning:
+        return "continuous"
+    return "nominal" if settings.merge_synonyms or settings.blank_means_no else None
+
+
+def _variable(entries: Entries, kind: Kind, settings: ColumnOptions) -> Variable:
+    column, is_numeric = entries.column, kind in ("ordinal", "continuous")
+    unit = settings.unit or entries.matching.unit or column.declared.unit
+    label = settings.label or ("" if settings.name else column.declared.label)
+    matching = replace(entries.matching, numeric=is_numeric, unit=(entries.matching.unit or unit) if is_numeric else "")
+    return Variable(name=column.name, kind=kind, matching=matching, gaps=settings.gaps, label=label, unit=unit)
+
+
+def _state_notes(entries: Entries, values: Sequence[Value], variable: Variable, settings: ColumnOptions) -> list[Note]:
+    name, labels = quoted(variable.name), [value.label for value in values]
+    notes = (
+        [] if entries.matching.numeric else gap_notes.spelling_notes(variable.name, values, variable.kind == "nominal")
+    )
+    are_synonyms = bool(synonyms_among([value.label for value in values if value.key]))
+    if not (are_synonyms or settings.blank_means_no or entries.matching.zeros):
+        notes += _mixed_notes(entries, values)
+    if settings.merge_synonyms and not are_synonyms:
+        notes.append(
+            Note(f"Not all the categories of {name} are words for yes and no, so none is merged.", warning=True)
+        )
+    for verb, wanted, known in (("rename", settings.renames, labels), ("order", settings.order, ())):
+        states = set(map(normalized, (*known, *variable.labels))) if wanted else set()
+        if absent := [state for state in wanted if normalized(state) not in states]:
+            notes.append(Note(f"{name} has no category {named(absent)} to {verb}.", warning=True))
+    return notes
+
+
+def _matching(column: Column, file_codes: tuple[str, ...], settings: ColumnOptions) -> Matching:
+    declared = column.declared
+    chosen = (*file_codes, *settings.missing)
+    # A state that the format declares is never a marker, unless the user says so.
+    markers = filter(is_marker, declared.states)
+    states = [state for state in markers if normalized(state) not in map(normalized, chosen)]
+    if settings.blank_means_no:
+        states.append("")
+    alike = len({typed_key(state, False) for state in declared.states}) < len(declared.states)
+    return Matching(
+        missing=tuple(dict.fromkeys((*chosen, *declared.missing))),
+        not_missing=(*settings.not_missing, *states),
+        exact=settings.exact or alike,
+    )
+
+
+def _kind(entries: Entries, kind: Kind | None, ordinal_max: int) -> Guess:
+    name = quoted(entries.column.name)
+    if kind == "ignored" or entries.column.declared.kind == "count":
+        return Guess("ignored")
+    if not entries.observed:
+        return Guess("ignored", "it has no values")
+    if kind is None:
+        return guess_kind(entries, ordinal_max)
+    if kind != "nominal" and entries.words.any():
+        if entries.cases(entries.words) == entries.observed:
+            raise RocError(f"{name} cannot be {kind}: it holds no numbers. Make it nominal.")
+        raise RocError(f"{name} cannot be {kind}: {stray_words(entries)}.", missing_words_remedy(entries))
+    if kind != "continuous" and entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > MAX_STATES:
+        raise RocError(
+            f"{name} cannot be {kind}: it has more distinct values than the limit, {MAX_STATES:,} categories."
+        )
+    return Guess(kind)
+
+
+def _mixed_notes(entries: Entries, values: Sequence[Value]) -> list[Note]:
+    """A column of few numbers and a stray word is nominal, but the word may be a gap."""
+    worded = entries.cases(entries.words)
+    if entries.column.declared.kind or not 0 < 2 * worded < entries.observed:
+        return []
+    name, words = entries.column.name, tuple(entries.spellings(entries.words))
+    text = f"{quoted(name)} is nominal, with {len(values)} categories, because among its numbers it holds "
+    return [Note(f"{text}{named(words)}.", Remedy(Action.DECLARE_MISSING, (name,), words), True, "mixed", name)]

@@ -1,0 +1,65 @@
+"""What another file's cases are scored by: their classes, their follow-up and their weights."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ...errors import Action, Note, Remedy
+from ...phrases import named, quoted
+from ...tables import Table
+from ..cases.coded import Cases, Coded
+from ..cases.schema import Schema
+from ..cases.weights import beyond_follow_up, follow_up_notes, sampling_weights, with_follow_up
+from ..checks.follow_up_faults import other_unit_note, untimed_statuses
+from ..preparation.count_column import declared_weights
+from ..preparation.steps import source_column
+
+
+def scored(
+    schema: Schema, table: Table, sources: Mapping[str, str], cases: Cases, classes: Coded
+) -> tuple[Cases, list[Note]]:
+    """The cases with their classes and weights. Those for censoring come from this file's own follow-up."""
+    assert schema.class_variable is not None
+    notes: list[Note] = []
+    if schema.horizon is None:
+        cases = cases.with_classes(classes, schema.class_variable)
+    elif not classes.gap_texts.all():
+        cases, notes = _followed(schema, table, sources, cases, classes)
+    if cases.classes is None or (cases.classes == len(schema.classes)).all():
+        return cases, notes
+    declared = declared_weights(table)
+    if schema.weight and (column := source_column(table, sources, schema.weight) or declared):
+        sampling, remarks = sampling_weights(table, column)
+        cases, notes = replace(cases, sampling=sampling), notes + remarks
+    elif schema.weight:
+        notes.append(Note(f"{table.name} has no column {quoted(schema.weight)}, so its cases are scored unweighted."))
+    elif declared:
+        text = f"{table.name} declares {quoted(declared.name)} as a weight. It is not applied, as none was in learning."
+        notes.append(Note(text, warning=True))
+    cases = cases.weighed()
+    return cases, [*notes, *(follow_up_notes(schema.horizon, cases) if schema.horizon else ())]
+
+
+def _followed(
+    schema: Schema, table: Table, sources: Mapping[str, str], cases: Cases, status: Coded
+) -> tuple[Cases, list[Note]]:
+    horizon = schema.horizon
+    assert horizon is not None
+    clock = {name: source_column(table, sources, name) for name in horizon.columns}
+    if absent := tuple(name for name, column in clock.items() if column is None):
+        text = f"The answers are not scored: that needs the follow-up, and {table.name} has no column {named(absent)}."
+        return cases, [Note(text, Remedy(Action.MAP_COLUMNS, absent), warning=True)]
+    columns = list(filter(None, clock.values()))
+    followed, faults = horizon.followed(status, columns, table)
+    notes = [Note(f"{fault.text} That counts as missing.", warning=True, kind="follow-up") for fault in faults]
+    training = schema.summaries.get(horizon.status.name)
+    if note := other_unit_note(horizon, columns[0], followed, cases, float(training.shares[1]) if training else None):
+        return cases, [*notes, note]
+    states = status.states(horizon.status)
+    for text, spoils_the_risk in untimed_statuses(horizon, states, followed.times, cases.counts):
+        if spoils_the_risk:
+            return cases, [*notes, Note(f"{text} So the answers are not scored.", warning=True, kind="unscored")]
+    if (reason := beyond_follow_up(horizon, followed, table)) and (
+        followed.is_lost.any() or not followed.is_known.any()
+    ):
+        return cases, [*notes, Note(f"{reason} So the answers are not scored. Check the unit.", warning=True)]
+    return with_follow_up(cases, followed), notes

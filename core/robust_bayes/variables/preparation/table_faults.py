@@ -1,0 +1,134 @@
+"""Likely faults in how a table is built. Each finding only offers a remedy."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from ...errors import Action, Note, Remedy
+from ...options import VariableOptions
+from ...phrases import counted, named, quoted
+from ...tables import DAYS_A_YEAR, Table, days_of, is_day_first, normalized
+from ..columns.kinds import AGE_WORDS, holds_dates, words_of_name
+from ..columns.profile import Profile
+from ..columns.vocabulary import synonyms_among
+from .copies import copy_notes
+from .count_column import count_notes
+from .export_leftovers import export_notes
+from .listed_options import options_by_cell, options_in
+from .tick_boxes import tick_box_notes
+from .two_scales import two_scale_notes
+
+_FEWEST_ROWS = 20
+_MOST_LISTS, _MOST_OPTIONS = 5000, 40
+_MOST_DATES, _DATE_ROWS = 6, 200
+_LONGEST_FOLLOW_UP = 18 * DAYS_A_YEAR  # a longer span is more likely an age
+
+
+def findings_in(table: Table, profiles: Sequence[Profile], options: VariableOptions) -> tuple[Note, ...]:
+    used = [profile for profile in profiles if profile.variable.kind != "ignored"]
+    originals = [profile for profile in profiles if not profile.entries.column.is_derived]
+    guessed = [profile for profile in originals if options.column(profile.variable.name).kind is None]
+    guessed = [profile for profile in guessed if profile.entries.column is not table.find(options.weight or "")]
+    is_filtered = any(chosen.keep_rows for chosen in options.columns.values())
+    if not is_filtered and (forms := next(_repeating_forms(profiles), None)):
+        return (forms,)  # its empty cells would be taken for other things
+    finders = _synonyms, _lists, _rising_numbers, two_scale_notes
+    by_column = (note for profile in guessed for find in finders for note in find(profile))
+    counts = [] if options.weight else count_notes(table, {profile.variable.name: profile.entries for profile in used})
+    copies = copy_notes(table, [profile.entries.column for profile in used]) if options.copies == "keep" else ()
+    exported = export_notes(table, originals, options)
+    return (*counts, *exported, *copies, *tick_box_notes(table, guessed), *by_column, *_dates(profiles, options))
+
+
+def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
+    """A column names the form of each extra row, and the next numbers it. Both are blank in a subject's main row."""
+    for form, number in pairwise(profile.entries for profile in profiles[:12]):
+        if not (form.missing and form.words.any() and form.missing == number.missing) or number.words.any():
+            continue
+        is_main = form.gaps[form.column.codes]
+        is_named = "repeat" in normalized(form.column.name) + normalized(number.column.name)
+        columns = (profile.entries for profile in profiles if profile.entries.observed)
+        only_main = (entries.gaps[entries.column.codes][~is_main].all() for entries in columns)
+        is_shaped = (is_main == number.gaps[number.column.codes]).all() and np.nanmin(number.numbers) == 1
+        if is_shaped and not form.spellings(form.gaps).keys() - {""} and (is_named or sum(only_main) >= 2):
+            extra = f"{counted(form.observed, 'row')} are extra rows of {named(form.spellings(form.words))}"
+            text = f"By {quoted(form.column.name)}, {extra}, a form that repeats. As cases, they are nearly all gaps."
+            remedy = Remedy(Action.KEEP_ROWS, (form.column.name,), ("",))
+            yield Note(f"{text} The {form.missing:,} main rows can be used alone.", remedy, warning=True)
+
+
+def _synonyms(profile: Profile) -> Iterator[Note]:
+    variable, labels = profile.variable, profile.variable.labels
+    may_be_synonyms = variable.kind == "nominal" and len(labels) > 2 and not profile.entries.column.declared.states
+    if may_be_synonyms and (meanings := synonyms_among(labels)):
+        meant = sorted({meanings[label] for label in labels})
+        groups = {meaning: [label for label in labels if meanings[label] == meaning] for meaning in meant}
+        if len(groups) == 2:
+            parts = "; ".join(f"{named(words)} for {meaning}" for meaning, words in groups.items())
+            text = f"The {len(labels)} categories of {quoted(variable.name)} seem to be 2: {parts}."
+            yield Note(text, Remedy(Action.MERGE_SYNONYMS, (variable.name,)), True, "synonyms", variable.name)
+
+
+def _lists(profile: Profile) -> Iterator[Note]:
+    """Finds cells that list several of a few options."""
+    entries, column = profile.entries, profile.entries.column
+    is_text = column.declared.kind in (None, "text") and entries.words.any()
+    if not is_text or profile.is_replaced or len(column.texts) > _MOST_LISTS:
+        return
+    texts = entries.texts(np.flatnonzero(~entries.gaps))
+    for mark in ";|,":
+        if (lists := sum(mark in text for text in texts)) >= 2 and 3 * lists >= len(texts):
+            items = options_in(column, mark)
+            # Unlike the halves of "Paris, France", an option may come first or later.
+            cells = [list(map(normalized, options)) or [""] for options in options_by_cell(texts, mark)]
+            anywhere = {parts[0] for parts in cells} & {part for parts in cells for part in parts[1:]}
+            lengths_vary = len(set(map(len, cells))) > 1
+            if anywhere - {""} and lengths_vary and 2 <= len(items) <= min(_MOST_OPTIONS, len(texts) - 1):
+                text = f"{quoted(column.name)} seems to list some of {len(items)} options: {named(sorted(items), 5)}."
+                remedy = Remedy(Action.SPLIT_OPTIONS, (column.name,), (mark,))
+                yield Note(f"{text} Each could be a column of yes and no.", remedy, True, "lists", column.name)
+                return
+
+
+def _rising_numbers(profile: Profile) -> Iterator[Note]:
+    name, numbers, column = profile.variable.name, profile.entries.numbers, profile.entries.column
+    is_candidate = profile.variable.is_continuous and not column.declared.kind
+    if not (is_candidate and len(numbers) == len(column.codes) >= _FEWEST_ROWS):
+        return
+    starts_rising = (np.diff(numbers[column.codes[:_FEWEST_ROWS]]) > 0).all()
+    if starts_rising and (np.diff(numbers[column.codes]) > 0).all() and not (numbers % 1).any():
+        text = f"{quoted(name)} rises from each row to the next, like a chart number."
+        more = "If the file is sorted by outcome, it gives the outcome away."
+        yield Note(f"{text} {more}", Remedy(Action.IGNORE_COLUMN, (name,)), True, "rising", name)
+
+
+def _dates(profiles: Sequence[Profile], options: VariableOptions) -> Iterator[Note]:
+    """Suggests the years between the two date columns furthest apart; warns if no column holds an age."""
+    if options.derive or options.since or any(chosen.years_until for chosen in options.columns.values()):
+        return
+    if spans := _spans(profiles):
+        span, start, end = max(spans)
+        has_age = any(AGE_WORDS.intersection(words_of_name(profile.variable.name)) for profile in profiles)
+        text = f"Dates are set aside, but the years from {quoted(start)} to {quoted(end)} could be a variable."
+        yield Note(text, Remedy(Action.YEARS_BETWEEN, (start,), (end,)), span >= DAYS_A_YEAR and not has_age)
+
+
+def last_and_first_date(profiles: Iterable[Profile]) -> tuple[str, ...]:
+    """The two date columns that most likely end and begin a follow-up, if there are any."""
+    spans = [each for each in _spans(profiles) if each[0] < _LONGEST_FOLLOW_UP]
+    return max(spans)[:0:-1] if spans else ()
+
+
+def _spans(profiles: Iterable[Profile]) -> list[tuple[float, str, str]]:
+    """For each two columns of dates that lie apart: the median days between them, the earlier and the later."""
+    aside = (profile.entries for profile in profiles if profile.variable.kind == "ignored")
+    dated = [entries.column for entries in aside if entries.observed and holds_dates(entries)][:_MOST_DATES]
+    cells = {column.name: column.cells(slice(_DATE_ROWS)) for column in dated}
+    day_first = is_day_first(text for texts in cells.values() for text in texts)
+    days, spans = {name: days_of(texts, day_first) for name, texts in cells.items()}, []
+    for first, second in combinations(days, 2):
+        if len(apart := (days[second] - days[first])[~np.isnan(days[second] - days[first])]):
+            middle = float(np.sort(apart)[len(apart) // 2])
+            spans.append((abs(middle), first, second) if middle > 0 else (abs(middle), second, first))
+    return [span for span in spans if span[0] >= 1]

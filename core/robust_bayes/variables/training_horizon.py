@@ -1,0 +1,83 @@
+"""The training file's follow-up and weights: offering them, checking them, and giving them to its cases."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import Action, Note, Remedy, RocError
+from ..phrases import named, quoted
+from ..tables import normalized
+from .cases.coded import Cases, Coded
+from .cases.horizon import Horizon, times_of
+from .cases.schema import Schema
+from .cases.weights import sampling_weights, with_follow_up
+from .checks.follow_up_faults import rest_of_follow_up, untimed_statuses
+from .checks.leaks import names_an_event
+from .checks.pitfalls import Pitfall
+from .columns.kinds import words_of_name
+from .columns.variable import Variable
+from .columns.vocabulary import is_censored, meaning_of
+from .preparation.definition import Definition
+from .preparation.table_faults import last_and_first_date
+
+
+def ends_in_an_event(schema: Schema) -> bool:
+    """Whether the second of two classes is an event, so that the first is at best "not yet"."""
+    outcome, first = schema.variables[-1], schema.classes[0]
+    is_status = names_an_event(outcome) or normalized(outcome.name) in ("status", "event")
+    is_survival = any(word.startswith(("surviv", "alive")) for word in words_of_name(outcome.name))
+    is_not_yet = is_censored(first, or_alive=True) or (meaning_of(first) == "no" and is_status and not is_survival)
+    return schema.horizon is not None or is_not_yet
+
+
+def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[Pitfall]) -> list[Note]:
+    """For a class that says "censored", or is named as an event beside two dates. A time is offered as a leak."""
+    if schema.horizon or any(pitfall.note.offers(Action.USE_FOLLOW_UP) for pitfall in pitfalls):
+        return []
+    outcome, advice = schema.variables[-1], "With the follow-up, RoC predicts the risk by a horizon."
+    dates = last_and_first_date(definition.profiles.values()) if names_an_event(outcome) else ()
+    if censored := list(filter(is_censored, schema.classes)):
+        text = f"{named(censored)} is learned as an outcome, though it means that none is known yet. {advice}"
+        return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
+    if dates:
+        text = (
+            f"If {quoted(outcome.name)} was followed from {quoted(dates[1])} to {quoted(dates[0])}, those last seen "
+            f"early count as without it, which understates the risk. {advice}"
+        )
+        return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
+    return []
+
+
+def horizon_of(definition: Definition, status: Variable) -> tuple[Horizon | None, list[Note]]:
+    """The horizon, if one is chosen, and warnings on the cases without a follow-up."""
+    options = definition.options
+    if options == options.without_horizon():
+        return None, []
+    horizon = Horizon.on(definition.table, status, options)
+    times, faults = times_of(horizon.clock, definition.clock, definition.table)
+    for fault in faults:
+        raise RocError(fault.text, fault.remedy)
+    states = Coded.of(definition.profiles[status.name].entries.column, status).states(status)
+    offer = rest_of_follow_up(definition, horizon, np.isnan(times) & (states < status.size))
+    notes = [offer] if offer else []
+    for text, spoils_the_risk in untimed_statuses(horizon, states, times, definition.table.row_counts):
+        if spoils_the_risk:
+            advice = offer.text if offer else "Give each the time of its event, or of its last contact."
+            raise RocError(f"{text} Without them every risk would be wrong. {advice}", offer.remedy if offer else None)
+        notes.append(Note(f"{text} They count as cases without an outcome.", warning=True))
+    return horizon, notes
+
+
+def weighed(definition: Definition, horizon: Horizon | None, cases: Cases) -> tuple[Cases, list[Note]]:
+    """The table's cases with their weights and, given a horizon, their classes."""
+    table, notes = definition.table, list[Note]()
+    if definition.options.weight is not None:
+        table.column(definition.options.weight)  # which refuses one that is not there
+    if weight := definition.weight:
+        sampling, notes = sampling_weights(table, weight)
+        cases = replace(cases, sampling=sampling)
+    if horizon:
+        status = Coded.of(definition.profiles[horizon.status.name].entries.column, horizon.status)
+        cases = with_follow_up(cases, horizon.followed(status, definition.clock, table)[0])
+    return cases.weighed(), notes
