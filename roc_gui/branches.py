@@ -4,25 +4,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from robust_bayes.choices import Choices
-from robust_bayes.options import ClassifierKind
+from robust_bayes.classifier_kinds import KINDS, KindName
 
 
 class Approach(NamedTuple):
     title: str
     detail: str
     branch: str
-    classifier: ClassifierKind
+    classifier: KindName
 
     def is_chosen(self, choices: Choices) -> bool:
         """Step 3 can change the recommended classifier to the weighted one."""
-        return (choices.branch, choices.classifier.is_paper) == (self.branch, self.classifier == "paper")
+        return (choices.branch, choices.classifier.kind.is_fitted) == (self.branch, KINDS[self.classifier].is_fitted)
 
     def applied_to(self, choices: Choices) -> Choices:
         """Only the paper's classifier keeps unlabelled cases: a few of them leave most answers undecided."""
         if self.is_chosen(choices):
             return choices
         choices = choices.with_classifier(self.classifier)
-        return replace(choices.with_time(None), branch=self.branch, drop_unlabelled=not choices.classifier.is_paper)
+        return replace(choices.with_time(None), branch=self.branch, drop_unlabelled=choices.classifier.kind.is_fitted)
 
 
 APPROACHES = (

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from . import options
+from .classifier_kinds import KINDS, KindName
 from .declaring import Options, option
 from .errors import Action, Remedy, RocError
 
@@ -92,11 +93,11 @@ class Choices(Options):
     experiment: options.ExperimentOptions = field(default_factory=options.ExperimentOptions)
 
     def _check(self) -> None:
-        object.__setattr__(self, "variables", self.variables.for_classifier(self.classifier.classifier))
+        object.__setattr__(self, "variables", self.variables.for_classifier(self.classifier.kind))
         if self.group in (None, options.FIRST_COPY):
             object.__setattr__(self, "group", options.FIRST_COPY if self.variables.copies == "together" else None)
         is_smooth = self.variables.binning == "smooth" or self.variables.smooth_columns
-        if is_smooth and self.classifier.classifier != "flexible":
+        if is_smooth and not self.classifier.kind.takes_binning("smooth"):
             raise RocError('The binning "smooth" belongs to the flexible classifier.')
 
     @property
@@ -133,21 +134,17 @@ class Choices(Options):
         file = replace(self.case_file, path=changed(self.case_file.path)) if self.case_file else None
         return replace(self, paths=tuple(map(changed, self.paths)), model_path=model_path, case_file=file)
 
-    def with_classifier(self, kind: options.ClassifierKind) -> "Choices":
+    def with_classifier(self, name: KindName) -> "Choices":
         """Switch the classifier, and with it the binning if that is the default."""
-        if kind == self.classifier.classifier:
+        if name == self.classifier.classifier:
             return self
-        before, after = (options.VariableOptions().for_classifier(name) for name in (self.classifier.classifier, kind))
-        is_usual = (self.variables.binning, self.variables.bins) == (before.binning, before.bins)
-        is_usual |= self.variables.binning == "smooth"
-        variables = replace(self.variables, binning=after.binning) if is_usual else self.variables
-        for name in variables.smooth_columns:
-            variables = variables.with_column(name, binning=None)
-        classifier = options.ClassifierOptions(classifier=kind)
-        if kind != "paper":
-            evidence = self.classifier.gaps_as_evidence and kind != "points"
-            classifier = replace(self.classifier, classifier=kind, pairs=classifier.pairs, gaps_as_evidence=evidence)
-        return replace(self, classifier=classifier, variables=variables)
+        variables = self.variables
+        is_usual = (variables.binning, variables.bins) == (self.classifier.kind.binning, options.VariableOptions.bins)
+        if is_usual or not KINDS[name].takes_binning(variables.binning):
+            variables = replace(variables, binning=KINDS[name].binning)
+        for column in variables.smooth_columns:
+            variables = variables.with_column(column, binning=None)
+        return replace(self, classifier=self.classifier.of_kind(name), variables=variables)
 
     def with_variables(self, variables: options.VariableOptions) -> "Choices":
         """Set the variables. The class, group, time and priors follow renamed columns."""
@@ -178,7 +175,7 @@ class Choices(Options):
     @property
     def scored_class(self) -> str | None:
         """For a points score, the class that its points speak for, or "" for the usual one."""
-        return self.deciding.positive or "" if self.classifier.classifier == "points" else None
+        return self.deciding.positive or "" if self.classifier.kind.is_for_one_class else None
 
     @property
     def has_period(self) -> bool:

@@ -1,7 +1,7 @@
 """The classifier and the detector as scikit-learn estimators. Both accept NaN, text and DataFrames."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from . import api, options
 from .arrays import ALL, Floats
+from .classifier_kinds import Binning, KindName
 from .declaring import options_of
 from .evaluation import Predictions
 from .variables import Matched
@@ -67,11 +68,11 @@ class RobustBayesClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     ordinal_max: int = options.VariableOptions.ordinal_max
     bins: int = options.VariableOptions.bins
-    binning: options.Binning = str(options.VariableOptions.binning)  # type: ignore[assignment]
+    binning: Binning | None = None
     precision: float | None = options.Priors.precision
     propagation: options.Propagation = options.DecisionOptions.propagation
     tune: bool = False
-    classifier: options.ClassifierKind = options.ClassifierOptions.classifier
+    classifier: KindName = options.ClassifierOptions.classifier
     caution: float = options.ClassifierOptions.caution
     gaps_as_evidence: bool = options.ClassifierOptions.gaps_as_evidence
     gap_bias: float | None = options.DecisionOptions.gap_bias
@@ -95,9 +96,9 @@ class RobustBayesClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
             raise ValueError(f"A classifier needs at least two classes, but y has {len(self.classes_)} class.")
         columns = self._numeric_columns(frame, self.ordinal_max)
         frame[_CLASS] = pd.Categorical.from_codes(codes, pd.Index(range(len(self.classes_))))
-        variables = options.VariableOptions(ordinal_max=self.ordinal_max, bins=self.bins, columns=columns)
-        if self.binning != variables.binning:  # at its default, it gives way to the weighted classifier's own
-            variables = replace(variables, binning=self.binning)
+        variables = options.VariableOptions(
+            ordinal_max=self.ordinal_max, bins=self.bins, binning=self.binning, columns=columns
+        )
         chosen, priors = self._options(options.ClassifierOptions), options.Priors(precision=self.precision)
         self.classifier_ = api.learn(frame, _CLASS, options=chosen, variables=variables, priors=priors, tune=self.tune)
         return self

@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from .declaring import Options, check_range, option
+from .classifier_kinds import KINDS, Binning, ClassifierKind, KindName
+from .declaring import Options, changed, check_range, option
 from .errors import RocError
 from .limits import MAX_BINS, MAX_STATES
 from .phrases import listed, quoted
 
 Kind = Literal["nominal", "ordinal", "continuous", "ignored"]
-Binning = Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth", "round"]
-ClassifierKind = Literal["paper", "weighted", "flexible", "points"]
 Copies = Literal["keep", "drop", "together"]
 Gaps = Literal["unknown", "random", "state"]
 DecimalMark = Literal[".", ","]
@@ -26,13 +25,6 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": 
 FIRST_COPY = "first copy"  # the column that numbers the distinct rows, where copies are kept together
 _SEEDS = (0, 2**32 - 1)
 _COST_LIMITS = (-(10**12), 10**12)
-
-_OWN_BINNING: dict[ClassifierKind, Binning] = {"weighted": "adaptive", "flexible": "smooth", "points": "round"}
-_USUAL_ON_A_CARD = 6
-
-
-class _Unset(str):
-    """Marks a default, which a classifier may override, unlike the user's choice."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,9 +98,7 @@ class VariableOptions(Options):
 
     ordinal_max: int = option(10, "ordinal threshold", "most distinct numbers of an ordinal", limits=(0, MAX_STATES))
     bins: int = option(10, "number of bins", limits=(1, MAX_BINS))
-    binning: Binning = option(
-        _Unset("equal-width"), "binning", "adaptive if weighted, smooth if flexible, round for points"
-    )
+    binning: Binning | None = option(None, "binning", "by default the classifier's own")
     missing: tuple[str, ...] = option((), "code for a gap", flag=None)
     count: str | None = option(None, "count", "the number of cases that each row stands for", metavar="COL")
     weight: str | None = option(None, "weight", "each case's sampling weight, at any scale", metavar="COL")
@@ -132,22 +122,16 @@ class VariableOptions(Options):
             raise RocError('A new variable needs a name without "=", as in "years = days / 365.25".')
         object.__setattr__(self, "derive", derive)
 
-    def __eq__(self, other: object) -> bool:
-        """Compare the fields. A chosen binning differs from the default of the same name."""
-        if not isinstance(other, VariableOptions):
-            return NotImplemented
-        same_values = all(getattr(self, field.name) == getattr(other, field.name) for field in fields(self))
-        return same_values and isinstance(self.binning, _Unset) == isinstance(other.binning, _Unset)
-
     def for_classifier(self, kind: ClassifierKind) -> "VariableOptions":
-        """Resolve the default binning. The weighted classifier brings its own bins, unless others were asked for."""
-        if not isinstance(self.binning, _Unset):
+        """With the classifier's own binning, unless another was asked for. Its own bins do not go by a number."""
+        if self.binning:
             return self
-        if kind == "paper":
-            return replace(self, binning="equal-width")
-        if self.bins != VariableOptions.bins:
-            return replace(self, binning="equal-frequency")
-        return replace(self, binning=_OWN_BINNING[kind])
+        has_a_number = kind.is_fitted and self.bins != VariableOptions.bins
+        return replace(self, binning="equal-frequency" if has_a_number else kind.binning)
+
+    @property
+    def usual_binning(self) -> Binning:
+        return self.binning or "equal-width"
 
     def without_horizon(self) -> "VariableOptions":
         return replace(self, follow_up=None, since=None, horizon=None, censored=(), event=None, competing=())
@@ -185,9 +169,9 @@ _PLAIN_COLUMN = ColumnOptions()
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifierOptions(Options):
-    """Which robust classifier is learned: the paper's, or one with a weight for each attribute."""
+    """Which classifier is learned, and how."""
 
-    classifier: ClassifierKind = option("paper", "classifier", "all but the paper's bring their own bins and precision")
+    classifier: KindName = option("paper", "classifier", "all but the paper's bring their own bins and precision")
     caution: float = option(
         0.05, "caution", "how much an attribute's gaps lower its weight", limits=(0, 1), metavar="L"
     )
@@ -199,25 +183,23 @@ class ClassifierOptions(Options):
     always_use: tuple[str, ...] = option((), "always used", "an attribute that selection must keep", metavar="COL")
 
     def _check(self) -> None:
-        if self.is_paper and (self.gaps_as_evidence or self.caution != ClassifierOptions.caution):
-            raise RocError("Caution and gaps as evidence belong to the weighted classifier, not to the paper's.")
-        if self.classifier != "flexible" and self.pairs != ClassifierOptions.pairs:
-            raise RocError("Pairs belong to the flexible classifier.")
-        if self.is_paper and (self.most_attributes or self.always_use):
-            raise RocError("The paper's classifier takes every attribute. Choose another classifier, or tune it.")
-        if self.classifier == "points" and self.gaps_as_evidence:
-            raise RocError(
-                "A points score takes no gaps as evidence. Make a column's gaps a state of their own instead."
-            )
+        for declared, _ in changed(self):
+            if declared.name not in {"classifier", *self.kind.options}:
+                owners = listed(kind.title for kind in KINDS.values() if declared.name in kind.options)
+                raise RocError(f"The option {quoted(declared.title)} belongs to {owners}, not to {self.kind.title}.")
+
+    @property
+    def kind(self) -> ClassifierKind:
+        return KINDS[self.classifier]
+
+    def of_kind(self, name: KindName) -> "ClassifierOptions":
+        """Those of these options that another kind takes."""
+        return ClassifierOptions(classifier=name, **{each: getattr(self, each) for each in KINDS[name].options})
 
     @property
     def selects(self) -> int | None:
         """The most attributes to select, if there is a selection."""
-        return self.most_attributes or (_USUAL_ON_A_CARD if self.classifier == "points" else None)
-
-    @property
-    def is_paper(self) -> bool:
-        return self.classifier == "paper"
+        return self.most_attributes or self.kind.selects
 
 
 @dataclass(frozen=True, kw_only=True)

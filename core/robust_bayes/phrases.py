@@ -32,11 +32,6 @@ def quoted(text: str) -> str:
     return f'"{shortened(text, 80)}"'
 
 
-def having(outcome: str) -> str:
-    """Cases are "ill", but have ill = 1, or a relapse within a year."""
-    return f"are {outcome}" if outcome.startswith('"') and outcome.endswith('"') else f"have {outcome}"
-
-
 def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> str:
     """'a, b and c', or 'a, b and 7 more'."""
     words = [str(item) for item in items]

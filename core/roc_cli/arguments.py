@@ -143,7 +143,7 @@ class Arguments:
         choices = replace(start, branch=family.name, **values, **groups)
         if choices.scored_class is not None:
             choices = replace(choices, deciding=self.deciding)
-        if self["bins"] and not self["binning"] and not choices.classifier.is_paper:
+        if self["bins"] and not self["binning"] and choices.classifier.kind.is_fitted:
             variables = replace(variables, binning="equal-frequency")
         return replace(choices, variables=variables)
 

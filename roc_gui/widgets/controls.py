@@ -1,6 +1,6 @@
 """Small controls. Each has an accessible name, shows plain text, and calls back only on the user's changes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, Signal
@@ -50,7 +50,9 @@ def _is_wizards_undo(event: QEvent, field: QLineEdit) -> bool:
 
 
 class Choice(QComboBox):
-    """A drop-down list. Picking the current value does nothing, unless it opens a dialog ("…")."""
+    """A drop-down list. Picking the current value does nothing, unless it is one of `opening_a_dialog`."""
+
+    opening_a_dialog: Collection[Any] = ()
 
     def __init__(
         self, parent: QWidget, name: str, options: Mapping[Any, str], changed: Callable[[Any], object]
@@ -65,7 +67,7 @@ class Choice(QComboBox):
         self.activated.connect(self._pick)
 
     def _pick(self, index: int) -> None:
-        if index != self._shown or self._options[self.value].endswith("…"):
+        if index != self._shown or self.value in self.opening_a_dialog:
             self._shown = index
             self._changed(self.value)
 

@@ -28,9 +28,8 @@ class _Tile(QWidget):
     def __init__(self, parent: QWidget, name: str, value: str) -> None:
         super().__init__(parent)
         self.setAccessibleName(f"{name}: {value}")
-        figure, _, rest = value.partition(" ")
-        large = label(self, figure, heading=1.5, wrap=False)
-        small = label(self, f"{name} {rest}".strip(), muted=True)
+        large = label(self, value, heading=1.5, wrap=False)
+        small = label(self, name, muted=True)
         column(self, large, small, None, spacing=0).setContentsMargins(12, 8, 8, 8)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,6 +1,7 @@
 """The `roc` command that repeats a result."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ..choices import (
@@ -17,7 +18,7 @@ from ..choices import (
 from ..declaring import Options, options_of
 from ..models.families import ALL_FOLLOW_UPS, FAMILIES
 from ..models.family import DetectorFamily
-from ..options import FoldOptions, ReadOptions, VariableOptions
+from ..options import FoldOptions, ReadOptions
 from .option_flags import flags_of
 from .shell import Flag, command_line
 
@@ -82,9 +83,9 @@ def _absolute(path: str) -> str:
 def _learning_words(choices: Choices, subject: Subject | None) -> Iterator[str]:
     used = ("class_name", *FAMILIES[choices.branch].learning_choices)
     yield from _words(choices, but=options_of(Choices).keys() - used)
-    yield from (*_words(choices.reading), *_words(choices.variables))
-    if not choices.classifier.is_paper and choices.variables.binning == VariableOptions.binning:
-        yield from (Flag("--binning"), choices.variables.binning)  # or the classifier would bring its own
+    unsaid = replace(choices.variables, binning=None)
+    is_usual = unsaid.for_classifier(choices.classifier.kind) == choices.variables
+    yield from (*_words(choices.reading), *_words(unsaid if is_usual else choices.variables))
     for code in choices.variables.missing:
         yield from (Flag("--missing"), f"={code}" if "=" in code else code)
     for name, column in choices.variables.columns.items():

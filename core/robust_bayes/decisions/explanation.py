@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..options import DecisionOptions
-from ..phrases import abridged, chance_text, having, interval_text, listed, one_line, percent, quoted, shortened
+from ..phrases import abridged, chance_text, interval_text, listed, one_line, percent, quoted, shortened
 from ..reports import MOST_BARS, Block, Crowd, Grid, Heading, Paragraph, Ranges, Risk, Span
 from ..tables import is_number
 from ..variables import usual_positive
@@ -76,21 +76,22 @@ class Explanation:
 
 
 def verdict(explanation: Explanation, options: DecisionOptions) -> str:
-    """States one case's answer, or why it is undecided. Without `words`, as in the JSON, it keeps the paper's."""
-    noun = "outcome" if explanation.words else "class"
+    """States one case's answer, or why it is undecided."""
     if explanation.decision is not None:
         answer, sure = explanation.in_words(explanation.decision), assumption_text(options)
         if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
             below = f"{explanation.in_words(options.positive or '')} is below its threshold, {sure}."
             return f"{below} Of the others, {answer} is the likeliest."
         if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
-            return f"{answer} is the most probable {noun} by the paper's iteration, which is safe for two classes only."
+            return (
+                f"{answer} is the most probable outcome by the paper's iteration, which is safe for two classes only."
+            )
         if options.by_costs:
             return f"{answer} is the cheapest decision, {sure}."
         if options.rule == "weak" and len(explanation.candidates) > 1:
             rival = explanation.in_words(explanation.rival)
             return f"{answer} is the best guess, but filling the training gaps could favour {rival}."
-        return f"{answer} is the most probable {noun}, {sure}."
+        return f"{answer} is the most probable outcome, {sure}."
     opening = f"Undecided between {listed(map(explanation.in_words, explanation.candidates))}."
     if options.by_costs:
         opening = "Refer: no decision is sure to be the cheapest."
@@ -98,7 +99,7 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
         opening = f"Undecided, though pairwise dominance would decide {quoted(explanation.candidates[0])}."
     causes = [f"{quoted(item.title)} ({item.training_gaps:,} missing)" for item in explanation.blamed]
     if explanation.blames_classes:
-        causes.append(f"the {noun} ({explanation.prior.training_gaps:,} missing)")
+        causes.append(f"the outcome ({explanation.prior.training_gaps:,} missing)")
     if not causes:
         return f"{opening} The evidence is exactly tied."
     return f"{opening} The doubt comes from gaps in the training data, in {listed(causes)}."
@@ -186,6 +187,11 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     return Risk(title, best, explanation.intervals[name], reach, options.threshold)
 
 
+def _prevalence_text(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> str:
+    share = chance_text(prevalence[name])
+    return f"The outcome is {explanation.in_words(name)} in {share} of the {explanation.population}."
+
+
 def _blank_report(explanation: Explanation, prevalence: Mapping[str, float], options: DecisionOptions) -> list[Block]:
     """Shows the prevalence, as an estimate would rest on the intercepts alone."""
     is_named = options.positive or len(prevalence) == 2
@@ -193,9 +199,7 @@ def _blank_report(explanation: Explanation, prevalence: Mapping[str, float], opt
     first = [f"Begin with {quoted(test.title)}." for test in explanation.pending.next_tests[:1]]
     return [
         Heading("Nothing is known of this case yet.", 3),
-        Paragraph(
-            f"Of the {explanation.population}, {chance_text(prevalence[name])} {having(explanation.in_words(name))}."
-        ),
+        Paragraph(_prevalence_text(explanation, prevalence, name)),
         Crowd(f"Of 100 {explanation.population}", prevalence[name], shortened(name, 20), "others"),
         Paragraph.of("Give what you know, and leave the rest unknown.", *first),
     ]
@@ -211,8 +215,8 @@ def _in_other_samples(explanation: Explanation, name: str) -> list[Paragraph]:
 
 def _little_known(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> Paragraph:
     return Paragraph(
-        'With so little known, go by the range "with all results in". The figures for now can be far off: '
-        f"{chance_text(prevalence[name])} of the {explanation.population} {having(explanation.in_words(name))}."
+        'With so little known, go by the range "with all results in". The figures for now can be far off. '
+        + _prevalence_text(explanation, prevalence, name)
     )
 
 
@@ -254,7 +258,7 @@ def case_figures(explanation: Explanation, options: DecisionOptions) -> dict[str
         {
             "predicted": explanation.decision,
             "candidates": explanation.candidates,
-            "verdict": verdict(replace(explanation, words={}), options),
+            "verdict": verdict(explanation, options),
             "lower": lower,
             "upper": upper,
             "likeliest": explanation.likeliest,

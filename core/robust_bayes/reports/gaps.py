@@ -47,7 +47,7 @@ def gap_facts(cases: int, attributes: int, incomplete: int, missing: int) -> lis
     return [
         ("Cases", f"{cases:,}"),
         ("Variables", f"{attributes:,}"),
-        ("Incomplete cases", f"{incomplete:,} ({percent(incomplete / cases, 1)})"),
+        (f"Incomplete cases ({percent(incomplete / cases, 1)})", f"{incomplete:,}"),
         ("Missing entries", f"{missing:,}"),
     ]
 

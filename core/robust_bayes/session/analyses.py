@@ -15,7 +15,6 @@ from .state import Session
 
 _QUICK_CELLS = 2 * 10**7  # cases × attributes × classes × folds, which are learned in a few seconds
 _QUICK_FOLDS = 100
-_COST_OF_CURVES = 6  # how many times as long the flexible classifier takes to learn
 
 
 def follow_up(session: Session, result: Result, name: str, progress: Progress = silent) -> Session:
@@ -63,7 +62,7 @@ def is_quick_to_validate(session: Session) -> bool:
 
 def _cells(training: Training, choices: Choices) -> int:
     cells = len(training.cases) * len(training.schema.attributes) * len(training.schema.classes)
-    return cells * (_COST_OF_CURVES if choices.classifier.classifier == "flexible" else 1)
+    return cells * choices.classifier.kind.relative_cost
 
 
 def can_validate(session: Session) -> bool:

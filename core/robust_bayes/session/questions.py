@@ -187,7 +187,7 @@ def _with_time_and_groups(session: Session, matched: Matched) -> Matched:
 def _offering_to_learn_without(session: Session, matched: Matched) -> Matched:
     """Weights are fitted for all the attributes together, so a file that lacks some is better served by new ones."""
     absent = tuple(each.name for each in matched.schema.attributes if each.name not in matched.sources)
-    if not (absent and session.training and session.classifies) or session.choices.classifier.is_paper:
+    if not (absent and session.training and session.classifies and session.choices.classifier.kind.is_fitted):
         return matched
     text = f"Learning again without {named(absent, 5)} would let the other predictors make up for what is lacking."
     return replace(matched, notes=(*matched.notes, Note(text, Remedy(Action.LEARN_WITHOUT, absent), warning=True)))

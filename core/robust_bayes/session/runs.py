@@ -15,6 +15,7 @@ from ..models.families import FAMILIES
 from ..options import FoldOptions
 from ..phrases import named, number_text, quoted, shortened, with_interval
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
+from ..storage import plain
 from ..tables import normalized
 from .other_data import ignoring
 from .result import Asked, Result, Run
@@ -31,10 +32,6 @@ _MEASURES = MEASURES | {
     "without_predictors": ("Cases with none of its predictors", ",.0f"),
     "tpr": ("Normal cases accepted", "%"),
     "tnr": ("Outliers caught", "%"),
-}
-_TITLES_IN_JSON = {key: title for key, (title, _) in _MEASURES.items()} | {  # they are keys there, so they never change
-    "tpr": "Targets accepted (TPR)",
-    "tnr": "Outliers caught (TNR)",
 }
 
 
@@ -268,19 +265,30 @@ def runs_report(runs: Sequence[Run]) -> list[Block]:
 
 
 def runs_figures(runs: Sequence[Run]) -> list[Json]:
-    """`settings` and `measures` are as a report shows them. `values` and `intervals` are the numbers, by key."""
+    return [
+        {
+            "number": run.number,
+            "name": run.title,
+            "files": [{"name": name, "sha256": digest} for name, digest in run.data],
+            "options": _options_of(run),
+            "positive": run.measured.positive,
+            "values": dict(run.measured.values),
+            "intervals": dict(run.measured.intervals),
+            "auc_difference": _against_an_earlier(run, runs[:at]),
+        }
+        for at, run in enumerate(runs)
+    ]
 
-    def figures(run: Run) -> Json:
-        values, intervals, _, positive, _ = run.measured
-        measures = {_TITLES_IN_JSON[key]: _measure_text(run, key) for key in values if key in _MEASURES}
-        measures |= {"Class of interest": positive} if positive is not None else {}
-        settings = {str(setting): text for setting, text in settings_of(run).items()}
-        shown = {"number": run.number, "name": run.title, "settings": settings, "measures": measures}
-        paired = ((other, auc_difference(other, run)) for other in reversed(runs[: runs.index(run)]))
-        against = next(
-            ({"against": other.number, "value": found[0], "interval": found[1]} for other, found in paired if found),
-            None,
-        )
-        return shown | {"values": dict(values), "intervals": dict(intervals), "auc_difference": against}
 
-    return list(map(figures, runs))
+def _options_of(run: Run) -> Json:
+    """By their names in the API."""
+    chosen = plain(run.choices)
+    names = "class_name", "reading", "variables", *FAMILIES[run.choices.branch].learning_choices, "deciding"
+    return {name: chosen[name] for name in names}
+
+
+def _against_an_earlier(run: Run, earlier: Sequence[Run]) -> Json | None:
+    for other in reversed(earlier):
+        if found := auc_difference(other, run):
+            return {"against": other.number, "value": found[0], "interval": found[1]}
+    return None

@@ -67,7 +67,7 @@ _GROUPS = {
 
 
 def plain(options: object) -> dict[str, Any]:
-    builtins: dict[str, Any] = msgspec.to_builtins(options, enc_hook=str)  # the default binning is a str subclass
+    builtins: dict[str, Any] = msgspec.to_builtins(options)
     return builtins
 
 

@@ -427,7 +427,8 @@ def schema_from(saved: SchemaV4) -> Schema:
         for name, summary in saved.summaries.items()
     }
     schema = replace(schema, summaries=summaries)
-    require(not schema.horizon or schema.horizon.outcome.states == schema.classes, "its classes are not its event's")
+    if horizon := schema.horizon:
+        require(schema.classes[1:] == (horizon.status.labels[horizon.event],), "its classes are not its event's")
     names = [normalized(variable.name) for variable in schema.variables]
     require(0 < len(schema.attributes) <= MAX_COLUMNS, "it has no attributes, or too many")
     require(len(set(names)) == len(names), "two variables share a name")

@@ -10,7 +10,7 @@ from .cases.summaries import Summary, summaries_of
 from .cases.survival import Followed
 from .cases.timeline import Timeline, timeline_of
 from .cases.totals import Weighed
-from .cases.weights import check_for_learning, follow_up_notes, mean_weight
+from .cases.weights import check_for_learning, follow_up_notes, mean_weight, weighed
 from .checks.follow_up_faults import holds_times
 from .columns.cell_texts import Entries, typed_key
 from .columns.equivalents import in_spelling_of
@@ -42,4 +42,4 @@ from .preparation.steps import (
     needed_for,
 )
 from .training import Training, class_sizes, class_variable_of, code_attributes, prepare
-from .training_horizon import ends_in_an_event, horizon_of, weighed
+from .training_horizon import ends_in_an_event, horizon_of

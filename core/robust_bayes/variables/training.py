@@ -16,7 +16,7 @@ from ..tables import MARKERS, Table, arrow, normalized
 from .cases.coded import Cases, Coded, fit_cut_points
 from .cases.schema import Schema
 from .cases.subjects import groups_of
-from .cases.weights import check_for_learning, follow_up_notes, mean_weight
+from .cases.weights import check_for_learning, follow_up_notes, mean_weight, weighed
 from .checks.pitfalls import Pitfall, pitfalls_of
 from .columns.profile import Profile, profile_column
 from .columns.states import later_labels, states_of
@@ -24,7 +24,7 @@ from .columns.variable import Variable
 from .columns.vocabulary import is_censored
 from .preparation.definition import Definition
 from .preparation.steps import ancestors
-from .training_horizon import follow_up_offer, horizon_of, weighed
+from .training_horizon import follow_up_offer, horizon_of
 
 _FEW_CLASS_CODES = 30
 

@@ -1,17 +1,15 @@
 """The training file's follow-up and weights: offering them, checking them, and giving them to its cases."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ..errors import Action, Note, Remedy, RocError
 from ..phrases import named, quoted
 from ..tables import normalized
-from .cases.coded import Cases, Coded
+from .cases.coded import Coded
 from .cases.horizon import Horizon, times_of
 from .cases.schema import Schema
-from .cases.weights import sampling_weights, with_follow_up
 from .checks.follow_up_faults import rest_of_follow_up, untimed_statuses
 from .checks.leaks import names_an_event
 from .checks.pitfalls import Pitfall
@@ -67,17 +65,3 @@ def horizon_of(definition: Definition, status: Variable) -> tuple[Horizon | None
             raise RocError(f"{text} Without them every risk would be wrong. {advice}", offer.remedy if offer else None)
         notes.append(Note(f"{text} They count as cases without an outcome.", warning=True))
     return horizon, notes
-
-
-def weighed(definition: Definition, horizon: Horizon | None, cases: Cases) -> tuple[Cases, list[Note]]:
-    """The table's cases with their weights and, given a horizon, their classes."""
-    table, notes = definition.table, list[Note]()
-    if definition.options.weight is not None:
-        table.column(definition.options.weight)  # which refuses one that is not there
-    if weight := definition.weight:
-        sampling, notes = sampling_weights(table, weight)
-        cases = replace(cases, sampling=sampling)
-    if horizon:
-        status = Coded.of(definition.profiles[horizon.status.name].entries.column, horizon.status)
-        cases = with_follow_up(cases, horizon.followed(status, definition.clock, table)[0])
-    return cases.weighed(), notes

@@ -26,19 +26,18 @@ from ...workspace import Step
 from ..base import Page
 
 BINNINGS = {
-    "smooth": "None: a smooth curve",
-    "adaptive": "Adaptive (uses the outcome)",
-    "round": "Round numbers (uses the outcome)",
+    "smooth": "A smooth curve",
+    "adaptive": "Adaptive",
+    "round": "Round numbers",
     "equal-width": "Equal width",
     "equal-frequency": "Equal frequency",
-    "mdl": "MDL (uses the outcome)",
+    "mdl": "MDL",
 }
 CHOSEN_BY_CLASS = ("adaptive", "mdl", "round", "smooth")  # these find their own number of bins
 
 
 def binnings_for(choices: Choices) -> dict[str, str]:
-    is_flexible = choices.classifier.classifier == "flexible"
-    return {binning: words for binning, words in BINNINGS.items() if is_flexible or binning != "smooth"}
+    return {binning: words for binning, words in BINNINGS.items() if choices.classifier.kind.takes_binning(binning)}
 
 
 class DefinitionPage(Page):

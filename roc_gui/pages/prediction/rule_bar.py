@@ -28,6 +28,7 @@ class RuleBar(QWidget):
         self._options = DecisionOptions()
         self._classes: Sequence[str] = ()
         self._rule = Choice(self, "Decide", _RULES, self._choose)
+        self._rule.opening_a_dialog = ("costs",)
         self._limit = label(self, muted=True, wrap=False)
         self._iterative = Switch(self, "One predictor at a time", self._set_iterative)
         self._iterative.setToolTip("Iterative propagation, as in the paper. It has no guarantee beyond two classes.")

@@ -6,13 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from robust_bayes.classifier_kinds import KINDS, KindName
 from robust_bayes.errors import Action, Remedy, RocError, checked
 from robust_bayes.models.classifier.learner import priors_for
 from robust_bayes.models.classifier.learning import prior_notes
 from robust_bayes.models.classifier.model import Classifier
 from robust_bayes.models.classifier.naive_bayes.priors import check_priors, precision_of, rescaled, still_applicable
 from robust_bayes.models.classifier.report import prior_chart, prior_in_words
-from robust_bayes.options import ClassifierKind, Priors
+from robust_bayes.options import Priors
 from robust_bayes.phrases import number_text
 from robust_bayes.session import Session
 from robust_bayes.variables import Schema, with_round_cuts
@@ -31,7 +32,7 @@ from .selection import SelectionBar
 
 _FEW_CLASSES = 6
 _TUNED_LEAD = "These are the priors of the tuned classifier.", "To edit them, undo the tuning first."
-_KINDS = {"flexible": "Flexible", "weighted": "Weighted, in bins", "points": "Points, for a card"}
+_KINDS = {name: kind.in_a_list for name, kind in KINDS.items() if kind.is_fitted}
 _KIND = "Flexible has smooth curves and pairs. Points add up by hand."
 _PAIRS = "How many pairs of predictors may act together. With 0 there are curves alone."
 _PRECISION = "How many imaginary cases the prior is worth."
@@ -116,11 +117,11 @@ class PriorsPage(Page):
         training = self.workspace.current.training
         return training.schema if training else None
 
-    def _set_kind(self, kind: ClassifierKind) -> None:
+    def _set_kind(self, kind: KindName) -> None:
         """Points are for the class of interest that is on show, and are not tuned."""
         session = self.workspace.current
         choices = session.choices.with_classifier(kind)
-        if kind == "points":
+        if KINDS[kind].is_for_one_class:
             choices = replace(choices, deciding=session.applicable_rule(), tune=False)
         self.workspace.choosing(choices)
 
@@ -180,15 +181,16 @@ class PriorsPage(Page):
         self._options.draw()
         self._prevalence_meaning.setText(self._prevalence.draw(session))
         self._selection.draw(session)
+        kind = session.choices.classifier.kind
         for control in self._weighting:
-            control.setVisible(not session.choices.classifier.is_paper)
+            control.setVisible(kind.is_fitted)
         self._kind.show_value(session.choices.classifier.classifier)
         for control in self._pairs_row:
-            control.setVisible(self._kind.value == "flexible")
+            control.setVisible("pairs" in kind.options)
         for control in self._tuning_row:
-            control.setVisible(self._kind.value != "points")
-        self._evidence.setVisible(self._kind.value in ("flexible", "weighted"))
-        if self.is_new("paper", session.choices.classifier.is_paper) and session.choices.classifier.is_paper:
+            control.setVisible(kind.can_be_tuned)
+        self._evidence.setVisible("gaps_as_evidence" in kind.options)
+        if self.is_new("fitted", kind.is_fitted) and not kind.is_fitted:
             self._more.set_open(True)
         self._precision.show_value(self._priors.precision)
         used = checked(Classifier, tuning.model) if tuning else None
@@ -224,7 +226,7 @@ class PriorsPage(Page):
         self._class_table.show_labels(schema.classes, ("Probability",))
         attribute, training = tabled.get(self._attribute.value), self.workspace.current.training
         self._states = attribute.states if attribute else ()
-        if attribute and training and not self.workspace.current.choices.classifier.is_paper:
+        if attribute and training and self.workspace.current.choices.classifier.kind.is_fitted:
             attribute = with_round_cuts(attribute, training.cases)
         self._table.show_labels(attribute.shown_states if attribute else (), schema.classes)
         for widget in (self._table, self._attribute, self._states_heading):

@@ -42,7 +42,7 @@ class SelectionBar(QWidget):
 
     def draw(self, session: Session) -> None:
         options = session.choices.classifier
-        self.most.setSpecialValueText("Default: 6" if options.classifier == "points" else "All")
+        self.most.setSpecialValueText(f"Default: {options.kind.selects}" if options.kind.selects else "All")
         self.most.automatic_value = 5
         self.most.show_value(options.most_attributes)
         names = (

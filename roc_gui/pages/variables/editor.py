@@ -87,9 +87,9 @@ class VariableEditor(QWidget):
         self._kind.show_value("count" if profiles[0].entries.column.declared.kind == "count" else shared("kind"))
         is_typed = bool(shared("cut_points"))
         is_adaptive = self._options.binning in ("adaptive", "round", "smooth")
-        usual = BINNINGS["equal-frequency" if is_adaptive and shared("bins") else self._options.binning].split(" (")[0]
+        usual = BINNINGS["equal-frequency" if is_adaptive and shared("bins") else self._options.usual_binning]
         typed = {"typed": "Your cut points"} if is_typed else {}
-        self._binning.offer({**typed, None: f"Default: {usual.removeprefix('None: ')}", **binnings_for(choices)})
+        self._binning.offer({**typed, None: f"Default: {usual}", **binnings_for(choices)})
         self._binning.show_value("typed" if is_typed else shared("binning"))
         by_class = (shared("binning") or self._options.binning) in CHOSEN_BY_CLASS
         bins = "As the outcome suggests" if by_class else f"Default: {self._options.bins}"

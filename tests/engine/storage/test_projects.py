@@ -168,7 +168,7 @@ def test_next_months_export_goes_through_the_same_choices_and_is_one_more_run(pr
     expected = roc_json("validate", "new.csv", *TWO)
     assert roc_json("run", project, "--data", "new.csv", "--save-project", project, "--name-run", "May") == expected
     runs = roc_json("run", project, "--runs")["runs"]
-    assert [(each["name"], each["settings"]["Files"].split()[0]) for each in runs] == [
+    assert [(each["name"], each["files"][0]["name"]) for each in runs] == [
         ("Run 1", "training.csv"),
         ("May", "new.csv"),
     ]
@@ -454,7 +454,7 @@ def test_the_runs_of_version_1_become_numbers_under_keys_and_read_as_they_did(ro
     with zipfile.ZipFile(old) as archive:
         shown = [run["measures"] for run in json.loads(archive.read("project.json"))["project"]["runs"]]
     runs = roc_json("run", old, "--runs", "--save-project", tmp_path / "new.rocp")["runs"]
-    assert [run["measures"] for run in runs[: len(shown)]] == shown
+    assert [f"{run['values']['auc']:.3f}" for run in runs[: len(shown)]] == [each["AUC"][:5] for each in shown]
     with zipfile.ZipFile(tmp_path / "new.rocp") as archive:
         saved = json.loads(archive.read("project.json"))
     first = saved["project"]["runs"][0]

@@ -8,6 +8,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats, Ints, or_ones
 from ...errors import Note, RocError, checked
+from ...newton import RescalingLoss, minimize
 from ...options import FoldOptions, VariableOptions
 from ...phrases import counted, named, quoted, with_interval
 from ...progress import Progress
@@ -22,8 +23,11 @@ from ..validation.cross_validation import Validation, cross_validate
 from ..validation.predictions import Predictions
 from ..wording.measure_tables import MEASURES
 
-_FEWEST, _FEW_FOR_A_SLOPE, _FEW = 5, 100, 30  # cases of each class
-_SLOPES, _MOST_STEPS = (0.01, 20), 100
+_FEWEST = 5  # cases of each class
+_FEW = 30
+_FEW_FOR_A_SLOPE = 100
+_SLOPES = (0.01, 20)
+_HELD = 1e18  # a stiffness that no data can overcome
 _SHOWN = ("observed_over_expected", "brier", "log_loss", "overall_sensitivity", "overall_specificity")
 
 
@@ -52,31 +56,13 @@ def fit_recalibration(card: Scorecard, cases: Cases, with_slope: bool, source: s
 
 
 def _fit(scores: Floats, truth: Ints, masses: Ints, with_slope: bool) -> tuple[Floats, float]:
-    """Newton's steps, halved where they overshoot. The parameters are the intercepts, and then the slope."""
-    size, columns = len(scores), np.arange(len(truth))
-    free = np.append(np.arange(1, size), [size] if with_slope else []).astype(int)
-
-    def log_chances(point: Floats) -> Floats:
-        moved = point[-1] * scores + point[:-1, None]
-        return np.asarray(moved - np.logaddexp.reduce(moved))
-
-    point = np.append(np.zeros(size), 1.0)
-    for _ in range(_MOST_STEPS):
-        logs = log_chances(point)
-        chances = np.exp(logs)
-        spread = scores - (chances * scores).sum(axis=0)
-        weighed, hessian = chances * masses, np.zeros((size + 1, size + 1))
-        gradient = np.append(np.bincount(truth, masses, size) - weighed.sum(axis=1), spread[truth, columns] @ masses)
-        hessian[:size, :size] = np.diag(weighed.sum(axis=1)) - weighed @ chances.T
-        hessian[size] = hessian[:, size] = np.append((weighed * spread).sum(axis=1), (weighed * spread**2).sum())
-        step = np.zeros(size + 1)
-        step[free] = np.linalg.solve(hessian[np.ix_(free, free)] + 1e-9 * np.eye(len(free)), gradient[free])
-        while log_chances(point + step)[truth, columns] @ masses < logs[truth, columns] @ masses - 1e-9:
-            step /= 2
-        point += step
-        if np.abs(step).max() < 1e-10:
-            break
-    return point[:-1], float(point[-1])
+    """The intercepts, of which the first stays 0, and the slope."""
+    stiffness = np.zeros(len(scores) + 1)
+    stiffness[0] = 1  # only the differences between the intercepts matter
+    stiffness[-1] = 0 if with_slope else _HELD
+    loss = RescalingLoss(scores, truth, masses, stiffness)
+    point = minimize(loss, loss.unchanged).point
+    return point[:-1] - point[0], float(point[-1]) if with_slope else 1.0
 
 
 class _Moved(NamedTuple):

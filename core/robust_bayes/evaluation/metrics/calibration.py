@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, quantiles, total, total_of_squares
+from ...arrays import Bools, Floats, Ints, or_ones, quantiles, total, total_of_squares
 from ...cautions import Caution
 from ...decisions import probability
+from ...newton import LogisticLoss, minimize
 from ...phrases import chance_text, percent, with_interval
 from ...reports import Line
 from ...variables import Weighed
@@ -22,7 +23,6 @@ from .confidence_intervals import (
 )
 
 _MOST_BINS, _FEWEST_BINS, _CASES_A_BIN = 10, 2, 25
-_MOST_STEPS = 100
 _LEAST_ERROR = 0.05  # a ratio nearer to 1 than this is no fault, however sure it is
 _RIGHT_LEVEL, _RIGHT_SLOPE = (0.8, 1.25), (0.7, 1.4)  # an interval inside these shows that little is amiss
 
@@ -77,8 +77,10 @@ def _side_of_one(ratio: float, interval: Interval) -> int:
 
 def risk_level_of(log_odds: Floats, is_positive: Bools | Floats, sample: Weighed) -> RiskLevel:
     """`is_positive` may hold pseudo-values."""
-    cases, events = sample.mass, total(is_positive, sample.masses)
-    observed, expected = events / cases, max(_expected_events(log_odds, 0, sample.masses)[0] / cases, 1e-15)
+    cases = sample.mass
+    events = total(is_positive, sample.masses)
+    observed = events / cases
+    expected = max(total(probability(log_odds), sample.masses) / cases, 1e-15)
     if round(observed, 12) in (0, 1):
         observed = round(observed)
         return RiskLevel(expected, observed, wilson(observed, sample.effective_total / group_size(sample)), None, None)
@@ -90,35 +92,13 @@ def risk_level_of(log_odds: Floats, is_positive: Bools | Floats, sample: Weighed
     # One surprise is added, or a few cases that all came out as predicted would look certain.
     effective_cases = observed * (1 - observed) * cases**2 / (squares + 1)
     shares = expected, observed, None if np.isnan(squares) else wilson(observed, effective_cases)
-    shift, information = _shift_to(events, log_odds, sample.masses)
-    variance = 1 / information
+    loss = LogisticLoss(np.broadcast_to(1.0, (1, len(log_odds))), is_positive, sample.masses, log_odds)
+    shift = minimize(loss, np.zeros(1)).point.item()
+    variance = 1 / max(loss.curvature().item(), 1e-12)
     if not is_simple(sample):
         residuals = is_positive - probability(log_odds + shift)
         variance = sandwich(np.array([[variance]]), residuals[None], sample).item()
     return RiskLevel(*shares, shift, around(shift, variance**0.5))
-
-
-def _expected_events(log_odds: Floats, shift: float, counts: Ints | None) -> tuple[float, float]:
-    """The event count's mean and variance, with `shift` added to every log-odds."""
-    events = variance = 0.0
-    for rows in pieces(len(log_odds)):
-        risks = probability(log_odds[rows] + shift)
-        events += total(risks, at_rows(counts, rows))
-        variance += total(risks * (1 - risks), at_rows(counts, rows))
-    return events, max(variance, 1e-12)
-
-
-def _shift_to(events: float, log_odds: Floats, counts: Ints | None) -> tuple[float, float]:
-    """The shift at which `events` are expected, and its Fisher information, by bracketed Newton steps."""
-    shift, low, high = 0.0, -float(log_odds.max()) - 40, 40 - float(log_odds.min())
-    for _ in range(_MOST_STEPS):
-        expected, information = _expected_events(log_odds, shift, counts)
-        step = (events - expected) / information
-        if abs(step) < 1e-7:
-            break
-        low, high = (max(low, shift), high) if step > 0 else (low, min(high, shift))
-        shift = shift + step if low < shift + step < high else (low + high) / 2
-    return shift, information
 
 
 class Calibration(NamedTuple):
@@ -184,25 +164,11 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Cal
 
 
 def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[Floats, Floats]:
-    """a and b of p(class) = 1 / (1 + exp(−a − b × log-odds)), by Newton's steps, and their standard errors."""
-    design, signs = np.stack([np.ones(len(log_odds)), log_odds]), np.where(is_positive, -1, 1)
-    weighed = design * or_ones(sample.masses, len(is_positive))
-
-    def loss(point: Floats) -> float:
-        margins = signs * (point @ design)
-        return float(total(np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins))), sample.masses))
-
-    point = min(np.zeros(2), np.array([0.0, 1.0]), key=loss)
-    before = loss(point)
-    for _ in range(_MOST_STEPS):
-        fitted = probability(point @ design)
-        covariance = np.linalg.pinv(weighed * (fitted * (1 - fitted)) @ design.T)
-        step = covariance @ (weighed @ (is_positive - fitted))
-        if np.abs(step).max() < 1e-8:
-            break
-        while (after := loss(point + step)) > before * (1 + 1e-12):
-            step /= 2
-        point, before = point + step, after
+    """a and b of p(class) = 1 / (1 + exp(−a − b × log-odds)), and their standard errors."""
+    design = np.stack([np.ones(len(log_odds)), log_odds])
+    loss = LogisticLoss(design, is_positive, sample.masses)
+    point = minimize(loss, min(np.zeros(2), np.array([0.0, 1.0]), key=lambda start: loss(start)[0])).point
+    covariance = np.asarray(np.linalg.pinv(loss.curvature()), float)
     if not is_simple(sample):
-        covariance = sandwich(covariance, design * (is_positive - fitted), sample)
+        covariance = sandwich(covariance, design * (is_positive - probability(point @ design)), sample)
     return point, np.sqrt(np.abs(covariance.diagonal()))

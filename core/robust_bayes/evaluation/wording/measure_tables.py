@@ -31,13 +31,21 @@ _OF_THE_DECIDED = {
 MEASURES = _OF_ALL | _OF_THE_CLASS | _OF_THE_DECIDED
 """Each measure's title and format, by JSON key."""
 _MOST_NAMED_COLUMNS = 6
-_COUNTS = ("Cases", "Decided", "Correct")
+
+
+def _counts(scores: Sequence[Score]) -> list[tuple[str, str]]:
+    first, *repeats = scores
+    counts = [("Cases", first.cases)]
+    if not repeats:
+        counts += [("Decided", first.decided), *([("Correct", first.correct)] if first.labelled else [])]
+    return [(name, f"{cases:,.0f}") for name, cases in counts]
 
 
 def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: bool = False) -> Facts:
     """The main figures, averaged over the repeats."""
     first = scores[0]
-    is_single, is_scored, has_sets = len(scores) == 1, first.labelled > 0, first.mean_set_size is not None
+    is_scored = first.labelled > 0
+    has_sets = first.mean_set_size is not None
     set_size = mean_and_spread([repeat.mean_set_size for repeat in scores])[0] or 0
     costs = cost_matrix(options, first.classes)
     mean_cost = mean_and_spread([repeat.mean_cost(costs) for repeat in scores])[0]
@@ -47,16 +55,13 @@ def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: 
 
     accuracy_title = "Right, if decided" if in_plain_words else "Accuracy"
     facts = [
-        ("Cases", f"{first.cases:,.0f}", True),
-        ("Decided", f"{first.decided:,.0f}", is_single),
-        ("Correct", f"{first.correct:,.0f}", is_single and is_scored),
         (accuracy_title, mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
         ("Share decided" if in_plain_words else "Coverage", mean("coverage"), True),
         ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
         ("Set accuracy", mean("set_accuracy"), has_sets and is_scored),
         ("Mean set size", f"{set_size:.2f}", has_sets),
     ]
-    return Facts([(name, value) for name, value, applies in facts if applies], headline=True)
+    return Facts([*_counts(scores), *((name, value) for name, value, applies in facts if applies)], headline=True)
 
 
 def measures(performance: Performance) -> list[Block]:
@@ -175,11 +180,12 @@ def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
     tiles = headline(performance.scores, performance.options, in_plain_words=True)
     counts = []
     if performance.pooled.labelled:
-        counts.append(Facts([row for row in tiles.rows if row[0] in _COUNTS]))
+        counted_rows = _counts(performance.scores)
+        counts.append(Facts(counted_rows))
         keys = ("auc", "overall_sensitivity", "overall_specificity") if performance.has_class_of_interest else ("auc",)
         values = {key: value for key in keys if (value := performance.values[key]) is not None}
         rows = [(MEASURES[key][0], with_interval(value, None, MEASURES[key][1])) for key, value in values.items()]
-        tiles = tiles._replace(rows=[*rows, *(row for row in tiles.rows if row[0] not in _COUNTS)])
+        tiles = tiles._replace(rows=[*rows, *tiles.rows[len(counted_rows) :]])
     return [tiles, *counts, *measures(performance), matrix, *per_class(performance)]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...limits import MAX_PAIR_CELLS, MAX_PAIR_COUNTS
+from ...newton import one_blas_thread
 from ...options import ClassifierOptions
 from ...progress import Progress
 from ...scorecards import Axis, CaseStates, Counts, Effect, Grouped
@@ -17,7 +18,7 @@ from .flexible import Flexible, Term
 from .model import Classifier
 from .naive_bayes.estimator import effects_of
 from .naive_bayes.left_out import Column, LeftOut, has_gaps
-from .naive_bayes.weight_fit import minimize, one_blas_thread
+from .naive_bayes.weight_fit import best_weights
 from .naive_bayes.weight_loss import USUAL_WEIGHT, WEIGHT_STIFFNESS, covariance
 from .naive_bayes.weighted import companions_of
 from .nearness import Side, cells_of, normal_scores, pair_table
@@ -78,7 +79,7 @@ class _Search:
         self.chosen += candidates
         columns = [column for candidate in self.chosen for column in candidate.columns]
         start = np.insert(self.point, known, np.zeros(len(columns) - known)) if known else None
-        loss, self.point, self.converged = minimize(self._left_out, columns, self._caution, self._progress, start)
+        loss, self.point, self.converged = best_weights(self._left_out, columns, self._caution, self._progress, start)
         self._chances: Floats = loss.chances_at(self.point).astype(np.float32)
 
     @property

@@ -25,7 +25,7 @@ _KEPT_TOTALS = 100  # beyond one for each attribute
 
 def priors_for(options: ClassifierOptions, priors: Priors, schema: Schema) -> Priors:
     """Defaults the precision to twice the classes, except for the paper's classifier."""
-    if options.is_paper or priors.precision is not None:
+    if not options.kind.is_fitted or priors.precision is not None:
         return priors
     return replace(priors, precision=2.0 * len(schema.classes))
 
@@ -68,7 +68,7 @@ class ClassifierLearner:
         return Classifier(schema, carried_over(self._priors, self._schema, schema), counts)
 
     def fitted(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
-        if self._options.is_paper:
+        if not self._options.kind.is_fitted:
             return classifier
         if most := self._options.selects:
             classifier = keeping(classifier, self.ranked(classifier, cases, most, progress), cases)

@@ -55,8 +55,8 @@ def to_validate(training: Training, choices: Choices) -> Training:
 
 
 def learn_as_chosen(training: Training, choices: Choices, progress: Progress) -> Learned[Classifier]:
-    if choices.tune and choices.classifier.classifier == "points":
-        raise RocError("A points score cannot be tuned: it brings its own bins and its own selection.")
+    if choices.tune and not choices.classifier.kind.can_be_tuned:
+        raise RocError(f"There is nothing to tune in {choices.classifier.kind.title}, which finds its own settings.")
     if choices.tune:
         tuned = tune(training, choices, progress)
         return replace(tuned, model=at_prevalence(tuned.model, choices.prevalence))
@@ -66,7 +66,7 @@ def learn_as_chosen(training: Training, choices: Choices, progress: Progress) ->
 
 def prior_notes(training: Training, choices: Choices) -> list[Note]:
     """Warns of a heavy prior, which the weighted classifier's default never is, and of a misread class prior."""
-    is_light = choices.tune or (not choices.classifier.is_paper and choices.priors.precision is None)
+    is_light = choices.tune or (choices.classifier.kind.is_fitted and choices.priors.precision is None)
     notes = [] if is_light else precision_notes(choices.priors, training.schema, training.cases.total)
     if choices.priors.classes and not choices.prevalence:
         text = "A class prior only adds a few imaginary cases. It does not move the risks to that share of the classes"

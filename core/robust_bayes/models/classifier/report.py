@@ -60,8 +60,8 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     counts, schema = classifier.counts, classifier.schema
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
     facts.insert(1, ("Outcomes", f"{len(classifier.classes):,}"))
-    left_out = f"{schema.without_outcome:,}, left out"
-    facts.insert(3, ("Missing outcomes", left_out if schema.without_outcome else f"{counts.missing_classes:,}"))
+    missing = "Missing outcomes, left out" if schema.without_outcome else "Missing outcomes"
+    facts.insert(3, (missing, f"{schema.without_outcome or counts.missing_classes:,}"))
     bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))
     bars += [bar for bar in (("(censored early)", counts.real.lost), ("(missing)", counts.missing_classes)) if bar[1]]
     sizes = share_bars("Cases by outcome", [name for name, _ in bars], [size for _, size in bars], counts.cases)

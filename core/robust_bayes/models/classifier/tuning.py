@@ -11,9 +11,10 @@ import numpy as np
 from ...answers import Json
 from ...arrays import ALL, Floats, Ints, or_ones
 from ...choices import Choices
+from ...classifier_kinds import Binning
 from ...decisions import joint, rules
 from ...evaluation import fold_splits
-from ...options import Binning, ClassifierOptions, FoldOptions, Priors
+from ...options import ClassifierOptions, FoldOptions, Priors
 from ...phrases import listed, number_text, percent
 from ...progress import Progress, substep
 from ...reports import Block, Facts, Heading, Paragraph
@@ -90,7 +91,7 @@ def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
     as_set = next(candidates)
     best = max(chain([as_set], candidates), key=lambda candidate: float(candidate.right.sum()))
     kept, right = list(range(len(best.schema.attributes))), best.right
-    if options.is_paper:  # weights already silence what does harm
+    if not options.kind.is_fitted:  # weights already silence what does harm
         kept, right = _select(best.trials, best.right, substep(progress, "Choosing predictors", 0.8))
 
     attributes = best.schema.attributes

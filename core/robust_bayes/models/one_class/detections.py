@@ -222,7 +222,7 @@ class Detections:
         return CaseAnswer(VERDICTS[self.verdicts[case]], paragraph.text, blocks, chart)
 
     def case_figures(self, cases: Sequence[int]) -> Json:
-        """The explanations, with the first case's answer repeated at the top level for compatibility."""
+        """The explanations, after the first case's answer."""
         explanations = [{"case": case + 1} | self._answer_figures(case) | self._why_figures(case) for case in cases]
         return self._answer_figures(cases[0]) | {"explanations": explanations}
 

@@ -44,7 +44,7 @@ def training_in_a_sentence(session: Session) -> str:
         return f"RoC predicts {shortened(schema.horizon.words, 60)} from {attributes}; the risk is {risk}."
     positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
     share, outcome = percent(sizes[positive] / sizes.sum(), 0), schema.class_in_words(schema.classes[positive])
-    if not outcome.startswith('"'):  # it names the column already
+    if schema.is_bare(schema.classes[positive]):  # its words name the column already
         return f"RoC predicts {outcome} from {attributes}; that is {share} of the cases."
     name, label = quoted(abridged(schema.variables[-1].title, 40)), quoted(shortened(schema.classes[positive], 24))
     return f"RoC predicts {name} from {attributes}; {share} of the cases are {label}."

@@ -120,12 +120,16 @@ class Schema:
         """What a case is given by: the attributes, or for one that a formula makes, the raw values."""
         return self.fields_for(self.attributes)
 
+    def is_bare(self, name: str) -> bool:
+        """Whether a class is a code such as 1, or a bare yes, and so would not read as an outcome by itself."""
+        return is_number(name) or len(name) < 3 or name.lower() in ("yes", "true", "false")
+
     def class_in_words(self, name: str) -> str:
-        """A code such as 1, or a bare yes, would not read as an outcome by itself."""
         if self.horizon and name == self.classes[1]:
             return self.horizon.words
-        is_bare = is_number(name) or len(name) < 3 or name.lower() in ("yes", "true", "false")
-        return f"{abridged(self.variables[-1].title, 60)} = {shortened(name, 24)}" if is_bare else quoted(name)
+        if self.is_bare(name):
+            return f"{abridged(self.variables[-1].title, 60)} = {shortened(name, 24)}"
+        return quoted(name)
 
     def fields_for(self, attributes: Sequence[Variable]) -> tuple[Variable, ...]:
         return raw_fields(attributes, self.steps)

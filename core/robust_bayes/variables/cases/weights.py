@@ -9,7 +9,8 @@ from ...arrays import Floats, or_ones, product, total
 from ...errors import Note, RocError
 from ...phrases import counted, named, percent, quoted
 from ...tables import Column, Table, is_marker
-from .coded import Cases
+from ..preparation.definition import Definition
+from .coded import Cases, Coded
 from .horizon import Horizon
 from .survival import Ending, Followed
 
@@ -116,3 +117,17 @@ def follow_up_notes(horizon: Horizon, cases: Cases) -> Iterator[Note]:
             "in for many, and every figure is uncertain. An earlier horizon would be safer.",
             warning=True,
         )
+
+
+def weighed(definition: Definition, horizon: Horizon | None, cases: Cases) -> tuple[Cases, list[Note]]:
+    """The table's cases with their weights and, given a horizon, their classes."""
+    table, notes = definition.table, list[Note]()
+    if definition.options.weight is not None:
+        table.column(definition.options.weight)  # which refuses one that is not there
+    if weight := definition.weight:
+        sampling, notes = sampling_weights(table, weight)
+        cases = replace(cases, sampling=sampling)
+    if horizon:
+        status = Coded.of(definition.profiles[horizon.status.name].entries.column, horizon.status)
+        cases = with_follow_up(cases, horizon.followed(status, definition.clock, table)[0])
+    return cases.weighed(), notes

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, or_ones, tally
+from ...newton import LogisticLoss, minimize
 from ...phrases import named, percent, quoted
 from ..cases.coded import Cases, fit_cut_points
 from ..cases.schema import Schema
@@ -144,21 +145,12 @@ def _separating(attributes: Sequence[Variable], cases: Cases) -> tuple[Variable,
 
 
 def _are_apart(values: Floats, is_second: Bools) -> bool:
-    """Whether Newton's steps for a logistic regression reach a plane that parts the classes."""
+    """Whether a logistic regression finds a plane that parts the classes."""
     spread = values.std(axis=1, keepdims=True)
-    signed = np.vstack(
-        [(values - values.mean(axis=1, keepdims=True)) / (spread + (spread == 0)), np.ones(len(is_second))]
-    )
-    signed, weights = signed * np.where(is_second, 1, -1), np.zeros(len(values) + 1)
-    for _ in range(25):
-        if ((margins := weights @ signed) > 0).all():
-            return True
-        wrong = 1 / (1 + np.exp(margins.clip(-30, 30)))
-        step = np.linalg.solve(signed * (wrong * (1 - wrong)) @ signed.T + 1e-9 * np.eye(len(weights)), signed @ wrong)
-        if step @ signed @ wrong < 0.01:  # the fit has settled, with errors left
-            break
-        weights += step
-    return False
+    standardized = (values - values.mean(axis=1, keepdims=True)) / (spread + (spread == 0))
+    design = np.vstack([standardized, np.ones(len(is_second))])
+    plane = minimize(LogisticLoss(design, is_second), np.zeros(len(design)), tolerance=0.01).point
+    return bool((plane @ design * np.where(is_second, 1, -1) > 0).all())
 
 
 def names_an_event(outcome: Variable) -> bool:

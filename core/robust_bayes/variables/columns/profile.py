@@ -57,7 +57,7 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
             usual = (
                 "equal-frequency"
                 if settings.bins and options.binning in ("adaptive", "smooth", "round")
-                else options.binning
+                else options.usual_binning
             )
             variable = replace(variable, binning=settings.binning or usual, bins=settings.bins or options.bins)
     elif guess.kind != "ignored":

@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...options import Binning, Gaps, Kind
+from ...classifier_kinds import Binning
+from ...options import Gaps, Kind
 from ...phrases import number_text, roundest
 
 GAP_STATE = "(no value)"

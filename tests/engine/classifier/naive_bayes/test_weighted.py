@@ -130,7 +130,7 @@ def test_the_fit_copes(kind):
 
 
 def test_a_fit_that_does_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr(weight_fit, "MOST_STEPS", 1)
+    monkeypatch.setattr("robust_bayes.newton.MAX_STEPS", 1)
     assert "did not converge" in texts(learn(PATIENTS.training).notes)
     assert "not converge in 5 folds" in texts(rb.cross_validate(PATIENTS.training, "last", options=WEIGHTED).notes)
 

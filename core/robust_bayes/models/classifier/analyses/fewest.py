@@ -103,7 +103,7 @@ class Fewest(NamedTuple):
 
 
 def fewest(_: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress) -> Fewest:
-    if training is None or not isinstance(answer, Validation) or choices.classifier.is_paper:
+    if training is None or not isinstance(answer, Validation) or not choices.classifier.kind.is_fitted:
         raise RocError("The fewest predictors are found by cross-validating any classifier but the paper's.")
     if answer.quality.auc is None:
         raise RocError("The fewest predictors go by the AUC, and these folds give none. Use fewer folds.")

@@ -9,6 +9,7 @@ import numpy as np
 from ....answers import Answer, Json
 from ....arrays import Floats
 from ....choices import Choices
+from ....classifier_kinds import KINDS
 from ....errors import RocError
 from ....evaluation import (
     Baseline,
@@ -35,8 +36,7 @@ from ..naive_bayes.priors import still_applicable
 from .shortcuts import shortcut_scores
 
 _TITLES = {
-    "paper": "the paper's classifier",
-    "weighted": "the weighted classifier",
+    **{str(name): kind.title for name, kind in KINDS.items()},
     "drop": "naive Bayes on complete cases",
     "skip": "naive Bayes skipping gaps",
     "state": "naive Bayes with gaps as a state",
@@ -137,14 +137,14 @@ class PointsCost(NamedTuple):
 def points_cost(
     _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
 ) -> PointsCost:
-    if training is None or choices.classifier.classifier != "points":
+    if training is None or not choices.classifier.kind.is_for_one_class:
         raise RocError("The cost of points needs a points score, with its training data.")
     parent = _sibling(training, choices, answer, substep(progress, "Trying it without rounding", 0.9))
     return PointsCost(compared(performance_of(answer), parent, _TITLES, Paragraph("")).others[0])
 
 
 def _sibling(training: Training, choices: Choices, answer: Answer, progress: Progress) -> dict[str, Rival]:
-    other = choices.with_classifier("paper" if choices.classifier.classifier == "weighted" else "weighted")
+    other = choices.with_classifier(choices.classifier.kind.compared_with)
     other = replace(
         other, classifier=replace(other.classifier, gaps_as_evidence=False, most_attributes=None, always_use=())
     )

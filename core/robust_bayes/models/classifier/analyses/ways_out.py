@@ -72,7 +72,7 @@ def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut
     if unlabelled := model.counts.missing_classes:
         text = f"Leave the {counted(unlabelled, 'case')} without an outcome out of learning"
         yield WayOut(text, Remedy(Action.DROP_UNLABELLED))
-    if choices.classifier.is_paper:
+    if not choices.classifier.kind.is_fitted:
         yield WayOut("The weighted classifier leans less on predictors with gaps", Remedy(Action.USE_WEIGHTED))
     elif choices.classifier.caution < _MORE_CAUTION:
         text = "Lean still less on predictors with gaps, for a little accuracy"

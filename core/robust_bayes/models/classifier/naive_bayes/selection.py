@@ -6,9 +6,10 @@ from itertools import islice
 import numpy as np
 
 from ....arrays import Floats, pieces
+from ....newton import one_blas_thread
 from ....progress import Progress, substep
 from .left_out import Column, LeftOut
-from .weight_fit import minimize, one_blas_thread
+from .weight_fit import best_weights
 from .weight_loss import WEIGHT_STIFFNESS, WeightLoss, covariance
 
 MOST_CASES = 10_000  # that selection goes by
@@ -30,7 +31,7 @@ def forward(
     def fitted(attributes: Sequence[int]) -> tuple[float, WeightLoss, np.ndarray]:
         # A column without evidence lets the intercepts be fitted alone.
         own = [column for at in attributes for column in columns[at]] or [Column(0.0 * cases.rivals, None, 0)]
-        loss, point, _ = minimize(cases, own, caution, inner)
+        loss, point, _ = best_weights(cases, own, caution, inner)
         return loss(point)[0], loss, point
 
     now = fitted(chosen)

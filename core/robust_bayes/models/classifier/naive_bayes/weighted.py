@@ -14,7 +14,7 @@ from ....variables import Cases, Schema
 from ..model import Classifier, Fit
 from .estimator import effects_of, estimate, fractions_of
 from .left_out import Column, LeftOut, has_gaps
-from .weight_fit import minimize
+from .weight_fit import best_weights
 from .weight_loss import USUAL_WEIGHT
 
 _MOST_CELLS = 2**24  # cases × rivals × terms
@@ -77,7 +77,7 @@ def fit_weights(classifier: Classifier, cases: Cases, options: ClassifierOptions
     companions = companions_of(classifier, options)
     left_out, by_effect = weighted_columns(classifier, cases, companions)
     columns = [column for _, column in by_effect]
-    _, point, converged = minimize(left_out, columns, options.caution, progress)
+    _, point, converged = best_weights(left_out, columns, options.caution, progress)
     weights, intercepts = (tuple(part.tolist()) for part in np.split(point, [len(columns)]))
     return Weighting(weights, intercepts, companions, options.caution, len(left_out.rows), converged)
 

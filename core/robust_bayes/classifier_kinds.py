@@ -1,0 +1,49 @@
+"""The kinds of classifier: what each is called, what it brings, and which options it takes."""
+
+from typing import Literal, NamedTuple
+
+KindName = Literal["paper", "weighted", "flexible", "points"]
+Binning = Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth", "round"]
+
+
+class ClassifierKind(NamedTuple):
+    """`options` are the fields of `ClassifierOptions` that it reads. Its learner is in `models/classifier/learners`."""
+
+    title: str
+    in_a_list: str
+    binning: Binning
+    options: frozenset[str]
+    compared_with: KindName = "weighted"
+    is_fitted: bool = True  # whether its attributes are fitted together, and not only counted
+    can_be_tuned: bool = True
+    selects: int | None = None  # the number of attributes, unless the user gives one
+    is_for_one_class: bool = False  # against all the rest
+    relative_cost: int = 1  # of learning
+
+    def takes_binning(self, binning: str | None) -> bool:
+        return binning != "smooth" or self.binning == "smooth"
+
+
+_OF_ALL_FITTED = frozenset({"caution", "most_attributes", "always_use"})
+KINDS: dict[KindName, ClassifierKind] = {
+    "paper": ClassifierKind("the paper's classifier", "As in the paper", "equal-width", frozenset(), is_fitted=False),
+    "flexible": ClassifierKind(
+        "the flexible classifier", "Flexible", "smooth", _OF_ALL_FITTED | {"gaps_as_evidence", "pairs"}, relative_cost=6
+    ),
+    "weighted": ClassifierKind(
+        "the weighted classifier",
+        "Weighted, in bins",
+        "adaptive",
+        _OF_ALL_FITTED | {"gaps_as_evidence"},
+        compared_with="paper",
+    ),
+    "points": ClassifierKind(
+        "a points score",
+        "Points, for a card",
+        "round",
+        _OF_ALL_FITTED,
+        can_be_tuned=False,
+        selects=6,
+        is_for_one_class=True,
+    ),
+}
