@@ -24,7 +24,7 @@ from robust_bayes.options import DetectorKind
 from robust_bayes.plots.output import save_chart
 from robust_bayes.reports import Chart, ControlChart, Paragraph
 from robust_bayes.scorecards import effect_panels
-from robust_bayes.session import Session, ask, follow_up, write_report
+from robust_bayes.session import Session, analyse, ask, write_report
 from roc_resources import COHORT, EXAMPLES, PARTS, PATIENTS, format_samples, help_text, licences_text
 
 from .conductor import Conductor
@@ -44,8 +44,8 @@ def _formats(_: Path) -> None:
     for path in format_samples():
         classifier = rb.learn(path, "class")
         summary = (
-            classifier.counts.cases,
-            classifier.counts.missing_entries,
+            classifier.census.cases,
+            classifier.census.missing_entries,
             classifier.schema.attribute("site").states,
         )
         _expect(summary == (6, 2, ("Köln", "Orléans")), f"{path.name} was read as {summary}")
@@ -54,7 +54,8 @@ def _formats(_: Path) -> None:
 
 def _answers_once_loaded(model: Any, cases: Path, folder: Path) -> Any:
     rb.save(model, folder / "model.roc")
-    before, after = rb.predict(model, cases), rb.predict(rb.load(folder / "model.roc"), cases)
+    before = rb.predict(model, cases)
+    after = rb.predict(rb.load(folder / "model.roc"), cases)
     _expect(rb.to_frame(before).equals(rb.to_frame(after)), "the loaded model answers differently")
     return after
 
@@ -79,7 +80,8 @@ def _weights(folder: Path) -> None:
 
 
 def _curves_and_pairs(folder: Path) -> None:
-    random, path = np.random.default_rng(0), folder / "crossed.csv"
+    random = np.random.default_rng(0)
+    path = folder / "crossed.csv"
     values = random.normal(size=(400, 2))
     np.savetxt(path, np.column_stack([values, values.prod(axis=1) > 0]), "%.3f", ",", header="a,b,y", comments="")
     classifier = rb.learn(path, "y", options=rb.ClassifierOptions(classifier="flexible"))
@@ -159,7 +161,7 @@ def _plots(folder: Path) -> None:
 def _word_report(folder: Path) -> None:
     choices = Choices(paths=(str(PATIENTS.training),), class_name="diagnosis")
     session = ask(Session(choices), Question(rb.FoldOptions()))
-    write_report(follow_up(session, session.results[0], "baselines"), folder / "report.docx", rb.DecisionOptions())
+    write_report(analyse(session, session.results[0], "baselines"), folder / "report.docx", rb.DecisionOptions())
     with zipfile.ZipFile(folder / "report.docx") as report:
         text = report.read("word/document.xml").decode()
     _expect(all(part in text for part in ("<w:tbl>", "<w:drawing>", "boosting", "TRIPOD")), "the report lacks a part")

@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and it names every flag."""
 
+import inspect
 import re
 import shlex
 import shutil
@@ -55,3 +56,9 @@ def test_every_flag_and_public_name_is_documented():
     commands, api = ((ROOT / "docs" / name).read_text("utf-8") for name in ("command-line.md", "python-api.md"))
     assert {flag for flag in flags_of(build_parser()) if flag not in commands} <= {"-h"}
     assert [name for name in robust_bayes.__all__ if name not in api or not hasattr(robust_bayes, name)] == []
+
+
+def test_every_argument_of_a_public_function_is_described():
+    for function in filter(inspect.isfunction, map(vars(robust_bayes).get, robust_bayes.__all__)):
+        described = re.findall(r"^ +(\w+): ", function.__doc__, re.MULTILINE)
+        assert described == list(inspect.signature(function).parameters), function.__name__

@@ -226,7 +226,8 @@ class Choices(Options):
             variables = replace(variables, competing=(*variables.competing, *remedy.values))
         for name in remedy.columns:
             variables = _mended_column(variables, name, remedy)
-        reading, deciding = mended_reading(self.reading, remedy), mended_deciding(self.deciding, remedy)
+        reading = mended_reading(self.reading, remedy)
+        deciding = mended_deciding(self.deciding, remedy)
         return replace(self, variables=variables, reading=reading, deciding=deciding)
 
 

@@ -99,7 +99,8 @@ class RobustBayesClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         variables = options.VariableOptions(
             ordinal_max=self.ordinal_max, bins=self.bins, binning=self.binning, columns=columns
         )
-        chosen, priors = self._options(options.ClassifierOptions), options.Priors(precision=self.precision)
+        chosen = self._options(options.ClassifierOptions)
+        priors = options.Priors(precision=self.precision)
         self.classifier_ = api.learn(frame, _CLASS, options=chosen, variables=variables, priors=priors, tune=self.tune)
         return self
 

@@ -152,7 +152,8 @@ class VariableOptions(Options):
         return self.columns.get(self._keys.get(name, name), _PLAIN_COLUMN)
 
     def with_column(self, name: str, /, **changes: Any) -> "VariableOptions":
-        column, name = replace(self.column(name), **changes), self._keys.get(name, name)
+        column = replace(self.column(name), **changes)
+        name = self._keys.get(name, name)
         columns = {**self.columns, name: replace(column, name="") if column.name == name else column}
         if columns[name] == _PLAIN_COLUMN:
             del columns[name]

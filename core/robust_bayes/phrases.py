@@ -97,5 +97,6 @@ def with_interval(value: float | None, interval: tuple[float, float] | None, for
 
 
 def interval_text(lower: float, upper: float, digits: int = 4) -> str:
-    low, high = f"{lower:.{digits}f}", f"{upper:.{digits}f}"
+    low = f"{lower:.{digits}f}"
+    high = f"{upper:.{digits}f}"
     return low if low == high else f"{low} – {high}"

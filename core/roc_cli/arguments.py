@@ -28,7 +28,7 @@ from robust_bayes.commands.option_flags import OptionFlag, flags_of, name_and_va
 from robust_bayes.declaring import options_of
 from robust_bayes.errors import RocError
 from robust_bayes.evaluation import Usage
-from robust_bayes.models.families import ALL_FOLLOW_UPS, FAMILIES
+from robust_bayes.models.families import ALL_ANALYSES, FAMILIES
 from robust_bayes.models.family import ClassifierFamily
 from robust_bayes.phrases import listed, quoted
 from robust_bayes.storage import Document, Number, ReadingV1, as_type, parse_json
@@ -128,7 +128,8 @@ class Arguments:
             table.column(name)  # which refuses one that is neither in the file nor made from it
         if self["branch"] is None:
             return replace(start, variables=variables)
-        values, family = self._values(flags_of(Choices)), FAMILIES[self["branch"]]
+        values = self._values(flags_of(Choices))
+        family = FAMILIES[self["branch"]]
         values |= {name: table.column(values[name]).name for name in ("group", "time") if name in values}
         if "class_name" in values:
             values["class_name"] = table.column(values["class_name"]).name
@@ -214,7 +215,7 @@ class Arguments:
             raise RocError("Say what to write: --calculator FILE.html, or --score-card FILE.docx.")
         if self["command"] == "recalibrate" and not self["prevalence"]:
             raise RocError("Name the file of the new site's cases, or state the --prevalence.")
-        for flag in filter(self.__getitem__, ("predictions", "explain", *ALL_FOLLOW_UPS)):
+        for flag in filter(self.__getitem__, ("predictions", "explain", *ALL_ANALYSES)):
             other = "--screen" if self["step"] else "use 'roc validate'"
             raise RocError(f"--{flag.replace('_', '-')} needs cases to classify: add --test, or {other}.")
         return None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from robust_bayes.answers import Json
 from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError
-from robust_bayes.models.families import ALL_FOLLOW_UPS, load_model, save_model, updatable_family_of
+from robust_bayes.models.families import ALL_ANALYSES, load_model, save_model, updatable_family_of
 from robust_bayes.models.family import DetectorFamily
 from robust_bayes.reports import Block, Heading, Paragraph, as_text, description, description_figures
 from robust_bayes.session import (
@@ -17,11 +17,11 @@ from robust_bayes.session import (
     Project,
     Reporting,
     Session,
+    analyse,
     ask,
     description_of,
     figures_of,
     find_run,
-    follow_up,
     renamed,
     reopened,
     result_blocks,
@@ -75,7 +75,8 @@ def _describe(arguments: Arguments, terminal: Terminal) -> _Output:
 
 def _update(arguments: Arguments, terminal: Terminal) -> _Output:
     model = load_model(File.at(Path(arguments["model"])))
-    family, notes = updatable_family_of(model), []
+    family = updatable_family_of(model)
+    notes = []
     for done, path in enumerate(arguments["data"]):
         table = model.schema.read(path, arguments.reading, terminal)
         model = family.update(
@@ -115,7 +116,8 @@ def _run(arguments: Arguments, terminal: Terminal) -> _Output:
 
 def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -> _Output:
     """Write the files, and return what is to be printed."""
-    session, (explained, statistics) = _labelled(project.session, arguments), project.reporting
+    session = _labelled(project.session, arguments)
+    (explained, statistics) = project.reporting
     explained = [case - 1 for case in arguments["explain"] or ()] or explained
     cases = len(session.results[-1].cases or ()) if session.results else 0
     if not all(0 <= case < cases for case in explained):
@@ -149,10 +151,8 @@ def _labelled(session: Session, arguments: Arguments) -> Session:
 
 def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Session:
     assert session.model is not None
-    family, question = (
-        session.family,
-        arguments.question(session.model.schema.names, session.model.usage, session.model.schema.classes),
-    )
+    family = session.family
+    question = arguments.question(session.model.schema.names, session.model.usage, session.model.schema.classes)
     if arguments["stability"]:
         session = with_stability(session.choose(deciding=arguments.deciding), arguments["workers"], terminal)
     if question is None:
@@ -163,7 +163,7 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
         )
     further = [
         name
-        for name in ALL_FOLLOW_UPS
+        for name in ALL_ANALYSES
         if arguments[name] or (name, arguments["command"]) == ("recalibration", "recalibrate")
     ]
     if arguments["slope"] and "recalibration" not in further:
@@ -172,7 +172,7 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
         raise RocError(f"Rules, costs and further questions concern a robust classifier, and this is a {family.name}.")
     session = ask(session.choosing(session.choices.asking(question)), question, terminal)
     for name in further:
-        session = follow_up(session, session.results[-1], name, terminal)
+        session = analyse(session, session.results[-1], name, terminal)
     return session
 
 

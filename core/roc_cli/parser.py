@@ -11,7 +11,7 @@ from robust_bayes.choices import Choices
 from robust_bayes.commands.option_flags import OptionFlag, flags_of, flags_of_choice
 from robust_bayes.commands.shell import ESCAPED, unescaped
 from robust_bayes.errors import RocError
-from robust_bayes.models.families import ALL_FOLLOW_UPS, FAMILIES
+from robust_bayes.models.families import ALL_ANALYSES, FAMILIES
 from robust_bayes.session import SUPPLEMENTS
 
 
@@ -260,6 +260,6 @@ def _add_deciding(parser: argparse.ArgumentParser) -> None:
     _add_explain(group)
     for flag in flags_of(Choices, "subgroups", "slope"):
         flag.add_to(group)
-    for name, follow_up in ALL_FOLLOW_UPS.items():
-        if not follow_up.is_asked_by:
-            group.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=follow_up.heading)
+    for name, analysis in ALL_ANALYSES.items():
+        if not analysis.is_asked_by:
+            group.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=analysis.heading)

@@ -62,7 +62,8 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options: dict[Any, str] = {}
-        self._changed, self._shown = changed, -1
+        self._changed = changed
+        self._shown = -1
         self.offer(options)
         self.activated.connect(self._pick)
 
@@ -73,7 +74,8 @@ class Choice(QComboBox):
 
     def offer(self, options: Mapping[Any, str]) -> None:
         if list(options.items()) != list(self._options.items()):
-            chosen, self._options = self.value, dict(options)
+            chosen = self.value
+            self._options = dict(options)
             self.clear()
             self.addItems([shortened(text, 80) for text in options.values()])
             self.setMinimumContentsLength(min(max([4, *map(len, options.values())]) * 3 // 4, 16))
@@ -215,7 +217,8 @@ class Lead(QWidget):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._first, self._rest = label(self, heading=1.1), label(self)
+        self._first = label(self, heading=1.1)
+        self._rest = label(self)
         column(self, self._first, self._rest, spacing=3)
 
     def say(self, first: str, rest: str = "") -> None:

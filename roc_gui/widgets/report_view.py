@@ -58,7 +58,8 @@ class ReportView(QScrollArea):
     ) -> None:
         super().__init__(parent)
         scroll_area(self)
-        self._workspace, self._mend = workspace, mend
+        self._workspace = workspace
+        self._mend = mend
         self.setAccessibleName(name)
         self._body = QWidget(self)
         self._layout = column(self._body)
@@ -84,7 +85,8 @@ class ReportView(QScrollArea):
         plots = self._kept_plots(blocks)
         for _, plot in plots:
             self._layout.removeWidget(plot)
-        self.blocks, self._plots = blocks, plots
+        self.blocks = blocks
+        self._plots = plots
         clear(self._layout)
         notes = [block for block in blocks if isinstance(block, Note)]
         for block in blocks:
@@ -163,7 +165,8 @@ class ReportView(QScrollArea):
             table.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
             table.clicked.connect(choose)
             table.activated.connect(choose)
-        title, copy = label(holder, grid.title, heading=1), QToolButton(holder, autoRaise=True)
+        title = label(holder, grid.title, heading=1)
+        copy = QToolButton(holder, autoRaise=True)
         copy.setText("Copy")
         copy.setAccessibleName(f"Copy the table: {grid.title}")
         copy.clicked.connect(lambda: copy_table(table))

@@ -11,10 +11,11 @@ import pytest
 import robust_bayes as rb
 from robust_bayes.choices import CaseFile, Choices, Question
 from robust_bayes.decisions import ClassBounds
+from robust_bayes.models.classifier.naive_bayes.counts_document import CountsV3, counts_document, counts_from
 from robust_bayes.models.families import FAMILIES
 from robust_bayes.models.family import ClassifierFamily, Description
 from robust_bayes.reports import Paragraph, as_text
-from robust_bayes.scorecards import Axis, CountsV3, Effect, Scorecard, count, counts_document, counts_from
+from robust_bayes.scorecards import Axis, Effect, Scorecard, count
 from robust_bayes.session import Session, ask
 from robust_bayes.session.reporting.log import log_blocks
 from robust_bayes.storage import Document, SchemaV4, schema_document, schema_from
@@ -32,7 +33,7 @@ class Commonest:
 
     @property
     def scorecard(self):
-        shares, first = self.counts.classes[:-1] / self.counts.cases, self.schema.attributes[0]
+        shares, first = self.counts.classes[:-1] / self.counts.census.cases, self.schema.attributes[0]
         nothing = {Effect(first.name, (Axis(0, first),)): np.zeros((first.size, 3 * len(shares)))}
         return Scorecard.of_tables(self.schema, self.counts, ClassBounds(shares, shares), 0 * shares, nothing)
 

@@ -29,7 +29,7 @@ def test_the_classifier_gives_the_engines_intervals_for_a_frame_with_text_and_ga
 
 def test_the_classifier_keeps_cases_without_a_class():
     labels = PATIENTS["diagnosis"].mask(PATIENTS.index < 10)
-    assert RobustBayesClassifier().fit(PATIENTS[["age"]], labels).classifier_.counts.missing_classes == 10
+    assert RobustBayesClassifier().fit(PATIENTS[["age"]], labels).classifier_.census.missing_classes == 10
 
 
 def test_both_work_in_a_pipeline_under_a_grid_search():

@@ -218,4 +218,4 @@ def test_options_that_learn_different_models_are_not_equal():
     )
     assert first.weights != second.weights
     assert usual != asked
-    assert (usual, usual.binning) == (rb.VariableOptions(bins=10), asked.binning)
+    assert (usual, usual.binning) == (rb.VariableOptions(bins=10), None)

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import robust_bayes as rb
+from robust_bayes.classifier_kinds import KINDS
 from roc_resources import EXAMPLES, PATIENTS
 
 both_classifiers = pytest.mark.parametrize(
@@ -18,7 +19,7 @@ both_classifiers = pytest.mark.parametrize(
 def learned(kind, variables=None, **more):
     """What the library learns from the example."""
     options = rb.ClassifierOptions(classifier=kind)
-    variables = (variables or rb.VariableOptions()).for_classifier(kind)
+    variables = (variables or rb.VariableOptions()).for_classifier(KINDS[kind])
     return rb.learn(PATIENTS.training, "diagnosis", options=options, variables=variables, **more)
 
 

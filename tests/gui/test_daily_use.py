@@ -75,7 +75,7 @@ def test_the_form_answers_at_every_key_and_warns_beyond_the_range(validated):
     validated.tab("One case")
     model, field = validated.session.model, validated.named("age", QLineEdit)
     assert model.schema.attribute("age").extent_text in validated.text()
-    assert 'Of the training cases, 40% are "ill".' in validated.text()
+    assert 'The outcome is "ill" in 40% of the training cases.' in validated.text()
     field.setFocus()
     for key, age in (("7", 7), ("0", 70)):
         QTest.keyClick(field, key)

@@ -109,7 +109,7 @@ def test_ticked_values_hold_rows_out_and_step_six_tests_on_them(example):
     example.go_to(6)
     frame = pd.read_csv(PATIENTS.training).query("age >= 40")
     assert example.page.result.cases.score.cases == (frame["sex"] == sex).sum()
-    assert example.session.model.counts.cases == (frame["sex"] != sex).sum()
+    assert example.session.model.census.cases == (frame["sex"] != sex).sum()
 
 
 def test_each_predictor_has_its_auc_and_a_leak_can_be_called_fine(user, tmp_path):

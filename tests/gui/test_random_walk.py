@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from robust_bayes.errors import Action
 from robust_bayes.reports.blocks import Facts
 from robust_bayes.reports.text import as_text
-from robust_bayes.session.analyses import follow_up
+from robust_bayes.session.analyses import analyse
 from robust_bayes.session.questions import ask
 from robust_bayes.session.reporting.result_blocks import result_blocks
 from robust_bayes.session.state import Session
@@ -140,7 +140,7 @@ def check(user):
         return
     fresh = ask(fresh, result.question)
     for name in result.findings:  # some were carried over from an earlier rule
-        fresh = follow_up(fresh, fresh.results[-1], name)
+        fresh = analyse(fresh, fresh.results[-1], name)
     expected = as_text(result_blocks(fresh, fresh.results[-1]))
     assert as_text(result_blocks(session, result)) == expected
     shown = [block for view in user.visible(ReportView) for block in view.blocks if isinstance(block, Facts)]

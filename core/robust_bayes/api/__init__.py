@@ -15,3 +15,4 @@ from .classifiers import (
 )
 from .detectors import compare_imputations, learn_detector, screen
 from .files import load, run_project, save, save_calculator, save_log, save_report, save_score_card
+from .starting import given

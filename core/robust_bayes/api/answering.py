@@ -36,7 +36,12 @@ if TYPE_CHECKING:
 
 
 def subgroups(answers: Predictions | Validation, *columns: str) -> list[dict[str, Any]]:
-    """The performance by each column's values, as `--subgroups --json` gives it."""
+    """The performance by each column's values, as `--subgroups --json` gives it.
+
+    Args:
+        answers: What `predict` or `cross_validate` gave.
+        columns: The columns whose values make the subgroups.
+    """
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
         raise RocError("Subgroups need a classifier's answers on cases whose outcome is known.")
     return [group.figures() for name in columns for group in subgroups_in(answers.by_case, str(name), silent)]
@@ -82,7 +87,19 @@ def predict(
     recode: Recodings | None = None,
     same_source: bool = False,
 ) -> Predictions | Detections:
-    """Answer every case. `columns` names the data's column for each variable that it calls otherwise."""
+    """Answer every case.
+
+    Args:
+        model: A classifier or a detector.
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        deciding: The rule, threshold or costs, and the gap bias; by default those saved with the model.
+        reading: The layout of the file, where it is not to be guessed.
+        columns: The data's column for each variable that it calls otherwise.
+        group: The column of subjects, for the confidence intervals.
+        convert: By column, a formula that replaces it.
+        recode: By column, the new value for each old one.
+        same_source: Whether to mend the data as a saved earlier file from its site was.
+    """
     family = family_of(model)
     if deciding not in (None, ESTIMATES) and not isinstance(family, ClassifierFamily):
         raise RocError(f"A {family.name} takes no decision rule: it has its own threshold.")
@@ -99,7 +116,11 @@ def predict(
 
 
 def curves(answers: Predictions | Validation) -> dict[str, Any]:
-    """The ROC, precision–recall, calibration and decision curves, as `--curves --thresholds --json` gives them."""
+    """The ROC, precision–recall, calibration and decision curves, as `--curves --thresholds --json` gives them.
+
+    Args:
+        answers: What `predict` or `cross_validate` gave.
+    """
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
         raise RocError("Curves need a classifier's answers on cases whose outcome is known.")
     figures = curves_of(answers.performance, silent).figures() | thresholds_of(answers.by_case, silent).figures()
@@ -109,7 +130,11 @@ def curves(answers: Predictions | Validation) -> dict[str, Any]:
 
 
 def shift(answers: Predictions | Detections) -> list[dict[str, Any]]:
-    """The cases that `predict` answered, beside the training data, as in the JSON."""
+    """The cases that `predict` answered, beside the training data, as in the JSON.
+
+    Args:
+        answers: What `predict` gave.
+    """
     found: Shift | None = getattr(getattr(answers, "matched", None), "shift", None)
     if found is None:
         raise RocError("A comparison with the training data needs what predict gives.")
@@ -124,7 +149,12 @@ def _sheet_of(answers: object) -> Sheet:
 
 
 def export(answers: Predictions | Detections | Validation, path: PathLike) -> None:
-    """Write the cases with their answers, as xlsx if the name ends so and otherwise as CSV."""
+    """Write the cases with their answers, as xlsx if the name ends so and otherwise as CSV.
+
+    Args:
+        answers: What `predict` or `cross_validate` gave.
+        path: The file to write.
+    """
     sheet = _sheet_of(answers)
     index = sheet.table.index
     if index is not None and None not in index.names:  # a named index tells the cases apart
@@ -134,7 +164,11 @@ def export(answers: Predictions | Detections | Validation, path: PathLike) -> No
 
 
 def to_frame(answers: Predictions | Detections | Validation) -> "pd.DataFrame":
-    """The answers' columns of `export`, a row for each case. An undecided case's `predicted` is missing."""
+    """The answers' columns of `export`, a row for each case. An undecided case's `predicted` is missing.
+
+    Args:
+        answers: What `predict` or `cross_validate` gave.
+    """
     import pandas as pd
 
     sheet = _sheet_of(answers)

@@ -28,9 +28,9 @@ from ..options import (
 from ..progress import silent
 from ..readers.reading import Data
 from ..session import (
+    analyse,
     ask,
     description_of,
-    follow_up,
     verdict_of,
     with_stability,
 )
@@ -51,7 +51,21 @@ def learn(
     project: PathLike | None = None,
     positive: str | None = None,
 ) -> Classifier:
-    """Learn a robust classifier. `class_column` is a name, a number from 1, or "last". Points speak for `positive`."""
+    """Learn a robust classifier.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The outcome: its name, its number from 1, or "last".
+        options: The kind of classifier and its settings; by default the paper's.
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+        priors: What is believed before the data; by default uniform.
+        drop_unlabelled: Whether to leave out the cases without an outcome.
+        tune: Whether to choose binning and precision by cross-validation.
+        group: The column that identifies each subject, whose rows stay together.
+        project: A `.rocp` file to save the work in. The data must then be a file.
+        positive: The class that a points score speaks for.
+    """
     more = _robust(options, priors, drop_unlabelled, tune)
     more["deciding"] = DecisionOptions(positive=positive)
     return learned(Classifier, session_for(data, class_column, reading, variables, group, project, **more), project)
@@ -78,7 +92,21 @@ def stability(
     group: str | int | None = None,
     workers: int = 1,
 ) -> StabilityResult:
-    """Learn as `learn` does, and anew on bootstrap samples. Several `workers` need the usual `__main__` guard."""
+    """Learn as `learn` does, and anew on bootstrap samples.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The outcome: its name, its number from 1, or "last".
+        options: The kind of classifier and its settings; by default the paper's.
+        deciding: The rule, threshold or costs, and the gap bias.
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+        priors: What is believed before the data; by default uniform.
+        drop_unlabelled: Whether to leave out the cases without an outcome.
+        tune: Whether to choose binning and precision by cross-validation.
+        group: The column that identifies each subject, whose rows stay together.
+        workers: The number of processes. Several need the usual `__main__` guard in a script.
+    """
     more = _robust(options, priors, drop_unlabelled, tune)
     more["deciding"] = given(deciding, DecisionOptions)
     session = with_stability(session_for(data, class_column, reading, variables, group, **more), workers)
@@ -99,14 +127,31 @@ def update(
     recode: Recodings | None = None,
     same_source: bool = False,
 ) -> Classifier:
-    """A new classifier that has also learned from these cases. Cut points stay as they are."""
-    family, mending = updatable_family_of(classifier), mending_of(columns, convert, recode, same_source)
+    """A new classifier that has also learned from these cases. Cut points stay as they are.
+
+    Args:
+        classifier: What `learn` or `load` gave.
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        reading: The layout of the file, where it is not to be guessed.
+        drop_unlabelled: Whether to leave out the cases without an outcome.
+        columns: The data's column for each variable that it calls otherwise.
+        convert: By column, a formula that replaces it.
+        recode: By column, the new value for each old one.
+        same_source: Whether to mend the data as a saved earlier file from its site was.
+    """
+    family = updatable_family_of(classifier)
+    mending = mending_of(columns, convert, recode, same_source)
     table = classifier.schema.read(data, given(reading, ReadOptions))
     return checked(Classifier, family.update(classifier, table, mending, False, drop_unlabelled, silent))
 
 
 def with_prevalence(classifier: Classifier, prevalence: Mapping[str, float]) -> Classifier:
-    """The classifier with its risks moved to a population in which these classes have these shares."""
+    """The classifier with its risks moved to a population in which these classes have these shares.
+
+    Args:
+        classifier: What `learn` or `load` gave.
+        prevalence: Shares by class. Those that are not named share the rest.
+    """
     stated = Choices(prevalence=prevalence).prevalence
     return checked(Classifier, adaptable_family_of(classifier).at_prevalence(classifier, stated))
 
@@ -119,12 +164,18 @@ class RecalibrationResult(NamedTuple):
 
 
 def recalibrate(answers: Predictions, *, slope: bool = False) -> RecalibrationResult:
-    """Fit a classifier's risks to the cases that `predict` answered with it, whose classes must be known."""
+    """Fit a classifier's risks to the cases that `predict` answered with it, whose classes must be known.
+
+    Args:
+        answers: What `predict` gave.
+        slope: Whether to fit the spread of the risks, and not only their level.
+    """
     if isinstance(answers, Predictions):
         answers.matched.refuse_if_outcome_in_doubt()
     if not (isinstance(answers, Predictions) and answers.owners is None and answers.matched.is_scored):
         raise RocError("Recalibrating needs what predict gives for a classifier, on cases whose outcome is known.")
-    model, found = checked(Classifier, answers.classifiers[0]), evaluation.recalibrate(answers, bool(slope), silent)
+    model = checked(Classifier, answers.classifiers[0])
+    found = evaluation.recalibrate(answers, bool(slope), silent)
     model = adaptable_family_of(model).recalibrated(model, found)
     return RecalibrationResult(replace(model, notes=found.notes), found.figures()["recalibration"])
 
@@ -146,7 +197,24 @@ def cross_validate(
     fewest: bool = False,
     project: PathLike | None = None,
 ) -> Validation:
-    """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options."""
+    """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The outcome: its name, its number from 1, or "last".
+        options: The kind of classifier and its settings; by default the paper's.
+        folds: The number of folds and of repeats, and the seed.
+        deciding: The rule, threshold or costs, and the gap bias.
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+        priors: What is believed before the data; by default uniform.
+        drop_unlabelled: Whether to leave out the cases without an outcome.
+        tune: Whether to choose binning and precision by cross-validation.
+        group: The column that identifies each subject, whose rows stay together.
+        baselines: Whether to try the usual models on the same folds.
+        fewest: Whether to find the fewest attributes that do.
+        project: A `.rocp` file to save the work in. The data must then be a file.
+    """
     more = _robust(options, priors, drop_unlabelled, tune)
     question = Question(given(folds, FoldOptions), given(deciding, DecisionOptions))
     session = session_for(data, class_column, reading, variables, group, project, **more)
@@ -154,7 +222,7 @@ def cross_validate(
     answer = checked(Validation, session.results[-1].answer)
     for name, is_asked in (("baselines", baselines), ("fewest", fewest)):
         if is_asked:
-            session = follow_up(session, session.results[-1], name)
+            session = analyse(session, session.results[-1], name)
     for finding in session.results[-1].findings.values():
         answer = replace(answer, **finding.figures())
     cautions = tuple(verdict_of(session, session.results[-1]).cautions)
@@ -175,7 +243,21 @@ def validate_held_out(
     group: str | int | None = None,
     project: PathLike | None = None,
 ) -> Predictions:
-    """Learn as `learn` does, and answer the rows that `variables.hold_out` keeps from learning."""
+    """Learn as `learn` does, and answer the rows that `variables.hold_out` keeps from learning.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The outcome: its name, its number from 1, or "last".
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+        options: The kind of classifier and its settings; by default the paper's.
+        deciding: The rule, threshold or costs, and the gap bias.
+        reading: The layout of the file, where it is not to be guessed.
+        priors: What is believed before the data; by default uniform.
+        drop_unlabelled: Whether to leave out the cases without an outcome.
+        tune: Whether to choose binning and precision by cross-validation.
+        group: The column that identifies each subject, whose rows stay together.
+        project: A `.rocp` file to save the work in. The data must then be a file.
+    """
     session = session_for(
         data, class_column, reading, variables, group, project, **_robust(options, priors, drop_unlabelled, tune)
     )
@@ -188,7 +270,14 @@ def validate_held_out(
 def gaps_by_class(
     data: Data, class_column: str | int, *, reading: ReadOptions | None = None, variables: VariableOptions | None = None
 ) -> list[dict[str, Any]]:
-    """Whether each attribute's gaps are commoner in some class, the clearest difference first."""
+    """Whether each attribute's gaps are commoner in some class, the clearest difference first.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The outcome: its name, its number from 1, or "last".
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+    """
     described = description_of(session_for(data, class_column, reading, variables).learned(), with_cases=True)
     return list(described.figures["gaps_by_class"])
 
@@ -196,7 +285,14 @@ def gaps_by_class(
 def attribute_auc(
     data: Data, class_column: str | int, *, reading: ReadOptions | None = None, variables: VariableOptions | None = None
 ) -> dict[str, float | None]:
-    """How well each attribute alone tells the class of interest from the rest."""
+    """How well each attribute alone tells the class of interest from the rest.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The outcome: its name, its number from 1, or "last".
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+    """
     described = description_of(session_for(data, class_column, reading, variables).learned(), with_cases=True)
     return dict(described.figures["attribute_auc"])
 
@@ -209,7 +305,14 @@ def _robust(options: ClassifierOptions | None, priors: Priors | None, drop: obje
 def with_rule(
     classifier: Classifier, deciding: DecisionOptions, *, validation: Validation | None = None, note: str = ""
 ) -> Classifier:
-    """The classifier with a rule that `predict` uses and `save` keeps. `validation` must be under that rule."""
+    """The classifier with a rule that `predict` uses and `save` keeps.
+
+    Args:
+        classifier: What `learn` or `load` gave.
+        deciding: The rule, threshold or costs, and the gap bias.
+        validation: What `cross_validate` gave under this rule.
+        note: A line on whom the classifier is for.
+    """
     if not isinstance(family_of(classifier), ClassifierFamily):
         raise RocError("A detector takes no decision rule: it has its own threshold.")
     cost_matrix(given(deciding, DecisionOptions), classifier.classes)  # which refuses a rule for other classes

@@ -34,9 +34,19 @@ def learn_detector(
     reference: tuple[object, object] = (None, None),
     project: PathLike | None = None,
 ) -> Detector:
-    """Learn a one-class detector from the cases of the `target` class, or from all cases.
+    """Learn a one-class detector from the normal cases.
 
-    `reference` has the first and the last `time`, or row from 1, to learn from. Either may be None.
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The column that tells normal cases from others, if there is one.
+        target: The normal class; by default every case is normal.
+        options: The imputation, the detector and its acceptance rate.
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+        group: The column that identifies each subject, whose rows stay together.
+        time: The column of dates or numbers that orders the cases.
+        reference: The first and the last `time`, or row from 1, to learn from. Either may be None.
+        project: A `.rocp` file to save the work in. The data must then be a file.
     """
     chosen = _one_class(target, options) | _period(time, reference)
     return learned(Detector, session_for(data, class_column, reading, variables, group, project, **chosen), project)
@@ -54,7 +64,19 @@ def screen(
     time: str | None = None,
     reference: tuple[object, object] = (None, None),
 ) -> Detections:
-    """Learn as `learn_detector` does, and judge every case of the data: a target without itself, the others as new."""
+    """Learn as `learn_detector` does, and judge every case of the data: a target without itself, the others as new.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The column that tells normal cases from others, if there is one.
+        target: The normal class; by default every case is normal.
+        options: The imputation, the detector and its acceptance rate.
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+        group: The column that identifies each subject, whose rows stay together.
+        time: The column of dates or numbers that orders the cases.
+        reference: The first and the last `time`, or row from 1, to learn from. Either may be None.
+    """
     chosen = _one_class(target, options) | _period(time, reference)
     session = ask(
         session_for(data, class_column, reading, variables, group, **chosen), Question(Screening(), ESTIMATES)
@@ -82,7 +104,19 @@ def compare_imputations(
     workers: int = 1,
     group: str | int | None = None,
 ) -> Comparison:
-    """Compare the four imputation methods. Several `workers` need the usual `__main__` guard in a script."""
+    """Compare the four imputation methods.
+
+    Args:
+        data: A file in any input format, a pandas DataFrame or a pyarrow Table.
+        class_column: The column that tells normal cases from others, if there is one.
+        target: The normal class; by default every case is normal.
+        experiment: The folds, and the shares of entries to delete.
+        options: The imputation, the detector and its acceptance rate.
+        reading: The layout of the file, where it is not to be guessed.
+        variables: Kinds, missing codes, bins, formulas, follow-up and weights.
+        workers: The number of processes. Several need the usual `__main__` guard in a script.
+        group: The column that identifies each subject, whose rows stay together.
+    """
     session = session_for(data, class_column, reading, variables, group, **_one_class(target, options))
     question = Question(Experiment(given(experiment, ExperimentOptions), workers=workers))
     return checked(Comparison, ask(session, question).results[-1].answer)

@@ -39,7 +39,13 @@ class ProjectResult(NamedTuple):
 
 
 def run_project(path: PathLike, *, data: PathLike | None = None, run: str | int | None = None) -> ProjectResult:
-    """Run a `.rocp` file again: on other `data`, if that is given, and with the choices of a `run`."""
+    """Work a `.rocp` file's results out again.
+
+    Args:
+        path: The project.
+        data: Another file to put through the project's choices.
+        run: The name or number of a run whose choices to use.
+    """
     project = reopened(Path(path), [] if data is None else [os.fspath(data)], None if run is None else str(run))
     session = project.session
     model: Any = session.model if session.is_loaded else with_usage(session, session.applicable_rule(), False)
@@ -54,7 +60,14 @@ def save_report(
     external: Sequence[PathLike] | None = None,
     supplement: Sequence[str] = USUAL_SUPPLEMENTS,
 ) -> None:
-    """Write a project's report. `external` has the files to validate on; by default, the project's latest."""
+    """Write a project's report.
+
+    Args:
+        project: A `.rocp` file.
+        path: The file to write: `.docx`, `.html`, or else text.
+        external: The files to validate on; by default the project's latest.
+        supplement: The parts of the report's supplement.
+    """
     if isinstance(external, str | os.PathLike) or isinstance(supplement, str):
         raise RocError("Give external and supplement as lists.")
     session = reopened(Path(project), [], None).session
@@ -63,7 +76,12 @@ def save_report(
 
 
 def save_log(project: PathLike, path: PathLike) -> None:
-    """Write all that a project has done, with its settings and the commands that repeat it."""
+    """Write all that a project has done, with its settings and the commands that repeat it.
+
+    Args:
+        project: A `.rocp` file.
+        path: The file to write: `.docx`, `.html`, or else text.
+    """
     write_log(reopened(Path(project), [], None).session, Path(path))
 
 
@@ -71,21 +89,39 @@ def save(model: Classifier | Detector, path: PathLike) -> None:
     """Write a `.roc` file. If that fails, an earlier file of the same name stays whole.
 
     It holds counts by outcome, or a detector's cases, so guard it as you would the data.
+
+    Args:
+        model: A classifier or a detector.
+        path: The file to write.
     """
     save_model(model, Path(path))
 
 
 def save_calculator(classifier: Classifier, path: PathLike) -> None:
-    """Write one HTML file that works the classifier out offline, by the rule and with the validation that it keeps."""
+    """Write one HTML file that works the classifier out offline, by the rule and with the validation that it keeps.
+
+    Args:
+        classifier: What `learn` or `load` gave.
+        path: The file to write.
+    """
     write_calculator(classifier, Path(path))
 
 
 def save_score_card(classifier: Classifier, path: PathLike) -> None:
-    """Write a points score's card, for Word or as a web page."""
+    """Write a points score's card, for Word or as a web page.
+
+    Args:
+        classifier: What `learn` or `load` gave.
+        path: The file to write.
+    """
     write_score_card(classifier, Path(path))
 
 
 def load(path: PathLike) -> Classifier | Detector:
-    """Read a `.roc` file, which is checked first and holds nothing that can run."""
+    """Read a `.roc` file, which is checked first and holds nothing that can run.
+
+    Args:
+        path: The file to read.
+    """
     model: Classifier | Detector = load_model(File.at(Path(path)))
     return model

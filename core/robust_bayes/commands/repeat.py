@@ -16,7 +16,7 @@ from ..choices import (
     default_test_reading,
 )
 from ..declaring import Options, options_of
-from ..models.families import ALL_FOLLOW_UPS, FAMILIES
+from ..models.families import ALL_ANALYSES, FAMILIES
 from ..models.family import DetectorFamily
 from ..options import FoldOptions, ReadOptions
 from .option_flags import flags_of
@@ -26,7 +26,7 @@ from .shell import Flag, command_line
 _ALWAYS = {"folds", "repeats", "seed", "missingness", "detector", "imputation"}
 
 
-def repeat_command(choices: Choices, question: Question | None = None, follow_ups: Iterable[str] = ()) -> str:
+def repeat_command(choices: Choices, question: Question | None = None, analyses: Iterable[str] = ()) -> str:
     subject = question.subject if question else None
     if choices.model_path:
         omitted = options_of(Choices).keys() - {"group", "time", "ignore_saved_rule", "prevalence"}
@@ -40,10 +40,10 @@ def repeat_command(choices: Choices, question: Question | None = None, follow_up
     if question:
         words += [*_subject_words(choices, question.subject), *_words(question.deciding)]
         words += _mending_words(subject) if isinstance(subject, CaseFile) else []
-        for name in sorted(follow_ups):
-            option = ALL_FOLLOW_UPS[name].is_asked_by
+        for name in sorted(analyses):
+            option = ALL_ANALYSES[name].is_asked_by
             words += _only(choices, option) if option else [Flag(f"--{name.replace('_', '-')}")]
-        words += _only(choices, "slope") if "recalibration" in follow_ups else []
+        words += _only(choices, "slope") if "recalibration" in analyses else []
     if question is None and choices.scored_class:
         words += [Flag("--positive"), choices.scored_class]
     words += _only(choices, "stability")
@@ -52,7 +52,8 @@ def repeat_command(choices: Choices, question: Question | None = None, follow_up
 
 def _words(options: Options, *column: str, but: Collection[str] = ()) -> Iterator[str]:
     for flag in flags_of(type(options)):
-        option, value = flag.option, getattr(options, flag.option.name)
+        option = flag.option
+        value = getattr(options, flag.option.name)
         is_written = value != option.default or option.name in _ALWAYS
         if is_written and option.name not in but and (option.flag is not None or option.switches):
             yield from flag.words(value, *column)

@@ -78,7 +78,8 @@ class Explanation:
 def verdict(explanation: Explanation, options: DecisionOptions) -> str:
     """States one case's answer, or why it is undecided."""
     if explanation.decision is not None:
-        answer, sure = explanation.in_words(explanation.decision), assumption_text(options)
+        answer = explanation.in_words(explanation.decision)
+        sure = assumption_text(options)
         if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
             below = f"{explanation.in_words(options.positive or '')} is below its threshold, {sure}."
             return f"{below} Of the others, {answer} is the likeliest."
@@ -128,8 +129,10 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     known = [item for item in explanation.evidence if item.state is not None and (item.lower or item.upper)]
     known.sort(key=lambda item: (item not in explanation.blamed, -max(abs(item.lower), abs(item.upper))))
     items = [*known[:_MOST_EVIDENCE], explanation.prior]
-    left, right = explanation.rival, explanation.leading
-    lower, upper = [item.lower for item in items], [item.upper for item in items]
+    left = explanation.rival
+    right = explanation.leading
+    lower = [item.lower for item in items]
+    upper = [item.upper for item in items]
     if left == _focus(explanation, options):
         left, right, lower, upper = right, left, [-end for end in upper], [-end for end in lower]
     title = f"Evidence (strongest {_MOST_EVIDENCE} of {len(known):,})" if len(known) > _MOST_EVIDENCE else "Evidence"
@@ -179,8 +182,10 @@ def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
 
 
 def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
-    name, pending = _focus(explanation, options), explanation.pending
-    at, best = list(explanation.intervals).index(name), explanation.probabilities[name]
+    name = _focus(explanation, options)
+    pending = explanation.pending
+    at = list(explanation.intervals).index(name)
+    best = explanation.probabilities[name]
     per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), f"{100 * best:.0f}")
     reach = (pending.lower[at], pending.upper[at]) if pending.open_values else None
     title = f"{per_hundred.capitalize()} in 100 like this: {explanation.in_words(name)}"
@@ -221,7 +226,8 @@ def _little_known(explanation: Explanation, prevalence: Mapping[str, float], nam
 
 
 def case_report(explanation: Explanation, options: DecisionOptions) -> list[Block]:
-    focus, prevalence = _focus(explanation, options), explanation.prevalence
+    focus = _focus(explanation, options)
+    prevalence = explanation.prevalence
     if prevalence and _is_blank(explanation):
         return _blank_report(explanation, prevalence, options)
     bounds = [(name, *interval) for name, interval in explanation.intervals.items()]

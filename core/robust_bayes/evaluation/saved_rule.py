@@ -36,7 +36,8 @@ class Validated(NamedTuple):
 
     @classmethod
     def of(cls, validation: Validation) -> "Validated":
-        performance, folds = validation.performance, validation.folds
+        performance = validation.performance
+        folds = validation.folds
         measures = {name: float(value) for name, value in performance.values.items() if value is not None}
         intervals = {name: (float(low), float(high)) for name, (low, high) in performance.intervals.items()}
         cautions = tuple(validation.cautions or validation.verdict().cautions)

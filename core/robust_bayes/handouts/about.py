@@ -53,7 +53,7 @@ class About(NamedTuple):
         return list(filter(None, (self.usage.note, limit)))
 
     def origin(self) -> str:
-        counts = self.card.counts
+        counts = self.card.census
         share = percent(counts.classes[self.target] / counts.classes[:-1].sum(), 0)
         learned = f"It was learned from {counted(counts.cases, 'case')}, in which that risk was {share}."
         if left_out := self.card.schema.without_outcome:

@@ -12,7 +12,7 @@ from .family import AdaptableFamily, Family, Model, UpdatableFamily
 from .one_class.family import OneClass
 
 FAMILIES: dict[str, Family[Any]] = {family.name: family for family in (RobustBayes(), OneClass())}
-ALL_FOLLOW_UPS = {name: follow_up for family in FAMILIES.values() for name, follow_up in family.follow_ups.items()}
+ALL_ANALYSES = {name: analysis for family in FAMILIES.values() for name, analysis in family.analyses.items()}
 
 
 def family_of(model: object) -> Family[Any]:

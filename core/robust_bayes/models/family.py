@@ -84,7 +84,7 @@ class Learned(Generic[M]):
         return None
 
 
-class FollowUp(NamedTuple):
+class Analysis(NamedTuple):
     """A further question about an answer. `work` takes the model, its training, the choices and that answer.
 
     If it `is_due` and quick, the wizard runs it when its `view` opens, as does a log unless it `relearns`.
@@ -112,7 +112,7 @@ class Family(ABC, Generic[M]):
 
     name: str
     learning_choices: tuple[str, ...] = ()
-    follow_ups: Mapping[str, FollowUp] = MappingProxyType({})
+    analyses: Mapping[str, Analysis] = MappingProxyType({})
     documents: Sequence[type[Document]]  # one for each format version, from 1
 
     @abstractmethod

@@ -12,9 +12,13 @@ from .blocks import Block, Chart, GapMap, Grid, Paragraph
 from .data import MOST_BARS, class_heading, share_bars
 from .references import Work
 
-_ONE_BY_ONE, _BANDS = 1000, 120
-_MOST_PATTERNS, _MOST_CLASSES, _MOST_ROWS = 6, 4, 60
-_SHUFFLES, _MOST_FOR_EXACT = 19_999, 10**8
+_ONE_BY_ONE = 1000
+_BANDS = 120
+_MOST_PATTERNS = 6
+_MOST_CLASSES = 4
+_MOST_ROWS = 60
+_SHUFFLES = 19_999
+_MOST_FOR_EXACT = 10**8
 _SIGNIFICANT = 0.05
 
 
@@ -33,7 +37,9 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
         names = [attributes[index].title for index in worst]
         return [share_bars("Missing entries", names, [missing[index] for index in worst], total)]
     edges = np.linspace(0, total, 1 + (total if total <= _ONE_BY_ONE else _BANDS)).round()
-    counts, labels, shares = or_ones(cases.counts, len(cases)), [], []
+    counts = or_ones(cases.counts, len(cases))
+    labels = []
+    shares = []
     reached = np.append(0, counts.cumsum())
     for index in worst[:MOST_BARS]:
         gaps = np.interp(edges, reached, np.append(0, (_gaps(cases, attributes[index]) * counts).cumsum()))
@@ -63,7 +69,8 @@ def gap_patterns(attributes: Sequence[Variable], cases: Cases) -> list[Block]:
         patterns = 2 * patterns + _gaps(cases, attribute)
     _, firsts, patterns = np.unique(patterns, return_index=True, return_inverse=True)
     sizes = tally(patterns, len(firsts), cases.counts)
-    commonest, rows = np.argsort(-sizes, kind="stable")[:_MOST_PATTERNS], []
+    commonest = np.argsort(-sizes, kind="stable")[:_MOST_PATTERNS]
+    rows = []
     for case, size in zip(firsts[commonest], sizes[commonest].tolist(), strict=True):
         one = cases.take(np.array([case]))
         names = listed((abridged(attribute.title, 30) for attribute in gappy if _gaps(one, attribute)[0]), 4)
@@ -84,7 +91,8 @@ class GapTest(NamedTuple):
 
 def gaps_by_class(attributes: Sequence[Variable], classes: Sequence[str], cases: Cases) -> list[GapTest]:
     """Tests each attribute's gaps against the class, lowest p first."""
-    sizes, tests = cases.class_sizes(len(classes)), []
+    sizes = cases.class_sizes(len(classes))
+    tests = []
     for attribute in (each for each in attributes if cases.columns[each.name].gap_texts.any()):
         gaps = _gaps(cases, attribute)
         missing = tally(cases.labels[gaps], len(classes), at_rows(cases.counts, gaps))[: len(classes)]
@@ -100,7 +108,8 @@ def _p_value(missing: Ints, sizes: Ints) -> float:
     """Fisher's exact test for two classes. For more, Pearson's; by seeded shuffles if some count should be under 5."""
     from scipy import stats
 
-    missing, sizes = missing[sizes > 0], sizes[sizes > 0]
+    missing = missing[sizes > 0]
+    sizes = sizes[sizes > 0]
     share = missing.sum() / sizes.sum()
     if share == 1 or len(sizes) < 2:
         return 1.0
@@ -138,7 +147,8 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
     if not tests:
         return []
     classes = list(tests[0].missing)
-    sizes, is_few = cases.class_sizes(len(classes)), len(classes) <= _MOST_CLASSES
+    sizes = cases.class_sizes(len(classes))
+    is_few = len(classes) <= _MOST_CLASSES
     rows = []
     for test in tests[:_MOST_ROWS]:
         counts = np.array(list(test.missing.values()))

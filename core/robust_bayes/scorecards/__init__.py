@@ -1,7 +1,8 @@
 """The form that every classifier takes, and all that can be read from it without knowing how it was learned."""
 
+from .census import Census, Unweighted
 from .completions import Completions
-from .counts import Counts, Unweighted, count, summarized_by
+from .counts import Counts, count, summarized_by
 from .disclosure import (
     RARE_CLASS,
     OpenTables,
@@ -12,26 +13,26 @@ from .disclosure import (
 )
 from .document import (
     AxisV1,
-    CountsV1,
-    CountsV3,
     Mass,
-    ScorecardV1,
-    agree,
+    Probability,
+    ScorecardV4,
+    UnweightedV3,
     axis_document,
     axis_from,
-    counts_document,
-    counts_from,
-    masses_of,
+    class_bounds_from,
+    effect_from,
     scorecard_document,
     scorecard_from,
+    unweighted_from,
 )
 from .effects import Axis, CaseStates, Effect, Grouped, Missing, States
 from .explanations import explain
 from .recalibration import Recalibration
 from .sampling import SamplingRanges
 from .scorecard import PointsTable, Scorecard, Scored
-from .terms import Intervals, Terms, row_starts
+from .scores import Intervals, LogProbabilities
 from .tipping_points import tipping_points
+from .unknowns import ByClass
 from .views.forest import effects_report, findings, forest
 from .views.in_full import formulas_of, model_in_full, used_attributes
 from .views.panels import (

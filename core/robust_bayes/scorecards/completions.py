@@ -24,7 +24,9 @@ class Completions:
     """Here, cases are arrays of states, attributes by cases."""
 
     def __init__(self, card: Scorecard, options: DecisionOptions) -> None:
-        self._card, self._classes, self._options = card.under(options.gap_bias), card.schema.classes, options
+        self._card = card.under(options.gap_bias)
+        self._classes = card.schema.classes
+        self._options = options
         self._attributes = card.schema.attributes
         # Where a gap is a state it is the last one, and it is not a result that could still come in.
         self._sizes = np.array([attribute.gap for attribute in self._attributes])
@@ -40,7 +42,8 @@ class Completions:
         return np.concatenate([self._flips(self._states(cases, rows[each])) for each in pieces(len(rows), self._piece)])
 
     def pending(self, cases: Cases, case: int) -> Pending:
-        states, size = self._states(cases, np.array([case])), len(self._classes)
+        states = self._states(cases, np.array([case]))
+        size = len(self._classes)
         # Each class leads in turn, and is compared with itself as 1 to 1.
         hulls = self._hull(states.repeat(size, axis=1), np.arange(size))
         hulls[np.arange(size), size + np.arange(size)] = 0
@@ -90,7 +93,9 @@ class Completions:
 
         That evidence depends only on the attribute's partners in pairs, so like cases are worked out once.
         """
-        effects, size, results = self._readers[attribute], self._sizes[attribute], []
+        effects = self._readers[attribute]
+        size = self._sizes[attribute]
+        results = []
         partners = list({axis.position for effect in effects for axis in self._card.effects[effect].axes} - {attribute})
         first, which = distinct_rows(np.vstack([leaders, states[partners]]).T)
         for piece in pieces(len(first), _PIECE_CELLS // (size * len(self._classes)) + 1):
@@ -108,7 +113,7 @@ class Completions:
         too, which they may not reach at the same states: the hull is then wider than it need be.
         """
         blanked = self._blanked(states)
-        lower, upper, _ = np.hsplit(self._card.total_evidence(blanked), 3)
+        lower, upper, _ = np.hsplit(self._card.known_evidence(blanked), 3)
         extremes = _extremes(lower[:, None], upper[:, None], leaders)
         for attribute, lacking in self._open(states):
             extremes[lacking] += self._over_states(attribute, blanked[:, lacking], leaders[lacking], _extremes)
@@ -121,7 +126,8 @@ class Completions:
         return np.hstack([least, most, least])  # there is no best estimate, and none is read
 
     def _flips(self, states: Ints) -> Bools:
-        size, flips = len(self._classes), np.zeros(states.shape[1], bool)
+        size = len(self._classes)
+        flips = np.zeros(states.shape[1], bool)
         incomplete = np.flatnonzero(self._unknown(states).any(axis=0))
         if not len(incomplete):
             return flips
@@ -175,14 +181,14 @@ class Completions:
         return False
 
     def _next_tests(self, case: Ints) -> tuple[NextTest, ...]:
-        """A state's chance is p(a | case) = sum over classes c of p(c | case) p(a | c), at the best estimates."""
-        card, unknown = self._card, np.flatnonzero(self._unknown(case)[:, 0]).tolist()
+        card = self._card
+        unknown = np.flatnonzero(self._unknown(case)[:, 0]).tolist()
         if not unknown:
             return ()
-        now, answer = np.exp(card.propagated(case).log_estimates[:, 0]), self._answers(case)[0]
+        now = np.exp(card.propagated(case).log_estimates[:, 0])
+        answer = self._answers(case)[0]
         results = [(attribute, state) for attribute in unknown for state in range(self._sizes[attribute])]
-        frequencies = (card.frequencies[attribute][: self._sizes[attribute]] for attribute in unknown)
-        chances = np.vstack([table / table.sum(axis=0) for table in frequencies]) @ now
+        chances = np.concatenate([card.unknowns.chances(case, now, attribute) for attribute in unknown])
         found: dict[int, list[PossibleResult]] = defaultdict(list)
         words = (*self._classes, None)
         labels = {
@@ -198,7 +204,8 @@ class Completions:
             shares = np.array([np.exp(after.log_estimates), after.lower, after.upper]).transpose(2, 0, 1).tolist()
             for at, (attribute, state) in enumerate(results[piece]):
                 outcome = chances[piece].item(at), words[answers[at]], changes[at]
-                (exact, shown), (best, lower, upper) = labels[attribute][state], map(tuple, shares[at])
+                (exact, shown) = labels[attribute][state]
+                (best, lower, upper) = map(tuple, shares[at])
                 found[attribute].append(PossibleResult(exact, *outcome, best, lower, upper, shown))
         tests = [NextTest.of(self._attributes[at].name, self._attributes[at].title, found[at]) for at in unknown]
         ranked = sorted(
@@ -230,6 +237,8 @@ def _extremes(lower: Floats, upper: Floats, leaders: Ints) -> Floats:
 
 def _extreme_state(step: int, kind: int, sign: int, lower: Floats, upper: Floats, leaders: Ints) -> Ints:
     """The state with the extreme lower odds, upper odds, or sum of both, of the leader against the class `step` on."""
-    cases, rivals = np.arange(len(leaders)), (leaders + step) % lower.shape[2]
-    low, high = lower[cases, :, leaders] - upper[cases, :, rivals], upper[cases, :, leaders] - lower[cases, :, rivals]
+    cases = np.arange(len(leaders))
+    rivals = (leaders + step) % lower.shape[2]
+    low = lower[cases, :, leaders] - upper[cases, :, rivals]
+    high = upper[cases, :, leaders] - lower[cases, :, rivals]
     return np.asarray((sign * (low, high, low + high)[kind]).argmin(axis=1))

@@ -5,21 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import islice
 from operator import add
-from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import PIECE, THREADS, Ints, at_rows, in_threads, pieces, tally, total
 from ..progress import Progress, silent
 from ..variables import Cases, Schema, Summary, Variable
-
-
-class Unweighted(NamedTuple):
-    """The real numbers behind weighted counts: cases by class, those censored early, and each attribute's gaps."""
-
-    classes: Ints
-    lost: int
-    gaps: Ints
+from .census import Census, Unweighted
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,21 +31,10 @@ class Counts:
         gaps = [table[-1].sum() for table in self.attributes]
         return self.unweighted or Unweighted(self.classes.round().astype(np.int64), 0, np.round(gaps).astype(np.int64))
 
-    @property
-    def cases(self) -> int:
-        return int(self.real.classes.sum()) + self.real.lost
-
-    @property
-    def missing_classes(self) -> int:
-        return int(self.real.classes[-1])
-
-    @property
-    def missing_by_attribute(self) -> list[int]:
-        return list(self.real.gaps.tolist())
-
-    @property
-    def missing_entries(self) -> int:
-        return self.missing_classes + sum(self.missing_by_attribute)
+    @cached_property
+    def census(self) -> Census:
+        by_state = [table[:, :-1].sum(axis=1) for table in self.attributes]
+        return Census(self.classes, self.real, self.incomplete_cases, by_state)
 
     def __add__(self, other: "Counts") -> "Counts":
         tables = tuple(map(add, self.attributes, other.attributes))
@@ -73,8 +54,8 @@ def _pair_counts(states: Ints, classes: Ints, attribute: Variable, class_count: 
     cells = states * (class_count + 1)
     cells += classes
     table = tally(cells, (attribute.absent + 1) * (class_count + 1), masses).reshape(-1, class_count + 1)
-    table[-3] += table[-2] + table[-1]
-    return table[:-2]
+    table[attribute.size] += table[attribute.unseen] + table[attribute.absent]
+    return table[: attribute.unseen]
 
 
 def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progress: Progress = silent) -> Counts:
@@ -83,9 +64,11 @@ def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progre
     def share(thread: int) -> Counts:
         kind = np.int64 if cases.weights is None else np.float64
         tables = [np.zeros((attribute.size + 1, class_count + 1), kind) for attribute in attributes]
-        class_counts, incomplete = np.zeros(class_count + 1, kind), 0
+        class_counts = np.zeros(class_count + 1, kind)
+        incomplete = 0
         for rows in islice(pieces(len(cases)), thread, None, THREADS):
-            classes, masses = cases.labels[rows].astype(np.intp), at_rows(cases.masses, rows)
+            classes = cases.labels[rows].astype(np.intp)
+            masses = at_rows(cases.masses, rows)
             class_counts += tally(classes, class_count + 1, masses)
             has_gap = (classes == class_count) & ~is_lost[rows]
             for attribute, table in zip(attributes, tables, strict=True):

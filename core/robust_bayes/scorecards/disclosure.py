@@ -22,7 +22,7 @@ _DIGITS_OF_POINTS = 6  # which are rounded already
 def rare_states(card: Scorecard, position: int) -> Bools:
     """For each state of an attribute, whether it may not be named or scored. An empty bin tells of nobody."""
     attribute = card.schema.attributes[position]
-    cases = card.counts.attributes[position][:-1, :-1].sum(axis=1)
+    cases = card.census.by_state[position][:-1]
     is_rare = are_few(cases)
     if attribute.is_smooth:  # a curve pools its cells
         is_rare[: attribute.gap] = False
@@ -48,9 +48,7 @@ def without_rare_states(card: Scorecard, position: int) -> Variable:
 def rare_cells(card: Scorecard, axis: Axis) -> Bools:
     if type(axis) is Axis:
         return rare_states(card, axis.position)
-    by_state = card.counts.attributes[axis.position][:, :-1].sum(axis=1)
-    cases = np.bincount(axis.cells(np.arange(len(by_state))), by_state, axis.size)[: axis.size]
-    return are_few(cases) & ~_lie_on_a_curve(axis)
+    return are_few(card.census.in_cells(axis)) & ~_lie_on_a_curve(axis)
 
 
 def _lie_on_a_curve(axis: Axis) -> Bools:
@@ -71,7 +69,7 @@ def withheld_cells(card: Scorecard, effect: int) -> Bools:
 
 
 def rare_classes(card: Scorecard) -> Bools:
-    return np.asarray(card.counts.real.classes[:-1] < FEWEST_NAMED)
+    return np.asarray(card.census.real.classes[:-1] < FEWEST_NAMED)
 
 
 def can_be_given_away(card: Scorecard, target: int) -> bool:
@@ -82,7 +80,7 @@ def can_be_given_away(card: Scorecard, target: int) -> bool:
 
 def check_can_be_given_away(card: Scorecard, target: int) -> None:
     if not can_be_given_away(card, target):
-        rarest = target if rare_classes(card)[target] else int(card.counts.real.classes[:-1].argmin())
+        rarest = target if rare_classes(card)[target] else int(card.census.real.classes[:-1].argmin())
         raise RocError(
             f"Fewer than {FEWEST_NAMED} training cases are {quoted(card.schema.classes[rarest])}, so the scores would "
             "tell who they are. Learn from more cases, or merge that outcome with another."
@@ -110,7 +108,8 @@ class OpenTables(NamedTuple):
         used = [at for at in used if card.points or not withheld[at].all()]  # a total counts the points of unknowns
         step = round_step(2 * _LARGEST_ERROR / max(len(used), 1) / min(len(is_rare) - 1, 2))
         step = 10.0**-_DIGITS_OF_POINTS if card.points else step
-        digits, tables = max(-math.floor(math.log10(step)), 0), {}
+        digits = max(-math.floor(math.log10(step)), 0)
+        tables = {}
         for at in used:
             scores = _against(card, at, reference, is_rare) * ~withheld[at][:, None]
             tables[at] = (np.round(scores / step) * step).round(digits) + 0.0

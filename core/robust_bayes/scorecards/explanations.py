@@ -18,7 +18,9 @@ from .tipping_points import tipping_points
 
 
 def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOptions) -> Explanation:
-    card, classes, rows = unlimited.under(options.gap_bias), unlimited.schema.classes, np.array([case])
+    card = unlimited.under(options.gap_bias)
+    classes = unlimited.schema.classes
+    rows = np.array([case])
     states = card.states_of(cases, rows)
     found = card.propagated(states, options.propagation)
     decision = int(rules.decide(found, options, classes)[0])
@@ -31,7 +33,8 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         lower, upper = logs.reshape(-1, len(classes))[:2]
         return float(lower[leading] - upper[rival]), float(upper[leading] - lower[rival])
 
-    evidence, (*gaps, unlabelled) = [], card.training_gaps.values()
+    evidence = []
+    (*gaps, unlabelled) = card.training_gaps.values()
     for at, effect in enumerate(card.effects):
         is_known = effect.cells(states).item() < effect.size
         values = [_value(axis, cases, case) for axis in effect.axes] if is_known else []
@@ -40,7 +43,8 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         lower, upper = log_odds(card.evidence(states, at))
         evidence.append(Evidence(effect.name, exact if is_known else None, lower, upper, missing, effect.title, shown))
     start = "starting point" if card.intercepts.any() else "class frequencies"
-    prevalence, risks = dict(zip(classes, card.shares, strict=True)), np.exp(found.log_estimates[:, 0]).tolist()
+    prevalence = dict(zip(classes, card.shares, strict=True))
+    risks = np.exp(found.log_estimates[:, 0]).tolist()
     return Explanation(
         decision=None if is_undecided else classes[decision],
         leading=classes[leading],
@@ -68,8 +72,10 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
 
 def _value(axis: Axis, cases: Cases, case: int) -> tuple[str, str]:
     """What an axis reads in a case, exactly and as shown: its number on a curve, and otherwise its state."""
-    attribute, coded = axis.attribute, cases.columns[axis.attribute.name]
-    number, state = coded.numbers[coded.codes[case]], cases.states(attribute, slice(case, case + 1))
+    attribute = axis.attribute
+    coded = cases.columns[axis.attribute.name]
+    number = coded.numbers[coded.codes[case]]
+    state = cases.states(attribute, slice(case, case + 1))
     if axis.is_smooth and not np.isnan(number):
         return (number_text(float(f"{number:.6g}")),) * 2
     shown = axis.labels[int(axis.cells(state).item())]
@@ -99,7 +105,7 @@ def _cautions(card: Scorecard, evidence: Sequence[Evidence], states: States) -> 
         f"{evidence[at].title}: {evidence[at].shown}"
         for at, attribute in _single_attributes(card).items()
         if not card.schema.attributes[attribute].is_smooth
-        if evidence[at].state and card.counts.attributes[attribute][states[attribute]].sum() < FEWEST_NAMED
+        if evidence[at].state and card.census.by_state[attribute][states[attribute]].sum() < FEWEST_NAMED
     ]
     if rare:
         yield f"Fewer than {FEWEST_NAMED} training cases had {named(rare, 4)}, so that evidence is weak."

@@ -28,7 +28,8 @@ class Recalibration(NamedTuple):
         if unknown := [name for name in stated if name not in classes]:
             text = f"The prevalence names {named(unknown)}, but the classes are {named(classes, 20)}."
             raise RocError(text, Remedy(Action.DROP_PREVALENCE))
-        wanted, rest = np.array([stated.get(name, 0) for name in classes], float), 1 - sum(stated.values())
+        wanted = np.array([stated.get(name, 0) for name in classes], float)
+        rest = 1 - sum(stated.values())
         if not (abs(rest) < 1e-3 if wanted.all() else rest > 1e-12):
             raise RocError(f"The prevalences add up to {1 - rest:g}. They must reach 1 only if every class is named.")
         if not now.all():
@@ -39,14 +40,19 @@ class Recalibration(NamedTuple):
         return cls(tuple(np.log(wanted / now).tolist()), 1.0, tuple(wanted.tolist()))
 
     def applied(self, card: Scorecard) -> Scorecard:
-        slope, terms = self.slope, replace(card.terms, weights=self.slope * card.terms.weights)
-        effects = [each if each.weight is None else each._replace(weight=slope * each.weight) for each in card.effects]
+        slope = self.slope
         classes, scale = _raised(card.classes, slope)
-        intercepts = slope * card.intercepts + self.intercepts + np.log(scale)
-        changes: dict[str, Any] = {"classes": classes, "intercepts": intercepts, "effects": effects, "terms": terms}
-        changes["points"] = card.points and card.points._replace(unit=slope * card.points.unit)
-        is_calibrated = card.is_calibrated or bool(self.source)
-        return replace(card, **changes, is_calibrated=is_calibrated, population=self.shares)
+        return replace(
+            card,
+            classes=classes,
+            intercepts=slope * card.intercepts + self.intercepts + np.log(scale),
+            effects=[each._replace(weight=each.weight and slope * each.weight) for each in card.effects],
+            scores=[each.scaled(slope) for each in card.scores],
+            unknowns=card.unknowns.scaled(slope),
+            points=card.points and card.points._replace(unit=slope * card.points.unit),
+            is_calibrated=card.is_calibrated or bool(self.source),
+            population=self.shares,
+        )
 
     def in_a_sentence(self, classes: Sequence[str]) -> str:
         shares = list(zip(classes, self.shares, strict=True))[1 if len(classes) == 2 else 0 :]

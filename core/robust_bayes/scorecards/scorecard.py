@@ -12,10 +12,12 @@ from ..arrays import Floats, Ints, Rows
 from ..decisions import ClassBounds, Posterior, Promise, posterior
 from ..options import DecisionOptions, Propagation
 from ..variables import Cases, Schema
+from .census import Census
 from .counts import Counts
 from .effects import CaseStates, Effect, States
 from .sampling import SamplingRanges
-from .terms import Intervals, Terms, row_starts, weighted_logs
+from .scores import LogProbabilities, Scores
+from .unknowns import ByClass, Unknowns
 
 
 class PointsTable(NamedTuple):
@@ -28,19 +30,19 @@ class PointsTable(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scorecard:
-    """`counts` describe the training cases, and `frequencies` are the same with any prior, states by classes.
+    """Each of the `effects` has its `scores`. An effect adds nothing to a case that lacks its value; `unknowns` may.
 
     It `is_calibrated` if its best estimates are meant as probabilities, which those of the paper's classifier are not.
     The `settled` effects are taken at their best estimates, to show what their training gaps cost.
     """
 
     schema: Schema
-    counts: Counts
-    frequencies: Sequence[Floats]
+    census: Census
     classes: ClassBounds
     intercepts: Floats
     effects: Sequence[Effect]
-    terms: Terms
+    scores: Sequence[Scores]
+    unknowns: Unknowns
     is_calibrated: bool = True
     pair_cases: Mapping[int, Floats] = field(default_factory=dict)  # by effect: the training cases in each cell
     population: tuple[float, ...] = ()  # the classes' shares where it was recalibrated for
@@ -50,19 +52,16 @@ class Scorecard:
     gap_bias: float | None = None
     settled: Collection[int] = ()
     _narrowed: dict[float, "Scorecard"] = field(default_factory=dict, init=False)
+    _tables: dict[int, Floats] = field(default_factory=dict, init=False)
 
     @classmethod
     def of_tables(
         cls, schema: Schema, counts: Counts, classes: ClassBounds, intercepts: Floats, tables: Mapping[Effect, Floats]
     ) -> "Scorecard":
         """Each effect's table has its lower, upper and best scores side by side, with a row for each cell."""
-        logs = np.vstack([part for table in tables.values() for part in (table, 0 * table[:1])])
-        starts = row_starts([effect.size for effect in tables])
-        terms = Terms(
-            np.arange(len(tables)), starts, np.ones(len(tables)), Intervals.between(*np.hsplit(np.exp(logs), 3))
-        )
-        frequencies = [table[:-1, :-1] + 0.5 for table in counts.attributes]  # so that no state is impossible
-        return cls(schema, counts, frequencies, classes, intercepts, list(tables), terms)
+        scores = [LogProbabilities.between(*np.hsplit(table, 3)) for table in tables.values()]
+        unknowns = ByClass.of(schema, (table[:-1, :-1] + 0.5 for table in counts.attributes))  # no state is impossible
+        return cls(schema, counts.census, classes, intercepts, list(tables), scores, unknowns)
 
     def under(self, gap_bias: float | None) -> "Scorecard":
         """The scorecard with its bounds narrowed to this gap bias. The latest one is kept."""
@@ -76,13 +75,13 @@ class Scorecard:
     @property
     def shares(self) -> tuple[float, ...]:
         """The classes' shares in the population that its risks are for."""
-        sizes = self.counts.classes[:-1]
+        sizes = self.census.classes[:-1]
         return self.population or tuple((sizes / sizes.sum()).tolist())
 
     @cached_property
     def training_gaps(self) -> dict[str, int]:
         """The number in each variable, with the class last."""
-        gaps = (*self.counts.missing_by_attribute, self.counts.missing_classes)
+        gaps = (*self.census.missing_by_attribute, self.census.missing_classes)
         return {variable.name: missing for variable, missing in zip(self.schema.variables, gaps, strict=True)}
 
     @cached_property
@@ -92,43 +91,33 @@ class Scorecard:
             held_fixed=self.held_fixed,
             has_gaps=any(self.training_gaps.values()),
             without_outcome=self.schema.without_outcome,
-            has_unlabelled=self.counts.missing_classes > 0,
-            has_censored=self.counts.real.lost > 0,
+            has_unlabelled=self.census.missing_classes > 0,
+            has_censored=self.census.real.lost > 0,
             assumed_random=random,
         )
 
     @cached_property
-    def starts(self) -> Ints:
-        return row_starts([effect.size for effect in self.effects])
-
-    @cached_property
     def weights(self) -> Floats:
-        """The size of each effect's weights. An effect with none can be skipped."""
-        return np.bincount(self.terms.effects, np.abs(self.terms.weights), len(self.effects)).astype(float)
-
-    @cached_property
-    def logs(self) -> Floats:
-        """All the effects' tables, one below the other: every class's lower score, then its upper, then its best."""
-        weights, intervals = self.terms.row_weights, self.terms.intervals
-        bounds = weighted_logs(weights, *intervals.under(self.gap_bias))
-        logs = self.terms.summed(np.hstack([*bounds, weights * np.log(intervals.best)]), self.starts)
-        for effect in self.settled:
-            table = logs[self.starts[effect] : self.starts[effect + 1]]
-            table[:] = np.tile(np.hsplit(table, 3)[2], 3)
-        return logs
+        """An effect without any can be skipped."""
+        return np.array([scores.weight for scores in self.scores])
 
     @property
     def pairs(self) -> list[Effect]:
         return [effect for effect in self.effects if len(effect.axes) == 2]
 
     def table(self, effect: int) -> Floats:
-        return self.logs[self.starts[effect] : self.starts[effect + 1]]
+        """Every class's lower score, then its upper, then its best; by cell, and last for a case in none."""
+        if (table := self._tables.get(effect)) is None:
+            scores = self.scores[effect]
+            bounds = (scores.best, scores.best) if effect in self.settled else scores.bounds(self.gap_bias)
+            table = self._tables[effect] = np.concatenate([*bounds, scores.best], axis=1)
+        return table
 
     def states_of(self, cases: Cases, rows: Rows) -> States:
         return CaseStates(self.schema, cases, rows)
 
     def evidence(self, states: States, effect: int) -> Floats:
-        """One effect's row of `logs` for each case."""
+        """One effect's row of its table for each case."""
         return self.table(effect).take(self.effects[effect].cells(states), axis=0, mode="clip")
 
     def doubt(self, states: States, effect: int) -> Floats:
@@ -136,11 +125,17 @@ class Scorecard:
         evidence = self.evidence(states, effect)
         return np.asarray(evidence - np.tile(np.hsplit(evidence, 3)[2], 3))
 
-    def total_evidence(self, states: States) -> Floats:
+    def known_evidence(self, states: States) -> Floats:
+        """The sum of the intercepts and the effects."""
         total = self.evidence(states, 0)
         for effect in np.flatnonzero(self.weights[1:]).tolist():
             total += self.evidence(states, effect + 1)
         return total + np.tile(self.intercepts, 3) if self.intercepts.any() else total
+
+    def total_evidence(self, states: States) -> Floats:
+        total = self.known_evidence(states)
+        added = self.unknowns.added(states)
+        return total if added is None else total + np.tile(added, 3)
 
     def total_points(self, states: States) -> Ints:
         assert self.points is not None

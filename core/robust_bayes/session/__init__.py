@@ -1,6 +1,6 @@
 """The choices of a run and the results that follow from them."""
 
-from .analyses import by_subgroups, due_follow_ups, follow_up, is_quick, is_quick_to_validate
+from .analyses import analyse, by_subgroups, due_analyses, is_quick, is_quick_to_validate
 from .first_guesses import with_guesses, with_target
 from .horizon_preview import HorizonPreview, usual_status
 from .other_data import held_to_outline, with_data

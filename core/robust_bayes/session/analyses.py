@@ -1,4 +1,4 @@
-"""The follow-up questions that a family can put to a result."""
+"""The analyses that a family can put to a result."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from ..answers import Finding
 from ..choices import Choices, TypedCase
 from ..errors import RocError
-from ..models.family import FollowUp
+from ..models.family import Analysis
 from ..options import FoldOptions
 from ..progress import Progress, silent
 from ..variables import Training
@@ -17,9 +17,9 @@ _QUICK_CELLS = 2 * 10**7  # cases × attributes × classes × folds, which are l
 _QUICK_FOLDS = 100
 
 
-def follow_up(session: Session, result: Result, name: str, progress: Progress = silent) -> Session:
-    """Returns the session with this follow-up answered for the result."""
-    asked = session.family.follow_ups[name]
+def analyse(session: Session, result: Result, name: str, progress: Progress = silent) -> Session:
+    """Returns the session with this analysis answered for the result."""
+    asked = session.family.analyses[name]
     if asked.needs_classes and not result.is_scored:
         if result.cases:
             result.cases.matched.refuse_if_outcome_in_doubt()
@@ -34,21 +34,21 @@ def by_subgroups(session: Session, result: Result, columns: tuple[str, ...], pro
     """Returns the session with these columns chosen, and with the result's performance by them, or by none."""
     session = session.choose(subgroups=columns)
     if columns:
-        return follow_up(session, result, "subgroups", progress)
+        return analyse(session, result, "subgroups", progress)
     bare = replace(result, findings={name: found for name, found in result.findings.items() if name != "subgroups"})
     return replace(session, results=tuple(bare if other is result else other for other in session.results))
 
 
-def can_follow(session: Session, result: Result, name: str) -> bool:
-    follow_up = session.family.follow_ups.get(name)
-    return follow_up is not None and (result.is_scored or not follow_up.needs_classes)
+def can_analyse(session: Session, result: Result, name: str) -> bool:
+    analysis = session.family.analyses.get(name)
+    return analysis is not None and (result.is_scored or not analysis.needs_classes)
 
 
-def can_follow_again(session: Session, result: Result, name: str) -> bool:
-    """Whether a follow-up that a project names is possible on this data, with the columns now chosen."""
-    if not can_follow(session, result, name):
+def can_analyse_again(session: Session, result: Result, name: str) -> bool:
+    """Whether a analysis that a project names is possible on this data, with the columns now chosen."""
+    if not can_analyse(session, result, name):
         return False
-    option = session.family.follow_ups[name].is_asked_by
+    option = session.family.analyses[name].is_asked_by
     columns = getattr(session.choices, option) if option else None
     return columns is None or bool(columns and result.cases and all(map(result.cases.matched.table.find, columns)))
 
@@ -72,48 +72,50 @@ def can_validate(session: Session) -> bool:
     return bool((training.class_sizes.sum() if groups is None else groups.max() + 1) >= FoldOptions.folds)
 
 
-def due_follow_ups(session: Session, result: Result) -> dict[str, FollowUp]:
-    """The follow-ups that are possible and useful for this result, answered or not."""
+def due_analyses(session: Session, result: Result) -> dict[str, Analysis]:
+    """The analyses that are possible and useful for this result, answered or not."""
     if result.cases is None or isinstance(result.question.subject, TypedCase):
         return {}
     return {
-        name: follow_up
-        for name, follow_up in session.family.follow_ups.items()
-        if can_follow(session, result, name)
-        and (session.training or not follow_up.needs_training)
-        and follow_up.is_due(result.answer)
+        name: analysis
+        for name, analysis in session.family.analyses.items()
+        if can_analyse(session, result, name)
+        and (session.training or not analysis.needs_training)
+        and analysis.is_due(result.answer)
     }
 
 
-def is_quick(session: Session, result: Result, follow_up: FollowUp) -> bool:
-    subject, training = result.question.subject, session.training
+def is_quick(session: Session, result: Result, analysis: Analysis) -> bool:
+    subject = result.question.subject
+    training = session.training
     folds, repeats = (subject.folds, subject.repeats) if isinstance(subject, FoldOptions) else (1, 1)
-    if not follow_up.relearns or training is None:
+    if not analysis.relearns or training is None:
         # With many folds, the classifiers are not kept.
-        return folds <= _QUICK_FOLDS or (follow_up.leads and not follow_up.relearns)
+        return folds <= _QUICK_FOLDS or (analysis.leads and not analysis.relearns)
     return not session.choices.tune and folds * repeats <= min(
         _QUICK_FOLDS, _QUICK_CELLS / _cells(training, session.choices)
     )
 
 
 def for_a_report(session: Session, progress: Progress = silent) -> Session:
-    """Answers every due, quick follow-up that needs no new learning."""
+    """Answers every due, quick analysis that needs no new learning."""
     for at in range(len(session.results)):
-        for name, due in due_follow_ups(session, session.results[at]).items():
+        for name, due in due_analyses(session, session.results[at]).items():
             result = session.results[at]
             if not (name in result.findings or due.relearns or due.is_on_request) and is_quick(session, result, due):
-                session = follow_up(session, result, name, progress)
+                session = analyse(session, result, name, progress)
     return session
 
 
 def still_valid(session: Session, result: Result, earlier: Iterable[Result]) -> dict[str, Finding]:
     """The earlier findings on the same cases that read no changed decision option."""
-    now, kept = asdict(result.question.deciding), dict[str, Finding]()
+    now = asdict(result.question.deciding)
+    kept = dict[str, Finding]()
     for other in earlier:
         if (other.question.subject, other.checksums) == (result.question.subject, result.checksums):
             changed = {name for name, value in asdict(other.question.deciding).items() if value != now[name]}
             for name, finding in other.findings.items():
-                reads = session.family.follow_ups[name].reads
+                reads = session.family.analyses[name].reads
                 if changed.isdisjoint(now if reads is None else reads):
                     kept[name] = finding
     return kept

@@ -12,7 +12,8 @@ _USUAL_CLASSES = range(2, 31)
 
 def with_guesses(session: Session) -> Session:
     """The session with a class, and for a detector a target, where none is chosen yet."""
-    definition, choices = session.definition, session.choices
+    definition = session.definition
+    choices = session.choices
     if definition is None or choices.class_name is not None:
         return with_target(session)
     named = (column.name for name in _CLASS_NAMES if (column := definition.table.find(name)))
@@ -31,7 +32,8 @@ def _varies(definition: Definition, name: str) -> bool:
 
 def with_target(session: Session) -> Session:
     """A detector's target is the commonest class until another is chosen."""
-    definition, choices = session.definition, session.choices
+    definition = session.definition
+    choices = session.choices
     if definition is None or not session.detects or choices.class_name is None:
         return session
     sizes = class_sizes(definition, choices.class_name)

@@ -22,7 +22,8 @@ def outline_of(session: Session) -> Outline | None:
 
 
 def _classes(session: Session) -> tuple[str, ...]:
-    definition, name = session.definition, session.choices.class_name
+    definition = session.definition
+    name = session.choices.class_name
     return tuple(class_sizes(definition, name)) if definition and name and definition.table.find(name) else ()
 
 
@@ -43,14 +44,17 @@ def held_to_outline(session: Session, progress: Progress = silent) -> Session:
     session = session.read(progress)
     if (outline := session.outline) is None or (table := session.table) is None:
         return session
-    known, variables, notes = set(map(normalized, outline.columns)), session.choices.variables, []
+    known = set(map(normalized, outline.columns))
+    variables = session.choices.variables
+    notes = []
     if lost := [name for name in outline.columns if not table.find(name)]:
         notes.append(Note(f"{table.name} lacks {named(lost, 20)}, which the earlier data had.", warning=True))
     if new := tuple(name for name in table.names if normalized(name) not in known):
         text = f"The earlier data did not have {named(new, 20)}. New columns are left out, until you give them a kind."
         notes.append(Note(text, warning=True))
         variables = ignoring(variables, new)
-    waiting, will_follow = session.waiting, session.former_class is not None
+    waiting = session.waiting
+    will_follow = session.former_class is not None
     session = replace(session.choose(variables=variables), outline=None, waiting=waiting).defined(progress)
     moves = ClassMoves.by_spelling(outline.classes, _classes(session))
     if moves.is_one_to_one and not will_follow:
@@ -67,7 +71,8 @@ def _with_classes_respelled(session: Session, moves: ClassMoves) -> Session:
         return session
     choices = session.choices
     target = moves.successors.get(choices.target, choices.target) if choices.target else choices.target
-    deciding, priors = moves.rule(choices.deciding), moves.priors(choices.priors)
+    deciding = moves.rule(choices.deciding)
+    priors = moves.priors(choices.priors)
     choices = replace(choices, deciding=deciding, priors=priors, target=target)
     waiting = tuple(asked.under(moves.rule(asked.question.deciding)) for asked in session.waiting)
     return replace(session, choices=choices, waiting=waiting)

@@ -105,7 +105,9 @@ def save_project(project: Project, path: Path, progress: Progress = silent, may_
     """Returns the project as it was saved, which from now on holds what it packed."""
     check_project_name(path)
     notes = () if may_replace else tuple(check_nothing_is_lost(project, path))
-    session, files, known = project.session, _files(project.session), _checksums(project.session)
+    session = project.session
+    files = _files(project.session)
+    known = _checksums(project.session)
     if not project.holds_data:
         for at in files:
             if at == STANDARD_INPUT or (at in session.held and not at.is_file()):
@@ -123,7 +125,8 @@ def save_project(project: Project, path: Path, progress: Progress = silent, may_
         stamp = _write(whole, path, {})
         text = f"{listed(changed)} changed after being read. The project holds what is there now: results may differ."
         return replace(project, notes=(*notes, Note(text, warning=True)), stamp=stamp)
-    table, held = session.table, whole.session.held
+    table = session.table
+    held = whole.session.held
     cache = storage.cache_of(table, sum(held[at].size for at in table.paths)) if table else {}
     return replace(whole, stamp=_write(whole, path, cache))
 
@@ -138,7 +141,9 @@ def _checksums(session: Session) -> dict[Path, str]:
 
 
 def _write(project: Project, path: Path, members: dict[str, bytes]) -> Stamp:
-    files, known, entries = _files(project.session), _checksums(project.session), []
+    files = _files(project.session)
+    known = _checksums(project.session)
+    entries = []
     for number, at in enumerate(files, 1):
         if copy := project.session.held.get(at):
             member = f"data/{number}/{at.name.encode(errors='replace').decode()}.gz"
@@ -219,7 +224,8 @@ def _change_notes(changed: Sequence[Path]) -> tuple[Note, ...]:
 def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progress: Progress = silent) -> Project:
     """Opens a project and recomputes its results. `data` replaces its training data, or a saved model's cases."""
     project = open_project(path, progress)
-    session, choices = project.session, project.session.choices
+    session = project.session
+    choices = project.session.choices
     cases = (choices.case_file.path,) if choices.case_file else ()
     replaced = (*data, *(cases if session.is_loaded else choices.paths)) if data else ()
     expected = {file.absolute() for source in replaced for file in files_of(Path(source), {})}
@@ -238,10 +244,11 @@ def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progr
 def _with_cases(session: Session, data: Sequence[str]) -> Session:
     if len(data) > 1:
         raise RocError("A saved model classifies one file at a time.")
-    file, choices = session.choices.case_file, session.choices
+    file = session.choices.case_file
+    choices = session.choices
     question = Question(replace(file, path=data[0]) if file else CaseFile(data[0]), choices.deciding)
-    follow_ups = next((names for asked, names in reversed(session.asked) if asked.subject == file), ())
-    return replace(session.releasing(*data).choosing(choices.asking(question)), waiting=(Asked(question, follow_ups),))
+    analyses = next((names for asked, names in reversed(session.asked) if asked.subject == file), ())
+    return replace(session.releasing(*data).choosing(choices.asking(question)), waiting=(Asked(question, analyses),))
 
 
 def check_links(session: Session, progress: Progress = silent) -> Session:
@@ -259,7 +266,8 @@ def _located(file: FileV1, project: Path) -> Path:
 
 
 def _session(archive: Archive, places: Mapping[str, Path]) -> Session:
-    saved, held = archive.project, {}
+    saved = archive.project
+    held = {}
 
     def local(path: str) -> str:
         require(path and "\0" not in path, "a file has no name")

@@ -27,7 +27,7 @@ from ..variables import (
     recalled,
     shaped,
 )
-from .analyses import can_follow_again, due_follow_ups, follow_up, still_valid
+from .analyses import analyse, can_analyse_again, due_analyses, still_valid
 from .names import with_positive_spelled_as_in
 from .result import Result
 from .runs import with_run
@@ -48,24 +48,24 @@ def ask(session: Session, question: Question, progress: Progress = silent) -> Se
     kept = (other for other in session.results if (other.question, other.checksums) != (question, result.checksums))
     waiting = tuple(other for other in session.waiting if other.question != question)
     session = with_run(replace(session, results=(*kept, result), waiting=waiting), result)
-    for name, due in due_follow_ups(session, result).items():
+    for name, due in due_analyses(session, result).items():
         if due.is_always and name not in result.findings:
-            session = follow_up(session, session.results[-1], name, progress)
+            session = analyse(session, session.results[-1], name, progress)
     return session
 
 
 def caught_up(session: Session, progress: Progress = silent) -> Session:
-    """Returns the session with its waiting questions and their follow-ups answered."""
+    """Returns the session with its waiting questions and their analyses answered."""
     if session.choices.stability and session.stability is None:
         session = with_stability(session, progress=progress)
-    for question, follow_ups in session.waiting:
+    for question, analyses in session.waiting:
         if session.model:
             deciding = with_positive_spelled_as_in(session.model.schema.classes, question.deciding)
             question = replace(question, deciding=deciding)
         session = ask(replace(session, waiting=session.waiting[1:]), question, progress)
-        for name in follow_ups:
-            if name not in (result := session.results[-1]).findings and can_follow_again(session, result, name):
-                session = follow_up(session, result, name, progress)
+        for name in analyses:
+            if name not in (result := session.results[-1]).findings and can_analyse_again(session, result, name):
+                session = analyse(session, result, name, progress)
     return session
 
 
@@ -138,7 +138,8 @@ def _cases(
         if session.is_own_data(table):
             text = "These are the training cases, so their score flatters. Cross-validation gives a fair one."
             table = table.noting(Note(text, warning=True))
-        schema, may_recall = schema.with_missing(subject.missing), not subject.ignore_saved_steps
+        schema = schema.with_missing(subject.missing)
+        may_recall = not subject.ignore_saved_steps
         if (earlier := latest_source(session)) and earlier.fingerprint != fingerprint(table):
             table = table.noting(
                 *(note for note in recalled(schema, table, [earlier], subject.mending)[1] if note.remedy)
@@ -167,7 +168,8 @@ def is_filtered_by_outcome(session: Session) -> bool:
 
 def cases_without_an_outcome(session: Session) -> Table:
     """Those of the database, among them any that a filter on the outcome kept from learning."""
-    definition, name = session.definition, session.choices.class_name
+    definition = session.definition
+    name = session.choices.class_name
     assert definition is not None
     assert name is not None
     if session.table and session.training and is_filtered_by_outcome(session):

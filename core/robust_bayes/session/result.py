@@ -14,7 +14,7 @@ from ..tables import File
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """`findings` are those of the follow-up questions, by name."""
+    """`findings` are those of the analyses, by name."""
 
     question: Question
     answer: Answer
@@ -50,10 +50,10 @@ class Result:
 
 
 class Asked(NamedTuple):
-    """A question and its follow-ups: enough to recompute a result."""
+    """A question and its analyses: enough to recompute a result."""
 
     question: Question
-    follow_ups: tuple[str, ...] = ()
+    analyses: tuple[str, ...] = ()
 
     def under(self, deciding: DecisionOptions) -> "Asked":
         return self._replace(question=replace(self.question, deciding=deciding))

@@ -78,7 +78,8 @@ def _kept_as(session: Session, run: Run) -> Run | None:
 
 def _identity(run: Run) -> object:
     """A key of everything that a run's figures depend on, ignoring file names."""
-    choices, subject = run.choices, run.question.subject
+    choices = run.choices
+    subject = run.question.subject
     if isinstance(subject, CaseFile):
         subject = replace(subject, path="")
     elif isinstance(subject, Experiment):
@@ -162,7 +163,9 @@ def restored(session: Session, run: Run) -> Session:
 
 def settings_of(run: Run) -> dict[Setting, str]:
     """Describes every setting that a run's figures depend on."""
-    choices, subject, family = run.choices, run.question.subject, FAMILIES[run.choices.branch]
+    choices = run.choices
+    subject = run.question.subject
+    family = FAMILIES[run.choices.branch]
     settings = {"Files": ", ".join(f"{name} ({digest[:8]})" for name, digest in run.data), "Model": family.name}
     groups = [choices.reading, choices.variables, *(getattr(choices, name) for name in family.learning_choices)]
     settings |= _facts(choices, {"class_name", *family.learning_choices})

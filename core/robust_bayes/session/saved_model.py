@@ -30,7 +30,8 @@ def with_usage(session: Session, deciding: DecisionOptions, may_validate: bool, 
     cost_matrix(deciding, model.schema.classes)  # refuses a rule for other classes
     usage = Usage.of(deciding, model.schema.classes, session.choices.note, None)
     latest = next((each for each in reversed(session.results) if isinstance(each.question.subject, FoldOptions)), None)
-    session, validated = replace(session, logged=False), None
+    session = replace(session, logged=False)
+    validated = None
     if latest and latest.question.deciding != deciding:
         latest = decided_anew(session, latest, deciding, progress).results[-1]
     elif not latest and may_validate and can_validate(session):

@@ -92,7 +92,8 @@ class Session:
         return self if choices == self.choices else replace(self, choices=choices)
 
     def _as_former_class(self) -> FormerClass | None:
-        name, training = self.choices.class_name, self.training
+        name = self.choices.class_name
+        training = self.training
         if self.former_class or self.definition is None or name not in self.definition.profiles:
             return self.former_class
         of_interest = None
@@ -129,11 +130,11 @@ class Session:
         """The findings that hold under other choices; None if one that was asked for must be worked out again."""
 
         def holds(name: str) -> bool:
-            follow_up = self.family.follow_ups[name]
-            read = filter(None, (follow_up.is_asked_by, *follow_up.choices_read))
+            analysis = self.family.analyses[name]
+            read = filter(None, (analysis.is_asked_by, *analysis.choices_read))
             return all(getattr(choices, each) == getattr(self.choices, each) for each in read)
 
-        if not all(map(holds, asked.follow_ups)):
+        if not all(map(holds, asked.analyses)):
             return None
         return {name: finding for name, finding in result.findings.items() if holds(name)}
 
@@ -177,7 +178,8 @@ class Session:
     @property
     def unlabelled(self) -> int:
         """The number of cases in the database whose class, or follow-up, is missing."""
-        name, definition = self.choices.class_name, self.definition
+        name = self.choices.class_name
+        definition = self.definition
         return int(total(definition.unlabelled_rows(name), definition.table.row_counts)) if definition and name else 0
 
     @property
@@ -217,7 +219,9 @@ class Session:
         return replace(session, definition=definition, choices=choices)._following_the_classes()
 
     def _following_the_classes(self) -> Session:
-        former, definition, choices = self.former_class, self.definition, self.choices
+        former = self.former_class
+        definition = self.definition
+        choices = self.choices
         if former is None or definition is None or choices.class_name is None:
             return replace(self, former_class=None)
         if choices.variables.follow_up or former.definition.options.follow_up:  # the classes are not the column's
@@ -267,11 +271,13 @@ class Session:
         """Takes their roles from the columns that the table no longer has."""
         if self.table is None:
             return self
-        choices, variables = self.choices, self.choices.variables
+        choices = self.choices
+        variables = self.choices.variables
         if variables.count is not None and not self.table.find(variables.count):
             without = self.choose(variables=replace(variables, count=None))
             return without.noting(_lost_column("count", variables.count)).without_lost_columns()
-        table, notes = shaped(self.table, variables).table, []
+        table = shaped(self.table, variables).table
+        notes = []
         if choices.class_name is not None and not table.find(choices.class_name):
             notes.append(_lost_column("class", choices.class_name))
             choices = replace(choices, class_name=None, target=None)
@@ -312,8 +318,10 @@ class Session:
         """Drops a class of interest, threshold or costs set for other classes."""
         if self.training is None or not self.classifies:
             return self
-        before, classes = self.choices.deciding, self.training.schema.classes
-        after, notes = _for_classes(with_positive_spelled_as_in(classes, before), classes), []
+        before = self.choices.deciding
+        classes = self.training.schema.classes
+        after = _for_classes(with_positive_spelled_as_in(classes, before), classes)
+        notes = []
         if before.positive and not after.positive:
             notes = ClassMoves((), classes, {}).notes_on("class of interest", before.positive)
         return self.choose(deciding=after).noting(*notes, *dropped_rule_notes(before, after))

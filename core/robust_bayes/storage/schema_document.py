@@ -334,7 +334,8 @@ def schema_document(schema: Schema) -> SchemaV4:
 
 
 def _source_document(source: Source) -> SourceV4:
-    mapping, convert = dict(source.mending.mapping), dict(source.mending.convert)
+    mapping = dict(source.mending.mapping)
+    convert = dict(source.mending.convert)
     recode = {name: dict(pairs) for name, pairs in source.mending.recode.items()}
     return SourceV4(source.name, source.columns, mapping, convert, recode, source.fingerprint)
 
@@ -351,12 +352,14 @@ def _summary_from(saved: SummaryV3, variable: Variable | None, is_class: bool) -
 
 
 def _horizon_document(horizon: Horizon) -> HorizonV3:
-    status, clock = _variable_document(horizon.status), _reads_document(horizon.clock)
+    status = _variable_document(horizon.status)
+    clock = _reads_document(horizon.clock)
     return HorizonV3(status, clock, horizon.time, horizon.event, horizon.censored)
 
 
 def _horizon_from(saved: HorizonV3) -> Horizon:
-    status, states = _variable_from(saved.status), (saved.event, *saved.censored)
+    status = _variable_from(saved.status)
+    states = (saved.event, *saved.censored)
     require(len(set(states)) == len(states) and max(states) < len(status.labels), "its status has no such states")
     clock = _reads_from(saved.clock)
     return Horizon(status=status, clock=clock, time=saved.time, event=saved.event, censored=saved.censored)
@@ -388,7 +391,8 @@ def _variable_document(variable: Variable) -> VariableV3:
 def _step_document(step: Step) -> AnyStepV4:
     if not isinstance(step, Derive | Where):
         return next(document for document, kind in _STEPS.items() if kind is type(step))(*astuple(step))
-    text, saved = step.formula.text, _reads_document(step.formula.reads)
+    text = step.formula.text
+    saved = _reads_document(step.formula.reads)
     if isinstance(step, Where):
         return WhereV3(step.column, text, saved)
     return DeriveV3(step.column, text, saved, step.name, step.first_name)
@@ -440,7 +444,8 @@ def schema_from(saved: SchemaV4) -> Schema:
 def _variable_from(saved: VariableV3) -> Variable:
     matching = Matching(**msgspec.structs.asdict(saved.matching), numeric=saved.kind != "nominal")
     variable = replace(Variable(**msgspec.structs.asdict(saved)), matching=matching)
-    name, states = quoted(variable.name), variable.states
+    name = quoted(variable.name)
+    states = variable.states
     require(0 < len(states) <= 2 * MAX_STATES, f"{name} has no states, or too many")
     require(all(low < high for low, high in pairwise(variable.cut_points)), f"{name} has cut points out of order")
     require(len(set(variable.shown_states)) == len(states), f"{name} has other cut points to show than it has")

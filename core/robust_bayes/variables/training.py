@@ -59,7 +59,8 @@ def prepare(
     against_rest: str | None = None,
 ) -> Training:
     """`group` is the column of subject ids. With `against_rest`, the other classes become one; "" is the commonest."""
-    whole, held_out = definition.table, definition.held_out
+    whole = definition.table
+    held_out = definition.held_out
     class_name = whole.column(class_name).name
     class_variable, notes = class_variable_of(definition, class_name)
     horizon, untimed = horizon_of(definition, class_variable)
@@ -103,7 +104,8 @@ def prepare(
         notes.append(Note(f"Not used, being worked out from the outcome: {named(made)}."))
     if group:
         groups, remarks = groups_of(definition.profiles[group].entries)
-        cases, notes = replace(cases, groups=groups), notes + remarks + _divided_subjects(whole, held_out, group)
+        cases = replace(cases, groups=groups)
+        notes = notes + remarks + _divided_subjects(whole, held_out, group)
 
     def cut(position: int) -> Variable:
         progress("Cutting the continuous variables", position / len(attributes))
@@ -126,10 +128,8 @@ def prepare(
     schema = replace(schema.summarizing(cases), without_outcome=left_out)
     if weight:
         schema = replace(schema, mean_weight=mean_weight(definition.table, weight))
-    pitfalls, offered = (
-        pitfalls_of(definition, schema, cases.weighted(None)),
-        [note.remedy for note in definition.findings],
-    )
+    pitfalls = pitfalls_of(definition, schema, cases.weighted(None))
+    offered = [note.remedy for note in definition.findings]
     notes += follow_up_offer(definition, schema, pitfalls)
     warnings = [pitfall.note for pitfall in pitfalls if pitfall.note.remedy not in offered]
     return Training(definition, schema, cases, (*warnings, *notes), pitfalls=pitfalls, against_rest=against_rest)
@@ -187,7 +187,8 @@ def _made_from(class_name: str | None, definition: Definition) -> list[str]:
 
 def class_variable_of(definition: Definition, name: str) -> tuple[Variable, list[Note]]:
     """The class as a variable whose states all occur, or an error that says why it cannot be one."""
-    profile, settings = definition.profiles[name], definition.options.column(name)
+    profile = definition.profiles[name]
+    settings = definition.options.column(name)
     notes = []
     if profile.variable.is_continuous:
         if settings.kind == "continuous" or settings.bins or settings.cut_points:
@@ -225,7 +226,8 @@ def _holds_class_codes(profile: Profile) -> bool:
     """Whole numbers that count up from 0 or 1 and repeat are the codes of classes."""
     entries = profile.entries
     distinct = entries.distinct_numbers(MAX_CLASSES)
-    least, most = np.nanmin(entries.numbers), np.nanmax(entries.numbers)
+    least = np.nanmin(entries.numbers)
+    most = np.nanmax(entries.numbers)
     holes = most - least + 1 - distinct
     dense = holes == 0 or (distinct <= _FEW_CLASS_CODES and 3 * holes <= distinct)
     whole = not np.nansum(entries.numbers % 1)

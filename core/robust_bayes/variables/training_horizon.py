@@ -22,7 +22,8 @@ from .preparation.table_faults import last_and_first_date
 
 def ends_in_an_event(schema: Schema) -> bool:
     """Whether the second of two classes is an event, so that the first is at best "not yet"."""
-    outcome, first = schema.variables[-1], schema.classes[0]
+    outcome = schema.variables[-1]
+    first = schema.classes[0]
     is_status = names_an_event(outcome) or normalized(outcome.name) in ("status", "event")
     is_survival = any(word.startswith(("surviv", "alive")) for word in words_of_name(outcome.name))
     is_not_yet = is_censored(first, or_alive=True) or (meaning_of(first) == "no" and is_status and not is_survival)
@@ -33,7 +34,8 @@ def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[P
     """For a class that says "censored", or is named as an event beside two dates. A time is offered as a leak."""
     if schema.horizon or any(pitfall.note.offers(Action.USE_FOLLOW_UP) for pitfall in pitfalls):
         return []
-    outcome, advice = schema.variables[-1], "With the follow-up, RoC predicts the risk by a horizon."
+    outcome = schema.variables[-1]
+    advice = "With the follow-up, RoC predicts the risk by a horizon."
     dates = last_and_first_date(definition.profiles.values()) if names_an_event(outcome) else ()
     if censored := list(filter(is_censored, schema.classes)):
         text = f"{named(censored)} is learned as an outcome, though it means that none is known yet. {advice}"

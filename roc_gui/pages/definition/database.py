@@ -43,12 +43,14 @@ def binnings_for(choices: Choices) -> dict[str, str]:
 class DefinitionPage(Page):
     def build(self) -> None:
         workspace = self.workspace
-        self._name, self._summary = label(self, heading=1.1), label(self, muted=True)
+        self._name = label(self, heading=1.1)
+        self._summary = label(self, muted=True)
         names = column(None, self._name, self._summary, spacing=2)
         self._results = button(self, "Go to the &results", lambda: workspace.step_wanted.emit(FORM_STEP))
         top = row(None, names, self._results, button(self, "Open another…", self.opener.start_again), grow=names)
 
-        self._notes, self._header = Notices(self, self.mend), GapHeader(self)
+        self._notes = Notices(self, self.mend)
+        self._header = GapHeader(self)
         self._preview = TableView(self, "Preview", workspace.viewer, numbered=True, header=self._header)
         self._preview.setMinimumHeight(120)
 
@@ -85,7 +87,9 @@ class DefinitionPage(Page):
 
     def draw(self) -> None:
         session = self.workspace.current
-        choices, table, definition = session.choices, session.table, session.definition
+        choices = session.choices
+        table = session.table
+        definition = session.definition
         path = choices.source
         self._results.setVisible(bool(session.asked and definition))
         self._reading.show_options(choices.reading, table)
@@ -97,7 +101,8 @@ class DefinitionPage(Page):
             card.setChecked(approach.is_chosen(choices))
         if self.workspace.job or not self.is_new("definition", definition, self.workspace.starts):
             return
-        source, name = PreviewSource(definition) if definition else None, shortened(path.name, 50)
+        source = PreviewSource(definition) if definition else None
+        name = shortened(path.name, 50)
         self._header.shares = source.gap_shares if source else ()
         self._preview.show_source(source, keep_place=not self.is_new("table", table))
         self._notes.show_notes(definition.notes if definition else ())

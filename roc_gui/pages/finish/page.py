@@ -3,7 +3,7 @@
 from functools import partial
 
 from robust_bayes.phrases import listed, shortened
-from robust_bayes.session import about, due_follow_ups, final_verdict, follow_up, recalibration_of, summary_blocks
+from robust_bayes.session import about, analyse, due_analyses, final_verdict, recalibration_of, summary_blocks
 
 from ...saving import save_calculator, save_log, save_model, save_project, save_report, save_score_card
 from ...widgets.card import Card
@@ -74,15 +74,16 @@ class FinishPage(ResultsPage):
         if steps := super().needs():
             return steps
         last = session.results[-1] if session.results else None
-        if last and "curves" in due_follow_ups(session, last) and "curves" not in last.findings:
-            return [lambda session, progress: follow_up(session, session.results[-1], "curves", progress)]
+        if last and "curves" in due_analyses(session, last) and "curves" not in last.findings:
+            return [lambda session, progress: analyse(session, session.results[-1], "curves", progress)]
         return []
 
     def is_complete(self) -> bool:
         return self.workspace.current.model is not None
 
     def draw(self) -> None:
-        session, unsaved = self.workspace.current, self.workspace.unsaved
+        session = self.workspace.current
+        unsaved = self.workspace.unsaved
         has_rule = session.classifies
         self._model.setText(f"Save the {session.family.name}…")
         purpose = "With its rule, for new cases." if has_rule else "To judge new cases later."

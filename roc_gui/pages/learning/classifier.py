@@ -26,7 +26,8 @@ from ...widgets.table_view import TableView
 from ..base import ModelPage
 from .points import PointsView
 
-_ALL, _CLASS = "all", None
+_ALL = "all"
+_CLASS = None
 _MOST_ROWS = 5
 _HOW_TO_READ = "A dot is one category's evidence. Its bar shows the doubt left by the training gaps."
 _INTERVALS = "Each interval holds every estimate that filling the gaps could give; without gaps it is a single value."
@@ -34,7 +35,8 @@ _INTERVALS = "Each interval holds every estimate that filling the gaps could giv
 
 class LearningPage(ModelPage):
     def build(self) -> None:
-        self._lead, self._legend = Lead(self), label(self, muted=True)
+        self._lead = Lead(self)
+        self._legend = label(self, muted=True)
         self._save = button(self, "Save the classifier…", lambda: save_model(self, self.workspace))
         self._notes = Notices(self)
         self._variable = Choice(self, "Variable", {}, lambda _: self.draw())
@@ -54,7 +56,8 @@ class LearningPage(ModelPage):
         self._save.setEnabled(model is not None)
         if self.is_new("model", model):
             self._offer(model)
-        position, towards = self._variable.value, self._towards.value
+        position = self._variable.value
+        towards = self._towards.value
         if not self.is_new("variable", model, position, towards):
             return
         has_curves = model is not None and model.fit.has_curves and position is not _CLASS
@@ -72,17 +75,18 @@ class LearningPage(ModelPage):
             self._plot.show_chart(None)
         elif has_points:
             self._points.show_card(model.scorecard)
-            used, most = len(used_attributes(model.scorecard)), max(model.risk_by_points or [0])
+            used = len(used_attributes(model.scorecard))
+            most = max(model.risk_by_points or [0])
             self._lead.say(
                 f"{counted(used, 'predictor gives', 'predictors give')} from 0 to {most} points.",
-                f"Learned from {counted(model.counts.cases, 'case')}.",
+                f"Learned from {counted(model.census.cases, 'case')}.",
             )
         elif has_curves:
             self._draw_curves(model, position, towards)
         elif position == _ALL:
             chart = forest(model.scorecard, towards)
             first, *rest = findings(model.scorecard, chart)
-            self._lead.say(first, " ".join([f"Learned from {counted(model.counts.cases, 'case')}.", *rest]))
+            self._lead.say(first, " ".join([f"Learned from {counted(model.census.cases, 'case')}.", *rest]))
             self._plot.show_chart(lambda: chart if chart.rows else None)
         else:
             corner = "Class" if position is _CLASS else "Category"
@@ -93,7 +97,7 @@ class LearningPage(ModelPage):
     def _draw_curves(self, model: Classifier, position: int | str, towards: int) -> None:
         card = model.scorecard
         first, *rest = shape_findings(card, towards)
-        self._lead.say(first, " ".join([f"Learned from {counted(model.counts.cases, 'case')}.", *rest]))
+        self._lead.say(first, " ".join([f"Learned from {counted(model.census.cases, 'case')}.", *rest]))
         if isinstance(position, str):
             self._panels.work_out(lambda: effect_panels(card, towards))
             return

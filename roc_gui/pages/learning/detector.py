@@ -31,7 +31,9 @@ def _summary(detector: Detector, has_imputations: bool) -> tuple[str, str]:
 
 class ImputationPage(ModelPage):
     def build(self) -> None:
-        self._lead, self._notes, self._settings = Lead(self), Notices(self), label(self, muted=True)
+        self._lead = Lead(self)
+        self._notes = Notices(self)
+        self._settings = label(self, muted=True)
         self._attribute = Choice(self, "Variable", {}, lambda _: self.draw())
         self._caption = caption(self._attribute)
         self._export = button(self, "Export completed data…", self._export_completed)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Action, Remedy
 from robust_bayes.reports import Block, Heading, Paragraph
-from robust_bayes.session import Result, file_check, follow_up
+from robust_bayes.session import Result, analyse, file_check
 
 from ...saving import save_model
 from ...widgets.controls import Switch, button, label
@@ -23,7 +23,8 @@ class NewSiteView(QWidget):
         self, parent: QWidget, workspace: Workspace, mend: Callable[[Remedy], None], ask: Callable[[], None]
     ) -> None:
         super().__init__(parent)
-        self._workspace, self._ask = workspace, ask
+        self._workspace = workspace
+        self._ask = ask
         self._result: Result | None = None
         self._report = ReportView(self, workspace, "The file and the training data", mend)
         self._recalibrate = button(self, "Recalibrate to these cases", self._work_out)
@@ -33,13 +34,15 @@ class NewSiteView(QWidget):
         self._save.setAccessibleName("Save the recalibrated classifier")
         self._mend = button(self, "Mend a column…", lambda: mend(Remedy(Action.MEND_BY_HAND)))
         self._stated = QWidget(self)
-        self._prevalence, self._meaning = PrevalenceField(self._stated, self._state), label(self._stated, muted=True)
+        self._prevalence = PrevalenceField(self._stated, self._state)
+        self._meaning = label(self._stated, muted=True)
         row(self._stated, caption(self._prevalence), self._prevalence, self._meaning, grow=self._meaning)
         actions = row(None, self._recalibrate, self._slope, self._save, None, self._mend)
         column(self, self._report, actions, self._stated, grow=self._report)
 
     def draw(self, result: Result | None) -> None:
-        session, self._result = self._workspace.current, result
+        session = self._workspace.current
+        self._result = result
         finding = result.findings.get(_RECALIBRATION) if result else None
         can_recalibrate = session.classifies and result is not None and result.is_scored
         for control in (self._recalibrate, self._slope):
@@ -57,7 +60,7 @@ class NewSiteView(QWidget):
 
     def _work_out(self) -> None:
         if result := self._result:
-            self._workspace.advance([lambda session, progress: follow_up(session, result, _RECALIBRATION, progress)])
+            self._workspace.advance([lambda session, progress: analyse(session, result, _RECALIBRATION, progress)])
 
     def _set_slope(self, is_on: bool) -> None:
         self._workspace.choose(slope=is_on)

@@ -11,7 +11,7 @@ from robust_bayes.choices import Question, mended_deciding
 from robust_bayes.errors import Action, Remedy, RocError
 from robust_bayes.options import DecisionOptions, FoldOptions
 from robust_bayes.progress import Progress
-from robust_bayes.session import Result, Session, ask, due_follow_ups, is_filtered_by_outcome, is_quick_to_validate
+from robust_bayes.session import Result, Session, ask, due_analyses, is_filtered_by_outcome, is_quick_to_validate
 from robust_bayes.storage import looks_like_model, looks_like_project
 
 from ...saving import save_sheet
@@ -46,8 +46,10 @@ class PredictionPage(ResultsPage):
         self._tabs.setAccessibleName("View")
         for view in _VIEWS:
             self._tabs.addTab(view.capitalize())
-        session, parts = self.workspace.current, (self, self.workspace, self.draw, self._ask)
-        self._file, self._unlabelled = FilePanel(*parts), UnlabelledPanel(*parts)
+        session = self.workspace.current
+        parts = (self, self.workspace, self.draw, self._ask)
+        self._file = FilePanel(*parts)
+        self._unlabelled = UnlabelledPanel(*parts)
         self._held_out = HeldOutPanel(*parts)
         self._sources: list[SubjectPanel] = [FoldsPanel(*parts), self._file, self._held_out, self._unlabelled]
         self._screening = ScreeningPanel(*parts) if session.detects else None
@@ -67,7 +69,8 @@ class PredictionPage(ResultsPage):
         self._invitation = label(self, muted=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._invitation.setContentsMargins(60, 0, 60, 40)
-        self.one_case, self._runs = OneCaseView(self, self.workspace), RunsView(self, self.workspace)
+        self.one_case = OneCaseView(self, self.workspace)
+        self._runs = RunsView(self, self.workspace)
         self._runs.restoring.connect(lambda: self._tabs.setCurrentIndex(0))
         self._new_site = NewSiteView(self, self.workspace, self.mend, self._ask)
         self._stability = StabilityView(self, self.workspace)
@@ -98,7 +101,8 @@ class PredictionPage(ResultsPage):
     def sync_controls(self) -> None:
         """Select screening after a new period is set, or the cases that a restored project or run used."""
         session = self.workspace.current
-        choices, can_screen = session.choices, session.choices.detector.acceptance is not None
+        choices = session.choices
+        can_screen = session.choices.detector.acceptance is not None
         if self.is_new(
             "screening", choices.reference_from, choices.reference_until, can_screen, choices.variables.hold_out
         ):
@@ -111,7 +115,8 @@ class PredictionPage(ResultsPage):
 
     def needs(self) -> list[Step]:
         """The default cross-validation, or a detector's screening, runs automatically where it is quick."""
-        session, question = self.workspace.current, self._question()
+        session = self.workspace.current
+        question = self._question()
         if (steps := super().needs()) or self._view == "one case":
             return steps
         if question is None or question == self._unanswered or self.result:
@@ -220,7 +225,8 @@ class PredictionPage(ResultsPage):
             "stability": self._stability,
             "runs": self._runs,
         }
-        special_view, is_new_site = of_the_model.get(self._view), self._view == "new site"
+        special_view = of_the_model.get(self._view)
+        is_new_site = self._view == "new site"
         for view in of_the_model.values():
             view.setVisible(view is special_view)
         self._new_site.setVisible(is_new_site)
@@ -246,10 +252,10 @@ class PredictionPage(ResultsPage):
     def _draw_tabs(self, result: Result | None) -> None:
         """Show only the tabs that apply to the result. While a job runs, they stay unchanged."""
         session = self.workspace.current
-        if result is None and self.workspace.job and session.family.follow_ups:
+        if result is None and self.workspace.job and session.family.analyses:
             return
-        follow_ups = due_follow_ups(session, result) if result else session.family.follow_ups
-        shown = {"performance", "one case", *(each.view for each in follow_ups.values())}
+        analyses = due_analyses(session, result) if result else session.family.analyses
+        shown = {"performance", "one case", *(each.view for each in analyses.values())}
         if result is None or result.cases is not None:
             shown.add("cases")
         shown -= {"new site"}

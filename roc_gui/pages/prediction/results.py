@@ -1,4 +1,4 @@
-"""Shows one result in the open view, and runs that view's quick follow-up analyses automatically."""
+"""Shows one result in the open view, and runs that view's quick analyses automatically."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.arrays import Ints
 from robust_bayes.errors import Note, Remedy
 from robust_bayes.evaluation import Thresholds
-from robust_bayes.models.family import FollowUp
+from robust_bayes.models.family import Analysis
 from robust_bayes.options import DecisionOptions
 from robust_bayes.reports import BiasCurve, Block, Heading
 from robust_bayes.session import (
     Result,
+    analyse,
     by_subgroups,
     decided_anew,
-    due_follow_ups,
-    follow_up,
+    due_analyses,
     headline_of,
     is_quick,
     verdict_of,
@@ -50,7 +50,7 @@ class ResultsView(QWidget):
         self._cases = CasesView(self, workspace)
         self._threshold = ThresholdView(self, workspace, self._decide)
         self._bias = BiasSlider(self, self._set_gap_bias)
-        self._offers = {name: self._offer(name, each) for name, each in workspace.current.family.follow_ups.items()}
+        self._offers = {name: self._offer(name, each) for name, each in workspace.current.family.analyses.items()}
         self._by_subgroup = QWidget(self)
         self._subgroups = Choice(self._by_subgroup, "Performance by subgroup", {}, self._toggle_subgroups)
         row(
@@ -65,10 +65,10 @@ class ResultsView(QWidget):
         self._views: dict[str, QWidget] = {**self._reports, "threshold": self._threshold, "cases": self._cases}
         column(self, *self._views.values())
 
-    def _offer(self, name: str, analysis: FollowUp) -> QWidget:
+    def _offer(self, name: str, analysis: Analysis) -> QWidget:
         holder = QWidget(self)
         question = label(holder, analysis.heading, heading=1)
-        go = button(holder, "Work it out", partial(self._run_follow_up, name))
+        go = button(holder, "Work it out", partial(self._run_analysis, name))
         go.setAccessibleName(f"Work it out: {analysis.heading}")
         row(holder, question, go, grow=question)
         holder.hide()
@@ -80,8 +80,9 @@ class ResultsView(QWidget):
             self._cases.show_answers(None)
             self._drawn.pop("cases", None)
             return
-        workspace, session = self._workspace, self._workspace.current
-        due = {name: each for name, each in due_follow_ups(session, result).items() if each.view == view}
+        workspace = self._workspace
+        session = self._workspace.current
+        due = {name: each for name, each in due_analyses(session, result).items() if each.view == view}
         missing = [name for name in due if name not in result.findings]
         wanted = [
             name
@@ -106,9 +107,9 @@ class ResultsView(QWidget):
             else:
                 self._reports[view].show_blocks(self._pieces(result, view, due, offered))
         if automatic and not workspace.job:
-            self._run_follow_up(automatic[0])
+            self._run_analysis(automatic[0])
 
-    def _pieces(self, result: Result, view: str, due: dict[str, FollowUp], offered: list[str]) -> list[Piece]:
+    def _pieces(self, result: Result, view: str, due: dict[str, Analysis], offered: list[str]) -> list[Piece]:
         leading: list[Piece] = []
         following: list[Piece] = []
         for name, analysis in due.items():
@@ -146,10 +147,8 @@ class ResultsView(QWidget):
 
     def _offer_subgroups(self, result: Result) -> QWidget:
         assert result.cases is not None
-        chosen, outcome = (
-            self._subgroups_in(result),
-            result.cases.matched.sources.get(result.cases.matched.schema.variables[-1].name),
-        )
+        chosen = self._subgroups_in(result)
+        outcome = result.cases.matched.sources.get(result.cases.matched.schema.variables[-1].name)
         names = {
             name: f"✓ {name}" if name in chosen else name
             for name in result.cases.matched.table.names
@@ -173,14 +172,14 @@ class ResultsView(QWidget):
                 return [self._bias]
         return [Heading(heading), *blocks] if heading else [*blocks]
 
-    def _run_follow_up(self, name: str) -> None:
-        if (result := self._result) and self._workspace.current.family.follow_ups[name].is_asked_by:
+    def _run_analysis(self, name: str) -> None:
+        if (result := self._result) and self._workspace.current.family.analyses[name].is_asked_by:
             chosen = self._subgroups_in(result)
             self._workspace.advance(
                 [lambda session, progress: by_subgroups(session, result, chosen, progress)], can_undo=False
             )
         elif result:
-            self._workspace.advance([lambda session, progress: follow_up(session, result, name, progress)])
+            self._workspace.advance([lambda session, progress: analyse(session, result, name, progress)])
 
     def _set_gap_bias(self, gap_bias: float | None) -> None:
         if self._result:

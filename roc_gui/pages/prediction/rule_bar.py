@@ -35,7 +35,8 @@ class RuleBar(QWidget):
         row(self, caption(self._rule), self._rule, self._limit, self._iterative, grow=self._rule)
 
     def show_options(self, options: DecisionOptions, classes: Sequence[str]) -> None:
-        self._options, self._classes = options, classes
+        self._options = options
+        self._classes = classes
         costs = _RULES["costs"]
         if options.threshold:
             name = shortened(options.positive or classes[usual_positive(classes)], 24)

@@ -52,7 +52,8 @@ def _row_of(grid: QGridLayout, line: int) -> list[QWidget]:
 class PriorsPage(Page):
     def build(self) -> None:
         workspace = self.workspace
-        self._lead, self._notes = Lead(self), Notices(self, self.mend)
+        self._lead = Lead(self)
+        self._notes = Notices(self, self.mend)
         self._plot = PlotView(self, workspace, "The cases of each outcome, beside the prior's")
         self._editor = Collapsible(self, "I know more: edit the prior probabilities")
         self._editor.toggled.connect(self._share_room)
@@ -86,7 +87,9 @@ class PriorsPage(Page):
         )
         column(self._more.body, rare, evidence)
         self._weighting = [*_row_of(usual, 0), *_row_of(usual, 1)[:2], self._selection, *_row_of(rare, 2)]
-        self._pairs_row, self._tuning_row, self._evidence = _row_of(rare, 0), _row_of(rare, 3), evidence
+        self._pairs_row = _row_of(rare, 0)
+        self._tuning_row = _row_of(rare, 3)
+        self._evidence = evidence
         headings = [label(self, text, heading=1, wrap=False) for text in ("p(class)", "p(state | class) of")]
         self._states_heading = headings[1]
         headings[0].setFixedHeight(self._attribute.sizeHint().height())
@@ -100,7 +103,8 @@ class PriorsPage(Page):
 
     def _share_room(self) -> None:
         """Hide the plot when two of these need room: the tables, a tuning report, many classes."""
-        is_open, is_tuned = not self._editor.body.isHidden(), bool(self._report.blocks)
+        is_open = not self._editor.body.isHidden()
+        is_tuned = bool(self._report.blocks)
         has_many = self._schema is not None and len(self._schema.classes) > _FEW_CLASSES
         is_crowded = sum((is_open, is_tuned, has_many)) >= 2 or (is_open and not self._more.body.isHidden())
         self._plot.setVisible(not (is_crowded or self._selection.finding))
@@ -136,11 +140,13 @@ class PriorsPage(Page):
         self._set(classes=_edited(self._priors.classes, self._class_table.row_labels, position, value))
 
     def _state_value(self, state: int, class_position: int) -> float:
-        states, rows = self._states, self._shown.conditionals.get(self._attribute.value, {})
+        states = self._states
+        rows = self._shown.conditionals.get(self._attribute.value, {})
         return rows.get(self._table.column_labels[class_position], {}).get(states[state], 1 / len(states))
 
     def _edit_state(self, state: int, class_position: int, value: float) -> None:
-        attribute, name = self._attribute.value, self._table.column_labels[class_position]
+        attribute = self._attribute.value
+        name = self._table.column_labels[class_position]
         rows = self._priors.conditionals.get(attribute, {})
         edited = _edited(rows.get(name, {}), self._states, state, value)
         self._set(conditionals={**self._priors.conditionals, attribute: {**rows, name: edited}})
@@ -170,7 +176,8 @@ class PriorsPage(Page):
         return not self.needs() and not self._priors_error()
 
     def draw(self) -> None:
-        session, schema = self.workspace.current, self._schema
+        session = self.workspace.current
+        schema = self._schema
         tuning = session.learning if session.choices.tune else None
         self._tune.setText("Undo tuning" if session.choices.tune else "Tune")
         if schema is None or session.training is None:
@@ -211,7 +218,8 @@ class PriorsPage(Page):
         if self.is_new("edited", is_edited) and is_edited:
             self._editor.set_open(True)
         self._share_room()
-        precision, sizes = self._priors.precision or default, session.training.class_sizes.round().astype(int)
+        precision = self._priors.precision or default
+        sizes = session.training.class_sizes.round().astype(int)
         self._lead.say(*_TUNED_LEAD if tuning else prior_in_words(is_edited, precision, session.training.cases.total))
         if not error and self.is_new("plot", session.training, precision, self._priors.classes):
             chart = prior_chart(schema, self._priors, precision, sizes)
@@ -224,7 +232,8 @@ class PriorsPage(Page):
         self._attribute.offer({name: each.title + marks.get(name, "") for name, each in tabled.items()})
         self._attribute.show_value(self._attribute.value or next(iter(tabled), None))
         self._class_table.show_labels(schema.classes, ("Probability",))
-        attribute, training = tabled.get(self._attribute.value), self.workspace.current.training
+        attribute = tabled.get(self._attribute.value)
+        training = self.workspace.current.training
         self._states = attribute.states if attribute else ()
         if attribute and training and self.workspace.current.choices.classifier.kind.is_fitted:
             attribute = with_round_cuts(attribute, training.cases)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.answers import Finding
 from robust_bayes.choices import Question
 from robust_bayes.progress import Progress
-from robust_bayes.session import Session, ask, follow_up
+from robust_bayes.session import Session, analyse, ask
 
 from ...widgets.controls import Choice, Number, button
 from ...widgets.layouts import row
@@ -20,7 +20,8 @@ class SelectionBar(QWidget):
 
     def __init__(self, parent: QWidget, workspace: Workspace, options: OptionControls) -> None:
         super().__init__(parent)
-        self._workspace, self._options = workspace, options
+        self._workspace = workspace
+        self._options = options
         self.most = Number(
             parent, "Most predictors", (0, 100), lambda most: options.set("most_attributes", most), 0, "All"
         )
@@ -60,4 +61,4 @@ class SelectionBar(QWidget):
 
 def _with_fewest(session: Session, progress: Progress) -> Session:
     session = ask(session, Question(session.choices.folds, session.applicable_rule()), progress)
-    return follow_up(session, session.results[-1], _FEWEST, progress)
+    return analyse(session, session.results[-1], _FEWEST, progress)

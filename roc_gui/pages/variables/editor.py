@@ -28,7 +28,8 @@ class VariableEditor(QWidget):
         self, parent: QWidget, changed: Callable[[VariableOptions], None], refuse: Callable[[RocError], None]
     ) -> None:
         super().__init__(parent)
-        self._changed, self._refuse = changed, refuse
+        self._changed = changed
+        self._refuse = refuse
         self._profiles: Sequence[Profile] = ()
         self._options = VariableOptions()
         self._title = label(self, heading=1.05, wrap=False)
@@ -52,7 +53,8 @@ class VariableEditor(QWidget):
         self.setEnabled(False)  # until it is given variables
 
     def show_variables(self, profiles: Sequence[Profile], choices: Choices, uses_bins: bool) -> None:
-        self._profiles, self._options = profiles, choices.variables
+        self._profiles = profiles
+        self._options = choices.variables
         self.setEnabled(bool(profiles))
         is_single = len(profiles) == 1
         selection = f"{len(profiles) or 'No'} variables selected"

@@ -158,7 +158,7 @@ def test_a_blank_case_is_told_the_prevalence_and_not_the_weighted_intercept():
     answers = rb.predict(rb.learn(frame, "y", options=KINDS["weighted"]), cases, deciding=deciding)
     assert answers.explain(0).prevalence == {"ill": 0.1, "well": 0.9}
     blank = as_text(answers.of_case(0).report)
-    assert ('Of the training cases, 10% are "ill".' in blank, "Likeliest" in blank) == (True, False)
+    assert ('"ill" in 10% of the training cases.' in blank, "Likeliest" in blank) == (True, False)
     assert rb.predict(rb.learn(frame, "y"), cases).explain(0).prevalence is None
 
 

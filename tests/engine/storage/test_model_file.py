@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 import robust_bayes as rb
+from robust_bayes.models.classifier.naive_bayes import estimator
 from robust_bayes.storage import read_unfinished_run
 from robust_bayes.storage.model_file import checksum
+from robust_bayes.variables import Horizon
 
 KEPT = Path(__file__).parents[2] / "compatibility"
 FILES = sorted(KEPT.glob("*.roc"))
@@ -84,3 +86,24 @@ def test_the_first_releases_unfinished_run_is_restored_whole():
     choices = read_unfinished_run(KEPT / "v1-unfinished-run.json")
     assert (choices.class_name, choices.tune, choices.deciding.costs) == ("ill", True, {"no": {"yes": 9}})
     assert choices.variables.columns == {"age": rb.ColumnOptions(cut_points=(50, 60))}
+
+
+@pytest.mark.parametrize("kind", ["paper", "weighted", "flexible", "points"])
+def test_a_changed_formula_leaves_a_saved_models_answers_alone(kind, tmp_path, monkeypatch):
+    def learned():
+        return rb.learn(KEPT / "training.csv", "ill", options=rb.ClassifierOptions(classifier=kind))
+
+    def answers(model):
+        found = rb.predict(model, KEPT / "new.csv", deciding=rb.DecisionOptions(gap_bias=2, estimates=True))
+        return rb.to_frame(found).to_csv(), found.explain(1).pending
+
+    before = answers(model := learned())
+    rb.save(model, tmp_path / "model.roc")
+    monkeypatch.setattr(estimator, "precision_of", lambda priors, schema: 50.0)
+    assert answers(learned()) != before
+    assert answers(rb.load(tmp_path / "model.roc")) == before
+
+
+def test_the_words_for_no_event_are_not_part_of_the_format(monkeypatch):
+    monkeypatch.setattr(Horizon, "outcome", property(lambda _: pytest.fail("the saved classes were worded anew")))
+    assert rb.load(KEPT / "v3-horizon.roc").classes == ("no relapse", "relapse")

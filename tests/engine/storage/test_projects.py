@@ -23,8 +23,8 @@ from robust_bayes.reports import as_html
 from robust_bayes.session import (
     Project,
     Session,
+    analyse,
     ask,
-    follow_up,
     keeping_history,
     open_project,
     renamed,
@@ -116,7 +116,7 @@ def test_random_choices_give_the_same_report_after_saving_and_opening(seed, bran
         before = session or Session(choices, logged=True)
         session = ask(before.choosing(choices.asking(question)).learned(), question)
         for name in further:
-            session = follow_up(session, session.results[-1], name)
+            session = analyse(session, session.results[-1], name)
         session = keeping_history(before, session)
     session = renamed(session, session.runs[0], "First & best") if session.runs else session
     holds_data, expected = seed % 4 > 0, report_of(session)

@@ -154,7 +154,7 @@ def test_spsss_weight_is_a_count_if_it_is_whole(weights, cases, tmp_path, descri
     assert learned.counts.classes.tolist() == pytest.approx([2, 8, 0] if cases == 10 else [1.5, 2.5, 0])
     unweighted = rb.learn(path, "y", variables=rb.VariableOptions(columns={"w": rb.ColumnOptions(kind="ignored")}))
     assert unweighted.counts.classes.tolist() == [2, 2, 0]
-    assert rb.learn(path, "y", variables=rb.VariableOptions(weight="w")).counts.cases == 4
+    assert rb.learn(path, "y", variables=rb.VariableOptions(weight="w")).census.cases == 4
 
 
 def test_spsss_nominal_codes_labels_and_odd_dates(tmp_path, describe):
@@ -272,7 +272,7 @@ def test_a_large_column_of_distinct_texts_is_kept_exactly(tmp_path):
     with pytest.warns(UserWarning, match="6,000 cells"):
         model = rb.learn(tmp_path / "data.csv", "y")
     rb.export(rb.predict(model, tmp_path / "data.csv"), tmp_path / "out.csv")
-    assert (model.counts.missing_entries, read_table(tmp_path / "out.csv").columns[0].cells() == cells) == (6000, True)
+    assert (model.census.missing_entries, read_table(tmp_path / "out.csv").columns[0].cells() == cells) == (6000, True)
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,8 @@ def try_rivals(
     trials: Iterable[Trial[Fitted]], folds: int, scores: Callable[[Trial[Fitted]], Mapping[str, Floats]]
 ) -> dict[str, Rival]:
     """`scores` gives each rival's log-probabilities for a trial's cases. Every `folds` trials make a repeat."""
-    first, later = dict[str, Estimates](), dict[str, Estimates]()
+    first = dict[str, Estimates]()
+    later = dict[str, Estimates]()
     qualities = defaultdict(list)
     for index, trial in enumerate(trials):
         trial.progress("Trying the usual models", 0)
@@ -143,7 +144,9 @@ def compared(
     performance: Performance, rivals: Mapping[str, Rival], titles: Mapping[str, str], methods: Paragraph
 ) -> Baselines:
     assert performance.estimates is not None
-    quality, known, others = performance.quality, performance.estimates.known, []
+    quality = performance.quality
+    known = performance.estimates.known
+    others = []
     for name, (theirs, estimates) in rivals.items():
         difference = None if quality.auc is None or theirs.auc is None else quality.auc - theirs.auc
         paired = None if difference is None else difference_interval(difference, known, estimates.known)

@@ -25,7 +25,8 @@ class GapBiasCurve(NamedTuple):
     promise: Promise
 
     def report(self) -> list[Block]:
-        coverage, accuracy = [each.coverage or 0 for each in self.scores], [each.accuracy for each in self.scores]
+        coverage = [each.coverage or 0 for each in self.scores]
+        accuracy = [each.accuracy for each in self.scores]
         chart = BiasCurve("Coverage and accuracy by gap bias", BIASES, coverage, accuracy, self.promise.unlimited)
         points = zip(BIASES, chart.labels, coverage, accuracy, strict=True)
         rows = [(label, percent(decided), percent(right)) for bias, label, decided, right in points if bias in _TABLED]
@@ -44,13 +45,16 @@ class GapBiasCurve(NamedTuple):
 
 def gap_bias_curve(predictions: Predictions, progress: Progress) -> GapBiasCurve:
     """Scores the predictions' rule at each bias. Intervals nest, so guaranteed answers are not recomputed."""
-    options, cases, classes = predictions.options, predictions.matched.cases, predictions.classes
+    options = predictions.options
+    cases = predictions.matched.cases
+    classes = predictions.classes
     is_guaranteed = options.rule != "weak" and options.propagation == "joint"
     limits = [replace(options, gap_bias=bias) for bias in reversed(BIASES)]
     scores = [score(classes, None, np.zeros(0, np.int16))] * len(BIASES)
     for card, rows in predictions.by_owner(np.arange(len(cases))):
         decisions = np.full(len(rows), rules.UNDECIDED, np.int16)
-        truth, done = None if cases.classes is None else cases.classes[rows], scores[0].cases
+        truth = None if cases.classes is None else cases.classes[rows]
+        done = scores[0].cases
         for at, limited in enumerate(limits):
             still_open = np.flatnonzero((decisions == rules.UNDECIDED) | (not is_guaranteed))
             for piece in case_pieces(len(classes), len(still_open)):

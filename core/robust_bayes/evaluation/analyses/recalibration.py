@@ -37,7 +37,8 @@ def fit_recalibration(card: Scorecard, cases: Cases, with_slope: bool, source: s
     scores = np.hstack(
         [card.propagated(card.states_of(cases, rows)).log_estimates for rows in case_pieces(size, len(cases))]
     )
-    known, sizes = np.flatnonzero(cases.labels < size), cases.class_sizes(size)
+    known = np.flatnonzero(cases.labels < size)
+    sizes = cases.class_sizes(size)
     if not sizes.all():
         raise RocError("Too few subjects have each class to recalibrate, and to judge that on others.")
     intercepts, slope = _fit(
@@ -92,7 +93,8 @@ class Recalibrated:
         return {"recalibration": self.recalibration.figures(self.before.pooled.classes) | judged}
 
     def report(self) -> list[Block]:
-        both, classes = {"Before": self.before, "After": self.after.performance}, self.before.pooled.classes
+        both = {"Before": self.before, "After": self.after.performance}
+        classes = self.before.pooled.classes
         fits = {name: self._calibration(performance) for name, performance in both.items()}
         rows = [
             (
@@ -123,9 +125,13 @@ class Recalibrated:
 
 
 def recalibrate(predictions: Predictions, with_slope: bool, progress: Progress) -> Recalibrated:
-    matched, card = predictions.matched, predictions.classifiers[0].scorecard
-    cases, classes, name = matched.cases, matched.schema.classes, matched.table.name
-    sizes, notes = cases.class_cases(len(classes)), []
+    matched = predictions.matched
+    card = predictions.classifiers[0].scorecard
+    cases = matched.cases
+    classes = matched.schema.classes
+    name = matched.table.name
+    sizes = cases.class_cases(len(classes))
+    notes = []
     if rare := [label for label, size in zip(classes, sizes, strict=True) if size < _FEWEST]:
         raise RocError(f"Recalibrating needs {_FEWEST} cases of each outcome, and {name} has fewer of {named(rare)}.")
     if sizes.min() < (_FEW_FOR_A_SLOPE if with_slope else _FEW):

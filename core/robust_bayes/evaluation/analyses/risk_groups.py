@@ -27,7 +27,8 @@ class RiskGroup(NamedTuple):
         return with_interval(self.observed.risk if self.reaches_the_horizon else None, self.observed.interval, "%")
 
     def figures(self) -> Json:
-        observed, is_known = self.observed, self.reaches_the_horizon
+        observed = self.observed
+        is_known = self.reaches_the_horizon
         return {
             "name": self.name,
             "cases": observed.cases,
@@ -71,7 +72,8 @@ class RiskGroups(NamedTuple):
 
 
 def risk_groups_of(predictions: Predictions, are_new: bool) -> RiskGroups:
-    horizon, cases = predictions.matched.schema.horizon, predictions.matched.cases
+    horizon = predictions.matched.schema.horizon
+    cases = predictions.matched.cases
     assert horizon is not None
     assert cases.followed is not None
     masses = or_ones(product(cases.counts, cases.sampling), len(cases))
@@ -82,8 +84,10 @@ def risk_groups_of(predictions: Predictions, are_new: bool) -> RiskGroups:
     members: dict[str, Cases] = {}
     groups = []
     for place, name in enumerate(_NAMES[places.max() + 1]):
-        own, members[name] = risks[places == place], cases.take(rows[places == place])
-        mean, observed = np.average(own, weights=masses[rows[places == place]]), ObservedRisk.of(members[name])
+        own = risks[places == place]
+        members[name] = cases.take(rows[places == place])
+        mean = np.average(own, weights=masses[rows[places == place]])
+        observed = ObservedRisk.of(members[name])
         reaches = bool(observed.followed or not observed.lost)
         groups.append(RiskGroup(name, (float(own.min()), float(mean), float(own.max())), observed, reaches))
     curves = risk_curves(f"Risk of {horizon.event_words} over time, by estimated risk", horizon, members, horizon.time)

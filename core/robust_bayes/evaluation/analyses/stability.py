@@ -25,7 +25,11 @@ from ..validation.folds import Learner
 
 SAMPLES = 100
 _SHARES = (0.125, 0.25, 0.5, 1.0)
-_FEWEST_CASES, _BANDS, _CASES_A_BAND, _MOST_DOTS, _MOST_EFFECTS = 20, 10, 20, 6000, 12
+_FEWEST_CASES = 20
+_BANDS = 10
+_CASES_A_BAND = 20
+_MOST_DOTS = 6000
+_MOST_EFFECTS = 12
 _WORTH_MORE_CASES = 0.005  # in AUC, or in log-loss where that has no room left
 _ENDS = (2.5, 97.5)
 
@@ -63,7 +67,8 @@ class Stability:
         return max(gains) >= _WORTH_MORE_CASES
 
     def figures(self) -> Json:
-        ranges, bands = self.ranges, [dict(zip(("risk", "lower", "upper"), band, strict=True)) for band in self.bands]
+        ranges = self.ranges
+        bands = [dict(zip(("risk", "lower", "upper"), band, strict=True)) for band in self.bands]
         found = {
             "samples": ranges.samples,
             "mean_change": ranges.mean_change,
@@ -131,7 +136,8 @@ def stability_of(
     progress: Progress,
 ) -> Stability:
     """`card` is what the learner makes of all the training cases."""
-    classes, cases = training.schema.classes, Resampler.scored_cases(training)
+    classes = training.schema.classes
+    cases = Resampler.scored_cases(training)
     units = training.class_sizes.sum() if training.cases.groups is None else len(np.unique(training.cases.groups))
     if units < FoldOptions.folds:
         raise RocError(f"Stability needs at least {FoldOptions.folds} cases, or subjects, with an outcome.")
@@ -146,7 +152,8 @@ def stability_of(
     parts = [Part(fold, share) for share in shares for fold in range(FoldOptions.folds)]
     tasks: list[Draw | Part] = [*map(Draw, range(SAMPLES)), *parts]
     done = run_in_parallel(resampler, tasks, workers, progress)
-    original, samples = resampler.scores_of(card), [each for each in done if isinstance(each, Scores)]
+    original = resampler.scores_of(card)
+    samples = [each for each in done if isinstance(each, Scores)]
     tried = [each for each in done if not isinstance(each, Scores)]
     curve = [_mean_of(tried[start : start + FoldOptions.folds]) for start in range(0, len(tried), FoldOptions.folds)]
     effects = {each.name: _effect_range(each.name, each.axis.size, cells[each.name], samples) for each in shapes}
@@ -173,7 +180,8 @@ def _ranges(target: int, original: Scores, samples: Sequence[Scores], shares: Fl
     log_odds = np.array([sample.log_odds for sample in samples])
     mean_change = np.abs(probability(log_odds) - probability(original.log_odds)).mean(axis=0) @ shares
     changed = np.mean([sample.decisions != original.decisions for sample in samples], axis=0) @ shares
-    order, changes = np.argsort(original.log_odds, kind="stable"), log_odds - np.median(log_odds, axis=0)
+    order = np.argsort(original.log_odds, kind="stable")
+    changes = log_odds - np.median(log_odds, axis=0)
     edges = np.linspace(0, len(order), 1 + int(np.clip(len(order) // _CASES_A_BAND, 1, _BANDS))).astype(int)
     bands = [order[start:stop] for start, stop in pairwise(edges)]
     middles = tuple(float(np.median(original.log_odds[band])) for band in bands)

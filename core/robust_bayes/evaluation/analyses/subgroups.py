@@ -50,11 +50,13 @@ class Subgroup(NamedTuple):
 def _performance_in(predictions: Predictions, rows: Ints) -> Performance:
     """A group's weights for censoring are its own. A single subject's rows are taken as independent."""
     assert predictions.estimates is not None
-    cases, classes = predictions.matched.cases.take(rows), predictions.classes
+    cases = predictions.matched.cases.take(rows)
+    classes = predictions.classes
     cases = cases.weighed() if cases.followed else cases
     if cases.groups is not None and not np.ptp(cases.groups):
         cases = replace(cases, groups=None)
-    estimates, decisions = predictions.estimates.of(cases, rows), predictions.decisions[rows]
+    estimates = predictions.estimates.of(cases, rows)
+    decisions = predictions.decisions[rows]
     options = replace(predictions.options, positive=classes[predictions.performance.positive])
     result = score(classes, cases.classes, decisions, cases.masses)
     return Performance((result,), Quality.of(estimates), options, cases, decisions, estimates)
@@ -159,7 +161,8 @@ class Subgroups(NamedTuple):
         ]
         positive = self.whole.positive_in_words
         header = "Subgroup", "Outcomes", "AUC (95% CI)", "Observed / expected", "Sensitivity", "Specificity"
-        measures, are_small = list(map(self._estimated, _PLOTTED)), [group.is_small for group in self.groups]
+        measures = list(map(self._estimated, _PLOTTED))
+        are_small = [group.is_small for group in self.groups]
         return [
             Paragraph.of(*self._findings()),
             Whiskers(f"Performance for {positive} by subgroup, with 95% CIs", labels, measures, are_small),

@@ -50,8 +50,10 @@ class Outcome(NamedTuple):
     @property
     def shares(self) -> dict[str, float | None]:
         """Of all the cases."""
-        found, alarms = self.true_positives, self.false_positives
-        missed, cleared = self.positives - found, self.negatives - alarms
+        found = self.true_positives
+        alarms = self.false_positives
+        missed = self.positives - found
+        cleared = self.negatives - alarms
         pairs = {
             "Sensitivity": (found, missed),
             "Specificity": (cleared, alarms),
@@ -126,14 +128,19 @@ def _row(at: Outcome) -> tuple[str, ...]:
 
 def _in_whole_cases(above: Floats, below: Floats, cases: float) -> tuple[Floats, Floats, Floats]:
     """Those above, below and referred. Weighted ones are rounded so that every threshold has the same total."""
-    first, second, whole = np.round(above), np.maximum(np.round(cases - below), np.round(above)), round(cases)
+    first = np.round(above)
+    second = np.maximum(np.round(cases - below), np.round(above))
+    whole = round(cases)
     return first, whole - second, second - first
 
 
 def thresholds_of(predictions: Predictions, progress: Progress) -> Thresholds:
-    cases, label, in_force = predictions.matched.cases, predictions.performance.positive, predictions.options.threshold
+    cases = predictions.matched.cases
+    label = predictions.performance.positive
+    in_force = predictions.options.threshold
     shares = np.unique([*THRESHOLDS, in_force or THRESHOLDS[0]])
-    odds, size = shares / (1 - shares), len(shares) + 1
+    odds = shares / (1 - shares)
+    size = len(shares) + 1
     labelled = np.flatnonzero(cases.labels != len(predictions.classes))
     passed = np.zeros((3, 2 * size))  # by bound: the cases, negative then positive, by thresholds passed
     done = 0

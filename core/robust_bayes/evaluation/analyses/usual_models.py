@@ -20,10 +20,14 @@ _LARGEST = 1e150  # whose square a float still holds
 _FAINTEST = 1e-15  # the probability of a class that the training cases lack
 _PENALTIES = (1.0, 0.01, 0.1, 10.0, 100.0)  # scikit-learn's C, with its default first
 _KNOTS = np.array([5, 35, 65, 95])  # per cent, as Harrell places four
-_MOST_CATEGORIES, _MOST_COPIES = 255, 200_000
-_MOST_KEPT, _MOST_KEPT_CELLS = 500, 20_000
+_MOST_CATEGORIES = 255
+_MOST_COPIES = 200_000
+_MOST_KEPT = 500
+_MOST_KEPT_CELLS = 20_000
 _kept: dict[str, Floats] = {}
-LOGISTIC, SPLINES, BOOSTING = "logistic", "splines", "boosting"
+LOGISTIC = "logistic"
+SPLINES = "splines"
+BOOSTING = "boosting"
 
 
 class UsualModels(NamedTuple):
@@ -63,7 +67,8 @@ class UsualModels(NamedTuple):
         return scores | {BOOSTING: self._scores(BOOSTING, training, cases)}
 
     def _scores(self, name: str, training: Cases, cases: Cases, penalty: float = 1) -> Floats:
-        shares, present = np.zeros((self.class_count, len(cases))), np.unique(training.labels)
+        shares = np.zeros((self.class_count, len(cases)))
+        present = np.unique(training.labels)
         shares[present] = 1
         if len(present) > 1:
             if name == BOOSTING:
@@ -122,7 +127,8 @@ def _standardize(training: Floats, others: Floats, counts: Ints) -> None:
     """Imputes the median and standardizes, in place. scikit-learn's median takes no counts."""
     is_known = ~np.isnan(training)
     median = quantiles(training[is_known], counts[is_known], np.array([1]), 2)[0] if is_known.any() else 0
-    training[~is_known], others[np.isnan(others)] = median, median
+    training[~is_known] = median
+    others[np.isnan(others)] = median
     mean = np.average(training, weights=counts)
     deviation = np.sqrt(np.average((training - mean) ** 2, weights=counts)) if np.ptp(training) else 1
     for values in (training, others):
@@ -147,8 +153,10 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder
 
-    attributes, counts = models.attributes, or_ones(training.masses, len(training))
-    x_train, x_test = _values(training, attributes), _values(cases, attributes)
+    attributes = models.attributes
+    counts = or_ones(training.masses, len(training))
+    x_train = _values(training, attributes)
+    x_test = _values(cases, attributes)
     more: list[Sequence[Floats | Bools]] = []
     for at, attribute in enumerate(attributes):
         if attribute.kind != "nominal":
@@ -176,9 +184,12 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
 def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> Any:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    x_train, labels, counts = _values(training, attributes), training.labels, training.masses
+    x_train = _values(training, attributes)
+    labels = training.labels
+    counts = training.masses
     if (copies := training.counts) is not None and copies.sum() <= _MOST_COPIES:  # a leaf's least size goes by rows
-        x_train, labels = x_train.repeat(copies, axis=0), labels.repeat(copies)
+        x_train = x_train.repeat(copies, axis=0)
+        labels = labels.repeat(copies)
         counts = None if training.weights is None else training.weights.repeat(copies)
     x_train[:, np.isnan(x_train).all(axis=0)] = 0
     is_categorical = [each.kind == "nominal" and each.size < _MOST_CATEGORIES for each in attributes]

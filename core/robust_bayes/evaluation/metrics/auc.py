@@ -22,7 +22,8 @@ _BUCKETS = 1000
 
 def area_under_curve(positives: Floats, negatives: Floats) -> float | None:
     """The chance that a positive case scores above a negative one. A tie counts half."""
-    positives, negatives = np.sort(positives), np.sort(negatives)
+    positives = np.sort(positives)
+    negatives = np.sort(negatives)
     pairs = sum(_below(negatives, positives[rows]).sum() for rows in pieces(len(positives)))
     return rate(pairs, len(positives) * len(negatives))
 
@@ -42,13 +43,17 @@ def _judged(estimates: Estimates, only: int | None = None) -> dict[int, float]:
 
 def auc_of(estimates: Estimates, only: int | None = None) -> float | None:
     """The AUC; `only` takes one class against the rest. Here and below, the estimates are of known classes."""
-    areas, judged = [], _judged(estimates, only)
+    areas = []
+    judged = _judged(estimates, only)
     if judged and estimates.masses is not None:
         return min(float(_resampled_auc(estimates, judged)(estimates.masses[None])[0]), 1.0)
     for label, weight in judged.items():
-        is_positive, ranks, pairs = estimates.truth == label, estimates.ranks(label), estimates.pairs[:, label]
+        is_positive = estimates.truth == label
+        ranks = estimates.ranks(label)
+        pairs = estimates.pairs[:, label]
         for fold in np.flatnonzero(pairs):
-            scores, sides = ranks[estimates.fold_rows[fold]], is_positive[estimates.fold_rows[fold]]
+            scores = ranks[estimates.fold_rows[fold]]
+            sides = is_positive[estimates.fold_rows[fold]]
             area = area_under_curve(scores.compress(sides), scores.compress(~sides)) or 0
             areas.append(weight * pairs[fold] / pairs.sum() * area)
     return min(round(math.fsum(areas), 15), 1.0) if areas else None
@@ -77,7 +82,8 @@ def difference_interval(difference: float, first: Estimates, second: Estimates) 
 def pairing_of(estimates: Estimates) -> Pairing | None:
     """Exact up to `_BUCKETS` cases or groups. Beyond, a bucket counts as one, which adds about 2% of noise."""
     if "pairing" not in estimates.cached_intervals:
-        known, pairing = estimates.known, None
+        known = estimates.known
+        pairing = None
         judged = _judged(known)
         if any(min(_compared_cases(known, label)) > 1 for label in judged):
             units = np.arange(len(known)) if known.groups is None else np.unique(known.groups, return_inverse=True)[1]
@@ -130,9 +136,11 @@ def _influences(estimates: Estimates, judged: dict[int, float]) -> Floats:
     For one curve their squares sum to DeLong's variance, S10 / m + S01 / n, of each fold times its squared share of
     the pairs. A side of a single case has no spread of its own, so there the fold's distance from the others counts.
     """
-    influences, areas = np.zeros(len(estimates), np.float32), np.zeros(estimates.class_count)
+    influences = np.zeros(len(estimates), np.float32)
+    areas = np.zeros(estimates.class_count)
     for label, weight in judged.items():
-        is_positive, ranks = estimates.truth == label, estimates.ranks(label)
+        is_positive = estimates.truth == label
+        ranks = estimates.ranks(label)
         shares = estimates.pairs[:, label] / estimates.pairs[:, label].sum()
         folds = [(estimates.fold_rows[fold], shares[fold]) for fold in np.flatnonzero(shares)]
         placed = [_placements(ranks[rows], is_positive[rows], at_rows(estimates.masses, rows)) for rows, _ in folds]
@@ -141,9 +149,11 @@ def _influences(estimates: Estimates, judged: dict[int, float]) -> Floats:
             sides = is_positive[rows], ~is_positive[rows]
             sizes = [total(side, at_rows(estimates.counts, rows)) for side in sides]
             for side, size in zip(sides, sizes, strict=True):
-                centre, divisor = area, size * (size - 1)
+                centre = area
+                divisor = size * (size - 1)
                 if size == 1:
-                    centre, divisor = areas[label], sizes.count(1) * (1 - share) or 1
+                    centre = areas[label]
+                    divisor = sizes.count(1) * (1 - share) or 1
                 divisor *= (total(side, at_rows(estimates.masses, rows)) / size) ** 2  # the mean weight
                 np.subtract(placements, centre, out=placements, where=side, casting="same_kind")
                 np.multiply(placements, weight * share / math.sqrt(divisor), out=placements, where=side)
@@ -162,7 +172,8 @@ def _placements(ranks: Floats, is_positive: Bools, counts: Ints | None) -> tuple
     positives_below = _share_below(ranks[is_positive], at_rows(counts, is_positive))
     for rows in pieces(len(ranks)):
         order = rows.start + np.argsort(ranks[rows])
-        positives, negatives = order[is_positive[order]], order[~is_positive[order]]
+        positives = order[is_positive[order]]
+        negatives = order[~is_positive[order]]
         ranks[positives], ranks[negatives] = negatives_below(ranks[positives]), 1 - positives_below(ranks[negatives])
     weighted = ranks if counts is None else ranks * counts
     return ranks, weighted.sum(dtype=float, where=is_positive) / total(is_positive, counts)
@@ -174,13 +185,15 @@ def _share_below(ranks: Floats, counts: Ints | None) -> Callable[[Floats], Float
         ranks.sort()
         return lambda scores: _below(ranks, scores) / len(ranks)
     order = np.argsort(ranks)
-    ordered, reached = ranks[order], np.append(0, counts[order].cumsum()) / (2 * counts.sum())
+    ordered = ranks[order]
+    reached = np.append(0, counts[order].cumsum()) / (2 * counts.sum())
     return lambda scores: np.add(*(reached[np.searchsorted(ordered, scores, side)] for side in ("left", "right")))
 
 
 def _resampled_auc(estimates: Estimates, judged: dict[int, float]) -> Callable[[Ints], Floats]:
     """The AUC of each draw, as a function of the rows' masses in the draws."""
-    fold_sizes, curves = estimates.fold_sizes.sum(axis=1), [_fold_wins(estimates, label) for label in judged]
+    fold_sizes = estimates.fold_sizes.sum(axis=1)
+    curves = [_fold_wins(estimates, label) for label in judged]
 
     def auc(draws: Ints) -> Floats:
         total, cases = np.zeros((2, len(draws)))
@@ -202,16 +215,21 @@ def _fold_wins(estimates: Estimates, label: int) -> Callable[[Ints], tuple[Float
     distinct, keys = np.unique(estimates.ranks(label), return_inverse=True)
     if estimates.folds is not None:
         keys += estimates.folds.astype(np.intp) * len(distinct)
-    order, edges = np.argsort(keys), np.arange(len(estimates.fold_sizes) + 1) * len(distinct)
-    own, others = order[estimates.truth[order] == label], order[estimates.truth[order] != label]
-    own_edges, other_edges = np.searchsorted(keys[own], edges), np.searchsorted(keys[others], edges)
-    below, up_to = np.searchsorted(keys[others], keys[own]), np.searchsorted(keys[others], keys[own], "right")
+    order = np.argsort(keys)
+    edges = np.arange(len(estimates.fold_sizes) + 1) * len(distinct)
+    own = order[estimates.truth[order] == label]
+    others = order[estimates.truth[order] != label]
+    own_edges = np.searchsorted(keys[own], edges)
+    other_edges = np.searchsorted(keys[others], edges)
+    below = np.searchsorted(keys[others], keys[own])
+    up_to = np.searchsorted(keys[others], keys[own], "right")
 
     def running(values: Floats | Ints) -> Floats:
         return np.hstack([np.zeros((len(values), 1)), values.cumsum(axis=1)])
 
     def by_fold(draws: Ints) -> tuple[Floats, Floats, Floats]:
-        masses, reached = draws.take(own, axis=1), running(draws.take(others, axis=1))
+        masses = draws.take(own, axis=1)
+        reached = running(draws.take(others, axis=1))
         beaten = (reached.take(below, axis=1) + reached.take(up_to, axis=1)) / 2
         events, wins = (np.diff(running(values)[:, own_edges]) for values in (masses, masses * beaten))
         earlier = reached[:, other_edges]

@@ -22,7 +22,9 @@ from .confidence_intervals import (
     wilson,
 )
 
-_MOST_BINS, _FEWEST_BINS, _CASES_A_BIN = 10, 2, 25
+_MOST_BINS = 10
+_FEWEST_BINS = 2
+_CASES_A_BIN = 25
 _LEAST_ERROR = 0.05  # a ratio nearer to 1 than this is no fault, however sure it is
 _RIGHT_LEVEL, _RIGHT_SLOPE = (0.8, 1.25), (0.7, 1.4)  # an interval inside these shows that little is amiss
 
@@ -121,7 +123,8 @@ class Calibration(NamedTuple):
     @property
     def cautions(self) -> list[Caution]:
         """On a slope that is clearly off."""
-        slope, interval = self.slope or 1, self.slope_interval or (1, 1)
+        slope = self.slope or 1
+        interval = self.slope_interval or (1, 1)
         if not _side_of_one(slope, interval):
             return []
         return [Caution("too cautious" if slope > 1 else "too extreme", {"slope": with_interval(slope, None, ".2f")})]
@@ -140,7 +143,8 @@ class Calibration(NamedTuple):
 
 
 def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:
-    shares, counts = probability(log_odds), or_ones(sample.masses, len(is_positive))
+    shares = probability(log_odds)
+    counts = or_ones(sample.masses, len(is_positive))
     wanted = int(np.clip(sample.effective_total // _CASES_A_BIN, _FEWEST_BINS, _MOST_BINS))
     bins = np.searchsorted(quantiles(shares, counts, np.arange(1, wanted), wanted), shares)
     bins = (np.cumsum(np.bincount(bins) > 0) - 1)[bins]
@@ -148,18 +152,21 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Cal
     def means(values: Floats | Bools, weights: Ints) -> Floats:
         return np.divide(np.bincount(bins, values * weights), np.bincount(bins, weights))
 
-    estimated, observed = means(shares, counts).tolist(), means(is_positive, counts).tolist()
+    estimated = means(shares, counts).tolist()
+    observed = means(is_positive, counts).tolist()
     sizes = (np.bincount(bins, counts) ** 2 / np.bincount(bins, sample.squared_masses)).tolist()
     errors: list[float | None] = [None] * len(sizes)
     if sample.groups is not None:
         errors = bootstrap_errors(sample, lambda draws: [means(is_positive, draw) for draw in draws]).tolist()
     intervals = [share_interval(*point, group_size(sample)) for point in zip(observed, sizes, errors, strict=True)]
     curve = Calibration(estimated, observed, intervals)
-    positives, negatives = log_odds[is_positive], log_odds[~is_positive]
+    positives = log_odds[is_positive]
+    negatives = log_odds[~is_positive]
     if positives.min() >= negatives.max() - 1e-9 or positives.max() <= negatives.min() + 1e-9:
         return curve  # the slope would be infinite
     point, standard_errors = _logistic_fit(log_odds, is_positive, sample)
-    (intercept, slope), (intercept_se, slope_se) = point.tolist(), standard_errors.tolist()
+    (intercept, slope) = point.tolist()
+    (intercept_se, slope_se) = standard_errors.tolist()
     return Calibration(*curve[:3], intercept, slope, around(intercept, intercept_se), around(slope, slope_se))
 
 

@@ -12,8 +12,10 @@ from ...variables import Weighed
 Interval = tuple[float, float]
 
 Z = 1.959963984540054
-_MOST_DRAWS, _FEWEST_DRAWS = 1000, 200
-_MOST_DRAWN_CASES, _PIECE_CELLS = 2 * 10**7, 2**15
+_MOST_DRAWS = 1000
+_FEWEST_DRAWS = 200
+_MOST_DRAWN_CASES = 2 * 10**7
+_PIECE_CELLS = 2**15
 
 
 def wilson(share: float, cases: float) -> Interval:
@@ -63,8 +65,10 @@ def bootstrap_errors(sample: Weighed, statistic: Callable[[Ints], Any], cost: in
     which is NaN where it is undefined.
     """
     assert sample.groups is not None
-    members, counts = np.unique(sample.groups, return_inverse=True)[1], or_ones(sample.masses, len(sample))
-    count, random = int(members.max()) + 1, np.random.default_rng(0)
+    members = np.unique(sample.groups, return_inverse=True)[1]
+    counts = or_ones(sample.masses, len(sample))
+    count = int(members.max()) + 1
+    random = np.random.default_rng(0)
     draws = min(max(_MOST_DRAWN_CASES // (cost * len(members)), _FEWEST_DRAWS), _MOST_DRAWS)
     replicates = []
     for piece in pieces(draws, max(_PIECE_CELLS // len(members), 1)):

@@ -101,8 +101,12 @@ class Score:
 
     def class_counts(self) -> tuple[Ints, Ints]:
         """The numerators and denominators of `CLASS_MEASURES`, measures by classes."""
-        known, size, labelled = np.delete(self.confusion, -2, axis=0), len(self.classes), self.decided_labelled
-        cases, hits, called = known[:size].sum(axis=1), known.diagonal()[:size], known[:, :size].sum(axis=0)
+        known = np.delete(self.confusion, -2, axis=0)
+        size = len(self.classes)
+        labelled = self.decided_labelled
+        cases = known[:size].sum(axis=1)
+        hits = known.diagonal()[:size]
+        called = known[:, :size].sum(axis=0)
         decided = cases - known[:size, -1]
         cleared = labelled - decided - (called - hits)
         measures = (

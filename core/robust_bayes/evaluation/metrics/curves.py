@@ -16,7 +16,8 @@ from .confidence_intervals import Interval
 from .estimates import Estimates
 from .performance import Performance
 
-_MOST_POINTS, _SKETCH_POINTS = 1000, 200
+_MOST_POINTS = 1000
+_SKETCH_POINTS = 200
 _MOST_FAINT = 30
 _REACHES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1)  # of the calibration plot, which ends near its highest point
 
@@ -49,7 +50,8 @@ def _class_curves(name: str, label: int, whole: Estimates) -> ClassCurves:
     auc = auc_of(estimates, label)
     calibration = whole.calibration(label)
     assert calibration is not None
-    cases, level = round(estimates.class_sizes[label]), whole.risk_level(label)
+    cases = round(estimates.class_sizes[label])
+    level = whole.risk_level(label)
     assert level is not None
     if auc is None:
         return ClassCurves(name, cases, None, None, None, [], [], [], calibration, level)
@@ -71,14 +73,17 @@ def _hits_and_alarms(estimates: Estimates, label: int) -> tuple[Floats, Floats]:
 
     The mean is taken across the diagonal. Taken upwards, it would credit small folds with hits before any alarm.
     """
-    is_positive, ranks = estimates.truth == label, estimates.ranks(label)
+    is_positive = estimates.truth == label
+    ranks = estimates.ranks(label)
     counts = or_ones(estimates.masses, len(estimates))
     if estimates.folds is None:
         return _counts_above(ranks, is_positive, counts)
-    pairs, curves = estimates.pairs[:, label], []
+    pairs = estimates.pairs[:, label]
+    curves = []
     for rows in compress(estimates.fold_rows, pairs):
         hits, alarms = _counts_above(ranks[rows], is_positive[rows], counts[rows])
-        tpr, fpr = np.append(0, hits / hits[-1]), np.append(0, alarms / alarms[-1])
+        tpr = np.append(0, hits / hits[-1])
+        fpr = np.append(0, alarms / alarms[-1])
         curves.append((tpr + fpr, tpr))
     along = np.unique(np.concatenate([diagonal for diagonal, _ in curves]).round(12))[1:]
     along = along[_evenly_spaced(len(along))]
@@ -99,7 +104,8 @@ def sketch(ranks: Floats, is_positive: Bools) -> dict[str, Points]:
 def _sketched(hits: Floats, alarms: Floats) -> dict[str, Points]:
     along = hits / hits[-1] + alarms / alarms[-1]
     kept = np.unique(np.searchsorted(along, np.linspace(0, 2, _SKETCH_POINTS)).clip(max=len(along) - 1))
-    hits, alarms = hits[kept], alarms[kept]
+    hits = hits[kept]
+    alarms = alarms[kept]
     rates = alarms / alarms[-1], hits / hits[-1], hits / (hits + alarms)
     fpr, tpr, precision = (rate.round(4).tolist() for rate in rates)
     return {"roc": ([0.0, *fpr], [0.0, *tpr]), "precision_recall": (tpr, precision)}
@@ -145,7 +151,9 @@ class Curves(NamedTuple):
 
     def _chart(self) -> Panels:
         main, *others = self.classes[: _MOST_FAINT + 1]
-        fit, prevalence, diagonal = main.calibration, main.level.observed, Line("", (0, 1), (0, 1))
+        fit = main.calibration
+        prevalence = main.level.observed
+        diagonal = Line("", (0, 1), (0, 1))
         roc = [Line("", curves.false_positive_rate, curves.sensitivity) for curves in (main, *others)]
         precision = [Line("", curves.sensitivity, curves.precision) for curves in (main, *others)]
         level = Line("", (0, 1), (prevalence, prevalence))
@@ -195,7 +203,9 @@ class Curves(NamedTuple):
 
 def curves_of(performance: Performance, progress: Progress) -> Curves:
     assert performance.estimates is not None
-    known, names, positive = performance.estimates.known, performance.pooled.classes, performance.positive
+    known = performance.estimates.known
+    names = performance.pooled.classes
+    positive = performance.positive
     order = [positive, *(at for at in range(len(names)) if at != positive and len(names) > 2)]
     curves = []
     for done, label in enumerate(order):

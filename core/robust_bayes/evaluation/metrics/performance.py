@@ -36,7 +36,7 @@ def class_of_interest(classes: tuple[str, ...], sizes: Ints, named: str | None) 
 
 def target_of(card: Scorecard, named: str | None) -> int:
     """The class that a model's figures speak for. A points score has its own."""
-    return card.points.target if card.points else class_of_interest(card.schema.classes, card.counts.classes, named)
+    return card.points.target if card.points else class_of_interest(card.schema.classes, card.census.classes, named)
 
 
 def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:
@@ -145,12 +145,14 @@ class Performance:
     @cached_property
     def _share_intervals(self) -> list[Interval | None]:
         """One interval for each of `_counts`. Repeats narrow nothing: the denominators are one repeat's."""
-        (parts, wholes), cases = _counts(self.pooled), self.cases
+        (parts, wholes) = _counts(self.pooled)
+        cases = self.cases
         shares = parts / np.maximum(wholes, 1e-100)
         shares[:2] = [self.over_repeats(name)[0] or 0 for name in ("accuracy", "coverage")]
         errors = [None] * len(shares) if cases.groups is None else bootstrap_errors(cases, self._resampled).tolist()
         sizes = wholes / len(self.scores) / self._mean_weights
-        size, rows = group_size(cases), zip(shares.tolist(), sizes.tolist(), errors, strict=True)
+        size = group_size(cases)
+        rows = zip(shares.tolist(), sizes.tolist(), errors, strict=True)
         return [share_interval(p, n, error, size) if n else None for p, n, error in rows]
 
     @property
@@ -159,7 +161,8 @@ class Performance:
         if self.cases.weights is None:
             return 1
         squared = score(self.pooled.classes, self.cases.classes, self.decisions, self.cases.squared_masses)
-        squares, masses = _counts(squared)[1], _counts(self.scores[0])[1]
+        squares = _counts(squared)[1]
+        masses = _counts(self.scores[0])[1]
         return np.asarray(np.divide(squares, masses, out=np.ones(len(masses)), where=squares * masses > 0))
 
     def _resampled(self, draws: Ints) -> list[Floats]:

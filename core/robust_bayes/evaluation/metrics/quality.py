@@ -35,8 +35,10 @@ class Quality:
         """The widths come from one repeat's `estimates`, even if the figures average several."""
         if self.overall_accuracy is None:
             return {}
-        labelled, known = estimates.labelled, estimates.known
-        right, error = labelled.are_right(), None
+        labelled = estimates.labelled
+        known = estimates.known
+        right = labelled.are_right()
+        error = None
         if labelled.groups is not None:
             error = float(bootstrap_errors(labelled, lambda draws: draws @ right / draws.sum(axis=1)))
         return {

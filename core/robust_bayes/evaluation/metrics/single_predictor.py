@@ -19,7 +19,8 @@ def attribute_aucs(schema: Schema, cases: Cases, positive: str | None = None) ->
 
 def _auc_alone(attribute: Variable, cases: Cases, is_positive: Bools) -> float | None:
     """Numbers, and two states, rank the cases upwards or downwards. More states go by their share of positives."""
-    coded, counts = cases.columns[attribute.name], or_ones(cases.masses, len(cases))
+    coded = cases.columns[attribute.name]
+    counts = or_ones(cases.masses, len(cases))
     values = cases.states(attribute) if attribute.kind == "nominal" else coded.numbers[coded.codes]
     known = np.flatnonzero(values < attribute.size if attribute.kind == "nominal" else ~np.isnan(values))
     levels, ranks = np.unique(values[known], return_inverse=True)
@@ -36,8 +37,10 @@ def _auc_alone(attribute: Variable, cases: Cases, is_positive: Bools) -> float |
 
 def _pairs_in_order(negatives: Floats | Ints, positives: Floats | Ints) -> float:
     """Each pair of cases is left out of its states' shares, or many states of noise would look useful."""
-    sizes, usual = negatives + positives, positives.sum() / (negatives + positives).sum()
-    of_positives, of_negatives = (positives - 1 + usual) / sizes, (positives + usual) / sizes
+    sizes = negatives + positives
+    usual = positives.sum() / (negatives + positives).sum()
+    of_positives = (positives - 1 + usual) / sizes
+    of_negatives = (positives + usual) / sizes
     order = np.argsort(of_negatives)
     reached = np.append(0, negatives[order].cumsum())
     below, up_to = (reached[np.searchsorted(of_negatives[order], of_positives, side)] for side in ("left", "right"))

@@ -29,7 +29,8 @@ def decide_all(
     keep: Callable[[slice, Floats], None] | None = None,
 ) -> tuple[Ints, Score]:
     """`keep` is given the best estimates, piece by piece."""
-    classes, decisions = card.schema.classes, np.empty(len(cases), np.int16)
+    classes = card.schema.classes
+    decisions = np.empty(len(cases), np.int16)
     candidates = with_truth = 0
     for rows in case_pieces(len(classes), len(cases)):
         progress("Classifying", rows.start / len(cases))
@@ -38,7 +39,8 @@ def decide_all(
         if keep:
             keep(rows, posterior.best)
         if options.rule == "pairwise":
-            remaining, counts = rules.candidates(posterior), at_rows(cases.masses, rows)
+            remaining = rules.candidates(posterior)
+            counts = at_rows(cases.masses, rows)
             candidates += total(remaining, counts)
             if cases.classes is not None:
                 with_truth += total(remaining & (cases.classes[rows] == np.arange(len(classes))[:, None]), counts)

@@ -109,7 +109,8 @@ class Resampler:
         return part.total, Quality.of(estimates)
 
     def scores_of(self, card: Scorecard) -> Scores:
-        cases, effects = self._scored, {}
+        cases = self._scored
+        effects = {}
         estimates = Estimates.blank(cases, len(card.intercepts))
         decisions = decide_all(card, cases, self.options, keep=estimates.put)[0]
         for shape in shapes_of(card, self.target).attributes:

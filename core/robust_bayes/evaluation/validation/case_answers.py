@@ -122,12 +122,17 @@ class ClassifiedCases:
     def intervals(self, rows: Rows) -> Intervals:
         chosen = self._positions(rows)
         shape = (len(chosen), len(self.classes))
-        lower, upper, probabilities = np.empty(shape), np.empty(shape), np.empty(shape)
-        candidates, likeliest = np.empty(shape, bool), np.empty(len(chosen), np.int16)
+        lower = np.empty(shape)
+        upper = np.empty(shape)
+        probabilities = np.empty(shape)
+        candidates = np.empty(shape, bool)
+        likeliest = np.empty(len(chosen), np.int16)
         for card, at in self.by_scorecard(chosen):
             posterior = card.posterior(self.matched.cases, chosen[at], self.options)
-            lower[at], upper[at] = posterior.lower.T, posterior.upper.T
-            probabilities[at], likeliest[at] = np.exp(posterior.log_estimates.T), rules.likeliest(posterior)
+            lower[at] = posterior.lower.T
+            upper[at] = posterior.upper.T
+            probabilities[at] = np.exp(posterior.log_estimates.T)
+            likeliest[at] = rules.likeliest(posterior)
             candidates[at] = rules.candidates(posterior).T
         return Intervals(lower, upper, probabilities, candidates, likeliest)
 
@@ -139,7 +144,8 @@ class ClassifiedCases:
         return points
 
     def could_flip_of(self, rows: Rows, progress: Progress = silent) -> Bools:
-        chosen, done = self._positions(rows), 0
+        chosen = self._positions(rows)
+        done = 0
         flips = np.empty(len(chosen), bool)
         for card, at in self.by_scorecard(chosen):
             progress("Trying the unknown values", (done := done + len(at)) / len(chosen))

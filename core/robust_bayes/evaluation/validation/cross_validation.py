@@ -55,7 +55,8 @@ class Validation:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        card, options = self.predictions.classifiers[0].scorecard, self.predictions.options
+        card = self.predictions.classifiers[0].scorecard
+        options = self.predictions.options
         return (*self.remarks, *decision_notes(card, options, self.pooled, len(self.scores)))
 
     def decided_by(self, options: DecisionOptions, progress: Progress) -> "Validation | None":
@@ -87,7 +88,8 @@ class Validation:
         return verdict_on(self.performance)
 
     def report(self) -> list[Block]:
-        folds, how = self.folds, "stratified" if self.predictions.matched.cases.groups is None else "by group"
+        folds = self.folds
+        how = "stratified" if self.predictions.matched.cases.groups is None else "by group"
         facts = [("Folds", f"{folds.folds:,}, {how}"), ("Repeats", str(folds.repeats)), ("Seed", str(folds.seed))]
         return score_report(self.performance, facts + self.predictions.pending_facts)
 
@@ -115,22 +117,28 @@ def cross_validate(
     options: DecisionOptions,
     progress: Progress = silent,
 ) -> Validation:
-    schema, cases = training.schema, training.cases
+    schema = training.schema
+    cases = training.cases
     check_positive(options, schema.classes)
     scores: list[Score] = []
-    classifiers, qualities, overall = [], [], []
+    classifiers = []
+    qualities = []
+    overall = []
     for index, trial in enumerate(fold_trials(training, folds, learn, progress)):
         if index % folds.folds == 0:
             estimates = Estimates.blank(trial.whole, len(schema.classes), has_folds=True)
         if index == 0:
-            cases, first = trial.whole, estimates
-            decisions, owners = np.zeros(len(cases), np.int16), np.full(len(cases), -1, np.int32)
+            cases = trial.whole
+            first = estimates
+            decisions = np.zeros(len(cases), np.int16)
+            owners = np.full(len(cases), -1, np.int32)
 
         keep = partial(estimates.put_piece, np.asarray(trial.rows), index % folds.folds)
         decided, result = decide_all(trial.model.scorecard, trial.cases, options, trial.progress, keep)
         scores.append(scores.pop() + result if index % folds.folds else result)
         if index < folds.folds:
-            decisions[trial.rows], owners[trial.rows] = decided, index
+            decisions[trial.rows] = decided
+            owners[trial.rows] = index
             if folds.folds <= _FEW_FOLDS:
                 classifiers.append(trial.model)
         if (index + 1) % folds.folds == 0:
@@ -142,12 +150,14 @@ def cross_validate(
         np.maximum.at(fold_of_group, cases.groups, owners)
         owners = fold_of_group[cases.groups]
     scored: Ints | slice = slice(None)
-    table, learned_from = training.definition.table, cases if training.class_weights is None else cases.weighed()
+    table = training.definition.table
+    learned_from = cases if training.class_weights is None else cases.weighed()
     if cases.origins is not None:
         table = table.take(cases.origins).with_counts(cases.counts)
     if not (are_tested := cases.are_tested(len(schema.classes))).all():
         scored = np.flatnonzero(are_tested)
-        table, cases = table.take(scored), cases.take(scored)
+        table = table.take(scored)
+        cases = cases.take(scored)
         first = first.of(cases, scored)
     matched = Matched(schema, table, cases, {variable.name: variable.name for variable in schema.variables})
     cells = sum(attribute.unseen for attribute in schema.attributes) * (len(schema.classes) + 1)

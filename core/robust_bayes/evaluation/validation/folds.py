@@ -14,7 +14,8 @@ from ...options import FoldOptions
 from ...progress import Progress, silent, substep
 from ...variables import Cases, Training
 
-_MOST_SHUFFLED, _BYTES_A_SPLIT_ROW = 10**7, 200
+_MOST_SHUFFLED = 10**7
+_BYTES_A_SPLIT_ROW = 200
 Fitted = TypeVar("Fitted", covariant=True)
 
 
@@ -62,7 +63,8 @@ def _repeats_of(cases: Cases, class_count: int, options: FoldOptions) -> Iterato
     """Yields each repeat's cases and its rows by fold. A row of several cases is split between the folds."""
     strata = cases.labels
     if cases.lost:  # those who were censored early are dealt as a class of their own
-        strata, class_count = strata + ~cases.are_tested(class_count), class_count + 1
+        strata = strata + ~cases.are_tested(class_count)
+        class_count = class_count + 1
     if cases.counts is None or cases.groups is not None:
         for folds in stratified_folds(strata, class_count, options, cases.groups, cases.counts):
             yield cases, folds
@@ -89,7 +91,8 @@ def _counted_folds(
             tallies = (np.unique(hand, return_counts=True) for hand in hands)
             yield [(fold_rows.astype(np.intp), held) for fold_rows, held in tallies]
         return
-    random, rows = np.random.default_rng(options.seed), np.sort(rows)
+    random = np.random.default_rng(options.seed)
+    rows = np.sort(rows)
     for _ in range(options.repeats):
         drawn = random.multinomial(counts[rows], np.full(options.folds, 1 / options.folds))
         yield [(rows[held > 0], held[held > 0]) for held in drawn.T]
@@ -109,7 +112,8 @@ class Split(NamedTuple):
         training, test = whole.split(rows)
         if whole.groups is not None:
             labelled = np.flatnonzero(test.are_tested(class_count))
-            test, rows = test.take(labelled), rows[labelled]
+            test = test.take(labelled)
+            rows = rows[labelled]
         return cls(training, test, whole, rows)
 
     def by_class(self, factors: Floats) -> "Split":

@@ -50,7 +50,8 @@ class Predictions(ClassifiedCases):
 
     @cached_property
     def performance(self) -> Performance:
-        cases, words = self.matched.cases, tuple(map(self.matched.schema.class_in_words, self.classes))
+        cases = self.matched.cases
+        words = tuple(map(self.matched.schema.class_in_words, self.classes))
         answers = self.options, cases, self.decisions, self.estimates
         return Performance((self.score,), self.quality, *answers, words, self.classifiers[0].scorecard.promise)
 
@@ -67,7 +68,9 @@ class Predictions(ClassifiedCases):
         return self.performance.values["calibration_in_the_large"]
 
     def decided_by(self, options: DecisionOptions, progress: Progress) -> "Predictions":
-        decisions, scores, cases = np.empty_like(self.decisions), [], self.matched.cases
+        decisions = np.empty_like(self.decisions)
+        scores = []
+        cases = self.matched.cases
         for card, at in self.by_scorecard(np.arange(len(self))):
             decisions[at], result = decide_all(card, cases.take(at), options, progress)
             scores.append(result)
@@ -110,7 +113,8 @@ class Predictions(ClassifiedCases):
 
     def linked_matrix(self, title_end: str = "") -> Grid:
         """The confusion matrix, whose cells lead to their cases."""
-        rows, truth = list(confusion_rows(self.score).items()), self.matched.cases.classes
+        rows = list(confusion_rows(self.score).items())
+        truth = self.matched.cases.classes
 
         def cases_in(row: int, column: int) -> tuple[str, Ints]:
             answered = self.decisions % len(self._words) == column - 1
@@ -126,8 +130,10 @@ class Predictions(ClassifiedCases):
 
     def sheet(self, in_full: bool = False) -> Sheet:
         with_estimates = in_full or self.options.estimates or self.classifiers[0].scorecard.is_calibrated
-        classes, with_candidates = self.classes, self.options.rule == "pairwise"
-        with_pending, with_points = in_full or self.options.pending, self.classifiers[0].scorecard.points is not None
+        classes = self.classes
+        with_candidates = self.options.rule == "pairwise"
+        with_pending = in_full or self.options.pending
+        with_points = self.classifiers[0].scorecard.points is not None
 
         def more(rows: slice) -> list[Column | Floats]:
             bounds = self.intervals(rows)
@@ -187,7 +193,8 @@ class Predictions(ClassifiedCases):
         return {self._words[-1].capitalize(): lambda _: self.undecided, **pending, **wrong}
 
     def of_case(self, case: int) -> CaseAnswer:
-        why, options = self.explain(case), self.options
+        why = self.explain(case)
+        options = self.options
         word = f"{rules.rule_text(options)}: {self._words[self.decisions[case]]}"
         return CaseAnswer(
             f"{word}. Likeliest: {why.strength}",

@@ -65,7 +65,9 @@ def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: 
 
 
 def measures(performance: Performance) -> list[Block]:
-    values, intervals, pooled = performance.values, performance.intervals, performance.pooled
+    values = performance.values
+    intervals = performance.intervals
+    pooled = performance.pooled
     if not pooled.labelled:
         return []
     names = {name: (title, form, "all") for name, (title, form) in _OF_ALL.items()}
@@ -85,7 +87,8 @@ def measures(performance: Performance) -> list[Block]:
 
 
 def _remarks(performance: Performance) -> list[str]:
-    pooled, remarks = performance.pooled, []
+    pooled = performance.pooled
+    remarks = []
     commonest, by_guessing = pooled.commonest
     if pooled.is_weighted:
         remarks.append(
@@ -115,13 +118,15 @@ def _remarks(performance: Performance) -> list[str]:
 def confusion_rows(score: Score) -> dict[int, str]:
     """The rows of the confusion matrix that are worth showing, with their labels."""
     labels = (*score.classes, "(outcome not given)", "(outcome never seen)")
-    sizes, always_shown = score.confusion.sum(axis=1), len(score.classes) if score.labelled else 0
+    sizes = score.confusion.sum(axis=1)
+    always_shown = len(score.classes) if score.labelled else 0
     return {row: label for row, label in enumerate(labels) if sizes[row] or row < always_shown}
 
 
 def confusion(score: Score, options: DecisionOptions, title_end: str = "") -> Grid:
     """Many classes are numbered, as their names would not fit over the columns."""
-    labels, columns = confusion_rows(score), score.classes
+    labels = confusion_rows(score)
+    columns = score.classes
     if score.labelled and len(columns) > _MOST_NAMED_COLUMNS and max(map(len, columns)) > 3:
         labels |= {row: f"{row + 1}  {name}" for row, name in enumerate(columns)}
         columns = tuple(str(row + 1) for row in range(len(columns)))
@@ -170,7 +175,8 @@ def rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
 
 
 def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = ()) -> list[Block]:
-    scores, options = performance.scores, performance.options
+    scores = performance.scores
+    options = performance.options
     summed = ", summed over the repeats" if len(scores) > 1 else ""
     facts = Facts([*rule_facts(options), *setting, *headline(scores, options).rows], title="The answers")
     return [facts, *measures(performance), confusion(performance.pooled, options, summed), *per_class(performance)]
@@ -190,7 +196,8 @@ def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
 
 
 def measured(performance: Performance) -> Measured:
-    values, intervals = performance.values, performance.intervals
+    values = performance.values
+    intervals = performance.intervals
     left_out = () if performance.has_class_of_interest else (*OF_THE_POSITIVE, *_OF_THE_CLASS)
     blank = performance.scores[0].without_predictors
     kept = {name: value for name in MEASURES if name not in left_out and (value := values[name]) is not None}

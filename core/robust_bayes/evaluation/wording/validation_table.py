@@ -35,7 +35,8 @@ def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
 def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
     if not performances:
         return []
-    tried, first = performances.values(), next(iter(performances.values()))
+    tried = performances.values()
+    first = next(iter(performances.values()))
     left_out = () if first.has_class_of_interest else (*OVERALL, *OF_THE_RISK_LEVEL)
     rows = [("Cases", *(f"{each.cases.total:,}" for each in tried))]
     if first.has_class_of_interest:

@@ -12,17 +12,21 @@ from ...phrases import counted, percent
 from ...scorecards import Scorecard
 from ..metrics.performance import Performance
 
-_SELDOM, _NEARLY_PERFECT = 0.25, 0.9995
-_FEW_EVENTS, _FEW_OF_A_CLASS = 50, 10
+_SELDOM = 0.25
+_NEARLY_PERFECT = 0.9995
+_FEW_EVENTS = 50
+_FEW_OF_A_CLASS = 10
 _NOTABLE_SHARE = 0.05  # of cases without an outcome, or without any predictor
 
 
 def verdict_on(performance: Performance) -> Verdict:
-    quality, sizes = performance.quality, performance.class_sizes
+    quality = performance.quality
+    sizes = performance.class_sizes
     if quality.overall_accuracy is None:
         guarantee = _guarantee(performance) or "These answers carry no guarantee."
         return Verdict([guarantee, "They are not scored, as no outcome was found for them."], is_success=False)
-    commonest, by_guessing = performance.in_words(int(sizes.argmax())), sizes.max() / performance.scores[0].labelled
+    commonest = performance.in_words(int(sizes.argmax()))
+    by_guessing = sizes.max() / performance.scores[0].labelled
     ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5
     beats_guessing = quality.overall_accuracy > by_guessing + 1e-9
     right = (
@@ -35,7 +39,8 @@ def verdict_on(performance: Performance) -> Verdict:
     if quality.auc is None and has_two_classes:  # the folds are too small for an AUC, so accuracy has to show it
         ranks_well = performance.intervals.get("overall_accuracy", (0, 0))[0] > by_guessing
     if performance.options.by_costs:  # such a rule gives up accuracy on purpose
-        right, beats_guessing = "", _beats_a_blind_rule(performance)
+        right = ""
+        beats_guessing = _beats_a_blind_rule(performance)
         cautions += [Caution("blind")] if has_two_classes and not beats_guessing else []
     elif has_two_classes and not beats_guessing:
         kind = "no better at this threshold" if ranks_well else "no better than guessing"
@@ -59,17 +64,22 @@ def rule_in_a_phrase(options: DecisionOptions) -> str:
 
 
 def _under_the_rule(performance: Performance) -> str:
-    rule, values = rule_in_a_phrase(performance.options), performance.values
-    sensitivity, specificity = values["overall_sensitivity"], values["overall_specificity"]
+    rule = rule_in_a_phrase(performance.options)
+    values = performance.values
+    sensitivity = values["overall_sensitivity"]
+    specificity = values["overall_specificity"]
     if not performance.has_class_of_interest or sensitivity is None or specificity is None:
         return f"{rule}, it is right for {percent(performance.overall.pooled.accuracy, 0)} of the cases."
     outcome = performance.positive_in_words
-    found, cleared = percent(sensitivity, 0), percent(specificity, 0)
+    found = percent(sensitivity, 0)
+    cleared = percent(specificity, 0)
     return f"{rule}, its sensitivity for {outcome} is {found} and its specificity {cleared}."
 
 
 def _discrimination(performance: Performance, ranks_well: bool) -> str:
-    auc, interval, sizes = performance.quality.auc, performance.intervals.get("auc"), performance.class_sizes
+    auc = performance.quality.auc
+    interval = performance.intervals.get("auc")
+    sizes = performance.class_sizes
     if auc is None and np.count_nonzero(sizes) > 1:
         return "There is no AUC: it compares cases within a fold, and no fold holds two outcomes. Use fewer folds."
     if auc is None:
@@ -89,10 +99,12 @@ def risk_level_text(performance: Performance) -> str:
 
 
 def _guarantee(performance: Performance) -> str:
-    options, pooled = performance.options, performance.pooled
+    options = performance.options
+    pooled = performance.pooled
     if options.rule == "weak" or options.propagation != "joint":
         return ""
-    sure, promise = rules.assumption_text(options), performance.promise
+    sure = rules.assumption_text(options)
+    promise = performance.promise
     if not promise.has_gaps and not performance.has_undecided:
         if promise.without_outcome:
             return f"Nothing is promised of the {counted(promise.without_outcome, 'case')} without an outcome."
@@ -127,7 +139,7 @@ def _blank_cases(performance: Performance) -> Iterator[Caution]:
 
 
 def outcomes_left_out(card: Scorecard) -> list[Caution]:
-    share = card.schema.without_outcome / (card.schema.without_outcome + card.counts.cases)
+    share = card.schema.without_outcome / (card.schema.without_outcome + card.census.cases)
     return [Caution("outcomes left out", {"share": percent(share, 0)})] if share >= _NOTABLE_SHARE else []
 
 

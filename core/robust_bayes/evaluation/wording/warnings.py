@@ -15,7 +15,8 @@ def decision_notes(card: Scorecard, options: DecisionOptions, result: Score, rep
     notes = []
     if options.threshold is not None and options.positive is None and len(result.classes) == 2:
         positive = usual_positive(result.classes)
-        taken, other = result.classes[positive], result.classes[1 - positive]
+        taken = result.classes[positive]
+        other = result.classes[1 - positive]
         text = f"The threshold applies to {quoted(taken)}, and not to {quoted(other)}: none was named as positive."
         notes.append(Note(text, Remedy(Action.NAME_POSITIVE, values=(other,)), warning=True))
     if options.propagation == "iterative" and len(result.classes) > 2:

@@ -14,8 +14,8 @@ from ...storage import Document
 from ...tables import Table
 from ...variables import Cases, Training
 from ..family import AdaptableFamily, ClassifierFamily, Description, UpdatableFamily
-from . import document, report
-from .analyses.registry import FOLLOW_UPS
+from . import document, migration, report
+from .analyses.registry import ANALYSES
 from .learning import at_prevalence, learn_as_chosen, learner_of, validate_as_chosen
 from .model import Classifier
 from .updating import emptied, updated, with_level_kept
@@ -24,11 +24,11 @@ from .updating import emptied, updated, with_level_kept
 class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], AdaptableFamily[Classifier]):
     name = Classifier.kind
     learning_choices: tuple[str, ...] = ("classifier", "group", "drop_unlabelled", "priors", "tune", "prevalence")
-    follow_ups = FOLLOW_UPS
+    analyses = ANALYSES
     documents: Sequence[type[Document]] = (
-        document.ClassifierV1,
-        document.ClassifierV2,
-        document.ClassifierV3,
+        migration.ClassifierV1,
+        migration.ClassifierV2,
+        migration.ClassifierV3,
         document.ClassifierV4,
     )
     to_document = staticmethod(document.document_of)
@@ -56,6 +56,8 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
     def update(
         self, model: Classifier, table: Table, mending: Mending, forget: bool, drop_unlabelled: bool, progress: Progress
     ) -> Classifier:
+        if not model.fit.is_updated_by_counts:
+            raise RocError("This classifier is a fixed scorecard, which new cases cannot update.")
         new = updated(emptied(model) if forget else model, table, mending, drop_unlabelled, progress)
         return with_level_kept(model, new)
 
@@ -64,9 +66,10 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
         return validate_as_chosen(training, choices, folds, question.deciding, progress)
 
     def describe(self, model: Classifier, cases: Cases | None = None) -> Description:
-        if not model.counts.cases:
+        if not model.census.cases:
             raise RocError("No case is left to learn from.")
-        figures, tests = report.figures(model), []
+        figures = report.figures(model)
+        tests = []
         if cases is not None:
             tests = gaps_by_class(model.schema.attributes, model.classes, cases.weighted(None))
             figures["gaps_by_class"] = [test._asdict() for test in tests]

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...errors import Note
 from ...phrases import counted, listed
-from ...scorecards import Axis, Effect, Intervals, Missing, Scorecard, Terms, row_starts
+from ...scorecards import Axis, ByClass, Effect, Intervals, LogProbabilities, Missing, Scorecard
 from ...variables import Cases, Schema, places_of_states
 from .model import Classifier, Fit
 from .naive_bayes.estimator import class_bounds, effects_of
@@ -38,7 +38,8 @@ class Flexible(Weighting):
     """`weights` has one for each of the `terms`. Every attribute and every companion has at least one term."""
 
     terms: tuple[Term, ...] = ()
-    held_fixed, has_curves = "the cells, pairs and weights", True
+    held_fixed = "the cells, pairs and weights"
+    has_curves = True
 
     @property
     def title(self) -> str:  # type: ignore[override]
@@ -49,12 +50,17 @@ class Flexible(Weighting):
         return [term for term in self.terms if len(term.sides) == 2]
 
     def scorecard(self, classifier: Classifier) -> Scorecard:
-        schema, counts, priors = classifier.schema, classifier.counts, classifier.priors
+        schema = classifier.schema
+        counts = classifier.counts
+        priors = classifier.priors
         effects = effects_of(schema, counts, self.companions)[0]
         singles = {_key(effect.axes[0]): at for at, effect in enumerate(effects)}
-        effect_of_term, tables, pair_cases = [], [], {}
+        effect_of_term = []
+        tables = []
+        pair_cases = {}
         for term in self.terms:
-            table, parts = probabilities(term.ratios(classifier)), [singles[_key(axis)] for axis in term.axes]
+            table = probabilities(term.ratios(classifier))
+            parts = [singles[_key(axis)] for axis in term.axes]
             if term.table is None:
                 effect_of_term.append(parts[0])
                 if not isinstance(axis := term.axes[0], Missing):  # steps are spread over the attribute's cells
@@ -64,10 +70,12 @@ class Flexible(Weighting):
                 effect_of_term.append(len(effects))
                 effects.append(Effect(" × ".join(effects[at].name for at in parts), term.axes))
             tables.append(table)
-        order, totals = np.argsort(effect_of_term, kind="stable"), np.bincount(effect_of_term, self.weights).tolist()
-        intervals = Intervals.between(*np.concatenate([tables[at] for at in order], axis=1))
-        starts = row_starts([tables[at].shape[1] - 1 for at in order])
-        terms = Terms(np.sort(effect_of_term), starts, np.array(self.weights)[order], intervals)
+        totals = np.bincount(effect_of_term, self.weights).tolist()
+        scores = []
+        for effect in range(len(effects)):
+            own = np.flatnonzero(np.equal(effect_of_term, effect))
+            intervals = Intervals.between(*np.stack([tables[at] for at in own], axis=1))
+            scores.append(LogProbabilities(np.take(self.weights, own), intervals))
         effects = [effect._replace(weight=total) for effect, total in zip(effects, totals, strict=True)]
         alpha = classifier.precision * class_prior(priors, schema)
         frequencies = [
@@ -75,8 +83,18 @@ class Flexible(Weighting):
             + alpha * (conditional_prior(priors, schema, each) if each.name in priors.conditionals else 1 / each.size)
             for each, table in zip(schema.attributes, counts.attributes, strict=True)
         ]
-        classes, intercepts = class_bounds(counts, schema, priors), np.array(self.intercepts)
-        return Scorecard(schema, counts, frequencies, classes, intercepts, effects, terms, pair_cases=pair_cases)
+        classes = class_bounds(counts, schema, priors)
+        intercepts = np.array(self.intercepts)
+        return Scorecard(
+            schema,
+            counts.census,
+            classes,
+            intercepts,
+            effects,
+            scores,
+            ByClass.of(schema, frequencies),
+            pair_cases=pair_cases,
+        )
 
     def methods(self) -> list[str]:
         pairs = listed((" × ".join(axis.title for axis in pair.axes) for pair in self.pairs), 40)

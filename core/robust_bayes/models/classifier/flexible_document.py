@@ -4,14 +4,14 @@ from typing import Annotated
 
 import msgspec
 
-from ...scorecards import AxisV1, Counts, Mass, Missing, agree, axis_document, axis_from, masses_of
+from ...scorecards import AxisV1, Counts, Mass, Missing, axis_document, axis_from
+from ...scorecards.document import Moderate
 from ...storage import Document, require
 from ...variables import Schema
 from .flexible import Flexible, Term
+from .naive_bayes.counts_document import agree, masses_of
 from .naive_bayes.weighted import Weighting
 from .nearness import Side, table_of
-
-Moderate = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 
 
 class SideV3(Document, frozen=True):

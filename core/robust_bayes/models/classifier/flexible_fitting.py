@@ -25,9 +25,11 @@ from .nearness import Side, cells_of, normal_scores, pair_table
 
 WIDTHS = (0.1, 0.4, 1.4)  # of an attribute's three smooth terms, in normal scores
 _PAIR_WIDTH, _PAIR_GRID = 0.5, 0.25  # a pair's width, and the spacing of its coarser cells
-_GAIN_A_CUT, _GAIN_A_PAIR = 3, 4
+_GAIN_A_CUT = 3
+_GAIN_A_PAIR = 4
 _MOST_UNSEEN = 0.2  # the share of the cases that may be in classes without a complete case of a pair
-_STRONGEST, _PAIRS_A_ROUND = 16, 4
+_STRONGEST = 16
+_PAIRS_A_ROUND = 4
 _MOST_CELLS, _ROOM_FOR_PAIRS = 2**23, 24  # cases × rivals × columns; and columns
 
 
@@ -45,12 +47,16 @@ class _Search:
     def __init__(
         self, classifier: Classifier, cases: Cases, left_out: LeftOut, caution: float, progress: Progress
     ) -> None:
-        self._classifier, self._left_out, self._caution, self._progress = classifier, left_out, caution, progress
+        self._classifier = classifier
+        self._left_out = left_out
+        self._caution = caution
+        self._progress = progress
         states = CaseStates(classifier.schema, cases, left_out.rows)
         self._states = [states[at].astype(np.int16) for at in range(len(classifier.attributes))]
         self.chosen: list[_Candidate] = []
         self._own_columns: dict[int, list[Floats]] = defaultdict(list)
-        self.point, self.converged = np.zeros(0), True
+        self.point = np.zeros(0)
+        self.converged = True
 
     def __getitem__(self, attribute: int) -> np.ndarray:
         return self._states[attribute]
@@ -109,7 +115,8 @@ class _Search:
 
 def fit_flexible(classifier: Classifier, cases: Cases, options: ClassifierOptions, progress: Progress) -> Flexible:
     """`cases` are those that the classifier has counted."""
-    counts, companions = classifier.counts, companions_of(classifier, options)
+    counts = classifier.counts
+    companions = companions_of(classifier, options)
     axes = [effect.axes[0] for effect in effects_of(classifier.schema, counts, companions)[0]]
     columns = sum(len(WIDTHS) + 1 if axis.is_smooth else 1 + (axis.size == 2) for axis in axes) + _ROOM_FOR_PAIRS
     left_out = LeftOut(classifier, cases, columns, _MOST_CELLS)
@@ -145,7 +152,8 @@ def flexible_columns(
     counts = classifier.counts
     axes = [effect.axes[0] for effect in effects_of(classifier.schema, counts, companions_of(classifier, options))[0]]
     left_out = LeftOut(classifier, cases, (len(WIDTHS) + 1) * len(axes), _MOST_CELLS, most_cases)
-    search, columns = _Search(classifier, cases, left_out, options.caution, progress), []
+    search = _Search(classifier, cases, left_out, options.caution, progress)
+    columns = []
     for at, axis in enumerate(axes):
         for candidate in _own_terms(search, at, axis, counts):
             search.add_doubt(candidate)
@@ -183,12 +191,14 @@ def _pair_side(axis: Axis, counts: Counts) -> Side:
 
 def _is_seen_in_most_classes(table: Ints) -> bool:
     """Against a class that never has both values, any pair would gain, only by telling that they are there."""
-    sizes, complete = table[..., :-1].sum(axis=(0, 1)), table[:-1, :-1, :-1].sum(axis=(0, 1))
+    sizes = table[..., :-1].sum(axis=(0, 1))
+    complete = table[:-1, :-1, :-1].sum(axis=(0, 1))
     return bool(sizes[complete == 0].sum() <= _MOST_UNSEEN * sizes.sum())
 
 
 def _add_pairs(search: _Search, sides: dict[int, Side], cases: Cases, class_count: int, most: int) -> None:
-    cells, waiting = {at: cells_of(side.axis, cases) for at, side in sides.items()}, []
+    cells = {at: cells_of(side.axis, cases) for at, side in sides.items()}
+    waiting = []
     with one_blas_thread():
         for first, second in combinations(sides, 2):
             axes = sides[first].axis, sides[second].axis

@@ -38,17 +38,23 @@ class ClassifierLearner:
     ) -> None:
         """`target` is the class that a points score counts for."""
         check_priors(priors, schema)
-        self._required, self._target = [schema.attribute(name).name for name in options.always_use], target
-        self._schema, self._known, self._options = schema, known, options
-        self._priors, self._totals = priors_for(options, priors, schema), _Totals(known, schema)
+        self._required = [schema.attribute(name).name for name in options.always_use]
+        self._target = target
+        self._schema = schema
+        self._known = known
+        self._options = options
+        self._priors = priors_for(options, priors, schema)
+        self._totals = _Totals(known, schema)
 
     def __call__(self, cases: Cases, progress: Progress) -> Classifier:
         return self.fitted(self.counted(cases, progress), cases, progress)
 
     def counted(self, cases: Cases, progress: Progress) -> Classifier:
         """Returns the unfitted classifier. For speed, a fold's counts are subtracted from the total."""
-        attributes, class_count = list(self._schema.attributes), len(self._schema.classes)
-        part, unmoved = cases.part_of, set[int]()
+        attributes = list(self._schema.attributes)
+        class_count = len(self._schema.classes)
+        part = cases.part_of
+        unmoved = set[int]()
         if part and part.whole is not self._totals.cases:  # rows with counts are split anew in each repeat
             self._totals = _Totals(part.whole, self._schema)
         totals = self._totals
@@ -76,7 +82,8 @@ class ClassifierLearner:
 
     def ranked(self, classifier: Classifier, cases: Cases, most: int, progress: Progress) -> list[int]:
         """The attributes that forward selection takes, in order."""
-        options, by_attribute = self._options, defaultdict(list)
+        options = self._options
+        by_attribute = defaultdict(list)
         if options.classifier == "flexible":
             left_out, columns = flexible_columns(classifier, cases, options, MOST_CASES, progress)
         else:
@@ -114,7 +121,8 @@ class _Totals:
     """Counts that all folds share, computed on first use."""
 
     def __init__(self, cases: Cases, schema: Schema) -> None:
-        self.cases, self._schema = cases, schema
+        self.cases = cases
+        self._schema = schema
         self._tables: dict[tuple[str, tuple[float, ...]], Ints] = {}
 
     @cached_property

@@ -11,7 +11,7 @@ from ...errors import Note, RocError
 from ...evaluation import Usage
 from ...options import Priors
 from ...phrases import named, quoted
-from ...scorecards import Counts, Recalibration, SamplingRanges, Scorecard, points_by_state, risk_by_points
+from ...scorecards import Census, Counts, Recalibration, SamplingRanges, Scorecard, points_by_state, risk_by_points
 from ...variables import Cases, Schema
 from .naive_bayes.estimator import estimate
 from .naive_bayes.priors import precision_of
@@ -24,6 +24,7 @@ class Fit:
     held_fixed = "the cut points"  # what the guarantee takes as given
     has_curves = False  # whether its effects are shown as panels, and not as tables of states
     converged = True
+    is_updated_by_counts = True
     companions: tuple[str, ...] = ()  # the attributes whose being missing is evidence
 
     def scorecard(self, classifier: "Classifier") -> Scorecard:
@@ -45,38 +46,50 @@ class Fit:
         return self
 
 
-@dataclass(frozen=True)
 class Given(Fit):
-    """A scorecard that was not learned from the counts."""
+    """A scorecard that was not learned from counts."""
 
-    card: Scorecard
-    title, held_fixed = "a given scorecard", "its tables"
-
-    def scorecard(self, classifier: "Classifier") -> Scorecard:
-        return self.card
-
-    def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:
-        raise RocError("This classifier is a fixed scorecard, which new cases cannot update.")
+    title = "a given scorecard"
+    held_fixed = "its tables"
+    is_updated_by_counts = False
 
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """A robust Bayesian classifier: variables, priors, counts and a fit. Make one with `learn` or `load`."""
+    """A robust Bayesian classifier. Make one with `learn` or `load`.
+
+    It answers by its `card`. Only while that is None does the scorecard follow from the counts and the fit.
+    """
 
     kind: ClassVar[str] = "classifier"
     schema: Schema = field(repr=False)
     priors: Priors = field(repr=False)
-    counts: Counts = field(repr=False)
+    kept_counts: Counts | None = field(repr=False)
     notes: tuple[Note, ...] = field(default=(), repr=False)
     fit: Fit = field(default_factory=Fit, repr=False)
     usage: Usage | None = field(default=None, repr=False)
     recalibrations: tuple[Recalibration, ...] = field(default=(), repr=False)
     sampling: SamplingRanges | None = field(default=None, repr=False)  # after the recalibrations
     selected_from: int = field(default=0, repr=False)  # the number of attributes, if these were selected from them
+    card: Scorecard | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, card: Scorecard) -> "Classifier":
-        return cls(card.schema, Priors(), card.counts, fit=Given(card))
+        return cls(card.schema, Priors(), None, fit=Given(), card=card)
+
+    @property
+    def counts(self) -> Counts:
+        if self.kept_counts is None:
+            raise RocError("That needs the counts of the training cases, which this saved classifier does not hold.")
+        return self.kept_counts
+
+    @property
+    def census(self) -> Census:
+        return self.card.census if self.card else self.counts.census
+
+    def with_counts(self, counts: Counts, **changes: Any) -> "Classifier":
+        """The classifier whose scorecard follows from these counts."""
+        return replace(self, kept_counts=counts, card=None, **changes)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -100,16 +113,21 @@ class Classifier:
         """With a horizon: that time, the training cases' risk by it, and how many of them were censored earlier."""
         if (horizon := self.schema.horizon) is None:
             return None
-        risk = float(self.counts.classes[1] / self.counts.classes[:2].sum())
-        return {"horizon": horizon.time, "outcome": horizon.words, "risk": risk, "censored": self.counts.real.lost}
+        risk = float(self.census.classes[1] / self.census.classes[:2].sum())
+        return {"horizon": horizon.time, "outcome": horizon.words, "risk": risk, "censored": self.census.real.lost}
+
+    @cached_property
+    def learned_scorecard(self) -> Scorecard:
+        """Before any recalibration."""
+        return self.card or self.fit.scorecard(self)
 
     @cached_property
     def scorecard(self) -> Scorecard:
-        card = self.fit.scorecard(self)
+        card = self.learned_scorecard
         for recalibration in self.recalibrations:
             card = recalibration.applied(card)
         held_fixed = f"{self.fit.held_fixed}, and the recalibration," if self.recalibrations else self.fit.held_fixed
-        return replace(card, sampling=self.sampling, held_fixed=held_fixed)
+        return replace(card, schema=self.schema, sampling=self.sampling, held_fixed=held_fixed)
 
     @property
     def selected(self) -> tuple[str, ...] | None:
@@ -141,13 +159,14 @@ def scaled(classifier: Classifier, by_class: Ints) -> Classifier:
     """The classifier with its counts multiplied by a factor for each class, and a last for the cases without one."""
     tables = tuple(table * by_class for table in classifier.counts.attributes)
     counts = Counts(classifier.counts.classes * by_class, tables)
-    return replace(classifier, counts=counts, fit=classifier.fit.scaled(by_class))
+    return classifier.with_counts(counts, fit=classifier.fit.scaled(by_class))
 
 
 def learning_notes(classifier: Classifier) -> list[Note]:
     """A warning for each attribute that some class never shows a value of, and the fit's notes."""
     notes = []
-    for attribute, table in zip(classifier.schema.attributes, classifier.counts.attributes, strict=True):
+    tables = classifier.kept_counts.attributes if classifier.kept_counts else ()
+    for attribute, table in zip(classifier.schema.attributes, tables, strict=False):
         blind = np.flatnonzero((table[:-1, :-1].sum(axis=0) == 0) & (table[-1, :-1] > 0))
         if len(blind):
             classes = named(classifier.classes[index] for index in blind)

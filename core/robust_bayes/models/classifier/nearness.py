@@ -40,10 +40,13 @@ class Side(NamedTuple):
         In the first a gap has the least nearness that it could have, in the second the greatest, and in the third none.
         """
         tables = tables.swapaxes(along, -1)
-        values, gaps = tables[..., :-1], tables[..., -1:]
-        sums, least = values.copy(), float(self.axis.size == 1)
+        values = tables[..., :-1]
+        gaps = tables[..., -1:]
+        sums = values.copy()
+        least = float(self.axis.size == 1)
         if self.places:
-            sums, least = values @ (nearness := self.nearness), nearness.min(axis=1)
+            sums = values @ (nearness := self.nearness)
+            least = nearness.min(axis=1)
         sums[0] += least * gaps[0]
         sums[1] += gaps[1]
         return sums.swapaxes(along, -1)
@@ -58,7 +61,8 @@ def normal_scores(axis: Axis, counts: Counts) -> Floats:
 
 def table_of(axis: Axis, counts: Counts) -> Floats:
     """An attribute's counts by the cells of an axis, with a last row and column for gaps."""
-    by_state, table = counts.attributes[axis.position], np.zeros((axis.size + 1, len(counts.classes)))
+    by_state = counts.attributes[axis.position]
+    table = np.zeros((axis.size + 1, len(counts.classes)))
     np.add.at(table, axis.cells(np.arange(len(by_state))), by_state)
     return table
 
@@ -85,19 +89,24 @@ def ratios_of(sides: Sequence[Side], table: Floats | Ints, classifier: Classifie
     Each has a column for each class, a row for each cell, and a last row for the cases that give no evidence.
     """
     table = _without_random_gaps(sides, table.astype(float))
-    width, flat = table.shape[-1], table.reshape(-1, table.shape[-1])
+    width = table.shape[-1]
+    flat = table.reshape(-1, table.shape[-1])
     sums = np.array([table] * 3)
     for along, side in enumerate(sides, 1):
         sums = side.spread(sums, along)
     least, most, observed = sums.reshape(3, -1, width)
     alpha = classifier.precision * class_prior(classifier.priors, classifier.schema)
-    prior, everyone = alpha * _prior_shares(sides, classifier), flat.sum(axis=0)
+    prior = alpha * _prior_shares(sides, classifier)
+    everyone = flat.sum(axis=0)
     complete = table[(slice(-1),) * len(sides)].reshape(-1, width).sum(axis=0)
     ratios = np.full((2, 3, len(least) + 1, width - 1), NO_EVIDENCE)
     (lower, upper, best), (for_lower, for_upper, for_best) = ratios[:, :, :-1]
-    lower[:], for_lower[:] = prior + least[:, :-1], alpha + everyone[:-1] + (everyone[-1] - least[:, -1:])
-    upper[:], for_upper[:] = prior + most[:, :-1] + most[:, -1:], alpha + everyone[:-1] + most[:, -1:]
-    best[:], for_best[:] = prior + observed[:, :-1], alpha + complete[:-1]
+    lower[:] = prior + least[:, :-1]
+    for_lower[:] = alpha + everyone[:-1] + (everyone[-1] - least[:, -1:])
+    upper[:] = prior + most[:, :-1] + most[:, -1:]
+    for_upper[:] = alpha + everyone[:-1] + most[:, -1:]
+    best[:] = prior + observed[:, :-1]
+    for_best[:] = alpha + complete[:-1]
     return ratios
 
 

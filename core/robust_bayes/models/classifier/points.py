@@ -6,7 +6,7 @@ import numpy as np
 
 from ...errors import Note, RocError
 from ...phrases import named
-from ...scorecards import PointsTable, Scorecard, rare_states
+from ...scorecards import LogProbabilities, PointsTable, Scorecard, rare_states
 from ...variables import FEWEST_NAMED, Cases, Schema
 from .model import Classifier, Fit
 from .naive_bayes.weighted import Weighting
@@ -68,13 +68,16 @@ def scale_of(parent: Scorecard, target: int) -> tuple[float, list[float]]:
 
 def rounded(parent: Scorecard, target: int, unit: float, floors: list[float]) -> Scorecard:
     """Rounding keeps the order, so on this scale the rounded bounds hold the points of every filling."""
-    tables, points, intercepts = {}, [], parent.intercepts.copy()
+    tables = {}
+    points = []
+    intercepts = parent.intercepts.copy()
     for at, (effect, floor) in enumerate(zip(parent.effects, floors, strict=True)):
         whole = np.floor((_evidence(parent, at, target) - floor) / unit + 0.5 + 1e-9)
-        scores = np.zeros((effect.size, 3, 2))
-        scores[:, :, target] = unit * (whole[:, :-1] - whole[2, -1]).T
-        tables[effect._replace(weight=None)] = scores.reshape(-1, 6)
+        table = np.zeros((effect.size, 3, 2))
+        table[:, :, target] = unit * (whole[:, :-1] - whole[2, -1]).T
+        tables[effect._replace(weight=None)] = table.reshape(-1, 6)
         intercepts[target] += floor + unit * whole[2, -1]
         points.append(whole[2].astype(int))
-    card = Scorecard.of_tables(parent.schema, parent.counts, parent.classes, intercepts, tables)
-    return replace(card, frequencies=parent.frequencies, points=PointsTable(target, unit, points))
+    card = replace(parent, intercepts=intercepts, points=PointsTable(target, unit, points))
+    scores = [LogProbabilities.between(*np.hsplit(table, 3)) for table in tables.values()]
+    return replace(card, effects=list(tables), scores=scores)

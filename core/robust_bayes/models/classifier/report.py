@@ -42,10 +42,12 @@ from ...scorecards import (
 )
 from ...variables import Cases, Schema
 from .model import Classifier
-from .naive_bayes.estimator import class_bounds, estimate
+from .naive_bayes.estimator import estimate
 from .naive_bayes.priors import class_prior
 
-_MOST_STATES, _MOST_CLASSES, _MOST_RANKED = 16, 4, 10
+_MOST_STATES = 16
+_MOST_CLASSES = 4
+_MOST_RANKED = 10
 _BY_CLASS = {
     "adaptive": "Adaptive cut points are those of minimum description length (Fayyad and Irani, 1993), or the "
     "quartiles where that gives fewer than four bins.",
@@ -57,7 +59,8 @@ _BY_CLASS = {
 
 
 def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapTest]) -> list[Block]:
-    counts, schema = classifier.counts, classifier.schema
+    counts = classifier.census
+    schema = classifier.schema
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
     facts.insert(1, ("Outcomes", f"{len(classifier.classes):,}"))
     missing = "Missing outcomes, left out" if schema.without_outcome else "Missing outcomes"
@@ -91,7 +94,9 @@ def aucs_alone(classifier: Classifier, aucs: Mapping[str, float | None]) -> list
 
 
 def settings(classifier: Classifier) -> list[Block]:
-    schema, priors, counts = classifier.schema, classifier.priors, classifier.counts
+    schema = classifier.schema
+    priors = classifier.priors
+    counts = classifier.census
     sizes = [
         f"{name} ({cases:,})" for name, cases in zip(classifier.classes, counts.real.classes.tolist(), strict=False)
     ]
@@ -139,12 +144,13 @@ def weights_report(classifier: Classifier) -> list[Block]:
     chart = forest(card, target_of(classifier.scorecard, None))
     heaviest_first = sorted(card.effects, key=lambda effect: -weights[effect.name])
     rows = [(effect.title, f"{weights[effect.name]:.3f}") for effect in heaviest_first]
-    pictures, grid = [chart] if chart.rows else [], Grid("Weights", ("Predictor", "Weight"), rows)
+    pictures = [chart] if chart.rows else []
+    grid = Grid("Weights", ("Predictor", "Weight"), rows)
     return [Heading("Weights"), Paragraph.of(*findings(card, chart)), *pictures, grid]
 
 
 def figures(classifier: Classifier) -> Json:
-    counts = classifier.counts
+    counts = classifier.census
     training = {
         "cases": counts.cases,
         "attributes": classifier.attributes,
@@ -177,10 +183,10 @@ def learned_bounds(
 ) -> tuple[tuple[str, ...], tuple[str, ...], Floats, Floats]:
     """Row labels, column labels and the bounds of one attribute, or of the class for None."""
     if attribute is None:
-        lower, upper = class_bounds(classifier.counts, classifier.schema, classifier.priors)
+        lower, upper = classifier.learned_scorecard.classes
         return classifier.classes, ("probability",), lower[:, None], upper[:, None]
     card = estimate(classifier.counts, classifier.schema, classifier.priors)
-    lower, upper, *_ = card.terms.intervals.take(np.arange(card.starts[attribute], card.starts[attribute + 1] - 1))
+    lower, upper = np.exp(card.scores[attribute].bounds(None))[:, :-1]
     return classifier.schema.attributes[attribute].shown_states, classifier.classes, lower, upper
 
 
@@ -188,7 +194,7 @@ def learned_chart(classifier: Classifier, attribute: int | None, of_interest: in
     """The class of interest is the second series, whose colour it has in every plot."""
     states, classes, lower, upper = learned_bounds(classifier, attribute)
     rows = np.sort(np.argsort(-upper.max(axis=1), kind="stable")[:_MOST_STATES])
-    sizes = classifier.counts.classes[: len(classes)]
+    sizes = classifier.census.classes[: len(classes)]
     columns = [0]
     if attribute is not None:
         largest = [label for label in np.argsort(-sizes, kind="stable").tolist() if label != of_interest]
@@ -208,8 +214,10 @@ def methods(classifier: Classifier) -> Paragraph:
 
 
 def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
-    schema, priors, fit = classifier.schema, classifier.priors, classifier.fit
-    sizes = f"{counted(classifier.counts.cases, 'case')} and {counted(len(schema.attributes), 'predictor')}"
+    schema = classifier.schema
+    priors = classifier.priors
+    fit = classifier.fit
+    sizes = f"{counted(classifier.census.cases, 'case')} and {counted(len(schema.attributes), 'predictor')}"
     name = f"A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {quoted(schema.variables[-1].title)}"
     yield Paragraph(f"{name} was learned from {sizes}.", (Work.RAMONI,))
     if schema.horizon:
@@ -236,7 +244,7 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
         "Gaps in {} were taken as a category of their own.": [a.name for a in schema.attributes if a.gaps == "state"],
     }
     yield from (template.format(named(names, 100)) for template, names in assumptions.items() if names)
-    if not (classifier.counts.incomplete_cases or classifier.counts.missing_classes):
+    if not (classifier.census.incomplete_cases or classifier.census.missing_classes):
         left_out = counted(schema.without_outcome, "case")
         if schema.without_outcome:
             yield f"The outcome was missing in {left_out}, which no interval covers. The other cases had no gaps."

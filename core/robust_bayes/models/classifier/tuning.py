@@ -57,7 +57,8 @@ class Tuning(Learned[Classifier]):
             ("Predictors kept", f"{len(self.model.attributes):,}"),
             ("Predictors dropped", listed(self.dropped, 50) or "none"),
         ]
-        before, after = percent(self.before, 1), percent(self.after, 1)
+        before = percent(self.before, 1)
+        after = percent(self.after, 1)
         change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
         remark = (
             f"With every case decided, cross-validated accuracy {change}. These folds guided the choice, so the final "
@@ -85,12 +86,14 @@ class _Candidate(NamedTuple):
 
 def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
     """Tunes all but the user's settings for single variables and a given precision."""
-    priors, options = choices.priors, choices.classifier
+    priors = choices.priors
+    options = choices.classifier
     check_priors(priors, training.schema)
     candidates = _candidates(training, priors, options, progress)
     as_set = next(candidates)
     best = max(chain([as_set], candidates), key=lambda candidate: float(candidate.right.sum()))
-    kept, right = list(range(len(best.schema.attributes))), best.right
+    kept = list(range(len(best.schema.attributes)))
+    right = best.right
     if not options.kind.is_fitted:  # weights already silence what does harm
         kept, right = _select(best.trials, best.right, substep(progress, "Choosing predictors", 0.8))
 
@@ -100,7 +103,8 @@ def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
     learn = ClassifierLearner(schema, training.cases, final, options)
     classifier = learn(training.cases, substep(progress, "Learning", 0.95))
     dropped = tuple(each.name for each in attributes if each.name not in classifier.attributes)
-    before, after = float(as_set.right.sum() / as_set.scored), float(right.sum() / best.scored)
+    before = float(as_set.right.sum() / as_set.scored)
+    after = float(right.sum() / best.scored)
     return Tuning(classifier, tuple(learning_notes(classifier)), best.binning, dropped, before, after)
 
 
@@ -108,7 +112,8 @@ def _candidates(
     training: Training, priors: Priors, options: ClassifierOptions, progress: Progress
 ) -> Iterator[_Candidate]:
     """The settings as they are, and then the others, all on the same folds."""
-    cases, class_count = training.cases, len(training.schema.classes)
+    cases = training.cases
+    class_count = len(training.schema.classes)
     labelled = int(cases.class_cases(class_count).sum())
     most = labelled if cases.groups is None else len(np.unique(cases.groups[cases.labels < class_count]))
     folds = FoldOptions(folds=max(min(_FOLDS, most), 2), repeats=min(3, math.ceil(_ANSWERS_WANTED / labelled)))
@@ -155,7 +160,8 @@ def _right(trials: _Trials, totals: Sequence[Floats]) -> Ints:
 
 def _select(trials: _Trials, right: Ints, may_cancel: Callable[[], None]) -> tuple[list[int], Ints]:
     """Drop attributes, the most harmful first, while accuracy rises."""
-    kept, totals = list(range(len(trials[0][0].effects))), _totals(trials)
+    kept = list(range(len(trials[0][0].effects)))
+    totals = _totals(trials)
 
     def without(position: int) -> list[Floats]:
         may_cancel()

@@ -117,7 +117,7 @@ def updated(
     schema = summarized_by(schema, counts)
     if counts.unweighted:
         schema = replace(schema, summaries={**schema.summaries, **_real_category_sizes(old, schema, cases)})
-    return replace(classifier, schema=schema, counts=counts, notes=tuple(notes), fit=fit, usage=usage, sampling=None)
+    return classifier.with_counts(counts, schema=schema, notes=tuple(notes), fit=fit, usage=usage, sampling=None)
 
 
 def _on_one_scale(classifier: Classifier, cases: Cases, mean: float) -> tuple[Classifier, Cases, float]:
@@ -137,7 +137,7 @@ def _on_one_scale(classifier: Classifier, cases: Cases, mean: float) -> tuple[Cl
         rescaled.counts, incomplete_cases=classifier.counts.incomplete_cases, unweighted=classifier.counts.real
     )
     weights = or_ones(cases.weights, len(cases)) * (mean / pooled)
-    return replace(rescaled, counts=counts), cases.weighted(weights), pooled
+    return rescaled.with_counts(counts), cases.weighted(weights), pooled
 
 
 def _real_category_sizes(old: Schema, new: Schema, cases: Cases) -> dict[str, Summary]:
@@ -153,7 +153,8 @@ def _real_category_sizes(old: Schema, new: Schema, cases: Cases) -> dict[str, Su
 
 
 def _check_usable(matched: Matched) -> None:
-    schema, table = matched.schema, matched.table
+    schema = matched.schema
+    table = matched.table
     matched.refuse_if_outcome_in_doubt()
     if absent := [name for name in schema.read_names if name not in matched.sources]:
         raise RocError(f"{table.name} has no column {named(absent)}, which the classifier learns from.")
@@ -178,13 +179,12 @@ def _weight_notes(matched: Matched) -> Iterator[Note]:
 
 def _added(new: Counts, schema: Schema, classifier: Classifier) -> Counts:
     """The new counts, which go by the `schema`, and the classifier's."""
-    old, kind = classifier.counts, np.result_type(new.classes, classifier.counts.classes)
+    old = classifier.counts
+    kind = np.result_type(new.classes, classifier.counts.classes)
     class_places = places_of_states(classifier.schema.variables[-1], schema.variables[-1])
-    classes, real, tables = (
-        new.classes.astype(kind),
-        new.real.classes.copy(),
-        [each.astype(kind) for each in new.attributes],
-    )
+    classes = new.classes.astype(kind)
+    real = new.real.classes.copy()
+    tables = [each.astype(kind) for each in new.attributes]
     classes[class_places] += old.classes
     real[class_places] += old.real.classes
     for before, after, earlier, table in zip(

@@ -18,7 +18,8 @@ def control_chart(timeline: Timeline, strangeness: Floats) -> list[ControlChart]
     cases = np.flatnonzero(~np.isnan(strangeness + timeline.times))
     if not len(cases):
         return []
-    cases, period = cases[np.argsort(timeline.times[cases], kind="stable")], None
+    cases = cases[np.argsort(timeline.times[cases], kind="stable")]
+    period = None
     title = "Strangeness over time" if timeline.column else "Strangeness, row by row"
     if timeline.period is not None:
         period = timeline.times[timeline.period].min().item(), timeline.times[timeline.period].max().item()

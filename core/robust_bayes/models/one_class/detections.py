@@ -98,7 +98,8 @@ class Detections:
         return self
 
     def _headline(self) -> Facts:
-        (outliers, accepted, blank), rates = np.bincount(self.verdicts, minlength=3).tolist(), self.rates
+        (outliers, accepted, blank) = np.bincount(self.verdicts, minlength=3).tolist()
+        rates = self.rates
         facts = [("Cases", f"{len(self):,}"), ("Accepted", f"{accepted:,}"), ("Outliers", f"{outliers:,}")]
         facts += [("No verdict", f"{blank:,}")] if blank else []
         if not rates and len(parts := self._parts()) > 1:
@@ -115,12 +116,14 @@ class Detections:
         """The numbers judged and flagged among a screened file's targets, and among its other cases."""
         if self.learned_from is None:
             return {}
-        judged, flagged = self.verdicts != _BLANK, self.verdicts == _OUTLIER
+        judged = self.verdicts != _BLANK
+        flagged = self.verdicts == _OUTLIER
         parts = {"reference": self.learned_from & judged, "others": ~self.learned_from & judged}
         return {name: (int(rows.sum()), int((rows & flagged).sum())) for name, rows in parts.items() if rows.any()}
 
     def report(self) -> list[Block]:
-        beyond, timeline = np.where(self.verdicts == _BLANK, np.nan, -self.deciding), self.matched.timeline
+        beyond = np.where(self.verdicts == _BLANK, np.nan, -self.deciding)
+        timeline = self.matched.timeline
         strangest = strangest_grid(beyond, self.p_values, timeline)
         if timeline is None:
             return [self._headline(), self._histogram(), *strangest]
@@ -141,12 +144,14 @@ class Detections:
     overview = report
 
     def verdict(self) -> Verdict:
-        flagged, judged = int((self.verdicts == _OUTLIER).sum()), int((self.verdicts != _BLANK).sum())
+        flagged = int((self.verdicts == _OUTLIER).sum())
+        judged = int((self.verdicts != _BLANK).sum())
         if len(self) == 1 or not judged:
             return Verdict()
         which = "cases"
         if len(parts := self._parts()) > 1:
-            (judged, flagged), which = parts["others"], "cases that it did not learn from"
+            (judged, flagged) = parts["others"]
+            which = "cases that it did not learn from"
         share = percent(flagged / judged, 0)
         sentences = [f"The detector flags {flagged:,} of the {judged:,} {which} ({share})."]
         if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
@@ -174,7 +179,8 @@ class Detections:
 
     def _shown(self) -> tuple[Floats, list[str], Ints]:
         """The scores, the labels of the vote counts, and each case's label; all blank without a verdict."""
-        members, blank = len(self.detector.ensemble.members), self.verdicts == _BLANK
+        members = len(self.detector.ensemble.members)
+        blank = self.verdicts == _BLANK
         words = [*(f"{count} of {members}" for count in range(members + 1)), ""]
         return np.where(blank, np.nan, self.scores), words, np.where(blank, members + 1, self.votes)
 
@@ -213,7 +219,8 @@ class Detections:
             advice = "Give what you know of it, and RoC says whether it is like the normal cases, and if not, why."
             normal = strangeness.normal_grid(self.detector.ensemble)
             return CaseAnswer("no verdict", sentence, [Paragraph(sentence), Paragraph(advice), normal])
-        explained, is_accepted = self.explain(case), bool(self.verdicts[case] == _TARGET)
+        explained = self.explain(case)
+        is_accepted = bool(self.verdicts[case] == _TARGET)
         attributes = {attribute.name: attribute for attribute in self.detector.schema.attributes}
         why = "" if is_accepted else strangeness.why_sentence(explained, attributes)
         paragraph = Paragraph.of(self._verdict(case), why, strangeness.gaps_sentence(explained, is_accepted))
@@ -237,7 +244,8 @@ class Detections:
         return {"reasons": [reason._asdict() for reason in why.reasons], "flagged_fillings": why.flagged_fillings}
 
     def _verdict(self, case: int) -> str:
-        members, votes = len(self.detector.ensemble.members), self.votes[case]
+        members = len(self.detector.ensemble.members)
+        votes = self.votes[case]
         verdict = "Target: this case is like" if self.verdicts[case] == _TARGET else "Outlier: this case is unlike"
         measure = f"p = {p_text(self.p_values[case])}" if self._is_calibrated else f"score {self.scores[case]:+.3g}"
         split = f" It is accepted by {votes} of {members} detectors." if 0 < votes < members else ""
@@ -262,15 +270,20 @@ def detect(
     target_rows: Ints | None = None,
 ) -> Detections:
     """Classifies the cases. `target_rows` is as for `Ensemble.raw_scores`."""
-    cases, ensemble, features = matched.cases, detector.ensemble, detector.ensemble.features
+    cases = matched.cases
+    ensemble = detector.ensemble
+    features = detector.ensemble.features
     raw_scores = np.empty((len(ensemble.members), len(cases)))
-    gaps, has_unseen = np.empty((len(cases), len(features.spans)), bool), np.empty(len(cases), bool)
+    gaps = np.empty((len(cases), len(features.spans)), bool)
+    has_unseen = np.empty(len(cases), bool)
     for rows in pieces(len(cases), 2**20 // features.width):
         values, unseen = features.values(cases, rows)
-        gaps[rows], has_unseen[rows] = features.gaps(values, unseen), unseen.any(axis=1)
+        gaps[rows] = features.gaps(values, unseen)
+        has_unseen[rows] = unseen.any(axis=1)
         inner = _part_of(progress, rows, len(cases))
         raw_scores[:, rows] = ensemble.raw_scores(values, unseen, at_rows(target_rows, rows), inner)
-    outcome, blank = judge(ensemble, raw_scores, gaps, has_unseen, target_rows, progress), gaps.all(axis=1)
+    outcome = judge(ensemble, raw_scores, gaps, has_unseen, target_rows, progress)
+    blank = gaps.all(axis=1)
     rates = None
     if cases.classes is not None:
         targets, outliers = split_by_truth(detector.schema, detector.target, cases.classes)

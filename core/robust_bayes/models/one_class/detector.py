@@ -49,7 +49,8 @@ class Detector:
 
 
 def learn_detector(targets: Targets, options: DetectorOptions, progress: Progress = silent) -> tuple[Detector, Imputed]:
-    features, values = targets.features, targets.values
+    features = targets.features
+    values = targets.values
     random = np.random.default_rng(options.seed)
     imputed = Imputer(values, features, options, random, progress).impute(options.imputation)
     ensemble = fit_ensemble(values, targets.cases.groups, imputed, features, options, random, progress)
@@ -60,7 +61,8 @@ def learn_detector(targets: Targets, options: DetectorOptions, progress: Progres
 
 
 def _rate_notes(ensemble: Ensemble) -> Iterator[Note]:
-    reference, asked = ensemble.reference, ensemble.options.acceptance
+    reference = ensemble.reference
+    asked = ensemble.options.acceptance
     if not (reference and asked):
         return
     count = reference.independent

@@ -143,7 +143,8 @@ class DetectorV4(DetectorV3, frozen=True):
 
 def check_saveable(targets: Targets, options: DetectorOptions) -> None:
     """Refuses a detector too large to save, by a low estimate."""
-    features, members = targets.features, options.imputations if options.imputation == "ensemble" else 1
+    features = targets.features
+    members = options.imputations if options.imputation == "ensemble" else 1
     covariances = 0 if options.imputation == "mean" else (features.width - len(features.nominal)) ** 2
     size = members * covariances * _BYTES_PER_FRACTION
     if options.acceptance is not None:
@@ -159,7 +160,8 @@ def check_saveable(targets: Targets, options: DetectorOptions) -> None:
 
 
 def document_of(detector: Detector) -> DetectorV4:
-    ensemble, gaps = detector.ensemble, detector.statistics
+    ensemble = detector.ensemble
+    gaps = detector.statistics
     return DetectorV4(
         schema_document(detector.schema),
         detector.target,
@@ -180,13 +182,15 @@ def _fixed_document(ensemble: Ensemble) -> EnsembleV1:
         weights = None if boundary.weights is None else boundary.weights.tolist()
         return MemberV1(_normal_document(member.normal), BoundaryV1(boundary.points.tolist(), weights, boundary.offset))
 
-    centre, scale = ensemble.scales.centre.tolist(), ensemble.scales.scale.tolist()
+    centre = ensemble.scales.centre.tolist()
+    scale = ensemble.scales.scale.tolist()
     members = list(map(saved, ensemble.members))
     return EnsembleV1(centre, scale, members, ensemble.threshold, ensemble.threshold_with_gaps)
 
 
 def _calibrated_document(ensemble: Ensemble, reference: Reference) -> CalibratedV2:
-    targets, members = ensemble.features.compact(reference.values), []
+    targets = ensemble.features.compact(reference.values)
+    members = []
     gaps = np.isnan(targets)
     for member, completed in zip(ensemble.members, reference.completions, strict=True):
         supports = [
@@ -196,15 +200,19 @@ def _calibrated_document(ensemble: Ensemble, reference: Reference) -> Calibrated
         ]
         draws = ensemble.features.compact(completed)[gaps].tolist()
         members.append(MemberV2(_normal_document(member.normal), draws, supports))
-    centre, scale = ensemble.scales.centre.tolist(), ensemble.scales.scale.tolist()
+    centre = ensemble.scales.centre.tolist()
+    scale = ensemble.scales.scale.tolist()
     values = np.where(gaps, np.array(None), targets).tolist()
     groups = None if reference.groups is None else reference.groups.tolist()
     return CalibratedV2(centre, scale, values, groups, reference.order.tolist(), members)
 
 
 def detector_from(saved: DetectorV4) -> Detector:
-    schema, options = schema_from(saved.schema), DetectorOptions(**msgspec.structs.asdict(saved.options))
-    features, gaps, stored = Features(schema.attributes), saved.statistics, saved.calibrated or saved.ensemble
+    schema = schema_from(saved.schema)
+    options = DetectorOptions(**msgspec.structs.asdict(saved.options))
+    features = Features(schema.attributes)
+    gaps = saved.statistics
+    stored = saved.calibrated or saved.ensemble
     require(features.width <= MAX_DETECTOR_COLUMNS, "it has too many columns")
     require(saved.target in (schema.classes or (None,)), "its target is not one of its classes")
     fits = len(gaps.missing_by_attribute) == len(schema.attributes)
@@ -233,17 +241,20 @@ def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorO
     require(options.acceptance is not None, "it is calibrated to no acceptance rate")
     require_memory(8 * count * features.width * (4 * len(saved.members) + 4))
     targets = array_of(saved.targets, (max(count, 2), len(features.spans)), "the targets")
-    gaps, order = np.isnan(targets), array_of(saved.order, (count,), "the order's places", np.int64)
+    gaps = np.isnan(targets)
+    order = array_of(saved.order, (count,), "the order's places", np.int64)
     require(np.array_equal(np.sort(order), np.arange(count)), "the order is not one of the targets")
     require(not gaps.all(axis=0).any(), "an attribute has no value")
     groups = None if saved.groups is None else array_of(saved.groups, (count,), "the groups", np.int64)
     require(groups is None or groups.max() < 2**31, "a group's number is too large")
     values = features.expanded(targets)
     completions = [_completed(targets, member.draws, features) for member in saved.members]
-    reference, members = Reference(values, completions, groups, order), []
+    reference = Reference(values, completions, groups, order)
+    members = []
     copula = Copula() if options.imputation == "mean" else fit_copula(values, features)
     for member, completed in zip(saved.members, completions, strict=True):
-        points, normal = scales.scaled(completed), _normal_from(member.normal, features.width - len(copula.implied))
+        points = scales.scaled(completed)
+        normal = _normal_from(member.normal, features.width - len(copula.implied))
         wanted = 1 + reference.fold_count if options.detector == "svm" else 0
         require(len(member.supports) == wanted, "the weights do not fit the detector")
         boundary, *without = [_svm_from(support, points) for support in member.supports] or [Boundary(points)]
@@ -252,7 +263,8 @@ def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorO
 
 
 def _completed(targets: Floats, draws: list[float], features: Features) -> Floats:
-    completed, gaps = targets.copy(), np.isnan(targets)
+    completed = targets.copy()
+    gaps = np.isnan(targets)
     completed[gaps] = array_of(draws, (int(gaps.sum()),), "the draws")
     require(np.abs(completed).max() <= LARGEST, "a value is too large")
     expanded = features.expanded(completed)
@@ -277,7 +289,8 @@ def _normal_from(saved: NormalV1, width: int) -> Normal:
 
 
 def _member_from(saved: MemberV1, width: int, is_svm: bool) -> Member:
-    normal, boundary = _normal_from(saved.normal, width), saved.boundary
+    normal = _normal_from(saved.normal, width)
+    boundary = saved.boundary
     points = array_of(boundary.points, (len(boundary.points) or 1, width), "the points")
     require(is_svm == (boundary.weights is not None), "the weights do not fit the detector")
     weights = None if boundary.weights is None else array_of(boundary.weights, (len(points),), "the weights")

@@ -44,7 +44,8 @@ class _Plan:
         training[rows] = False
         values = self.features.deleted(self.values[training], missingness, np.random.default_rng(deleting))
         imputer = Imputer(values, self.features, self.detector, np.random.default_rng(imputing), progress)
-        rates, groups = [], at_rows(self.groups, training)
+        rates = []
+        groups = at_rows(self.groups, training)
         for method in self.methods:
             random = np.random.default_rng(calibrating)
             imputed = imputer.impute(method)
@@ -66,8 +67,10 @@ def compare(
     period = targets.timeline.period
     table = targets.whole if period is None else targets.whole.take(np.flatnonzero(period))
     matched = match(targets.schema, replace(table, has_names=True))
-    cases, features = (matched.grouped_by(targets.group) if targets.group else matched).cases, targets.features
-    is_target, is_outlier = np.ones(len(cases), bool), np.zeros(len(cases), bool)
+    cases = (matched.grouped_by(targets.group) if targets.group else matched).cases
+    features = targets.features
+    is_target = np.ones(len(cases), bool)
+    is_outlier = np.zeros(len(cases), bool)
     if cases.classes is not None:
         is_target, is_outlier = split_by_truth(targets.schema, targets.target, cases.classes)
     count = int(is_target.sum())

@@ -35,13 +35,16 @@ class Imputations(Learned[Detector]):
         if attribute is None:
             gappy = np.flatnonzero(self.targets.missing.any(axis=0))
             return [chart for position in gappy.tolist() for chart in self.diagnostics(position)]
-        targets, imputed = self.targets, self.imputed
-        variable, span = targets.schema.attributes[attribute], targets.features.spans[attribute]
+        targets = self.targets
+        imputed = self.imputed
+        variable = targets.schema.attributes[attribute]
+        span = targets.features.spans[attribute]
         values = targets.values[:, span]
         missing = np.isnan(values[:, 0])
         drawn = np.vstack([completed[missing, span] for completed in imputed.completions])
         groups = {name: group for name, group in (("observed", values[~missing]), ("imputed", drawn)) if len(group)}
-        title, traced = f"{variable.title}: {' and '.join(groups)}", int(groups["observed"].mean(axis=0).argmax())
+        title = f"{variable.title}: {' and '.join(groups)}"
+        traced = int(groups["observed"].mean(axis=0).argmax())
         if variable.is_continuous:
             edges = histogram_edges(np.vstack(list(groups.values())))[::2]
             edges.append(2 * edges[-1] - edges[-2] if len(edges) > 1 else edges[0] + 2)
@@ -62,8 +65,11 @@ class Imputations(Learned[Detector]):
 
     def completed(self) -> Sheet:
         """The completed data sets one below the other, numbered in a last column."""
-        table, features, completions = self.targets.definition.table, self.targets.features, self.imputed.completions
-        stacked, filled = np.vstack(completions), {}
+        table = self.targets.definition.table
+        features = self.targets.features
+        completions = self.imputed.completions
+        stacked = np.vstack(completions)
+        filled = {}
         for attribute, span in zip(features.attributes, features.spans, strict=True):
             name = attribute.name
             if attribute.is_continuous:

@@ -29,7 +29,8 @@ def findings(detector: Detector) -> list[str]:
 
 
 def statistics(detector: Detector, cases: Cases | None) -> list[Block]:
-    gaps, attributes = detector.statistics, detector.schema.attributes
+    gaps = detector.statistics
+    attributes = detector.schema.attributes
     facts = gap_facts(gaps.cases, len(attributes), gaps.incomplete_cases, sum(gaps.missing_by_attribute))
     facts[0] = ("Target cases", facts[0][1])
     details: list[Block] = [*gap_chart(attributes, gaps.missing_by_attribute, gaps.cases, cases)]
@@ -41,7 +42,9 @@ def statistics(detector: Detector, cases: Cases | None) -> list[Block]:
 
 def _settings_in_words(detector: Detector) -> tuple[str, str, str, str]:
     """The imputation, the kind of detector, the scale and the threshold."""
-    options, columns, reference = detector.options, detector.ensemble.features.width, detector.ensemble.reference
+    options = detector.options
+    columns = detector.ensemble.features.width
+    reference = detector.ensemble.reference
     draws = f", {counted(options.imputations, 'draw')}" if options.imputation in ("averaged", "ensemble") else ""
     draws += ", in a Gaussian copula" if detector.ensemble.copula.knots else ""
     detail = f"mean distance to the nearest {options.neighbours}"
@@ -57,7 +60,8 @@ def _settings_in_words(detector: Detector) -> tuple[str, str, str, str]:
 
 
 def setting_facts(detector: Detector) -> Facts:
-    name, target = detector.schema.variables[-1].name, detector.target
+    name = detector.schema.variables[-1].name
+    target = detector.target
     texts = "cases of any class" if target is None else f"{name} = {target}", *_settings_in_words(detector)
     titles = "Targets", "Imputation", "Detector", "Scale", "Threshold"
     return Facts([*zip(titles, texts, strict=True), ("Seed", str(detector.options.seed))])
@@ -70,7 +74,8 @@ def settings(detector: Detector) -> list[Block]:
 
 def methods(detector: Detector) -> Paragraph:
     imputation, kind, scale, threshold = _settings_in_words(detector)
-    targets, attributes = counted(detector.statistics.cases, "target"), counted(len(detector.attributes), "variable")
+    targets = counted(detector.statistics.cases, "target")
+    attributes = counted(len(detector.attributes), "variable")
     return Paragraph(
         f"A one-class detector (Khan, Hoey and Lizotte) was learned from {targets} and {attributes}, {scale}. "
         f"Gaps in the targets: {imputation}, with seed {detector.options.seed}. Detector: {kind}. "

@@ -24,7 +24,8 @@ class Scales:
     lone: float = 0.0
 
     def scaled(self, values: Floats) -> Floats:
-        constant, deviations = self.scale == 0, values - self.centre
+        constant = self.scale == 0
+        deviations = values - self.centre
         scaled: Floats = deviations / np.where(constant, 1, self.scale)
         scaled[:, constant] = self.lone * (np.abs(deviations[:, constant]) > _SAME * np.abs(self.centre[constant]))
         return scaled
@@ -38,7 +39,8 @@ def lone_distance(targets: int) -> float:
 def fit_scales(values: Floats, features: Features, options: DetectorOptions) -> Scales:
     centre, scale = centre_and_scale(values) if options.acceptance is None else _robust(values)
     for span in features.nominal if options.standardize else [slice(None)]:
-        centre[span], scale[span] = 0, 1
+        centre[span] = 0
+        scale[span] = 1
     return Scales(centre, scale, lone_distance(len(values)))
 
 
@@ -48,12 +50,14 @@ def _bulk(observed: Floats) -> tuple[float, float]:
 
 
 def _robust(values: Floats) -> tuple[Floats, Floats]:
-    centre, scale = np.zeros(values.shape[1]), np.ones(values.shape[1])
+    centre = np.zeros(values.shape[1])
+    scale = np.ones(values.shape[1])
     for at, column in enumerate(values.T):
         if len(observed := column[~np.isnan(column)]):
             low, high = _bulk(observed)
             kept = np.clip(observed, low, high) if low < high else observed
-            centre[at], scale[at] = kept.mean(), kept.std()
+            centre[at] = kept.mean()
+            scale[at] = kept.std()
     return centre, np.where(scale > 1e-12 * np.abs(centre), scale, 0)
 
 

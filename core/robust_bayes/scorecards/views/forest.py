@@ -1,63 +1,37 @@
 """All that was learned in one picture: each effect's evidence for one class against the rest."""
 
-from functools import reduce
-
 import numpy as np
 
-from ...arrays import Floats
 from ...phrases import named
 from ...reports import INDENT, Block, Forest, ForestRow, Grid, Paragraph
 from ..disclosure import withheld_cells
-from ..effects import Effect
 from ..scorecard import Scorecard
-from ..terms import weighted_logs
+from .shapes import NOTHING, log_odds_of
 
-_MOST_ROWS, _MOST_STATES = 22, 40
-_NOTHING = 0.05  # in log-odds: no state changes the odds of any two classes by more than about 5%
+_MOST_ROWS = 22
+_MOST_STATES = 40
 
 
 def _idle_effects(card: Scorecard) -> list[int]:
-    """The effects that add next to nothing."""
-    reach = np.ptp(np.hsplit(card.logs, 3)[2], axis=1)
-    return [at for at, most in enumerate(np.maximum.reduceat(reach, card.starts[:-1])) if most < _NOTHING]
-
-
-def _log_odds(card: Scorecard, target: int) -> Floats:
-    """For each row of the effects, the lower, best and upper evidence for the target against the other classes."""
-    rest = np.where(np.arange(len(card.intercepts)) == target, 0, card.classes.lower)
-    rest /= rest.sum()
-    (lower, upper, best, *_), weights = card.terms.intervals, card.terms.row_weights[:, 0]
-    low, high = weighted_logs(weights, lower[:, target] / (upper @ rest), upper[:, target] / (lower @ rest))
-    middle = weights * np.log(best[:, target] / (best @ rest))
-    return card.terms.summed(np.column_stack([low, middle, high]), card.starts)
-
-
-def _cases_in_cells(card: Scorecard, effect: Effect) -> Floats:
-    """The training cases in each cell. For a pair it is an estimate, which takes the attributes as independent."""
-    shares, total = [], card.frequencies[0].sum() + card.counts.attributes[0][-1, :-1].sum()
-    for axis in effect.axes:
-        cases = np.append(
-            card.frequencies[axis.position].sum(axis=1), card.counts.attributes[axis.position][-1, :-1].sum()
-        )
-        shares.append(np.bincount(axis.cells(np.arange(len(cases))), cases / total, axis.size)[: axis.size])
-    return np.asarray(total * reduce(np.outer, shares).ravel())
+    """The effects with which no state changes the odds of any two classes by more than next to nothing."""
+    return [at for at, scores in enumerate(card.scores) if np.ptp(scores.best, axis=1).max() < NOTHING]
 
 
 def forest(card: Scorecard, target: int) -> Forest:
     """The strongest effect comes first: by the mean size of its evidence, in which a gap counts as none."""
-    classes, tables = (
-        card.schema.classes,
-        [table[:-1] for table in np.split(_log_odds(card, target), card.starts[1:-1])],
-    )
-    cases = [_cases_in_cells(card, effect) for effect in card.effects]
+    classes = card.schema.classes
+    tables = [log_odds_of(card, at, target).T for at in range(len(card.effects))]
+    cases = list(map(card.census.shares_of, card.effects))
     strengths = np.array([sizes @ np.abs(table[:, 1]) for sizes, table in zip(cases, tables, strict=True)])
-    idle, rows = set(_idle_effects(card)), []
+    idle = set(_idle_effects(card))
+    rows = []
     cells = [np.flatnonzero(~withheld_cells(card, at)) for at in range(len(cases))]
     ranked = [at for at in np.argsort(-strengths, kind="stable").tolist() if at not in idle and len(cells[at])]
     for at in ranked[:_MOST_ROWS]:
         effect = card.effects[at]
         shown = np.sort(cells[at][np.argsort(-cases[at][cells[at]], kind="stable")[:_MOST_STATES]])
-        labels, weight = effect.labels, "" if effect.weight is None else f"{effect.weight:.2f}"
+        labels = effect.labels
+        weight = "" if effect.weight is None else f"{effect.weight:.2f}"
         rows.append(ForestRow(effect.title, weight, [labels[cell] for cell in shown], *tables[at][shown].T.tolist()))
     against = classes[1 - target] if len(classes) == 2 else "the other outcomes"
     title = "Evidence, strongest first"

@@ -15,7 +15,9 @@ from ..scorecard import Scorecard
 from .panels import outcome_text
 from .points_tables import points_grid, risk_grid
 
-_MOST_CELLS, _LONG, _ACROSS = 20_000, 12, 4
+_MOST_CELLS = 20_000
+_LONG = 12
+_ACROSS = 4
 
 
 def used_attributes(card: Scorecard) -> list[Variable]:
@@ -23,22 +25,13 @@ def used_attributes(card: Scorecard) -> list[Variable]:
     strengths: dict[int, float] = {}
     for at, effect in enumerate(card.effects):
         if card.table(at).any():
-            best, shares = np.hsplit(card.table(at)[:-1], 3)[2], _shares(card, effect)
+            best = card.scores[at].best[:-1]
+            shares = card.census.shares_of(effect)
             contrasts = best - best.mean(axis=1, keepdims=True)
             strength = float(shares @ np.abs(contrasts - shares @ contrasts).mean(axis=1)) / len(effect.axes)
             for axis in effect.axes:
                 strengths[axis.position] = strengths.get(axis.position, 0) + strength
     return [card.schema.attributes[at] for at in sorted(strengths, key=lambda at: -round(strengths[at], 12))]
-
-
-def _shares(card: Scorecard, effect: Effect) -> Floats:
-    """Each cell's share of the training cases, taking a pair's attributes as independent."""
-    shares = np.ones(1)
-    for axis in effect.axes:
-        cases = card.counts.attributes[axis.position].sum(axis=1)
-        by_cell = np.bincount(axis.cells(np.arange(len(cases))), cases, axis.size)[: axis.size]
-        shares = np.outer(shares, by_cell / max(cases.sum(), 1e-100)).ravel()
-    return shares
 
 
 def _labels(axis: Axis) -> tuple[str, ...]:

@@ -13,10 +13,16 @@ from ...variables import round_range
 from ..scorecard import Scorecard
 from .shapes import Interaction, Shape, shapes_of
 
-_IN_A_ROW, _MOST_PANELS, _MOST_TABLED = 3, 12, 22
-_MOST_DOTS, _MOST_DOTS_ALONE, _MOST_TABLED_STATES = 7, 25, 12
-_BARS, _MOST_REACH = 24, np.log(100)
-_TABLED_SHARES, _CONTRASTED_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95), (0.15, 0.85)
+_IN_A_ROW = 3
+_MOST_PANELS = 12
+_MOST_TABLED = 22
+_MOST_DOTS = 7
+_MOST_DOTS_ALONE = 25
+_MOST_TABLED_STATES = 12
+_BARS = 24
+_MOST_REACH = np.log(100)
+_TABLED_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
+_CONTRASTED_SHARES = (0.15, 0.85)
 HOW_TO_READ = (
     "Each panel shows how a value multiplies the odds, beside an average case. Its band or bar covers every filling "
     "of the training gaps, with the fit held fixed, and is no confidence interval. Grey bars and numbers in brackets "
@@ -43,7 +49,9 @@ def shape_findings(card: Scorecard, target: int) -> list[str]:
 def attribute_panels(card: Scorecard, target: int, sampled: Mapping[str, Floats] | None = None) -> list[Block]:
     """The strongest attributes in rows of panels. `sampled` has two rows of log-odds for each, to draw beside it."""
     shapes = shapes_of(card, target).attributes
-    shown, outcome, reach = shapes[:_MOST_PANELS], outcome_text(card, target), _reach(shapes[:_MOST_PANELS])
+    shown = shapes[:_MOST_PANELS]
+    outcome = outcome_text(card, target)
+    reach = _reach(shapes[:_MOST_PANELS])
     blocks: list[Block] = []
     for row in pieces(len(shown), _IN_A_ROW):
         title = f"Odds of {outcome}" + (" in resamples" if sampled else "")
@@ -56,8 +64,10 @@ def attribute_panels(card: Scorecard, target: int, sampled: Mapping[str, Floats]
 
 def effect_panels(card: Scorecard, target: int) -> list[Block]:
     """The attributes, and then the pairs, each row after its sentences."""
-    (shapes, pairs, _), blocks = shapes_of(card, target), attribute_panels(card, target)
-    outcome, reach = outcome_text(card, target), _reach(shapes[:_MOST_PANELS])
+    (shapes, pairs, _) = shapes_of(card, target)
+    blocks = attribute_panels(card, target)
+    outcome = outcome_text(card, target)
+    reach = _reach(shapes[:_MOST_PANELS])
     if pairs:
         blocks.append(Heading("Pairs that act together", 3))
     for row in pieces(len(pairs), _IN_A_ROW):
@@ -87,16 +97,12 @@ def _commonest(cases: Floats, most: int) -> list[int]:
 
 
 def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Curve | Dots:
-    attribute, bounds = (
-        shape.axis.attribute,
-        np.array([shape.lower, shape.best, shape.upper, *(() if sampled is None else sampled)]),
-    )
+    attribute = shape.axis.attribute
+    bounds = np.array([shape.lower, shape.best, shape.upper, *(() if sampled is None else sampled)])
     if shape.curve_cells < 2:
-        cells, labels, occurring = (
-            _commonest(shape.shown_cases, most_states),
-            shape.axis.labels,
-            np.count_nonzero(shape.cases),
-        )
+        cells = _commonest(shape.shown_cases, most_states)
+        labels = shape.axis.labels
+        occurring = np.count_nonzero(shape.cases)
         title = shape.axis.title + (f" ({len(cells)} of {occurring:,})" if len(cells) < occurring else "")
         lower, best, upper, *ends = bounds[:, cells].tolist()
         return Dots(title, [labels[at] for at in cells], shape.cases[cells].tolist(), lower, best, upper, ends)
@@ -126,7 +132,8 @@ def _heat_map(pair: Interaction) -> HeatMap:
     across = (
         1 if pair.shapes[1].axis.is_smooth or (not pair.shapes[0].axis.is_smooth and len(kept[1]) < len(kept[0])) else 0
     )
-    x, y = pair.shapes[across].axis, pair.shapes[1 - across].axis
+    x = pair.shapes[across].axis
+    y = pair.shapes[1 - across].axis
     return HeatMap(
         x.title, y.title, labels[across], labels[1 - across], (values if across else values.T).tolist(), y.is_smooth
     )
@@ -136,8 +143,10 @@ def pair_sentence(pair: Interaction, outcome: str) -> str:
     """Gives the clearest contrast: what one attribute does at two values of the other."""
     first = 0 if pair.shapes[0].strength >= pair.shapes[1].strength else 1
     first = 1 - first if pair.shapes[1 - first].axis.is_smooth and not pair.shapes[first].axis.is_smooth else first
-    shape, other = pair.shapes[first], pair.shapes[1 - first]
-    cells, other_cells = pair.cells[first], pair.cells[1 - first]
+    shape = pair.shapes[first]
+    other = pair.shapes[1 - first]
+    cells = pair.cells[first]
+    other_cells = pair.cells[1 - first]
     joint, cases = (table.T if first else table for table in (pair.joint, pair.cases))
 
     def clarity(contrast: tuple[tuple[int, int], tuple[int, int]]) -> float:
@@ -190,13 +199,15 @@ def _against_reference(shape: Shape) -> Iterator[tuple[str | float, bool, float,
         reference = values[numbers[2]]
         values |= {shape.axis.labels[-1]: shape.curve_cells} if shape.shown_cases[shape.curve_cells :].any() else {}
     else:
-        labels, reference = shape.axis.labels, int(shape.shown_cases.argmax())
+        labels = shape.axis.labels
+        reference = int(shape.shown_cases.argmax())
         values = {labels[at]: at for at in _commonest(shape.shown_cases, _MOST_TABLED_STATES)}
     for value, cell in values.items():
         if cell == reference:
             yield value, True, 0, 0, 0
         else:
-            lower, upper = shape.lower[cell] - shape.upper[reference], shape.upper[cell] - shape.lower[reference]
+            lower = shape.lower[cell] - shape.upper[reference]
+            upper = shape.upper[cell] - shape.lower[reference]
             yield value, False, shape.best[cell] - shape.best[reference], lower, upper
 
 

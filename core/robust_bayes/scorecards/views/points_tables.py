@@ -14,7 +14,8 @@ from ..scorecard import Scorecard
 from .panels import outcome_text
 
 UNKNOWN = "(unknown)"
-_TOTALS_ACROSS, _MOST_IN_A_COLUMN = 5, 16
+_TOTALS_ACROSS = 5
+_MOST_IN_A_COLUMN = 16
 
 
 def points_by_state(card: Scorecard) -> dict[str, dict[str, int]]:
@@ -50,7 +51,8 @@ def points_grid(card: Scorecard) -> Grid:
     assert card.points is not None
     blocks = []
     for effect, own_points in enumerate(card.points.by_effect):
-        attribute, is_withheld = card.effects[effect].axes[0].attribute, withheld_cells(card, effect)
+        attribute = card.effects[effect].axes[0].attribute
+        is_withheld = withheld_cells(card, effect)
         points = np.where(np.append(is_withheld, False), own_points[-1], own_points)
         pairs = list(zip(values_in_words(with_round_numbers(attribute)), points.tolist(), strict=False))
         has_others = not attribute.is_continuous and is_withheld[: attribute.gap].any()
@@ -64,7 +66,8 @@ def points_grid(card: Scorecard) -> Grid:
         pairs.append(("unknown", int(points[attribute.gap])))
         if points.any():
             blocks.append([("" if at else attribute.title, value, str(own)) for at, (value, own) in enumerate(pairs)])
-    rows, header = [row for block in blocks for row in block], ("Predictor", "Value", "Points")
+    rows = [row for block in blocks for row in block]
+    header = ("Predictor", "Value", "Points")
     if len(rows) <= _MOST_IN_A_COLUMN or len(blocks) < 2:
         return Grid("Add up the points", header, rows, 2)
     ends = np.cumsum(list(map(len, blocks)))[:-1]

@@ -52,7 +52,8 @@ class Shape(NamedTuple):
         """A round number that lies in this cell of a curve, or at its edge."""
         attribute = self.axis.attribute
         if cell < len(attribute.cut_points):
-            about, below = attribute.about(cell), attribute.cut_points[cell - 1] if cell else -np.inf
+            about = attribute.about(cell)
+            below = attribute.cut_points[cell - 1] if cell else -np.inf
             is_half = about % 1 == 0.5 and below < about - 0.5 and not any(end % 1 for end in attribute.extent)
             return about - 0.5 if is_half else about  # as when a count is cut between two whole numbers
         return round_range(attribute.extent)[1] if attribute.extent else 0.0
@@ -96,21 +97,21 @@ def shapes_of(card: Scorecard, target: int) -> Shapes:
         for at, effect in enumerate(card.effects)
         if len(effect.axes) == 1
     }
-    tables = [_log_odds(card, at, target) for at in range(len(card.effects))]
-    cases = {at: cases_in_cells(card, card.effects[at].axes[0]) for at in singles.values()}
+    tables = [log_odds_of(card, at, target) for at in range(len(card.effects))]
+    cases = {at: card.census.in_cells(card.effects[at].axes[0]) for at in singles.values()}
     pairs = []
     for at, effect in enumerate(card.effects):
         if len(effect.axes) == 2:
             parts = [singles[axis.position, bool(Effect("", (axis,)).value_positions)] for axis in effect.axes]
             table = tables[at].reshape(3, effect.axes[0].size, effect.axes[1].size)
             shares = [
-                sizes / max(sizes.sum(), 1e-300) for sizes in (cases_in_cells(card, axis) for axis in effect.axes)
+                sizes / max(sizes.sum(), 1e-300) for sizes in (card.census.in_cells(axis) for axis in effect.axes)
             ]
             means = table @ shares[1], shares[0] @ table
             for part, axis, mean in zip(parts, effect.axes, means, strict=True):
                 tables[part] += mean[:, list(axis.groups)] if isinstance(axis, Grouped) else mean
             residual = table[1] - np.add.outer(means[0][1], means[1][1]) + shares[0] @ means[0][1]
-            sizes = _with_neighbours(card.pair_cases.get(at, card.counts.cases * np.outer(*shares)), effect.axes)
+            sizes = _with_neighbours(card.pair_cases.get(at, card.census.cases * np.outer(*shares)), effect.axes)
             pairs.append((effect.axes, parts, residual, sizes * ~are_few(sizes)))
     shapes = {}
     for at, sizes in cases.items():
@@ -133,12 +134,7 @@ def shapes_of(card: Scorecard, target: int) -> Shapes:
     )
 
 
-def cases_in_cells(card: Scorecard, axis: Axis) -> Floats:
-    by_state = card.counts.attributes[axis.position].sum(axis=1)
-    return np.bincount(axis.cells(np.arange(len(by_state))), by_state, axis.size)[: axis.size].astype(float)
-
-
-def _log_odds(card: Scorecard, effect: int, target: int) -> Floats:
+def log_odds_of(card: Scorecard, effect: int, target: int) -> Floats:
     """The lower, best and upper evidence of each cell for the target, against the other classes in their usual mix."""
     lower, upper, best = np.hsplit(card.table(effect)[:-1], 3)
     rest = np.delete(card.classes.lower, target)

@@ -25,12 +25,15 @@ def _shown(attribute: Variable, text: str) -> str:
 
 def case_sheet(session: Session, name: str = "") -> list[Block]:
     """The printable sheet of the last result, without its closing tables."""
-    model, result = session.model, session.results[-1]
-    case, typed = result.question.subject, result.typed
+    model = session.model
+    result = session.results[-1]
+    case = result.question.subject
+    typed = result.typed
     assert model is not None
     assert typed is not None
     assert isinstance(case, TypedCase)
-    known, blocks = case_facts(session, case), list(typed.report)
+    known = case_facts(session, case)
+    blocks = list(typed.report)
     while isinstance(blocks[-1], Grid):
         blocks.pop()
     given = {model.schema.field(name).name for name, text in case.values.items() if text}

@@ -44,7 +44,8 @@ def check_handout_name(path: Path, suffixes: Sequence[str]) -> None:
         raise RocError(f"{path.name} must end in {' or '.join(suffixes)}.{pdf}")
 
 
-CALCULATOR_SUFFIXES, CARD_SUFFIXES = (".html", ".htm"), (".docx", ".html")
+CALCULATOR_SUFFIXES = (".html", ".htm")
+CARD_SUFFIXES = (".docx", ".html")
 
 
 def write_calculator(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
@@ -55,7 +56,8 @@ def write_calculator(model: Any, path: Path, inputs: Iterable[Path] = (), trials
 def write_score_card(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
     check_handout_name(path, CARD_SUFFIXES)
     described = about(model, trials)
-    title, blocks = described.title, score_card(described)
+    title = described.title
+    blocks = score_card(described)
     is_word = path.suffix.lower() == ".docx"
     write_bytes(
         path,

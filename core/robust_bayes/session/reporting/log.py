@@ -62,9 +62,11 @@ def _title(session: Session) -> str:
 def log_blocks(session: Session) -> list[Block]:
     """The log's blocks, ordered like a paper."""
     assert session.learning is not None
-    described, summary = description_of(session, with_cases=True), paragraph_of(final_verdict(session))
+    described = description_of(session, with_cases=True)
+    summary = paragraph_of(final_verdict(session))
     positive = (session.results[-1].question if session.results else session.choices).deciding.positive
-    effects, in_full = described.effects(positive), described.in_full(positive)
+    effects = described.effects(positive)
+    in_full = described.in_full(positive)
     model = [*session.learning.report(), *effects]
     written = Paragraph(f"Written {datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}.")
     blocks: list[Block] = [Heading(_title(session), 1), written, *section("Summary", summary)]
@@ -118,7 +120,8 @@ def _results(session: Session) -> list[Block]:
 
 
 def _commands(session: Session) -> list[Block]:
-    choices, blocks = _choices(session), list[Block]()
+    choices = _choices(session)
+    blocks = list[Block]()
     for result in session.results:
         command = repeat_command(choices, result.question, result.findings)
         blocks += [Paragraph(f"{result_title(result)}:"), *_files(result.checksums), Command(command)]

@@ -44,12 +44,14 @@ def _dropped(session: Session) -> dict[str, int]:
 
 def _left_out(session: Session) -> Iterator[str]:
     """Yields sentences on the data that the model did not learn from."""
-    table, group = session.table, session.choices.group
+    table = session.table
+    group = session.choices.group
     if table is None or session.training is None or session.definition is None:
         return
     if table.skipped_rows:
         yield f"Reading skipped {counted(table.skipped_rows, 'malformed row')}."
-    table, variables = session.definition.table, session.choices.variables
+    table = session.definition.table
+    variables = session.choices.variables
     if variables.derive:
         formulas = "; ".join(f"{name} = {text}" for name, text in variables.derive.items())
         yield f"These variables were derived: {formulas}."
@@ -145,10 +147,12 @@ def _design(result: Result, group: str | None) -> str | Paragraph:
 
 
 def flow_of_cases(session: Session) -> list[Block]:
-    table, training = session.table, session.training
+    table = session.table
+    training = session.training
     if table is None or training is None or session.definition is None:
         return []
-    cases, classes = training.cases, training.schema.classes
+    cases = training.cases
+    classes = training.schema.classes
     rows = [(f"Rows in {table.name}", len(table) + table.skipped_rows)]
     if table.skipped_rows:
         rows.append((f"{INDENT}Left out as malformed", table.skipped_rows))

@@ -22,7 +22,7 @@ from ...progress import Progress, silent
 from ...reports import Block, Chart, Heading, Paragraph, characteristics, follow_up_report, references_in, section
 from ...scorecards import outcome_text, used_attributes
 from ...version import __version__
-from ..analyses import follow_up, for_a_report, is_quick, is_quick_to_validate
+from ..analyses import analyse, for_a_report, is_quick, is_quick_to_validate
 from ..questions import ask, caught_up, decided_anew
 from ..result import Result
 from ..runs import run_of, runs_report
@@ -50,7 +50,8 @@ SUPPLEMENTS = {
     "repeat": "Settings, and commands that repeat the results",
 }
 USUAL_SUPPLEMENTS = ("checklist",)
-_MOST_DESCRIBED, _MOST_FIGURES_OF_EFFECTS = 8, 2
+_MOST_DESCRIBED = 8
+_MOST_FIGURES_OF_EFFECTS = 2
 _IN_THE_MAIN_TEXT = ("baselines", "subgroups", "recalibration")
 
 
@@ -87,8 +88,8 @@ def _compared_alike(session: Session, progress: Progress) -> Session:
     if any("baselines" in result.findings for result in session.results):
         for result in session.results:
             is_due = result.is_scored and "baselines" not in result.findings
-            if is_due and is_quick(session, result, session.family.follow_ups["baselines"]):
-                session = follow_up(session, result, "baselines", progress)
+            if is_due and is_quick(session, result, session.family.analyses["baselines"]):
+                session = analyse(session, result, "baselines", progress)
     return session
 
 
@@ -97,7 +98,7 @@ def _under(rule: DecisionOptions, session: Session, progress: Progress) -> Resul
     if result.question.deciding != rule:
         session = decided_anew(session, result, rule, progress)
         for name in set(_IN_THE_MAIN_TEXT) & result.findings.keys() - session.results[-1].findings.keys():
-            session = follow_up(session, session.results[-1], name, progress)
+            session = analyse(session, session.results[-1], name, progress)
     return session.results[-1]
 
 
@@ -111,12 +112,12 @@ def _other_runs(whole: Session, told: Session) -> str:
 def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Result]) -> Iterator[str]:
     card = session.model_in_use.scorecard
     target = target_of(card, rule.positive)
-    share = percent(card.counts.classes[target] / card.counts.classes[:-1].sum(), 0)
+    share = percent(card.census.classes[target] / card.census.classes[:-1].sum(), 0)
     used = used_attributes(card)
     names = named((each.title for each in card.schema.attributes if each in used), _MOST_DESCRIBED)
     predictors = counted(len(used), "predictor") + (f": {names}" if 0 < len(used) <= _MOST_DESCRIBED else "")
     yield (
-        f"The model was learned from {counted(card.counts.cases, 'case')}, among which the risk of "
+        f"The model was learned from {counted(card.census.cases, 'case')}, among which the risk of "
         f"{outcome_text(card, target)} was {share}. It gives weight to {predictors}."
     )
     for result in validations:
@@ -128,7 +129,8 @@ def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Resu
 def _participants(session: Session) -> list[Block]:
     if (training := session.training) is None:
         return []
-    schema, used = training.schema, used_attributes(session.model_in_use.scorecard)
+    schema = training.schema
+    used = used_attributes(session.model_in_use.scorecard)
     follow = follow_up_report(schema.horizon, training.cases, with_curve=False) if schema.horizon else []
     left_out = f"The table has only {_MOST_DESCRIBED} of the {len(used):,} predictors that have weight."
     table, remark = characteristics(used[:_MOST_DESCRIBED], schema.classes, training.cases)
@@ -145,7 +147,8 @@ def _effects(session: Session, rule: DecisionOptions) -> list[Block]:
 
 
 def _validation(session: Session, result: Result, is_first: bool) -> list[Block]:
-    performance, findings = performance_of(result.answer), result.findings
+    performance = performance_of(result.answer)
+    findings = result.findings
     blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result)]
     if isinstance(curves := findings.get("curves"), Curves):
         blocks += curves.for_a_paper()
@@ -200,7 +203,8 @@ def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
 
 
 def _supplement(whole: Session, session: Session, rule: DecisionOptions, parts: Collection[str]) -> list[Block]:
-    described, blocks = description_of(session, with_cases="cases" in parts), list[Block]()
+    described = description_of(session, with_cases="cases" in parts)
+    blocks = list[Block]()
     writers: dict[str, Callable[[], Sequence[Block]]] = {
         "checklist": lambda: checklist(session, "model" in parts, "repeat" in parts) if session.classifies else [],
         "model": lambda: described.in_full(rule.positive),

@@ -34,7 +34,8 @@ def training_in_a_sentence(session: Session) -> str:
     if (training := session.training) is None:
         is_chosen = session.choices.class_name or session.detects
         return "Nothing can be learned from these choices yet." if is_chosen else "Choose the column to predict."
-    schema, cases = training.schema, training.cases.total
+    schema = training.schema
+    cases = training.cases.total
     attributes = counted(len(schema.attributes), "variable" if session.detects else "predictor")
     if session.detects:
         return f"RoC learns what is normal from {counted(cases, 'case')}, and {attributes}."
@@ -43,10 +44,12 @@ def training_in_a_sentence(session: Session) -> str:
         risk = percent(sizes[1] / sizes.sum(), 0)
         return f"RoC predicts {shortened(schema.horizon.words, 60)} from {attributes}; the risk is {risk}."
     positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
-    share, outcome = percent(sizes[positive] / sizes.sum(), 0), schema.class_in_words(schema.classes[positive])
+    share = percent(sizes[positive] / sizes.sum(), 0)
+    outcome = schema.class_in_words(schema.classes[positive])
     if schema.is_bare(schema.classes[positive]):  # its words name the column already
         return f"RoC predicts {outcome} from {attributes}; that is {share} of the cases."
-    name, label = quoted(abridged(schema.variables[-1].title, 40)), quoted(shortened(schema.classes[positive], 24))
+    name = quoted(abridged(schema.variables[-1].title, 40))
+    label = quoted(shortened(schema.classes[positive], 24))
     return f"RoC predicts {name} from {attributes}; {share} of the cases are {label}."
 
 
@@ -55,10 +58,10 @@ def verdict_of(session: Session, result: Result) -> Verdict:
     verdict = result.answer.verdict()
     if not (verdict.sentences and result.is_scored):
         return verdict
-    added = [session.family.follow_ups[name].in_a_sentence(finding) for name, finding in result.findings.items()]
+    added = [session.family.analyses[name].in_a_sentence(finding) for name, finding in result.findings.items()]
     pitfalls = [each.caution for each in session.training.pitfalls] if session.training else []
     found = [
-        each for name, finding in result.findings.items() for each in session.family.follow_ups[name].cautions(finding)
+        each for name, finding in result.findings.items() for each in session.family.analyses[name].cautions(finding)
     ]
     left_out = outcomes_left_out(session.model_in_use.scorecard) if session.classifies else []
     sentences = [*verdict.sentences[:2], *filter(None, added), *verdict.sentences[2:]]
@@ -114,16 +117,17 @@ def result_title(result: Result) -> str:
 
 
 def result_blocks(session: Session, result: Result) -> list[Block]:
-    subject, typed = result.question.subject, result.typed
+    subject = result.question.subject
+    typed = result.typed
     if typed and isinstance(subject, TypedCase):
         known = case_facts(session, subject)
         case = Grid("Case", ("Predictor", "Value"), known, 2) if known else Paragraph("Nothing is known of the case.")
         blocks = [case, *typed.report]
     else:
         blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result), *result.answer.report()]
-    for name, follow_up in session.family.follow_ups.items():
+    for name, analysis in session.family.analyses.items():
         if name in result.findings:
-            blocks += section(follow_up.heading, result.findings[name].report(), 3)
+            blocks += section(analysis.heading, result.findings[name].report(), 3)
     return blocks
 
 
@@ -144,7 +148,8 @@ def paragraph_of(verdict: Verdict) -> list[Block]:
 
 def headline_of(verdict: Verdict) -> list[Block]:
     """Makes the first sentence a heading."""
-    first, rest = verdict.sentences[:1], verdict._replace(sentences=verdict.sentences[1:])
+    first = verdict.sentences[:1]
+    rest = verdict._replace(sentences=verdict.sentences[1:])
     return [*(Heading(each, 3) for each in first), *paragraph_of(rest)]
 
 

@@ -57,7 +57,8 @@ def stratified(followed: Followed, cells: Mapping[str, Ints], counts: Ints | Non
     lost = cases * followed.is_lost
     if lost.sum() < _FEWEST_LOST:
         return followed._replace(strata=None, foretold_by=())
-    places, rates = np.unique(np.nan_to_num(followed.times), return_inverse=True)[1], np.ones(len(cases))
+    places = np.unique(np.nan_to_num(followed.times), return_inverse=True)[1]
+    rates = np.ones(len(cases))
     expected = _expected_losses(followed, places, cases, rates)
     p_values = {name: _log_rank_p(own, lost, expected) for name, own in cells.items()}
     ranked = sorted(p_values, key=lambda name: (p_values[name], name))[:_MOST_SCORED]

@@ -35,7 +35,9 @@ from .round_cuts import round_cuts
 from .survival import Followed
 from .totals import Weighed
 
-_GAP, _UNSEEN, _ABSENT = -1, -2, -3
+_GAP = -1
+_UNSEEN = -2
+_ABSENT = -3
 _FEW_CUTS = 32
 ADAPTIVE_BINS = 4  # where MDL gives fewer, there are this many of equal frequency
 MOST_ADAPTIVE_BINS = 32  # where rows repeat, MDL would go on until it had learned each by heart
@@ -159,7 +161,9 @@ class _TakenColumns(Mapping[str, Coded]):
     """Some rows of each column, which are copied only when that column is asked for."""
 
     def __init__(self, whole: Mapping[str, Coded], rows: Ints, masses: Ints | None) -> None:
-        self._whole, self._rows, self._masses = whole, rows, masses
+        self._whole = whole
+        self._rows = rows
+        self._masses = masses
         self._taken: dict[str, Coded] = {}
 
     def __getitem__(self, name: str) -> Coded:
@@ -217,7 +221,8 @@ class Cases(Weighed):
 
     def split(self, rows: Ints) -> tuple["Cases", "Cases"]:
         """All but these rows, with weights that owe nothing to them; and these rows."""
-        is_kept, held_out = np.ones(len(self), bool), self.take(rows)
+        is_kept = np.ones(len(self), bool)
+        held_out = self.take(rows)
         is_kept[rows] = False
         rest = self.take(np.flatnonzero(is_kept))
         if self.weights is not None and (self.followed or self.sampling is not None):
@@ -232,7 +237,8 @@ class Cases(Weighed):
 
     def weighed(self) -> "Cases":
         """The cases with the weights of their sampling and censoring, scaled to add up to the number of cases."""
-        cases, weights = self, self.sampling
+        cases = self
+        weights = self.sampling
         if self.followed:
             names = [name for name in self.columns if not names_part_of_an_outcome(name)] if self.lost else []
             cells = {name: self.columns[name].coarse_cells(self.counts) for name in names}

@@ -65,7 +65,9 @@ def mdl(
     """
     if classes.max(initial=0) >= class_count:
         known = classes < class_count
-        text_of_case, classes, row_counts = text_of_case[known], classes[known], at_rows(row_counts, known)
+        text_of_case = text_of_case[known]
+        classes = classes[known]
+        row_counts = at_rows(row_counts, known)
     used = (tally(text_of_case, len(values), row_counts) > 0) & ~np.isnan(values)
     levels, level_of_used = np.unique(values[used], return_inverse=True)
     if len(levels) < 2:
@@ -103,9 +105,11 @@ def _best_split(running: Floats) -> tuple[int, float] | None:
     """The best split's position and gain in bits, if MDL accepts it."""
     if running.shape[1] < 3:
         return None
-    total, left = running[:, -1:], running[:, 1:-1]
+    total = running[:, -1:]
+    left = running[:, 1:-1]
     right = total - left
-    left_bits, right_bits = _bits(left), _bits(right)
+    left_bits = _bits(left)
+    right_bits = _bits(right)
     best = int(np.argmin(np.round(left_bits + right_bits, 9)))
     sides = ((total[:, 0], _bits(total)[0]), (left[:, best], left_bits[best]), (right[:, best], right_bits[best]))
     whole, first, second = (np.count_nonzero(counts) * bits / counts.sum() for counts, bits in sides)

@@ -118,7 +118,8 @@ class Horizon:
         """Each row's follow-up, and a warning for times that cannot be. These count as missing."""
         by_state = np.full(self.status.absent + 1, Ending.UNKNOWN, np.uint8)
         by_state[: self.status.size] = Ending.COMPETING
-        by_state[list(self.censored)], by_state[self.event] = Ending.CENSORED, Ending.EVENT
+        by_state[list(self.censored)] = Ending.CENSORED
+        by_state[self.event] = Ending.EVENT
         times, faults = times_of(self.clock, clock, table)
         endings = np.where(np.isnan(times), np.uint8(Ending.UNKNOWN), by_state[status.states(self.status)])
         return Followed(times, endings, self.time), faults
@@ -160,7 +161,8 @@ def competing_states(status: Variable, options: VariableOptions) -> set[int]:
 def _check_the_others_compete(status: Variable, event: int, censored: Sequence[int], options: VariableOptions) -> None:
     settled = {event, *censored, *competing_states(status, options)}
     if unsettled := [label for at, label in enumerate(status.labels) if at not in settled]:
-        label, known = unsettled[0], (status.labels[at] for at in censored)
+        label = unsettled[0]
+        known = (status.labels[at] for at in censored)
         raise RocError(
             f"Say what {quoted(label)} means in {quoted(status.name)}. It is censored if the event could still come "
             "afterwards, and it competes if something else happened that rules the event out.",
@@ -170,7 +172,8 @@ def _check_the_others_compete(status: Variable, event: int, censored: Sequence[i
 
 
 def _event_state(status: Variable, censored: Sequence[int], options: VariableOptions) -> int:
-    name, title = options.event, quoted(status.name)
+    name = options.event
+    title = quoted(status.name)
     others = {*censored, *states_named(status, options.competing)}
     if not (events := [at for at in range(status.size) if at not in others]):
         raise RocError(f"There is no event to learn from: in {title}, every case is censored.")
@@ -205,7 +208,9 @@ def unit_of(clock: Sequence[Read]) -> str:
 
 def times_of(clock: Sequence[Read], columns: Sequence[Column], table: Table) -> tuple[Floats, list[Note]]:
     """Each row's time of follow-up. One that is unreadable or negative is NaN, with a warning."""
-    pairs, ends, faults = list(zip(clock, columns, strict=True)), [], []
+    pairs = list(zip(clock, columns, strict=True))
+    ends = []
+    faults = []
     day_first = is_day_first(text for read, column in pairs if read.is_date for text in column.texts.to_pylist())
     for read, column in pairs:
         ends.append(read.values(column, Words(), day_first).numbers)

@@ -26,12 +26,15 @@ class ObservedRisk(NamedTuple):
 
     @classmethod
     def of(cls, cases: Cases) -> "ObservedRisk":
-        followed, masses = cases.followed, product(cases.counts, cases.sampling)
+        followed = cases.followed
+        masses = product(cases.counts, cases.sampling)
         assert followed is not None
-        has_event, table = followed.ended_in(Ending.EVENT), followed.risk_table(masses)
+        has_event = followed.ended_in(Ending.EVENT)
+        table = followed.risk_table(masses)
         parts = followed.is_known, has_event, followed.ended_in(Ending.COMPETING), followed.is_lost
         known, events, competing, lost = (int(total(part, cases.counts)) for part in parts)
-        whole, risk = total(followed.is_known, masses) or 1, table.risk_by(followed.horizon)
+        whole = total(followed.is_known, masses) or 1
+        risk = table.risk_by(followed.horizon)
         bounds = total(has_event, masses) / whole, total(has_event | followed.is_lost, masses) / whole
         influences = followed.influences(masses) * or_ones(cases.sampling, len(cases))
         variance = total_of_squares(influences, cases.counts)

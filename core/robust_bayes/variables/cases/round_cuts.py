@@ -7,7 +7,9 @@ import numpy as np
 from ...arrays import Floats, Ints, or_ones
 from ...phrases import roundest
 
-_MOST_BINS, _LEAST_SHARE, _FEWEST_CASES = 4, 0.05, 10
+_MOST_BINS = 4
+_LEAST_SHARE = 0.05
+_FEWEST_CASES = 10
 _LEAST_GAIN = 3  # in log-likelihood
 _REACH = 0.02  # the share of the cases by which rounding may move a cut
 
@@ -30,9 +32,12 @@ def round_cuts(numbers: Floats, classes: Ints, class_count: int, masses: Ints | 
         ends = sorted([*ends, split])
     cuts = []
     for at in range(1, len(ends) - 1):
-        here, reach = below[ends[at]], _REACH * below[-1]
-        least, most = max(here - reach, below[ends[at - 1]] + fewest), min(here + reach, below[ends[at + 1]] - fewest)
-        first, last = np.searchsorted(below, least), np.searchsorted(below, most, side="right") - 1
+        here = below[ends[at]]
+        reach = _REACH * below[-1]
+        least = max(here - reach, below[ends[at - 1]] + fewest)
+        most = min(here + reach, below[ends[at + 1]] - fewest)
+        first = np.searchsorted(below, least)
+        last = np.searchsorted(below, most, side="right") - 1
         near = levels[ends[at] - 1]
         cuts.append(roundest(float(levels[min(first, ends[at]) - 1]), float(levels[max(last, ends[at])]), float(near)))
         ends[at] = int(np.searchsorted(levels, cuts[-1], side="right"))
@@ -40,7 +45,8 @@ def round_cuts(numbers: Floats, classes: Ints, class_count: int, masses: Ints | 
 
 
 def _best_split(running: Floats, start: int, stop: int, fewest: float) -> tuple[float, int]:
-    left, whole = running[:, start + 1 : stop] - running[:, [start]], running[:, [stop]] - running[:, [start]]
+    left = running[:, start + 1 : stop] - running[:, [start]]
+    whole = running[:, [stop]] - running[:, [start]]
     gains = _log_likelihood(left) + _log_likelihood(whole - left) - _log_likelihood(whole)
     gains[np.minimum(left.sum(axis=0), (whole - left).sum(axis=0)) < fewest] = 0
     return (float(gains.max()), start + 1 + int(gains.round(9).argmax())) if len(gains) else (0, start)

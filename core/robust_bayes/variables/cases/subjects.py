@@ -23,13 +23,16 @@ _FEWEST_NAMED, _FEWEST_UNNAMED = 8, 20  # subjects, by whether the column's name
 _FEWEST_REPEATS = 0.05  # as a share of the rows: fewer cannot move a result much
 _MOST_CODES = 60  # whole numbers with more values than this are measurements
 _NEARLY_ALL = 0.9
-_MOST_TEXTS_READ, _MOST_ROWS_READ = 20, 20_000
+_MOST_TEXTS_READ = 20
+_MOST_ROWS_READ = 20_000
 
 
 def groups_of(entries: Entries) -> tuple[Ints, list[Note]]:
     """Each case's group, from 0. Spellings of one value are one group, and a case without a value is its own."""
-    column, numbers = entries.column, dict[str, int]()
-    known, by_text = np.flatnonzero(~entries.gaps), np.zeros(len(column.texts), np.intp)
+    column = entries.column
+    numbers = dict[str, int]()
+    known = np.flatnonzero(~entries.gaps)
+    by_text = np.zeros(len(column.texts), np.intp)
     by_text[known] = [numbers.setdefault(key, len(numbers)) for key in entries.keys(known)]
     groups = by_text[column.codes]
     alone = np.flatnonzero(entries.gaps[column.codes])
@@ -53,7 +56,8 @@ def names_subjects(entries: Entries, classes: Ints) -> bool:
     if not all(re.fullmatch(r"[^\W\d]*[-_ ]?\d[-\w]*", text.strip()) for text in texts) or holds_dates(entries):
         return False
     # For codes such as P017 either sign will do. Plain numbers might be sorted ages, and must show both.
-    codes, classes = column.codes[:_MOST_ROWS_READ], classes[:_MOST_ROWS_READ]
+    codes = column.codes[:_MOST_ROWS_READ]
+    classes = classes[:_MOST_ROWS_READ]
     repeats = max(_NEARLY_ALL * (len(codes) - np.count_nonzero(np.bincount(codes))), 1)
     come_together = bool(np.count_nonzero(codes[1:] == codes[:-1]) >= repeats)
     if come_together == entries.words.any():
@@ -77,17 +81,16 @@ def subgroups_by(column: Column, variable: Variable | None) -> tuple[list[str], 
     if is_measured and entries.observed:
         known = ~np.isnan(entries.numbers)
         cuts = tuple(float(f"{cut:.3g}") for cut in equal_frequency(entries.numbers[known], column.counts[known], 3))
-        labels, by_text = (
-            list(bin_labels(tuple(sorted(set(cuts))))),
-            np.searchsorted(sorted(set(cuts)), entries.numbers),
-        )
+        labels = list(bin_labels(tuple(sorted(set(cuts)))))
+        by_text = np.searchsorted(sorted(set(cuts)), entries.numbers)
         by_text[~known] = len(labels)
     else:
         values = [value for value in values_of(entries) if value.spellings]
         known_labels = {key: variable.labels[at] for key, at in variable.keys.items()} if variable else {}
         by_key = {value.key: known_labels.get(value.key, value.label) for value in values}
         labels = list(dict.fromkeys([*(variable.labels if variable else ()), *by_key.values()]))
-        places, recorded = {label: at for at, label in enumerate(labels)}, np.flatnonzero(~entries.gaps)
+        places = {label: at for at, label in enumerate(labels)}
+        recorded = np.flatnonzero(~entries.gaps)
         by_text = np.full(len(column.texts), len(labels))
         by_text[recorded] = [places[by_key[key]] for key in entries.keys(recorded)]
     return [*labels, "(missing)"], by_text[column.codes]

@@ -48,24 +48,29 @@ class Summary(NamedTuple):
     ) -> "Summary":
         """Of an even sample of the rows, scaled to them all. `edges` are those of the summary to compare with."""
         rows = slice(None, None, (len(coded.codes) // MOST_SAMPLED) | 1)
-        codes, cases = coded.codes[rows], len(coded.codes) if counts is None else float(counts.sum())
+        codes = coded.codes[rows]
+        cases = len(coded.codes) if counts is None else float(counts.sum())
         counts = or_ones(at_rows(counts, rows), len(codes))
-        scale, cells = cases / max(float(counts.sum()), 1e-100), coded.text_states(variable, codes)
-        is_gap, is_unseen = coded.gap_texts[codes] | (cells == variable.absent), cells == variable.unseen
+        scale = cases / max(float(counts.sum()), 1e-100)
+        cells = coded.text_states(variable, codes)
+        is_gap = coded.gap_texts[codes] | (cells == variable.absent)
+        is_unseen = cells == variable.unseen
         about: tuple[tuple[float, ...], ...] = ()
         size = len(variable.labels)
         if variable.is_continuous:
             numbers = coded.numbers[codes]
             is_known = ~(is_gap | is_unseen)
             about = _spread(numbers[is_known], counts[is_known], edges)
-            cells, size = np.searchsorted(about[0], numbers), len(about[0]) + 1
+            cells = np.searchsorted(about[0], numbers)
+            size = len(about[0]) + 1
         cells = np.where(is_gap, size + 1, np.where(is_unseen, size, cells))
         return cls(tuple((tally(cells, size + 2, counts) * scale).tolist()), *about)
 
     @classmethod
     def of_counts(cls, variable: Variable, by_state: Floats) -> "Summary":
         """From a classifier's own counts, whose last is that of the gaps."""
-        cells, gaps = by_state[: variable.gap], float(by_state[variable.gap :].sum())
+        cells = by_state[: variable.gap]
+        gaps = float(by_state[variable.gap :].sum())
         quartiles: tuple[float, ...] = ()
         if len(variable.cut_points) >= _FINE_ENOUGH and variable.binning != "equal-width" and cells.any():
             places = np.searchsorted(cells.cumsum(), cells.sum() * np.array([0.25, 0.5, 0.75]))
@@ -90,10 +95,8 @@ def summaries_of(variables: Iterable[Variable], cases: Cases) -> dict[str, Summa
         if variable.is_continuous:
             summaries[variable.name] = Summary.of(variable, coded, cases.counts)._replace(extent=extent)
         else:
-            sizes, states = (
-                np.bincount(coded.text_states(variable), coded.text_masses, variable.absent + 1),
-                variable.gap,
-            )
+            sizes = np.bincount(coded.text_states(variable), coded.text_masses, variable.absent + 1)
+            states = variable.gap
             unseen = float(sizes[variable.unseen])
             summaries[variable.name] = Summary((*sizes[:states].tolist(), unseen, float(sizes[states:].sum()) - unseen))
     return summaries

@@ -91,11 +91,13 @@ class Followed(NamedTuple):
         assert self.strata is not None
         counts_for_something = or_ones(masses, len(self.times)) > 0
         reaches = self.is_known & (self.times >= self.horizon) & counts_for_something
-        parts, waiting = list[Ints](), np.zeros(0, np.intp)
+        parts = list[Ints]()
+        waiting = np.zeros(0, np.intp)
         for stratum in np.unique(self.strata)[::-1]:
             waiting = np.append(waiting, np.flatnonzero(self.strata == stratum))
             if reaches[waiting].sum() >= _FEWEST_FOLLOWED_IN_A_STRATUM:
-                parts, waiting = [*parts, waiting], waiting[:0]
+                parts = [*parts, waiting]
+                waiting = waiting[:0]
         parts = [*parts[:-1], np.concatenate([*parts[-1:], waiting])]
         return [(rows, self.take(rows)._replace(strata=None), at_rows(masses, rows)) for rows in parts]
 
@@ -128,7 +130,8 @@ class Followed(NamedTuple):
         """Whether its strata matter to the overall risk."""
         if self.strata is None:
             return False
-        plain, corrected = self.life_table(masses), self._table_in_strata(masses)
+        plain = self.life_table(masses)
+        corrected = self._table_in_strata(masses)
         return abs(corrected.risk_by(self.horizon) - plain.risk_by(self.horizon)) >= _LEAST_CORRECTION
 
     def risk_table(self, masses: Ints | None) -> LifeTable:
@@ -164,7 +167,8 @@ class Followed(NamedTuple):
         weights = np.ones(len(self.times))
         for rows, part, own in self._parts(masses):
             weights[rows] = part.weights(own)
-        risk, classes = self.risk_table(masses).risk_by(self.horizon), self.classes
+        risk = self.risk_table(masses).risk_by(self.horizon)
+        classes = self.classes
         sizes = np.bincount(classes, product(masses, weights), 3)[:2]
         factors = np.array([1 - risk, risk]) * _inverse(sizes / sizes.sum())
         return np.asarray(weights * np.append(factors, 1)[classes])
@@ -173,24 +177,25 @@ class Followed(NamedTuple):
         """The slope of the risk by the horizon in each case's weight. Their squares sum to Greenwood's variance."""
         if self.is_corrected(masses):
             return self._influences_in_strata(masses)
-        table, known = self.life_table(masses), self.is_known
+        table = self.life_table(masses)
+        known = self.is_known
         per_case = np.divide(table.times <= self.horizon, table.at_risk, out=0 * table.times, where=table.at_risk > 0)
         # An event adds to the risk at once. An event of any kind also takes away from the risk that comes later.
-        gain, later = table.event_free * per_case, table.risk_by(self.horizon) - table.risks
+        gain = table.event_free * per_case
+        later = table.risk_by(self.horizon) - table.risks
         loss = np.divide(later * per_case, 1 - table.hazards, out=0 * later, where=table.hazards < 1)
         while_followed = np.cumsum(loss * table.hazards - gain * _share(table.events, table.at_risk))
-        places, endings, influences = (
-            np.searchsorted(table.times, self.times[known]),
-            self.endings[known],
-            np.zeros(len(known)),
-        )
+        places = np.searchsorted(table.times, self.times[known])
+        endings = self.endings[known]
+        influences = np.zeros(len(known))
         at_the_end = gain[places] * (endings == Ending.EVENT) - loss[places] * (endings != Ending.CENSORED)
         influences[known] = while_followed[places] + at_the_end
         return influences
 
     def _influences_in_strata(self, masses: Ints | None) -> Floats:
         """The risk is the mean of the strata's, so a case moves both its stratum's risk and its stratum's share."""
-        influences, risk = np.zeros(len(self.times)), self.risk_table(masses).risk_by(self.horizon)
+        influences = np.zeros(len(self.times))
+        risk = self.risk_table(masses).risk_by(self.horizon)
         for rows, part, own in self._parts(masses):
             above = part.life_table(own).risk_by(self.horizon) - risk
             influences[rows] = part.influences(own) * total(part.is_known, own) + above * part.is_known

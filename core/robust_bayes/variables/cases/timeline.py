@@ -63,11 +63,14 @@ def timeline_of(table: Table, name: str | None) -> Timeline:
     if name is None:
         return Timeline(np.arange(1.0, len(table) + 1))
     column = table.column(name)
-    entries, title = Entries(column, Matching()), quoted(column.name)
+    entries = Entries(column, Matching())
+    title = quoted(column.name)
     known = np.flatnonzero(~entries.gaps)
-    times, texts = np.full(len(entries.gaps), np.nan), entries.texts(known)
+    times = np.full(len(entries.gaps), np.nan)
+    texts = entries.texts(known)
     day_first = is_day_first(texts)
-    days, numbers = days_of(texts, day_first), entries.numbers[known]
+    days = days_of(texts, day_first)
+    numbers = entries.numbers[known]
     is_dated = bool(np.isnan(days).sum() < np.isnan(numbers).sum())
     if is_dated and day_first is None:
         raise RocError(

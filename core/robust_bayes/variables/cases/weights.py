@@ -20,7 +20,8 @@ _UNEVEN, _DOMINANT = 1 / 3, 0.1  # the effective share of the cases; and one cas
 
 def sampling_weights(table: Table, column: Column) -> tuple[Floats, list[Note]]:
     """A row without a weight counts for nothing, as in SPSS."""
-    name, numbers = quoted(column.name), column.numbers.copy()
+    name = quoted(column.name)
+    numbers = column.numbers.copy()
     worded = np.flatnonzero(np.isnan(numbers))
     is_gap = np.zeros(len(numbers), bool)
     is_gap[worded] = [is_marker(column.texts[at].as_py()) for at in worded.tolist()]
@@ -44,10 +45,12 @@ def mean_weight(table: Table, column: Column) -> float:
 
 
 def _weight_notes(name: str, cases: Cases) -> Iterator[Note]:
-    weights, effective = or_ones(cases.weights, len(cases)), cases.effective_total
+    weights = or_ones(cases.weights, len(cases))
+    effective = cases.effective_total
     if idle := total(weights == 0, cases.counts):
         yield Note(f"{name} is 0 or missing in {counted(idle, 'case')}. Such a case counts for nothing.", warning=True)
-    size, heaviest = cases.total - idle, weights.max() / cases.mass
+    size = cases.total - idle
+    heaviest = weights.max() / cases.mass
     text = f"Weighted by {name}, the {counted(size, 'case')} tell as much as {effective:,.0f} of equal weight."
     if is_uneven := effective < _UNEVEN * size or heaviest > max(_DOMINANT, 5 / size):
         text += (
@@ -121,7 +124,8 @@ def follow_up_notes(horizon: Horizon, cases: Cases) -> Iterator[Note]:
 
 def weighed(definition: Definition, horizon: Horizon | None, cases: Cases) -> tuple[Cases, list[Note]]:
     """The table's cases with their weights and, given a horizon, their classes."""
-    table, notes = definition.table, list[Note]()
+    table = definition.table
+    notes = list[Note]()
     if definition.options.weight is not None:
         table.column(definition.options.weight)  # which refuses one that is not there
     if weight := definition.weight:

@@ -35,7 +35,8 @@ def _evidence(cells: Ints, cases: Cases) -> Floats:
 
 
 def _auc(scores: Floats, cases: Cases) -> float:
-    ranks, counts = np.unique(scores, return_inverse=True)[1], or_ones(cases.counts, len(cases))
+    ranks = np.unique(scores, return_inverse=True)[1]
+    counts = or_ones(cases.counts, len(cases))
     others, own = (np.bincount(ranks, counts * (cases.labels == label)) for label in (0, 1))
     return float(own @ (others.cumsum() - others / 2) / (own.sum() * others.sum()))
 

@@ -40,7 +40,8 @@ def holds_times(profile: Profile) -> bool:
 
 def untimed_statuses(horizon: Horizon, states: Ints, times: Floats, counts: Ints | None) -> Iterator[tuple[str, bool]]:
     """A sentence for each status of which most cases have no time, and whether the risk is lost with them."""
-    cases, size = or_ones(counts, len(times)), horizon.status.size
+    cases = or_ones(counts, len(times))
+    size = horizon.status.size
     sizes, lacking = (np.bincount(states, cases * chosen, size)[:size] for chosen in (True, np.isnan(times)))
     for state in np.flatnonzero((lacking >= _FEWEST_CASES) & (2 * lacking > sizes)).tolist():
         status = f"{quoted(horizon.status.name)} is {quoted(horizon.status.labels[state])}"
@@ -52,7 +53,8 @@ def rest_of_follow_up(definition: Definition, horizon: Horizon, is_untimed: Bool
     """Offers a column of times that is filled where the follow-up is missing."""
     if is_untimed.sum() < _FEWEST_CASES:
         return None
-    end, fits = definition.clock[0], {}
+    end = definition.clock[0]
+    fits = {}
     for name, profile in definition.profiles.items():
         is_filled = ~profile.entries.gaps[profile.entries.column.codes]
         if name in (horizon.status.name, *horizon.columns) or is_filled[is_untimed].mean() < _NEARLY_ALL:
@@ -64,7 +66,8 @@ def rest_of_follow_up(definition: Definition, horizon: Horizon, is_untimed: Bool
     if not fits or end.formulas:
         return None
     other = min(fits, key=fits.__getitem__)
-    first, second = name_in_formula(end.name), name_in_formula(other)
+    first = name_in_formula(end.name)
+    second = name_in_formula(other)
     cases = counted(total(is_untimed, end.row_counts), "case")
     text = f"{quoted(other)} may be the rest of the follow-up, for the {cases} without {quoted(end.name)}."
     return Note(text, Remedy(Action.JOIN_TIMES, (end.key, other), (f"if(missing({first}), {second}, {first})",)), True)
@@ -86,7 +89,8 @@ def _stated_unit(clock: Read, column: Column) -> str:
 def _likely_unit(horizon: Horizon, followed: Followed, cases: Cases, training_risk: float) -> tuple[str, str] | None:
     """The file's unit and the model's, if the follow-up is too long and its events too slow, or the other way round."""
     table = followed.life_table(product(cases.counts, cases.sampling))
-    longest, risk = float(table.times[-1]), table.risk_by(horizon.time)
+    longest = float(table.times[-1])
+    risk = table.risk_by(horizon.time)
     longer = longest / (horizon.clock[0].variable.extent[1] or 1)
     slower = _hazard(training_risk) / _hazard(risk)
     size = total(followed.is_known & ~followed.is_lost, cases.counts) + 1
@@ -95,7 +99,9 @@ def _likely_unit(horizon: Horizon, followed: Followed, cases: Cases, training_ri
     if longest < horizon.time:  # then nothing is scored in any case
         return None
     if longer < 1:
-        longer, slower, is_chance = 1 / max(longer, 1e-9), 1 / slower, is_chance or events < _FEWEST_CASES
+        longer = 1 / max(longer, 1e-9)
+        slower = 1 / slower
+        is_chance = is_chance or events < _FEWEST_CASES
     if is_chance or min(longer, slower) < _FAR_OFF or longer * slower < _TOGETHER_OFF:
         return None
 
@@ -117,17 +123,20 @@ def other_unit_note(
         return None
     stated = _stated_unit(clock, column)
     if stated != horizon.unit and {stated, horizon.unit} <= TIME_UNITS.keys():
-        theirs, ours = stated, horizon.unit
+        theirs = stated
+        ours = horizon.unit
         text = f"{quoted(column.name)} is in {theirs}, and the model's follow-up in {ours}."
     elif risk is not None and (units := _likely_unit(horizon, followed, cases, risk)):
         theirs, ours = units
-        here, there = short_number(float(np.nanmax(followed.times))), short_number(clock.variable.extent[1])
+        here = short_number(float(np.nanmax(followed.times)))
+        there = short_number(clock.variable.extent[1])
         pace = "slowly" if TIME_UNITS[theirs].size < TIME_UNITS[ours].size else "quickly"
         text = f"{quoted(column.name)} reaches {here} here, but {there} in training, and events come far more {pace}."
         text += f" It may be in another unit, such as {theirs} for {ours}."
     else:
         return None
-    name, ratio = name_in_formula(column.name), TIME_UNITS[theirs].size / TIME_UNITS[ours].size
+    name = name_in_formula(column.name)
+    ratio = TIME_UNITS[theirs].size / TIME_UNITS[ours].size
     formula = f"{name} * {ratio:.7g}" if ratio > 1 else f"{name} / {1 / ratio:.7g}"
     return Note(
         f"{text} Until that is settled, the answers are not scored.",

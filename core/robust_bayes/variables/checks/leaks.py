@@ -19,11 +19,14 @@ from ..preparation.steps import Derivation, Step, ancestors
 from ..preparation.tick_boxes import question_and_option
 from .dominant_predictors import dominant_attributes
 
-_MOST_CASES, _MOST_FOR_A_RULE = 5000, 1000
+_MOST_CASES = 5000
+_MOST_FOR_A_RULE = 1000
 _FEWEST_ERRORS = 10  # of always answering the commonest class; fewer are too easily put right by chance
 _LEAKING, _WORTH_A_FINER_CUT = 0.05, 0.4  # the share of those errors that the attribute leaves
 _MOST_LEAKS = 3
-_FEWEST_FOR_A_RULE, _MOST_TRIED, _MOST_IN_A_RULE = 30, 10, 4
+_FEWEST_FOR_A_RULE = 30
+_MOST_TRIED = 10
+_MOST_IN_A_RULE = 4
 _CLEAR = 3.3  # standard errors
 
 
@@ -79,7 +82,8 @@ def _sisters_of_the_class(schema: Schema, cases: Cases) -> Iterator[Leak]:
     question = question_and_option(outcome.name)[0]
     if not question or len(schema.classes) != 2:
         return
-    own, sisters = ticks(outcome, cases.labels), []
+    own = ticks(outcome, cases.labels)
+    sisters = []
     for attribute in schema.attributes:
         if attribute.size <= 2 and question_and_option(attribute.name)[0] == question:
             theirs = ticks(attribute, cases.states(attribute))
@@ -130,7 +134,8 @@ def _separating(attributes: Sequence[Variable], cases: Cases) -> tuple[Variable,
     usable = [at for at, own in enumerate(values) if np.isnan(own).mean() <= 0.1]
     rows = np.flatnonzero(~np.isnan(values[usable]).any(axis=0))
     rows = rows[:: 1 + len(rows) // _MOST_FOR_A_RULE]
-    values, is_second = values[:, rows], cases.labels[rows] == 1
+    values = values[:, rows]
+    is_second = cases.labels[rows] == 1
     if min(is_second.sum(), (~is_second).sum()) < _FEWEST_FOR_A_RULE:
         return None
     for scaled in (values, np.array([np.log(own) if (own > 0).all() else own for own in values])):
@@ -160,7 +165,8 @@ def names_an_event(outcome: Variable) -> bool:
 def _by_name_and_shape(attribute: Variable, sources: Sequence[str], schema: Schema, cases: Cases) -> Iterator[Leak]:
     if len(schema.classes) > _MOST_TRIED:
         return
-    outcome, title = schema.variables[-1], quoted(attribute.name)
+    outcome = schema.variables[-1]
+    title = quoted(attribute.name)
     texts = list(filter(None, (attribute.name, attribute.label, *sources)))
     events = events_in(outcome.name, outcome.label, *schema.classes)
     if attribute.is_continuous and min(attribute.extent, default=0) >= -1:  # which may stand for no time
@@ -185,10 +191,8 @@ def _goes_with_the_class(attribute: Variable, cases: Cases) -> bool:
     states, classes = (np.unique(codes, return_inverse=True)[1] for codes in (cases.states(attribute), cases.labels))
     table = np.zeros((states.max() + 1, classes.max() + 1))
     np.add.at(table, (states, classes), or_ones(cases.counts, len(cases)))
-    expected, freedom = (
-        np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum(),
-        np.prod(np.subtract(table.shape, 1)),
-    )
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    freedom = np.prod(np.subtract(table.shape, 1))
     return bool(((table - expected) ** 2 / expected).sum() > freedom + _CLEAR * np.sqrt(2 * freedom))
 
 

@@ -32,7 +32,8 @@ class Entries:
     """Every array here has one item for each of the column's texts, not for each case."""
 
     def __init__(self, column: Column, matching: Matching) -> None:
-        self.column, self.matching = column, matching
+        self.column = column
+        self.matching = matching
         self.gaps: Bools = broadcast_if_constant(self._find_gaps())
         has_numeric_gaps = bool((self.gaps & ~np.isnan(column.numbers)).any())
         self.numbers: Floats = np.where(self.gaps, np.nan, column.numbers) if has_numeric_gaps else column.numbers
@@ -107,7 +108,8 @@ class Entries:
         return texts
 
     def keys(self, positions: Ints) -> list[str]:
-        numbers, exact = self.numbers[positions].tolist(), self.matching.exact
+        numbers = self.numbers[positions].tolist()
+        exact = self.matching.exact
         return [key_of(text, number, exact) for text, number in zip(self.texts(positions), numbers, strict=True)]
 
     def distinct_numbers(self, enough: int) -> int:

@@ -29,7 +29,9 @@ class Conversion(NamedTuple):
         return (numbers - self.offset) / self.factor if self.is_reversed else numbers * self.factor + self.offset
 
     def formula(self, column: str) -> str:
-        name, factor, offset = name_in_formula(column), number_text(self.factor), number_text(self.offset)
+        name = name_in_formula(column)
+        factor = number_text(self.factor)
+        offset = number_text(self.offset)
         if self.is_reversed:
             return f"({name} - {offset}) / {factor}" if self.offset else f"{name} / {factor}"
         return f"{name} * {factor}" + (f" + {offset}" if self.offset else "")

@@ -73,7 +73,8 @@ def _in_precision_of(variable: Variable, column: Column) -> Column:
         return column
     numbers = column.numbers
     with np.errstate(over="ignore"):
-        single, known_single = numbers.astype(np.float32), known.astype(np.float32)
+        single = numbers.astype(np.float32)
+        known_single = known.astype(np.float32)
     spellings = {}
     for position in np.flatnonzero(np.isin(single, known_single) & ~np.isin(numbers, known)):
         twin = known[known_single == single[position]][0]

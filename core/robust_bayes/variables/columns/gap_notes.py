@@ -28,7 +28,8 @@ _REFUSAL_CODES = (
     {666, 777, 888, 996, 997, 998, 999},
     {7777, 8888, 9997, 9998, 9999},
 )
-_LONGEST_SCALE, _MANY_ZEROS = 12, 5
+_LONGEST_SCALE = 12
+_MANY_ZEROS = 5
 _MAY_BE_NO_DATE = r"9999|8888|000[01]|1753|1800|1899|1900|99\D99|00\D00"  # a quick sieve
 SUSPICIOUS_WORDS = frozenset(
     {"none", "-", "--", "---", "–", "—", "*", "..", "...", "??", "unknown", "unk", "missing", "nil"}
@@ -62,15 +63,18 @@ def suspicious_codes(entries: Entries, values: Sequence[Value], continuous: bool
     numbers = entries.numbers
     if np.isnan(numbers).all():
         return suspects
-    least, most = float(np.nanmin(numbers)), float(np.nanmax(numbers))
+    least = float(np.nanmin(numbers))
+    most = float(np.nanmax(numbers))
     suspects |= {str(code): entries.cases(numbers == code) for code in _refusal_codes(numbers, least, most)}
     for code in {least, most} if least < most else ():
         nines = set(number_text(abs(code))) == {"9"}
         if code % 1 or not (nines or code == least <= 0):
             continue
         others = numbers[numbers != code]
-        low, high = float(np.nanmin(others)), float(np.nanmax(others))
-        distance, spread = max(low - code, code - high), high - low
+        low = float(np.nanmin(others))
+        high = float(np.nanmax(others))
+        distance = max(low - code, code - high)
+        spread = high - low
         cases = entries.cases(numbers == code)
         if nines:
             odd = distance > max(spread / 4, 2) or code < 0 <= low
@@ -94,7 +98,8 @@ def suspicious_dates(entries: Entries) -> dict[str, int]:
 def century_notes(entries: Entries) -> list[Note]:
     if not has_short_years(entries.texts(np.flatnonzero(entries.words)[:100])):
         return []
-    name, latest = entries.column.name, latest_short_year()
+    name = entries.column.name
+    latest = latest_short_year()
     text = f"{quoted(name)} has years without their century. They are read as {latest - 99} to {latest}."
     return [Note(text, kind="century", subject=name)]
 
@@ -105,7 +110,8 @@ def _refusal_codes(numbers: Floats, least: float, most: float) -> list[int]:
     if family is None or not least >= 0 or np.nansum(numbers % 1):
         return []
     present = set(numbers[~np.isnan(numbers)].astype(int).tolist())
-    codes, scale = sorted(present & family), present - family
+    codes = sorted(present & family)
+    scale = present - family
     if len(scale) < 2:
         return []
     if most > 9:

@@ -38,7 +38,8 @@ class Guess(NamedTuple):
 
 
 def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
-    name, declared = entries.column.name, entries.column.declared.kind
+    name = entries.column.name
+    declared = entries.column.declared.kind
     numeric = not entries.words.any()
     few_numbers = entries.distinct_numbers(ordinal_max) <= ordinal_max
     use_anyway = Remedy(Action.USE_COLUMN, (name,), ("continuous" if numeric and not few_numbers else "nominal",))
@@ -50,7 +51,8 @@ def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
         if not declared and (reason := _why_identifier(entries, few_numbers)):
             return Guess("ignored", reason, use_anyway)
         return Guess("ordinal" if few_numbers and declared != "continuous" else "continuous")
-    worded, words = entries.cases(entries.words), entries.distinct_words()
+    worded = entries.cases(entries.words)
+    words = entries.distinct_words()
     if declared or (not few_numbers and 2 * worded < entries.observed and words <= _FREE_TEXT_FROM):
         return Guess("ignored", stray_words(entries), missing_words_remedy(entries))
     if holds_dates(entries):
@@ -85,8 +87,10 @@ def holds_dates(entries: Entries) -> bool:
     sample = np.flatnonzero(entries.words)[:1000]
     if not any(char.isdigit() for text in entries.texts(sample) for char in text):
         return False  # without compiling the pattern for every column
-    texts, counts = arrow.take(entries.column.texts, sample), entries.column.counts[sample]
-    dates, may_be_dates = arrow.matching(texts, _DATE), arrow.matching(texts, _MAY_NAME_A_MONTH)
+    texts = arrow.take(entries.column.texts, sample)
+    counts = entries.column.counts[sample]
+    dates = arrow.matching(texts, _DATE)
+    may_be_dates = arrow.matching(texts, _MAY_NAME_A_MONTH)
     if counts[dates].sum() < 0.8 * counts.sum() <= counts[dates | may_be_dates].sum():
         dates = dates | ~np.isnan(days_of(texts.to_pylist(), None))
     return bool(counts[dates].sum() >= 0.8 * counts.sum() and 2 * entries.cases(entries.words) > entries.observed)

@@ -15,7 +15,8 @@ from .gap_notes import SUSPICIOUS_WORDS
 from .kinds import AGE_WORDS, cells_text, words_of_name
 from .units import TIME_UNITS, Unit, unit_named
 
-_FEW_SPELLINGS, _MOST_SPELLINGS = 3, 200
+_FEW_SPELLINGS = 3
+_MOST_SPELLINGS = 200
 _CASES_TO_A_SLIP = 20
 _SHORTEST_CODE = 3
 
@@ -25,13 +26,15 @@ def as_measurements(entries: Entries, kind: Kind | None, ordinal_max: int, unit:
 
     `unit` is the one that the user chose, if any.
     """
-    column, declared = entries.column, entries.column.declared.kind
+    column = entries.column
+    declared = entries.column.declared.kind
     may_be_numeric = kind not in ("nominal", "ignored") if kind else declared in (None, "numeric", "continuous")
     if not (may_be_numeric and entries.words.any()):
         return entries, []
     read = Entries(column, replace(entries.matching, numeric=True))
     if unit and len((converted := Entries(column, replace(read.matching, unit=unit))).annotated.converted):
-        read, kind = converted, kind or "continuous"
+        read = converted
+        kind = kind or "continuous"
     offers = list(_offer_of_one_unit(read, entries))
     if not _are_numbers(read, entries, bool(kind or declared), ordinal_max):
         return entries, offers
@@ -42,7 +45,8 @@ def as_measurements(entries: Entries, kind: Kind | None, ordinal_max: int, unit:
 
 def _offer_of_one_unit(read: Entries, plain: Entries) -> Iterator[Note]:
     """For amounts in several units that convert, such as "7 months" and "3 years". A bare age is in years."""
-    annotated, column = read.annotated, read.column
+    annotated = read.annotated
+    column = read.column
     if len(annotated.converted) or not len(annotated.positions) + len(annotated.in_other_units):
         return
     words = [word for word in (annotated.unit, *annotated.other_units) if word]
@@ -67,7 +71,9 @@ def _offer_of_one_unit(read: Entries, plain: Entries) -> Iterator[Note]:
 
 
 def _are_numbers(read: Entries, plain: Entries, are_said_to_be: bool, ordinal_max: int) -> bool:
-    annotated, worded, observed = read.annotated, read.cases(read.words), read.observed
+    annotated = read.annotated
+    worded = read.cases(read.words)
+    observed = read.observed
     letters = {unit for unit in (annotated.unit, *annotated.other_units) if len(unit) == 1 and unit.isupper()}
     if 2 * worded > observed or (len(letters) > 1 and letters != {"C", "F"}):  # 12A and 12B are seats
         return False
@@ -83,7 +89,9 @@ def _are_numbers(read: Entries, plain: Entries, are_said_to_be: bool, ordinal_ma
 
 
 def _stray_notes(read: Entries) -> list[Note]:
-    name, annotated, notes = read.column.name, read.annotated, []
+    name = read.column.name
+    annotated = read.annotated
+    notes = []
     foreign = np.zeros(len(read.words), bool)
     foreign[annotated.in_other_units] = True
     if foreign.any():
@@ -98,7 +106,9 @@ def _stray_notes(read: Entries) -> list[Note]:
 
 
 def annotation_notes(entries: Entries) -> list[Note]:
-    name, annotated, notes = entries.column.name, entries.annotated, []
+    name = entries.column.name
+    annotated = entries.annotated
+    notes = []
     if annotated.unit:
         text = f"In {quoted(name)}, {quoted(annotated.unit)} after a number is read as its unit."
         notes.append(Note(text, kind="unit", subject=name))

@@ -34,12 +34,16 @@ class Profile:
 
 
 def profile_column(column: Column, options: VariableOptions, has_header: bool = True) -> Profile:
-    name, settings = column.name, options.column(column.name)
-    kind, file_codes = _chosen_kind(settings), options.missing
+    name = column.name
+    settings = options.column(column.name)
+    kind = _chosen_kind(settings)
+    file_codes = options.missing
     if column.formulas:  # the missing codes were for the values that it was made from
-        file_codes, settings = (), settings if column.is_derived else replace(settings, missing=())
+        file_codes = ()
+        settings = settings if column.is_derived else replace(settings, missing=())
     if is_scale := column.declared.is_ordinal and kind in (None, "ordinal"):
-        column, kind = _as_codes_of_a_scale(column), "ordinal"
+        column = _as_codes_of_a_scale(column)
+        kind = "ordinal"
     entries = Entries(column, _matching(column, file_codes, settings))
     entries, notes = as_codes(entries, kind, options.ordinal_max)
     # Without a header, a word at the top of a column of numbers is more likely its name than a slip.
@@ -108,7 +112,8 @@ def _chosen_kind(settings: ColumnOptions) -> Kind | None:
 
 
 def _variable(entries: Entries, kind: Kind, settings: ColumnOptions) -> Variable:
-    column, is_numeric = entries.column, kind in ("ordinal", "continuous")
+    column = entries.column
+    is_numeric = kind in ("ordinal", "continuous")
     unit = settings.unit or entries.matching.unit or column.declared.unit
     label = settings.label or ("" if settings.name else column.declared.label)
     matching = replace(entries.matching, numeric=is_numeric, unit=(entries.matching.unit or unit) if is_numeric else "")
@@ -116,7 +121,8 @@ def _variable(entries: Entries, kind: Kind, settings: ColumnOptions) -> Variable
 
 
 def _state_notes(entries: Entries, values: Sequence[Value], variable: Variable, settings: ColumnOptions) -> list[Note]:
-    name, labels = quoted(variable.name), [value.label for value in values]
+    name = quoted(variable.name)
+    labels = [value.label for value in values]
     notes = (
         [] if entries.matching.numeric else gap_notes.spelling_notes(variable.name, values, variable.kind == "nominal")
     )
@@ -174,6 +180,7 @@ def _mixed_notes(entries: Entries, values: Sequence[Value]) -> list[Note]:
     worded = entries.cases(entries.words)
     if entries.column.declared.kind or not 0 < 2 * worded < entries.observed:
         return []
-    name, words = entries.column.name, tuple(entries.spellings(entries.words))
+    name = entries.column.name
+    words = tuple(entries.spellings(entries.words))
     text = f"{quoted(name)} is nominal, with {len(values)} categories, because among its numbers it holds "
     return [Note(f"{text}{named(words)}.", Remedy(Action.DECLARE_MISSING, (name,), words), True, "mixed", name)]

@@ -120,7 +120,8 @@ class Band(NamedTuple):
 
 def band_of(label: str) -> Band | None:
     """The range that a label such as "<=20", "20-50" or "$50,000+" names."""
-    text, number = re.sub(r"[$€£]|(?<=\d),(?=\d{3})", "", normalized(label)), r" ?(\d+(?:\.\d+)?) ?"
+    text = re.sub(r"[$€£]|(?<=\d),(?=\d{3})", "", normalized(label))
+    number = r" ?(\d+(?:\.\d+)?) ?"
     if match := re.fullmatch(rf"(<=|≤|<|under|below|less than){number}\D*", text):
         return Band(-math.inf, float(match[2]), has_high=match[1] in ("<=", "≤"))
     if match := re.fullmatch(rf"(>=|≥|>|over|above){number}\D*", text):

@@ -38,7 +38,8 @@ def match_new_file(
 
 def compared_with_training(matched: Matched, can_be_mended: bool = True) -> Matched:
     """What is off comes first among the notes, and replaces those on single values of the same variable."""
-    schema, cases = matched.schema, matched.cases
+    schema = matched.schema
+    cases = matched.cases
     rows = sorted(_compared(matched), key=lambda each: (not each.note, -each.distance if each.difference else 0))
     outcome = {}
     if matched.is_scored and schema.class_variable and (training := schema.summaries.get(schema.class_variable.name)):
@@ -61,7 +62,8 @@ def _compared(matched: Matched) -> Iterator[Compared]:
     schema = matched.schema
     for attribute in schema.attributes:
         if attribute.name in matched.sources and (training := schema.summaries.get(attribute.name)):
-            column, coded = matched.table.column(matched.sources[attribute.name]), matched.cases.columns[attribute.name]
+            column = matched.table.column(matched.sources[attribute.name])
+            coded = matched.cases.columns[attribute.name]
             found = compare(attribute, coded.column or column, coded, training, len(schema.attributes))
             if found.note and (column.is_derived or column.formulas):  # the fault is in what it is made from
                 text = f"{found.note.text} It is worked out from other values, so check those."
@@ -85,7 +87,8 @@ def _outcome_notes(matched: Matched) -> Iterator[Note]:
 
 def _unscored_notes(matched: Matched) -> Iterator[Note]:
     """Another hospital's file may well have the outcome, under another name."""
-    schema, table = matched.schema, matched.table
+    schema = matched.schema
+    table = matched.table
     if schema.class_variable is None or (name := schema.class_variable.name) in matched.sources or not table.has_names:
         return
     known = {*map(normalized, (*schema.names, *matched.sources.values()))}

@@ -133,7 +133,8 @@ def match_prepared(
         if lacking := [name for name in raw if not source_column(table, sources, name)]:
             text += f" A formula needs {named(lacking)}."
         notes.append(Note(text, Remedy(Action.MAP_COLUMNS, tuple(absent)), warning=True))
-    coded, unseen = dict.fromkeys(absent, Coded.absent(len(table))), list[str]()
+    coded = dict.fromkeys(absent, Coded.absent(len(table)))
+    unseen = list[str]()
     for position, variable in enumerate(schema.variables):
         progress("Matching the columns", position / len(schema.variables))
         if column := columns.get(variable.name):
@@ -176,7 +177,8 @@ def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
     doubts = list(_raw_notes(schema, table, {}))
     table = replayed([step for step in schema.steps if isinstance(step, Derivation)], table, {})[0]
     matched = match_prepared(schema, table, {}, [*doubts, *_outside_the_study(schema, table)])
-    notes, far_outside = list(matched.notes), {note.subject for note in matched.notes if note.kind == "far outside"}
+    notes = list(matched.notes)
+    far_outside = {note.subject for note in matched.notes if note.kind == "far outside"}
     for attribute in schema.attributes:
         if attribute.name not in far_outside and (text := _beyond_range(attribute, matched.cases)):
             title = attribute.title
@@ -214,7 +216,8 @@ def _outside_the_study(schema: Schema, case: Table) -> Iterator[Note]:
 def _beyond_range(attribute: Variable, case: Cases) -> str:
     """How one case's number lies outside those that were learned from, if it does."""
     coded = case.columns[attribute.name]
-    number, (least, most) = coded.numbers[coded.codes[0]], attribute.extent or (-np.inf, np.inf)
+    number = coded.numbers[coded.codes[0]]
+    (least, most) = attribute.extent or (-np.inf, np.inf)
     if coded.gap_texts[coded.codes[0]] or not (number < least or number > most):
         return ""
     return f"{'below' if number < least else 'above'} the training range, {attribute.extent_text}"
@@ -245,7 +248,8 @@ def _in_cases(entries: Entries, texts: Bools) -> str:
 
 
 def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Schema) -> list[Note]:
-    unseen, is_class = coded.unseen_texts, bool(schema.class_variable and schema.class_variable.name == variable.name)
+    unseen = coded.unseen_texts
+    is_class = bool(schema.class_variable and schema.class_variable.name == variable.name)
     if not unseen.any():
         return []
     values = named(entries.texts(unseen.nonzero()[0][:100]))

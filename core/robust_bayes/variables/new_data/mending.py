@@ -32,7 +32,8 @@ def _column_for(table: Table, mapping: Mapping[str, str], name: str) -> Column |
 def variables_by_column(schema: Schema, table: Table, mapping: Mapping[str, str]) -> dict[str, Variable]:
     """For each of the file's columns that the model reads, the variable that it is read as."""
     outcome = (schema.horizon.status, *(read.variable for read in schema.horizon.clock)) if schema.horizon else ()
-    mapped, found = {normalized(name): source for name, source in mapping.items()}, {}
+    mapped = {normalized(name): source for name, source in mapping.items()}
+    found = {}
     for variable in (*schema.variables, *outcome, *schema.formula_fields):
         names = variable.name, schema.renamed_from(variable.name)
         sources = (mapped.get(normalized(name), name) for name in names)
@@ -43,7 +44,8 @@ def variables_by_column(schema: Schema, table: Table, mapping: Mapping[str, str]
 
 def _recoded(column: Column, recoding: Mapping[str, str]) -> Column:
     """All at once, so that two values can swap."""
-    entries, spellings = Entries(column, Matching()), dict[str, str]()
+    entries = Entries(column, Matching())
+    spellings = dict[str, str]()
     for old, new in recoding.items():
         matches = np.flatnonzero(entries.holding(column.declared.with_aliases([old])))
         spellings |= dict.fromkeys((column.texts[at].as_py() for at in matches.tolist()), new)
@@ -86,7 +88,8 @@ def steps_in_words(mending: Mending) -> Iterator[str]:
 def _misfit(schema: Schema, variable: Variable, column: Column) -> float:
     """The share of a column's cases that the model cannot use, or whose number is beyond the training range."""
     coded = Coded.of(in_spelling_of(variable, column), variable)
-    summary, training = Summary.of(variable, coded, column.row_counts), schema.summaries.get(variable.name)
+    summary = Summary.of(variable, coded, column.row_counts)
+    training = schema.summaries.get(variable.name)
     beyond = outside(training or Summary((), extent=variable.extent), coded, column.row_counts)
     return sum(summary.counts[-2:]) / (summary.cases or 1) + (beyond if variable.is_continuous else 0)
 
@@ -101,7 +104,8 @@ def _suits(schema: Schema, table: Table, name: str, step: Mending) -> bool:
     variable = variables_by_column(schema, table, step.mapping).get(before.name) if before else None
     if not (before and after and variable):
         return True
-    misfit, recoding = _misfit(schema, variable, before), step.recode.get(name, {})
+    misfit = _misfit(schema, variable, before)
+    recoding = step.recode.get(name, {})
     entries = Entries(before, Matching())
     only_new = [new for new in recoding.values() if normalized(new) not in map(normalized, recoding)]
     is_coded_so_already = entries.holding(only_new).any() and not Coded.of(before, variable).unseen_texts.any()
@@ -133,10 +137,12 @@ def recalled(schema: Schema, table: Table, sources: Sequence[Source], given: Men
     only in that very file, or where the user says that this one is from the same source. Otherwise they are offered.
     """
     source, is_that_file = _likely_source(table, sources)
-    is_that_source, given = is_that_file or given.same_source, replace(given, same_source=False)
+    is_that_source = is_that_file or given.same_source
+    given = replace(given, same_source=False)
     if source is None:
         return given, []
-    earlier, taken = source.mending, set(map(normalized, (*given.convert, *given.recode)))
+    earlier = source.mending
+    taken = set(map(normalized, (*given.convert, *given.recode)))
     mapping = {
         name: column for name, column in earlier.mapping.items() if table.find(column) and name not in given.mapping
     }
@@ -150,7 +156,9 @@ def recalled(schema: Schema, table: Table, sources: Sequence[Source], given: Men
     offered = Mending()
     if not is_that_source:
         offered = Mending({name: column for name, column in mapping.items() if table.find(name)}, convert, recode)
-        mapping, convert, recode = {name: mapping[name] for name in mapping if name not in offered.mapping}, {}, {}
+        mapping = {name: mapping[name] for name in mapping if name not in offered.mapping}
+        convert = {}
+        recode = {}
     notes = []
     if steps := "; ".join(steps_in_words(offered)):
         text = (

@@ -19,7 +19,9 @@ from ..columns.variable import Variable
 Difference = Literal["unit", "codes", "higher", "lower", "wider", "narrower", "shares", "gaps"]
 _MATTERS, _ANOTHER_UNIT, _FITS = 0.2, 0.75, 0.45  # distances between shares
 _FALSE_ALARMS = 0.01  # the chance, at most, that a file like the training data gets a warning
-_FEWEST_FOR_A_UNIT, _MANY_UNSEEN, _MOST_RECODED = 3, 0.25, 30
+_FEWEST_FOR_A_UNIT = 3
+_MANY_UNSEEN = 0.25
+_MOST_RECODED = 30
 _MOST_NAMED = 6
 
 
@@ -113,7 +115,8 @@ def _unit_note(compared: Compared, coded: Coded, counts: Ints | None, is_clear: 
     text = f"{quoted(column)} runs from {here} here, but from {there} in training. It may be in another unit"
     if conversion is None:
         return Note(f"{text}.", Remedy(Action.MEND_BY_HAND, (column,)), True, "unit", variable.name)
-    formula, is_hinted = conversion.formula(column), (conversion, True) in conversions_for(variable)
+    formula = conversion.formula(column)
+    is_hinted = (conversion, True) in conversions_for(variable)
     text += f": {formula} would fit" + (f", as {conversion.units}." if is_hinted else ".")
     remedy = Remedy(Action.CONVERT, (column,), (formula,))
     return Note(text, remedy, True, "unit", variable.name, alternatives=(Remedy(Action.MEND_BY_HAND, (column,)),))
@@ -125,7 +128,8 @@ def codes_note(variable: Variable, column: Column, coded: Coded, training: Summa
     is_unseen = coded.unseen_texts
     if not is_unseen.any() or file.recorded < _FEWEST_FOR_A_UNIT or not lacks_a_state:
         return None
-    entries, name = Entries(column, variable.matching), quoted(column.name)
+    entries = Entries(column, variable.matching)
+    name = quoted(column.name)
     values = entries.texts(np.flatnonzero(~entries.gaps)[: _MOST_RECODED + 1])
     if not entries.words.any() and (formula := banding_formula(variable, column.name)):
         text = (

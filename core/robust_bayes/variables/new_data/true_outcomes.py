@@ -29,7 +29,8 @@ def scored(
     declared = declared_weights(table)
     if schema.weight and (column := source_column(table, sources, schema.weight) or declared):
         sampling, remarks = sampling_weights(table, column)
-        cases, notes = replace(cases, sampling=sampling), notes + remarks
+        cases = replace(cases, sampling=sampling)
+        notes = notes + remarks
     elif schema.weight:
         notes.append(Note(f"{table.name} has no column {quoted(schema.weight)}, so its cases are scored unweighted."))
     elif declared:

@@ -12,8 +12,11 @@ from ...phrases import counted
 from ...tables import Column, Declared, Table, arrow
 from ..columns.profile import profile_column
 
-_FEWEST_COLUMNS, _FEWEST_DISTINCT, _FEWEST_COPIES = 3, 20, 10
-_LEAST_SHARE, _MOST_NEAR = 0.05, 0.1
+_FEWEST_COLUMNS = 3
+_FEWEST_DISTINCT = 20
+_FEWEST_COPIES = 10
+_LEAST_SHARE = 0.05
+_MOST_NEAR = 0.1
 _MOST_CELLS = 300_000
 _LEAST_RESAMPLED = 1.15  # with fewer, they may be people who share much, as a family does
 _MOST_RESAMPLED = 6  # rows to a distinct one; with more, the values are simply few
@@ -23,7 +26,8 @@ _OFTEN_DIFFERING = 0.3  # the share of those pairs with two classes; with less, 
 
 def _hashes(columns: Sequence[Column], rows: Ints | slice) -> Ints:
     """For each column and row a random number that equal cells share. Their sum tells rows apart."""
-    dice, hashes = np.random.default_rng(0), []
+    dice = np.random.default_rng(0)
+    hashes = []
     for column in columns:
         codes = column.codes[rows]
         if len(column.texts) == len(column.codes):  # these texts may not be distinct
@@ -34,7 +38,8 @@ def _hashes(columns: Sequence[Column], rows: Ints | slice) -> Ints:
 
 def _sampled_rows(table: Table, used: Sequence[Column]) -> Ints:
     """Of a large table, the rows with some values of one column, so that copies stay together."""
-    parts, widest = 1 + len(table) * len(used) // _MOST_CELLS, max(used, key=lambda column: len(column.texts))
+    parts = 1 + len(table) * len(used) // _MOST_CELLS
+    widest = max(used, key=lambda column: len(column.texts))
     return np.flatnonzero((np.arange(len(widest.texts)) % parts == 0)[widest.codes])
 
 
@@ -75,12 +80,14 @@ def coarse_copy_notes(table: Table, predictors: Sequence[Column], classes: Ints)
     if len(predictors) < _FEWEST_COLUMNS or table.row_counts is not None:
         return
     rows = _sampled_rows(table, predictors)
-    hashes, labels = _hashes(predictors, rows), classes[rows].astype(np.uint64)
+    hashes = _hashes(predictors, rows)
+    labels = classes[rows].astype(np.uint64)
     whole = hashes.sum(axis=0)
     distinct = len(np.unique(whole + labels))
     if not (_are_many(distinct, len(rows)) and _LEAST_RESAMPLED <= len(rows) / distinct <= _MOST_RESAMPLED):
         return
-    copies, agreeing = _pairs(whole), _pairs(whole + labels)
+    copies = _pairs(whole)
+    agreeing = _pairs(whole + labels)
     near = sum(_pairs(whole - own) - copies for own in hashes)
     near_agreeing = sum(_pairs(whole - own + labels) - agreeing for own in hashes)
     near_differing = 1 - near_agreeing / near if near >= _FEWEST_NEAR else 0

@@ -16,7 +16,8 @@ _COUNT_NAMES = frozenset(
     {"count", "counts", "freq", "frequency", "n", "cases", "number of cases", "_freq", "_freq_", "fweight", "nobs"}
     | {"anzahl", "häufigkeit", "effectif", "fréquence", "frecuencia", "frequenza", "frequência", "aantal", "antal"}
 )
-_MOST_ROWS_SEARCHED, _FEWEST_ROWS = 100_000, 4
+_MOST_ROWS_SEARCHED = 100_000
+_FEWEST_ROWS = 4
 
 
 def _first_fault(column: Column) -> int | None:
@@ -58,7 +59,8 @@ def count_notes(table: Table, used: Mapping[str, Entries]) -> list[Note]:
     if table.row_counts is not None or not _FEWEST_ROWS <= len(table) <= _MOST_ROWS_SEARCHED:
         return []
     for name, entries in used.items():
-        column, others = entries.column, [other.column for other in used.values() if other is not entries]
+        column = entries.column
+        others = [other.column for other in used.values() if other is not entries]
         sizes = [len(other.texts) for other in others[:60]]
         is_named = normalized(name) in _COUNT_NAMES
         is_full = len(used) > 2 and math.prod(sizes) <= 1.25 * len(table) and 2 * len(column.texts) > len(table)

@@ -30,7 +30,8 @@ _BOOKKEEPING = {
 _FORM_STATES = {"0", "1", "2", "incomplete", "unverified", "complete"}
 _PREVIEWS = {"preview", "survey preview", "survey test", "spam"}
 _TOTAL = r"(?i)total|\bsum(me|a)?\b|ergebnis|\b(average|avg|mean|mittelwert|count)\b|totaal|итог"
-_MOST_TOTALS, _MOST_TEXTS = 60, 2000
+_MOST_TOTALS = 60
+_MOST_TEXTS = 2000
 
 
 def export_notes(table: Table, profiles: Sequence[Profile], options: VariableOptions) -> Iterator[Note]:
@@ -71,13 +72,15 @@ def _bookkeeping(profiles: Sequence[Profile], options: VariableOptions) -> Itera
 
 
 def _unopened_forms(table: Table, options: VariableOptions) -> Iterator[Note]:
-    names, gaps = list[str](), 0
+    names = list[str]()
+    gaps = 0
     for status in (column for column in table.columns if column.key.endswith("_complete")):
         if not options.column(status.name).unopened_form and (form := form_before(table, status)):
             is_unopened = form.rows(list(map(table.column, form.inputs)))
             ticks = (Entries(table.column(name), Matching()) for name in form.ticks)
             if zeros := sum(int(np.count_nonzero(~each.gaps[each.column.codes[is_unopened]])) for each in ticks):
-                names, gaps = [*names, status.name], gaps + zeros
+                names = [*names, status.name]
+                gaps = gaps + zeros
     if gaps:
         text = f'By {named(names)}, some forms were never opened, but their tick boxes read as "no".'
         yield Note(
@@ -107,14 +110,16 @@ def _are_totals(numbers: Floats, rows: Ints) -> bool:
     def before(values: Floats) -> Floats:
         return np.asarray(np.diff(np.nancumsum(values)[rows], prepend=0) - np.nan_to_num(values[rows]))
 
-    sums, counts = before(numbers), before(1.0 * ~np.isnan(numbers))
+    sums = before(numbers)
+    counts = before(1.0 * ~np.isnan(numbers))
     is_sum = np.isclose(numbers[rows], sums, rtol=1e-4) & (sums != 0)
     is_mean = np.isclose(numbers[rows] * counts, sums, rtol=1e-3) & (numbers[rows] % 1 != 0)
     return bool(2 * np.count_nonzero((is_sum | is_mean) & (counts > 1)) > len(rows))
 
 
 def _packed_cells(profile: Profile) -> Iterator[Note]:
-    entries, name = profile.entries, profile.variable.name
+    entries = profile.entries
+    name = profile.variable.name
     is_aside = profile.variable.kind == "ignored" or profile.variable.size > 12
     if not is_aside or entries.column.is_derived or 2 * entries.cases(entries.words) <= entries.observed:
         return

@@ -61,7 +61,8 @@ class Read(NamedTuple):
     @classmethod
     def of(cls, spelled: str, column: Column, options: VariableOptions) -> "Read":
         profile = _profile_as_read(column, options)
-        variable, entries = replace(profile.variable, binning=None, bins=0), profile.entries
+        variable = replace(profile.variable, binning=None, bins=0)
+        entries = profile.entries
         if variable.kind == "ignored" or variable.size > _MOST_OFFERED:  # the form takes these as they are typed
             matching = replace(variable.matching, numeric=True)
             variable = replace(variable, kind="continuous", matching=matching, labels=(), keys={})
@@ -75,7 +76,9 @@ class Read(NamedTuple):
         entries = Entries(in_spelling_of(self.variable, column), self.variable.matching)
         column = entries.column
         worded = np.flatnonzero(~entries.gaps if self.is_date else entries.words)
-        numbers, texts, numbered = entries.numbers.copy(), entries.texts(worded), np.full(len(column.texts), -1)
+        numbers = entries.numbers.copy()
+        texts = entries.texts(worded)
+        numbered = np.full(len(column.texts), -1)
         if self.is_date:
             orders = (is_day_first(texts), day_first, self.day_first)
             numbers[worded] = days_of(texts, next((order for order in orders if order is not None), None))
@@ -95,7 +98,8 @@ class Formula(NamedTuple):
 
     @classmethod
     def on(cls, table: Table, text: str, options: VariableOptions) -> "Formula":
-        reads, tree = {}, parsed(text)
+        reads = {}
+        tree = parsed(text)
         for node in columns_in(tree):
             if (column := table.find(node.text)) is None:
                 alike = get_close_matches(node.text, table.names, 1)
@@ -137,11 +141,13 @@ class Formula(NamedTuple):
     def _worked_out(
         self, inputs: Sequence[Column], is_condition: bool, part: Node | None = None
     ) -> tuple[Values, Words, list[Note]]:
-        words, pairs = Words(), list(zip(self.reads, inputs, strict=True))
+        words = Words()
+        pairs = list(zip(self.reads, inputs, strict=True))
         day_first = is_day_first(text for read, column in pairs if read.is_date for text in column.texts.to_pylist())
         columns = {read.spelled: read.values(column, words, day_first) for read, column in pairs}
         values, unread = evaluated(part or parsed(self.text), columns, words, is_condition)
-        notes, formula = list(self._unknown_values()), shortened(self.text, 80)
+        notes = list(self._unknown_values())
+        formula = shortened(self.text, 80)
         if unread:
             notes.append(
                 Note(f"{formula} cannot calculate with {named(unread, 3)}, so it takes that as a gap.", warning=True)
@@ -178,7 +184,8 @@ class Formula(NamedTuple):
         self, inputs: Sequence[Column], outcome: Collection[str], is_pending: Bools
     ) -> tuple[Bools, int, list[Note]]:
         """As `holds`, with each condition on the `outcome` columns taken as met where they are unknown."""
-        truths, notes = [], []
+        truths = []
+        notes = []
         for part in self.conditions:
             values, _, found = self._worked_out(inputs, True, part)
             is_waived = np.zeros(len(is_pending), bool)
@@ -186,7 +193,8 @@ class Formula(NamedTuple):
                 is_waived |= is_pending | Entries(inputs[at], self.reads[at].variable.matching).gaps[inputs[at].codes]
             truths.append(np.where(is_waived, 1, values.numbers))
             notes += found
-        is_kept, fails = np.equal(truths, 1).all(axis=0), np.equal(truths, 0).any(axis=0)
+        is_kept = np.equal(truths, 1).all(axis=0)
+        fails = np.equal(truths, 0).any(axis=0)
         return np.asarray(is_kept), int(np.count_nonzero(~is_kept & ~fails)), list(dict.fromkeys(notes))
 
 
@@ -253,7 +261,8 @@ class Where(Filter):
 
 
 def derivation(table: Table, key: str, text: str, options: VariableOptions) -> Derive:
-    formula, name = Formula.on(table, text, options), " ".join(options.name_of(key).split())
+    formula = Formula.on(table, text, options)
+    name = " ".join(options.name_of(key).split())
     if old := table.find(key):
         if old.name not in formula.inputs:
             raise RocError(f"There is a column {quoted(old.name)} already. Choose another name.")
@@ -266,7 +275,8 @@ def raw_fields(attributes: Sequence[Variable], steps: Sequence[Step]) -> tuple[V
     fields = list(attributes)
     for step in reversed(steps):
         if isinstance(step, Derive) and step.name in (names := [each.name for each in fields]):
-            at, others = names.index(step.name), set(map(normalized, names)) - {normalized(step.name)}
+            at = names.index(step.name)
+            others = set(map(normalized, names)) - {normalized(step.name)}
             reads = {read.variable.name: read.variable for read in step.formula.reads}
             fields[at : at + 1] = [variable for name, variable in reads.items() if normalized(name) not in others]
     return tuple(fields)

@@ -15,7 +15,9 @@ def _pieces(text: str, separator: str) -> list[str]:
 
 def _bonds(cells: Sequence[Sequence[str]]) -> set[tuple[str, str]]:
     """The pairs of pieces in which a comma is part of an option, as in "Gym, at least weekly"."""
-    before, after, uses = defaultdict(set), defaultdict(set), Counter[str]()
+    before = defaultdict(set)
+    after = defaultdict(set)
+    uses = Counter[str]()
     for pieces in cells:
         for first, second in pairwise(["", *map(trim, pieces), ""]):
             after[first].add(second)
@@ -51,7 +53,8 @@ def options_by_cell(texts: Sequence[str], separator: str) -> list[list[str]]:
 
 def options_in(column: Column, separator: str) -> Counter[str]:
     """The options that a column's cells list, each in its first spelling, with the cases that list it."""
-    spelling, counts = dict[str, str](), Counter[str]()
+    spelling = dict[str, str]()
+    counts = Counter[str]()
     for options, cases in zip(
         options_by_cell(column.texts.to_pylist(), separator), column.counts.tolist(), strict=True
     ):

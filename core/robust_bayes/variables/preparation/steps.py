@@ -127,7 +127,8 @@ class Derivation(Step):
 
     def applied(self, table: Table, inputs: Sequence[Column]) -> Table:
         """The new column follows its source, and any columns that were made before."""
-        first_name, columns = "" if self.key == self.name else self.key, list(table.columns)
+        first_name = "" if self.key == self.name else self.key
+        columns = list(table.columns)
         later = range(columns.index(inputs[0]) + 1, len(columns))
         place = next((at for at in later if not columns[at].is_derived), len(columns))
         columns.insert(place, replace(self.made(inputs), name=self.name, first_name=first_name, is_derived=True))
@@ -241,7 +242,8 @@ class OneAnswer(Derivation):
         answers = [question_and_option(name)[1] for name in self.inputs]
         answers = answers if len(set(answers)) == len(answers) else list(self.inputs)
         codes = np.where(ticks.sum(axis=0) == 1, ticks.argmax(axis=0), len(answers))
-        texts, declared = arrow.texts_of([*answers, ""]), Declared("nominal", tuple(answers))
+        texts = arrow.texts_of([*answers, ""])
+        declared = Declared("nominal", tuple(answers))
         return Column("", texts, codes, declared, row_counts=inputs[0].row_counts).take(np.arange(len(codes)))
 
 
@@ -277,7 +279,8 @@ class YearsUntil(Derivation):
 def _days(column: Column, usual_day_first: bool | None, missing: tuple[str, ...]) -> Floats:
     entries = Entries(column, Matching(missing=missing))
     known = np.flatnonzero(~entries.gaps)
-    texts, days = entries.texts(known), np.full(len(column.texts), np.nan)
+    texts = entries.texts(known)
+    days = np.full(len(column.texts), np.nan)
     day_first = is_day_first(texts)
     days[known] = days_of(texts, usual_day_first if day_first is None else day_first)
     if unread := entries.texts(known[np.isnan(days[known])][:100]):
@@ -329,7 +332,8 @@ def source_column(table: Table, sources: Mapping[str, str], name: str) -> Column
 
 def needed_for(names: Sequence[str], steps: Sequence[Step]) -> tuple[Step, ...]:
     """The steps, without those that make or rename a column that these variables do not depend on."""
-    wanted, needed = set(map(normalized, names)), []
+    wanted = set(map(normalized, names))
+    needed = []
     for step in reversed(steps):
         if step.makes is None or normalized(step.makes) in wanted:
             needed.append(step)

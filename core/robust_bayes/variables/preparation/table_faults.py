@@ -20,8 +20,10 @@ from .tick_boxes import tick_box_notes
 from .two_scales import two_scale_notes
 
 _FEWEST_ROWS = 20
-_MOST_LISTS, _MOST_OPTIONS = 5000, 40
-_MOST_DATES, _DATE_ROWS = 6, 200
+_MOST_LISTS = 5000
+_MOST_OPTIONS = 40
+_MOST_DATES = 6
+_DATE_ROWS = 200
 _LONGEST_FOLLOW_UP = 18 * DAYS_A_YEAR  # a longer span is more likely an age
 
 
@@ -59,7 +61,8 @@ def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
 
 
 def _synonyms(profile: Profile) -> Iterator[Note]:
-    variable, labels = profile.variable, profile.variable.labels
+    variable = profile.variable
+    labels = profile.variable.labels
     may_be_synonyms = variable.kind == "nominal" and len(labels) > 2 and not profile.entries.column.declared.states
     if may_be_synonyms and (meanings := synonyms_among(labels)):
         meant = sorted({meanings[label] for label in labels})
@@ -72,7 +75,8 @@ def _synonyms(profile: Profile) -> Iterator[Note]:
 
 def _lists(profile: Profile) -> Iterator[Note]:
     """Finds cells that list several of a few options."""
-    entries, column = profile.entries, profile.entries.column
+    entries = profile.entries
+    column = profile.entries.column
     is_text = column.declared.kind in (None, "text") and entries.words.any()
     if not is_text or profile.is_replaced or len(column.texts) > _MOST_LISTS:
         return
@@ -92,7 +96,9 @@ def _lists(profile: Profile) -> Iterator[Note]:
 
 
 def _rising_numbers(profile: Profile) -> Iterator[Note]:
-    name, numbers, column = profile.variable.name, profile.entries.numbers, profile.entries.column
+    name = profile.variable.name
+    numbers = profile.entries.numbers
+    column = profile.entries.column
     is_candidate = profile.variable.is_continuous and not column.declared.kind
     if not (is_candidate and len(numbers) == len(column.codes) >= _FEWEST_ROWS):
         return
@@ -126,7 +132,8 @@ def _spans(profiles: Iterable[Profile]) -> list[tuple[float, str, str]]:
     dated = [entries.column for entries in aside if entries.observed and holds_dates(entries)][:_MOST_DATES]
     cells = {column.name: column.cells(slice(_DATE_ROWS)) for column in dated}
     day_first = is_day_first(text for texts in cells.values() for text in texts)
-    days, spans = {name: days_of(texts, day_first) for name, texts in cells.items()}, []
+    days = {name: days_of(texts, day_first) for name, texts in cells.items()}
+    spans = []
     for first, second in combinations(days, 2):
         if len(apart := (days[second] - days[first])[~np.isnan(days[second] - days[first])]):
             middle = float(np.sort(apart)[len(apart) // 2])

@@ -29,7 +29,8 @@ def question_and_option(name: str) -> tuple[str, str]:
 
 
 def _is_tick_box(profile: Profile) -> bool:
-    variable, declared = profile.variable, profile.entries.column.declared
+    variable = profile.variable
+    declared = profile.entries.column.declared
     is_lone = variable.size == 1 and not declared.states and profile.gap_counts.keys() == {""}
     return is_lone and (variable.kind == "nominal" or any(map(str.isdecimal, variable.labels)))
 
@@ -37,7 +38,8 @@ def _is_tick_box(profile: Profile) -> bool:
 def _take_one_answer(boxes: Sequence[Profile]) -> bool:
     """Whether nobody ticked two of them, though many would have by chance."""
     ticks = np.array([~box.entries.gaps[box.entries.column.codes] for box in boxes])
-    shares, by_row = ticks.mean(axis=1), ticks.sum(axis=0)
+    shares = ticks.mean(axis=1)
+    by_row = ticks.sum(axis=0)
     expected = len(by_row) * (shares.sum() ** 2 - shares @ shares) / 2
     return bool(by_row.max() == 1 and by_row.mean() >= _LEAST_ANSWERED and expected >= _FEWEST_EXPECTED_OVERLAPS)
 

@@ -36,7 +36,8 @@ def _fitting_conversion(profile: Profile, odd: Floats, usual: Floats) -> Convers
 
 
 def two_scale_notes(profile: Profile) -> Iterator[Note]:
-    entries, name = profile.entries, profile.variable.name
+    entries = profile.entries
+    name = profile.variable.name
     if not profile.variable.is_continuous or entries.column.formulas:
         return
     sample = entries.numbers[:: 1 + len(entries.numbers) // _MOST_SORTED]
@@ -50,7 +51,8 @@ def two_scale_notes(profile: Profile) -> Iterator[Note]:
         return
     middle = float(np.sqrt(lower[-1]) * np.sqrt(upper[0]))
     limit = roundest(middle / np.sqrt(2), middle * np.sqrt(2), middle)
-    is_low, is_high = (entries.numbers > 0) & (entries.numbers < limit), entries.numbers > limit
+    is_low = (entries.numbers > 0) & (entries.numbers < limit)
+    is_high = entries.numbers > limit
     are_low_odd = entries.cases(is_low) < entries.cases(is_high)
     odd, usual = (lower, upper) if are_low_odd else (upper, lower)
     if len(usual) >= _FEWEST_USUAL and (conversion := _fitting_conversion(profile, odd, usual)):

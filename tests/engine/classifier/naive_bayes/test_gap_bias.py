@@ -25,7 +25,7 @@ def worked():
     [(1, (2 / 3, 2 / 5), (2 / 3, 2 / 5)), (2, (5 / 8, 3 / 8), (7 / 10, 3 / 7)), (None, (1 / 2, 1 / 3), (3 / 4, 1 / 2))],
 )
 def test_the_worked_cases_bounds(worked, bias, lower, upper):
-    assert np.allclose([ends[0] for ends in worked.scorecard.terms.intervals.under(bias)], [lower, upper])
+    assert np.allclose([ends[0] for ends in np.exp(worked.scorecard.scores[0].bounds(bias))], [lower, upper])
 
 
 def test_the_worked_cases_tipping_points(worked):

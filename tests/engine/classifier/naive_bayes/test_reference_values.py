@@ -11,7 +11,7 @@ def test_worked_case(write):
     path = write("A,C / x,p / x,p / y,p / ?,p / y,q / y,q / x,? / y,? / ?,?")
     classifier = rb.learn(path, "C", priors=Priors(precision=4))
     card, answer = classifier.scorecard, rb.predict(classifier, write("A,B / x,1", "new.csv"))
-    lower, upper = card.terms.intervals[:2]
+    lower, upper = np.exp(card.scores[0].bounds(None))
     assert (card.classes.lower[0], card.classes.upper[0]) == pytest.approx((6 / 13, 9 / 13))
     assert (*lower[0], *upper[0]) == pytest.approx((3 / 8, 1 / 6, 3 / 4, 1 / 2))
     assert (answer.lower[0, 0], answer.upper[0, 0]) == pytest.approx((9 / 23, 81 / 89))
@@ -36,7 +36,7 @@ def test_the_iteration_depends_on_column_order_and_the_joint_form_does_not(write
 
 def test_adult_with_every_default(adult):
     classifier = rb.learn(adult[0], "last")
-    counts, answers = classifier.counts, rb.predict(classifier, adult[1])
+    counts, answers = classifier.census, rb.predict(classifier, adult[1])
     assert (classifier.precision, counts.incomplete_cases, counts.missing_entries) == (82, 2399, 4262)
     assert counts.classes.tolist() == [24720, 7841, 0]
     assert (answers.score.correct, answers.score.decided, answers.score.cases) == (12253, 14163, 16281)

@@ -138,7 +138,7 @@ def test_a_fit_that_does_not_converge_says_so(monkeypatch):
 def test_on_very_large_data_the_weights_come_from_a_seeded_sample_and_the_evidence_from_all():
     frame = pd.concat([pd.read_csv(PATIENTS.training, index_col=0)] * 70)
     first, second = learn(frame), learn(frame)
-    assert (first.fit.cases, first.counts.cases, first.weights) == (50_000, 56_000, second.weights)
+    assert (first.fit.cases, first.census.cases, first.weights) == (50_000, 56_000, second.weights)
     assert "seeded sample of 50,000" in texts(first.notes)
 
 
@@ -233,7 +233,7 @@ def test_it_is_saved_whole_and_an_update_keeps_its_weights(tmp_path):
     more = pd.read_csv(PATIENTS.new_cases)
     more.loc[:9, "diagnosis"] = "borderline"
     updated = rb.update(loaded, more)
-    assert (updated.weights, updated.counts.cases) == (classifier.weights, 1000)
+    assert (updated.weights, updated.census.cases) == (classifier.weights, 1000)
     assert updated.fit.intercepts == (0, *classifier.fit.intercepts)
     assert "weights stay" in texts(updated.notes)
     assert json.loads((tmp_path / "m.roc").read_bytes())["version"] == 4

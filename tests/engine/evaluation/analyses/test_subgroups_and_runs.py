@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 import robust_bayes as rb
 from robust_bayes.choices import Choices, Question
-from robust_bayes.session import Project, Session, ask, follow_up, save_project
+from robust_bayes.session import Project, Session, analyse, ask, save_project
 from roc_resources import COHORT, PATIENTS
 
 VALIDATE = ("validate", PATIENTS.training, "--class", "diagnosis")
@@ -48,7 +48,7 @@ def test_runs_have_the_paired_difference_that_the_baselines_give(copies, tmp_pat
         Session(Choices(paths=(str(tmp_path / "data.csv"),), class_name="diagnosis"), True), Question(rb.FoldOptions())
     )
     session = ask(session.choosing(session.choices.with_classifier("weighted")), Question(rb.FoldOptions()))
-    (finding,) = follow_up(session, session.results[-1], "baselines").results[-1].findings.values()
+    (finding,) = analyse(session, session.results[-1], "baselines").results[-1].findings.values()
     paper = next(each for each in finding.figures()["baselines"] if each["model"] == "paper")
     save_project(Project(replace(session, results=())), tmp_path / "work.rocp")
     first, second = (run["auc_difference"] for run in rb.run_project(tmp_path / "work.rocp").runs)

@@ -64,7 +64,7 @@ def test_a_held_out_subjects_rows_without_a_class_are_not_learned_or_scored():
     frame.loc[::5, "outcome"] = None
     found = rb.cross_validate(frame, "outcome", group="patient id")
     assert found.scores[0].cases == len(rb.to_frame(found)) == 320
-    assert {each.counts.missing_classes for each in found.predictions.classifiers} == {64}
+    assert {each.census.missing_classes for each in found.predictions.classifiers} == {64}
 
 
 def test_spellings_of_an_id_are_one_subject_and_a_row_without_one_is_its_own():

@@ -38,7 +38,7 @@ def test_the_scale_does_not_matter_and_a_saved_model_is_the_same(tmp_path):
     loaded = rb.load(tmp_path / "model.roc")
     first, second = (rb.predict(model, PATIENTS.new_cases) for model in (small, loaded))
     assert first.lower == pytest.approx(second.lower)
-    assert (loaded.counts.cases, loaded.counts.missing_entries) == (800, patients(uneven).isna().sum().sum())
+    assert (loaded.census.cases, loaded.census.missing_entries) == (800, patients(uneven).isna().sum().sum())
     assert any("scored unweighted" in note.text for note in second.notes)
 
 

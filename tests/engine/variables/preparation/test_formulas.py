@@ -208,7 +208,7 @@ def test_a_saved_model_takes_raw_values_from_a_file_and_from_a_typed_case(study,
         "only from cases in which kg > 60" in roc_json("predict", tmp_path / "m.roc", "--case", "kg=55")["warnings"][0]
     )
     assert 'A formula needs "cm"' in " ".join(note.text for note in rb.predict(model, frame.drop(columns="cm")).notes)
-    assert rb.update(model, path).counts.cases == 2 * len(kept)
+    assert rb.update(model, path).census.cases == 2 * len(kept)
 
 
 def test_held_out_rows_are_a_test_file_and_the_report_counts_each_filter(study, roc, roc_json, tmp_path):

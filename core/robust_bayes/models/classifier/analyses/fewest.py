@@ -54,7 +54,8 @@ class Fewest(NamedTuple):
         }
 
     def _finding(self) -> Note:
-        at, whole = next(size for size in self.sizes if size.attributes == self.fewest), self.sizes[-1]
+        at = next(size for size in self.sizes if size.attributes == self.fewest)
+        whole = self.sizes[-1]
         if at is whole:
             return Note(
                 f"No smaller set comes within {_GOOD_ENOUGH:g} of the AUC of all {whole.attributes:,} predictors."
@@ -107,7 +108,8 @@ def fewest(_: Classifier, training: Training | None, choices: Choices, answer: A
         raise RocError("The fewest predictors are found by cross-validating any classifier but the paper's.")
     if answer.quality.auc is None:
         raise RocError("The fewest predictors go by the AUC, and these folds give none. Use fewer folds.")
-    learner, everything = plain_learner(training, choices), len(training.schema.attributes)
+    learner = plain_learner(training, choices)
+    everything = len(training.schema.attributes)
     least = max(len(set(choices.classifier.always_use)), 1)
     counts = sorted({*range(1, min(everything, max(_MOST_TRIED, least)) + 1), everything})
 
@@ -115,9 +117,11 @@ def fewest(_: Classifier, training: Training | None, choices: Choices, answer: A
         whole = learner.counted(cases, inner)
         return whole, learner.ranked(whole, cases, max(_MOST_TRIED, least), inner)
 
-    estimates, orders = dict[int, Estimates](), []
+    estimates = dict[int, Estimates]()
+    orders = []
     for fold, trial in enumerate(fold_trials(training, replace(answer.folds, repeats=1), ranked, progress)):
-        (whole, order), cards = trial.model, {}
+        (whole, order) = trial.model
+        cards = {}
         assert trial.training is not None
         orders.append([whole.attributes[at] for at in order])
         for count in counts:
@@ -130,9 +134,11 @@ def fewest(_: Classifier, training: Training | None, choices: Choices, answer: A
             keep = partial(estimates[count].put_piece, np.asarray(trial.rows), fold)
             decide_all(cards[kept], trial.cases, DecisionOptions(), trial.progress, keep)
     whole, order = ranked(training.cases, substep(progress, "Choosing the predictors", 0.95))
-    added, sizes = dict(enumerate((whole.attributes[at] for at in order), 1)), []
+    added = dict(enumerate((whole.attributes[at] for at in order), 1))
+    sizes = []
     for count in counts:
-        quality, name = Quality.of(estimates[count]), added.get(count)
+        quality = Quality.of(estimates[count])
+        name = added.get(count)
         sizes.append(Size(count, quality.auc, quality.log_loss, name, sum(name in each[:count] for each in orders)))
     best = max(size.auc or 0 for size in sizes[least - 1 :])
     enough = next(size.attributes for size in sizes[least - 1 :] if (size.auc or 0) >= best - _GOOD_ENOUGH)

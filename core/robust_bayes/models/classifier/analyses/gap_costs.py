@@ -45,7 +45,8 @@ class GapCosts:
         if not self.ranking:
             text = "The training data has no gaps in the variables that are used, so none is worth chasing."
             return [Paragraph(text)]
-        best, top = self.ranking[0], self.ranking[:MOST_BARS]
+        best = self.ranking[0]
+        top = self.ranking[:MOST_BARS]
         lead = "No one variable's gaps are estimated to cost a tenth of a point of coverage by themselves."
         if best.gain >= 0.001:
             lead = (
@@ -61,7 +62,8 @@ class GapCosts:
             for cost in self.ranking
         ]
         header = ("Variable", "Training gaps", "Estimated coverage", "Gain (points)")
-        names, gains = [self.titles[cost.name] for cost in top], [100 * cost.gain for cost in top]
+        names = [self.titles[cost.name] for cost in top]
+        gains = [100 * cost.gain for cost in top]
         bars = Bars("Estimated gain in coverage", "points", names, gains, [f"{gain:+.1f}" for gain in gains])
         return [Paragraph(lead + caveat), Grid("Coverage if the gaps were filled", header, rows), bars]
 
@@ -77,14 +79,15 @@ def gap_costs(
     cases = decided = 0.0
     for classifier, _, held_out, *_ in trials:
         now = decide_all(classifier.scorecard, held_out, options)[1].decided
-        cases, decided = cases + held_out.mass, decided + now
+        cases = cases + held_out.mass
+        decided = decided + now
         gappy = {position: name for position, name in enumerate(classifier.attributes) if name in missing}
         for name in gappy.values():
             gains[name] -= now
         for position, rows, posterior in _each_at_random(classifier.scorecard, held_out, gappy, options, progress):
             is_decided = rules.decide(posterior, options, whole.classes) != rules.UNDECIDED
             gains[gappy[position]] += arrays.total(is_decided, arrays.at_rows(held_out.masses, rows))
-        if classifier.counts.missing_classes:
+        if classifier.census.missing_classes and classifier.kept_counts:
             labelled_only = decide_all(_without_unlabelled(classifier).scorecard, held_out, options)[1]
             gains[whole.schema.variables[-1].name] += labelled_only.decided - now
     costs = (GapCost(name, n, (decided + gains[name]) / cases, gains[name] / cases) for name, n in missing.items())
@@ -96,7 +99,7 @@ def _each_at_random(
     card: Scorecard, cases: Cases, attributes: Iterable[int], options: DecisionOptions, progress: Progress
 ) -> Iterator[tuple[int, slice, Posterior]]:
     """Yields, piece by piece, the posterior with each of these attributes, alone, taken as missing at random."""
-    card, gaps, effects_of = card.under(options.gap_bias), card.counts.missing_by_attribute, defaultdict(list)
+    card, gaps, effects_of = card.under(options.gap_bias), card.census.missing_by_attribute, defaultdict(list)
     for at, effect in enumerate(card.effects):
         gappy = [position for position in effect.value_positions if gaps[position]] or effect.value_positions
         if len(gappy) == 1:  # a pair with gaps on both sides stays in doubt

@@ -27,7 +27,7 @@ from ....options import FoldOptions
 from ....progress import Progress
 from ....tables import normalized
 from ....variables import Training
-from ...family import FollowUp
+from ...family import Analysis
 from ..learning import validate_as_chosen
 from ..model import Classifier
 from .fewest import fewest
@@ -54,9 +54,11 @@ def _subgroups(
     _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
 ) -> Finding:
     """With sites as the groups of a cross-validation, each site is left out in turn."""
-    groups, left_out = list[Subgroup](), None
+    groups = list[Subgroup]()
+    left_out = None
     for name in choices.subgroups:
-        tried, sites = answer, training.cases.groups if training and isinstance(answer, Validation) else None
+        tried = answer
+        sites = training.cases.groups if training and isinstance(answer, Validation) else None
         if training and sites is not None and normalized(name) == normalized(choices.group or ""):
             folds = len(np.unique(sites[training.cases.are_tested(len(training.schema.classes))]))
             if folds <= MOST_SUBGROUPS:
@@ -74,8 +76,8 @@ def _recalibration(
     return recalibrate(predictions_of(answer), choices.slope, progress)
 
 
-FOLLOW_UPS: Mapping[str, FollowUp] = {
-    "ways_out": FollowUp(
+ANALYSES: Mapping[str, Analysis] = {
+    "ways_out": Analysis(
         "What would decide more cases?",
         "performance",
         ways_out,
@@ -83,7 +85,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         relearns=True,
         is_due=lambda answer: is_little_decided(predictions_of(answer).score),
     ),
-    "curves": FollowUp(
+    "curves": Analysis(
         "How well does it rank, and are its probabilities right?",
         "performance",
         lambda _model, _training, _choices, answer, progress: curves_of(performance_of(answer), progress),
@@ -91,7 +93,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         needs_classes=True,
         reads=("positive",),
     ),
-    "risk_groups": FollowUp(
+    "risk_groups": Analysis(
         "How did those at low and at high risk fare over time?",
         "performance",
         _risk_groups,
@@ -100,7 +102,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         is_due=lambda answer: predictions_of(answer).matched.schema.horizon is not None,
         reads=(),
     ),
-    "switches": FollowUp(
+    "switches": Analysis(
         "Would using the gaps, or no pairs, help?",
         "performance",
         switches,
@@ -110,7 +112,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         needs_training=True,
         is_due=lambda answer: any(worth_trying(answer)),
     ),
-    "points_cost": FollowUp(
+    "points_cost": Analysis(
         "What do the points cost?",
         "performance",
         points_cost,
@@ -122,7 +124,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         reads=(),
         in_a_sentence=PointsCost.in_a_sentence,
     ),
-    "baselines": FollowUp(
+    "baselines": Analysis(
         "How do the usual models do?",
         "performance",
         baselines,
@@ -133,7 +135,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         in_a_sentence=Baselines.in_a_sentence,
         cautions=Baselines.cautions,
     ),
-    "fewest": FollowUp(
+    "fewest": Analysis(
         "How few predictors would do?",
         "performance",
         fewest,
@@ -144,7 +146,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         is_due=lambda answer: isinstance(answer, Validation) and answer.by_case.classifiers[0].scorecard.is_calibrated,
         reads=(),
     ),
-    "subgroups": FollowUp(
+    "subgroups": Analysis(
         "How does it do in each subgroup?",
         "performance",
         _subgroups,
@@ -153,7 +155,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         is_on_request=True,
         needs_classes=True,
     ),
-    "recalibration": FollowUp(
+    "recalibration": Analysis(
         "What would recalibrating to these cases do?",
         "new site",
         _recalibration,
@@ -162,21 +164,21 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         needs_classes=True,
         is_due=lambda answer: not isinstance(answer, Validation),
     ),
-    "thresholds": FollowUp(
+    "thresholds": Analysis(
         "What would each threshold do?",
         "threshold",
         lambda _model, _training, _choices, answer, progress: thresholds_of(predictions_of(answer), progress),
         needs_classes=True,
         reads=("positive", "threshold", "gap_bias", "propagation"),
     ),
-    "gap_bias_curve": FollowUp(
+    "gap_bias_curve": Analysis(
         "How biased could the gaps be?",
         "gaps",
         lambda _model, _training, _choices, answer, progress: gap_bias_curve(predictions_of(answer), progress),
         is_due=_has_gaps,
         reads=("rule", "propagation", "costs", "threshold", "positive"),
     ),
-    "gap_costs": FollowUp(
+    "gap_costs": Analysis(
         "Which gaps are worth chasing?",
         "gaps",
         lambda model, training, choices, answer, progress: gap_costs(
@@ -184,7 +186,7 @@ FOLLOW_UPS: Mapping[str, FollowUp] = {
         ),
         relearns=True,
     ),
-    "shortcuts": FollowUp(
+    "shortcuts": Analysis(
         "What would the usual shortcuts have done?",
         "gaps",
         lambda model, training, choices, answer, progress: compare_shortcuts(

@@ -56,7 +56,8 @@ def trials_of(
 
 def prepared_anew(training: Training, choices: Choices, progress: Progress) -> Training:
     """Prepares the training data again, keeping a binned class's cut points."""
-    outcome, variables = training.schema.variables[-1], choices.variables
+    outcome = training.schema.variables[-1]
+    variables = choices.variables
     if outcome.is_continuous:
         variables = variables.with_column(outcome.name, cut_points=outcome.cut_points)
     definition = profiled(training.definition.table, training.definition.steps, variables, progress)
@@ -77,7 +78,8 @@ def baselines(
     if training is None:
         text = "The usual models must be learned from the training data, which a saved classifier does not hold."
         raise RocError(text)
-    schema, has_gaps = training.schema, any(model.counts.missing_by_attribute)
+    schema = training.schema
+    has_gaps = any(model.census.missing_by_attribute)
     informative = _with_informative_gaps(training, choices)
     indicated = [attribute for attribute in informative if attribute.kind != "nominal"]
     usual = UsualModels(schema.attributes, len(schema.classes), indicated, choices.tune)

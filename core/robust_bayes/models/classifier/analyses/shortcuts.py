@@ -48,7 +48,8 @@ class Shortcuts:
 
     def relative_gain(self, method: str) -> float | None:
         """The paper's measure: correct answers beyond those of dropping incomplete cases, as a share of all."""
-        result, dropped = self.scores[method], self.scores.get("drop")
+        result = self.scores[method]
+        dropped = self.scores.get("drop")
         return (result.correct - dropped.correct) / result.labelled if dropped else None
 
     def figures(self) -> Json:
@@ -56,11 +57,13 @@ class Shortcuts:
             {"method": method} | count_figures(result) | {"relative_gain": self.relative_gain(method)}
             for method, result in self.scores.items()
         ]
-        sure, unsure = self.on_decided.accuracy, self.on_undecided.accuracy
+        sure = self.on_decided.accuracy
+        unsure = self.on_undecided.accuracy
         return {"shortcuts": methods, "naive_bayes_on_decided": sure, "naive_bayes_on_undecided": unsure}
 
     def report(self) -> list[Block]:
-        scores, rows = self.scores, []
+        scores = self.scores
+        rows = []
         for method, result in scores.items():
             gain = "n/a" if "drop" not in scores else f"{self.relative_gain(method):+.4f}"
             rows.append((_METHOD_NAMES[method], percent(result.accuracy), percent(result.coverage), gain))
@@ -99,12 +102,15 @@ def compare_shortcuts(trials: Iterable[Trial[Classifier]], options: DecisionOpti
         is_weighted = trial.model.scorecard.is_calibrated
         for method, result in _scores(trial, options, progress).items():
             totals[method] = totals[method] + result if method in totals else result
-    on_decided, on_undecided = totals.pop("on decided"), totals.pop("on undecided")
+    on_decided = totals.pop("on decided")
+    on_undecided = totals.pop("on undecided")
     return Shortcuts(totals, on_decided, on_undecided, is_weighted)
 
 
 def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progress) -> dict[str, Score]:
-    classifier, cases, classes = trial.model, trial.cases, trial.model.classes
+    classifier = trial.model
+    cases = trial.cases
+    classes = trial.model.classes
     if cases.classes is None or (cases.classes == len(classes)).all():
         raise RocError("The shortcuts can be compared only on cases whose outcome is known.")
     answers: dict[str, Ints] = {
@@ -113,11 +119,13 @@ def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progre
     for method, (plain, gap_states) in _shortcut_models(trial).items():
         answers[method], log_odds = _decided(_naive_bayes(plain, cases, gap_states, progress), len(cases))
         if method == "skip":
-            skipped, sureness = answers[method], log_odds
+            skipped = answers[method]
+            sureness = log_odds
         elif method == "drop":
             answers[method][~_is_complete(cases, classifier.schema.attributes)] = UNDECIDED
     decided = answers["stochastic"] != UNDECIDED
-    counts, order = or_ones(cases.masses, len(cases)), np.argsort(sureness, kind="stable")
+    counts = or_ones(cases.masses, len(cases))
+    order = np.argsort(sureness, kind="stable")
     abstaining = np.empty_like(
         counts, np.result_type(counts, np.int64)
     )  # the least sure cases, as many as are undecided
@@ -125,7 +133,8 @@ def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progre
     scored = partial(score, classes, cases.classes)
     scores = {method: scored(decisions, counts) for method, decisions in answers.items()}
     scores["abstain"] = scored(skipped, counts - abstaining) + scored(np.full_like(skipped, UNDECIDED), abstaining)
-    scores["on decided"], scores["on undecided"] = scored(skipped, counts * decided), scored(skipped, counts * ~decided)
+    scores["on decided"] = scored(skipped, counts * decided)
+    scores["on undecided"] = scored(skipped, counts * ~decided)
     return scores
 
 
@@ -139,21 +148,24 @@ def shortcut_scores(trial: Trial[Classifier]) -> dict[str, Floats]:
 
 def _shortcut_models(trial: Trial[Classifier]) -> dict[str, tuple[Classifier, Sequence[int]]]:
     """Ordinary naive Bayes for each shortcut, and the state that it reads each attribute's gaps as."""
-    classifier, training = _in_bins(replace(trial.model, fit=Fit(), recalibrations=())), trial.training
-    attributes, tables = classifier.schema.attributes, classifier.counts.attributes
+    classifier = _in_bins(trial.model.with_counts(trial.model.counts, fit=Fit(), recalibrations=()))
+    training = trial.training
+    attributes = classifier.schema.attributes
+    tables = classifier.counts.attributes
     gaps = [attribute.size for attribute in attributes]
     of_counts = {"skip": (classifier, gaps), "state": (_gaps_as_states(classifier), gaps)}
     if training is None:
         return {**of_counts}
     complete = training.take(np.flatnonzero(_is_complete(training, attributes)))
-    reduced = replace(classifier, counts=count(complete, attributes, len(classifier.classes), trial.progress))
+    reduced = classifier.with_counts(count(complete, attributes, len(classifier.classes), trial.progress))
     fills = [_usual_state(each, table, training) for each, table in zip(attributes, tables, strict=True)]
     return {"drop": (reduced, gaps), **of_counts, "impute": (_filled(classifier, fills), fills)}
 
 
 def _in_bins(classifier: Classifier) -> Classifier:
     """Joins each curve's cells into adaptive bins, since ordinary naive Bayes would overfit so many."""
-    attributes, tables = list(classifier.schema.attributes), list(classifier.counts.attributes)
+    attributes = list(classifier.schema.attributes)
+    tables = list(classifier.counts.attributes)
     for at, (attribute, table) in enumerate(zip(attributes, tables, strict=True)):
         if attribute.is_smooth:
             splits = mdl_splits(table[: attribute.gap, :-1], MOST_ADAPTIVE_BINS)
@@ -164,14 +176,15 @@ def _in_bins(classifier: Classifier) -> Classifier:
             attributes[at] = attribute.cut_at(tuple(attribute.cut_points[split - 1] for split in splits))
             tables[at] = np.add.reduceat(table, [0, *splits, *range(attribute.gap, len(table))])
     schema = replace(classifier.schema, attributes=tuple(attributes))
-    return replace(classifier, schema=schema, counts=Counts(classifier.counts.classes, tuple(tables)))
+    return classifier.with_counts(Counts(classifier.counts.classes, tuple(tables)), schema=schema)
 
 
 def _naive_bayes(
     classifier: Classifier, cases: Cases, gap_states: Sequence[int], progress: Progress
 ) -> Iterator[tuple[slice, Floats]]:
     """Yields log joint probabilities piece by piece, cases by classes."""
-    card, class_count = classifier.scorecard, len(classifier.classes)
+    card = classifier.scorecard
+    class_count = len(classifier.classes)
     for rows in case_pieces(class_count, len(cases)):
         progress("Trying the shortcuts", rows.start / len(cases))
         logs = np.tile(np.log(card.classes.lower), (rows.stop - rows.start, 1))
@@ -184,7 +197,8 @@ def _naive_bayes(
 
 def _decided(pieces: Iterable[tuple[slice, Floats]], cases: int) -> tuple[Ints, Floats]:
     """The most probable class, and its log-odds."""
-    decisions, sureness = np.empty(cases, np.int16), np.empty(cases)
+    decisions = np.empty(cases, np.int16)
+    sureness = np.empty(cases)
     for rows, logs in pieces:
         logs -= logs.max(axis=1, keepdims=True)
         decisions[rows] = (logs >= -MARGIN).argmax(axis=1)
@@ -202,7 +216,8 @@ def _is_complete(cases: Cases, attributes: Sequence[Variable]) -> Bools:
 
 
 def _gaps_as_states(classifier: Classifier) -> Classifier:
-    attributes, tables = [], []
+    attributes = []
+    tables = []
     for attribute, table in zip(classifier.schema.attributes, classifier.counts.attributes, strict=True):
         has_gaps = attribute.gaps != "state" and table[-1].any()
         attributes.append(replace(attribute, gaps="state") if has_gaps else attribute)
@@ -226,4 +241,4 @@ def _filled(classifier: Classifier, fills: Sequence[int]) -> Classifier:
     for table, state in zip(tables, fills, strict=True):
         table[state] += table[-1]
         table[-1] = 0
-    return replace(classifier, counts=Counts(classifier.counts.classes, tables))
+    return classifier.with_counts(Counts(classifier.counts.classes, tables))

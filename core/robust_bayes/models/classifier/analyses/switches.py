@@ -19,7 +19,8 @@ from ..naive_bayes.weighted import Weighting
 from .rivals import answered_anew
 
 _LOW_COVERAGE = 0.9
-_WORTH_AUC, _WORTH_COVERAGE = 0.005, 0.03
+_WORTH_AUC = 0.005
+_WORTH_COVERAGE = 0.03
 _CLEAR = 5  # standard deviations of χ²
 _FEWEST_GAPS = 5
 _CHANGES = {
@@ -43,7 +44,8 @@ class Switch(NamedTuple):
         return auc >= _WORTH_AUC or (auc > -_WORTH_AUC and coverage >= _WORTH_COVERAGE)
 
     def block(self) -> Block:
-        opening, (before, after) = _CHANGES[self.action][1], (percent(share, 0) for share in self.coverage)
+        opening = _CHANGES[self.action][1]
+        (before, after) = (percent(share, 0) for share in self.coverage)
         if not self.helps:
             return Paragraph(f"{opening} would gain little: AUC {self.auc[1]:.3f}, with {after} decided.")
         text = f"{opening} would take the AUC from {self.auc[0]:.3f} to {self.auc[1]:.3f}, "
@@ -82,7 +84,8 @@ def worth_trying(answer: Answer) -> Iterator[Action]:
     if (
         isinstance(model.fit, Weighting)
         and not (card.points or model.fit.companions)
-        and _gaps_go_with_the_class(card.counts)
+        and model.kept_counts is not None
+        and _gaps_go_with_the_class(model.counts)
     ):
         yield Action.USE_GAPS
     if card.pairs and (predictions.score.coverage or 0) < _LOW_COVERAGE:
@@ -92,9 +95,11 @@ def worth_trying(answer: Answer) -> Iterator[Action]:
 def _gaps_go_with_the_class(counts: Counts) -> bool:
     """A quick screen by Pearson's χ², to spare the trial where it is hopeless."""
     present = np.flatnonzero(counts.classes[:-1])
-    sizes, gaps = counts.classes[present], np.array([table[-1, present] for table in counts.attributes])
+    sizes = counts.classes[present]
+    gaps = np.array([table[-1, present] for table in counts.attributes])
     gaps = gaps[(gaps.sum(axis=1) >= _FEWEST_GAPS) & (gaps.sum(axis=1) < sizes.sum())]
-    shares, freedom = gaps.sum(axis=1, keepdims=True) / sizes.sum(), len(present) - 1
+    shares = gaps.sum(axis=1, keepdims=True) / sizes.sum()
+    freedom = len(present) - 1
     chi_square = ((gaps - shares * sizes) ** 2 / (sizes * shares * (1 - shares))).sum(axis=1)
     return bool((chi_square > freedom + _CLEAR * np.sqrt(2 * freedom)).any())
 
@@ -108,7 +113,8 @@ def switches(
     def measures(performance: Performance) -> tuple[float, float]:
         return performance.quality.auc or 0.5, performance.pooled.coverage or 0
 
-    tried, inner = [], substep(progress, "Trying other ways to learn", 0.5)
+    tried = []
+    inner = substep(progress, "Trying other ways to learn", 0.5)
     for action in worth_trying(answer):
         switched = answered_anew(training, choices.mended(Remedy(action)), answer, inner)
         auc, coverage = zip(measures(performance_of(answer)), measures(performance_of(switched)), strict=True)

@@ -48,7 +48,8 @@ def ways_out(
     choices = replace(choices, deciding=predictions.options)
 
     def tried(way: WayOut) -> WayOut:
-        other, inner = choices.mended(way.remedy), substep(progress, "Trying the ways out", 0.5)
+        other = choices.mended(way.remedy)
+        inner = substep(progress, "Trying the ways out", 0.5)
         if other.deciding != choices.deciding or training is None:
             changed = answer.decided_by(other.deciding, inner) or predictions.decided_by(other.deciding, inner)
         else:
@@ -69,7 +70,7 @@ def ways_out(
 
 
 def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut]:
-    if unlabelled := model.counts.missing_classes:
+    if unlabelled := model.census.missing_classes:
         text = f"Leave the {counted(unlabelled, 'case')} without an outcome out of learning"
         yield WayOut(text, Remedy(Action.DROP_UNLABELLED))
     if not choices.classifier.kind.is_fitted:
@@ -77,9 +78,10 @@ def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut
     elif choices.classifier.caution < _MORE_CAUTION:
         text = "Lean still less on predictors with gaps, for a little accuracy"
         yield WayOut(text, Remedy(Action.RAISE_CAUTION, values=(str(_MORE_CAUTION),)))
-    card, attributes = model.scorecard, len(model.attributes)
-    in_doubt = np.bincount(card.terms.effects, card.terms.have_gaps) > 0
-    gaps = (in_doubt * card.weights)[:attributes] * model.counts.missing_by_attribute
+    gaps = np.zeros(len(model.attributes))
+    for effect, scores in zip(model.scorecard.effects, model.scorecard.scores, strict=True):
+        gaps[effect.value_positions] += scores.has_gaps * scores.weight
+    gaps *= model.census.missing_by_attribute
     if gaps.any():
         name = model.attributes[int(gaps.argmax())]
         yield WayOut(f"Assume that the gaps of {quoted(name)} fall by chance", Remedy(Action.ASSUME_RANDOM, (name,)))

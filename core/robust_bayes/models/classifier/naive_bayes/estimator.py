@@ -1,6 +1,7 @@
 """Step 4 of the paper: the robust Bayesian estimator, which turns counts into a scorecard."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from ....arrays import Floats, Ints
 from ....decisions import ClassBounds
 from ....options import Priors
-from ....scorecards import Axis, Counts, Effect, Intervals, Missing, Scorecard, Terms, row_starts
+from ....scorecards import Axis, ByClass, Counts, Effect, Intervals, LogProbabilities, Missing, Scorecard
 from ....variables import Schema
 from .priors import class_prior, conditional_prior, precision_of
 
@@ -27,7 +28,9 @@ class Fractions(NamedTuple):
     def intervals(self) -> Intervals:
         """The least and the greatest p(a | c) that filling the gaps can give."""
         for_lower, for_upper = self.within + self.could_be_other, self.within + self.could_be_it  # the denominators
-        lower, upper, best = self.seen / for_lower, (self.seen + self.could_be_it) / for_upper, self.seen / self.within
+        lower = self.seen / for_lower
+        upper = (self.seen + self.could_be_it) / for_upper
+        best = self.seen / self.within
         return Intervals(lower, upper, best, best, self.no_state / for_lower, self.no_state / for_upper)
 
     def ratios(self) -> Floats:
@@ -39,16 +42,19 @@ class Fractions(NamedTuple):
 def class_bounds(counts: Counts, schema: Schema, priors: Priors) -> ClassBounds:
     """Equations 9 and 10: none of the cases without a class is of class c, or all are."""
     alpha = precision_of(priors, schema)
-    seen, total = alpha * class_prior(priors, schema) + counts.classes[:-1], alpha + counts.classes.sum()
+    seen = alpha * class_prior(priors, schema) + counts.classes[:-1]
+    total = alpha + counts.classes.sum()
     return ClassBounds(seen / total, (seen + counts.classes[-1]) / total)
 
 
 def effects_of(schema: Schema, counts: Counts, companions: Sequence[str]) -> tuple[list[Effect], list[Ints]]:
     """An effect for each attribute, and then one for whether each of the `companions` is missing, with their counts."""
     effects = [Effect(variable.name, (Axis(at, variable),)) for at, variable in enumerate(schema.attributes)]
-    tables, positions = list(counts.attributes), {variable.name: at for at, variable in enumerate(schema.variables)}
+    tables = list(counts.attributes)
+    positions = {variable.name: at for at, variable in enumerate(schema.variables)}
     for companion in companions:
-        name, at = f"{companion} is missing", positions[companion]
+        name = f"{companion} is missing"
+        at = positions[companion]
         while name in positions:
             name += "?"
         effects.append(Effect(name, (Missing(at, schema.attributes[at]),)))
@@ -58,32 +64,51 @@ def effects_of(schema: Schema, counts: Counts, companions: Sequence[str]) -> tup
 
 def fractions_of(effects: Sequence[Effect], tables: Sequence[Ints], schema: Schema, priors: Priors) -> Fractions:
     sizes = np.array([len(table) - 1 for table in tables])
-    starts, term_of_row = row_starts(sizes), np.repeat(np.arange(len(sizes)), sizes + 1)
+    starts = row_starts(sizes)
+    term_of_row = np.repeat(np.arange(len(sizes)), sizes + 1)
     alpha_j = precision_of(priors, schema) * class_prior(priors, schema)
     alpha_jk = alpha_j / sizes[term_of_row, None]
     for at, attribute in enumerate(schema.attributes):
         if attribute.name in priors.conditionals:
             alpha_jk[starts[at] : starts[at + 1] - 1] = alpha_j * conditional_prior(priors, schema, attribute)
 
-    states, gap_rows = np.concatenate(tables).astype(float), starts[1:] - 1
+    states = np.concatenate(tables).astype(float)
+    gap_rows = starts[1:] - 1
     gaps = states[gap_rows][term_of_row]
     states[gap_rows] = 0
     totals = np.add.reduceat(states, starts[:-1])[term_of_row]
-    seen, within = alpha_jk + states[:, :-1], alpha_j + totals[:, :-1]
+    seen = alpha_jk + states[:, :-1]
+    within = alpha_j + totals[:, :-1]
     seen[gap_rows] = within[gap_rows] = NO_EVIDENCE
     at_random = [any(schema.attributes[at].gaps == "random" for at in effect.value_positions) for effect in effects]
     in_doubt = ((sizes > 1) & ~np.array(at_random))[term_of_row, None]  # with one state, there is one way to fill a gap
     in_doubt[gap_rows] = False
-    no_state, neither, no_class = gaps[:, :-1], gaps[:, -1:], states[:, -1:]
-    could_be_other, could_be_it = no_state + neither + (totals[:, -1:] - no_class), no_state + neither + no_class
+    no_state = gaps[:, :-1]
+    neither = gaps[:, -1:]
+    no_class = states[:, -1:]
+    could_be_other = no_state + neither + (totals[:, -1:] - no_class)
+    could_be_it = no_state + neither + no_class
     return Fractions(seen, within, no_state * in_doubt, could_be_other * in_doubt, could_be_it * in_doubt)
+
+
+def row_starts(sizes: Sequence[int] | Ints) -> Ints:
+    """Where each table begins, and the last ends, when each has one more row than cells."""
+    return np.append(0, np.cumsum(np.add(sizes, 1)))
 
 
 def estimate(counts: Counts, schema: Schema, priors: Priors, companions: Sequence[str] = ()) -> Scorecard:
     """The paper's scorecard, in which every weight is 1 and every intercept is 0."""
     effects, tables = effects_of(schema, counts, companions)
-    fractions, starts = fractions_of(effects, tables, schema, priors), row_starts([len(table) - 1 for table in tables])
-    terms = Terms(np.arange(len(effects)), starts, np.ones(len(effects)), fractions.intervals())
-    frequencies = [fractions.seen[starts[at] : starts[at + 1] - 1] for at in range(len(schema.attributes))]
-    classes, intercepts = class_bounds(counts, schema, priors), np.zeros(len(schema.classes))
-    return Scorecard(schema, counts, frequencies, classes, intercepts, effects, terms, is_calibrated=False)
+    fractions = fractions_of(effects, tables, schema, priors)
+    spans = list(pairwise(row_starts([len(table) - 1 for table in tables]).tolist()))
+    intervals = np.array(fractions.intervals())[:, None]
+    return Scorecard(
+        schema=schema,
+        census=counts.census,
+        classes=class_bounds(counts, schema, priors),
+        intercepts=np.zeros(len(schema.classes)),
+        effects=effects,
+        scores=[LogProbabilities(np.ones(1), Intervals(*intervals[:, :, start:stop])) for start, stop in spans],
+        unknowns=ByClass.of(schema, (fractions.seen[start:stop] for start, stop in spans[: len(schema.attributes)])),
+        is_calibrated=False,
+    )

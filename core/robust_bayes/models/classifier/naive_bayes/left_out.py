@@ -10,7 +10,8 @@ from ....variables import Cases
 from ..model import Classifier
 from .priors import class_prior
 
-_MOST_CASES, _FEWEST_CASES = 50_000, 200
+_MOST_CASES = 50_000
+_FEWEST_CASES = 200
 
 
 class Column(NamedTuple):
@@ -55,7 +56,8 @@ class LeftOut:
         penalty leaves at most one of them above it.
         """
         cells = np.minimum(cells, ratios.shape[2] - 1, dtype=np.intp) * self.class_count
-        true_cells, rival_cells = cells + self.truth, cells + self.rivals
+        true_cells = cells + self.truth
+        rival_cells = cells + self.rivals
         needed = slice(0 if in_doubt else 2, 3)
         rival = np.log(probabilities(ratios)).reshape(3, -1)[needed].take(rival_cells, axis=1)
         if isinstance(self.weights, float):  # then the logs are of the table, which is far smaller

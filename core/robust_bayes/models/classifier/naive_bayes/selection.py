@@ -14,7 +14,8 @@ from .weight_loss import WEIGHT_STIFFNESS, WeightLoss, covariance
 
 MOST_CASES = 10_000  # that selection goes by
 _SHORTLISTED = 6
-_PIECE_CELLS, _MOST_IN_A_PIECE = 2**20, 32
+_PIECE_CELLS = 2**20
+_MOST_IN_A_PIECE = 32
 
 
 def forward(
@@ -26,7 +27,8 @@ def forward(
     progress: Progress,
 ) -> list[int]:
     """The attributes in the order of their choosing, for as long as one lowers the loss. `columns` has each one's."""
-    chosen, inner = list(required), substep(progress, "Choosing the predictors", 0)
+    chosen = list(required)
+    inner = substep(progress, "Choosing the predictors", 0)
 
     def fitted(attributes: Sequence[int]) -> tuple[float, WeightLoss, np.ndarray]:
         # A column without evidence lets the intercepts be fitted alone.
@@ -38,7 +40,8 @@ def forward(
     while len(chosen) < min(most, len(columns)):
         waiting = [at for at in columns if at not in chosen]
         if len(waiting) > _SHORTLISTED:  # a full fit is spent only on those that one Newton step finds promising
-            chances, used = now[1].chances_at(now[2]), [column for at in chosen for column in columns[at]]
+            chances = now[1].chances_at(now[2])
+            used = [column for at in chosen for column in columns[at]]
             with one_blas_thread():
                 promises = _promises(cases, chances, [each for at in waiting for each in columns[at]], used)
                 best_promise = {at: max(islice(promises, len(columns[at]))) for at in waiting}
@@ -47,7 +50,8 @@ def forward(
         best = min(fits, key=lambda at: round(fits[at][0], 6))
         if chosen and fits[best][0] >= now[0]:
             break
-        chosen, now = [*chosen, best], fits[best]
+        chosen = [*chosen, best]
+        now = fits[best]
     return chosen
 
 

@@ -25,8 +25,11 @@ class WeightLoss:
 
     def __init__(self, cases: LeftOut, columns: Sequence[Column], caution: float, stride: int = 1) -> None:
         """With a `stride`, only every so many cases count."""
-        self.terms, self._classes, rows = len(columns), cases.class_count, slice(None, None, stride)
-        self._truth, self._rivals = cases.truth[rows], cases.rivals[:, rows]
+        self.terms = len(columns)
+        self._classes = cases.class_count
+        rows = slice(None, None, stride)
+        self._truth = cases.truth[rows]
+        self._rivals = cases.rivals[:, rows]
         self._weights = cases.weights if isinstance(cases.weights, float) else cases.weights[rows]
         self._prior_margins = cases.prior_margins[:, rows]
         self.centre = np.array([column.centre for column in columns] + [0] * self._classes, float)
@@ -44,12 +47,16 @@ class WeightLoss:
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         """The loss and its gradient."""
-        weights, intercepts, offset = point[: self.terms], point[self.terms :], point - self.centre
-        loss, gradient = self._stiffness @ offset**2 / 2, self._stiffness * offset
+        weights = point[: self.terms]
+        intercepts = point[self.terms :]
+        offset = point - self.centre
+        loss = self._stiffness @ offset**2 / 2
+        gradient = self._stiffness * offset
         best = self._prior_margins + intercepts.take(self._rivals) - intercepts.take(self._truth)
         best += (weights @ self._evidence).reshape(best.shape)
         views = [best, best + (weights[self._gappy] @ self._doubts).reshape(best.shape)] if len(self._gappy) else [best]
-        self._chances, blended = [], np.zeros(best.shape)
+        self._chances = []
+        blended = np.zeros(best.shape)
         for share, margins in zip(self._shares, views, strict=True):
             losses, chances = _log_loss(margins)
             loss += share * (losses * self._weights).sum()
@@ -106,5 +113,6 @@ def covariance(slopes: Floats, chances: Floats, weights: Floats) -> Floats:
     """The slopes' covariance, summed over weighted cases. The true class has the remaining chance, and no slope."""
     if len(chances) == 1:  # the same, in half the time
         return np.asarray(slopes[:, 0] * (weights * chances * (1 - chances)) @ slopes[:, 0].T)
-    means, flat = (slopes * chances).sum(axis=1), slopes.reshape(len(slopes), -1)
+    means = (slopes * chances).sum(axis=1)
+    flat = slopes.reshape(len(slopes), -1)
     return np.asarray(flat * (weights * chances).ravel() @ flat.T - means * weights @ means.T)

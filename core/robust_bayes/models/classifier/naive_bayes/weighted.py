@@ -9,10 +9,10 @@ from ....errors import Note
 from ....options import ClassifierOptions
 from ....phrases import counted, named
 from ....progress import Progress
-from ....scorecards import CaseStates, Scorecard, row_starts
+from ....scorecards import CaseStates, Scorecard
 from ....variables import Cases, Schema
 from ..model import Classifier, Fit
-from .estimator import effects_of, estimate, fractions_of
+from .estimator import effects_of, estimate, fractions_of, row_starts
 from .left_out import Column, LeftOut, has_gaps
 from .weight_fit import best_weights
 from .weight_loss import USUAL_WEIGHT
@@ -40,8 +40,8 @@ class Weighting(Fit):
     def scorecard(self, classifier: Classifier) -> Scorecard:
         card = estimate(classifier.counts, classifier.schema, classifier.priors, self.companions)
         effects = [effect._replace(weight=weight) for effect, weight in zip(card.effects, self.weights, strict=True)]
-        terms = replace(card.terms, weights=np.array(self.weights))
-        return replace(card, effects=effects, terms=terms, intercepts=np.array(self.intercepts), is_calibrated=True)
+        scores = [each.scaled(weight) for each, weight in zip(card.scores, self.weights, strict=True)]
+        return replace(card, effects=effects, scores=scores, intercepts=np.array(self.intercepts), is_calibrated=True)
 
     def methods(self) -> list[str]:
         return [
@@ -55,7 +55,7 @@ class Weighting(Fit):
         if not self.converged:
             text = "The fit of the weights did not converge. The intervals still hold"
             notes.append(Note(f"{text}, but the weights may not be the best.", warning=True))
-        if self.cases < classifier.counts.real.classes[:-1].sum():
+        if self.cases < classifier.census.real.classes[:-1].sum():
             text = f"The weights were fitted on a seeded sample of {self.cases:,} cases; the evidence is from all."
             notes.append(Note(text))
         if self.companions:
@@ -86,10 +86,14 @@ def weighted_columns(
     classifier: Classifier, cases: Cases, companions: Sequence[str], most_cases: int | None = None
 ) -> tuple[LeftOut, list[tuple[int, Column]]]:
     """A column for each effect, with the position of the attribute that it reads."""
-    schema, counts, priors = classifier.schema, classifier.counts, classifier.priors
+    schema = classifier.schema
+    counts = classifier.counts
+    priors = classifier.priors
     effects, tables = effects_of(schema, counts, companions)
-    left_out, columns = LeftOut(classifier, cases, len(effects), _MOST_CELLS, most_cases), []
-    starts, states = row_starts([effect.size for effect in effects]), CaseStates(schema, cases, left_out.rows)
+    left_out = LeftOut(classifier, cases, len(effects), _MOST_CELLS, most_cases)
+    columns = []
+    starts = row_starts([effect.size for effect in effects])
+    states = CaseStates(schema, cases, left_out.rows)
     all_ratios = np.split(fractions_of(effects, tables, schema, priors).ratios(), starts[1:-1], axis=2)
     for effect, ratios in zip(effects, all_ratios, strict=True):
         (column,) = left_out.columns(ratios, effect.cells(states), USUAL_WEIGHT, has_gaps(ratios))
@@ -99,5 +103,5 @@ def weighted_columns(
 
 def companions_of(classifier: Classifier, options: ClassifierOptions) -> tuple[str, ...]:
     """The attributes whose being missing is to be evidence."""
-    gaps = zip(classifier.attributes, classifier.counts.missing_by_attribute, strict=True)
+    gaps = zip(classifier.attributes, classifier.census.missing_by_attribute, strict=True)
     return tuple(name for name, missing in gaps if options.gaps_as_evidence and missing >= _FEWEST_GAPS)

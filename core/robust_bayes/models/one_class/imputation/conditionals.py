@@ -46,10 +46,12 @@ class Gaps:
 
         Also returns the sum of the conditional covariances inv(P_mm), if asked for.
         """
-        real, width = self._real, self._width
+        real = self._real
+        width = self._width
         extended = np.eye(width)
         extended[:real, :real] = precision
-        pull, shift = deviations @ extended[:real], np.zeros(len(deviations) * width)
+        pull = deviations @ extended[:real]
+        shift = np.zeros(len(deviations) * width)
         spread = np.zeros(width**2)
         for batch in self._batches:
             inverses = _inverted(extended.take(batch.block_cells))

@@ -40,7 +40,8 @@ class Copula:
 
 
 def fit_copula(values: Floats, features: Features) -> Copula:
-    knots, inverse = {}, NormalDist().inv_cdf
+    knots = {}
+    inverse = NormalDist().inv_cdf
     for at in features.numeric:
         distinct, counts = np.unique(values[~np.isnan(values[:, at]), at], return_counts=True)
         midranks = counts.cumsum() - (counts - 1) / 2

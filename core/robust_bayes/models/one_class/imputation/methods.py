@@ -39,8 +39,11 @@ class Imputer:
     def __init__(
         self, values: Floats, features: Features, options: DetectorOptions, random: Random, progress: Progress = silent
     ) -> None:
-        self._values, self._features, self._draws = values, features, options.imputations
-        self._random, self._progress = random, progress
+        self._values = values
+        self._features = features
+        self._draws = options.imputations
+        self._random = random
+        self._progress = progress
         is_paper = options.acceptance is None
         self._copula = Copula() if is_paper else fit_copula(values, features)
         self._scores = self._copula.scores(values)
@@ -49,7 +52,9 @@ class Imputer:
         self._chain: Chain | None = None
 
     def impute(self, method: Imputation) -> Imputed:
-        values, rounded, copula = self._values, self._features.rounded, self._copula
+        values = self._values
+        rounded = self._features.rounded
+        copula = self._copula
         if method == "mean":
             # With no correlations, the conditional mean is the mean.
             centre, scale = centre_and_scale(values)
@@ -59,10 +64,12 @@ class Imputer:
             completed = rounded(copula.filled(values, fit.normal.fill(self._scores)))
             return Imputed([completed], [fit.normal], copula, copula.values(fit.trace), 0, fit.converged)
         chain = self._chain = self._chain or self._model.augment(fit, self._draws, self._random, self._progress)
-        completions, normals = [copula.filled(values, scores) for scores in chain.completions], chain.normals
+        completions = [copula.filled(values, scores) for scores in chain.completions]
+        normals = chain.normals
         if method == "averaged":
             completions = [np.where(np.isnan(values), np.mean(completions, axis=0), values)]
-            means, covariances = [normal.mean for normal in normals], [normal.covariance for normal in normals]
+            means = [normal.mean for normal in normals]
+            covariances = [normal.covariance for normal in normals]
             normals = [Normal(np.mean(means, axis=0), np.mean(covariances, axis=0))]
         completions = list(map(rounded, completions))
         return Imputed(completions, normals, copula, copula.values(chain.trace), chain.spacing, fit.converged)

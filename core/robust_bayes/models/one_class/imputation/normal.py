@@ -74,13 +74,16 @@ class NormalModel:
     def __init__(self, values: Floats, effort: Effort = THOROUGH) -> None:
         self._effort = effort
         missing = np.isnan(values)
-        self._values, self._incomplete = values, missing.any(axis=1)
+        self._values = values
+        self._incomplete = missing.any(axis=1)
         self._cases, self._width = values.shape
         self.centre, self.scale = centre_and_scale(values)
         standard = np.where(missing, 0, (values - self.centre) / self.scale)
         complete = standard[~self._incomplete]
-        self._sum, self._squares = complete.sum(axis=0), complete.T @ complete
-        self._known, self._missing = standard[self._incomplete], missing[self._incomplete]
+        self._sum = complete.sum(axis=0)
+        self._squares = complete.T @ complete
+        self._known = standard[self._incomplete]
+        self._missing = missing[self._incomplete]
         self._gaps = Gaps(self._missing)
         self._ridge, self._prior_squares = _ridge_prior(values, missing)
 
@@ -94,8 +97,11 @@ class NormalModel:
         return Normal(self.centre + mean * self.scale, symmetric * np.outer(self.scale, self.scale))
 
     def fit(self, progress: Progress = silent) -> Fit:
-        mean, covariance = np.zeros(self._width), np.eye(self._width)
-        changes, trace, effort = [math.inf], [mean], self._effort
+        mean = np.zeros(self._width)
+        covariance = np.eye(self._width)
+        changes = [math.inf]
+        trace = [mean]
+        effort = self._effort
         while changes[-1] > effort.tolerance and len(trace) <= effort.steps:
             progress("Fitting the normal model", len(trace) / effort.steps)
             deviations = np.where(self._missing, 0, self._known - mean)
@@ -105,7 +111,8 @@ class NormalModel:
             changes.append(max(np.abs(new_mean - mean).max(), np.abs(new_covariance - covariance).max()))
             mean, covariance = new_mean, new_covariance
             trace.append(mean)
-        converged, rate = changes[-1] <= effort.settled, float(changes[-1] / changes[-2])
+        converged = changes[-1] <= effort.settled
+        rate = float(changes[-1] / changes[-2])
         return Fit(self._unstandardized(mean, covariance), converged, rate, self.centre + np.array(trace) * self.scale)
 
     def augment(self, start: Fit, draws: int, random: Random, progress: Progress = silent) -> Chain:
@@ -116,7 +123,9 @@ class NormalModel:
         mean = (start.normal.mean - self.centre) / self.scale
         root: Floats = np.linalg.cholesky(start.normal.covariance / np.outer(self.scale, self.scale)).astype(float)
         filled = self._draw_gaps(mean, root, random)
-        completions, normals, trace = [], [], [mean]
+        completions = []
+        normals = []
+        trace = [mean]
         for step in range(1, draws * spacing + 1):
             progress("Drawing imputations", step / (draws * spacing))
             mean, root = self._draw_parameters(filled, random)

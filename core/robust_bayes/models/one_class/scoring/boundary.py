@@ -23,8 +23,10 @@ class Boundary:
         """The SVM's decision function, higher for cases more like the targets."""
         # Centring keeps the expanded squares accurate for values far from zero.
         origin = self.points.mean(axis=0)
-        points, cases = self.points - origin, cases - origin
-        norms, scores = np.einsum("ij,ij->i", points, points), np.empty(len(cases))
+        points = self.points - origin
+        cases = cases - origin
+        norms = np.einsum("ij,ij->i", points, points)
+        scores = np.empty(len(cases))
         for rows in pieces(len(cases), max(_PIECE_CELLS // len(points), 1)):
             part = cases[rows]
             squares = norms - 2 * part @ points.T + np.einsum("ij,ij->i", part, part)[:, None]
@@ -43,5 +45,6 @@ def fit_svm(targets: Floats, rows: Ints, options: DetectorOptions) -> Boundary:
     svm = OneClassSVM(nu=options.nu, gamma=gamma_of(options, targets.shape[1])).fit(targets[rows])
     # LIBSVM's weights sum to nu × cases; dividing that out makes folds and the whole comparable.
     total = options.nu * len(rows)
-    weights, offset = svm.dual_coef_[0] / total, float(-svm.intercept_[0] / total)
+    weights = svm.dual_coef_[0] / total
+    offset = float(-svm.intercept_[0] / total)
     return Boundary(svm.support_vectors_, weights, offset, rows[svm.support_])

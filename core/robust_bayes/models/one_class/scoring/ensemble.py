@@ -59,7 +59,8 @@ class Ensemble:
     @property
     def work_per_case(self) -> int:
         """The time to score one case, roughly in nanoseconds."""
-        points, width = len(self.members[0].boundary.points), self.features.width
+        points = len(self.members[0].boundary.points)
+        width = self.features.width
         return len(self.members) * (points * (25 + width) // 25 + 1000 * (10 + width // 4))
 
     def placed(self, member: Member, values: Floats, unseen: Bools | None = None) -> Floats:
@@ -84,7 +85,8 @@ class Ensemble:
         versions = list(zip(self.members, self.reference.completions, strict=True))
 
         def score(rows: slice) -> Floats:
-            blank, targets = self.features.by_column(gaps[rows]), target_rows[rows]
+            blank = self.features.by_column(gaps[rows])
+            targets = target_rows[rows]
             placed = [self.placed(member, np.where(blank, np.nan, filled[targets])) for member, filled in versions]
             return self._scores(placed, targets)
 
@@ -97,7 +99,8 @@ class Ensemble:
                 return -self._neighbours.distances(placed)
             related_rows = np.where(target_rows == NEW, NEW, reference.related_rows[:, target_rows])
             return -self._neighbours.distances(placed, related_rows.astype(np.int32))
-        scores, folds = np.empty((len(placed), len(placed[0]))), np.full(len(placed[0]), NEW)
+        scores = np.empty((len(placed), len(placed[0])))
+        folds = np.full(len(placed[0]), NEW)
         if target_rows is not None and reference is not None:
             folds = np.where(target_rows == NEW, NEW, reference.folds[target_rows])
         for fold in np.unique(folds).tolist():
@@ -108,7 +111,8 @@ class Ensemble:
 
     def _in_chunks(self, score: Callable[[slice], Floats], cases: int, activity: str, progress: Progress) -> Floats:
         size = min(max(_CHUNK_WORK // self.work_per_case, 192), _CHUNK_CELLS // self.features.width)
-        chunks, scores = list(pieces(cases, size)), np.empty((len(self.members), cases))
+        chunks = list(pieces(cases, size))
+        scores = np.empty((len(self.members), cases))
         progress(activity, 0)
         for rows in chunks[:1]:  # alone, to fill the caches that threads share
             scores[:, rows] = score(rows)
@@ -133,7 +137,8 @@ def fit_ensemble(
     random: Random,
     progress: Progress = silent,
 ) -> Ensemble:
-    scales, rows = fit_scales(values, features, options), np.arange(len(values))
+    scales = fit_scales(values, features, options)
+    rows = np.arange(len(values))
     reference = None
     if options.acceptance is not None:
         reference = Reference(values, imputed.completions, groups, random.permutation(len(values)))
@@ -146,7 +151,8 @@ def fit_ensemble(
         elif options.detector == "neighbours":
             members.append(Member(normal, Boundary(scales.scaled(completed))))
         else:
-            points, without = scales.scaled(completed), []
+            points = scales.scaled(completed)
+            without = []
             if reference:
                 for others in (reference.folds != fold for fold in range(reference.fold_count)):
                     progress("Learning the detector", done)

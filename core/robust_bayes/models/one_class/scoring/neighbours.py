@@ -26,7 +26,8 @@ class Search:
         spare = -count % (self._bundle * _BUNDLES_PER_GROUP)
         # Centring keeps the expanded squares accurate for values far from zero.
         self._origin = np.median(points, axis=0)
-        self._count, self._points = count, np.pad(points - self._origin, ((0, spare), (0, 0)))
+        self._count = count
+        self._points = np.pad(points - self._origin, ((0, spare), (0, 0)))
         # With a last 1 on a case, one product gives |point|² − 2 point·case.
         self._expanded = np.column_stack([-2 * self._points, np.einsum("ij,ij->i", self._points, self._points)])
         self._expanded[count:, width] = _FAR
@@ -37,8 +38,10 @@ class Search:
 
     def nearest(self, cases: Floats, wanted: int, related_rows: Ints | None = None) -> tuple[Floats, Ints]:
         """The nearest points' distances and positions, unordered. Relatives and padding are infinitely far."""
-        wanted, cases = min(wanted, self._count), cases - self._origin
-        distances, positions = np.empty((len(cases), wanted)), np.empty((len(cases), wanted), np.intp)
+        wanted = min(wanted, self._count)
+        cases = cases - self._origin
+        distances = np.empty((len(cases), wanted))
+        positions = np.empty((len(cases), wanted), np.intp)
         gathered = min(wanted * self._bundle, len(self._points)) * self._expanded.shape[1]
         size = int(np.clip(_MOST_CELLS // gathered, 1, _MOST_CASES))
         left = np.arange(len(cases))
@@ -55,7 +58,8 @@ class Search:
 
     def _search(self, table: _Table, cases: Floats, wanted: int, related: Ints | None) -> tuple[Floats, Ints, Bools]:
         """Searches the bundles with the least minima, and says for which cases rounding cannot have misled."""
-        size, extended = self._bundle, np.column_stack([cases, np.ones(len(cases))])
+        size = self._bundle
+        extended = np.column_stack([cases, np.ones(len(cases))])
         # A few relatives are quicker to drop afterwards than to hide in every tile.
         hides = related is not None and self._most_relatives > wanted
         minima = self._minima(table, extended, related if hides else None)
@@ -75,7 +79,8 @@ class Search:
 
     def _minima(self, table: _Table, cases: Floats, related: Ints | None) -> _Table:
         """The least expanded square in each bundle: bundles by cases."""
-        size, columns = self._bundle, np.ascontiguousarray(cases.T, table.dtype)
+        size = self._bundle
+        columns = np.ascontiguousarray(cases.T, table.dtype)
         minima = np.empty((len(table) // size, len(cases)), table.dtype)
         for tile in pieces(len(minima), _POINTS_PER_TILE // size):
             points = slice(tile.start * size, tile.stop * size)
@@ -115,12 +120,14 @@ class Neighbours:
 
         shared = _alike(points)
         shared &= shared.mean() > 0.5  # or a second search would cost more than it saves
-        self._wanted, self._shared = wanted, search(points[0], shared)
+        self._wanted = wanted
+        self._shared = search(points[0], shared)
         self._unshared = [search(targets, ~shared) for targets in points]
 
     def distances(self, cases: Sequence[Floats], related_rows: Ints | None = None) -> Floats:
         """Members by cases: the mean distance to the nearest targets, from the cases as each member has them."""
-        varies, means = ~_alike(cases), np.empty((len(cases), len(cases[0])))
+        varies = ~_alike(cases)
+        means = np.empty((len(cases), len(cases[0])))
         shared = self._distances(self._shared, cases[0], related_rows)
         for member, (search, member_cases) in enumerate(zip(self._unshared, cases, strict=True)):
             if member:

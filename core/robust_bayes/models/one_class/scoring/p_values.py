@@ -36,7 +36,8 @@ class Votes:
 
 
 def vote(ensemble: Ensemble, values: Floats, unseen: Bools, progress: Progress = silent) -> Votes:
-    raw_scores, gaps = ensemble.raw_scores(values, unseen, None, progress), ensemble.features.gaps(values, unseen)
+    raw_scores = ensemble.raw_scores(values, unseen, None, progress)
+    gaps = ensemble.features.gaps(values, unseen)
     return judge(ensemble, raw_scores, gaps, np.asarray(unseen.any(axis=1)), None, progress)
 
 
@@ -44,11 +45,13 @@ def judge(
     ensemble: Ensemble, raw_scores: Floats, gaps: Bools, has_unseen: Bools, target_rows: Ints | None, progress: Progress
 ) -> Votes:
     """Compares raw scores with their limits. `gaps` is cases by attributes; see `Ensemble.raw_scores`."""
-    p_values, pooled = np.full(len(gaps), np.nan), 0
+    p_values = np.full(len(gaps), np.nan)
+    pooled = 0
     if ensemble.reference is None:
         limits = np.where(gaps.any(axis=1) | has_unseen, ensemble.threshold_with_gaps, ensemble.threshold)
     else:
-        raw_scores, limits = np.round(raw_scores, _DIGITS), np.empty(len(gaps))
+        raw_scores = np.round(raw_scores, _DIGITS)
+        limits = np.empty(len(gaps))
         deciding = _deciding(raw_scores)
         for cases, rows, scores, is_pooled in _calibrations(ensemble, gaps, progress):
             is_among = np.zeros(len(cases), bool)
@@ -91,7 +94,8 @@ def _calibrations(ensemble: Ensemble, gaps: Bools, progress: Progress) -> Iterat
     """Cases that share a limit, the targets that set it, their sorted scores, and whether it is pooled."""
     assert ensemble.reference is not None
     patterns, which = _distinct(gaps)
-    sizes, known = np.bincount(which, minlength=len(patterns)), ensemble.calibrations
+    sizes = np.bincount(which, minlength=len(patterns))
+    known = ensemble.calibrations
     alike = _AlikeTargets(ensemble)
     chosen = _affordable(patterns, sizes, alike, max(_AFFORDABLE_WORK // ensemble.work_per_case, len(gaps) // 4))
     plans = {patterns[at].tobytes(): (rows, patterns[[at] * len(rows)]) for at, rows in chosen.items()}
@@ -134,7 +138,8 @@ class _AlikeTargets:
         self._order = ensemble.reference.order
         self._patterns, self._which = _distinct(ensemble.features.gaps(ensemble.reference.values)[self._order])
         needed = math.ceil(2 / _alarm_rate(ensemble))
-        self.fewest, self._most = min(max(_FEWEST, needed), len(self._order)), max(_MOST, needed)
+        self.fewest = min(max(_FEWEST, needed), len(self._order))
+        self._most = max(_MOST, needed)
 
     def in_pattern(self, pattern: Bools) -> Ints:
         return self._nearest((self._patterns != pattern).sum(axis=1))
@@ -150,7 +155,8 @@ class _AlikeTargets:
 
 def _affordable(patterns: Bools, sizes: Ints, alike: _AlikeTargets, budget: int) -> dict[int, Ints]:
     """The targets for every pattern, or only for the common ones if more than `budget` would be scored."""
-    chosen, spent = dict[int, Ints](), 0
+    chosen = dict[int, Ints]()
+    spent = 0
     is_common = sizes >= max(_COMMON_SHARE * sizes.sum(), _FEWEST_COMMON)
     could_be_all = len(patterns) * alike.fewest <= budget
     for at in np.argsort(-sizes, kind="stable").tolist():

@@ -16,7 +16,9 @@ from .p_values import vote
 FILLINGS = 200
 _MIDDLE = (0.025, 0.975)
 _MIDDLE_DEVIATIONS = 1.96
-_WORTH_NAMING, _MOST_NAMED, _MOST_SHOWN = 0.15, 3, 8
+_WORTH_NAMING = 0.15
+_MOST_NAMED = 3
+_MOST_SHOWN = 8
 _MOST_DESCRIBED = 30
 
 
@@ -45,16 +47,22 @@ class Strangeness:
 
 def strangeness_of(ensemble: Ensemble, values: Floats, unseen: Bools) -> Strangeness:
     """Explains the one case in `values`."""
-    features, member, scales = ensemble.features, ensemble.members[0], ensemble.scales
-    points, placed = member.boundary.points, ensemble.placed(member, values, unseen)
+    features = ensemble.features
+    member = ensemble.members[0]
+    scales = ensemble.scales
+    points = member.boundary.points
+    placed = ensemble.placed(member, values, unseen)
     nearest = points[Search(points).nearest(placed, ensemble.options.neighbours)[1][0]]
-    squares, similar = ((nearest - placed) ** 2).mean(axis=0), scales.centre + nearest.mean(axis=0) * scales.scale
+    squares = ((nearest - placed) ** 2).mean(axis=0)
+    similar = scales.centre + nearest.mean(axis=0) * scales.scale
     gaps = features.gaps(values, unseen)[0]
     spans = zip(features.attributes, features.spans, gaps, strict=True)
     known = [(attribute, span) for attribute, span, is_gap in spans if not is_gap]
-    whole, reasons = sum(squares[span].sum() for _, span in known) or 1.0, []
+    whole = sum(squares[span].sum() for _, span in known) or 1.0
+    reasons = []
     for attribute, span in known:
-        share, at = float(squares[span].sum() / whole), span.start
+        share = float(squares[span].sum() / whole)
+        at = span.start
         if attribute.is_continuous:
             reasons.append(Reason(attribute.name, share, values.item(at), similar.item(at), *_range(ensemble, at)))
         else:
@@ -73,7 +81,8 @@ def _range(ensemble: Ensemble, column: int) -> list[float]:
 
 
 def _flagged_fillings(ensemble: Ensemble, values: Floats, unseen: Bools) -> float:
-    random, copula = np.random.default_rng(ensemble.options.seed), ensemble.copula
+    random = np.random.default_rng(ensemble.options.seed)
+    copula = ensemble.copula
     copies = np.repeat(values, FILLINGS // len(ensemble.members), axis=0)
     draws = (member.normal.draw(copula.scores(copies), random) for member in ensemble.members)
     filled = np.vstack([copula.filled(copies, scores) for scores in draws])
@@ -133,7 +142,10 @@ def reasons_grid(strangeness: Strangeness, attributes: dict[str, Variable]) -> l
 
 def normal_grid(ensemble: Ensemble) -> Grid:
     """A table of each attribute's normal range or commonest state."""
-    features, reference, normal, rows = ensemble.features, ensemble.reference, ensemble.members[0].normal, []
+    features = ensemble.features
+    reference = ensemble.reference
+    normal = ensemble.members[0].normal
+    rows = []
     for attribute, span in zip(features.attributes[:_MOST_DESCRIBED], features.spans, strict=False):
         if attribute.is_continuous:
             rows.append((attribute.title, _range_text(*_range(ensemble, span.start))))
@@ -147,13 +159,15 @@ def normal_grid(ensemble: Ensemble) -> Grid:
 def _shares_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Bars | None:
     shown = [reason for reason in strangeness.reasons[:_MOST_SHOWN] if reason.share]
     labels = [f"{shortened(attributes[reason.name].title, 18)}: {_text(reason.value)}" for reason in shown]
-    shares, captions = [100 * reason.share for reason in shown], [percent(reason.share, 0) for reason in shown]
+    shares = [100 * reason.share for reason in shown]
+    captions = [percent(reason.share, 0) for reason in shown]
     return Bars("Where it differs", "% of its distance", labels, shares, captions) if shown else None
 
 
 def reasons_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Ranges | Bars | None:
     """Each number against its normal range, which runs from -1 to 1; or without numbers, the shares."""
-    labels, places = [], []
+    labels = []
+    places = []
     for name, _, value, _, low, high in strangeness.reasons[:_MOST_SHOWN]:
         if isinstance(value, float) and low is not None and high is not None and low < high:
             labels.append(f"{shortened(attributes[name].title, 18)}: {_text(value)}")

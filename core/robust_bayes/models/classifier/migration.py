@@ -1,0 +1,103 @@
+"""Classifiers as earlier releases saved them, and their conversion to a scorecard."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from ...phrases import quoted
+from ...scorecards import AxisV1, Counts, Probability, Scorecard, class_bounds_from, effect_from, summarized_by
+from ...scorecards.document import Score
+from ...storage import Count, Document, SchemaV1, SchemaV2, SchemaV3, array_of, require
+from ...variables import Schema
+from .document import (
+    ClassifierV4,
+    PriorsV1,
+    RecalibrationV3,
+    SamplingV3,
+    UsageV2,
+    UsageV4,
+    document_of,
+    schema_and_priors,
+)
+from .fit_document import FitV4, WeightingV2, fit_from
+from .flexible_document import TermV3
+from .model import Classifier
+from .naive_bayes.counts_document import CountsV1, CountsV3, counts_from
+
+
+class EffectV1(Document, frozen=True):
+    """`table` has a row for each cell: every class's lower score, then its upper, then its best."""
+
+    name: str
+    axes: Annotated[list[AxisV1], msgspec.Meta(min_length=1, max_length=2)]
+    table: list[list[Score]]
+
+
+class ScorecardV1(Document, frozen=True):
+    classes: list[list[Probability]]
+    intercepts: list[Score]
+    effects: Annotated[list[EffectV1], msgspec.Meta(min_length=1)]
+
+
+class ClassifierV1(Document, frozen=True):
+    schema: SchemaV1
+    priors: PriorsV1
+    counts: CountsV1
+
+    def upgraded(self) -> "ClassifierV2":
+        return ClassifierV2(self.schema.upgraded(), self.priors, self.counts, None)
+
+
+class ClassifierV2(Document, frozen=True):
+    schema: SchemaV2
+    priors: PriorsV1
+    counts: CountsV1
+    weighting: WeightingV2 | None
+    usage: UsageV2 | None = None
+
+    def upgraded(self) -> "ClassifierV3":
+        counts = msgspec.convert(self.counts, CountsV3, from_attributes=True)
+        return ClassifierV3(self.schema.upgraded(), self.priors, counts, self.weighting, self.usage)
+
+
+class ClassifierV3(Document, frozen=True):
+    schema: SchemaV3
+    priors: PriorsV1
+    counts: CountsV3
+    weighting: WeightingV2 | None
+    usage: UsageV2 | None
+    scorecard: ScorecardV1 | None = None
+    terms: list[TermV3] | None = None
+    recalibrations: tuple[RecalibrationV3, ...] = ()
+    sampling: SamplingV3 | None = None
+    selected_from: Count = 0
+    points_for: Annotated[int, msgspec.Meta(ge=0, le=1)] | None = None
+
+    def upgraded(self) -> ClassifierV4:
+        """Up to version 3 a file held a recipe. It is followed once, here."""
+        schema, priors = schema_and_priors(self.schema.upgraded(), self.priors)
+        counts = counts_from(self.counts, schema)
+        schema = schema if schema.summaries else summarized_by(schema, counts)
+        card = _given_scorecard(self.scorecard, schema, counts) if self.scorecard else None
+        fit = fit_from(FitV4("given" if card else "paper", self.weighting, self.terms, self.points_for), schema, counts)
+        return msgspec.structs.replace(
+            document_of(Classifier(schema, priors, counts, fit=fit, card=card)),
+            usage=msgspec.convert(self.usage, UsageV4, from_attributes=True) if self.usage else None,
+            recalibrations=self.recalibrations,
+            sampling=self.sampling,
+            selected_from=self.selected_from,
+        )
+
+
+def _given_scorecard(saved: ScorecardV1, schema: Schema, counts: Counts) -> Scorecard:
+    size = len(schema.classes)
+    tables = {}
+    for each in saved.effects:
+        what = f"the scores of {quoted(each.name)}"
+        effect = effect_from(each.name, each.axes, schema)
+        tables[effect] = array_of(each.table, (effect.size, 3 * size), what)
+        lower, upper, best = np.hsplit(tables[effect], 3)
+        require(((lower <= best) & (best <= upper)).all(), f"{what} are out of order")
+    intercepts = array_of(saved.intercepts, (size,), "the intercepts")
+    return Scorecard.of_tables(schema, counts, class_bounds_from(saved.classes, size), intercepts, tables)
