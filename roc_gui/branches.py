@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from robust_bayes.choices import Choices
+from robust_bayes.choices import RECOMMENDED_GAP_BIAS, Choices
 from robust_bayes.classifier_kinds import KINDS, KindName
 
 
@@ -18,17 +18,19 @@ class Approach(NamedTuple):
         return (choices.branch, choices.classifier.kind.is_fitted) == (self.branch, KINDS[self.classifier].is_fitted)
 
     def applied_to(self, choices: Choices) -> Choices:
-        """Only the paper's classifier keeps unlabelled cases: a few of them leave most answers undecided."""
+        """Only the paper's classifier keeps unlabelled cases, and assumes nothing about the gaps."""
         if self.is_chosen(choices):
             return choices
         choices = choices.with_classifier(self.classifier)
+        gap_bias = RECOMMENDED_GAP_BIAS if choices.classifier.kind.is_fitted else None
+        choices = replace(choices, deciding=replace(choices.deciding, gap_bias=gap_bias))
         return replace(choices.with_time(None), branch=self.branch, drop_unlabelled=choices.classifier.kind.is_fitted)
 
 
 APPROACHES = (
     Approach(
         "Flexible classifier",
-        "Recommended. Learns smooth curves, and which predictors act together.",
+        "Recommended. Learns each predictor's effect, adjusted for the others.",
         "classifier",
         "flexible",
     ),

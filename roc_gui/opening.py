@@ -12,7 +12,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QApplication, QWidget
 
 from robust_bayes.choices import Choices
-from robust_bayes.errors import RocError
+from robust_bayes.errors import Note, RocError
 from robust_bayes.progress import Progress
 from robust_bayes.session import Project, Session, check_links, held_to_outline, open_project, with_data
 from robust_bayes.storage import looks_like_model, looks_like_project, read_unfinished_run, write_bytes
@@ -49,13 +49,13 @@ class Opener:
 
         dialogs.choose_file(self._window, workspace.settings, "Choose the data", dialogs.DATA_FILES, use)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, notes: tuple[Note, ...] = ()) -> None:
         path = path.absolute()
         remember = partial(self._workspace.settings.add_recent, path)
         if looks_like_project(path):
             self._start(partial(open_project, path), remember, is_resumed=True, project=path)
         else:
-            self._start(lambda _: _new_project(path), remember)
+            self._start(lambda _: replace(_new_project(path), notes=notes), remember)
 
     def open_example(self, example: Example) -> None:
         self._start(lambda _: _new_project(example.path, **example.choices))

@@ -1,6 +1,7 @@
 """The save commands: each asks for a name, writes on the worker, and reports the outcome."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,6 @@ from robust_bayes.plots.output import save_chart
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart
 from robust_bayes.session import (
-    DISCLOSURE,
     Project,
     Session,
     about,
@@ -28,6 +28,7 @@ from robust_bayes.session import (
     write_score_card,
 )
 from robust_bayes.session import save_project as write_project
+from robust_bayes.session.saved_model import disclosure_of
 from robust_bayes.storage import Sheet, write_sheet
 
 from .printing import write_pdf
@@ -51,14 +52,14 @@ def save_as(
     write: Callable[[Path, Progress], None],
     then: Callable[[], None] = lambda: None,
     named_after: Path | None = None,
-    warning: str = "",
+    warnings: Sequence[Note] = (),
 ) -> None:
     stem = (named_after or workspace.current.choices.source).name.split(".")[0]
 
     def chosen(path: Path) -> None:
         def on_done(_: None) -> None:
-            if warning:
-                workspace.notes = (Note(warning, warning=True),)
+            if warnings:
+                workspace.notes = tuple(replace(note, warning=True) for note in warnings)
             workspace.show(workspace.session, message=f"Saved the {what} as {path}")
             then()
 
@@ -151,7 +152,7 @@ def save_model(
         then()
 
     what = f"recalibrated {session.model.kind}" if is_recalibrated else session.model.kind
-    save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember, warning=DISCLOSURE)
+    save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember, warnings=disclosure_of(session.model))
 
 
 def save_calculator(parent: QWidget, workspace: Workspace, is_recalibrated: bool) -> None:

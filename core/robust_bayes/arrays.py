@@ -110,3 +110,10 @@ def distinct_rows(table: Ints | Floats) -> tuple[Ints, Ints]:
     cells = np.ascontiguousarray(table)
     _, first, which = np.unique(cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel(), True, True)
     return first, which
+
+
+def sampled_rows(rows: Ints, counts: Ints | None, most: int) -> Ints:
+    """The row of each case, or of each in a seeded sample."""
+    cases = len(rows) if counts is None else int(counts.sum())
+    chosen = np.arange(cases) if cases <= most else np.sort(np.random.default_rng(0).choice(cases, most, replace=False))
+    return np.asarray(rows[chosen if counts is None else np.searchsorted(counts.cumsum(), chosen, side="right")])

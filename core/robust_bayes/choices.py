@@ -10,6 +10,8 @@ from .classifier_kinds import KINDS, KindName
 from .declaring import Options, option
 from .errors import Action, Remedy, RocError
 
+RECOMMENDED_GAP_BIAS = 3.0  # where the wizard starts; commands and the API assume nothing
+
 
 @dataclass(frozen=True)
 class Mending:
@@ -110,6 +112,8 @@ class Choices(Options):
         """Whether there is work here that would be tedious to do again."""
         tedious = ("reading", "variables", "priors", "detector", "deciding")
         usual = Choices().with_classifier(self.classifier.classifier)
+        if self.deciding.gap_bias == RECOMMENDED_GAP_BIAS:
+            usual = replace(usual, deciding=options.DecisionOptions(gap_bias=RECOMMENDED_GAP_BIAS))
         return any(getattr(self, name) != getattr(usual, name) for name in tedious)
 
     def asking(self, question: "Question") -> "Choices":
@@ -153,10 +157,11 @@ class Choices(Options):
         class_name, group, time = (names.get(name, name) for name in (self.class_name, self.group, self.time))
         conditionals = {names.get(name) or name: rows for name, rows in self.priors.conditionals.items()}
         priors = replace(self.priors, conditionals=conditionals)
+        shape = {names.get(name) or name: trend for name, trend in self.classifier.shape.items()}
         always_use = tuple(names.get(name) or name for name in self.classifier.always_use)
         return replace(
             self,
-            classifier=replace(self.classifier, always_use=always_use),
+            classifier=replace(self.classifier, always_use=always_use, shape=shape),
             variables=variables,
             class_name=class_name,
             group=group,
@@ -176,6 +181,15 @@ class Choices(Options):
     def scored_class(self) -> str | None:
         """For a points score, the class that its points speak for, or "" for the usual one."""
         return self.deciding.positive or "" if self.classifier.kind.is_for_one_class else None
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.tune and self.classifier.kind.has_priors
+
+    @property
+    def learned_for(self) -> str | None:
+        """Where points or shapes speak of a class: that class, or "" for the usual one."""
+        return self.deciding.positive or "" if self.classifier.shape else self.scored_class
 
     @property
     def has_period(self) -> bool:
@@ -211,6 +225,9 @@ class Choices(Options):
                 return replace(self, prevalence={})
             case Action.TAKE_FEWEST:
                 return replace(self, classifier=replace(self.classifier, most_attributes=int(remedy.values[0])))
+            case Action.ALWAYS_USE:
+                always_use = (*self.classifier.always_use, *remedy.values)
+                return replace(self, classifier=replace(self.classifier, always_use=always_use))
             case Action.LOWER_PRECISION:
                 return replace(self, priors=replace(self.priors, precision=1.0))
         variables = self.variables

@@ -3,11 +3,12 @@
 from typing import Literal, NamedTuple
 
 KindName = Literal["paper", "weighted", "flexible", "points"]
+Trend = Literal["rising", "falling", "straight"]
 Binning = Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth", "round"]
 
 
 class ClassifierKind(NamedTuple):
-    """`options` are the fields of `ClassifierOptions` that it reads. Its learner is in `models/classifier/learners`."""
+    """`options` are the fields of `ClassifierOptions` that it reads. Its learner is entered in `learner.py`."""
 
     title: str
     in_a_list: str
@@ -15,7 +16,7 @@ class ClassifierKind(NamedTuple):
     options: frozenset[str]
     compared_with: KindName = "weighted"
     is_fitted: bool = True  # whether its attributes are fitted together, and not only counted
-    can_be_tuned: bool = True
+    has_priors: bool = True  # whether it starts from the user's priors, and can be tuned; else it finds its own
     selects: int | None = None  # the number of attributes, unless the user gives one
     is_for_one_class: bool = False  # against all the rest
     relative_cost: int = 1  # of learning
@@ -25,10 +26,16 @@ class ClassifierKind(NamedTuple):
 
 
 _OF_ALL_FITTED = frozenset({"caution", "most_attributes", "always_use"})
+_OF_THE_ADDITIVE = _OF_ALL_FITTED | {"shape", "updatable"}
 KINDS: dict[KindName, ClassifierKind] = {
     "paper": ClassifierKind("the paper's classifier", "As in the paper", "equal-width", frozenset(), is_fitted=False),
     "flexible": ClassifierKind(
-        "the flexible classifier", "Flexible", "smooth", _OF_ALL_FITTED | {"gaps_as_evidence", "pairs"}, relative_cost=6
+        "the flexible classifier",
+        "Flexible",
+        "smooth",
+        _OF_THE_ADDITIVE | {"gaps_as_evidence", "pairs"},
+        has_priors=False,
+        relative_cost=6,
     ),
     "weighted": ClassifierKind(
         "the weighted classifier",
@@ -41,9 +48,11 @@ KINDS: dict[KindName, ClassifierKind] = {
         "a points score",
         "Points, for a card",
         "round",
-        _OF_ALL_FITTED,
-        can_be_tuned=False,
+        _OF_THE_ADDITIVE,
+        compared_with="flexible",
+        has_priors=False,
         selects=6,
         is_for_one_class=True,
+        relative_cost=6,
     ),
 }

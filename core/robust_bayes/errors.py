@@ -59,6 +59,7 @@ class Action(Enum):
     RAISE_CAUTION = "Raise the caution", "--caution"
     USE_GAPS = "Use the gaps", "--gaps-as-evidence"
     DROP_PAIRS = "Leave the pairs out", "--pairs 0"
+    ALWAYS_USE = "Use anyway", "--always-use"
     TAKE_FEWEST = "Use these", "--most-attributes"
     LEARN_WITHOUT = "Learn again without", "--ignore"
     MAP_COLUMNS = "Match columns…", "--map VARIABLE=COL"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from .classifier_kinds import KINDS, Binning, ClassifierKind, KindName
+from .classifier_kinds import KINDS, Binning, ClassifierKind, KindName, Trend
 from .declaring import Options, changed, check_range, option
 from .errors import RocError
 from .limits import MAX_BINS, MAX_STATES
@@ -174,14 +174,20 @@ class ClassifierOptions(Options):
 
     classifier: KindName = option("paper", "classifier", "all but the paper's bring their own bins and precision")
     caution: float = option(
-        0.05, "caution", "how much an attribute's gaps lower its weight", limits=(0, 1), metavar="L"
+        0.05, "caution", "how much an attribute's gaps count against it", limits=(0, 1), metavar="L"
     )
     gaps_as_evidence: bool = option(False, "gaps as evidence", "also learn from whether each value is missing")
     pairs: int = option(12, "most pairs", "that the flexible classifier may use; 0 for curves alone", limits=(0, 40))
     most_attributes: int | None = option(
         None, "most attributes", "select forward; by default all, or 6 for points", limits=(1, 100), metavar="K"
     )
-    always_use: tuple[str, ...] = option((), "always used", "an attribute that selection must keep", metavar="COL")
+    always_use: tuple[str, ...] = option(
+        (), "always used", "an attribute to keep, whatever selection or its gaps say", metavar="COL"
+    )
+    shape: Mapping[str, Trend] = option(
+        {}, "shape", "of the risk of the positive class", metavar="COL rising|falling|straight"
+    )
+    updatable: bool = option(False, "updatable", "save the totals that 'roc update' needs; they tell of participants")
 
     def _check(self) -> None:
         for declared, _ in changed(self):

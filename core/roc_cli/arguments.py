@@ -142,7 +142,7 @@ class Arguments:
         groups = {name: self._group(name) for name in family.learning_choices if name not in options_of(Choices)}
         values.pop("stability", None)  # it is worked out after learning
         choices = replace(start, branch=family.name, **values, **groups)
-        if choices.scored_class is not None:
+        if choices.learned_for is not None:
             choices = replace(choices, deciding=self.deciding)
         if self["bins"] and not self["binning"] and choices.classifier.kind.is_fitted:
             variables = replace(variables, binning="equal-frequency")

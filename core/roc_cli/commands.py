@@ -13,7 +13,6 @@ from robust_bayes.models.families import ALL_ANALYSES, load_model, save_model, u
 from robust_bayes.models.family import DetectorFamily
 from robust_bayes.reports import Block, Heading, Paragraph, as_text, description, description_figures
 from robust_bayes.session import (
-    DISCLOSURE,
     Project,
     Reporting,
     Session,
@@ -33,6 +32,7 @@ from robust_bayes.session import (
     with_stability,
     without_runs,
 )
+from robust_bayes.session.saved_model import disclosure_of
 from robust_bayes.tables import File
 
 from .arguments import Arguments
@@ -92,7 +92,7 @@ def _update(arguments: Arguments, terminal: Terminal) -> _Output:
     described = family.describe(model)
     save_model(model, Path(arguments["output"]))
     figures = {"cases": described.figures["training"]["cases"]} | described.figures
-    return _Output(described.statistics, figures, [*dict.fromkeys(notes), Note(DISCLOSURE)])
+    return _Output(described.statistics, figures, [*dict.fromkeys(notes), *disclosure_of(model)])
 
 
 def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> _Output:
@@ -135,7 +135,7 @@ def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -
         terminal.note(Note("The project holds a copy of the data. Guard it as you would the data, or add --link-data."))
     notes = [*project.notes, *session.notes, *(note for result in session.results for note in result.answer.notes)]
     notes += unfair_comparisons(session.runs) if arguments["runs"] and arguments["json"] else ()
-    notes += [Note(DISCLOSURE)] if arguments["output"] else []
+    notes += disclosure_of(session.model) if arguments["output"] else []
     return _Output(blocks, figures, notes)
 
 

@@ -72,6 +72,18 @@ def peer_estimates(make, answers):
     return estimates
 
 
+def estimates_with_little_known(answers, unknown=0.7):
+    frame, truth, estimates = frame_of(answers), answers.matched.cases.labels, np.zeros(answers.lower.shape)
+    masked = frame.mask(np.random.default_rng(0).random(frame.shape) < unknown)
+    for fold in np.unique(answers.owners):
+        held = answers.owners == fold
+        model = rb.learn(frame[~held].assign(y=[f"c{each}" for each in truth[~held]]), "y", options=OURS["flexible"])
+        estimates[np.ix_(held, [int(name[1:]) for name in model.classes])] = rb.predict(
+            model, masked[held]
+        ).probabilities
+    return estimates
+
+
 def auc_within_folds(is_own, scores, folds):
     parts = [(is_own[folds == fold], scores[folds == fold]) for fold in np.unique(folds)]
     pairs = [(own.sum() * (~own).sum(), own, ranks) for own, ranks in parts if 0 < own.sum() < len(own)]
@@ -97,12 +109,15 @@ def main(data, *chosen):
             rows[Path(name).stem, model] = measures(truth, answers.probabilities, answers.owners) | {
                 "coverage": 100 * found.coverage
             }
-        for model in chosen or PEERS:
+        rows[Path(name).stem, "flexible, 70% unknown"] = measures(
+            truth, estimates_with_little_known(answers), answers.owners
+        )
+        for model in PEERS if chosen == () else set(chosen) & PEERS.keys():
             if model == "explainable boosting" and len(answers.classes) > 2:  # as do these sets
                 continue
             rows[Path(name).stem, model] = measures(truth, peer_estimates(PEERS[model], answers), answers.owners)
     table = pd.DataFrame.from_dict(rows, orient="index")
-    print("\nFive folds (targets for flexible: mean AUC 0.908, log-loss 0.375, coverage 84%)")
+    print("\nFive folds (targets for flexible: mean AUC 0.912, log-loss 0.39; AUC 0.81 with 70% unknown)")
     print(table.round(3).to_string(), table.groupby(level=1, sort=False).mean().round(4).to_string(), sep="\n\n")
 
 

@@ -1,4 +1,4 @@
-"""Naive Bayes on ten equal-width bins, logistic regression, or boosting, in scikit-learn or InterpretML."""
+"""Naive Bayes, logistic regression, or boosting, in scikit-learn, InterpretML or CatBoost."""
 
 import sys
 import time
@@ -36,6 +36,12 @@ def boost(task, train, test):
         from interpret.glassbox import ExplainableBoostingClassifier
 
         model = ExplainableBoostingClassifier()
+    elif task == "catboost":
+        from catboost import CatBoostClassifier
+
+        states = list(cases.select_dtypes(exclude="number"))
+        model = CatBoostClassifier(cat_features=states, verbose=False, allow_writing_files=False)
+        cases, new = (each.fillna(dict.fromkeys(states, "?")) for each in (cases, new))
     else:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
@@ -47,7 +53,7 @@ def boost(task, train, test):
 
 
 def main(task, train, test=None):
-    if task in ("boosting", "explainable"):
+    if task in ("boosting", "explainable", "catboost"):
         boost(task, train, test)
         return
     cases, labels = read(train)

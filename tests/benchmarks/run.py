@@ -2,7 +2,7 @@
 
     python tests/benchmarks/run.py [--runs N] [--work FOLDER] [SECTION ...]
 
-The peers are Debian's weka, scikit-learn, and Orange 3, InterpretML and PyOD, which go into the work folder.
+The peers are Debian's weka, scikit-learn, and Orange 3, InterpretML, CatBoost and PyOD, which go in the work folder.
 """
 
 import argparse
@@ -80,7 +80,34 @@ def flexible(bench):
     commands = {"RoC": ours[0], "gradient boosting": script("peer_sklearn", "boosting", TRAIN, TEST)}
     report("Flexible, Adult, files to scored predictions (target: 1.5 × boosting)", bench.processes(commands))
     commands = {"RoC": ours[1], "Weka": weka(bench, 30)}
-    report("Flexible, Adult × 30 (target: 1.5 × Weka, 400 MiB)", bench.processes(commands))
+    report("Flexible, Adult × 30 (target: 1.4 × Weka, 400 MiB)", bench.processes(commands))
+
+
+def catboost(bench):
+    peer = ["env", f"PYTHONPATH={installed(bench, 'catboost')}", *script("peer_sklearn", "catboost", TRAIN, TEST)]
+    commands = {"RoC": learn(TRAIN, "--test", TEST, "--classifier", "flexible"), "CatBoost": peer}
+    report("Flexible, Adult (target: 20 × CatBoost)", bench.processes(commands))
+
+
+def unknowns(bench):
+    model = bench.work / "flexible.roc"
+    subprocess.run(learn(TRAIN, "--classifier", "flexible", "-o", model), check=True, capture_output=True)
+    commands = {f"{gaps}% gaps": [ROC, "predict", model, made(bench, f"gaps-{gaps}.csv"), "--json"] for gaps in (0, 30)}
+    report("Flexible, a million cases classified (target: at most 3 times as long)", bench.processes(commands))
+
+
+def many_classes(bench):
+    for flags in ((), ("--pending",), ("--most-attributes", 10)):
+        files = {f"{size} classes": made(bench, f"pending-{size}.csv") for size in (2, 30)}
+        commands = {
+            name: learn(path, "--classifier", "flexible", "--test", path, *flags) for name, path in files.items()
+        }
+        title = f"Flexible, 3,000 cases {' '.join(map(str, flags))} (target: under 10 times as long, 400 MiB)"
+        report(title, bench.processes(commands))
+
+
+def deletions(bench):
+    subprocess.run(script("deletions", DATA), check=True)
 
 
 def explainable(bench):
@@ -196,7 +223,8 @@ def in_process(name):
 
 
 SECTIONS = {each.__name__: each for each in (adult, large, folds, decimals, shapes, huge, weak_pc, wizard, project)}
-SECTIONS |= {each.__name__: each for each in (flexible, explainable, weighted, weighted_folds, accuracy, detection)}
+SECTIONS |= {each.__name__: each for each in (flexible, catboost, explainable, unknowns, many_classes, deletions)}
+SECTIONS |= {each.__name__: each for each in (weighted, weighted_folds, accuracy, detection)}
 SECTIONS |= {name: in_process(name) for name in ("formula", "tuning", "imputation", "experiment", "detectors")}
 SECTIONS |= {name: in_process(name) for name in ("stability", "new_file")}
 

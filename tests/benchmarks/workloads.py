@@ -23,18 +23,34 @@ def adult(data, path, part):
         file.writelines([body] * (1 if part == "test" else int(part[1:])))
 
 
-def synthetic(path, cases, attributes, classes, digits):
+def synthetic(path, cases, attributes, classes, digits, gaps=0):
     random = np.random.default_rng(0)
     label = random.integers(0, classes, cases)
     values = random.normal(size=(cases, attributes)) + random.normal(size=(classes, attributes))[label] / 2
-    frame = pd.DataFrame(values).add_prefix("x").assign(y=[f"c{each}" for each in label])
+    frame = (
+        pd.DataFrame(values)
+        .mask(random.random(values.shape) < gaps)
+        .add_prefix("x")
+        .assign(y=[f"c{each}" for each in label])
+    )
     frame.to_csv(path, index=False, float_format=f"%.{digits}f")
+
+
+def with_gaps(data, path, share):
+    """A million of Adult's complete test cases, less this share of their values."""
+    frame = pd.read_csv(data / "adult" / "adult-test.csv", dtype=str, na_values="?").dropna().iloc[:, :-1]
+    frame = frame.sample(10**6, replace=True, random_state=0)
+    frame.mask(np.random.default_rng(0).random(frame.shape) < share).to_csv(path, index=False)
 
 
 def main(data, path):
     kind, size = path.stem.split("-")
     if kind == "adult":
         adult(data, path, size)
+    elif kind == "gaps":
+        with_gaps(data, path, int(size) / 100)
+    elif kind == "pending":
+        synthetic(path, 3000, 20, int(size), 2, gaps=0.1)
     else:
         shapes = {
             "decimals": (int(size), 20, 2, 9),

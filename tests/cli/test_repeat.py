@@ -36,7 +36,7 @@ PLAIN["prevalence"] = {"-k=1": 0.25}
 PLAIN["years_until"] = "2026-12-31"
 PLAIN |= {"derive": {"new one": 'if([a=b] = 1, "-x", 2)'}, "where": ("[a=b] >= 1", 'y != "q"'), "hold_out": "[a=b] = 1"}
 BESIDE = {name: {"classifier": "weighted"} for name in ("caution", "gaps_as_evidence", "most_attributes", "always_use")}
-BESIDE["pairs"] = {"classifier": "flexible"}
+BESIDE |= {name: {"classifier": "flexible"} for name in ("pairs", "shape", "updatable")}
 FLEXIBLE = rb.ClassifierOptions(classifier="flexible")
 
 

@@ -28,6 +28,9 @@ CORRECTED = {
 PROSE = ("notes", "warnings")
 WITHDRAWN = re.compile(r"runs\[\d+\]\.(settings|measures)$")  # each has its upgrade step in the changelog
 FITS_ANEW = re.compile(r"--classifier (weighted|flexible|points)|--baselines|v1-classifier-project|v2-study-project")
+LEARNED_ENTRIES = re.compile(
+    r"\.(points|risk_by_points|selected|pairs)$|\.effects\[\d+\]\.values$"
+)  # by name or by cell
 FITTED_ANEW = re.compile(r"weighted|flexible|ruled|tried|estimated|because|again|^score")
 
 
@@ -53,7 +56,9 @@ def corrected(then, of, where):
 
 def assert_kept(then, found, where, figures=True):
     """Every recorded key is there, with a value of the same type, and with `figures` the same value."""
-    if isinstance(then, dict):
+    if not figures and LEARNED_ENTRIES.search(where):
+        assert type(found) is type(then), where
+    elif isinstance(then, dict):
         then = {key: value for key, value in then.items() if not WITHDRAWN.search(f"{where}.{key}")}
         assert then.keys() <= found.keys(), where
         for key, value in then.items():

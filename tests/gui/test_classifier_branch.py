@@ -81,7 +81,8 @@ def test_back_keeps_results_and_a_changed_choice_moves_them_to_the_logs_end(exam
     assert example.page.result is None
     example.click("Classify")
     variables = rb.VariableOptions(columns={"age": rb.ColumnOptions(cut_points=(50, 60))})
-    fresh = rb.predict(learned(kind, variables), PATIENTS.new_cases).score
+    deciding = rb.DecisionOptions(gap_bias=3 if kind == "flexible" else None)
+    fresh = rb.predict(learned(kind, variables), PATIENTS.new_cases, deciding=deciding).score
     assert figures(example) == (fresh.correct, fresh.decided) != before
     example.go_to(7)
     example.with_file("Save the log", tmp_path / "log.txt")
@@ -173,6 +174,7 @@ def test_a_typed_case_gets_a_verdict_that_never_outlives_its_values(example):
     example.type("age", "75")
     assert "Likeliest: ill" in example.text()
     example.pick("chest pain", "absent")
+    example.type("age", "45")
     assert "Likeliest: healthy" in example.text()
     assert "Likeliest: ill" not in example.text()
 
@@ -200,10 +202,12 @@ def test_the_questions_that_follow_a_prediction(example, tmp_path):
     assert "Drop incomplete cases" in (tmp_path / "log.txt").read_text("utf-8")
 
 
-@both_classifiers
+@pytest.mark.parametrize(("card", "kind"), [("As in the paper", "paper"), ("Flexible classifier", "weighted")])
 def test_tune_shows_what_it_chose(example, card, kind):
     example.click(card)
     example.go_to(3)
+    if kind == "weighted":
+        example.pick("Kind of model", "Weighted")
     example.open_more()
     example.click("Tune")
     assert "Predictors dropped" in example.text()
@@ -315,7 +319,7 @@ def test_costs_for_other_classes_rest(example):
     example.pick("Outcome", "sex")
     example.go_to(6)
     example.click("Classify")
-    assert example.page.result.question.deciding == rb.DecisionOptions()
+    assert example.page.result.question.deciding == rb.DecisionOptions(gap_bias=3)
 
 
 def test_starting_again_frees_the_memory_of_the_old_data(example, qtbot):

@@ -300,7 +300,7 @@ def test_a_threshold_stays_with_its_class_when_one_of_its_values_moves_away(user
     user.go_to(6)
     choose_threshold(user, "0.2")
     rename_states(user, {"b": "a"})
-    assert user.session.applicable_rule() == rb.DecisionOptions(threshold=0.2, positive="bad")
+    assert user.session.applicable_rule() == rb.DecisionOptions(threshold=0.2, positive="bad", gap_bias=3)
     assert 'still "bad"' in user.problem
     rename_states(user, {"a": "x", "b": "y"})
     assert len(user.session.training.schema.classes) == 3

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 
 import robust_bayes as rb
@@ -24,7 +25,7 @@ def test_step_three_chooses_the_kind_and_the_pairs(example):
     example.type("Most pairs", "0")
     example.go_to(4)
     expected = rb.learn(PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier="flexible", pairs=0))
-    assert example.session.model.fit.weights == expected.fit.weights
+    assert example.session.model.weights == expected.weights
     example.go_to(3)
     example.pick("Kind of model", "Weighted")
     assert "Most pairs" not in example.text()
@@ -46,7 +47,19 @@ def test_learning_shows_a_panel_for_each_effect_and_a_sentence_for_each_pair(use
     assert isinstance(age, Curve)
     assert (np.diff([age.lower, age.best, age.upper], axis=0) > 0).all()
 
+
+def test_leaving_out_pairs_whose_gaps_leave_cases_undecided_is_offered(user, tmp_path):
+    dice = np.random.default_rng(0)
+    frame = pd.DataFrame(dice.normal(size=(1500, 3)).round(2), columns=list("abc"))
+    is_ill = dice.logistic(size=1500) < 2 * frame["a"] + frame["b"] * frame["c"]
+    frame.mask(dice.random(frame.shape) < (0, 0.1, 0.1)).assign(outcome=is_ill).to_csv(
+        tmp_path / "pair.csv", index=False
+    )
+    user.open(tmp_path / "pair.csv")
     user.go_to(6)
+    user.tab("Gaps")
+    user.slide("Gap bias", Qt.Key.Key_End)
+    user.tab("Performance")
     offer = notice(user, "Leaving out the pairs")
     promised = int(re.search(r"to (\d+)%", offer.accessibleName())[1])
     user.click_on(offer.findChild(QAbstractButton))
@@ -62,3 +75,47 @@ def test_a_file_that_lacks_an_attribute_can_get_a_model_without_it(user, tmp_pat
     user.click_on(notice(user, 'Learning again without "glucose"').findChild(QAbstractButton))
     assert "glucose" not in user.session.model.attributes
     assert user.page.result.cases.score.cases == 200
+
+
+def test_a_shape_is_chosen_in_step_three(example):
+    example.go_to(3)
+    assert 'the chance of "ill"' in example.text()
+    example.pick("Shape of age", "only falls")
+    example.go_to(4)
+    cases = pd.read_csv(PATIENTS.new_cases).dropna().iloc[[0] * 7].assign(age=range(25, 90, 10))
+    assert (np.diff(rb.predict(example.session.model, cases).probabilities[:, 1]) <= 0).all()
+
+
+def test_what_its_gaps_leave_out_is_named_and_can_be_used_anyway(user, tmp_path):
+    frame = pd.read_csv(PATIENTS.training)
+    iron = np.random.default_rng(0).normal(size=len(frame)) + (frame["diagnosis"] == "ill") / 2
+    frame.insert(0, "iron", iron.round(2).where(frame.index % 4 == 0))
+    frame.to_csv(tmp_path / "iron.csv", index=False)
+    user.open(tmp_path / "iron.csv")
+    user.go_to(4)
+    assert "iron" in user.session.model.left_out
+    user.pick("Variable", "iron")
+    assert '"iron" is left out because of its gaps.' in user.text()
+    user.click("Use anyway")
+    assert user.session.model.left_out == ()
+    assert user.session.model.weights["iron"] > 0
+
+
+def test_a_blank_in_the_form_is_unknown_until_it_is_marked(user, tmp_path):
+    frame = pd.read_csv(PATIENTS.training)
+    frame["glucose"] = frame["glucose"].mask((frame["diagnosis"] == "ill") & (frame.index % 3 > 0))
+    frame.to_csv(tmp_path / "telling.csv", index=False)
+    user.open(tmp_path / "telling.csv")
+    user.go_to(3)
+    user.open_more()
+    user.click("Whether a value is missing")
+    user.go_to(6)
+    user.tab("One case")
+    user.type("age", "40")
+
+    def risk():
+        return int(re.search(r'probability of "ill" is (\d+)%', user.text())[1])
+
+    unknown = risk()
+    user.click_on(user.named("glucose: not measured"))
+    assert risk() > unknown + 20

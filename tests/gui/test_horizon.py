@@ -21,7 +21,7 @@ def test_rotterdam_to_germany_by_buttons(user, shared, tmp_path):
     user.with_file("Choose a file to classify", shared / "survival" / "gbsg-relapse.csv")
     answer = user.session.results[-1].answer
     assert answer.classes == ("no relapse", "relapse")
-    assert (answer.quality.auc, answer.observed_over_expected) == pytest.approx((0.708, 1.05), abs=0.005)
+    assert (answer.quality.auc, answer.observed_over_expected) == pytest.approx((0.714, 1.065), abs=0.005)
     user.tab("One case")
     user.type("nodes", "5")
     assert "The risk of relapse within five years is" in user.text()

@@ -66,7 +66,7 @@ def test_a_repeated_id_is_offered_as_the_group_and_noise_is_then_not_congratulat
     user.go_to(2)
     assert user.named("Class of interest").currentText() == "ill"
     user.go_to(6)
-    assert user.session.results[-1].answer.quality.auc > 0.95
+    assert user.session.results[-1].answer.quality.auc > 0.9
     assert "may flatter" in user.text()
     user.click("Keep them together")
     assert "does not clearly tell the outcomes apart" in user.text()

@@ -3,15 +3,18 @@
 import docx
 from PySide6.QtWidgets import QLineEdit
 
+import robust_bayes as rb
+from roc_resources import PATIENTS
+
 
 def test_the_fewest_are_found_taken_and_asked_for(example):
     example.go_to(3)
-    example.pick("Always use", "sex")
+    example.pick("Always use", "age")
     example.click("Find the fewest")
     example.click("Use these")
     example.go_to(6)
     model = example.session.model
-    assert model.selected[0] == "sex"
+    assert model.selected[0] == "age"
     assert len(model.selected) == example.session.choices.classifier.most_attributes < model.selected_from
     example.tab("One case")
     asked = {field.accessibleName() for field in example.visible(QLineEdit)}
@@ -37,7 +40,21 @@ def test_a_cut_point_is_moved_and_the_card_and_the_calculator_are_saved(example,
         assert "In a cross-validation" in text
 
 
-def test_saving_a_classifier_says_what_it_reveals(example, tmp_path):
+def test_a_classifier_is_passed_on_and_updated_and_then_says_what_it_reveals(example, tmp_path):
+    example.go_to(7)
+    example.with_file("Save the classifier", tmp_path / "shared.roc")
+    assert "as you would the data" not in example.text()
+    example.click_step(3)
+    example.open_more()
+    example.click("Keep what an update needs")
     example.go_to(7)
     example.with_file("Save the classifier", tmp_path / "model.roc")
     assert "as you would the data" in example.text()
+
+    example.click("Start again")
+    example.with_file("Open saved work", tmp_path / "model.roc")
+    example.click_step(1)
+    example.with_file("Add cases", PATIENTS.new_cases)
+    example.answer_file(tmp_path / "both.roc")
+    assert example.session.choices.source.name == "both.roc"
+    assert example.session.model.census.cases == rb.load(tmp_path / "model.roc").census.cases + 200

@@ -26,7 +26,9 @@ def score(user):
 
 def by_the_library(kind):
     classifier = rb.learn(PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier=kind))
-    return rb.predict(classifier, PATIENTS.new_cases)
+    return rb.predict(
+        classifier, PATIENTS.new_cases, deciding=rb.DecisionOptions(gap_bias=None if kind == "paper" else 3)
+    )
 
 
 def coverage_in_words(user):
@@ -112,9 +114,9 @@ def test_coverage_falls_as_the_slider_allows_more_bias(example):
     example.go_to(6)
     example.click("Classify")
     example.tab("Gaps")
-    unlimited = score(example).decided
+    unlimited = score(example).decided_without_limit
     slider = example.named("Gap bias", QSlider)
-    assert slider.value() == slider.maximum()
+    assert "at most 3 times as biased" in example.text()
     example.slide("Gap bias", Qt.Key.Key_Home)
     assert "fall by chance" in example.text()
     decided = [score(example).decided]
@@ -206,6 +208,7 @@ def test_the_prior_tables_of_many_classes_get_the_picture_s_room(user, tmp_path)
     pd.DataFrame({"a": list("xyz") * 16, "class": list("pqrstuvw") * 6}).to_csv(tmp_path / "many.csv", index=False)
     user.open(tmp_path / "many.csv")
     user.go_to(3)
+    user.pick("Kind of model", "Weighted")
     picture = user.named("The cases of each outcome")
     user.click("I know more")
     assert not picture.isVisible()

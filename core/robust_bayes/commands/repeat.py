@@ -44,8 +44,8 @@ def repeat_command(choices: Choices, question: Question | None = None, analyses:
             option = ALL_ANALYSES[name].is_asked_by
             words += _only(choices, option) if option else [Flag(f"--{name.replace('_', '-')}")]
         words += _only(choices, "slope") if "recalibration" in analyses else []
-    if question is None and choices.scored_class:
-        words += [Flag("--positive"), choices.scored_class]
+    if question is None and choices.learned_for:
+        words += [Flag("--positive"), choices.learned_for]
     words += _only(choices, "stability")
     return command_line(words)
 

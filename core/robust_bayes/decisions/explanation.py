@@ -58,6 +58,7 @@ class Explanation:
     other_samples: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # the range of such a risk
     is_recalibrated: bool = False
     points: int | None = None
+    unknown: Evidence | None = None  # what the unknown values probably add
     promise: Promise = field(default_factory=Promise)
 
     def in_words(self, name: str) -> str:
@@ -128,7 +129,7 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     """Charts the strongest evidence, with the class of interest on the right."""
     known = [item for item in explanation.evidence if item.state is not None and (item.lower or item.upper)]
     known.sort(key=lambda item: (item not in explanation.blamed, -max(abs(item.lower), abs(item.upper))))
-    items = [*known[:_MOST_EVIDENCE], explanation.prior]
+    items = [*known[:_MOST_EVIDENCE], *filter(None, [explanation.unknown]), explanation.prior]
     left = explanation.rival
     right = explanation.leading
     lower = [item.lower for item in items]
@@ -189,7 +190,14 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), f"{100 * best:.0f}")
     reach = (pending.lower[at], pending.upper[at]) if pending.open_values else None
     title = f"{per_hundred.capitalize()} in 100 like this: {explanation.in_words(name)}"
-    return Risk(title, best, explanation.intervals[name], reach, options.threshold)
+    return Risk(
+        title,
+        best,
+        explanation.intervals[name],
+        reach,
+        options.threshold,
+        pending.likely[at] if pending.likely else None,
+    )
 
 
 def _prevalence_text(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> str:
@@ -236,7 +244,7 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
     labels = [f"{shortened(name, 14)}: {interval_text(low, high, 2)}" for name, low, high in highest]
     rows = [
         (item.title, "(left out)" if item.state is None else item.shown, f"{item.lower:+.3f}", f"{item.upper:+.3f}")
-        for item in (*explanation.evidence, explanation.prior)
+        for item in (*explanation.evidence, *filter(None, [explanation.unknown]), explanation.prior)
     ]
     estimates = [
         (name, f"{explanation.probabilities[name]:.4f}", interval_text(low, high)) for name, low, high in bounds
@@ -278,6 +286,7 @@ def case_figures(explanation: Explanation, options: DecisionOptions) -> dict[str
             "blamed": [item.name for item in explanation.blamed],
             "pending": explanation.pending.figures(),
         }
+        | ({"unknown_values": explanation.unknown.lower} if explanation.unknown else {})
         | ({} if explanation.points is None else {"total_points": explanation.points})
         | ({"other_samples": explanation.other_samples} if explanation.other_samples else {})
     )

@@ -61,6 +61,7 @@ class Pending(NamedTuple):
     next_tests: tuple[NextTest, ...]
     loose_pairs: tuple[str, ...] = ()  # those with both attributes unknown, for which the bounds may be too wide
     open_values: int = 0  # the unknown values that the classifier gives any weight
+    likely: tuple[tuple[float, float], ...] = ()  # each class's middle 90% over the completions, if there are profiles
 
     def figures(self) -> dict[str, Any]:
         tests = [test._asdict() | {"results": [each._asdict() for each in test.results]} for test in self.next_tests]
@@ -81,7 +82,11 @@ class Pending(NamedTuple):
         """States the range of the class at `focus`, and the next test."""
         low, high = chance_text(self.lower[focus]), chance_text(self.upper[focus])
         reach = f"stays at {low}" if low == high else f"could be from {low} to {high}"
-        first, advice = self.next_tests[0], ""
+        if self.likely and low != high:
+            ends = " to ".join(dict.fromkeys(map(chance_text, self.likely[focus])))
+            reach = f"is likely to be {ends}, and {reach}"
+        first = self.next_tests[0]
+        advice = ""
         title = quoted(first.title)
         if first.chance:
             advice = f"Get {title} next: the chance that it changes the answer is {percent(first.chance, 0)}."

@@ -15,6 +15,7 @@ class Promise(NamedTuple):
     has_unlabelled: bool = False
     has_censored: bool = False
     assumed_random: tuple[str, ...] = ()
+    limits_unlabelled: bool = False  # whether those kept widen the classes' shares alone, within the gap bias
 
     @property
     def left_out(self) -> list[str]:
@@ -22,17 +23,22 @@ class Promise(NamedTuple):
             *([f"the {counted(self.without_outcome, 'case')} without an outcome"] if self.without_outcome else []),
             *(["the outcomes of cases that were censored early"] if self.has_censored else []),
             *([f"the gaps in {named(self.assumed_random, 3)}"] if self.assumed_random else []),
+            *(["outcomes that are missing more often in one kind of case"] if self.limits_unlabelled else []),
             "sampling error",
         ]
 
     def terms(self, options: DecisionOptions) -> str:
         """To follow a sentence that makes the promise."""
         text = f"That holds {self.held_fixed} fixed, and leaves out {listed(self.left_out)}."
-        return f"{text} {self.unlimited}" if options.gap_bias and self.has_unlabelled else text
+        return f"{text} {self.unlimited}".rstrip() if options.gap_bias and self.has_unlabelled else text
 
     @property
     def unlimited(self) -> str:
         """What a gap bias does not limit, if anything."""
         if self.without_outcome:
             return f"The gap bias says nothing of the {counted(self.without_outcome, 'case')} without an outcome."
-        return "The gap bias does not limit missing outcomes, which could be anything." if self.has_unlabelled else ""
+        return (
+            "The gap bias does not limit missing outcomes, which could be anything."
+            if self.has_unlabelled and not self.limits_unlabelled
+            else ""
+        )

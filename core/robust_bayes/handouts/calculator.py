@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -25,13 +24,16 @@ from ..scorecards import (
     used_attributes,
     without_rare_states,
 )
-from ..tables import MARKERS, Column, is_number, normalized, parse_number
-from ..variables import Derive, Formula, Read, Variable, Where, meaning_of, needed_for, typed_key, with_round_numbers
+from ..scorecards.disclosure import as_read_by_formulas, texts_in
+from ..scorecards.profiles import DRAWS, Profiles, draw_strides
+from ..tables import MARKERS, Column, normalized, parse_number
+from ..variables import Derive, Formula, Read, Variable, Where, needed_for, typed_key
 from .about import About
 
 Json = dict[str, Any]
-_SCRIPTS = ("formulas.js", "scorecard.js", "page.js")
+_SCRIPTS = ("formulas.js", "scorecard.js", "profiles.js", "pending.js", "page.js")
 _DIGITS = 6  # of the starting scores, which follow from the classes' totals alone
+_PART_DIGITS = 4
 _ANY_OTHER = ["\0", "any other"]  # a value that no variable knows, and its label
 
 
@@ -69,19 +71,6 @@ def _attribute(variable: Variable, keys: list[tuple[str, int]]) -> Json:
     }
 
 
-def _as_read_by_formulas(variable: Variable, texts: Set[str]) -> Variable:
-    """No counts are kept of a column that only formulas read. So its categories are named only where they are one of
-    two, or numbers, or among the `texts` that the calculator has anyway.
-    """
-    matching = replace(variable.matching, missing=tuple(filter(is_number, variable.matching.missing)))
-    variable = replace(with_round_numbers(variable), matching=matching) if variable.extent else variable
-    if variable.kind != "nominal" or len(variable.labels) <= 2:
-        return variable
-    keys = [key for key in variable.keys if key in texts or meaning_of(key)]
-    labels = tuple(variable.labels[variable.keys[key]] for key in keys)
-    return replace(variable, labels=labels, keys={key: at for at, key in enumerate(keys)})
-
-
 def _field(variable: Variable, whole: Variable, reads: Sequence[Read]) -> Json:
     """As in the wizard's form, an ordinal variable with decimals is typed, and other states are chosen.
 
@@ -112,13 +101,9 @@ def _tree(node: Node) -> Json:
     return {"kind": "constant", "number": None if np.isnan(number) else number, "is": values.kind, **word}
 
 
-def _texts_in(node: Node) -> set[str]:
-    return {typed_key(node.text, False)} if node.kind == "text" else set().union(*map(_texts_in, node.parts))
-
-
 def _read(read: Read, texts: Set[str]) -> Json:
     """`numbers` has the words that count as 1 and 0."""
-    read = read._replace(variable=_as_read_by_formulas(read.variable, texts))
+    read = read._replace(variable=as_read_by_formulas(read.variable, texts))
     words = [*read.variable.keys, "yes", "no"]
     column = Column.of("", words)
     numbers = [] if read.is_date else read.values(column, Words(), None).numbers.tolist()
@@ -138,11 +123,11 @@ def _formula(formula: Formula, texts: Set[str]) -> Json:
 
 
 def _effect(card: Scorecard, at: int, tables: OpenTables, places: Mapping[int, int]) -> Json:
-    """An axis has a cell, or null, for each state that is named, the gap, a value never seen, and an absent column."""
+    """An axis has a cell, or null, for each state that is named, the gap, a value never seen, absent and pending."""
     effect, axes, kept_cells = card.effects[at], [], []
     for axis in effect.axes:
         attribute = axis.attribute
-        is_named = np.ones(attribute.absent + 1, bool)
+        is_named = np.ones(attribute.pending + 1, bool)
         is_named[: len(attribute.labels)] = ~rare_states(card, axis.position)[: len(attribute.labels)]
         cells = axis.cells(np.flatnonzero(is_named)).astype(int)
         kept = np.flatnonzero(is_named[: axis.size]) if type(axis) is Axis else np.arange(axis.size)
@@ -157,6 +142,31 @@ def _effect(card: Scorecard, at: int, tables: OpenTables, places: Mapping[int, i
         points = [*np.where(is_withheld, own[-1], own[rows]).tolist(), int(own[-1])]
     table, withheld = tables.tables[at][rows].tolist(), np.flatnonzero(is_withheld).tolist()
     return {"title": effect.title, "axes": axes, "table": table, "withheld": withheld, "points": points}
+
+
+def _profiles(card: Scorecard, effects: Sequence[int], positions: Sequence[int]) -> Json | None:
+    """For each effect of one attribute: its cells' bins, their parts of those bins, and the bins' shares by profile."""
+    if not isinstance(profiles := card.unknowns, Profiles):
+        return None
+    sizes, bins, shares = profiles.mixture
+    strides = draw_strides(1 + len(card.schema.attributes))
+    by_effect = {
+        at: {
+            "bins": bins[at].tolist(),
+            "parts": profiles.parts_of_bins(at).round(_PART_DIGITS).tolist(),
+            "shares": shares[at].tolist(),
+        }
+        for at in bins
+    }
+    return {
+        "sizes": sizes.tolist(),
+        "effects": list(map(by_effect.get, effects)),
+        "start": (np.log(profiles.card.classes.lower) + profiles.card.intercepts).round(_DIGITS).tolist(),
+        "slope": profiles.slope,
+        "draws": DRAWS,
+        "stride": strides[0],
+        "strides": strides[1:][list(positions)].tolist(),
+    }
 
 
 def _rule(about: About) -> Json:
@@ -196,9 +206,9 @@ def calculator_data(about: About) -> Json:
     in_formulas = {name for step in derived for name in (step.name, *step.inputs)}
     texts = {key for attribute in attributes for key in attribute.keys}
     formulas = [step.formula for step in derived] + [step.formula for step in filters]
-    texts = texts.union(*(_texts_in(parsed(formula.text)) for formula in formulas))
+    texts = texts.union(*(texts_in(parsed(formula.text)) for formula in formulas))
     fields = [
-        _field(attributes[whole.index(field)] if field in whole else _as_read_by_formulas(field, texts), field, reads)
+        _field(attributes[whole.index(field)] if field in whole else as_read_by_formulas(field, texts), field, reads)
         for field in schema.fields_for(whole)
     ]
     return {
@@ -209,10 +219,14 @@ def calculator_data(about: About) -> Json:
         "fields": fields,
         "derived": [{"name": step.name, **_formula(step.formula, texts)} for step in derived],
         "filters": [_formula(step.formula, texts) for step in filters],
-        "attributes": [_attribute(each, _keys(each, each.name in in_formulas)) for each in attributes],
+        "attributes": [
+            _attribute(each, _keys(each, each.name in in_formulas)) | {"hasOther": each.name in schema.with_other}
+            for each in attributes
+        ],
         "classLower": np.log(card.classes.lower).round(_DIGITS).tolist(),
         "classUpper": np.log(card.classes.upper).round(_DIGITS).tolist(),
-        "intercepts": card.intercepts.round(_DIGITS).tolist(),
+        "start": dict(zip(("lower", "upper", "best"), card.start.round(_DIGITS).reshape(3, -1).tolist(), strict=True)),
+        "profiles": _profiles(card, list(tables.tables), positions),
         "effects": [_effect(card, at, tables, {old: new for new, old in enumerate(positions)}) for at in tables.tables],
         "share": round(card.shares[about.target], _DIGITS),
         "hasPoints": card.points is not None,

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from ..answers import Answer, CaseAnswers, Finding, Json
 from ..cautions import Caution
 from ..choices import Choices, Mending, Question
@@ -14,7 +16,7 @@ from ..evaluation import Learner, Recalibrated, Stability, Usage, cross_validate
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress
 from ..reports import Block, Chart, Paragraph
-from ..scorecards import Scored, used_attributes
+from ..scorecards import Missing, Scored, used_attributes
 from ..storage import Document, Sheet
 from ..tables import Table
 from ..variables import Cases, Definition, Matched, Schema, Training, Variable, prepare
@@ -135,6 +137,14 @@ class Family(ABC, Generic[M]):
         """What a form asks for."""
         return model.schema.fields
 
+    def marked_fields(self, model: M) -> set[str]:
+        """The fields for which "not measured" says more than "unknown"."""
+        return set()
+
+    def is_safe_to_share(self, model: M) -> bool:
+        """Whether its file tells of no participant."""
+        return False
+
     @abstractmethod
     def to_document(self, model: M, /) -> Document: ...
 
@@ -159,6 +169,12 @@ class ClassifierFamily(Family[S]):
     def form_fields(self, model: S) -> tuple[Variable, ...]:
         """Only what can change an answer, the strongest first."""
         return model.schema.fields_for(used_attributes(model.scorecard)) or model.schema.fields
+
+    def marked_fields(self, model: S) -> set[str]:
+        card = model.scorecard
+        used = (card.effects[at] for at in np.flatnonzero(card.weights).tolist())
+        companions = [axis.attribute for effect in used for axis in effect.axes if isinstance(axis, Missing)]
+        return {field.name for field in model.schema.fields_for(companions)}
 
     def learn(self, training: Training, choices: Choices, progress: Progress) -> Learned[S]:
         return Learned(self.learner(training, choices)(training.cases, progress), ())

@@ -40,10 +40,12 @@ def draw_risk(figure: Figure, chart: Risk, colours: Colours) -> None:
     colour = colours.series[1]
     _hundred(crowd, chart.best, 10, min(figure.get_figheight() - 0.4, figure.get_figwidth() / 4) / 10, colours)
 
-    ranges = [("Now", chart.interval), *([("With all results in", chart.pending)] if chart.pending else [])]
+    named = {"Now": chart.interval, "Likely, with all results in": chart.likely}
+    named["Possible" if chart.likely else "With all results in"] = chart.pending
+    ranges = [(name, ends) for name, ends in named.items() if ends]
     for row, (name, (low, high)) in enumerate(ranges):
         scale.barh(row, 100, 0.24, color=colours.grid)
-        scale.barh(row, 100 * (high - low), 0.24, 100 * low, color=colour, alpha=0.4 if row else 0.7)
+        scale.barh(row, 100 * (high - low), 0.24, 100 * low, color=colour, alpha=0.7 / (1 + 0.75 * row))
         ends = " to ".join(dict.fromkeys(chance_text(end) for end in (low, high)))
         backing = {"facecolor": colours.background, "linewidth": 0, "pad": 1}
         scale.text(0, row - 0.22, f"{name}: {ends}", va="bottom", bbox=backing)

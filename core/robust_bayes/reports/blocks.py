@@ -274,6 +274,7 @@ class Risk(NamedTuple):
     interval: tuple[float, float]
     pending: tuple[float, float] | None
     threshold: float | None
+    likely: tuple[float, float] | None = None
 
 
 class Crowd(NamedTuple):

@@ -6,15 +6,20 @@ from .counts import Counts, count, summarized_by
 from .disclosure import (
     RARE_CLASS,
     OpenTables,
+    as_read_by_formulas,
     can_be_given_away,
     check_can_be_given_away,
+    rare_classes,
     rare_states,
+    texts_in,
     without_rare_states,
 )
 from .document import (
     AxisV1,
     Mass,
+    Moderate,
     Probability,
+    Score,
     ScorecardV4,
     UnweightedV3,
     axis_document,
@@ -25,12 +30,15 @@ from .document import (
     scorecard_from,
     unweighted_from,
 )
-from .effects import Axis, CaseStates, Effect, Grouped, Missing, States
+from .effects import OTHER, Axis, CaseStates, Effect, Grouped, Missing, States
 from .explanations import explain
+from .profiles import DRAWS, Mixture, Profiles, draw_strides
+from .pulls import Pulled, widths
 from .recalibration import Recalibration
 from .sampling import SamplingRanges
 from .scorecard import PointsTable, Scorecard, Scored
 from .scores import Intervals, LogProbabilities
+from .sharing import for_sharing, with_other
 from .tipping_points import tipping_points
 from .unknowns import ByClass
 from .views.forest import effects_report, findings, forest

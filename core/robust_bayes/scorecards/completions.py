@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from ..decisions import NextTest, Pending, PossibleResult, posterior, rules
 from ..options import DecisionOptions
 from ..phrases import number_text
 from ..variables import Cases, Variable
+from .disclosure import rare_states
+from .effects import OTHER, Grouped
 from .scorecard import Scorecard
 
 _MOST_ENUMERATED = 2**14
 _PIECE_CELLS = 2**21
+_LIKELY = (0.05, 0.95)
+_RIVALS_TRIED = 3  # by their extreme completions, before all are enumerated
 Reduction = Callable[[Floats, Floats, Ints], np.ndarray]
-"""From lower and upper scores, cases by states by classes, and each case's leading class, to a result for each case."""
+"""From lower and upper scores, cases by states by classes, and each case's key, to a result for each case."""
 
 
 class Completions:
@@ -51,10 +55,28 @@ class Completions:
         lower, upper = (tuple(ends.diagonal().tolist()) for ends in (ranges.lower, ranges.upper))
         loose = tuple(self._card.effects[pair].title for pair, lacking in self._open_pairs(states) if lacking[0])
         open_values = sum(1 for _ in self._open(states))
-        return Pending(lower, upper, bool(self._flips(states)[0]), self._next_tests(states), loose, open_values)
+        if self._card.unknowns.added(states) is not None:  # a mean over the profiles can lie outside every completion
+            now = self._card.propagated(states)
+            lower = tuple(np.minimum(lower, now.lower[:, 0]).tolist())
+            upper = tuple(np.maximum(upper, now.upper[:, 0]).tolist())
+        likely = self._likely(states) if open_values else ()
+        return Pending(lower, upper, bool(self._flips(states)[0]), self._next_tests(states), loose, open_values, likely)
+
+    def _likely(self, case: Ints) -> tuple[tuple[float, float], ...]:
+        """For each class, the middle 90% of the best estimates once all the results are in."""
+        if (completed := self._card.unknowns.completions(case)) is None:
+            return ()
+        estimates = np.exp(self._card.propagated(completed).log_estimates)
+        return tuple(map(tuple, np.quantile(estimates, _LIKELY, axis=1, method="lower").T.tolist()))
 
     def _states(self, cases: Cases, rows: Ints) -> Ints:
-        return np.array([cases.states(attribute, rows) for attribute in self._attributes], np.int16)
+        """A category that was never seen is no unknown value, if it joins the rare ones."""
+        states = np.array([cases.states(attribute, rows) for attribute in self._attributes], np.int16)
+        for position, attribute in enumerate(self._attributes):
+            axis = self._card.own_axis(position)
+            if isinstance(axis, Grouped) and axis.other is not None:
+                states[position, states[position] == attribute.unseen] = axis.first_states[axis.other]
+        return states
 
     def _unknown(self, states: Ints) -> Bools:
         return np.asarray(states >= self._sizes[:, None])
@@ -74,7 +96,7 @@ class Completions:
 
     def _blanked(self, states: Ints) -> Ints:
         """A copy in which the unknown attributes no longer count as missing, and give no evidence yet."""
-        return np.where(self._unknown(states), [[attribute.unseen] for attribute in self._attributes], states)
+        return np.where(self._unknown(states), [[attribute.pending] for attribute in self._attributes], states)
 
     def _answers(self, states: Ints) -> Ints:
         return self._sides(
@@ -88,22 +110,23 @@ class Completions:
         positive = rules.threshold_class(self._options, self._classes)
         return np.where((decisions == positive) | (decisions == rules.UNDECIDED), decisions, int(positive == 0))
 
-    def _over_states(self, attribute: int, states: Ints, leaders: Ints, reduce: Reduction) -> np.ndarray:
+    def _over_states(self, attribute: int, states: Ints, keys: Ints, reduce: Reduction) -> np.ndarray:
         """Reduces the evidence that each state of an attribute would add to each case.
 
-        That evidence depends only on the attribute's partners in pairs, so like cases are worked out once.
+        That evidence depends only on the cells of the attribute's partners in pairs, so like cases are worked out once.
         """
         effects = self._readers[attribute]
         size = self._sizes[attribute]
+        partners = [axis for at in effects for axis in self._card.effects[at].axes if axis.position != attribute]
+        cells = [np.minimum(axis.cells(states[axis.position]), axis.size) for axis in partners]
+        first, which = distinct_rows(np.vstack([keys, *cells]).T)
         results = []
-        partners = list({axis.position for effect in effects for axis in self._card.effects[effect].axes} - {attribute})
-        first, which = distinct_rows(np.vstack([leaders, states[partners]]).T)
         for piece in pieces(len(first), _PIECE_CELLS // (size * len(self._classes)) + 1):
-            tried = {partner: states[partner, first[piece], None] for partner in partners}
-            tried[attribute] = np.tile(np.arange(size), (len(first[piece]), 1))
-            evidence = np.sum([self._card.evidence(tried, effect) for effect in effects], axis=0)
-            lower, upper, _ = np.split(evidence, 3, axis=2)
-            results.append(reduce(lower, upper, leaders[first[piece]]))
+            tried = {axis.position: states[axis.position, first[piece], None] for axis in partners}
+            tried[attribute] = np.arange(size)[None]
+            evidence = sum((self._card.evidence(tried, effect) for effect in effects), np.zeros(1))
+            lower, upper, _ = np.split(np.broadcast_to(evidence, (len(first[piece]), *evidence.shape[1:])), 3, axis=2)
+            results.append(reduce(lower, upper, keys[first[piece]]))
         return np.asarray(np.concatenate(results)[which])
 
     def _hull(self, states: Ints, leaders: Ints) -> Floats:
@@ -144,9 +167,12 @@ class Completions:
         is_open = np.ones(len(answers), bool)
         if needs_search.any() and (size == 2 or self._options.propagation == "joint"):
             is_open = ~self._stands(states, answers, leaders)
-        for step, kind, sign in product(range(1, size), range(3), (1, -1)):
+        others = np.where(np.arange(size)[:, None] == leaders, -np.inf, now.most)
+        closest_first = np.argsort(-others, axis=0, kind="stable")[: min(size - 1, _RIVALS_TRIED)]
+        for rivals, kind, sign in product(closest_first, range(3), (1, -1)):
             if len(at := np.flatnonzero(is_open & ~flips[incomplete])):
-                extreme = self._completed(states[:, at], leaders[at], partial(_extreme_state, step, kind, sign))
+                contests = leaders[at].astype(np.intp) * size + rivals[at]
+                extreme = self._completed(states[:, at], contests, partial(_extreme_state, kind, sign))
                 flips[incomplete[at]] = self._answers(extreme) != answers[at]
         for case in np.flatnonzero(needs_search & is_open & ~flips[incomplete]).tolist():
             flips[incomplete[case]] = self._any_differs(states[:, [case]], answers[case])
@@ -159,11 +185,11 @@ class Completions:
         sure = self._sides(rules.decide(hull, self._options if self._options.by_costs else strict, self._classes))
         return np.asarray((answers != rules.UNDECIDED) & (sure == answers))
 
-    def _completed(self, states: Ints, leaders: Ints, choose: Reduction) -> Ints:
+    def _completed(self, states: Ints, contests: Ints, choose: Reduction) -> Ints:
         completed = self._blanked(states)
         for attribute, lacking in self._open(states):
             completed[attribute, lacking] = self._over_states(
-                attribute, completed[:, lacking], leaders[lacking], choose
+                attribute, completed[:, lacking], contests[lacking], choose
             )
         return completed
 
@@ -207,11 +233,20 @@ class Completions:
                 (exact, shown) = labels[attribute][state]
                 (best, lower, upper) = map(tuple, shares[at])
                 found[attribute].append(PossibleResult(exact, *outcome, best, lower, upper, shown))
-        tests = [NextTest.of(self._attributes[at].name, self._attributes[at].title, found[at]) for at in unknown]
+        tests = [
+            NextTest.of(self._attributes[at].name, self._attributes[at].title, self._with_one_other(at, found[at]))
+            for at in unknown
+        ]
         ranked = sorted(
             zip(tests, unknown, strict=True), key=lambda pair: (-round(pair[0].chance, 12), -pair[0].swing(now))
         )
         return tuple(_in_values(test, self._attributes[at]) for test, at in ranked)
+
+    def _with_one_other(self, position: int, results: list[PossibleResult]) -> list[PossibleResult]:
+        """Rare categories that share their scores are one result."""
+        is_rare = rare_states(self._card, position)[: len(results)] & self._card.is_pooled
+        rare = list(compress(results, is_rare))
+        return [*compress(results, ~is_rare), PossibleResult.joined(OTHER, rare)] if rare else results
 
 
 def _in_values(test: NextTest, attribute: Variable) -> NextTest:
@@ -235,10 +270,10 @@ def _extremes(lower: Floats, upper: Floats, leaders: Ints) -> Floats:
     return np.hstack([(lower - leader_upper).min(axis=1), (upper - leader_lower).max(axis=1)])
 
 
-def _extreme_state(step: int, kind: int, sign: int, lower: Floats, upper: Floats, leaders: Ints) -> Ints:
-    """The state with the extreme lower odds, upper odds, or sum of both, of the leader against the class `step` on."""
-    cases = np.arange(len(leaders))
-    rivals = (leaders + step) % lower.shape[2]
+def _extreme_state(kind: int, sign: int, lower: Floats, upper: Floats, contests: Ints) -> Ints:
+    """The state with the extreme lower odds, upper odds, or sum of both, of a contest's leader against its rival."""
+    cases = np.arange(len(contests))
+    leaders, rivals = np.divmod(contests, lower.shape[2])
     low = lower[cases, :, leaders] - upper[cases, :, rivals]
     high = upper[cases, :, leaders] - lower[cases, :, rivals]
     return np.asarray((sign * (low, high, low + high)[kind]).argmin(axis=1))

@@ -8,7 +8,7 @@ from operator import add
 
 import numpy as np
 
-from ..arrays import PIECE, THREADS, Ints, at_rows, in_threads, pieces, tally, total
+from ..arrays import PIECE, THREADS, Floats, Ints, at_rows, in_threads, pieces, tally, total
 from ..progress import Progress, silent
 from ..variables import Cases, Schema, Summary, Variable
 from .census import Census, Unweighted
@@ -41,11 +41,11 @@ class Counts:
         return Counts(self.classes + other.classes, tables, self.incomplete_cases + other.incomplete_cases)
 
 
-def summarized_by(schema: Schema, counts: Counts) -> Schema:
-    """The schema with the summaries that a classifier's counts allow, after an update or from release 1.1."""
-    tables = zip(schema.attributes, counts.attributes, strict=True)
-    summaries = {attribute.name: Summary.of_counts(attribute, table.sum(axis=1)) for attribute, table in tables}
-    summaries[schema.variables[-1].name] = Summary((*counts.classes[:-1].astype(float).tolist(), 0, 0))
+def summarized_by(schema: Schema, census: Census, by_state: Sequence[Floats] = ()) -> Schema:
+    """The schema with the summaries that counts by state allow, after an update or from release 1.1."""
+    tables = zip(schema.attributes, by_state or census.by_state, strict=True)
+    summaries = {attribute.name: Summary.of_counts(attribute, sizes) for attribute, sizes in tables}
+    summaries[schema.variables[-1].name] = Summary((*census.classes[:-1].astype(float).tolist(), 0, 0))
     return replace(schema, summaries=summaries)
 
 

@@ -1,6 +1,7 @@
 """A scorecard's tables as they may be given away: rounded log-odds, and nothing that rests on a few cases."""
 
 import math
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,10 +9,13 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import RocError
+from ..formulas import Node
 from ..phrases import quoted
 from ..tables import is_number
 from ..variables import FEWEST_NAMED, Variable, are_few, round_step, with_round_numbers
-from .effects import Axis
+from ..variables.columns.cell_texts import typed_key
+from ..variables.columns.vocabulary import meaning_of
+from .effects import Axis, Grouped
 from .scorecard import Scorecard
 
 RARE_CLASS = "(a rare outcome)"
@@ -22,6 +26,13 @@ _DIGITS_OF_POINTS = 6  # which are rounded already
 def rare_states(card: Scorecard, position: int) -> Bools:
     """For each state of an attribute, whether it may not be named or scored. An empty bin tells of nobody."""
     attribute = card.schema.attributes[position]
+    if card.is_pooled:
+        axis = card.own_axis(position)
+        return (
+            np.equal(axis.groups, -1 if axis.other is None else axis.other)
+            if isinstance(axis, Grouped)
+            else np.zeros(attribute.size, bool)
+        )
     cases = card.census.by_state[position][:-1]
     is_rare = are_few(cases)
     if attribute.is_smooth:  # a curve pools its cells
@@ -33,19 +44,42 @@ def rare_states(card: Scorecard, position: int) -> Bools:
     return is_rare
 
 
+def with_states(attribute: Variable, kept: Sequence[int]) -> Variable:
+    places = {state: at for at, state in enumerate(kept)}
+    keys = {key: places[state] for key, state in attribute.keys.items() if state in places}
+    return replace(attribute, labels=tuple(attribute.labels[state] for state in kept), keys=keys)
+
+
 def without_rare_states(card: Scorecard, position: int) -> Variable:
     """An attribute as a document may describe it: with round numbers, and only the categories that may be named."""
     attribute = with_round_numbers(card.schema.attributes[position])
-    kept = np.flatnonzero(~rare_states(card, position)[: len(attribute.labels)]).tolist()
-    places = {state: at for at, state in enumerate(kept)}
-    keys = {key: places[state] for key, state in attribute.keys.items() if state in places}
+    attribute = with_states(attribute, np.flatnonzero(~rare_states(card, position)[: len(attribute.labels)]).tolist())
     matching = attribute.matching
     if matching.numeric:  # the words among its codes are single cases' stray remarks
         matching = replace(matching, missing=tuple(filter(is_number, matching.missing)))
-    return replace(attribute, labels=tuple(attribute.labels[state] for state in kept), keys=keys, matching=matching)
+    return replace(attribute, matching=matching)
+
+
+def as_read_by_formulas(variable: Variable, texts: Set[str]) -> Variable:
+    """No counts are kept of a column that only formulas read. So its categories are named only where they are one of
+    two, or numbers, or among the `texts` that are given away anyway.
+    """
+    matching = replace(variable.matching, missing=tuple(filter(is_number, variable.matching.missing)))
+    variable = replace(with_round_numbers(variable), matching=matching) if variable.extent else variable
+    if variable.kind != "nominal" or len(variable.labels) <= 2:
+        return variable
+    keys = [key for key in variable.keys if key in texts or meaning_of(key)]
+    labels = tuple(variable.labels[variable.keys[key]] for key in keys)
+    return replace(variable, labels=labels, keys={key: at for at, key in enumerate(keys)})
+
+
+def texts_in(node: Node) -> set[str]:
+    return {typed_key(node.text, False)} if node.kind == "text" else set().union(*map(texts_in, node.parts))
 
 
 def rare_cells(card: Scorecard, axis: Axis) -> Bools:
+    if card.is_pooled:
+        return np.zeros(axis.size, bool)
     if type(axis) is Axis:
         return rare_states(card, axis.position)
     return are_few(card.census.in_cells(axis)) & ~_lie_on_a_curve(axis)
@@ -63,7 +97,7 @@ def withheld_cells(card: Scorecard, effect: int) -> Bools:
     if len(axes) == 1:
         return rare_cells(card, axes[0])
     is_withheld = np.logical_or.outer(*(rare_cells(card, axis) for axis in axes))
-    if (cases := card.pair_cases.get(effect)) is not None:
+    if (cases := card.pair_cases.get(effect)) is not None and not card.is_pooled:
         is_withheld |= are_few(cases) & ~np.logical_or.outer(*map(_lie_on_a_curve, axes))
     return np.asarray(is_withheld.ravel())
 
@@ -103,7 +137,7 @@ class OpenTables(NamedTuple):
         check_can_be_given_away(card, target)
         is_rare = rare_classes(card)
         reference = next(at for at in np.flatnonzero(~is_rare).tolist() if at != target or len(is_rare) > 2)
-        used = [at for at in range(len(card.effects)) if card.table(at).any()]
+        used = [at for at in card.used_effects if card.is_pooled or card.table(at).any()]
         withheld = {at: withheld_cells(card, at) for at in used}
         used = [at for at in used if card.points or not withheld[at].all()]  # a total counts the points of unknowns
         step = round_step(2 * _LARGEST_ERROR / max(len(used), 1) / min(len(is_rare) - 1, 2))

@@ -1,6 +1,7 @@
 """An effect reads one or two attributes of a case, and so places the case in one cell of its table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from math import prod
 from typing import NamedTuple, Protocol
@@ -9,6 +10,8 @@ import numpy as np
 
 from ..arrays import Ints, Rows
 from ..variables import Cases, Schema, Variable
+
+OTHER = "(other)"
 
 
 class States(Protocol):
@@ -56,6 +59,11 @@ class Axis:
         """Each state's cell, which is `size` or more where the case gives no evidence."""
         return states
 
+    @cached_property
+    def first_states(self) -> Ints:
+        """A state for each cell."""
+        return np.unique(self.cells(np.arange(self.attribute.size + 1)), return_index=True)[1][: self.size]
+
 
 class Missing(Axis):
     """An axis that reads only whether the attribute is missing."""
@@ -72,21 +80,36 @@ class Missing(Axis):
 
 @dataclass(frozen=True, eq=False)
 class Grouped(Axis):
-    """An axis whose cells are runs of a continuous attribute's bins. `groups` has each state's cell."""
+    """An axis on which states share cells: runs of bins or of numbers, or rare categories.
+
+    `groups` has each state's cell, and `other` is the cell of the rare categories, which one never seen joins.
+    """
 
     groups: tuple[int, ...]
+    other: int | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
-        cuts = zip(self.attribute.cut_points, pairwise(self.groups), strict=False)
-        return self.attribute.cut_at(tuple(cut for cut, (below, above) in cuts if below < above)).states
+        if self.attribute.is_continuous:
+            cuts = zip(self.attribute.cut_points, pairwise(self.groups), strict=False)
+            return self.attribute.cut_at(tuple(cut for cut, (below, above) in cuts if below < above)).states
+        members: list[list[str]] = [[] for _ in range(self.size)]
+        for state, cell in zip(self.attribute.states, self.groups, strict=True):
+            members[cell].append(state)
+        if self.attribute.kind == "ordinal":
+            return tuple(" to ".join(dict.fromkeys((own[0], own[-1]))) for own in members)
+        return tuple(OTHER if len(own) > 1 or cell == self.other else own[0] for cell, own in enumerate(members))
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return self.groups[-1] + 1
+        return max(self.groups) + 1
+
+    @cached_property
+    def _cells(self) -> Ints:
+        return np.array([*self.groups, self.size, self.size if self.other is None else self.other, self.size])
 
     def cells(self, states: Ints) -> Ints:
-        return np.array([*self.groups, self.size]).take(states, mode="clip")
+        return self._cells.take(states, mode="clip")
 
 
 class Effect(NamedTuple):

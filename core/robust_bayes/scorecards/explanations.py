@@ -12,7 +12,7 @@ from ..options import DecisionOptions
 from ..phrases import named, number_text
 from ..variables import FEWEST_NAMED, Cases
 from .completions import Completions
-from .effects import Axis, States
+from .effects import Axis, Grouped, States
 from .scorecard import Scorecard
 from .tipping_points import tipping_points
 
@@ -42,6 +42,10 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         missing = sum(gaps[attribute] for attribute in effect.value_positions)
         lower, upper = log_odds(card.evidence(states, at))
         evidence.append(Evidence(effect.name, exact if is_known else None, lower, upper, missing, effect.title, shown))
+    unknown = None
+    if (added := card.unknowns.added(states)) is not None:
+        unknown = Evidence("unknown values", "", *log_odds(np.tile(added, 2)), 0, "what is unknown, as it probably is")
+    is_blank = all(item.state is None for item in evidence)
     start = "starting point" if card.intercepts.any() else "class frequencies"
     prevalence = dict(zip(classes, card.shares, strict=True))
     risks = np.exp(found.log_estimates[:, 0]).tolist()
@@ -50,7 +54,9 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         leading=classes[leading],
         rival=classes[rival],
         candidates=tuple(compress(classes, rules.candidates(found)[:, 0])),
-        prior=Evidence("class frequencies", "", *log_odds(np.log(card.classes) + card.intercepts), unlabelled, start),
+        prior=Evidence(
+            "class frequencies", "", *log_odds(np.log(card.classes) + card.start.reshape(3, -1)[:2]), unlabelled, start
+        ),
         evidence=tuple(evidence),
         blamed=tuple(_blamed(card, evidence, states, options)) if is_undecided else (),
         blames_classes=is_undecided and unlabelled > 0,
@@ -60,7 +66,8 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         tipping_point=tipping_points(unlimited, cases, rows).item(),
         pending=Completions(unlimited, options).pending(cases, case),
         cautions=tuple(_cautions(card, evidence, states)),
-        prevalence=prevalence if _rests_on_intercepts(card, evidence) else None,
+        prevalence=prevalence if (is_blank if unknown else _rests_on_intercepts(card, evidence)) else None,
+        unknown=unknown,
         other_samples=card.sampling.by_class(classes, risks) if card.sampling else {},
         points=int(card.total_points(states).item()) if card.points else None,
         promise=card.promise,
@@ -79,6 +86,8 @@ def _value(axis: Axis, cases: Cases, case: int) -> tuple[str, str]:
     if axis.is_smooth and not np.isnan(number):
         return (number_text(float(f"{number:.6g}")),) * 2
     shown = axis.labels[int(axis.cells(state).item())]
+    if isinstance(axis, Grouped) and not attribute.is_continuous and state.item() < attribute.size:
+        shown = attribute.states[int(state.item())]
     if not attribute.shown_cuts or type(axis) is not Axis:
         return shown, shown
     exact = attribute.states[int(state.item())]
@@ -107,7 +116,7 @@ def _cautions(card: Scorecard, evidence: Sequence[Evidence], states: States) -> 
         if not card.schema.attributes[attribute].is_smooth
         if evidence[at].state and card.census.by_state[attribute][states[attribute]].sum() < FEWEST_NAMED
     ]
-    if rare:
+    if rare and not card.is_pooled:
         yield f"Fewer than {FEWEST_NAMED} training cases had {named(rare, 4)}, so that evidence is weak."
 
 

@@ -48,6 +48,7 @@ class Recalibration(NamedTuple):
             intercepts=slope * card.intercepts + self.intercepts + np.log(scale),
             effects=[each._replace(weight=each.weight and slope * each.weight) for each in card.effects],
             scores=[each.scaled(slope) for each in card.scores],
+            start_doubt=card.start_doubt and card.start_doubt.scaled(slope),
             unknowns=card.unknowns.scaled(slope),
             points=card.points and card.points._replace(unit=slope * card.points.unit),
             is_calibrated=card.is_calibrated or bool(self.source),

@@ -14,7 +14,7 @@ from ..options import DecisionOptions, Propagation
 from ..variables import Cases, Schema
 from .census import Census
 from .counts import Counts
-from .effects import CaseStates, Effect, States
+from .effects import Axis, CaseStates, Effect, Missing, States
 from .sampling import SamplingRanges
 from .scores import LogProbabilities, Scores
 from .unknowns import ByClass, Unknowns
@@ -45,6 +45,9 @@ class Scorecard:
     unknowns: Unknowns
     is_calibrated: bool = True
     pair_cases: Mapping[int, Floats] = field(default_factory=dict)  # by effect: the training cases in each cell
+    start_doubt: Scores | None = None  # one cell: what the cases without a class could do to the classes' shares
+    is_pooled: bool = False  # whether no score rests on the outcomes of a few cases, so that all may be given away
+    left_out: Collection[str] = ()  # the attributes that go unused for their gaps, and not for telling nothing
     population: tuple[float, ...] = ()  # the classes' shares where it was recalibrated for
     points: PointsTable | None = None
     sampling: SamplingRanges | None = None
@@ -94,6 +97,7 @@ class Scorecard:
             has_unlabelled=self.census.missing_classes > 0,
             has_censored=self.census.real.lost > 0,
             assumed_random=random,
+            limits_unlabelled=self.start_doubt is not None,
         )
 
     @cached_property
@@ -104,6 +108,46 @@ class Scorecard:
     @property
     def pairs(self) -> list[Effect]:
         return [effect for effect in self.effects if len(effect.axes) == 2]
+
+    @property
+    def used_effects(self) -> list[int]:
+        """Those with any weight, and the attributes of their pairs."""
+        used = set(np.flatnonzero(self.weights).tolist())
+        return sorted(used.union(*(map(self.own_effect, self.effects[at].axes) for at in used if self.is_pooled)))
+
+    @cached_property
+    def start(self) -> Floats:
+        """The intercepts, as a row of evidence."""
+        start = np.tile(self.intercepts, 3)
+        if self.start_doubt is None:
+            return start
+        return np.asarray(
+            start + np.concatenate([*self.start_doubt.bounds(self.gap_bias), self.start_doubt.best], axis=1)[0]
+        )
+
+    @cached_property
+    def _own_effects(self) -> dict[tuple[int, bool], int]:
+        singles = ((at, effect.axes[0]) for at, effect in enumerate(self.effects) if len(effect.axes) == 1)
+        return {(axis.position, isinstance(axis, Missing)): at for at, axis in singles}
+
+    def own_effect(self, axis: Axis) -> int:
+        """The effect that reads what this axis does, and nothing else."""
+        return self._own_effects[axis.position, isinstance(axis, Missing)]
+
+    def own_axis(self, position: int) -> Axis:
+        """The cells in which an attribute's value is read."""
+        at = self._own_effects.get((position, False))
+        return Axis(position, self.schema.attributes[position]) if at is None else self.effects[at].axes[0]
+
+    def reading(self, schema: Schema) -> "Scorecard":
+        """The same tables, for attributes that have the same states."""
+        effects = [
+            effect._replace(
+                axes=tuple(replace(axis, attribute=schema.attributes[axis.position]) for axis in effect.axes)
+            )
+            for effect in self.effects
+        ]
+        return replace(self, schema=schema, effects=effects)
 
     def table(self, effect: int) -> Floats:
         """Every class's lower score, then its upper, then its best; by cell, and last for a case in none."""
@@ -130,7 +174,7 @@ class Scorecard:
         total = self.evidence(states, 0)
         for effect in np.flatnonzero(self.weights[1:]).tolist():
             total += self.evidence(states, effect + 1)
-        return total + np.tile(self.intercepts, 3) if self.intercepts.any() else total
+        return total + self.start if self.start.any() else total
 
     def total_evidence(self, states: States) -> Floats:
         total = self.known_evidence(states)
@@ -147,7 +191,9 @@ class Scorecard:
         if propagation == "joint":
             return joint
         cases = joint.best.shape[1]
-        first = [(np.tile(self.intercepts, (cases, 3)), np.full(cases, self.intercepts.any()))]
+        added = self.unknowns.added(states)
+        start = np.tile(self.start, (cases, 1)) + (0 if added is None else np.tile(added, 3))
+        first = [(start, np.asarray(start.any(axis=1)))]
         steps = (
             (self.evidence(states, at), effect.cells(states) < effect.size)
             for at, effect in enumerate(self.effects)

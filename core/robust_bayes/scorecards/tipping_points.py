@@ -21,11 +21,13 @@ def tipping_points(card: Scorecard, cases: Cases, rows: Ints) -> Floats:
     doubtful = np.flatnonzero(~beats_every_rival(likeliest, unlimited.least, unlimited.most))
     points = np.full(len(rows), np.inf)
     points[doubtful] = 1
-    if len(doubtful) and (moving := [at for at, scores in enumerate(card.scores) if scores.has_gaps]):
-        for piece in pieces(len(doubtful), _PIECE_CELLS // (len(moving) * len(card.intercepts)) + 1):
+    moving = [at for at, scores in enumerate(card.scores) if scores.has_gaps]
+    if len(doubtful) and (moving or card.start_doubt):
+        for piece in pieces(len(doubtful), _PIECE_CELLS // ((len(moving) + 1) * len(card.intercepts)) + 1):
             at = doubtful[piece]
             states = card.states_of(cases, rows[at])
             parts = [(card.scores[effect], card.effects[effect].cells(states)) for effect in moving]
+            parts += [(card.start_doubt, np.zeros(len(at), np.intp))] if card.start_doubt else []
             points[at] = _search(parts, likeliest[at], unlimited.least[:, at], unlimited.most[:, at])
     return points
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..variables import Schema
 from .effects import States
 
@@ -17,6 +17,9 @@ class Unknowns(Protocol):
 
     def chances(self, case: States, estimates: Floats, position: int) -> Floats:
         """For one case, with these best estimates, the chance of each value of the attribute at `position`."""
+
+    def completions(self, case: Ints) -> Ints | None:
+        """For one case, many likely ways to complete it: attributes by draws. None if there is no model of that."""
 
     def scaled(self, factor: float) -> "Unknowns": ...
 
@@ -36,6 +39,9 @@ class ByClass:
     def chances(self, case: States, estimates: Floats, position: int) -> Floats:
         table = self.frequencies[position]
         return np.asarray(table / table.sum(axis=0) @ estimates)
+
+    def completions(self, case: Ints) -> None:
+        return None
 
     def scaled(self, factor: float) -> "ByClass":
         return self

@@ -57,5 +57,5 @@ from .runs import (
     unfair_comparisons,
     without_runs,
 )
-from .saved_model import DISCLOSURE, recalibrated_model, recalibration_of, with_usage
+from .saved_model import disclosure_of, recalibrated_model, recalibration_of, with_usage
 from .state import Session

@@ -45,7 +45,7 @@ def can_analyse(session: Session, result: Result, name: str) -> bool:
 
 
 def can_analyse_again(session: Session, result: Result, name: str) -> bool:
-    """Whether a analysis that a project names is possible on this data, with the columns now chosen."""
+    """Whether an analysis that a project names is possible on this data, with the columns now chosen."""
     if not can_analyse(session, result, name):
         return False
     option = session.family.analyses[name].is_asked_by
@@ -55,7 +55,7 @@ def can_analyse_again(session: Session, result: Result, name: str) -> bool:
 
 def is_quick_to_validate(session: Session) -> bool:
     """Whether the usual cross-validation is possible, and takes a few seconds at most."""
-    if (training := session.training) is None or session.choices.tune or not session.classifies:
+    if (training := session.training) is None or session.choices.is_tuned or not session.classifies:
         return False
     return _cells(training, session.choices) <= _QUICK_CELLS and can_validate(session)
 
@@ -92,7 +92,7 @@ def is_quick(session: Session, result: Result, analysis: Analysis) -> bool:
     if not analysis.relearns or training is None:
         # With many folds, the classifiers are not kept.
         return folds <= _QUICK_FOLDS or (analysis.leads and not analysis.relearns)
-    return not session.choices.tune and folds * repeats <= min(
+    return not session.choices.is_tuned and folds * repeats <= min(
         _QUICK_FOLDS, _QUICK_CELLS / _cells(training, session.choices)
     )
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from ..choices import Question
 from ..decisions import cost_matrix
-from ..errors import checked
+from ..errors import Note, checked
 from ..evaluation import Recalibrated, Usage, Validated, Validation
-from ..models.families import adaptable_family_of
+from ..models.families import adaptable_family_of, family_of
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress, silent
 from .analyses import can_validate
@@ -15,10 +15,14 @@ from .questions import ask, decided_anew, latest_source
 from .reporting.result_blocks import verdict_of
 from .state import Session
 
-DISCLOSURE = (
-    "A saved model holds counts by outcome, or cases, from which participants' details can be worked out. "
-    "Guard it as you would the data."
-)
+
+def disclosure_of(model: Any) -> list[Note]:
+    """A warning, unless the model's file tells of no participant."""
+    text = (
+        "This file holds counts by outcome, or cases, from which participants' details can be worked out. "
+        "Guard it as you would the data."
+    )
+    return [] if family_of(model).is_safe_to_share(model) else [Note(text)]
 
 
 def with_usage(session: Session, deciding: DecisionOptions, may_validate: bool, progress: Progress = silent) -> Any:

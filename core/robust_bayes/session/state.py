@@ -47,7 +47,7 @@ _STAGES = (
         ),
         "training",
     ),
-    (_LEARNING_CHOICES, "learning"),
+    ((*_LEARNING_CHOICES, "learned_for"), "learning"),
 )
 
 
@@ -308,7 +308,7 @@ class Session:
         classes = known.schema.classes if known else ()
         deciding = _for_classes(self.choices.deciding, classes)
         is_settled = deciding.positive or deciding.threshold or any(each.deciding == deciding for each, _ in self.asked)
-        is_settled = is_settled or self.choices.scored_class is not None
+        is_settled = is_settled or self.choices.learned_for is not None
         if len(classes) == 2 and self.training and not (is_settled or ends_in_an_event(self.training.schema)):
             rarer = rarer_of_two(classes, self.training.class_sizes)
             return deciding if rarer == usual_positive(classes) == 1 else replace(deciding, positive=classes[rarer])

@@ -313,6 +313,7 @@ class SchemaV4(SchemaV3, frozen=True):
     sources: tuple[SourceV4, ...] = ()
     mean_weight: Annotated[float, msgspec.Meta(gt=0, le=sys.float_info.max)] | None = None
     without_outcome: Count = 0
+    with_other: tuple[str, ...] = ()
 
 
 def schema_document(schema: Schema) -> SchemaV4:
@@ -330,6 +331,7 @@ def schema_document(schema: Schema) -> SchemaV4:
         sources=tuple(map(_source_document, schema.sources)),
         mean_weight=schema.mean_weight,
         without_outcome=schema.without_outcome,
+        with_other=schema.with_other,
     )
 
 
@@ -424,6 +426,7 @@ def schema_from(saved: SchemaV4) -> Schema:
         ),
         mean_weight=saved.mean_weight,
         without_outcome=saved.without_outcome,
+        with_other=saved.with_other,
     )
     by_name = {variable.name: variable for variable in schema.variables}
     summaries = {

@@ -1,6 +1,6 @@
 """What a table's cells mean: gaps, kinds, states and cut points."""
 
-from .cases.coded import ADAPTIVE_BINS, MOST_ADAPTIVE_BINS, Cases, Coded, fit_cut_points, with_round_cuts
+from .cases.coded import ADAPTIVE_BINS, MOST_ADAPTIVE_BINS, Cases, Coded, cut_roundly, fit_cut_points, with_round_cuts
 from .cases.cut_points import mdl_splits
 from .cases.horizon import UNITS_A_YEAR, Horizon, censored_states, competing_states, states_named
 from .cases.observed_risk import ObservedRisk, pseudo_outcomes
@@ -16,12 +16,12 @@ from .columns.cell_texts import Entries, typed_key
 from .columns.equivalents import in_spelling_of
 from .columns.kinds import stray_words
 from .columns.profile import Profile
-from .columns.round_numbers import FEWEST_NAMED, are_few, round_range, round_step, with_round_numbers
+from .columns.round_numbers import FEWEST_NAMED, are_few, round_range, round_step, rounded_up, with_round_numbers
 from .columns.states import BLANK_STATE, sort_key, values_of
 from .columns.variable import Matching, Variable, places_of_states
 from .columns.vocabulary import is_censored, meaning_of, says_no, usual_positive
 from .new_data.file_check import compared_with_training, match_new_file
-from .new_data.matching import Matched, match, match_prepared, match_typed
+from .new_data.matching import NOT_MEASURED, Matched, match, match_prepared, match_typed
 from .new_data.mending import fingerprint, mended, recalled, steps_in_words, variables_by_column
 from .new_data.shift import Compared, Shift
 from .preparation.definition import Definition, define, profiled

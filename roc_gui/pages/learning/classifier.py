@@ -1,5 +1,7 @@
 """Step 4: the effects in panels or in one plot, and each variable by itself."""
 
+from dataclasses import replace
+
 from robust_bayes.errors import checked
 from robust_bayes.evaluation import target_of
 from robust_bayes.models.classifier.model import Classifier, learning_notes
@@ -38,7 +40,7 @@ class LearningPage(ModelPage):
         self._lead = Lead(self)
         self._legend = label(self, muted=True)
         self._save = button(self, "Save the classifier…", lambda: save_model(self, self.workspace))
-        self._notes = Notices(self)
+        self._notes = Notices(self, self.mend)
         self._variable = Choice(self, "Variable", {}, lambda _: self.draw())
         self._towards = Choice(self, "Evidence for", {}, lambda _: self.draw())
         self._towards_caption = caption(self._towards)
@@ -60,7 +62,7 @@ class LearningPage(ModelPage):
         towards = self._towards.value
         if not self.is_new("variable", model, position, towards):
             return
-        has_curves = model is not None and model.fit.has_curves and position is not _CLASS
+        has_curves = model is not None and position is not _CLASS and _is_in_panels(model, position)
         self._table.setVisible(model is not None and position != _ALL and not has_curves)
         has_points = model is not None and model.scorecard.points is not None and position == _ALL
         self._points.setVisible(has_points)
@@ -103,14 +105,28 @@ class LearningPage(ModelPage):
             return
         attribute = model.schema.attributes[position]
         if (chart := panel_of(card, towards, attribute.name)) is None:
-            self._lead.say(f"{quoted(attribute.title)} adds little or nothing beyond the others.")
+            why = (
+                "is left out because of its gaps"
+                if attribute.name in model.left_out
+                else "adds little or nothing beyond the others"
+            )
+            self._lead.say(f"{quoted(attribute.title)} {why}.")
         self._plot.show_chart(lambda: chart)
 
     def _offer(self, model: Classifier | None) -> None:
-        self._notes.show_notes(learning_notes(model) if model else [])
+        self._notes.show_notes(
+            [replace(note, remedy=None) if self.workspace.current.is_loaded else note for note in learning_notes(model)]
+            if model
+            else []
+        )
         titles = dict(enumerate(attribute.title for attribute in model.schema.attributes)) if model else {}
         self._variable.offer({_ALL: "All the evidence", _CLASS: "(the outcome)", **titles} if model else {})
         self._towards.offer(dict(enumerate(model.classes)) if model else {})
         if model:
             self._variable.show_value(_ALL)
             self._towards.show_value(target_of(model.scorecard, self.workspace.current.applicable_rule().positive))
+
+
+def _is_in_panels(model: Classifier, position: int | str) -> bool:
+    """A model that is not made of counts has no table of intervals for an attribute."""
+    return model.fit.has_curves or (position != _ALL and not model.fit.is_updated_by_counts)

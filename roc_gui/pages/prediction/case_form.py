@@ -1,12 +1,14 @@
 """A field for each attribute of one case."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from robust_bayes.tables import parse_number
 from robust_bayes.variables import Variable
+from robust_bayes.variables.new_data.matching import NOT_MEASURED
+from roc_gui.widgets.controls import Switch
 
 from ...widgets.controls import Choice, Text, label
 from ...widgets.layouts import caption, form, row, scroll_area
@@ -25,11 +27,16 @@ class CaseForm(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._edited, self._settled = edited, settled
         self._attributes: tuple[Variable, ...] = ()
+        self._marked: Collection[str] = ()
+        self._ticks: dict[str, Switch] = {}
         self.fields: dict[str, Choice | Text] = {}
 
-    def show_attributes(self, attributes: tuple[Variable, ...]) -> None:
-        if attributes == self._attributes:
+    def show_attributes(self, attributes: tuple[Variable, ...], marked: Collection[str] = ()) -> None:
+        """For the `marked` ones, a value that was not measured is evidence, so the user can say that."""
+        if (attributes, marked) == (self._attributes, self._marked):
             return
+        self._marked = marked
+        self._ticks = {}
         self._attributes, self.fields, body = attributes, {}, QWidget(self)
         layout, widest = form(body), max(self.fontMetrics().horizontalAdvance(_range_of(each)) for each in attributes)
         layout.setContentsMargins(0, 0, 6, 0)
@@ -48,6 +55,10 @@ class CaseForm(QScrollArea):
                 layout.addRow(entry)
             else:
                 layout.addRow(name, entry)
+            if attribute.name in marked and isinstance(field, Text):
+                tick = self._ticks[attribute.name] = Switch(body, NOT_MEASURED, lambda _: self._settled())
+                tick.setAccessibleName(f"{attribute.title}: {NOT_MEASURED}")
+                layout.addRow("", tick)
         if len(attributes) > _MOST_FIELDS:
             text = "The other predictors are left unknown. To give them all, classify a file."
             layout.addRow(label(body, text, muted=True))
@@ -61,6 +72,7 @@ class CaseForm(QScrollArea):
             text.textEdited.connect(lambda _: self._edited())
             return text
         options = {"": "(unknown)"} | {attribute.spelling_of(at): name for at, name in enumerate(attribute.labels)}
+        options |= {NOT_MEASURED: f"({NOT_MEASURED})"} if attribute.name in self._marked else {}
         choice = Choice(body, attribute.title, options, lambda _: self._settled())
         choice.setMinimumContentsLength(8)
         return choice
@@ -71,7 +83,11 @@ class CaseForm(QScrollArea):
 
     def show_values(self, values: Mapping[str, str]) -> None:
         for name, field in self.fields.items():
-            field.show_value(values.get(name, ""))
+            is_ticked = name in self._ticks and values.get(name) == NOT_MEASURED
+            if name in self._ticks:
+                self._ticks[name].setChecked(is_ticked)
+                field.setEnabled(not is_ticked)
+            field.show_value("" if is_ticked else values.get(name, ""))
             if isinstance(field, Choice) and field.value is None:
                 field.show_value(_state_named(field, values[name]))
 
@@ -80,6 +96,7 @@ class CaseForm(QScrollArea):
         """The non-empty values."""
         fields = self.fields.items()
         texts = {name: field.value if isinstance(field, Choice) else field.text().strip() for name, field in fields}
+        texts |= {name: NOT_MEASURED for name, tick in self._ticks.items() if tick.isChecked()}
         return {name: text for name, text in texts.items() if text}
 
 

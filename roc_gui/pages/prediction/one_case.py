@@ -84,7 +84,7 @@ class OneCaseView(QWidget):
             line.setVisible(bool(line.text()))
         if model is not self._model:
             self._model = model
-            self.form.show_attributes(session.family.form_fields(model))
+            self.form.show_attributes(session.family.form_fields(model), session.family.marked_fields(model))
         self.form.show_values(session.choices.typed_case)
         self._answer()
 

@@ -90,7 +90,7 @@ class ThresholdView(QWidget):
         earlier, self._thresholds, self._options = self._thresholds, thresholds, options
         self._positive.offer({name: name for name in classes})
         self._positive.show_value(thresholds.positive)
-        self._positive.setEnabled(self._workspace.current.choices.scored_class is None)  # points are for one class
+        self._positive.setEnabled(self._workspace.current.choices.learned_for is None)
         self._remark.setText(thresholds.remark())
         if earlier is None or (earlier.positive, earlier.in_force) != (thresholds.positive, thresholds.in_force):
             distances = [abs(outcome.threshold - (options.threshold or 0.5)) for outcome in thresholds.outcomes]

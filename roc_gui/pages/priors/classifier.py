@@ -17,6 +17,7 @@ from robust_bayes.options import Priors
 from robust_bayes.phrases import number_text
 from robust_bayes.session import Session
 from robust_bayes.variables import Schema, with_round_cuts
+from roc_gui.pages.priors.shapes import ShapesView
 
 from ...widgets.controls import Choice, Collapsible, Lead, Number, button, explained_rows, label
 from ...widgets.layouts import column, row
@@ -36,7 +37,7 @@ _KINDS = {name: kind.in_a_list for name, kind in KINDS.items() if kind.is_fitted
 _KIND = "Flexible has smooth curves and pairs. Points add up by hand."
 _PAIRS = "How many pairs of predictors may act together. With 0 there are curves alone."
 _PRECISION = "How many imaginary cases the prior is worth."
-_CAUTION = "Raise it to trust predictors with gaps less: more cases are decided, a little less accurately."
+_CAUTION = "Raise it to use predictors with gaps less: more cases are decided, a little less accurately."
 _TUNING = "Let RoC try other bins and precisions. It helps on large data, but can overfit small data."
 
 
@@ -72,6 +73,10 @@ class PriorsPage(Page):
         self._options = OptionControls(workspace, "classifier")
         caution = self._options.number(self, "caution", "Caution", 2)
         evidence = self._options.switch(self, "gaps_as_evidence", "Whether a value is missing is evidence too")
+        self._updatable = self._options.switch(
+            self, "updatable", "Keep what an update needs, to pass the model on to another site"
+        )
+        self._shapes = ShapesView(self, workspace)
         self._kind = Choice(self, "Kind of model", _KINDS, self._set_kind)
         pairs = self._options.number(self, "pairs", "Most pairs")
         self._selection = SelectionBar(self, workspace, self._options)
@@ -85,10 +90,10 @@ class PriorsPage(Page):
         rare = explained_rows(
             self, (pairs, _PAIRS), (self._precision, _PRECISION), (caution, _CAUTION), (self._tune, _TUNING)
         )
-        column(self._more.body, rare, evidence)
+        column(self._more.body, rare, evidence, self._updatable)
         self._weighting = [*_row_of(usual, 0), *_row_of(usual, 1)[:2], self._selection, *_row_of(rare, 2)]
         self._pairs_row = _row_of(rare, 0)
-        self._tuning_row = _row_of(rare, 3)
+        self._prior_rows = [*_row_of(rare, 1), *_row_of(rare, 3), self._editor]
         self._evidence = evidence
         headings = [label(self, text, heading=1, wrap=False) for text in ("p(class)", "p(state | class) of")]
         self._states_heading = headings[1]
@@ -98,7 +103,17 @@ class PriorsPage(Page):
         tables = row(None, left, right, shares=(2, 3), spacing=14)
         reset = button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
         column(self._editor.body, tables, row(None, None, self._rescale, reset), grow=tables)
-        parts = (self._lead, self._notes, usual, self._plot, self._report, self._more, self._editor, self._problem)
+        parts = (
+            self._lead,
+            self._notes,
+            usual,
+            self._shapes,
+            self._plot,
+            self._report,
+            self._more,
+            self._editor,
+            self._problem,
+        )
         self._layout = column(self, *parts)
 
     def _share_room(self) -> None:
@@ -107,9 +122,11 @@ class PriorsPage(Page):
         is_tuned = bool(self._report.blocks)
         has_many = self._schema is not None and len(self._schema.classes) > _FEW_CLASSES
         is_crowded = sum((is_open, is_tuned, has_many)) >= 2 or (is_open and not self._more.body.isHidden())
-        self._plot.setVisible(not (is_crowded or self._selection.finding))
+        has_priors = self.workspace.current.choices.classifier.kind.has_priors
+        self._plot.setVisible(has_priors and not (is_crowded or self._selection.finding))
+        self._shapes.setVisible(not (has_priors or self._selection.finding))
         self._report.setVisible(is_tuned)
-        for widget, grows in ((self._plot, True), (self._report, True), (self._editor, is_open)):
+        for widget, grows in ((self._plot, True), (self._shapes, True), (self._report, True), (self._editor, is_open)):
             self._layout.setStretchFactor(widget, grows)
 
     @property
@@ -122,11 +139,13 @@ class PriorsPage(Page):
         return training.schema if training else None
 
     def _set_kind(self, kind: KindName) -> None:
-        """Points are for the class of interest that is on show, and are not tuned."""
+        """Points are for the class of interest that is on show."""
         session = self.workspace.current
         choices = session.choices.with_classifier(kind)
         if KINDS[kind].is_for_one_class:
-            choices = replace(choices, deciding=session.applicable_rule(), tune=False)
+            choices = replace(choices, deciding=session.applicable_rule())
+        if not KINDS[kind].has_priors:
+            choices = replace(choices, priors=Priors(), tune=False)
         self.workspace.choosing(choices)
 
     def _set(self, **changes: Any) -> None:
@@ -160,7 +179,7 @@ class PriorsPage(Page):
 
     def _priors_error(self) -> RocError | None:
         try:
-            if schema := self._schema:
+            if (schema := self._schema) and self.workspace.current.choices.classifier.kind.has_priors:
                 check_priors(self._priors, schema)
         except RocError as error:
             return error
@@ -170,7 +189,7 @@ class PriorsPage(Page):
         session = self.workspace.current
         if session.training is None:
             return [Session.ready]
-        return [Session.learned] if session.choices.tune and not session.model and not self._priors_error() else []
+        return [Session.learned] if session.choices.is_tuned and not session.model and not self._priors_error() else []
 
     def is_complete(self) -> bool:
         return not self.needs() and not self._priors_error()
@@ -178,7 +197,7 @@ class PriorsPage(Page):
     def draw(self) -> None:
         session = self.workspace.current
         schema = self._schema
-        tuning = session.learning if session.choices.tune else None
+        tuning = session.learning if session.choices.is_tuned else None
         self._tune.setText("Undo tuning" if session.choices.tune else "Tune")
         if schema is None or session.training is None:
             return
@@ -194,8 +213,9 @@ class PriorsPage(Page):
         self._kind.show_value(session.choices.classifier.classifier)
         for control in self._pairs_row:
             control.setVisible("pairs" in kind.options)
-        for control in self._tuning_row:
-            control.setVisible(kind.can_be_tuned)
+        for control in self._prior_rows:
+            control.setVisible(kind.has_priors)
+        self._updatable.setVisible("updatable" in kind.options)
         self._evidence.setVisible("gaps_as_evidence" in kind.options)
         if self.is_new("fitted", kind.is_fitted) and not kind.is_fitted:
             self._more.set_open(True)
@@ -218,6 +238,10 @@ class PriorsPage(Page):
         if self.is_new("edited", is_edited) and is_edited:
             self._editor.set_open(True)
         self._share_room()
+        if not kind.has_priors:
+            self._shapes.draw(session)
+            self._lead.say("Say what you already know, or just press Next.")
+            return
         precision = self._priors.precision or default
         sizes = session.training.class_sizes.round().astype(int)
         self._lead.say(*_TUNED_LEAD if tuning else prior_in_words(is_edited, precision, session.training.cases.total))

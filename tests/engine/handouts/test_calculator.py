@@ -124,6 +124,7 @@ def test_it_agrees_with_the_engine(opened, name):
             assert (own["lower"], own["upper"]) == pytest.approx(
                 (pending.lower[target], pending.upper[target]), abs=HALF_A_POINT
             )
+            assert own["likely"] == (pytest.approx(pending.likely[target], abs=0.01) if pending.likely else None)
 
 
 def test_it_works_by_keyboard_with_a_decimal_comma_and_warns_of_the_range(opened):

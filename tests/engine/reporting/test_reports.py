@@ -71,7 +71,7 @@ def test_the_word_report_holds_the_runs_own_figures(roc_json, tmp_path):
     text = "\n".join(each.text for each in document.paragraphs)
     for part in (found["verdict"], "roc validate", "DeLong ER", "Ramoni M", "Vickers AJ", "gap bias"):
         assert part in text
-    assert {"Against the usual models, on the same cases", 'Effects on the odds of "ill"'} <= tables.keys()
+    assert {"Against the usual models, on the same cases", 'Evidence for "ill"'} <= tables.keys()
     for shape in document.inline_shapes:
         image = document.part.related_parts[shape._inline.graphic.graphicData.pic.blipFill.blip.embed]
         assert Image.open(io.BytesIO(image.blob)).width >= 300 * shape.width.inches
@@ -81,9 +81,7 @@ def test_the_word_report_holds_the_runs_own_figures(roc_json, tmp_path):
 def test_the_effects_multiply_to_a_cases_odds(roc, roc_json, tmp_path):
     learn = ("learn", PATIENTS.training, "--class", "diagnosis", "--classifier", "weighted", "--case", "smoker=yes")
     roc(*learn, "--predictions", tmp_path / "case.csv", "--log", tmp_path / "report.docx")
-    (factor,) = (
-        float(row[2]) for row in tables_of(tmp_path / "report.docx")['Effects on the odds of "ill"'] if row[0] == "yes"
-    )
+    (factor,) = (float(row[2]) for row in tables_of(tmp_path / "report.docx")['Evidence for "ill"'] if row[0] == "yes")
     text = " ".join(each.text for each in docx.Document(tmp_path / "report.docx").paragraphs)
     before = float(text.partition('starting odds of "ill" are ')[2].split()[0].rstrip(".,"))
     share = pd.read_csv(tmp_path / "case.csv")["probability(ill)"].item()

@@ -63,7 +63,7 @@ def test_the_promise_names_the_outcomes_that_it_leaves_out(gaps, validated, tmp_
     for text in (found["verdict"], report, (tmp_path / "c.html").read_text("utf-8")):
         assert "the 150 cases without an outcome" in text
         assert "25% of the cases were left out for want of an outcome" in text
-    assert ("weights" in found["verdict"]) == bool(gaps)
+    assert ("residual" in found["verdict"]) == bool(gaps)
     assert "data had no gaps" not in report
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import robust_bayes as rb
+from robust_bayes.models.classifier.additive import terms
 from robust_bayes.models.classifier.naive_bayes import estimator
 from robust_bayes.storage import read_unfinished_run
 from robust_bayes.storage.model_file import checksum
@@ -100,6 +101,7 @@ def test_a_changed_formula_leaves_a_saved_models_answers_alone(kind, tmp_path, m
     before = answers(model := learned())
     rb.save(model, tmp_path / "model.roc")
     monkeypatch.setattr(estimator, "precision_of", lambda priors, schema: 50.0)
+    monkeypatch.setattr(terms, "SIZES", terms.SIZES / 10)
     assert answers(learned()) != before
     assert answers(rb.load(tmp_path / "model.roc")) == before
 

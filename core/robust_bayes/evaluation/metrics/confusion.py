@@ -47,6 +47,7 @@ class Score:
     candidates: int | None = None
     truth_among_candidates: int = 0
     without_predictors: int = 0  # the cases of which the model knew nothing
+    decided_without_limit: float | None = None  # under a gap bias: the cases that are decided without it too
 
     @property
     def is_weighted(self) -> bool:
@@ -79,6 +80,10 @@ class Score:
     @property
     def coverage(self) -> float | None:
         return rate(self.decided, self.decided + _sum(self.confusion[:, -1]))
+
+    @property
+    def coverage_without_limit(self) -> float | None:
+        return None if self.decided_without_limit is None else rate(self.decided_without_limit, self.cases)
 
     @property
     def set_accuracy(self) -> float | None:
@@ -133,7 +138,12 @@ class Score:
         candidates = None if self.candidates is None else self.candidates + (other.candidates or 0)
         covered = self.truth_among_candidates + other.truth_among_candidates
         blank = self.without_predictors + other.without_predictors
-        return Score(self.classes, self.confusion + other.confusion, candidates, covered, blank)
+        sure = (
+            None
+            if self.decided_without_limit is None
+            else self.decided_without_limit + (other.decided_without_limit or 0)
+        )
+        return Score(self.classes, self.confusion + other.confusion, candidates, covered, blank, sure)
 
 
 def score(classes: tuple[str, ...], truth: Ints | None, decisions: Ints, weights: Ints | None = None) -> Score:

@@ -187,6 +187,8 @@ class Performance:
             figures["follow_up"] = {"horizon": followed.horizon, **risk, "scored_censored": observed.lost}
         if self.cases.weights is not None:
             figures["effective_cases"] = self.cases.effective_total
+        if pooled.coverage_without_limit is not None:
+            figures["coverage_without_limit"] = pooled.coverage_without_limit
         if pooled.mean_set_size is not None:
             figures |= {"set_accuracy": pooled.set_accuracy, "mean_set_size": pooled.mean_set_size}
         return figures

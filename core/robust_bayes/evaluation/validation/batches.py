@@ -31,11 +31,16 @@ def decide_all(
     """`keep` is given the best estimates, piece by piece."""
     classes = card.schema.classes
     decisions = np.empty(len(cases), np.int16)
-    candidates = with_truth = 0
+    candidates = with_truth = without_limit = 0
     for rows in case_pieces(len(classes), len(cases)):
         progress("Classifying", rows.start / len(cases))
         posterior = card.posterior(cases, rows, options)
         decisions[rows] = rules.decide(posterior, options, classes)
+        if options.gap_bias:
+            unlimited = card.posterior(cases, rows, replace(options, gap_bias=None))
+            without_limit += total(
+                rules.decide(unlimited, options, classes) != rules.UNDECIDED, at_rows(cases.masses, rows)
+            )
         if keep:
             keep(rows, posterior.best)
         if options.rule == "pairwise":
@@ -47,7 +52,11 @@ def decide_all(
     result = score(classes, cases.classes, decisions, cases.masses)
     blank = 0 if cases.classes is None else _without_predictors(card, cases)
     return decisions, replace(
-        result, candidates=candidates or None, truth_among_candidates=with_truth, without_predictors=blank
+        result,
+        candidates=candidates or None,
+        truth_among_candidates=with_truth,
+        without_predictors=blank,
+        decided_without_limit=without_limit if options.gap_bias else None,
     )
 
 

@@ -57,6 +57,7 @@ def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: 
     facts = [
         (accuracy_title, mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
         ("Share decided" if in_plain_words else "Coverage", mean("coverage"), True),
+        ("With no limit", mean("coverage_without_limit"), first.coverage_without_limit not in (None, first.coverage)),
         ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
         ("Set accuracy", mean("set_accuracy"), has_sets and is_scored),
         ("Mean set size", f"{set_size:.2f}", has_sets),

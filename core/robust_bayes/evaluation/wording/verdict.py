@@ -111,6 +111,8 @@ def _guarantee(performance: Performance) -> str:
         return ""
     if not pooled.decided:
         return f"No answer stands {sure}."
+    if pooled.coverage_without_limit is not None:
+        sure += f"; for {percent(pooled.coverage_without_limit, 1)}, however they are filled"
     return f"For {percent(pooled.coverage, 1)} of the cases, the answer stands {sure}. {promise.terms(options)}"
 
 

@@ -10,7 +10,11 @@ const DAYS_A_YEAR = 365.25;
 
 function normalized(text) {
   const folded = text.normalize("NFKC").replace(/’/g, "'").toLowerCase();
-  return folded.replace(/\u0131|i\u0307/g, "i").trim().split(/\s+/).join(" ");
+  return folded
+    .replace(/\u0131|i\u0307/g, "i")
+    .trim()
+    .split(/\s+/)
+    .join(" ");
 }
 
 // Takes a decimal point or comma. Anything else is NaN.

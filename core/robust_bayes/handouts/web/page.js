@@ -109,9 +109,12 @@ function pendingParts({ pending }) {
   const count = pending.unknown.length === 1 ? "One value is" : `${pending.unknown.length} values are`;
   const advice = `${count} unknown; "${pending.unknown[0]}" could move the risk most.`;
   const caution =
-    2 * pending.unknown.length > model.attributes.length ? " With so little known, go by this range." : "";
+    !pending.likely && 2 * pending.unknown.length > model.attributes.length
+      ? " With so little known, go by this range."
+      : "";
   return [
-    ...riskTrack("With all values in", pending.lower, pending.upper, "faint"),
+    ...(pending.likely ? riskTrack("Likely, with all values in", ...pending.likely, "") : []),
+    ...riskTrack(pending.likely ? "Possible" : "With all values in", pending.lower, pending.upper, "faint"),
     paragraph(advice + caution, "hint"),
   ];
 }
@@ -214,7 +217,7 @@ function update() {
   const warnings = warningsOn(answer);
   const points = answer.points === null ? "" : `${answer.points} points. `;
   const soFar = answer.pending.unknown.length
-    ? ` so far (${rangeText(answer.pending.lower, answer.pending.upper)} with all values in)`
+    ? ` so far (${rangeText(...(answer.pending.likely || [answer.pending.lower, answer.pending.upper]))} with all values in)`
     : "";
   const check = warnings.length || read.some(([, problem]) => problem) ? " See the warning." : "";
   const risk = chance(answer.risks[model.target]);

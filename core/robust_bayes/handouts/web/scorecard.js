@@ -1,7 +1,7 @@
 // Reads a scorecard: from a case's values to its risks, their intervals, and the saved rule's answer.
 // Evidence is three lists of log scores, each with one for every class: lower, upper and best.
-/* global derivedText, isMissing, normalized, parseNumber */
-/* exported answerFor */
+/* global addedByUnknowns, isMissing, normalized, parseNumber */
+/* exported decisionOf, isUnknown, posteriorOf, probability, risksOf, stateOf */
 "use strict";
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -48,10 +48,13 @@ function scoresIn(model, effect, cell) {
   return { lower: row.slice(0, size), upper: row.slice(size, 2 * size), best: row.slice(2 * size) };
 }
 
-function added(parts, start) {
-  const total = (side) => parts.reduce((scores, part) => plus(scores, part[side]), start);
+function added(parts) {
+  const total = (side) => parts.map((part) => part[side]).reduce(plus);
   return { lower: total("lower"), upper: total("upper"), best: total("best") };
 }
+
+const isUnknown = (attribute, state) => state >= attribute.gap && !(attribute.hasOther && state === attribute.size + 1);
+const risksOf = (posterior) => posterior.best.map((log) => Math.exp(log - logSum(posterior.best)));
 
 const evidenceOf = (model, effects, states) => effects.map((effect) => scoresIn(model, effect, cellOf(effect, states)));
 
@@ -71,10 +74,12 @@ function propagated(classLower, classUpper, evidence) {
 }
 
 function posteriorOf(model, states) {
+  const unknown = addedByUnknowns(model, states);
+  const start = unknown ? added([model.start, { lower: unknown, upper: unknown, best: unknown }]) : model.start;
   const joint = propagated(
     model.classLower,
     model.classUpper,
-    added(evidenceOf(model, model.effects, states), model.intercepts),
+    added([start, ...evidenceOf(model, model.effects, states)]),
   );
   if (!model.rule.isIterative) return joint;
   const oddsOf = (logs) => logs.map((log) => log - Math.log1p(-Math.exp(log)));
@@ -85,7 +90,7 @@ function posteriorOf(model, states) {
     states,
   );
   let step = { lowerOdds: oddsOf(model.classLower), upperOdds: oddsOf(model.classUpper) };
-  for (const evidence of model.intercepts.some(Boolean) ? [added([], model.intercepts), ...known] : known) {
+  for (const evidence of start.lower.some(Boolean) ? [start, ...known] : known) {
     step = propagated(logsOf(step.lowerOdds), logsOf(step.upperOdds), evidence);
   }
   return { ...joint, lowerOdds: step.lowerOdds, upperOdds: step.upperOdds };
@@ -128,113 +133,4 @@ function decisionOf(rule, posterior) {
       margin,
     );
   return costs.findIndex((own, at) => without(costs, at).every((other) => beats(own, other)));
-}
-
-// Over some alternatives, each class's least and greatest score relative to the leading class.
-function extremes(alternatives, leader) {
-  const over = (pick, own, its) =>
-    alternatives[0].lower.map((_, at) =>
-      alternatives.map((each) => each[own][at] - each[its][leader]).reduce((a, b) => pick(a, b)),
-    );
-  const lower = over(Math.min, "lower", "upper");
-  return { lower, upper: over(Math.max, "upper", "lower"), best: lower };
-}
-
-// The range of the target's risk over all values that the unknown attributes could take, and what each could add.
-function pendingOf(model, states) {
-  const { attributes, effects, target } = model;
-  const isUnknown = (at) => states[at] >= attributes[at].gap;
-  const blanked = states.map((state, at) => (isUnknown(at) ? attributes[at].size + 1 : state));
-  const nothing = model.classes.map(() => 0);
-  const open = [];
-  attributes.forEach((attribute, at) => {
-    const readers = effects.filter((effect) => effect.axes.some((axis) => axis.attribute === at && axis.readsValue));
-    if (!isUnknown(at) || !readers.length || !attribute.gap) return;
-    const tried = Array.from({ length: attribute.gap }, (_, state) =>
-      blanked.map((own, other) => (other === at ? state : own)),
-    );
-    const reach = extremes(
-      tried.map((each) => added(evidenceOf(model, readers, each), nothing)),
-      target,
-    );
-    open.push({
-      title: attribute.title,
-      reach,
-      swing: Math.max(
-        ...without(
-          reach.upper.map((high, rival) => high - reach.lower[rival]),
-          target,
-        ),
-      ),
-    });
-  });
-  const openPairs = effects
-    .filter(
-      (effect) => effect.axes.length === 2 && effect.axes.every((axis) => axis.readsValue && isUnknown(axis.attribute)),
-    )
-    .filter((pair) => pair.table.length)
-    .map((pair) =>
-      extremes(
-        pair.table.map((_, cell) => scoresIn(model, pair, cell)),
-        target,
-      ),
-    );
-  const known = extremes([added(evidenceOf(model, effects, blanked), model.intercepts)], target);
-  const hull = added([known, ...open.map((each) => each.reach), ...openPairs], nothing);
-  hull.lower[target] = hull.upper[target] = 0;
-  const { lowerOdds, upperOdds } = propagated(model.classLower, model.classUpper, hull);
-  const unknown = open.sort((first, second) => second.swing - first.swing).map((each) => each.title);
-  return { lower: probability(lowerOdds[target]), upper: probability(upperOdds[target]), unknown };
-}
-
-function inOtherSamples(sampling, target, risks) {
-  if (!sampling || (sampling.target !== target && risks.length > 2)) return null;
-  const risk = Math.min(Math.max(risks[sampling.target], 1e-12), 1 - 1e-12);
-  const logOdds = Math.log(risk / (1 - risk));
-  const knots = sampling.log_odds;
-  const after = knots.findIndex((knot) => knot > logOdds);
-  const change = (side) => {
-    if (after <= 0) return side[after ? side.length - 1 : 0];
-    const share = (logOdds - knots[after - 1]) / (knots[after] - knots[after - 1]);
-    return (1 - share) * side[after - 1] + share * side[after];
-  };
-  const ends = [
-    Math.min(probability(logOdds + change(sampling.below)), risk),
-    Math.max(probability(logOdds + change(sampling.above)), risk),
-  ];
-  return sampling.target === target ? ends : [1 - ends[1], 1 - ends[0]];
-}
-
-// What an effect multiplies the target's odds by, in logs, against the other classes in their usual mix.
-function logFactor(model, scores) {
-  const rest = without(model.classLower, model.target);
-  return scores.best[model.target] - logSum(plus(without(scores.best, model.target), rest)) + logSum(rest);
-}
-
-// `given` maps each field's name to its text, or to null if it is unknown.
-function answerFor(model, given) {
-  const texts = new Map(given);
-  for (const formula of model.derived) texts.set(formula.name, derivedText(formula, texts));
-  const states = model.attributes.map((attribute) => stateOf(attribute, texts.get(attribute.name)));
-  const posterior = posteriorOf(model, states);
-  const risks = posterior.best.map((log) => Math.exp(log - logSum(posterior.best)));
-  const evidence = model.effects.map((effect) => {
-    const cell = cellOf(effect, states);
-    const points = effect.points && effect.points[cell === null ? effect.points.length - 1 : cell];
-    const isWithheld = effect.withheld.includes(cell);
-    const factor = logFactor(model, scoresIn(model, effect, cell));
-    return { effect, isKnown: cell !== null && !isWithheld, isWithheld, points, logFactor: factor };
-  });
-  return {
-    texts,
-    states,
-    risks,
-    evidence,
-    lower: posterior.lowerOdds.map(probability),
-    upper: posterior.upperOdds.map(probability),
-    decision: decisionOf(model.rule, posterior),
-    pending: pendingOf(model, states),
-    points: model.hasPoints ? sum(evidence.map((each) => each.points)) : null,
-    otherSamples: inOtherSamples(model.sampling, model.target, risks),
-  };
 }

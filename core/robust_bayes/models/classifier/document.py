@@ -1,5 +1,6 @@
 """A classifier as it is saved."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import msgspec
@@ -10,6 +11,7 @@ from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
 from ...options import DecisionOptions, Priors
 from ...scorecards import Recalibration, SamplingRanges, ScorecardV4, scorecard_document, scorecard_from
+from ...scorecards.sharing import for_sharing
 from ...storage import (
     Count,
     Document,
@@ -103,9 +105,11 @@ class ClassifierV4(Document, frozen=True):
 
 
 def document_of(classifier: Classifier) -> ClassifierV4:
+    card = replace(classifier.learned_scorecard, schema=classifier.schema)
+    card = for_sharing(card) if card.is_pooled else card
     return ClassifierV4(
-        schema=schema_document(classifier.schema),
-        scorecard=scorecard_document(classifier.learned_scorecard),
+        schema=schema_document(card.schema),
+        scorecard=scorecard_document(card),
         fit=fit_document(classifier.fit),
         priors=msgspec.convert(classifier.priors, PriorsV1, from_attributes=True),
         counts=counts_document(classifier.counts) if classifier.fit.is_updated_by_counts else None,
@@ -142,7 +146,7 @@ def classifier_from(saved: ClassifierV4) -> Classifier:
     schema, priors = schema_and_priors(saved.schema, saved.priors)
     card = scorecard_from(saved.scorecard, schema)
     counts = counts_from(saved.counts, schema) if saved.counts else None
-    fit = fit_from(saved.fit, schema, counts)
+    fit = fit_from(saved.fit, card)
     require(fit.is_updated_by_counts == (counts is not None), "its counts do not fit its kind")
     size = len(schema.classes)
     recalibrations = tuple(Recalibration(*msgspec.structs.astuple(each)) for each in saved.recalibrations)

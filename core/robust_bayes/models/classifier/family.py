@@ -10,15 +10,20 @@ from ...evaluation import Recalibrated, Stability, Usage, Validated, Validation,
 from ...options import FoldOptions
 from ...progress import Progress
 from ...reports import gaps_by_class, gaps_in_words
+from ...scorecards.disclosure import rare_classes
 from ...storage import Document
 from ...tables import Table
 from ...variables import Cases, Training
 from ..family import AdaptableFamily, ClassifierFamily, Description, UpdatableFamily
-from . import document, migration, report
+from . import document, report
+from .additive import updating as by_totals
+from .additive.fit import Additive
 from .analyses.registry import ANALYSES
+from .earlier import documents as earlier
 from .learning import at_prevalence, learn_as_chosen, learner_of, validate_as_chosen
 from .model import Classifier
-from .updating import emptied, updated, with_level_kept
+from .naive_bayes import updating as by_counts
+from .updating import with_level_kept
 
 
 class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], AdaptableFamily[Classifier]):
@@ -26,9 +31,9 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
     learning_choices: tuple[str, ...] = ("classifier", "group", "drop_unlabelled", "priors", "tune", "prevalence")
     analyses = ANALYSES
     documents: Sequence[type[Document]] = (
-        migration.ClassifierV1,
-        migration.ClassifierV2,
-        migration.ClassifierV3,
+        earlier.ClassifierV1,
+        earlier.ClassifierV2,
+        earlier.ClassifierV3,
         document.ClassifierV4,
     )
     to_document = staticmethod(document.document_of)
@@ -53,12 +58,23 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
     def with_stability(self, model: Classifier, stability: Stability) -> Classifier:
         return replace(model, sampling=stability.ranges)
 
+    def is_safe_to_share(self, model: Classifier) -> bool:
+        return isinstance(model.fit, Additive) and not (model.fit.is_updatable or rare_classes(model.scorecard).any())
+
     def update(
         self, model: Classifier, table: Table, mending: Mending, forget: bool, drop_unlabelled: bool, progress: Progress
     ) -> Classifier:
-        if not model.fit.is_updated_by_counts:
-            raise RocError("This classifier is a fixed scorecard, which new cases cannot update.")
-        new = updated(emptied(model) if forget else model, table, mending, drop_unlabelled, progress)
+        if isinstance(model.fit, Additive):
+            new = by_totals.updated(model, table, mending, forget, drop_unlabelled, progress)
+        elif model.fit.is_updated_by_counts:
+            new = by_counts.updated(
+                by_counts.emptied(model) if forget else model, table, mending, drop_unlabelled, progress
+            )
+        else:
+            raise RocError(
+                "This classifier is a fixed scorecard, which new cases cannot update. Learn it again with --updatable, "
+                "or recalibrate it to the new cases."
+            )
         return with_level_kept(model, new)
 
     def validate(self, training: Training, choices: Choices, question: Question, progress: Progress) -> Validation:

@@ -4,58 +4,92 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from ...scorecards import Counts
-from ...storage import Count, Document, require
+from ...scorecards import Scorecard
+from ...storage import Count, Document
+from ...storage.documents import require
 from ...variables import Schema
-from .flexible import Flexible
-from .flexible_document import TermV3, flexible_from, terms_document
+from .additive.fit import Additive
+from .additive.totals import TotalsV4
 from .model import Fit, Given
 from .naive_bayes.weighted import Weighting
-from .points import Points
 
-
-class FitV4(Document, frozen=True):
-    kind: Literal["paper", "given", "weighted", "flexible", "points"]
-    weighting: "WeightingV2 | None" = None
-    terms: list[TermV3] | None = None
-    points_for: Annotated[int, msgspec.Meta(ge=0, le=1)] | None = None
+Caution = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class WeightingV2(Document, frozen=True):
     weights: tuple[Annotated[float, msgspec.Meta(ge=0, le=1e6)], ...]
     intercepts: tuple[Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)], ...]
     companions: tuple[str, ...]
-    caution: Annotated[float, msgspec.Meta(ge=0, le=1)]
+    caution: Caution
     cases: Count
     converged: bool
 
 
+class PaperV4(Document, frozen=True, tag="paper", tag_field="kind"):
+    pass
+
+
+class WeightedV4(Document, frozen=True, tag="weighted", tag_field="kind"):
+    weighting: WeightingV2
+
+
+class GivenV4(Document, frozen=True, tag="given", tag_field="kind"):
+    title: str
+    held_fixed: str
+    has_curves: bool
+    companions: tuple[str, ...]
+    sentences: tuple[str, ...]
+
+
+class AdditiveV4(Document, frozen=True, tag="additive", tag_field="kind"):
+    caution: Caution
+    cases: Count
+    companions: tuple[str, ...]
+    left_out: tuple[str, ...]
+    shapes: dict[str, Literal["rising", "falling", "straight"]]
+    totals: TotalsV4 | None
+
+
+FitV4 = PaperV4 | WeightedV4 | GivenV4 | AdditiveV4
+
+
 def fit_document(fit: Fit) -> FitV4:
-    if not isinstance(fit, Weighting):
-        return FitV4("given" if isinstance(fit, Given) else "paper")
-    weights = () if isinstance(fit, Flexible) else fit.weights  # its terms have theirs
-    weighting = WeightingV2(weights, fit.intercepts, fit.companions, fit.caution, fit.cases, fit.converged)
-    if isinstance(fit, Flexible):
-        return FitV4("flexible", weighting, terms_document(fit))
-    return FitV4("points", weighting, None, fit.target) if isinstance(fit, Points) else FitV4("weighted", weighting)
+    if isinstance(fit, Additive):
+        totals = fit.totals if fit.is_updatable else None
+        return AdditiveV4(fit.caution, fit.cases, fit.companions, fit.left_out, dict(fit.shapes), totals)
+    if isinstance(fit, Weighting):
+        return WeightedV4(
+            WeightingV2(fit.weights, fit.intercepts, fit.companions, fit.caution, fit.cases, fit.converged)
+        )
+    if isinstance(fit, Given):
+        return GivenV4(fit.title, fit.held_fixed, fit.has_curves, fit.companions, fit.sentences)
+    return PaperV4()
 
 
-def fit_from(saved: FitV4, schema: Schema, counts: Counts | None) -> Fit:
-    if saved.kind == "given":
-        return Given()
-    if saved.terms is not None and saved.weighting and counts:
-        return flexible_from(saved.terms, _weighting_from(saved.weighting, schema, has_weights=False), schema, counts)
+def fit_from(saved: FitV4, card: Scorecard) -> Fit:
+    schema = card.schema
+    if isinstance(saved, GivenV4):
+        return Given(saved.title, saved.held_fixed, saved.has_curves, saved.companions, saved.sentences)
+    if isinstance(saved, AdditiveV4):
+        names = {attribute.name for attribute in schema.attributes}
+        require(
+            names >= {*saved.companions, *saved.left_out} and card.is_pooled, "its fit is not that of its scorecard"
+        )
+        return Additive(
+            caution=saved.caution,
+            cases=saved.cases,
+            companions=saved.companions,
+            left_out=saved.left_out,
+            shapes=saved.shapes,
+            is_points=card.points is not None,
+            is_updatable=saved.totals is not None,
+            totals=saved.totals,
+        )
     require(not any(attribute.is_smooth for attribute in schema.attributes), "its curves have no weights")
-    if saved.weighting is None:
-        return Fit()
-    weighting = _weighting_from(saved.weighting, schema, has_weights=True)
-    if saved.points_for is None:
-        return weighting
-    require(len(schema.classes) == 2 and not weighting.companions, "its points do not fit it")
-    return Points(**vars(weighting), target=saved.points_for)
+    return weighting_from(saved.weighting, schema) if isinstance(saved, WeightedV4) else Fit()
 
 
-def _weighting_from(saved: WeightingV2, schema: Schema, has_weights: bool) -> Weighting:
+def weighting_from(saved: WeightingV2, schema: Schema, has_weights: bool = True) -> Weighting:
     names = {attribute.name for attribute in schema.attributes}
     companions = saved.companions
     require(len(names.intersection(companions)) == len(companions), "a companion has no attribute of its own")

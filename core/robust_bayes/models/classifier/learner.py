@@ -1,26 +1,38 @@
 """The one way from cases to a classifier: cut the numbers, count, and fit."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Ints
+from ...classifier_kinds import KindName
 from ...options import ClassifierOptions, Priors
 from ...progress import Progress
 from ...scorecards import Counts, count
-from ...variables import Cases, Schema, Variable, fit_cut_points, with_round_cuts
-from .flexible_fitting import fit_flexible, flexible_columns
+from ...variables import Cases, Schema, Variable, fit_cut_points
+from .additive import learning as additive
+from .job import Job
 from .model import Classifier
+from .naive_bayes import weighted
 from .naive_bayes.priors import carried_over, check_priors
-from .naive_bayes.selection import MOST_CASES, forward
-from .naive_bayes.weighted import companions_of, fit_weights, weighted_columns
-from .points import Points
 
 _END_HOLDERS = 4
 _KEPT_TOTALS = 100  # beyond one for each attribute
+
+
+class _Method(NamedTuple):
+    ranked: Callable[[Classifier, Cases, Job, int, Progress], list[int]]
+    fitted: Callable[[Classifier, Cases, Job, Progress], Classifier]
+
+
+_METHODS: dict[KindName, _Method] = {
+    "weighted": _Method(weighted.ranked, weighted.weighted),
+    "flexible": _Method(additive.ranked, additive.flexible),
+    "points": _Method(additive.ranked, additive.points_score),
+}
 
 
 def priors_for(options: ClassifierOptions, priors: Priors, schema: Schema) -> Priors:
@@ -36,10 +48,10 @@ class ClassifierLearner:
     def __init__(
         self, schema: Schema, known: Cases, priors: Priors, options: ClassifierOptions, target: int = 1
     ) -> None:
-        """`target` is the class that a points score counts for."""
+        """`target` is the class that shapes and points speak of."""
+        priors = priors if options.kind.has_priors else Priors()
         check_priors(priors, schema)
-        self._required = [schema.attribute(name).name for name in options.always_use]
-        self._target = target
+        self._job = Job.of(options, schema, target)
         self._schema = schema
         self._known = known
         self._options = options
@@ -78,35 +90,15 @@ class ClassifierLearner:
             return classifier
         if most := self._options.selects:
             classifier = keeping(classifier, self.ranked(classifier, cases, most, progress), cases)
-        return self.weighted(classifier, cases, progress)
+        return self.fitted_whole(classifier, cases, progress)
 
     def ranked(self, classifier: Classifier, cases: Cases, most: int, progress: Progress) -> list[int]:
         """The attributes that forward selection takes, in order."""
-        options = self._options
-        by_attribute = defaultdict(list)
-        if options.classifier == "flexible":
-            left_out, columns = flexible_columns(classifier, cases, options, MOST_CASES, progress)
-        else:
-            left_out, columns = weighted_columns(classifier, cases, companions_of(classifier, options), MOST_CASES)
-        for position, column in columns:
-            by_attribute[position].append(column)
-        required = [classifier.attributes.index(name) for name in dict.fromkeys(self._required)]
-        return forward(left_out, by_attribute, required, most, options.caution, progress)
+        return _METHODS[self._options.classifier].ranked(classifier, cases, self._job, most, progress)
 
-    def weighted(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
-        attributes = tuple(_cut_roundly(each, cases, classifier.priors) for each in classifier.schema.attributes)
-        classifier = replace(classifier, schema=replace(classifier.schema, attributes=attributes))
-        fit = fit_flexible if self._options.classifier == "flexible" else fit_weights
-        weighting = fit(classifier, cases, self._options, progress)
-        is_points = self._options.classifier == "points"
-        return replace(classifier, fit=Points(**vars(weighting), target=self._target) if is_points else weighting)
-
-
-def _cut_roundly(attribute: Variable, cases: Cases, priors: Priors) -> Variable:
-    """A cut point at a case's own value would tell it. No case moves, but an edited prior goes by the exact bins."""
-    shown = with_round_cuts(attribute, cases)
-    is_free = shown.shown_cuts and attribute.name not in priors.conditionals
-    return replace(shown, cut_points=shown.shown_cuts) if is_free else shown
+    def fitted_whole(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
+        """Without any selection."""
+        return _METHODS[self._options.classifier].fitted(classifier, cases, self._job, progress)
 
 
 def keeping(classifier: Classifier, positions: Sequence[int], cases: Cases) -> Classifier:

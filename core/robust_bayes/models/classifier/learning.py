@@ -10,7 +10,7 @@ from ...choices import Choices
 from ...errors import Action, Note, Remedy, RocError
 from ...evaluation import Learner, Validation, class_of_interest, cross_validate
 from ...options import DecisionOptions, FoldOptions
-from ...phrases import counted, listed, named, quoted
+from ...phrases import capitalized, counted, listed, named, quoted
 from ...progress import Progress
 from ...scorecards import Recalibration
 from ...variables import Cases, Training
@@ -22,14 +22,14 @@ from .tuning import tune
 
 
 def learner_of(training: Training, choices: Choices) -> Learner[Classifier]:
-    if choices.tune:
+    if choices.is_tuned:
         return lambda cases, progress: learn_as_chosen(replace(training, cases=cases), choices, progress).model
     learn = plain_learner(training, choices)
     return lambda cases, progress: at_prevalence(learn(cases, progress), choices.prevalence)
 
 
 def plain_learner(training: Training, choices: Choices) -> ClassifierLearner:
-    target = class_of_interest(training.schema.classes, training.class_sizes, choices.scored_class)
+    target = class_of_interest(training.schema.classes, training.class_sizes, choices.learned_for)
     return ClassifierLearner(training.schema, training.cases, choices.priors, choices.classifier, target)
 
 
@@ -55,9 +55,7 @@ def to_validate(training: Training, choices: Choices) -> Training:
 
 
 def learn_as_chosen(training: Training, choices: Choices, progress: Progress) -> Learned[Classifier]:
-    if choices.tune and not choices.classifier.kind.can_be_tuned:
-        raise RocError(f"There is nothing to tune in {choices.classifier.kind.title}, which finds its own settings.")
-    if choices.tune:
+    if choices.is_tuned:
         tuned = tune(training, choices, progress)
         return replace(tuned, model=at_prevalence(tuned.model, choices.prevalence))
     model = learner_of(training, choices)(training.cases, progress)
@@ -68,8 +66,18 @@ def prior_notes(training: Training, choices: Choices) -> list[Note]:
     """Warns of a heavy prior, which the weighted classifier's default never is, and of a misread class prior."""
     is_light = choices.tune or (choices.classifier.kind.is_fitted and choices.priors.precision is None)
     notes = [] if is_light else precision_notes(choices.priors, training.schema, training.cases.total)
+    kind = choices.classifier.kind
+    if not kind.has_priors:
+        given = {
+            "tuning": choices.tune,
+            "the precision": choices.priors.precision,
+            "the prior tables": choices.priors.conditionals,
+        }
+        unused = listed(name for name, value in given.items() if value)
+        text = f"{capitalized(kind.title)} finds its own shrinkage, so it has no use for {unused}."
+        notes = [Note(text, warning=True)] if unused else []
     if choices.priors.classes and not choices.prevalence:
-        text = "A class prior only adds a few imaginary cases. It does not move the risks to that share of the classes"
+        text = "A class prior does not move the risks to that share of the classes"
         notes.append(Note(f"{text}: for that, state the prevalence.", Remedy(Action.STATE_PREVALENCE)))
     return notes
 
@@ -82,7 +90,11 @@ def validate_as_chosen(
     converged: list[bool] = []
     selected = Counter[str]()
     learn = learner_of(training, choices)
-    edited = {name: training.schema.attribute(name).cut_points for name in choices.priors.conditionals}
+    edited = {
+        name: training.schema.attribute(name).cut_points
+        for name in choices.priors.conditionals
+        if choices.classifier.kind.has_priors
+    }
 
     def watched(cases: Cases, inner: Progress) -> Classifier:
         classifier = learn(cases, inner)

@@ -25,12 +25,14 @@ class Fit:
     has_curves = False  # whether its effects are shown as panels, and not as tables of states
     converged = True
     is_updated_by_counts = True
+    has_priors = True
+    left_out: tuple[str, ...] = ()  # the attributes that were not worth their gaps
     companions: tuple[str, ...] = ()  # the attributes whose being missing is evidence
 
     def scorecard(self, classifier: "Classifier") -> Scorecard:
         return estimate(classifier.counts, classifier.schema, classifier.priors)
 
-    def methods(self) -> list[str]:
+    def methods(self, card: Scorecard) -> list[str]:
         """Sentences for a report."""
         return []
 
@@ -41,17 +43,21 @@ class Fit:
         """The fit to use when these new cases have been counted, which may have brought new states and classes."""
         return self, []
 
-    def scaled(self, by_class: Ints) -> "Fit":
-        """The fit with any counts that it keeps multiplied by a factor for each class, and a last for no class."""
-        return self
 
-
+@dataclass(frozen=True)
 class Given(Fit):
-    """A scorecard that was not learned from counts."""
+    """A scorecard that is only read: one that was built by hand, or by a learner that RoC no longer has."""
 
-    title = "a given scorecard"
-    held_fixed = "its tables"
+    title: str = "a given scorecard"
+    held_fixed: str = "its tables"
+    has_curves: bool = False
+    companions: tuple[str, ...] = ()
+    sentences: tuple[str, ...] = ()
+
     is_updated_by_counts = False
+
+    def methods(self, card: Scorecard) -> list[str]:
+        return list(self.sentences)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +111,7 @@ class Classifier:
 
     @property
     def weights(self) -> dict[str, float] | None:
-        """The weights by effect name; None for the paper's classifier."""
+        """Each effect's weight or, in the flexible classifier, its size. None for the paper's classifier."""
         return {effect.name: effect.weight for effect in self.scorecard.effects if effect.weight is not None} or None
 
     @property
@@ -127,12 +133,17 @@ class Classifier:
         for recalibration in self.recalibrations:
             card = recalibration.applied(card)
         held_fixed = f"{self.fit.held_fixed}, and the recalibration," if self.recalibrations else self.fit.held_fixed
-        return replace(card, schema=self.schema, sampling=self.sampling, held_fixed=held_fixed)
+        return replace(card, schema=self.schema, sampling=self.sampling, held_fixed=held_fixed, left_out=self.left_out)
 
     @property
     def selected(self) -> tuple[str, ...] | None:
         """The attributes in the order in which selection took them, if there was one."""
         return self.attributes if self.selected_from else None
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The attributes that go unused, because their gaps could cost more than their values tell."""
+        return self.fit.left_out
 
     @property
     def points(self) -> dict[str, dict[str, int]] | None:
@@ -159,7 +170,7 @@ def scaled(classifier: Classifier, by_class: Ints) -> Classifier:
     """The classifier with its counts multiplied by a factor for each class, and a last for the cases without one."""
     tables = tuple(table * by_class for table in classifier.counts.attributes)
     counts = Counts(classifier.counts.classes * by_class, tables)
-    return classifier.with_counts(counts, fit=classifier.fit.scaled(by_class))
+    return classifier.with_counts(counts)
 
 
 def learning_notes(classifier: Classifier) -> list[Note]:

@@ -51,9 +51,8 @@ _MOST_RANKED = 10
 _BY_CLASS = {
     "adaptive": "Adaptive cut points are those of minimum description length (Fayyad and Irani, 1993), or the "
     "quartiles where that gives fewer than four bins.",
-    "smooth": "A continuous predictor's effect was a curve: the weighted sum of three kernel estimates of its "
-    "distribution by outcome, with Gaussian kernels of width 0.1, 0.4 and 1.4 on its normal scores, and of steps at "
-    "cut points of minimum description length (Fayyad and Irani, 1993) where a score test asked for them.",
+    "smooth": "A continuous predictor's effect was a curve over up to 64 quantiles, with steps at cut points of "
+    "minimum description length (Fayyad and Irani, 1993) only where a spike called for them.",
     "mdl": "MDL is minimum description length (Fayyad and Irani, 1993).",
 }
 
@@ -107,11 +106,16 @@ def settings(classifier: Classifier) -> list[Block]:
         *([("Sampling weights", schema.weight)] if schema.weight else []),
         ("Cases by outcome", ", ".join(sizes)),
         *(("Recalibration", each.in_a_sentence(schema.classes)) for each in classifier.recalibrations),
+    ]
+    prior_facts = [
         ("Precision", number_text(classifier.precision) + ("" if priors.precision else " (default)")),
         ("Class prior", ", ".join(f"{name} {p:g}" for name, p in priors.classes.items()) or "uniform"),
         ("Conditional priors", f"edited for {named(priors.conditionals, 50)}" if priors.conditionals else "uniform"),
     ]
-    blocks = [*(classifier.usage.report() if classifier.usage else ()), Facts(facts, title="Settings")]
+    blocks = [
+        *(classifier.usage.report() if classifier.usage else ()),
+        Facts(facts + prior_facts * classifier.fit.has_priors, title="Settings"),
+    ]
     shown = [without_rare_states(classifier.scorecard, at) for at in range(len(schema.attributes))]
     blocks.append(attributes_grid(shown, counts.missing_by_attribute))
     for attribute, by_class in priors.conditionals.items():
@@ -166,6 +170,8 @@ def figures(classifier: Classifier) -> Json:
         card = classifier.scorecard
         weights["effects"] = effect_figures(card, target_of(classifier.scorecard, None))
         weights["pairs"] = [[axis.attribute.name for axis in pair.axes] for pair in card.pairs]
+    if not classifier.fit.has_priors:
+        weights["left_out"] = classifier.left_out
     follow_up = {"follow_up": classifier.follow_up} if classifier.follow_up else {}
     if classifier.selected:
         weights["selected"] = classifier.selected
@@ -183,7 +189,8 @@ def learned_bounds(
 ) -> tuple[tuple[str, ...], tuple[str, ...], Floats, Floats]:
     """Row labels, column labels and the bounds of one attribute, or of the class for None."""
     if attribute is None:
-        lower, upper = classifier.learned_scorecard.classes
+        card = classifier.learned_scorecard
+        lower, upper = np.array(card.classes) * np.exp(card.start.reshape(3, -1)[:2] - card.intercepts)
         return classifier.classes, ("probability",), lower[:, None], upper[:, None]
     card = estimate(classifier.counts, classifier.schema, classifier.priors)
     lower, upper = np.exp(card.scores[attribute].bounds(None))[:, :-1]
@@ -218,25 +225,31 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     priors = classifier.priors
     fit = classifier.fit
     sizes = f"{counted(classifier.census.cases, 'case')} and {counted(len(schema.attributes), 'predictor')}"
-    name = f"A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {quoted(schema.variables[-1].title)}"
-    yield Paragraph(f"{name} was learned from {sizes}.", (Work.RAMONI,))
+    outcome = quoted(schema.variables[-1].title)
+    if fit.has_priors:
+        text = f"A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {outcome} was learned from {sizes}."
+    else:
+        text = f"A penalized logistic additive model of {outcome} was learned from {sizes}, with intervals for the "
+        text += "gaps after Ramoni and Sebastiani (1999)."
+    yield Paragraph(text, (Work.RAMONI,))
     if schema.horizon:
         yield follow_up_methods(schema.horizon)
     binnings = sorted({each.binning or "typed" for each in schema.attributes if each.is_continuous})
-    if "round" in binnings:
+    if "round" in binnings and fit.has_priors:
         yield "A round cut point is the one of most log-likelihood, moved to a round number within two percentiles."
     if cut := [binning for binning in binnings if binning != "smooth"]:
         which = "Some continuous" if cut != binnings else "Continuous"
         yield f"{which} predictors were discretized at {listed(cut)} cut points, from training data alone."
     yield from (Paragraph(_BY_CLASS[binning], (Work.FAYYAD,)) for binning in binnings if binning in _BY_CLASS)
     shape = "edited" if priors.classes or priors.conditionals else "uniform"
-    yield f"The prior was {shape}, with precision {number_text(classifier.precision)} (its imaginary cases)."
+    if fit.has_priors:
+        yield f"The prior was {shape}, with precision {number_text(classifier.precision)} (its imaginary cases)."
     if classifier.selected_from:
         yield (
-            f"The predictors were chosen from {classifier.selected_from:,} by forward selection on the penalized "
-            "leave-one-out log-loss, as part of learning, and so anew in each fold."
+            f"The predictors were chosen from {classifier.selected_from:,} by forward selection, "
+            "as part of learning, and so anew in each fold."
         )
-    yield from fit.methods()
+    yield from fit.methods(classifier.scorecard)
     yield from (each.in_a_sentence(schema.classes) for each in classifier.recalibrations)
     assumptions = {
         "Whether {} was missing was used as evidence too.": fit.companions,

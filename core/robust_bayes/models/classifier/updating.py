@@ -1,63 +1,20 @@
-"""Learning in parts: adding the counts of new cases to a classifier whose cut points stay fixed."""
+"""What every update does, whatever it fits: reading the new cases, and saying what no longer holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import or_ones
 from ...choices import Mending
 from ...errors import Note, RocError
-from ...limits import MAX_CLASSES, MAX_STATES
-from ...phrases import named, quoted
-from ...progress import Progress
-from ...scorecards import Counts, Unweighted, count, summarized_by
+from ...phrases import named
 from ...tables import Table
-from ...variables import (
-    Cases,
-    Entries,
-    Matched,
-    Schema,
-    Summary,
-    Variable,
-    in_spelling_of,
-    match,
-    match_new_file,
-    mean_weight,
-    places_of_states,
-    sort_key,
-    stray_words,
-    summaries_of,
-    values_of,
-)
-from .model import Classifier, scaled
-from .naive_bayes.priors import still_applicable
+from ...variables import Matched, Schema, match_new_file
+from .model import Classifier
 
 
-def emptied(classifier: Classifier) -> Classifier:
-    """The same variables and priors, with no cases."""
-    attributes = tuple(replace(attribute, extent=()) for attribute in classifier.schema.attributes)
-    nothing = scaled(classifier, np.zeros(len(classifier.classes) + 1, np.int64))
-    return replace(nothing, schema=replace(classifier.schema, attributes=attributes, summaries={}, without_outcome=0))
-
-
-def with_level_kept(before: Classifier, after: Classifier) -> Classifier:
-    """A recalibration starts from the training shares of the classes. As those move, it moves the other way."""
-    if not after.recalibrations:
-        return after
-    old, new = (each.counts.classes[:-1] / each.counts.classes[:-1].sum() for each in (before, after))
-    if not (old.all() and new.all()):
-        raise RocError("The recalibration cannot be kept, as a class has no case. Learn anew.")
-    first, *later = after.recalibrations
-    intercepts = np.add(first.intercepts, first.slope * np.log(old / new))
-    return replace(after, recalibrations=(first._replace(intercepts=tuple(intercepts.tolist())), *later))
-
-
-def updated(
-    classifier: Classifier, table: Table, mending: Mending, drop_unlabelled: bool, progress: Progress
-) -> Classifier:
-    old = classifier.schema
-    assert old.class_variable is not None
+def read_for_update(old: Schema, table: Table, mending: Mending, drop_unlabelled: bool) -> tuple[Matched, Table]:
+    """The matched file, and those of its rows that are learned from."""
     matched = match_new_file(old, table, mending, is_for_learning=True)
     table = matched.table
     _check_usable(matched)
@@ -66,90 +23,40 @@ def updated(
             np.flatnonzero(matched.cases.are_tested(len(old.classes)) | (matched.cases.labels > len(old.classes)))
         )
 
-    left_out = old.without_outcome + matched.table.cases - table.cases
+    return matched, table
 
-    def entries_of(variable: Variable) -> Entries:
-        return Entries(in_spelling_of(variable, table.column(matched.sources[variable.name])), variable.matching)
 
-    entries = {variable.name: entries_of(variable) for variable in old.variables}
-    attributes = [_with_new_states(attribute, entries[attribute.name]) for attribute in old.attributes]
-    classes = (
-        old.class_variable if old.horizon else _with_new_states(old.class_variable, entries[old.class_variable.name])
-    )
-    attributes = [attribute.extended_to(entries[attribute.name].numbers) for attribute in attributes]
-    if classes.size > MAX_CLASSES:
-        raise RocError(f"{table.name} would take the classifier past the limit of {MAX_CLASSES:,} classes.")
-    schema = replace(old, class_variable=classes, attributes=tuple(attributes), without_outcome=left_out)
-    if still_applicable(classifier.priors, schema) != classifier.priors:
-        raise RocError(f"{table.name} has new categories or classes, which the edited priors do not cover. Learn anew.")
-
-    cases = match(schema, replace(table, has_names=True), matched.mapping, is_for_learning=True).cases
-    if old.weight:
-        own = mean_weight(table, table.column(matched.sources[old.weight]))
-        classifier, cases, pooled = _on_one_scale(classifier, cases, own)
-        schema = replace(schema, mean_weight=pooled)
-    counts = _added(count(cases, attributes, classes.size, progress), schema, classifier)
-    notes = [
-        Note(f"{quoted(after.name)} gains {named(label for label in after.labels if label not in before.labels)}.")
-        for before, after in zip(old.variables, schema.variables, strict=True)
-        if after.size > before.size
-    ]
-    read = {*matched.sources.values(), *(name for step in old.steps for name in step.inputs), table.count_name}
+def after_update(classifier: Classifier, matched: Matched, remarks: Sequence[Note]) -> Classifier:
+    """The updated classifier with its notes, and without what was measured on the earlier cases."""
+    table = matched.table
+    notes = [*(matched.shift.notes() if matched.shift else ()), *table.notes, *remarks, *_weight_notes(matched)]
+    read = {
+        *matched.sources.values(),
+        *(name for step in matched.schema.steps for name in step.inputs),
+        table.count_name,
+    }
     if unused := [name for name in table.names if name not in read]:
         notes.append(Note(f"The classifier does not use {named(unused, 20)}, and an update adds no predictor."))
-    fit, fit_notes = classifier.fit.updated(old, schema, cases)
-    notes += [*fit_notes, *_weight_notes(matched)]
-    if usage := classifier.usage:
-        if usage.deciding.by_costs and classes.size > old.class_variable.size:
-            text = f"{table.name} has new classes, which the saved threshold or costs do not cover. Learn anew."
-            raise RocError(text)
-        if usage.validated:
-            text = "The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped."
-            notes.append(Note(text))
-        usage = usage._replace(validated=None)
+    usage = classifier.usage
+    if usage and usage.validated:
+        notes.append(Note("The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped."))
     if classifier.recalibrations:
-        if classes.size > old.class_variable.size:
-            raise RocError(f"{table.name} has new classes, which the recalibration does not cover. Learn anew.")
         notes.append(Note("The risks stay at the level that they were moved to, whatever the new cases' outcomes."))
     if classifier.sampling:
         notes.append(Note("The saved ranges for resamples were of the earlier cases, and are dropped."))
-    notes = [*(matched.shift.notes() if matched.shift else ()), *table.notes, *notes]
-    schema = summarized_by(schema, counts)
-    if counts.unweighted:
-        schema = replace(schema, summaries={**schema.summaries, **_real_category_sizes(old, schema, cases)})
-    return classifier.with_counts(counts, schema=schema, notes=tuple(notes), fit=fit, usage=usage, sampling=None)
+    return replace(classifier, notes=tuple(notes), usage=usage and usage._replace(validated=None), sampling=None)
 
 
-def _on_one_scale(classifier: Classifier, cases: Cases, mean: float) -> tuple[Classifier, Cases, float]:
-    """Both have weights that average 1. They are scaled as if they were of one file, whose mean weight comes last."""
-    size = float(classifier.counts.classes.sum())
-    if not size:
-        return classifier, cases, mean
-    if (earlier := classifier.schema.mean_weight) is None:
-        raise RocError(
-            "This classifier was saved without the scale of its sampling weights, so new cases cannot be set beside "
-            "its own. Learn anew from all the files."
-        )
-    share = size / (size + cases.mass)
-    pooled = share * earlier + (1 - share) * mean
-    rescaled = scaled(classifier, np.full(len(classifier.classes) + 1, earlier / pooled))
-    counts = replace(
-        rescaled.counts, incomplete_cases=classifier.counts.incomplete_cases, unweighted=classifier.counts.real
-    )
-    weights = or_ones(cases.weights, len(cases)) * (mean / pooled)
-    return rescaled.with_counts(counts), cases.weighted(weights), pooled
-
-
-def _real_category_sizes(old: Schema, new: Schema, cases: Cases) -> dict[str, Summary]:
-    """Weighted counts do not say how many cases a category has, and hand-outs must not name a rare one."""
-    discrete = [pair for pair in zip(old.attributes, new.attributes, strict=True) if not pair[0].is_continuous]
-    summaries = summaries_of((after for _, after in discrete), cases.weighted(None))
-    for before, after in discrete:
-        if earlier := old.summaries.get(before.name):
-            sizes = np.array(summaries[after.name].counts)
-            sizes[[*map(after.labels.index, before.labels), -2, -1]] += earlier.counts
-            summaries[after.name] = Summary(tuple(sizes.tolist()))
-    return summaries
+def with_level_kept(before: Classifier, after: Classifier) -> Classifier:
+    """A recalibration starts from the training shares of the classes. As those move, it moves the other way."""
+    if not after.recalibrations:
+        return after
+    old, new = (each.census.classes[:-1] / each.census.classes[:-1].sum() for each in (before, after))
+    if not (old.all() and new.all()):
+        raise RocError("The recalibration cannot be kept, as a class has no case. Learn anew.")
+    first, *later = after.recalibrations
+    intercepts = np.add(first.intercepts, first.slope * np.log(old / new))
+    return replace(after, recalibrations=(first._replace(intercepts=tuple(intercepts.tolist())), *later))
 
 
 def _check_usable(matched: Matched) -> None:
@@ -175,49 +82,3 @@ def _weight_notes(matched: Matched) -> Iterator[Note]:
         )
     if matched.schema.weight:
         yield Note(f"The sampling weights of {name} are taken to be on the scale of the earlier ones.")
-
-
-def _added(new: Counts, schema: Schema, classifier: Classifier) -> Counts:
-    """The new counts, which go by the `schema`, and the classifier's."""
-    old = classifier.counts
-    kind = np.result_type(new.classes, classifier.counts.classes)
-    class_places = places_of_states(classifier.schema.variables[-1], schema.variables[-1])
-    classes = new.classes.astype(kind)
-    real = new.real.classes.copy()
-    tables = [each.astype(kind) for each in new.attributes]
-    classes[class_places] += old.classes
-    real[class_places] += old.real.classes
-    for before, after, earlier, table in zip(
-        classifier.schema.attributes, schema.attributes, old.attributes, tables, strict=True
-    ):
-        table[np.ix_(places_of_states(before, after), class_places)] += earlier
-    unweighted = Unweighted(real, new.real.lost + old.real.lost, new.real.gaps + old.real.gaps)
-    incomplete = new.incomplete_cases + old.incomplete_cases
-    return Counts(classes, tuple(tables), incomplete, unweighted if kind.kind == "f" else None)
-
-
-def _with_new_states(variable: Variable, entries: Entries) -> Variable:
-    """A value never seen before becomes a state: counting it as a gap would invent one."""
-    name = quoted(variable.name)
-    if variable.kind != "nominal" and entries.words.any():
-        raise RocError(f"{name} is {variable.kind} in the classifier, but in the new cases {stray_words(entries)}.")
-    if variable.is_continuous:  # a rounded cut point is shown only while it would move no case
-        numbers = entries.numbers[~np.isnan(entries.numbers)]
-        moves = np.searchsorted(variable.shown_cuts, numbers) != np.searchsorted(variable.cut_points, numbers)
-        return replace(variable, shown_cuts=()) if moves.any() else variable
-    if variable.size + entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > 2 * MAX_STATES:
-        raise RocError(f"{name} would have more categories than the limit, {MAX_STATES:,}.")
-    label_of = {key: variable.labels[position] for key, position in variable.keys.items()}
-    unknown = (value for value in values_of(entries) if value.spellings and value.key not in label_of)
-    new = {value.key: variable.later_labels.get(value.key, value.label) for value in unknown}
-    if not new:
-        return variable
-    label_of |= new | {key: label for key, label in variable.later_labels.items() if label in new.values()}
-    order = {label: sort_key(key, label) for key, label in label_of.items()}
-    labels = list(dict.fromkeys([*variable.labels, *new.values()]))
-    if list(variable.labels) == sorted(variable.labels, key=order.__getitem__):
-        labels.sort(key=order.__getitem__)
-    position = {label: index for index, label in enumerate(labels)}
-    keys = {key: position[label] for key, label in label_of.items()}
-    later = {key: label for key, label in variable.later_labels.items() if key not in keys}
-    return replace(variable, labels=tuple(labels), keys=keys, later_labels=later)

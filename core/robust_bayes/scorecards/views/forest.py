@@ -72,9 +72,10 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
     ]
     outcome = card.schema.class_in_words(chart.towards)
     how = (
-        f"Each category multiplies the odds of {outcome} by its factor; a missing value leaves them as "
-        "they are. The range, drawn as a bar, covers every filling of the training gaps, with "
-        f"{card.held_fixed} fixed. It is no confidence interval. A category of under five cases is not shown."
+        f"Each category multiplies the odds of {outcome} by its factor, and a missing value leaves them as they are. "
+        "A factor is not adjusted for the other predictors, so it is no odds ratio. The range, drawn as a bar, covers "
+        f"every filling of the training gaps, with {card.held_fixed} fixed. It is no confidence interval. A category "
+        "of under five cases is not shown."
     )
     if len(card.intercepts) == 2:
         start = card.classes.lower * np.exp(card.intercepts)
@@ -83,5 +84,5 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
         how = f"The starting odds of {outcome} are {odds:.3g}{fitted}. {how}"
     else:
         how += " Against several other outcomes, the product of the factors is only a guide to the answer."
-    grid = Grid(f"Effects on the odds of {outcome}", table[0], table[1:])
+    grid = Grid(f"Evidence for {outcome}", table[0], table[1:])
     return [Paragraph(" ".join([*findings(card, chart), how])), chart, grid]

@@ -10,7 +10,7 @@ from ...phrases import counted, number_text, quoted
 from ...reports import Block, Facts, Grid, Paragraph
 from ...variables import FEWEST_NAMED, Derive, Variable, with_round_numbers
 from ..disclosure import OpenTables, can_be_given_away, rare_cells
-from ..effects import Axis, Effect, Grouped
+from ..effects import OTHER, Axis, Effect, Grouped
 from ..scorecard import Scorecard
 from .panels import outcome_text
 from .points_tables import points_grid, risk_grid
@@ -37,7 +37,7 @@ def used_attributes(card: Scorecard) -> list[Variable]:
 def _labels(axis: Axis) -> tuple[str, ...]:
     """A bin goes by its upper end."""
     attribute = with_round_numbers(axis.attribute)
-    if isinstance(axis, Grouped):
+    if isinstance(axis, Grouped) and attribute.is_continuous:
         ends = zip(attribute.cut_points, pairwise(axis.groups), strict=False)
         attribute = attribute.cut_at(tuple(cut for cut, (below, above) in ends if below < above))
     elif type(axis) is not Axis:
@@ -101,8 +101,12 @@ def model_in_full(card: Scorecard, target: int) -> list[Block]:
         names = [f"Score of {classes[at]}" for at in others]
         how = f"Start at {starts}, and add a score from each table; {quoted(classes[reference])} stays at 0. A class's "
         how += "probability is the exponential of its sum, over the total of all those exponentials."
-    how += " For a number, take the first line that it meets. A table adds nothing for a value that is unknown,"
-    how += f" or that it does not list. Those of under {FEWEST_NAMED} cases are not listed, or score 0."
+    how += " For a number, take the first line that it meets."
+    if card.is_pooled:
+        how += f" A category that is not listed is {OTHER}. With a value unknown, use the saved file or the calculator."
+    else:
+        how += " A table adds nothing for a value that is unknown, or that it does not list."
+        how += f" Those of under {FEWEST_NAMED} cases are not listed, or score 0."
     grids: list[Block] = []
     for at, table in used.items():
         grids += _grids(card, card.effects[at], np.hsplit(table, 3)[2][:, others], names)

@@ -22,7 +22,8 @@ _MOST_TABLED_STATES = 12
 _BARS = 24
 _MOST_REACH = np.log(100)
 _TABLED_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
-_CONTRASTED_SHARES = (0.15, 0.85)
+_CONTRASTED_SHARES = ((0.15, 0.85), (0.15, 0.5), (0.5, 0.85), (0.3, 0.7))
+_FEWEST_TOGETHER = 10  # cases near each corner of a contrast, so that its values do occur together
 HOW_TO_READ = (
     "Each panel shows how a value multiplies the odds, beside an average case. Its band or bar covers every filling "
     "of the training gaps, with the fit held fixed, and is no confidence interval. Grey bars and numbers in brackets "
@@ -121,7 +122,7 @@ def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Cur
 def _heat_map(pair: Interaction) -> HeatMap:
     """A curve runs across, where there is one."""
     kept = [
-        np.arange(len(cells)).tolist() if shape.axis.is_smooth else _commonest(shape.shown_cases, _MOST_DOTS)
+        np.arange(len(cells)).tolist() if shape.axis.is_smooth else _commonest(shape.shown_cases[cells], _MOST_DOTS)
         for shape, cells in zip(pair.shapes, pair.cells, strict=True)
     ]
     labels = [
@@ -156,7 +157,7 @@ def pair_sentence(pair: Interaction, outcome: str) -> str:
         )
 
     contrasts = list(product(_contrasts(shape, cells.tolist()), _contrasts(other, other_cells.tolist())))
-    contrasts = [each for each in contrasts if cases[np.ix_(*each)].all()]
+    contrasts = [each for each in contrasts if cases[np.ix_(*each)].min() >= _FEWEST_TOGETHER]
     if not contrasts:
         return f"{quoted(shape.axis.title)} and {quoted(other.axis.title)} act together."
     (start, end), places = max(contrasts, key=clarity)
@@ -172,11 +173,14 @@ def pair_sentence(pair: Interaction, outcome: str) -> str:
 def _contrasts(shape: Shape, cells: list[int]) -> list[tuple[int, int]]:
     """The pairs of rows worth comparing: a low and a high value of a curve, or two common states."""
     if shape.curve_cells < 2:
-        return list(combinations(_commonest(shape.shown_cases, _MOST_DOTS), 2))
-    low, high = (int(np.abs(np.subtract(cells, shape.cell_at(share))).argmin()) for share in _CONTRASTED_SHARES)
-    if low < high:
-        return [(low, high)]
-    return [tuple(sorted((low, at))) for at in (low - 1, low + 1) if 0 <= at < len(cells)]  # type: ignore[misc]
+        return list(combinations(_commonest(shape.shown_cases[cells], _MOST_DOTS), 2))
+
+    def row_at(share: float) -> int:
+        return int(np.abs(np.subtract(cells, shape.cell_at(share))).argmin())
+
+    apart = [(row_at(low), row_at(high)) for low, high in _CONTRASTED_SHARES if row_at(low) < row_at(high)]
+    middle = row_at(0.5)
+    return apart or [(min(middle, at), max(middle, at)) for at in (middle - 1, middle + 1) if 0 <= at < len(cells)]
 
 
 def _in_words(shape: Shape, cell: int) -> str:
@@ -226,11 +230,14 @@ def panels_report(card: Scorecard, target: int) -> list[Block]:
             rows.append((INDENT + (value if isinstance(value, str) else number_text(value)), *figures))
     title = f"Odds of {outcome_text(card, target)} against a reference value"
     remarks = [
+        f"Left out because of their gaps: {named(card.left_out, 20)}." if card.left_out else "",
         "The reference is a predictor's median, or its commonest category.",
         "For a predictor in a pair, the figures are a mean over its partner." if pairs else "",
         "Against several other outcomes, they are only a guide." if len(card.intercepts) > 2 else "",
     ]
-    grid = Grid(title, ("Predictor and value", "Odds ratio", "Over all fillings"), rows)
+    grid = Grid(
+        title, ("Predictor and value", "Adjusted odds ratio" if card.is_pooled else "Factor", "Over all fillings"), rows
+    )
     return [
         Paragraph.of(*shape_findings(card, target), HOW_TO_READ),
         *effect_panels(card, target),

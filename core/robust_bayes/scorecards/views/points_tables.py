@@ -9,7 +9,7 @@ from ...decisions import probability
 from ...phrases import chance_text, listed, number_text
 from ...reports import Grid
 from ...variables import Variable, with_round_numbers
-from ..disclosure import withheld_cells
+from ..disclosure import rare_states, withheld_cells
 from ..scorecard import Scorecard
 from .panels import outcome_text
 
@@ -24,8 +24,8 @@ def points_by_state(card: Scorecard) -> dict[str, dict[str, int]]:
     found = {}
     for effect, points in zip(card.effects, card.points.by_effect, strict=True):
         attribute = effect.axes[0].attribute
-        by_state = dict(zip(attribute.states[: attribute.gap], points.tolist(), strict=False))
-        found[effect.name] = by_state | {UNKNOWN: int(points[attribute.gap])}
+        *known, unknown = points[effect.axes[0].cells(np.arange(attribute.gap + 1))].tolist()
+        found[effect.name] = dict(zip(attribute.states, known, strict=False)) | {UNKNOWN: unknown}
     return found
 
 
@@ -47,13 +47,15 @@ def values_in_words(attribute: Variable) -> tuple[str, ...]:
 
 
 def points_grid(card: Scorecard) -> Grid:
-    """An attribute whose points are all 0 is left out, and a rare value has the points of no evidence."""
+    """An attribute whose points are all 0 is left out, and rare values go unnamed."""
     assert card.points is not None
     blocks = []
     for effect, own_points in enumerate(card.points.by_effect):
-        attribute = card.effects[effect].axes[0].attribute
-        is_withheld = withheld_cells(card, effect)
-        points = np.where(np.append(is_withheld, False), own_points[-1], own_points)
+        (axis,) = card.effects[effect].axes
+        attribute = axis.attribute
+        by_cell = np.where(np.append(withheld_cells(card, effect), False), own_points[-1], own_points)
+        points = by_cell.take(axis.cells(np.arange(attribute.unseen + 1)), mode="clip")  # the last is of one never seen
+        is_withheld = rare_states(card, axis.position)
         pairs = list(zip(values_in_words(with_round_numbers(attribute)), points.tolist(), strict=False))
         has_others = not attribute.is_continuous and is_withheld[: attribute.gap].any()
         if not attribute.is_continuous:

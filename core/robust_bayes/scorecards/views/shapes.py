@@ -13,7 +13,7 @@ from ...arrays import Bools, Floats, Ints
 from ...phrases import number_text
 from ...variables import are_few, round_range
 from ..disclosure import withheld_cells
-from ..effects import Axis, Effect, Grouped
+from ..effects import Axis
 from ..scorecard import Scorecard
 
 NOTHING = 0.05  # in log-odds: a change of the odds by about 5%
@@ -92,33 +92,29 @@ class Shapes(NamedTuple):
 
 @lru_cache(maxsize=2)
 def shapes_of(card: Scorecard, target: int) -> Shapes:
-    singles = {
-        (effect.axes[0].position, type(effect.axes[0]) is Axis): at
-        for at, effect in enumerate(card.effects)
-        if len(effect.axes) == 1
-    }
+    singles = [at for at, effect in enumerate(card.effects) if len(effect.axes) == 1]
     tables = [log_odds_of(card, at, target) for at in range(len(card.effects))]
-    cases = {at: card.census.in_cells(card.effects[at].axes[0]) for at in singles.values()}
+    cases = {at: card.census.in_cells(card.effects[at].axes[0]) for at in singles}
     pairs = []
     for at, effect in enumerate(card.effects):
         if len(effect.axes) == 2:
-            parts = [singles[axis.position, bool(Effect("", (axis,)).value_positions)] for axis in effect.axes]
+            parts = list(map(card.own_effect, effect.axes))
             table = tables[at].reshape(3, effect.axes[0].size, effect.axes[1].size)
             shares = [
                 sizes / max(sizes.sum(), 1e-300) for sizes in (card.census.in_cells(axis) for axis in effect.axes)
             ]
             means = table @ shares[1], shares[0] @ table
             for part, axis, mean in zip(parts, effect.axes, means, strict=True):
-                tables[part] += mean[:, list(axis.groups)] if isinstance(axis, Grouped) else mean
+                tables[part] += mean[:, axis.cells(card.effects[part].axes[0].first_states).astype(np.intp)]
             residual = table[1] - np.add.outer(means[0][1], means[1][1]) + shares[0] @ means[0][1]
             sizes = _with_neighbours(card.pair_cases.get(at, card.census.cases * np.outer(*shares)), effect.axes)
             pairs.append((effect.axes, parts, residual, sizes * ~are_few(sizes)))
     shapes = {}
     for at, sizes in cases.items():
         lower, best, upper = tables[at] - sizes @ tables[at][1] / max(sizes.sum(), 1e-300)
-        shapes[at] = Shape(
-            card.effects[at].name, card.effects[at].axes[0], lower, best, upper, sizes, withheld_cells(card, at)
-        )
+        axis = card.effects[at].axes[0]
+        is_withheld = withheld_cells(card, at) | (are_few(sizes) & (not axis.is_smooth))
+        shapes[at] = Shape(card.effects[at].name, axis, lower, best, upper, sizes, is_withheld)
     interactions = []
     for axes, (first, second), residual, sizes in pairs:
         cells = _middle_cells(axes[0], shapes[first]), _middle_cells(axes[1], shapes[second])
@@ -130,7 +126,7 @@ def shapes_of(card: Scorecard, target: int) -> Shapes:
     return Shapes(
         [shape for shape in ranked if shape.name not in idle and shape.shown_cases.any()],
         interactions,
-        [shape.axis.title for shape in ranked if shape.name in idle],
+        [shape.axis.title for shape in ranked if shape.name in idle and shape.name not in card.left_out],
     )
 
 
@@ -149,9 +145,8 @@ def log_odds_of(card: Scorecard, effect: int, target: int) -> Floats:
 
 def _middle_cells(axis: Axis, shape: Shape) -> Ints:
     """For each cell of a pair's axis, the attribute's own cell that holds its middle case."""
-    if not isinstance(axis, Grouped):
-        return np.arange(axis.size)
-    runs = np.split(np.arange(len(axis.groups)), np.flatnonzero(np.diff(axis.groups)) + 1)
+    coarser = axis.cells(shape.axis.first_states)
+    runs = [np.flatnonzero(coarser == cell) for cell in range(axis.size)]
     return np.array(
         [
             run[np.searchsorted(shape.cases[run].cumsum(), shape.cases[run].sum() / 2).clip(max=len(run) - 1)]

@@ -323,3 +323,9 @@ def with_round_cuts(variable: Variable, cases: Cases) -> Variable:
     above = np.searchsorted(numbers, variable.cut_points, side="right").clip(1, len(numbers) - 1)
     shown = tuple(map(roundest, numbers[above - 1].tolist(), numbers[above].tolist(), variable.cut_points))
     return replace(variable, shown_cuts=shown) if (np.diff(shown) > 0).all() else variable
+
+
+def cut_roundly(variable: Variable, cases: Cases) -> Variable:
+    """The variable cut at those numbers. A cut point at a case's own value would tell it."""
+    shown = with_round_cuts(variable, cases)
+    return replace(shown, cut_points=shown.shown_cuts) if shown.shown_cuts else shown

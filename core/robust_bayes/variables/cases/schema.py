@@ -48,6 +48,7 @@ class Schema:
     sources: tuple[Source, ...] = ()  # the latest first
     mean_weight: float | None = None  # in the training file's own scale
     without_outcome: int = 0  # the cases that were left out of learning for that
+    with_other: tuple[str, ...] = ()  # the attributes whose rare categories were pooled; a new one joins those
 
     @classmethod
     def of(

@@ -41,12 +41,14 @@ def with_round_numbers(variable: Variable) -> Variable:
     """The variable with a range and cut points that are no case's values. Bins of equal width stay as they are."""
     cuts = variable.shown_cuts or variable.cut_points
     if cuts and not variable.shown_cuts and variable.binning in ("equal-frequency", "adaptive", "smooth"):
-        cuts = _rounded_up(cuts)
+        cuts = rounded_up(cuts)
     return replace(variable, cut_points=cuts, shown_cuts=(), extent=round_range(variable.extent))
 
 
-def _rounded_up(cuts: Sequence[float]) -> tuple[float, ...]:
+def rounded_up(cuts: Sequence[float]) -> tuple[float, ...]:
     """Cut points, each raised to a rounder number by at most a hundredth of the bin above it."""
+    if not cuts:
+        return ()
     widths = [after - cut for cut, after in pairwise(cuts)]
     widths.append(widths[-1] if widths else abs(cuts[0]))
     return tuple(roundest(cut, cut + _SHARE_OF_A_BIN * width, cut) for cut, width in zip(cuts, widths, strict=True))

@@ -66,6 +66,10 @@ class Variable:
         return self.kind == "continuous"
 
     @property
+    def has_an_order(self) -> bool:
+        return self.kind != "nominal" or len(self.labels) == 2
+
+    @property
     def is_cut_by_class(self) -> bool:
         return self.binning in ("mdl", "adaptive", "smooth", "round")
 
@@ -106,6 +110,11 @@ class Variable:
     def absent(self) -> int:
         """The code of every case in a file that lacks the column."""
         return self.size + 2
+
+    @property
+    def pending(self) -> int:
+        """The code of a value that will be recorded, and is not yet known."""
+        return self.size + 3
 
     @property
     def states(self) -> tuple[str, ...]:

@@ -25,6 +25,8 @@ from ..preparation.steps import Derivation, needed_for, replayed, source_column
 from .shift import Shift
 from .true_outcomes import scored
 
+NOT_MEASURED = "not measured"
+
 
 @dataclass(frozen=True, eq=False)
 class Matched:
@@ -169,10 +171,11 @@ def _code_page_notes(table: Table, absent: Sequence[str], unseen: Sequence[str])
 
 
 def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
-    """One case from its attributes' values; those not given are gaps."""
+    """One case from its attributes' values. One that is not given is unknown; to be evidence, a gap must be marked."""
     typed = {schema.field(name).name: value for name, value in values.items()}
     blanks = {field.name: "?" if "" in field.matching.not_missing else "" for field in schema.fields}
-    columns = tuple(Column.of(name, [typed.get(name) or blanks.get(name, "")]) for name in blanks | typed)
+    texts = {name: "" if normalized(value) == NOT_MEASURED else value for name, value in typed.items()}
+    columns = tuple(Column.of(name, [texts.get(name) or blanks.get(name, "")]) for name in blanks | typed)
     table = with_decimal_marks(Table(columns, name="the typed case"), schema.reading)
     doubts = list(_raw_notes(schema, table, {}))
     table = replayed([step for step in schema.steps if isinstance(step, Derivation)], table, {})[0]
@@ -183,7 +186,12 @@ def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
         if attribute.name not in far_outside and (text := _beyond_range(attribute, matched.cases)):
             title = attribute.title
             notes.append(Note(f"{quoted(title)} is {text}.", warning=True, kind="outside", subject=title))
-    return replace(matched, notes=tuple(notes))
+    coded = dict(matched.cases.columns)
+    for attribute in schema.attributes:
+        is_blank = not all(typed.get(field.name, "").strip() for field in schema.fields_for([attribute]))
+        if is_blank and matched.cases.states(attribute).item() == attribute.size:
+            coded[attribute.name] = Coded.absent(1)
+    return replace(matched, cases=replace(matched.cases, columns=coded), notes=tuple(notes))
 
 
 def _raw_notes(schema: Schema, table: Table, sources: Mapping[str, str]) -> Iterator[Note]:
@@ -255,6 +263,8 @@ def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Sc
     values = named(entries.texts(unseen.nonzero()[0][:100]))
     what = "is not a number" if variable.is_continuous else "was never seen in training"
     outcome = "The case is answered without it." if len(coded.codes) == 1 else "Such cases are answered, and flagged."
+    if variable.name in schema.with_other:
+        outcome = "It is scored with the rare categories."
     if is_class:
         outcome = "Those are not scored." if schema.horizon else "A decision for a known class counts as wrong there."
     text = f"{_in_cases(entries, unseen)}{quoted(variable.name)} holds {values}, which {what}. {outcome}"

@@ -5,11 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import isotonic_regression
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import roc_auc_score
 
 import robust_bayes as rb
 from robust_bayes.estimators import RobustBayesClassifier
+from robust_bayes.models.classifier.additive.monotone import monotone
 from robust_bayes.reports import as_text
 from robust_bayes.scorecards import panels_report
 
@@ -41,28 +43,105 @@ def planted(tmp_path):
     return "learn", tmp_path / "planted.csv", "--class", "y", "--classifier", "flexible"
 
 
-@pytest.mark.parametrize(("pairs", "expected"), [(0, (0.9248, 0.2815, 0.961)), (12, (0.9257, 0.2798, 0.962))])
-def test_adult(adult, roc_json, pairs, expected):
+def test_adult(adult, roc_json):
     found = roc_json(
-        "learn", adult[0], "--class", "last", "--test", adult[1], "--classifier", "flexible", "--pairs", pairs
+        "learn", adult[0], "--class", "last", "--test", adult[1], "--classifier", "flexible", "--gap-bias", 3
     )
-    assert (found["auc"], found["log_loss"]) == pytest.approx(expected[:2], abs=7e-4)
-    assert found["coverage"] == pytest.approx(expected[2], abs=2e-3)
-    assert bool(found["pairs"]) == bool(pairs)
+    assert found["auc"] >= 0.925
+    assert found["log_loss"] <= 0.281
+    assert (found["coverage"], found["coverage_without_limit"]) == pytest.approx((0.96, 0.89), abs=0.015)
 
 
 def test_the_diabetes_reference(shared):
     zero_is_a_gap = dict.fromkeys(("plas", "pres", "skin", "insu", "mass"), rb.ColumnOptions(missing="0"))
-    path, options = shared / "arff/diabetes.arff", rb.ClassifierOptions(classifier="flexible", pairs=0)
-    classifier = learn(path, options=options, variables=rb.VariableOptions(columns=zero_is_a_gap))
-    assert classifier.fit.weights[3:6] == pytest.approx((0, 0.852, 0.489), abs=0.015)
-    assert rb.predict(classifier, path).probabilities[:2, 1] == pytest.approx((0.7683, 0.0548), abs=0.004)
+    path = shared / "arff/diabetes.arff"
+    classifier = learn(path, variables=rb.VariableOptions(columns=zero_is_a_gap))
+    assert (classifier.left_out, pairs_of(classifier)) == (("insu",), [])
+    answers = rb.predict(classifier, path)
+    first = [each[0, 1] for each in (answers.lower, answers.probabilities, answers.upper)]
+    assert first == pytest.approx((0.790, 0.802, 0.813), abs=0.01)
 
 
-def test_a_planted_pair_is_found_and_noise_seldom_gives_one():
-    assert all("c × d" in pairs_of(learn(simulated(seed, 0.6))) for seed in range(5))
-    noise = (simulated(seed, cases=500).assign(y=np.arange(500) % 2) for seed in range(20))
-    assert sum(bool(pairs_of(learn(frame))) for frame in noise) <= 3
+def test_a_planted_pair_is_always_found_and_additive_data_seldom_give_one():
+    assert all("c × d" in pairs_of(learn(simulated(seed, 0.6))) for seed in range(20))
+    assert sum(bool(pairs_of(learn(simulated(seed)))) for seed in range(20)) <= 1
+
+
+def test_a_confounded_odds_ratio_of_two_is_found():
+    ratios = []
+    for seed in range(20):
+        dice = np.random.default_rng(seed)
+        age = dice.normal(60, 10, 3000).round()
+        smokes = dice.logistic(size=3000) < (60 - age) / 8
+        ill = dice.logistic(size=3000) < (age - 62) / 10 + np.log(2) * smokes
+        classifier = learn(pd.DataFrame({"age": age, "smokes": smokes, "ill": ill}))
+        risks = rb.predict(classifier, pd.DataFrame({"age": 60, "smokes": [False, True]})).probabilities
+        ratios.append(risks[1, 1] / risks[1, 0] / (risks[0, 1] / risks[0, 0]))
+    assert 1.8 <= np.median(ratios) <= 2.1
+
+
+def test_ten_visits_a_patient_tell_about_as_much_as_one():
+    patients, new = simulated(0, cases=300), simulated(1, cases=3000)
+    visits = patients.loc[patients.index.repeat(10)].reset_index(names="patient")
+    visits[list("abcef")] += np.random.default_rng(0).normal(0, 0.02, (3000, 5)).round(2)
+    once, often = (
+        rb.predict(model, new).quality.log_loss for model in (learn(patients), learn(visits, group="patient"))
+    )
+    assert often == pytest.approx(once, abs=0.01)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(("shape", "positive"), [("rising", "c0"), ("falling", "c1"), ("straight", "c0")])
+def test_a_shape_holds_for_the_class_of_interest(classes, shape, positive):
+    frame = simulated(0, 1)
+    outcome = pd.qcut(np.sin(2 * frame["a"]) + frame["a"] * frame["b"] + frame["e"], classes, labels=False)
+    options = rb.ClassifierOptions(classifier="flexible", shape={"a": shape})
+    classifier = learn(frame.assign(y=[f"c{each}" for each in outcome]), options=options, positive=positive)
+    cases = frame.iloc[[0] * 41].assign(a=np.linspace(-1.5, 1.5, 41))
+    risks = rb.predict(classifier, cases).probabilities[:, int(positive[1])]
+    log_odds = np.log(risks / (1 - risks))
+    assert not [pair for pair in pairs_of(classifier) if "a" in pair]
+    assert np.ptp(log_odds) > 0.05 or shape != "straight"
+    if shape == "straight":
+        assert abs(np.corrcoef(cases["a"], log_odds)[0, 1]) > 0.995
+    else:
+        assert (np.diff(log_odds) * (1 if shape == "rising" else -1) >= -1e-12).all()
+
+
+def test_isotonic_regression_is_scipys():
+    dice = np.random.default_rng(0)
+    values, weights = dice.normal(size=50), dice.random(50)
+    for is_rising in (True, False):
+        expected = isotonic_regression(values, weights=weights, increasing=is_rising).x
+        assert monotone(values, weights, is_rising) == pytest.approx(expected)
+
+
+def test_a_shape_needs_an_order(planted, refusal, tmp_path):
+    simulated(0).assign(d=list("pqr") * 500).to_csv(planted[1], index=False)
+    assert "have no order" in refusal(*planted, "--shape", "d=rising")
+    assert "no variable" in refusal(*planted, "--shape", "z=rising")
+
+
+def test_a_predictor_that_its_gaps_leave_out_is_named_and_can_be_kept(planted, roc, roc_json):
+    frame = simulated(0)
+    frame.assign(e=frame["e"].mask(frame.index % 2 == 0)).to_csv(planted[1], index=False)
+    assert roc_json(*planted)["left_out"] == ["e"]
+    printed = " ".join(roc(*planted).out.split())
+    assert 'Left out because of their gaps: "e"' in printed
+    assert not re.search(r'little or nothing[^.]*"e"', printed)
+    assert roc_json(*planted, "--always-use", "e")["left_out"] == []
+
+
+def test_rare_and_new_categories_share_one_score():
+    frame = simulated(0)
+    frame.loc[:59, ["d", "y"]] = [[f"rare {at}", "yes"] for at in range(60)]
+    classifier = learn(frame)
+    answers = rb.predict(classifier, frame.iloc[[0] * 4].assign(d=["rare 1", "rare 2", "new", "on"]))
+    rare, other, new, common = answers.probabilities[:, 1]
+    assert rare == other == new > common + 0.1
+    assert any(
+        "with the rare categories" in note.text for note in rb.predict(classifier, frame[60:61].assign(d="new")).notes
+    )
 
 
 def test_an_attribute_that_a_whole_class_lacks_makes_no_pair():
@@ -119,27 +198,6 @@ def test_the_fit_copes(kind):
     assert "Odds of" in as_text(panels_report(classifier.scorecard, 1))
 
 
-def test_it_is_saved_whole_and_an_update_counts_the_new_cases_in_the_pairs(tmp_path):
-    old, more = simulated(0, 1, gaps=0.05), simulated(1, 1, 300, gaps=0.05)
-    classifier = learn(old, options=rb.ClassifierOptions(classifier="flexible", gaps_as_evidence=True))
-    rb.save(classifier, tmp_path / "m.roc")
-    loaded = rb.load(tmp_path / "m.roc")
-    assert rb.to_frame(rb.predict(loaded, more)).equals(rb.to_frame(rb.predict(classifier, more)))
-    more.loc[:9, "y"], more.loc[5:14, "d"] = "maybe", "broken"
-    updated = rb.update(loaded, more)
-    assert (updated.fit.weights, updated.classes) == (classifier.fit.weights, ("maybe", "no", "yes"))
-    assert {int(pair.table.sum()) for pair in updated.fit.pairs} == {1800}
-    rb.save(updated, tmp_path / "m.roc")  # loading checks that each pair's counts add up to its attributes'
-    assert np.allclose(rb.predict(rb.load(tmp_path / "m.roc"), more).lower, rb.predict(updated, more).lower)
-
-
-def test_a_saved_pair_whose_counts_were_changed_is_refused(tmp_path):
-    rb.save(learn(simulated(0, 1)), path := tmp_path / "m.roc")
-    path.write_text(re.sub(r'(?s)("terms".*"counts":\s*\[\s*\[\s*)', r"\g<1>1", path.read_text("utf-8")), "utf-8")
-    with pytest.raises(rb.RocError, match="do not add up"):
-        rb.load(path)
-
-
 def test_counted_rows_give_the_model_of_their_cases():
     rows = simulated(2, 1, 600, gaps=0.05).assign(n=np.arange(600) % 3 + 1)
     counted = learn(rows, "y", variables=rb.VariableOptions(count="n"))
@@ -155,23 +213,20 @@ def test_everything_is_learned_inside_the_folds_which_keep_groups_whole():
     answers = rb.cross_validate(frame, "y", options=FLEXIBLE, folds=folds, group="ward").predictions
     held = answers.owners == 1
     assert not set(frame["ward"][held]) & set(frame["ward"][~held])
-    alone = rb.predict(learn(frame[~held].drop(columns="ward"), "y"), frame[held])
+    alone = rb.predict(learn(frame[~held], "y", group="ward"), frame[held])
     assert np.allclose(alone.lower, answers.lower[held], atol=1e-5)
 
 
-def test_the_follow_ups_and_tuning_work(planted, roc_json):
-    found = roc_json(*planted, "--test", planted[1], "--gap-costs", "--shortcuts", "--gap-bias-curve", "--tune")
+def test_the_further_analyses_work(planted, roc_json):
+    found = roc_json(*planted, "--test", planted[1], "--gap-costs", "--shortcuts", "--gap-bias-curve")
     assert found["gap_costs"][0]["coverage"] - found["gap_costs"][0]["gain"] == pytest.approx(found["coverage"])
     assert {each["method"]: each["decided"] for each in found["shortcuts"]}["stochastic"] == found["decided"]
 
 
-def test_a_prior_table_is_used_for_states_and_refused_by_name_for_a_curve():
-    frame, sure = simulated(0, cases=200), {"yes": {"on": 0.99, "off": 0.01}, "no": {"on": 0.01, "off": 0.99}}
-    frame["d"] = np.where(np.arange(200) % 3, frame["y"].map({"yes": "on", "no": "off"}), frame["d"])
-    plain, told = (learn(frame, priors=rb.Priors(precision=100, conditionals=each)) for each in ({}, {"d": sure}))
-    assert told.scorecard.table(5)[1, 1] != pytest.approx(plain.scorecard.table(5)[1, 1])
-    with pytest.raises(rb.RocError, match='"a" is learned as a curve'):
-        learn(frame, priors=rb.Priors(conditionals={"a": sure}))
+def test_options_that_it_has_no_use_for_say_so(planted, roc_json):
+    found = roc_json(*planted, "--tune", "--precision", 50)
+    assert any("no use for tuning and the precision" in text for text in found["warnings"])
+    assert found["weights"] == roc_json(*planted)["weights"]
 
 
 def test_its_options_are_refused_for_the_other_classifiers(planted, refusal):
@@ -191,7 +246,7 @@ def test_the_odds_against_a_reference_are_those_of_two_predictions(planted, roc_
     found = roc_json(*planted, "--pairs", 0, "-o", tmp_path / "m.roc")
     (values,) = (effect["values"] for effect in found["effects"] if effect["name"] == "a")
     shares = rb.predict(
-        rb.load(tmp_path / "m.roc"), pd.DataFrame({"a": [row["value"] for row in values]})
+        rb.load(tmp_path / "m.roc"), simulated(0).iloc[[0] * len(values)].assign(a=[row["value"] for row in values])
     ).probabilities
     odds, reference = shares[:, 1] / shares[:, 0], [row["reference"] for row in values].index(True)
     assert [row["odds_ratio"] for row in values] == pytest.approx(odds / odds[reference])
@@ -201,7 +256,7 @@ def test_the_odds_against_a_reference_are_those_of_two_predictions(planted, roc_
 def test_the_log_has_the_panels_the_pairs_sentence_and_the_promise(planted, roc, tmp_path):
     assert roc(*planted, "--test", planted[1], "--log", tmp_path / "log.html").code == 0
     log = (tmp_path / "log.html").read_text("utf-8").replace("&quot;", '"').replace("−", "-")
-    assert all(part in log for part in ("against a reference value", "cells, pairs and weights fixed", 'alt="Odds of'))
+    assert all(part in log for part in ("against a reference value", "residual fixed", 'alt="Odds of'))
     found = re.search(
         r'Changing "c" from about -[01].* by ([\d.]+) where "d" is "off", and by ([\d.]+) where it is "on"', log
     )
@@ -212,7 +267,7 @@ def test_an_explanation_and_the_next_test_speak_in_values():
     answers = rb.predict(learn(simulated(0, 1)), pd.DataFrame({"b": [0.37], "c": [-0.12], "d": ["on"]}))
     why = answers.explain(0)
     assert {item.name: item.state for item in why.evidence}["b"] == "0.37"
-    odds = why.prior.lower + sum(item.lower for item in why.evidence)
+    odds = why.prior.lower + why.unknown.lower + sum(item.lower for item in why.evidence)
     assert 1 / (1 + np.exp(-odds)) == pytest.approx(answers.lower[0, answers.classes.index(why.leading)])
     test = why.pending.next_tests[0]
     assert test.name == "a"

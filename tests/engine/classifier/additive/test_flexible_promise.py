@@ -1,131 +1,155 @@
-"""The flexible classifier's intervals, against its formula on every completion of small tables."""
+"""The additive model's intervals, against every filling of small tables' gaps."""
 
 import itertools
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import robust_bayes as rb
-from enumeration import completions
-from robust_bayes.models.classifier.flexible import Term
-from robust_bayes.models.classifier.naive_bayes.left_out import probabilities
-from robust_bayes.models.classifier.nearness import Side
-from robust_bayes.scorecards import Axis
+from robust_bayes.models.classifier.additive.gap_pulls import covariance
+from robust_bayes.models.classifier.additive.model import AdditiveModel
 
 VALUES = {"A": [-1.0, 0.0, 1.0], "B": ["u", "v"], "C": [1.0, 2.0, 5.0]}
 CASES = list(itertools.product(*([*values, None] for values in VALUES.values())))
 FRAME = pd.DataFrame(CASES, columns=list(VALUES))
-CURVES = rb.VariableOptions(columns=dict.fromkeys("AC", rb.ColumnOptions(kind="continuous")))
+UNCAUTIOUS = rb.ClassifierOptions(classifier="flexible", caution=0)
 
 
-def nearness(name, width, first, second):
-    return float(first == second) if name == "B" else np.exp(-(((first - second) / width) ** 2) / 2)
+def small_table(seed, gaps=6, unlabelled=0):
+    """A acts alone, and together with B."""
+    dice = np.random.default_rng(seed)
+    frame = pd.DataFrame({name: dice.choice(values, 240) for name, values in VALUES.items()})
+    log_odds = frame["A"] * np.where(frame["B"] == "u", 3, -2) + frame["C"] / 3
+    frame["y"] = [f"c{each}" for each in pd.qcut(log_odds + dice.logistic(size=240), 2 + seed % 2, labels=False)]
+    frame.loc[: gaps - 2, "A"] = None
+    frame.loc[gaps - 2 : gaps - 1, "B"] = None
+    frame.loc[240 - unlabelled :, "y"] = None
+    return frame
 
 
-def by_hand(rows, terms, intercepts):
-    """A classifier with these terms, each of which is its attributes, its width and its weight."""
-    frame = pd.DataFrame(rows)
-    classifier = rb.learn(frame, "y", options=rb.ClassifierOptions(classifier="flexible"), variables=CURVES)
-    states, made = VALUES | {"y": list(classifier.classes)}, []
-    for names, width, _ in terms:
-        sides = []
-        for name in names:
-            places = () if name == "B" else tuple(value / width for value in VALUES[name])
-            sides.append(Side(Axis("ABC".index(name), classifier.schema.attribute(name)), places))
-        table = np.zeros([len(states[name]) + 1 for name in (*names, "y")], int)
-        for row in rows:
-            table[tuple([*states[name], None].index(row[name]) for name in (*names, "y"))] += 1
-        made.append(Term(tuple(sides), table if len(names) == 2 else None))
-    fit = replace(classifier.fit, terms=tuple(made), weights=tuple(term[2] for term in terms), intercepts=intercepts)
-    return replace(classifier, fit=fit)
+@pytest.fixture
+def fitted(monkeypatch):
+    """Learns, and also gives the model as it stood when its scorecard was made."""
+    models, scorecard = [], AdditiveModel.scorecard
+    monkeypatch.setattr(
+        AdditiveModel, "scorecard", lambda model, census: models.append(model) or scorecard(model, census)
+    )
+    return lambda frame, options=UNCAUTIOUS: (rb.learn(frame, "y", options=options), models[-1])
 
 
-def test_the_worked_case():
-    cases = [
-        (-1, "u", "p"),
-        (-1, "v", "p"),
-        (0, "u", "p"),
-        (None, "u", "p"),
-        (1, "v", "q"),
-        (1, None, "q"),
-        (0, "v", "q"),
-    ]
-    rows = [{"A": a, "B": b, "C": VALUES["C"][at % 3], "y": y} for at, (a, b, y) in enumerate(cases)]
-    classifier = by_hand(rows, [("A", 1, 1), ("AB", 1, 1)], (0, 0))
-    alone, pair = (probabilities(term.ratios(classifier))[[0, 2, 1], 0].T for term in classifier.fit.terms)
-    assert alone == pytest.approx(np.array([[0.650518, 0.753555, 0.794629], [0.407689] * 3]), abs=1e-6)
-    assert pair == pytest.approx(np.array([[0.387081, 0.437431, 0.531192], [0.116124, 0.143191, 0.143191]]), abs=1e-6)
+def corrected_tables(model, term):
+    """The term's table under each filling, by the Newton step written out: fillings by scores by cells."""
+    sample, residuals = model.fit.sample, model.fit.slopes()[0]
+    sizes = [axis.size for axis in term.axes]
+    steps = []
+    for row in np.flatnonzero(term.cells == term.size):
+        sides = [axis.cells(sample.states[axis.position][[row]]).item() for axis in term.axes]
+        options = [
+            [(side, 1)] if side < size else list(enumerate(shares))
+            for side, size, shares in zip(sides, sizes, term.shares, strict=True)
+        ]
+        cells, chances = zip(
+            *(
+                (np.ravel_multi_index([c for c, _ in each], sizes), np.prod([p for _, p in each]))
+                for each in itertools.product(*options)
+            ),
+            strict=True,
+        )
+        by_score = np.array([covariance(term, at, table[:-1])[:, cells] for at, table in enumerate(term.table)])
+        by_score -= by_score @ np.array(chances)[:, None]
+        steps.append(np.moveaxis(by_score * residuals[:, row, None, None], 2, 0))
+    pulls = np.array([sum(each, np.zeros((len(residuals), term.size))) for each in itertools.product(*steps)])
+    pulls *= model.slope * (1 if len(residuals) == 1 else 1 - 1 / len(residuals))
+    return np.sign(pulls) * np.log1p(np.abs(pulls))
 
 
-def random_problem(seed):
-    dice, classes = np.random.default_rng(seed), list("pqr"[: 2 + seed % 2])
-    states = VALUES | {"y": classes}
-    rows = [{name: values[at % len(values)] for name, values in states.items()} for at in range(3)]
-    rows += [{name: values[dice.integers(len(values))] for name, values in states.items()} for _ in range(6)]
-    for _ in range(dice.integers(1, 5)):
-        rows[dice.integers(3, 6)]["ABCy"[dice.integers(3 + (seed % 4 < 2))]] = None
-    shapes = [("A", 0.4), ("A", 1.4), ("B", 1), ("C", 1.4), ("AB", 0.5), ("AC", 1.5), ("BC", 2)]
-    terms = [(names, width, dice.uniform(-0.6, 1)) for names, width in shapes[: 5 + seed % 3]]
-    return states, rows, terms, tuple(dice.normal(0, 0.3, len(classes)))
+@pytest.mark.parametrize("seed", range(8))
+def test_the_bounds_are_the_extremes_of_every_fillings_corrected_effects(seed, fitted):
+    classifier, model = fitted(small_table(seed))
+    card = classifier.scorecard
+    assert card.pairs
+    for term, scores in zip(model.terms, card.scores, strict=True):
+        moves = corrected_tables(model, term)
+        below, above = ((end - scores.best)[:-1, -len(term.table) :].T for end in scores.bounds(None))
+        assert (below <= moves.min(axis=0) + 1e-6).all()
+        assert (above >= moves.max(axis=0) - 1e-6).all()
+        if np.count_nonzero(term.cells == term.size) >= 5:  # fewer gaps are widened, so as not to tell their outcomes
+            assert np.array([below, above]) == pytest.approx(np.array([moves.min(axis=0), moves.max(axis=0)]), abs=2e-4)
 
 
-def by_the_formula(rows, classes, terms, intercepts):
-    """Each case's probabilities, from a complete table. Every class has a prior of two cases."""
-    scores = np.zeros((len(CASES), len(classes)))
-    for at, label in enumerate(classes):
-        own = [row for row in rows if row["y"] == label]
-        scores[:, at] = np.log(2 + len(own)) + intercepts[at]
-        for names, width, weight in terms:
-            cells = list(itertools.product(*(VALUES[name] for name in names)))
-            factors = [[[nearness(n, width, x, y) for x in VALUES[n]] for y in VALUES[n]] for n in names]
-            near = np.kron(*factors) if len(names) == 2 else np.array(factors[0])
-            seen = [cells.index(tuple(row[name] for name in names)) for row in own]
-            logs = dict(zip(cells, np.log((2 * near.mean(1) + near[seen].sum(0)) / (2 + len(own))), strict=True))
-            scores[:, at] += [weight * logs.get(tuple(case["ABC".index(n)] for n in names), 0) for case in CASES]
-    return np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)
+@pytest.mark.parametrize("seed", range(4))
+def test_no_filling_contradicts_a_decision(seed, fitted):
+    classifier, model = fitted(small_table(seed))
+    answers = rb.predict(classifier, FRAME.dropna(), deciding=rb.DecisionOptions(threshold=0.4, positive="c0"))
+    states = classifier.scorecard.states_of(answers.matched.cases, slice(None))
+    dice = np.random.default_rng(0)
+    moves = [corrected_tables(model, term) for term in model.terms]
+    for _ in range(200):
+        logs = np.log(answers.probabilities)
+        for effect, own in zip(classifier.scorecard.effects, moves, strict=True):
+            logs[:, -own.shape[1] :] += own[dice.integers(len(own))][:, effect.cells(states)].T
+        risks = np.exp(logs) / np.exp(logs).sum(axis=1, keepdims=True)
+        assert ((answers.lower - 1e-6 <= risks) & (risks <= answers.upper + 1e-6)).all()
+        assert ((risks[:, 0] > 0.4) == (answers.decisions == 0))[~answers.undecided].all()
 
 
-@pytest.mark.parametrize("seed", range(36))
-def test_no_completion_leaves_an_interval_or_contradicts_a_decision(seed):
-    states, rows, terms, intercepts = random_problem(seed)
-    classifier, classes = by_hand(rows, terms, intercepts), states["y"]
-    truth = np.array([by_the_formula(each, classes, terms, intercepts) for each in completions(rows, states)])
-    for rule in ("stochastic", "pairwise"):
-        answers = rb.predict(classifier, FRAME, deciding=rb.DecisionOptions(rule=rule))
-        assert (answers.lower <= truth.min(axis=0) + 1e-12).all()
-        assert (answers.upper >= truth.max(axis=0) - 1e-12).all()
-        assert (truth.argmax(axis=2) == answers.decisions)[:, ~answers.undecided].all()
-    costly = rb.predict(classifier, FRAME, deciding=rb.DecisionOptions(costs={"p": {"q": 4}}))
-    costs = 1 - np.eye(len(classes))
-    costs[0, 1] = 4
-    assert ((truth @ costs.T).argmin(axis=2) == costly.decisions)[:, ~costly.undecided].all()
-    complete = next(completions(rows, states))
-    assert np.allclose(rb.predict(by_hand(complete, terms, intercepts), FRAME).lower, truth[0])
+@pytest.mark.parametrize("seed", range(2))
+def test_rounded_bounds_hold_the_points_of_every_filling(seed, fitted):
+    frame = small_table(2 * seed, gaps=7).assign(B=lambda frame: frame["B"].fillna("u"))
+    frame["y"] = frame["y"].where(frame["A"] != 1, "c1")
+    score, model = fitted(frame, rb.ClassifierOptions(classifier="points", caution=0))
+    unit = score.scorecard.points.unit
+    for term, exact, scores in zip(
+        model.terms, model.scorecard(score.census).scores, score.scorecard.scores, strict=True
+    ):
+        floor = exact.best[:, 1].min()
+        filled = np.round((exact.best[:-1, 1] + corrected_tables(model, term)[:, 0] - floor) / unit) - np.round(
+            -floor / unit
+        )
+        lower, upper = (end[:-1, 1] / unit for end in scores.bounds(None))
+        assert (lower, upper) == (pytest.approx(filled.min(axis=0)), pytest.approx(filled.max(axis=0)))
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_intervals_hold_the_best_estimate_and_nest_as_the_gap_bias_grows(seed):
-    classifier = by_hand(*random_problem(seed)[1:])
-    lower = upper = rb.predict(classifier, FRAME).probabilities
+@pytest.mark.parametrize("kind", ["flexible", "points"])
+@pytest.mark.parametrize("seed", range(4))
+def test_intervals_hold_the_best_estimate_and_nest_as_the_gap_bias_grows(seed, kind):
+    options = rb.ClassifierOptions(classifier=kind, caution=0)
+    classifier = rb.learn(small_table(seed, gaps=30, unlabelled=10 * (seed // 2)), "y", options=options)
+    lower = upper = best = rb.predict(classifier, FRAME).probabilities
     for bias in (1, 1.5, 4, 50, None):
         answers = rb.predict(classifier, FRAME, deciding=rb.DecisionOptions(gap_bias=bias))
-        assert (answers.lower <= lower + 1e-12).all()
-        assert (answers.upper >= upper - 1e-12).all()
+        assert (answers.lower <= lower + 1e-9).all()
+        assert (answers.upper >= upper - 1e-9).all()
+        assert np.allclose(answers.lower, best) == (bias == 1) or kind == "points"
         lower, upper = answers.lower, answers.upper
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_pending_range_holds_every_result_and_says_where_it_may_be_wider(seed):
-    answers = rb.predict(by_hand(*random_problem(seed)[1:]), FRAME)
+def test_a_case_is_decided_up_to_its_tipping_point():
+    classifier = rb.learn(small_table(0, gaps=40, unlabelled=15), "y", options=UNCAUTIOUS)
+    points = rb.predict(classifier, FRAME).tipping_points
+    assert ((points > 1.5) & (points < 50)).any()
+    for bias in (1.5, 3, 10):
+        answers = rb.predict(classifier, FRAME, deciding=rb.DecisionOptions(gap_bias=bias))
+        assert (answers.undecided == (points < bias)).all()
+
+
+def test_cases_without_a_class_widen_the_shares_as_in_equations_9_and_10():
+    frame = pd.DataFrame({"x": ["a", "b"] * 50, "y": ["p"] * 60 + ["q"] * 20 + [None] * 20})
+    answers = rb.predict(rb.learn(frame, "y", options=UNCAUTIOUS), frame[:1])
+    assert (answers.lower[0, 1], answers.upper[0, 1]) == pytest.approx((0.2, 0.4), abs=0.006)
+    assert "in one kind of case" in answers.verdict().text
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_pending_range_holds_every_result_and_the_estimate(seed):
+    answers = rb.predict(rb.learn(small_table(seed), "y", options=UNCAUTIOUS), FRAME)
     for own, case in enumerate(CASES):
         ranges = (values if value is None else [value] for value, values in zip(case, VALUES.values(), strict=True))
-        rows = [CASES.index(each) for each in itertools.product(*ranges)]
+        rows = [own, *(CASES.index(each) for each in itertools.product(*ranges))]
         pending, least, most = answers.explain(own).pending, answers.lower[rows].min(0), answers.upper[rows].max(0)
-        assert (pending.lower <= least + 1e-12).all()
-        assert (pending.upper >= most - 1e-12).all()
-        assert pending.could_flip or len({answers.predicted[at] for at in (own, *rows)}) == 1
+        assert (pending.lower <= least + 1e-9).all()
+        assert (pending.upper >= most - 1e-9).all()
+        assert pending.could_flip == (len({answers.predicted[at] for at in rows}) > 1)
         if len(answers.classes) == 2 and not pending.loose_pairs:
             assert np.allclose([pending.lower, pending.upper], [least, most])
-        assert ("too wide" in pending.looseness) == bool(pending.loose_pairs)

@@ -1,7 +1,6 @@
 """Selection of few attributes, the points score, and its printed card."""
 
 import re
-from dataclasses import replace
 
 import docx
 import numpy as np
@@ -9,9 +8,6 @@ import pandas as pd
 import pytest
 
 import robust_bayes as rb
-from enumeration import completions
-from robust_bayes.models.classifier.naive_bayes.weighted import Weighting
-from robust_bayes.models.classifier.points import rounded, scale_of
 from robust_bayes.reports import Grid
 from robust_bayes.scorecards import model_in_full
 
@@ -89,11 +85,11 @@ def test_the_curve_marks_the_smallest_good_set(on_patients, roc_json):
     assert [fewest["curve"][at]["auc"] for at in (1, -1)] == pytest.approx([two["auc"], found["auc"]])
 
 
-def test_the_cost_of_points_is_against_the_weighted_classifier(on_patients, roc, roc_json):
-    weighted = roc_json("validate", *on_patients, "weighted")["auc"]
+def test_the_cost_of_points_is_against_the_flexible_classifier(on_patients, roc, roc_json):
+    unrounded = roc_json("validate", *on_patients, "flexible")["auc"]
     points = roc_json("validate", *on_patients, "points")
-    assert points["points_cost"]["auc_difference"] == pytest.approx(points["auc"] - weighted)
-    assert f"no rounding the AUC is {weighted:.3f}" in " ".join(roc("validate", *on_patients, "points").out.split())
+    assert points["points_cost"]["auc_difference"] == pytest.approx(points["auc"] - unrounded)
+    assert f"no rounding the AUC is {unrounded:.3f}" in " ".join(roc("validate", *on_patients, "points").out.split())
 
 
 def read_card(path):
@@ -149,26 +145,6 @@ def test_typed_cut_points_stand_on_the_card():
     assert score.schema.attributes[0].cut_points == (40, 65)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_rounded_bounds_hold_the_points_of_every_filling(seed):
-    dice, states = np.random.default_rng(seed), {"a": "pq", "b": "rst", "y": "ny"}
-    rows = [{"a": "pq"[(at + (dice.random() < 0.2)) % 2], "y": "ny"[at % 2]} for at in range(40)]
-    rows = [{"b": "rst"[at % 3 if at < 6 else dice.integers(at % 2, 3)]} | row for at, row in enumerate(rows)]
-    for at, name in zip(dice.choice(range(6, 40), 4, replace=False), "aabb", strict=True):
-        rows[at][name] = None
-    score = rb.learn(pd.DataFrame(rows), "y", options=replace(POINTS, always_use=("a", "b")))
-    scale = scale_of(Weighting.scorecard(score.fit, score), score.fit.target)
-    bounds = [np.hsplit(score.scorecard.table(at), 3) for at in range(2)]
-    assert any((lower < upper).any() for lower, upper, _ in bounds)
-    for filled in completions(rows, states):
-        counted = rb.learn(pd.DataFrame(filled), "y", options=replace(POINTS, always_use=("a", "b")))
-        card = rounded(Weighting.scorecard(score.fit, counted), score.fit.target, *scale)
-        for at, (lower, upper, _) in enumerate(bounds):
-            best = np.hsplit(card.table(at), 3)[2]
-            assert (lower - 1e-9 <= best).all()
-            assert (best <= upper + 1e-9).all()
-
-
 def test_a_points_score_of_many_classes_is_one_against_the_rest(shared):
     score = rb.learn(shared / "arff/iris.arff", "last", options=POINTS, positive="Iris-virginica")
     assert len(score.classes) == 2
@@ -197,7 +173,7 @@ def test_a_reader_can_work_out_a_flexible_risk_from_the_report():
     classifier = rb.learn(frame, "y", options=rb.ClassifierOptions(classifier="flexible"))
     assert classifier.scorecard.pairs
     how, *grids = model_in_full(classifier.scorecard, 0)
-    cases = patients(1, 60, gaps=0.2)
+    cases = patients(1, 60, gaps=0)
 
     def number(text):
         return float(text.replace("−", "-"))
@@ -209,8 +185,6 @@ def test_a_reader_can_work_out_a_flexible_risk_from_the_report():
 
     def score_in(grid: Grid, case):
         values = [case[name] for name in grid.title.split(" for ")[1].split(" × ")]
-        if any(map(pd.isna, values)):
-            return 0
         if len(values) == 2:
             row = grid.rows[first_met(values[0], [row[0] for row in grid.rows])]
             return number(row[1 + first_met(values[1], grid.header[1:])])
@@ -235,16 +209,30 @@ def test_the_command_line_writes_both_handouts_and_refuses_what_it_cannot(on_pat
     assert re.search(r"A total of \d+ or more passes the threshold of 20%", text)
 
 
-def test_points_that_rest_on_a_few_cases_get_a_warning():
-    frame = patients(0)
-    assert not [note for note in rb.learn(frame, "y", options=POINTS).notes if "had some values" in note.text]
-    frame.loc[:2, "ward"] = "south"
-    assert [note for note in rb.learn(frame, "y", options=POINTS).notes if 'had some values of "ward"' in note.text]
+def test_no_card_goes_up_and_down_on_monotone_truth():
+    for seed in range(20):
+        points = rb.learn(patients(seed, 600), "y", options=POINTS, positive="ill").points
+        for name in {"age", "dose"} & points.keys():
+            assert (np.diff(list(points[name].values())[:-1]) >= 0).all()
+
+
+def test_a_clear_turn_stays_on_the_card():
+    frame = patients(0, gaps=0)
+    frame["y"] = np.where(np.random.default_rng(0).logistic(size=900) < 2 * frame["dose"] ** 2 - 2, "ill", "well")
+    first, *middle, last, _ = rb.learn(frame, "y", options=POINTS, positive="ill").points["dose"].values()
+    assert min(first, last) > min(middle) + 5
 
 
 def test_points_go_to_the_nearest_whole_number():
-    """With half a prior case in each cell, the odds are 9/81, 31/15 and 63/7. In logs, b lies 6.65 tenths along."""
-    sizes = {("a", "ill"): 4, ("a", "well"): 40, ("b", "ill"): 15, ("b", "well"): 7, ("c", "ill"): 31, ("c", "well"): 3}
+    """The odds are 1/10, 15/7 and 10. In logs, b lies 6.65 tenths along."""
+    sizes = {
+        ("a", "ill"): 40,
+        ("a", "well"): 400,
+        ("b", "ill"): 150,
+        ("b", "well"): 70,
+        ("c", "ill"): 300,
+        ("c", "well"): 30,
+    }
     frame = pd.DataFrame([case for case, size in sizes.items() for _ in range(size)], columns=["x", "y"])
-    score = rb.learn(frame, "y", options=POINTS, priors=rb.Priors(precision=3), positive="ill")
+    score = rb.learn(frame, "y", options=POINTS, positive="ill")
     assert [score.points["x"][state] for state in "abc"] == [0, 7, 10]

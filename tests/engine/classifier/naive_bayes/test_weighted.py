@@ -256,7 +256,7 @@ def test_an_explanation_adds_up_and_gap_costs_and_shortcuts_work(roc_json):
 
 def test_the_shortcuts_are_said_to_lack_the_weights(roc):
     said = [
-        "have no weights" in " ".join(roc(*each, "--test", PATIENTS.new_cases, "--shortcuts").out.split())
+        "plain naive Bayes, so" in " ".join(roc(*each, "--test", PATIENTS.new_cases, "--shortcuts").out.split())
         for each in (LEARN, LEARN[:4])
     ]
     assert said == [True, False]

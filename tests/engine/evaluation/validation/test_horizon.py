@@ -73,7 +73,7 @@ def test_rotterdams_model_in_germany(shared):
     answers = rb.predict(model, folder / "gbsg-relapse.csv")
     assert answers.quality.auc >= 0.695
     assert 0.95 <= answers.observed_over_expected <= 1.12
-    cases, risks = answers.matched.cases, answers.probabilities[:, 1]
+    cases, risks = answers.matched.cases, answers.probabilities[:, 1].round(12)  # equal sums are ties
     assert answers.observed_over_expected == pytest.approx(0.508355 / risks.mean(), abs=1e-5)
     theirs = [
         measure(cases.labels == 1, risks, sample_weight=cases.weights)
@@ -225,7 +225,9 @@ def test_a_saved_model_answers_new_cases_with_or_without_their_follow_up(tmp_pat
 
 def test_an_update_weighs_each_file_by_its_own_follow_up(tmp_path, roc_json, refusal):
     model, both = tmp_path / "model.roc", tmp_path / "both.roc"
-    first = roc_json("learn", COHORT.training, *RELAPSE, "--classifier", "flexible", "-o", model)["follow_up"]
+    first = roc_json("learn", COHORT.training, *RELAPSE, "--classifier", "flexible", "--updatable", "-o", model)[
+        "follow_up"
+    ]
     second = roc_json("learn", COHORT.new_cases, *RELAPSE)["follow_up"]
     found = roc_json("update", model, COHORT.new_cases, "-o", both)
     assert any("come from its own follow-up" in text for text in found["notes"])

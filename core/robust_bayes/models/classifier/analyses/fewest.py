@@ -126,7 +126,7 @@ def fewest(_: Classifier, training: Training | None, choices: Choices, answer: A
         orders.append([whole.attributes[at] for at in order])
         for count in counts:
             if (kept := tuple(range(everything) if count == everything else order[:count])) not in cards:
-                cards[kept] = learner.weighted(
+                cards[kept] = learner.fitted_whole(
                     keeping(whole, kept, trial.training), trial.training, trial.progress
                 ).scorecard
             if count not in estimates:

@@ -87,8 +87,8 @@ def gap_costs(
         for position, rows, posterior in _each_at_random(classifier.scorecard, held_out, gappy, options, progress):
             is_decided = rules.decide(posterior, options, whole.classes) != rules.UNDECIDED
             gains[gappy[position]] += arrays.total(is_decided, arrays.at_rows(held_out.masses, rows))
-        if classifier.census.missing_classes and classifier.kept_counts:
-            labelled_only = decide_all(_without_unlabelled(classifier).scorecard, held_out, options)[1]
+        if classifier.census.missing_classes and (card := _without_unlabelled(classifier)):
+            labelled_only = decide_all(card, held_out, options)[1]
             gains[whole.schema.variables[-1].name] += labelled_only.decided - now
     costs = (GapCost(name, n, (decided + gains[name]) / cases, gains[name] / cases) for name, n in missing.items())
     titles = {variable.name: variable.title for variable in whole.schema.variables}
@@ -114,5 +114,7 @@ def _each_at_random(
                 yield at, rows, joint(card.classes, total - sum(card.doubt(states, each) for each in effects_of[at]))
 
 
-def _without_unlabelled(classifier: Classifier) -> Classifier:
-    return scaled(classifier, np.append(np.ones(len(classifier.classes), np.int64), 0))
+def _without_unlabelled(classifier: Classifier) -> Scorecard | None:
+    if classifier.fit.is_updated_by_counts:
+        return scaled(classifier, np.append(np.ones(len(classifier.classes), np.int64), 0)).scorecard
+    return replace(classifier.scorecard, start_doubt=None) if classifier.scorecard.start_doubt else None

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....answers import Answer, Finding
 from ....choices import Choices
-from ....errors import RocError
+from ....errors import RocError, checked
 from ....evaluation import (
     MOST_SUBGROUPS,
     Baselines,
@@ -194,5 +194,6 @@ ANALYSES: Mapping[str, Analysis] = {
         ),
         relearns=True,
         needs_classes=True,
+        is_due=lambda answer: checked(Classifier, predictions_of(answer).classifiers[0]).kept_counts is not None,
     ),
 }

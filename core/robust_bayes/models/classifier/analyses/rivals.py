@@ -82,7 +82,7 @@ def baselines(
     has_gaps = any(model.census.missing_by_attribute)
     informative = _with_informative_gaps(training, choices)
     indicated = [attribute for attribute in informative if attribute.kind != "nominal"]
-    usual = UsualModels(schema.attributes, len(schema.classes), indicated, choices.tune)
+    usual = UsualModels(schema.attributes, len(schema.classes), indicated, choices.is_tuned)
     # Tuning may have dropped attributes, which a test file was then read without.
     test_cases = None if isinstance(answer, Validation) else predictions_of(answer).matched.for_schema(schema).cases
 
@@ -111,7 +111,7 @@ def _with_informative_gaps(training: Training, choices: Choices) -> list[Variabl
 
 
 class PointsCost(NamedTuple):
-    """The weighted classifier on every attribute, without rounding, as a points score's baseline."""
+    """The flexible classifier on every attribute, without rounding, as a points score's baseline."""
 
     parent: Baseline
 

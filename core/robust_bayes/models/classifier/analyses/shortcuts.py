@@ -73,7 +73,7 @@ class Shortcuts:
             f"({_METHOD_NAMES[best].lower()})."
         ]
         if self.is_weighted:
-            sentences.append("The shortcuts have no weights, so not all of a difference is due to the gaps.")
+            sentences.append("The shortcuts are plain naive Bayes, so not all of a difference is due to the gaps.")
         if self.on_undecided.labelled and self.on_decided.labelled:
             sure, unsure = (percent(part.accuracy, 1) for part in (self.on_decided, self.on_undecided))
             sentences += [

@@ -15,7 +15,6 @@ from ....reports import Block, Paragraph
 from ....scorecards import Counts
 from ....variables import Training
 from ..model import Classifier
-from ..naive_bayes.weighted import Weighting
 from .rivals import answered_anew
 
 _LOW_COVERAGE = 0.9
@@ -82,7 +81,7 @@ def worth_trying(answer: Answer) -> Iterator[Action]:
     model = checked(Classifier, predictions.classifiers[0])
     card = model.scorecard
     if (
-        isinstance(model.fit, Weighting)
+        card.is_calibrated
         and not (card.points or model.fit.companions)
         and model.kept_counts is not None
         and _gaps_go_with_the_class(model.counts)

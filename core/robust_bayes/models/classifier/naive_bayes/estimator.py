@@ -11,6 +11,7 @@ from ....decisions import ClassBounds
 from ....options import Priors
 from ....scorecards import Axis, ByClass, Counts, Effect, Intervals, LogProbabilities, Missing, Scorecard
 from ....variables import Schema
+from ..companions import companion_names
 from .priors import class_prior, conditional_prior, precision_of
 
 NO_EVIDENCE = 1e300  # over itself it is 1, even if leave-one-out subtracts from both
@@ -51,12 +52,9 @@ def effects_of(schema: Schema, counts: Counts, companions: Sequence[str]) -> tup
     """An effect for each attribute, and then one for whether each of the `companions` is missing, with their counts."""
     effects = [Effect(variable.name, (Axis(at, variable),)) for at, variable in enumerate(schema.attributes)]
     tables = list(counts.attributes)
-    positions = {variable.name: at for at, variable in enumerate(schema.variables)}
-    for companion in companions:
-        name = f"{companion} is missing"
+    positions = {variable.name: at for at, variable in enumerate(schema.attributes)}
+    for companion, name in zip(companions, companion_names(schema, companions), strict=True):
         at = positions[companion]
-        while name in positions:
-            name += "?"
         effects.append(Effect(name, (Missing(at, schema.attributes[at]),)))
         tables.append(np.stack([tables[at][:-1].sum(axis=0), tables[at][-1], 0 * tables[at][-1]]))
     return effects, tables

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....arrays import Floats, Ints, at_rows
+from ....arrays import Floats, Ints, at_rows, sampled_rows
 from ....limits import require_memory
 from ....variables import Cases
 from ..model import Classifier
@@ -34,7 +34,7 @@ class LeftOut:
         self.class_count = size = len(classifier.classes)
         rows = np.flatnonzero(cases.labels < size)
         affordable = int(np.clip(most_cells // (columns * (size - 1)), _FEWEST_CASES, most_cases or _MOST_CASES))
-        self.rows = _sampled(rows, at_rows(cases.counts, rows), affordable)
+        self.rows = sampled_rows(rows, at_rows(cases.counts, rows), affordable)
         require_memory(32 * columns * (size - 1) * len(self.rows))
         self.truth = cases.labels[self.rows].astype(np.intp)
         self.rivals = (self.truth + np.arange(1, size)[:, None]) % size
@@ -42,33 +42,23 @@ class LeftOut:
         sizes = (
             classifier.precision * class_prior(classifier.priors, classifier.schema) + classifier.counts.classes[:-1]
         )
-        self.prior_margins = np.log(sizes)[self.rivals] - np.log(_less(sizes[self.truth], self.weights))
+        self.prior_margins = np.log(sizes)[self.rivals] - np.log(_without_own(sizes[self.truth], self.weights))
 
-    @property
-    def design_effect(self) -> float:
-        """By how much the weights multiply the variance of the loss's slope, and so a gain that is due to chance."""
-        return float(np.sum(np.square(self.weights)) / max(np.sum(self.weights), 1e-300)) or 1
-
-    def columns(self, ratios: Floats, cells: Ints, centre: float, in_doubt: bool, signed: bool = False) -> list[Column]:
-        """The column of a term, given its `ratios` and each case's cell.
-
-        A `signed` term gets a second column, for minus its weight. Both weights are kept at 0 or above, and the
-        penalty leaves at most one of them above it.
-        """
+    def column(self, ratios: Floats, cells: Ints, centre: float, in_doubt: bool) -> Column:
+        """The column of a term, given its `ratios` and each case's cell."""
         cells = np.minimum(cells, ratios.shape[2] - 1, dtype=np.intp) * self.class_count
         true_cells = cells + self.truth
         rival_cells = cells + self.rivals
         needed = slice(0 if in_doubt else 2, 3)
         rival = np.log(probabilities(ratios)).reshape(3, -1)[needed].take(rival_cells, axis=1)
         if isinstance(self.weights, float):  # then the logs are of the table, which is far smaller
-            true = np.log(probabilities(_less(ratios, 1.0))).reshape(3, -1)[needed].take(true_cells, axis=1)
+            true = np.log(probabilities(_without_own(ratios, 1.0))).reshape(3, -1)[needed].take(true_cells, axis=1)
         else:
-            true = np.log(probabilities(_less(ratios.reshape(2, 3, -1).take(true_cells, axis=2), self.weights)))[needed]
+            true = np.log(probabilities(_without_own(ratios.reshape(2, 3, -1).take(true_cells, axis=2), self.weights)))[
+                needed
+            ]
         evidence = rival[-1] - true[-1]
-        found = [Column(evidence, rival[1] - true[0] - evidence if in_doubt else None, centre)]
-        if signed:
-            found.append(Column(-evidence, true[1] - rival[0] + evidence if in_doubt else None, -centre))
-        return found
+        return Column(evidence, rival[1] - true[0] - evidence if in_doubt else None, centre)
 
 
 def probabilities(ratios: Floats) -> Floats:
@@ -82,13 +72,6 @@ def has_gaps(ratios: Floats) -> bool:
     return bool((ratios[0, 0] / ratios[1, 0] < ratios[0, 1] / ratios[1, 1]).any())
 
 
-def _less(counts: Floats, weights: Floats | float) -> Floats:
+def _without_own(counts: Floats, weights: Floats | float) -> Floats:
     """Subtracts the weights. A count that no case is in is never looked up, and need only stay positive."""
     return np.where(counts > weights, counts - weights, counts)
-
-
-def _sampled(rows: Ints, counts: Ints | None, most: int) -> Ints:
-    """The row of each case, or of each in a seeded sample."""
-    cases = len(rows) if counts is None else int(counts.sum())
-    chosen = np.arange(cases) if cases <= most else np.sort(np.random.default_rng(0).choice(cases, most, replace=False))
-    return np.asarray(rows[chosen if counts is None else np.searchsorted(counts.cumsum(), chosen, side="right")])

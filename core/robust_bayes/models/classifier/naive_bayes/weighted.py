@@ -1,5 +1,6 @@
 """The weighted classifier: a weight for each attribute, and an intercept for each class."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,13 +8,17 @@ import numpy as np
 
 from ....errors import Note
 from ....options import ClassifierOptions
-from ....phrases import counted, named
+from ....phrases import counted
 from ....progress import Progress
 from ....scorecards import CaseStates, Scorecard
-from ....variables import Cases, Schema
+from ....variables import Cases, Schema, with_round_cuts
+from ....variables.cases.coded import cut_roundly
+from ..companions import companion_notes
+from ..job import Job
 from ..model import Classifier, Fit
 from .estimator import effects_of, estimate, fractions_of, row_starts
 from .left_out import Column, LeftOut, has_gaps
+from .selection import MOST_CASES, forward
 from .weight_fit import best_weights
 from .weight_loss import USUAL_WEIGHT
 
@@ -43,7 +48,7 @@ class Weighting(Fit):
         scores = [each.scaled(weight) for each, weight in zip(card.scores, self.weights, strict=True)]
         return replace(card, effects=effects, scores=scores, intercepts=np.array(self.intercepts), is_calibrated=True)
 
-    def methods(self) -> list[str]:
+    def methods(self, card: Scorecard) -> list[str]:
         return [
             f"Each predictor had a non-negative weight, fitted on {counted(self.cases, 'case')} by penalized "
             f"leave-one-out log-loss. The penalty on effects that gaps leave in doubt was {self.caution:g} "
@@ -58,13 +63,7 @@ class Weighting(Fit):
         if self.cases < classifier.census.real.classes[:-1].sum():
             text = f"The weights were fitted on a seeded sample of {self.cases:,} cases; the evidence is from all."
             notes.append(Note(text))
-        if self.companions:
-            text = (
-                f"Whether {named(self.companions, 4)} is missing counts as evidence. That assumes that new cases' gaps "
-                "arise as these did, and a test that was left undone because of the outcome gives the outcome away."
-            )
-            notes.append(Note(text, warning=True))
-        return notes
+        return [*notes, *companion_notes(self.companions)]
 
     def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:
         intercepts = dict(zip(before.classes, self.intercepts, strict=True))
@@ -72,14 +71,29 @@ class Weighting(Fit):
         return replace(self, intercepts=tuple(intercepts.get(name, 0.0) for name in after.classes)), [note]
 
 
-def fit_weights(classifier: Classifier, cases: Cases, options: ClassifierOptions, progress: Progress) -> Weighting:
-    """`cases` are those that the classifier has counted."""
-    companions = companions_of(classifier, options)
+def weighted(classifier: Classifier, cases: Cases, job: Job, progress: Progress) -> Classifier:
+    """`cases` are those that the classifier has counted. An edited prior goes by the exact bins, so those stay."""
+    attributes = tuple(
+        (with_round_cuts if each.name in classifier.priors.conditionals else cut_roundly)(each, cases)
+        for each in classifier.schema.attributes
+    )
+    classifier = replace(classifier, schema=replace(classifier.schema, attributes=attributes))
+    companions = companions_of(classifier, job.options)
     left_out, by_effect = weighted_columns(classifier, cases, companions)
     columns = [column for _, column in by_effect]
-    _, point, converged = best_weights(left_out, columns, options.caution, progress)
+    _, point, converged = best_weights(left_out, columns, job.options.caution, progress)
     weights, intercepts = (tuple(part.tolist()) for part in np.split(point, [len(columns)]))
-    return Weighting(weights, intercepts, companions, options.caution, len(left_out.rows), converged)
+    fit = Weighting(weights, intercepts, companions, job.options.caution, len(left_out.rows), converged)
+    return replace(classifier, fit=fit)
+
+
+def ranked(classifier: Classifier, cases: Cases, job: Job, most: int, progress: Progress) -> list[int]:
+    """The attributes that forward selection takes, in order."""
+    left_out, columns = weighted_columns(classifier, cases, companions_of(classifier, job.options), MOST_CASES)
+    by_attribute = defaultdict(list)
+    for position, column in columns:
+        by_attribute[position].append(column)
+    return forward(left_out, by_attribute, job.required(classifier), most, job.options.caution, progress)
 
 
 def weighted_columns(
@@ -96,7 +110,7 @@ def weighted_columns(
     states = CaseStates(schema, cases, left_out.rows)
     all_ratios = np.split(fractions_of(effects, tables, schema, priors).ratios(), starts[1:-1], axis=2)
     for effect, ratios in zip(effects, all_ratios, strict=True):
-        (column,) = left_out.columns(ratios, effect.cells(states), USUAL_WEIGHT, has_gaps(ratios))
+        column = left_out.column(ratios, effect.cells(states), USUAL_WEIGHT, has_gaps(ratios))
         columns.append((effect.axes[0].position, column))
     return left_out, columns
 

@@ -1,20 +1,16 @@
-"""The flexible classifier's terms, in which a training case counts towards a value as far as it is near it."""
+"""Release 1.2's terms, in which a training case counts towards a value as far as it is near it."""
 
 from collections.abc import Sequence
 from functools import reduce
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, at_rows, narrow, pieces, tally
-from ...scorecards import Axis, Counts, Grouped, Missing
-from ...variables import Cases
-from .model import Classifier
-from .naive_bayes.estimator import NO_EVIDENCE
-from .naive_bayes.priors import class_prior, conditional_prior
-
-_FAR = 1000.0  # the place of a gap that is a state, which is near no value
+from ....arrays import Floats, Ints
+from ....scorecards import Axis, Counts, Grouped, Missing
+from ..model import Classifier
+from ..naive_bayes.estimator import NO_EVIDENCE
+from ..naive_bayes.priors import class_prior, conditional_prior
 
 
 class Side(NamedTuple):
@@ -25,10 +21,6 @@ class Side(NamedTuple):
 
     axis: Axis
     places: tuple[float, ...] = ()
-
-    @classmethod
-    def smooth(cls, axis: Axis, counts: Counts, width: float) -> "Side":
-        return cls(axis, tuple((normal_scores(axis, counts) / width).tolist()))
 
     @property
     def nearness(self) -> Floats:
@@ -52,35 +44,12 @@ class Side(NamedTuple):
         return sums.swapaxes(along, -1)
 
 
-def normal_scores(axis: Axis, counts: Counts) -> Floats:
-    """Each cell's position: the normal quantile of the share of the cases that lie below its middle."""
-    cases = table_of(axis, counts)[:-1].sum(axis=1)[: axis.size - (axis.attribute.gaps == "state")]
-    shares = ((cases.cumsum() - cases / 2) / max(cases.sum(), 1e-300)).clip(1e-12, 1 - 1e-12)
-    return np.array([*map(NormalDist().inv_cdf, shares.tolist()), *[_FAR] * (axis.size - len(cases))])
-
-
 def table_of(axis: Axis, counts: Counts) -> Floats:
     """An attribute's counts by the cells of an axis, with a last row and column for gaps."""
     by_state = counts.attributes[axis.position]
     table = np.zeros((axis.size + 1, len(counts.classes)))
     np.add.at(table, axis.cells(np.arange(len(by_state))), by_state)
     return table
-
-
-def cells_of(axis: Axis, cases: Cases) -> Ints:
-    """Each case's cell, with `size` for a gap."""
-    parts = (np.minimum(axis.cells(cases.states(axis.attribute, rows)), axis.size) for rows in pieces(len(cases)))
-    return np.concatenate([narrow(np.zeros(0), axis.size + 1), *(narrow(part, axis.size + 1) for part in parts)])
-
-
-def pair_table(axes: Sequence[Axis], cells: Sequence[Ints], cases: Cases, class_count: int) -> Ints:
-    """The counts by both axes' cells and by class, each with a last entry for gaps."""
-    shape = axes[0].size + 1, axes[1].size + 1, class_count + 1
-    table = np.zeros(np.prod(shape), np.int64 if cases.weights is None else float)
-    for rows in pieces(len(cases), 2**16):
-        codes = cells[0][rows].astype(np.intp) * shape[1] + cells[1][rows]
-        table += tally(codes * shape[2] + cases.labels[rows], len(table), at_rows(cases.masses, rows))
-    return table.reshape(shape)
 
 
 def ratios_of(sides: Sequence[Side], table: Floats | Ints, classifier: Classifier) -> Floats:

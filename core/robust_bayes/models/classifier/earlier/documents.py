@@ -1,16 +1,17 @@
 """Classifiers as earlier releases saved them, and their conversion to a scorecard."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import msgspec
 import numpy as np
 
-from ...phrases import quoted
-from ...scorecards import AxisV1, Counts, Probability, Scorecard, class_bounds_from, effect_from, summarized_by
-from ...scorecards.document import Score
-from ...storage import Count, Document, SchemaV1, SchemaV2, SchemaV3, array_of, require
-from ...variables import Schema
-from .document import (
+from ....phrases import quoted
+from ....scorecards import AxisV1, Counts, Probability, Scorecard, class_bounds_from, effect_from, summarized_by
+from ....scorecards.document import Score
+from ....storage import Count, Document, SchemaV1, SchemaV2, SchemaV3, array_of, require
+from ....variables import Schema
+from ..document import (
     ClassifierV4,
     PriorsV1,
     RecalibrationV3,
@@ -20,10 +21,11 @@ from .document import (
     document_of,
     schema_and_priors,
 )
-from .fit_document import FitV4, WeightingV2, fit_from
-from .flexible_document import TermV3
-from .model import Classifier
-from .naive_bayes.counts_document import CountsV1, CountsV3, counts_from
+from ..fit_document import WeightingV2, weighting_from
+from ..model import Classifier, Given
+from ..naive_bayes.counts_document import CountsV1, CountsV3, counts_from
+from .flexible import TermV3, flexible_scorecard
+from .points import rounded
 
 
 class EffectV1(Document, frozen=True):
@@ -78,16 +80,37 @@ class ClassifierV3(Document, frozen=True):
         """Up to version 3 a file held a recipe. It is followed once, here."""
         schema, priors = schema_and_priors(self.schema.upgraded(), self.priors)
         counts = counts_from(self.counts, schema)
-        schema = schema if schema.summaries else summarized_by(schema, counts)
-        card = _given_scorecard(self.scorecard, schema, counts) if self.scorecard else None
-        fit = fit_from(FitV4("given" if card else "paper", self.weighting, self.terms, self.points_for), schema, counts)
+        by_state = [table.sum(axis=1) for table in counts.attributes]
+        schema = schema if schema.summaries else summarized_by(schema, counts.census, by_state)
         return msgspec.structs.replace(
-            document_of(Classifier(schema, priors, counts, fit=fit, card=card)),
+            document_of(self._followed(Classifier(schema, priors, counts))),
             usage=msgspec.convert(self.usage, UsageV4, from_attributes=True) if self.usage else None,
             recalibrations=self.recalibrations,
             sampling=self.sampling,
             selected_from=self.selected_from,
         )
+
+    def _followed(self, counted: Classifier) -> Classifier:
+        schema = counted.schema
+        if self.scorecard:
+            return replace(counted, fit=Given(), card=_given_scorecard(self.scorecard, schema, counted.counts))
+        if self.terms is not None and self.weighting:
+            weighting = weighting_from(self.weighting, schema, has_weights=False)
+            method = "Smoothed evidence was added on the log-odds scale, with weights fitted by leave-one-out log-loss."
+            title = f"flexible, of release 1.2, with caution {weighting.caution:g}"
+            fit = Given(title, "the cells, pairs and weights", True, weighting.companions, (method,))
+            return replace(counted, fit=fit, card=flexible_scorecard(counted, weighting, self.terms))
+        require(not any(attribute.is_smooth for attribute in schema.attributes), "its curves have no weights")
+        if self.weighting is None:
+            return counted
+        weighted = replace(counted, fit=weighting_from(self.weighting, schema))
+        if self.points_for is None:
+            return weighted
+        require(len(schema.classes) == 2 and not weighted.fit.companions, "its points do not fit it")
+        card = rounded(weighted.learned_scorecard, self.points_for)
+        methods = (*weighted.fit.methods(card), "The evidence was rounded to whole points.")
+        fit = Given("a points score, of release 1.2", "the cut points, weights and scale", sentences=methods)
+        return replace(counted, fit=fit, card=card)
 
 
 def _given_scorecard(saved: ScorecardV1, schema: Schema, counts: Counts) -> Scorecard:

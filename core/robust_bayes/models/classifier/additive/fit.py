@@ -1,0 +1,74 @@
+"""What a report tells of an additive model, and what an update needs of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ....classifier_kinds import Trend
+from ....errors import Action, Note, Remedy
+from ....phrases import listed, named, quoted
+from ....scorecards import Scorecard
+from ..companions import companion_notes
+from ..model import Classifier, Fit
+from .points import WIDEST_POINTS
+from .totals import TotalsV4
+
+
+@dataclass(frozen=True)
+class Additive(Fit):
+    """It was fitted on this many `cases`. Its `totals` are saved only if it `is_updatable`."""
+
+    caution: float
+    cases: int
+    companions: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    shapes: Mapping[str, Trend] = field(default_factory=dict)
+    is_points: bool = False
+    is_updatable: bool = False
+    totals: TotalsV4 | None = field(default=None, repr=False)
+
+    is_updated_by_counts = False
+    has_priors = False
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return f"{'a points score' if self.is_points else 'flexible'}, with caution {self.caution:g}"
+
+    @property
+    def held_fixed(self) -> str:  # type: ignore[override]
+        return "the terms, their shrinkage and each case's residual"
+
+    @property
+    def has_curves(self) -> bool:  # type: ignore[override]
+        return not self.is_points
+
+    def methods(self, card: Scorecard) -> list[str]:
+        pairs = listed((pair.title for pair in card.pairs), 40)
+        shapes = listed((f"{quoted(name)} {shape}" for name, shape in self.shapes.items()), 40)
+        sentences = [
+            "Each effect was adjusted for the others by backfitting, and shrunk by Gaussian priors averaged over their "
+            "size and smoothness. Categories of under five cases were pooled.",
+            f"These shapes were imposed: {shapes}." if shapes else "",
+            f"These pairs gained over 3 in log Bayes factor, and were added: {pairs}."
+            if pairs
+            else "No pair was added.",
+            f"At a caution of {self.caution:g}, {named(self.left_out, 40)} did not gain what the gaps could cost, and "
+            "went unused."
+            if self.left_out
+            else "",
+            "One slope and the intercepts were then fitted to approximately left-out scores.",
+            f"The effects were scaled so that the widest spans {WIDEST_POINTS} points, and rounded. An unknown value "
+            "got the points of an average one. Every result is that of the rounded score."
+            if self.is_points
+            else "A case's unknown values were averaged over latent profiles of cases, weighted by its known values.",
+        ]
+        return list(filter(None, sentences))
+
+    def notes(self, classifier: Classifier) -> list[Note]:
+        notes = companion_notes(self.companions)
+        if self.left_out:
+            titles = named((classifier.schema.attribute(name).title for name in self.left_out), 6)
+            text = f"Left out because of the gaps, which could cost more than the values tell: {titles}."
+            notes.append(Note(text, Remedy(Action.ALWAYS_USE, values=self.left_out)))
+        if self.cases < classifier.census.real.classes[:-1].sum() and not classifier.schema.weight:
+            notes.append(Note(f"The effects, and their doubt, were fitted on a seeded sample of {self.cases:,} cases."))
+        return notes

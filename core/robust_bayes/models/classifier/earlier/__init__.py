@@ -1,0 +1,1 @@
+"""Classifiers as earlier releases saved them. Their formulas are followed once, to make a scorecard."""
