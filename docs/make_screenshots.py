@@ -39,6 +39,7 @@ def classifier_views(user):
     user.click("Cancel")
     user.go_to(3)
     yield "priors"
+    user.pick("Kind of model", "Weighted")
     user.click("I know more")
     yield "prior-tables"
     user.click("I know more")
@@ -48,6 +49,7 @@ def classifier_views(user):
     yield "tuned"
     user.click("Help")
     user.click("Undo tuning")
+    user.pick("Kind of model", "Flexible")
     user.go_to(4)
     yield "learning"
     user.go_to(5)

@@ -84,7 +84,11 @@ def flexible(bench):
 
 
 def catboost(bench):
-    peer = ["env", f"PYTHONPATH={installed(bench, 'catboost')}", *script("peer_sklearn", "catboost", TRAIN, TEST)]
+    peer = [
+        "env",
+        f"PYTHONPATH={installed(bench, 'catboost', 'six')}",
+        *script("peer_sklearn", "catboost", TRAIN, TEST),
+    ]
     commands = {"RoC": learn(TRAIN, "--test", TEST, "--classifier", "flexible"), "CatBoost": peer}
     report("Flexible, Adult (target: 20 × CatBoost)", bench.processes(commands))
 

@@ -87,7 +87,11 @@ def test_back_keeps_results_and_a_changed_choice_moves_them_to_the_logs_end(exam
     example.go_to(7)
     example.with_file("Save the log", tmp_path / "log.txt")
     now, earlier = (tmp_path / "log.txt").read_text("utf-8").split("Earlier in this run")
-    assert ("typed cuts" in now, "typed cuts" in earlier, f"Decided:  {before[1]}" in earlier) == (True, False, True)
+    assert ("typed cuts" in now, "typed cuts" in earlier, f"Decided: {before[1]}" in " ".join(earlier.split())) == (
+        True,
+        False,
+        True,
+    )
 
 
 def test_next_does_not_pass_over_refused_input_and_back_keeps_an_edit(example):

@@ -304,7 +304,7 @@ def test_a_threshold_stays_with_its_class_when_one_of_its_values_moves_away(user
     assert 'still "bad"' in user.problem
     rename_states(user, {"a": "x", "b": "y"})
     assert len(user.session.training.schema.classes) == 3
-    assert user.session.applicable_rule() == rb.DecisionOptions(threshold=0.2, positive="bad")
+    assert user.session.applicable_rule() == rb.DecisionOptions(threshold=0.2, positive="bad", gap_bias=3)
 
 
 def test_other_data_in_other_letter_case_keeps_the_class_and_the_subject_id(validated, tmp_path):

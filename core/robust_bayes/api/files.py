@@ -88,7 +88,7 @@ def save_log(project: PathLike, path: PathLike) -> None:
 def save(model: Classifier | Detector, path: PathLike) -> None:
     """Write a `.roc` file. If that fails, an earlier file of the same name stays whole.
 
-    It holds counts by outcome, or a detector's cases, so guard it as you would the data.
+    Guard it as you would the data, unless it is a flexible classifier or a points score that is not updatable.
 
     Args:
         model: A classifier or a detector.

@@ -82,7 +82,12 @@ def test_learning_in_parts_gives_exactly_the_classifier_of_the_whole():
     fixed = VariableOptions(columns={name: ColumnOptions(cut_points=points) for name, points in cuts.items()})
     in_parts = rb.update(rb.update(rb.learn(frame[:300], "diagnosis", variables=fixed), frame[300:600]), frame[600:])
     whole = rb.learn(frame, "diagnosis", variables=fixed)
-    assert document_of(in_parts) == document_of(replace(whole, schema=summarized_by(whole.schema, whole.census)))
+    assert document_of(in_parts) == document_of(
+        replace(
+            whole,
+            schema=summarized_by(whole.schema, whole.census, [table.sum(axis=1) for table in whole.counts.attributes]),
+        )
+    )
 
 
 def test_the_example_is_what_its_generator_writes_and_its_gaps_matter(tmp_path):
