@@ -13,7 +13,7 @@ import robust_bayes as rb
 from robust_bayes.arrays import cores
 from robust_bayes.choices import Choices, Question
 from robust_bayes.evaluation import predict
-from robust_bayes.models.one_class.imputation.normal import NormalModel
+from robust_bayes.imputation.normal import NormalModel
 from robust_bayes.readers.reading import read_table
 from robust_bayes.session.questions import ask
 from robust_bayes.session.state import Session

@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import norm
 
 import robust_bayes as rb
-from robust_bayes.models.one_class.imputation.normal import NormalModel
+from robust_bayes.imputation.normal import NormalModel
 
 MEAN = np.array([10.0, -5.0, 200.0])
 COVARIANCE = np.array([[4.0, 1.6, 8.0], [1.6, 1.0, 2.0], [8.0, 2.0, 100.0]])

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...errors import RocError
+from ...imputation.normal import Normal
 from ...limits import MAX_DETECTOR_COLUMNS, MAX_MODEL_BYTES, MIB, require_memory
 from ...options import DetectorOptions
 from ...storage import (
@@ -27,7 +28,6 @@ from ...storage import (
 from .detector import Detector, TargetStatistics
 from .features import LARGEST, Features
 from .imputation.copula import Copula, fit_copula
-from .imputation.normal import Normal
 from .scaling import Scales, lone_distance
 from .scoring.boundary import Boundary
 from .scoring.ensemble import Ensemble, Member

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Bools, Floats
+from ...imputation.normal import centre_and_scale
 from ...options import DetectorOptions
 from .features import Features
-from .imputation.normal import centre_and_scale
 
 _TAIL = 0.01
 _WILD_WIDTHS = 3

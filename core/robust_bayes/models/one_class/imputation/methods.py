@@ -6,11 +6,11 @@ import numpy as np
 
 from ....arrays import Floats, Random
 from ....errors import Note
+from ....imputation.normal import ENOUGH_TO_DETECT, THOROUGH, Chain, Fit, Normal, NormalModel, centre_and_scale
 from ....options import DetectorOptions, Imputation
 from ....progress import Progress, silent
 from ..features import Features
 from .copula import Copula, fit_copula
-from .normal import ENOUGH_TO_DETECT, THOROUGH, Chain, Fit, Normal, NormalModel, centre_and_scale
 
 
 @dataclass(frozen=True, eq=False)

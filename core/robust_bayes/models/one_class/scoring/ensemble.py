@@ -9,12 +9,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ....arrays import Bools, Floats, Ints, Random, at_rows, cores, pieces
+from ....imputation.normal import Normal
 from ....options import DetectorOptions
 from ....progress import Progress, silent
 from ..features import Features
 from ..imputation.copula import Copula
 from ..imputation.methods import Imputed
-from ..imputation.normal import Normal
 from ..scaling import Scales, fit_scales
 from .boundary import Boundary, fit_svm
 from .neighbours import Neighbours

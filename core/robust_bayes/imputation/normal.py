@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....arrays import Bools, Floats, Random
-from ....progress import Progress, silent
+from ..arrays import Bools, Floats, Random
+from ..progress import Progress, silent
 from .conditionals import Gaps
 
 _WEAKEST_RIDGE = 1e-8  # imaginary cases for each real one

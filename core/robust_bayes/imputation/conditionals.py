@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....arrays import Bools, Floats, Ints, pieces
+from ..arrays import Bools, Floats, Ints, pieces
 
 _SIZE_GROUPS = (2, 4, 6, 9, 12)  # cases with up to so many gaps are padded to one size
 _BATCH_CELLS = 2**21

@@ -1,0 +1,1 @@
+"""The multivariate normal model of data with gaps, for the detector and for associations."""
