@@ -10,6 +10,8 @@ from .classifier_kinds import KINDS, KindName
 from .declaring import Options, option
 from .errors import Action, Remedy, RocError
 
+COLUMN_LISTS = ("subgroups", "compare", "added_value", "site", "table_columns")  # fields of `Choices`
+TABLE_ONE = ("table_columns", "table_by", "table_p")
 RECOMMENDED_GAP_BIAS = 3.0  # where the wizard starts; commands and the API assume nothing
 
 
@@ -84,6 +86,15 @@ class Choices(Options):
     )
     stability: bool = option(False, "stability", "learn anew on 100 bootstrap samples, and draw a learning curve")
     subgroups: tuple[str, ...] = option((), "subgroups", "the performance by this column's values", metavar="COL")
+    associations: bool = option(False, "associations", "unadjusted and adjusted odds ratios, with intervals")
+    compare: tuple[str, ...] = option((), "compare", "an existing score, which is then no predictor", metavar="COL")
+    added_value: tuple[str, ...] = option((), "added value", "the performance with and without these", metavar="COL")
+    site: tuple[str, ...] = option((), "site", "leave out each of this column's values in turn", metavar="COL")
+    table_columns: tuple[str, ...] = option(
+        (), "column of Table 1", "by default the predictors", flag="table", metavar="COL"
+    )
+    table_by: str | None = option(None, "Table 1 by", "a column, or 'cohort'; by default the outcome", metavar="COL")
+    table_p: bool = option(False, "p in Table 1")
     slope: bool = option(False, "slope", "recalibrate the spread of the risks, and not only their level")
     detector: options.DetectorOptions = field(default_factory=options.DetectorOptions)
     deciding: options.DecisionOptions = field(default_factory=options.DecisionOptions)
@@ -98,6 +109,8 @@ class Choices(Options):
         object.__setattr__(self, "variables", self.variables.for_classifier(self.classifier.kind))
         if self.group in (None, options.FIRST_COPY):
             object.__setattr__(self, "group", options.FIRST_COPY if self.variables.copies == "together" else None)
+        if len(self.site) > 1:
+            raise RocError("Name one column for the sites.")
         is_smooth = self.variables.binning == "smooth" or self.variables.smooth_columns
         if is_smooth and not self.classifier.kind.takes_binning("smooth"):
             raise RocError('The binning "smooth" belongs to the flexible classifier.')
@@ -159,8 +172,13 @@ class Choices(Options):
         priors = replace(self.priors, conditionals=conditionals)
         shape = {names.get(name) or name: trend for name, trend in self.classifier.shape.items()}
         always_use = tuple(names.get(name) or name for name in self.classifier.always_use)
+        lists: dict[str, Any] = {
+            key: tuple(names.get(name) or name for name in getattr(self, key)) for key in COLUMN_LISTS
+        }
         return replace(
             self,
+            **lists,
+            table_by=names.get(self.table_by, self.table_by),
             classifier=replace(self.classifier, always_use=always_use, shape=shape),
             variables=variables,
             class_name=class_name,
@@ -181,6 +199,11 @@ class Choices(Options):
     def scored_class(self) -> str | None:
         """For a points score, the class that its points speak for, or "" for the usual one."""
         return self.deciding.positive or "" if self.classifier.kind.is_for_one_class else None
+
+    @property
+    def set_aside(self) -> frozenset[str]:
+        """The columns that a question gives another role than that of a predictor."""
+        return frozenset((*self.compare, *self.site))
 
     @property
     def is_tuned(self) -> bool:

@@ -100,3 +100,7 @@ def interval_text(lower: float, upper: float, digits: int = 4) -> str:
     low = f"{lower:.{digits}f}"
     high = f"{upper:.{digits}f}"
     return low if low == high else f"{low} – {high}"
+
+
+def p_text(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"

@@ -12,6 +12,7 @@ import msgspec
 
 from robust_bayes import options
 from robust_bayes.choices import (
+    COLUMN_LISTS,
     CaseFile,
     Choices,
     Experiment,
@@ -31,6 +32,7 @@ from robust_bayes.evaluation import Usage
 from robust_bayes.models.families import ALL_ANALYSES, FAMILIES
 from robust_bayes.models.family import ClassifierFamily
 from robust_bayes.phrases import listed, quoted
+from robust_bayes.session.reporting.table_one import COHORT
 from robust_bayes.storage import Document, Number, ReadingV1, as_type, parse_json
 from robust_bayes.tables import Table
 from robust_bayes.variables import shaped
@@ -87,7 +89,7 @@ class Arguments:
     def of_a_model(self) -> Choices:
         return Choices(
             model_path=self["model"],
-            **self._values(flags_of(Choices, "group", "time", "prevalence", "subgroups", "slope", "note")),
+            **self._values(flags_of(Choices, "group", "time", "prevalence", "subgroups", "compare", "slope", "note")),
         )
 
     def mending(self, names: Sequence[str]) -> Mending:
@@ -131,6 +133,12 @@ class Arguments:
         values = self._values(flags_of(Choices))
         family = FAMILIES[self["branch"]]
         values |= {name: table.column(values[name]).name for name in ("group", "time") if name in values}
+        lists = (
+            name for name in COLUMN_LISTS if name in values and name != "subgroups"
+        )  # which may be the test file's
+        values |= {name: tuple(table.column(each).name for each in values[name]) for name in lists}
+        if values.get("table_by", COHORT) != COHORT:
+            values["table_by"] = table.column(values["table_by"]).name
         if "class_name" in values:
             values["class_name"] = table.column(values["class_name"]).name
         elif "target" in values or isinstance(family, ClassifierFamily):

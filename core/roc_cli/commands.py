@@ -32,6 +32,8 @@ from robust_bayes.session import (
     with_stability,
     without_runs,
 )
+from robust_bayes.session.questions import with_associations
+from robust_bayes.session.reporting.result_blocks import statistics_report
 from robust_bayes.session.saved_model import disclosure_of
 from robust_bayes.tables import File
 
@@ -103,7 +105,10 @@ def _learn_and_ask(arguments: Arguments, terminal: Terminal) -> _Output:
         if arguments["output"] and session.training and isinstance(session.family, DetectorFamily):
             session.family.check_saveable(session.training, session.choices)
     session = _asked(session.learned(terminal), arguments, terminal)
-    project = Project(session, reporting=Reporting(statistics=bool(arguments["statistics"])))
+    project = Project(
+        session,
+        reporting=Reporting(statistics=any(arguments[flag] for flag in ("statistics", "table", "table_by", "table_p"))),
+    )
     return _write_outputs(arguments, project, terminal)
 
 
@@ -134,6 +139,7 @@ def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -
     if arguments["save_project"] and holds_data:
         terminal.note(Note("The project holds a copy of the data. Guard it as you would the data, or add --link-data."))
     notes = [*project.notes, *session.notes, *(note for result in session.results for note in result.answer.notes)]
+    notes += session.associations.notes if session.associations else ()
     notes += unfair_comparisons(session.runs) if arguments["runs"] and arguments["json"] else ()
     notes += disclosure_of(session.model) if arguments["output"] else []
     return _Output(blocks, figures, notes)
@@ -155,6 +161,8 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
     question = arguments.question(session.model.schema.names, session.model.usage, session.model.schema.classes)
     if arguments["stability"]:
         session = with_stability(session.choose(deciding=arguments.deciding), arguments["workers"], terminal)
+    if arguments["associations"]:
+        session = with_associations(session.choose(deciding=arguments.deciding), terminal)
     if question is None:
         return (
             session.choose(deciding=arguments.deciding)
@@ -179,13 +187,21 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
 def _report(session: Session, explained: Sequence[int], with_cases: bool) -> list[Block]:
     blocks: list[Block] = []
     if session.learning and not session.is_loaded:
-        described = description_of(session, with_cases)
-        blocks += [Heading("Database statistics"), *described.statistics_report()]
+        described = description_of(session)
+        blocks += [
+            Heading("Database statistics"),
+            *(statistics_report(session) if with_cases else described.statistics),
+        ]
         blocks += [*session.learning.report(), *described.learned()]
     elif session.model and session.model.usage:
         blocks += [Heading("Saved with the classifier"), *session.model.usage.report()]
     if session.model and session.is_loaded:
         blocks += map(Paragraph, session.family.describe(session.model).adaptations)
+    if session.associations:
+        blocks += [
+            Heading("Associations"),
+            *(each for each in session.associations.report() if not isinstance(each, Note)),
+        ]
     if session.stability:
         blocks += [Heading("Stability"), *session.stability.report()]
     for result in session.results:

@@ -84,7 +84,7 @@ def _with_its_rule(arguments: Arguments, session: Session) -> tuple[Session, Dec
 
 def _models(arguments: Arguments, session: Session, deciding: DecisionOptions, terminal: Terminal) -> tuple[Any, Any]:
     """The model to save, and the one for a calculator or a card, which always has its rule."""
-    if arguments["command"] == "recalibrate" and recalibration_of(session):
+    if (arguments["command"] == "recalibrate" or arguments["hold_out"]) and recalibration_of(session):
         model = recalibrated_model(session)
         return model, model
     with_rule = with_usage(session, deciding, True, terminal) if arguments.keeps_the_rule else None

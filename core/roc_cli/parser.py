@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NoReturn
 
 from robust_bayes import __version__, options
-from robust_bayes.choices import Choices
+from robust_bayes.choices import TABLE_ONE, Choices
 from robust_bayes.commands.option_flags import OptionFlag, flags_of, flags_of_choice
 from robust_bayes.commands.shell import ESCAPED, unescaped
 from robust_bayes.errors import RocError
@@ -155,6 +155,7 @@ def _add_validate(commands: Any) -> None:
 
 
 def _add_stability(parser: argparse.ArgumentParser) -> None:
+    _group(parser, "for a paper", flags_of(Choices, "associations", *TABLE_ONE))
     group = _group(parser, "sampling error", flags_of(Choices, "stability"))
     group.add_argument("--workers", type=int, metavar="N", help="processes; by default, and at most, one on each core")
 
@@ -196,7 +197,7 @@ def _learning(commands: Any, name: str, purpose: str, family: str) -> argparse.A
     group.add_argument("--bin-class", action="store_true", help="cut a continuous class column into bins")
     _add_data(parser)
     _add_log(parser)
-    parser.add_argument("--statistics", action="store_true", help="also the gaps by class, and the cases by class")
+    parser.add_argument("--statistics", action="store_true", help="also the gaps by class, and Table 1")
     return parser
 
 
@@ -258,7 +259,7 @@ def _add_explain(group: Any) -> None:
 def _add_deciding(parser: argparse.ArgumentParser) -> None:
     group = _group(parser, "deciding and explaining", flags_of(options.DecisionOptions))
     _add_explain(group)
-    for flag in flags_of(Choices, "subgroups", "slope"):
+    for flag in flags_of(Choices, "subgroups", "compare", "added_value", "site", "slope"):
         flag.add_to(group)
     for name, analysis in ALL_ANALYSES.items():
         if not analysis.is_asked_by:

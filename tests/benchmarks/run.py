@@ -2,7 +2,8 @@
 
     python tests/benchmarks/run.py [--runs N] [--work FOLDER] [SECTION ...]
 
-The peers are Debian's weka, scikit-learn, and Orange 3, InterpretML, CatBoost and PyOD, which go in the work folder.
+The peers are Debian's weka and r-cran-mice, scikit-learn,
+and Orange 3, InterpretML, CatBoost and PyOD, which go in the work folder.
 """
 
 import argparse
@@ -108,6 +109,12 @@ def many_classes(bench):
         }
         title = f"Flexible, 3,000 cases {' '.join(map(str, flags))} (target: under 10 times as long, 400 MiB)"
         report(title, bench.processes(commands))
+
+
+def associations(bench):
+    path = made(bench, "study-5000.csv")
+    commands = {"RoC": learn(path, "--associations"), "mice and glm": ["Rscript", HERE / "peer_mice.R", path]}
+    report("Odds ratios, 5,000 cases of 20 predictors with 20% gaps (target: 10 × mice)", bench.processes(commands))
 
 
 def deletions(bench):
@@ -228,7 +235,7 @@ def in_process(name):
 
 SECTIONS = {each.__name__: each for each in (adult, large, folds, decimals, shapes, huge, weak_pc, wizard, project)}
 SECTIONS |= {each.__name__: each for each in (flexible, catboost, explainable, unknowns, many_classes, deletions)}
-SECTIONS |= {each.__name__: each for each in (weighted, weighted_folds, accuracy, detection)}
+SECTIONS |= {each.__name__: each for each in (weighted, weighted_folds, accuracy, detection, associations)}
 SECTIONS |= {name: in_process(name) for name in ("formula", "tuning", "imputation", "experiment", "detectors")}
 SECTIONS |= {name: in_process(name) for name in ("stability", "new_file")}
 

@@ -49,6 +49,8 @@ def main(data, path):
         adult(data, path, size)
     elif kind == "gaps":
         with_gaps(data, path, int(size) / 100)
+    elif kind == "study":
+        synthetic(path, int(size), 20, 2, 2, gaps=0.2)
     elif kind == "pending":
         synthetic(path, 3000, 20, int(size), 2, gaps=0.1)
     else:

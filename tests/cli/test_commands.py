@@ -144,7 +144,7 @@ def test_the_html_log_is_whole_in_itself_and_users_text_stays_text(roc, write, t
     page = (tmp_path / "log.html").read_text("utf-8")
     assert html.escape(label) in page
     assert not re.search("<script|<b>|https?:", page)
-    assert page.count('src="data:image/png') == page.count("<img") == 6
+    assert page.count('src="data:image/png') == page.count("<img") == 7
     assert hashlib.sha256(path.read_bytes()).hexdigest() in page
     assert "assumed to be missing at random" in page
     assert shlex.split(html.unescape(re.findall("<code>(.*)</code>", page)[0]))[2] == str(path)

@@ -101,6 +101,6 @@ def test_any_table_copies_as_a_table(example):
     example.go_to(5)
     example.click_on(example.named("Copy the table: The cases"))
     copied = QApplication.clipboard().mimeData()
-    assert copied.text().splitlines()[0] == "Predictor\tAll\thealthy\till"
+    assert copied.text().splitlines()[0] == "Variable\tAll\thealthy\till\tSMD"
     assert copied.html().count("<tr>") == len(copied.text().splitlines())
     QApplication.clipboard().clear()

@@ -16,3 +16,4 @@ from .classifiers import (
 from .detectors import compare_imputations, learn_detector, screen
 from .files import load, run_project, save, save_calculator, save_log, save_report, save_score_card
 from .starting import given
+from .study import associations, gains, table_one

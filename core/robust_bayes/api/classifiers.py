@@ -1,6 +1,6 @@
 """Learning, adapting and validating a classifier."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -195,6 +195,9 @@ def cross_validate(
     group: str | int | None = None,
     baselines: bool = False,
     fewest: bool = False,
+    compare: Sequence[str] = (),
+    added_value: Sequence[str] = (),
+    site: str | None = None,
     project: PathLike | None = None,
 ) -> Validation:
     """Repeated, stratified, seeded cross-validation of what `learn` would do with the same options.
@@ -213,16 +216,21 @@ def cross_validate(
         group: The column that identifies each subject, whose rows stay together.
         baselines: Whether to try the usual models on the same folds.
         fewest: Whether to find the fewest attributes that do.
+        compare: Columns that hold an existing score. They are then no predictors.
+        added_value: Predictors to learn with and without.
+        site: A column whose values are each left out in turn.
         project: A `.rocp` file to save the work in. The data must then be a file.
     """
     more = _robust(options, priors, drop_unlabelled, tune)
+    columns = {"compare": compare, "added_value": added_value, "site": () if site is None else site}
     question = Question(given(folds, FoldOptions), given(deciding, DecisionOptions))
-    session = session_for(data, class_column, reading, variables, group, project, **more)
-    session = saved(ask(session.choosing(session.choices.asking(question)), question), project)
+    session = session_for(data, class_column, reading, variables, group, project, **more, **columns)
+    session = ask(session.choosing(session.choices.asking(question)), question)
     answer = checked(Validation, session.results[-1].answer)
-    for name, is_asked in (("baselines", baselines), ("fewest", fewest)):
+    for name, is_asked in {"baselines": baselines, "fewest": fewest, **columns}.items():
         if is_asked:
             session = analyse(session, session.results[-1], name)
+    session = saved(session, project)
     for finding in session.results[-1].findings.values():
         answer = replace(answer, **finding.figures())
     cautions = tuple(verdict_of(session, session.results[-1]).cautions)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..choices import Choices, Mending
+from ..choices import COLUMN_LISTS, Choices, Mending
 from ..errors import RocError, checked
 from ..models.classifier.model import Classifier
 from ..models.one_class.detector import Detector
@@ -72,6 +72,10 @@ def session_for(
         whole.column(name)  # which refuses one that is neither in the data nor made from it
     class_name, group = (None if name is None else whole.column(name).name for name in (class_column, group))
     choices = Choices(class_name=class_name, group=group, variables=variables, **more)
+    lists: dict[str, Any] = {
+        key: tuple(whole.column(name).name for name in getattr(choices, key)) for key in COLUMN_LISTS
+    }
+    choices = replace(choices, **lists)
     session = Session(choices, table=table).defined()
     if project is not None:
         check_project_name(Path(project))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..choices import (
+    TABLE_ONE,
     CaseFile,
     Choices,
     Experiment,
@@ -26,7 +27,7 @@ from .shell import Flag, command_line
 _ALWAYS = {"folds", "repeats", "seed", "missingness", "detector", "imputation"}
 
 
-def repeat_command(choices: Choices, question: Question | None = None, analyses: Iterable[str] = ()) -> str:
+def repeat_command(choices: Choices, question: Question | None = None, analyses: Collection[str] = ()) -> str:
     subject = question.subject if question else None
     if choices.model_path:
         omitted = options_of(Choices).keys() - {"group", "time", "ignore_saved_rule", "prevalence"}
@@ -40,12 +41,16 @@ def repeat_command(choices: Choices, question: Question | None = None, analyses:
     if question:
         words += [*_subject_words(choices, question.subject), *_words(question.deciding)]
         words += _mending_words(subject) if isinstance(subject, CaseFile) else []
-        for name in sorted(analyses):
+        for name in sorted(name for name in analyses if not ALL_ANALYSES[name].is_always):
             option = ALL_ANALYSES[name].is_asked_by
             words += _only(choices, option) if option else [Flag(f"--{name.replace('_', '-')}")]
         words += _only(choices, "slope") if "recalibration" in analyses else []
     if question is None and choices.learned_for:
         words += [Flag("--positive"), choices.learned_for]
+    if not choices.model_path:
+        said = {column for name in ("compare", "site") if name in analyses for column in getattr(choices, name)}
+        words += [word for column in sorted(choices.set_aside - said) for word in (Flag("--ignore"), column)]
+        words += [word for name in ("associations", *TABLE_ONE) for word in _only(choices, name)]
     words += _only(choices, "stability")
     return command_line(words)
 

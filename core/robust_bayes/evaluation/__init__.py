@@ -1,11 +1,16 @@
 """Folds, measures and predictions, for any model."""
 
+from .analyses.added_value import AddedValue
+from .analyses.associations import Associations, associations_of
 from .analyses.baselines import Baseline, Baselines, Rival, compared, try_rivals, usual_scores
+from .analyses.comparisons import Comparisons, comparison_with
+from .analyses.gains import Gains
 from .analyses.gap_bias_curve import gap_bias_curve
 from .analyses.recalibration import Recalibrated, recalibrate
 from .analyses.risk_groups import risk_groups_of
+from .analyses.sample_size import SampleSize
 from .analyses.stability import Stability, stability_of
-from .analyses.subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, subgroups_in
+from .analyses.subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, each_site_left_out, subgroups_in
 from .analyses.thresholds import Outcome, Thresholds, thresholds_of
 from .analyses.usual_models import UsualModels
 from .metrics.auc import area_under_curve, paired_interval
@@ -15,6 +20,7 @@ from .metrics.estimates import Estimates
 from .metrics.performance import Performance, class_of_interest, rarer_of_two, target_of
 from .metrics.quality import Quality
 from .metrics.single_predictor import attribute_aucs
+from .regression.design import parameters_of
 from .saved_rule import Usage, Validated
 from .validation.batches import case_pieces, decide_all
 from .validation.cross_validation import Validation, cross_validate

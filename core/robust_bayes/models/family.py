@@ -163,7 +163,13 @@ class ClassifierFamily(Family[S]):
         if choices.class_name is None:
             raise RocError("Choose the column that holds the outcome.")
         return prepare(
-            definition, choices.class_name, choices.drop_unlabelled, progress, choices.group, choices.scored_class
+            definition,
+            choices.class_name,
+            choices.drop_unlabelled,
+            progress,
+            choices.group,
+            choices.scored_class,
+            choices.set_aside,
         )
 
     def form_fields(self, model: S) -> tuple[Variable, ...]:

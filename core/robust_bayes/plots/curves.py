@@ -36,7 +36,9 @@ def draw_panel(axes: Axes, panel: Panel, colours: Colours) -> None:
 
 def draw_decision_curve(axes: Axes, chart: DecisionCurve, colours: Colours) -> None:
     thresholds, top = 100 * np.array(chart.thresholds), max(*chart.of_classifier, *chart.of_all, 0.001)
-    axes.plot(thresholds, chart.of_classifier, color=colours.series[1], linewidth=1.8, label="the classifier")
+    axes.plot(thresholds, chart.of_classifier, color=colours.series[1], linewidth=1.8, label=chart.names[0])
+    if chart.of_rival:
+        axes.plot(thresholds, chart.of_rival, "-.", color=colours.text, linewidth=1.2, label=chart.names[1])
     axes.plot(thresholds, chart.of_all, "--", color=colours.series[0], linewidth=1.2, label="act on all")
     axes.axhline(0, linestyle=":", color=colours.text, linewidth=1.2, label="act on none")
     if chart.mark is not None:
@@ -44,5 +46,5 @@ def draw_decision_curve(axes: Axes, chart: DecisionCurve, colours: Colours) -> N
         benefit = np.interp(chart.mark, chart.thresholds, chart.of_classifier)
         axes.plot(100 * chart.mark, benefit, "o", color=colours.series[1])
     axes.set(xlabel="threshold (%)", ylabel="net benefit", xlim=(0, 100), ylim=(-0.2 * top, 1.08 * top))
-    axes.figure.legend(loc="outside lower center", ncols=3)
+    axes.figure.legend(loc="outside lower center", ncols=4)
     axes.grid()

@@ -1,4 +1,4 @@
-"""Confidence intervals by subgroup. A small group's mark is hollow."""
+"""Confidence intervals by subgroup or predictor. A small group's mark is hollow."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from ..reports import Whiskers
 from .colours import Colours
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -25,8 +26,24 @@ def draw_whiskers(figure: Figure, chart: Whiskers, colours: Colours) -> None:
         axes.errorbar(values, rows, xerr=errors, fmt="none", ecolor=colours.text, elinewidth=0.9, capsize=2.5)
         axes.scatter(values, rows, 24, faces, marker="s", edgecolors=colours.text, zorder=3)
         axes.set_xlabel(measure.axis)
-        axes.locator_params("x", nbins=5)
+        if measure.is_ratio:
+            _on_a_log_scale(axes, chart)
+        else:
+            axes.locator_params("x", nbins=5)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
     panels[0].set_yticks(rows, [abridged(label, 32) for label in chart.labels])
     panels[0].set_ylim(len(rows) - 0.5, -0.5)
+
+
+def _on_a_log_scale(axes: Axes, chart: Whiskers) -> None:
+    """The panels share their limits. An interval that is very wide runs off the edge."""
+    ends = np.array([end for measure in chart.measures for end in (*measure.lower, *measure.upper)])
+    low = max(np.nanmin(ends, initial=0.7) / 1.1, 0.01)
+    high = min(np.nanmax(ends, initial=1.4) * 1.1, 100)
+    steps = (0.01, 0.1, 1, 10, 100) if high / low > 150 else (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
+    ticks = [tick for tick in (steps if high / low > 6 else (0.25, 0.5, 0.7, 1, 1.4, 2, 3)) if low <= tick <= high]
+    axes.set_xscale("log")
+    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    axes.minorticks_off()
+    axes.set_xlim(low, high)

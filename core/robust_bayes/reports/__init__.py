@@ -35,7 +35,7 @@ from .blocks import (
     references_in,
     section,
 )
-from .characteristics import INDENT, characteristics
+from .characteristics import INDENT, MOST_VARIABLES, Characteristic, TableOne, Tally, shown_groups
 from .cohorts import cohorts_report, shift_in_a_sentence
 from .data import (
     MOST_BARS,

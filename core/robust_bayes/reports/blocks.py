@@ -145,6 +145,7 @@ class Estimated(NamedTuple):
     lower: Numbers
     upper: Numbers
     reference: float
+    is_ratio: bool = False  # and so on a log scale
 
 
 class Whiskers(NamedTuple):
@@ -241,6 +242,8 @@ class DecisionCurve(NamedTuple):
     of_classifier: Numbers
     of_all: Numbers
     mark: float | None = None
+    of_rival: Numbers = ()
+    names: tuple[str, str] = ("the classifier", "")
 
 
 class RiskCurves(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Ints, at_rows, or_ones, tally
-from ..phrases import abridged, counted, listed, named, percent
+from ..phrases import abridged, counted, listed, named, p_text, percent
 from ..variables import FEWEST_NAMED, Cases, Variable
 from .blocks import Block, Chart, GapMap, Grid, Paragraph
 from .data import MOST_BARS, class_heading, share_bars
@@ -157,7 +157,7 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
         if not is_few:
             most = int(shares.argmax())
             cells = [classes[most], cells[most], f"{counts.sum():,} ({percent(counts.sum() / sizes.sum(), 1)})"]
-        cells += map(_p_text, (test.p, test.adjusted_p))
+        cells += map(p_text, (test.p, test.adjusted_p))
         if counts.sum() < FEWEST_NAMED:  # these would tell those cases' outcomes
             cells = ["–"] * len(cells)
         rows.append((test.title, *cells))
@@ -174,7 +174,3 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
         Grid(f"Missing entries by outcome{some}", header, rows, 1 if is_few else 2),
         Paragraph(remark, (Work.HOLM,)),
     ]
-
-
-def _p_text(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"

@@ -8,6 +8,9 @@ class Work(Enum):
         "Aalen OO, Johansen S. An empirical transition matrix for non-homogeneous Markov chains based on censored "
         "observations. Scand J Stat 1978;5:141–150."
     )
+    BARNARD = (
+        "Barnard J, Rubin DB. Small-sample degrees of freedom with multiple imputation. Biometrika 1999;86:948–955."
+    )
     COLLINS = (
         "Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement: updated guidance for reporting clinical "
         "prediction models that use regression or machine learning methods. BMJ 2024;385:e078378."
@@ -21,6 +24,7 @@ class Work(Enum):
         "classification learning. Proceedings of the 13th International Joint Conference on Artificial Intelligence, "
         "1993:1022–1027."
     )
+    FIRTH = "Firth D. Bias reduction of maximum likelihood estimates. Biometrika 1993;80:27–38."
     HOLM = "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65–70."
     KAPLAN = (
         "Kaplan EL, Meier P. Nonparametric estimation from incomplete observations. J Am Stat Assoc 1958;53:457–481."
@@ -45,6 +49,11 @@ class Work(Enum):
         "Riley RD, Collins GS. Stability of clinical prediction models developed using statistical or machine learning "
         "methods. Biom J 2023;65:e2200302."
     )
+    RILEY_SIZE = (
+        "Riley RD, Snell KIE, Ensor J, et al. Minimum sample size for developing a multivariable prediction model: "
+        "part II, binary and time-to-event outcomes. Stat Med 2019;38:1276–1296."
+    )
+    SCHAFER = "Schafer JL. Analysis of incomplete multivariate data. London: Chapman & Hall, 1997."
     VICKERS = (
         "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating "
         "prediction models. Med Decis Making 2006;26:565–574."

@@ -65,6 +65,18 @@ class Recalibration(NamedTuple):
             f"The {how} of the risks was recalibrated on {counted(self.cases, 'case')} of {self.source}, with {stated}."
         )
 
+    def as_a_formula(self, classes: Sequence[str], positive: int) -> str:
+        """The correction, for a reader who wants to apply it."""
+        slope = "" if self.slope == 1 else f"{self.slope:.3f} × "
+        if len(classes) == 2:
+            shift = self.intercepts[positive] - self.intercepts[1 - positive]
+            added = f"{'−' if shift < 0 else '+'} {abs(shift):.3f}"
+            return f"The new log-odds of {quoted(classes[positive])} are {slope}the old {added}."
+        shifts = listed(
+            (f"{shift:+.3f} for {quoted(name)}" for name, shift in zip(classes, self.intercepts, strict=True)), 30
+        )
+        return f"Each new log-probability is {slope}the old, with {shifts}, scaled to add up to one."
+
     def figures(self, classes: Sequence[str]) -> dict[str, Any]:
         by_class = {key: dict(zip(classes, getattr(self, key), strict=True)) for key in ("intercepts", "shares")}
         return {"source": self.source or None, "cases": self.cases, "slope": self.slope, **by_class}

@@ -1,6 +1,6 @@
 """The choices of a run and the results that follow from them."""
 
-from .analyses import analyse, by_subgroups, due_analyses, is_quick, is_quick_to_validate
+from .analyses import analyse, due_analyses, is_quick, is_quick_to_validate
 from .first_guesses import with_guesses, with_target
 from .horizon_preview import HorizonPreview, usual_status
 from .other_data import held_to_outline, with_data
@@ -16,7 +16,18 @@ from .project import (
     reopened,
     save_project,
 )
-from .questions import NEEDS_DATA, ask, caught_up, decided_anew, is_filtered_by_outcome, with_case_file, with_stability
+from .questions import (
+    NEEDS_DATA,
+    ask,
+    caught_up,
+    decided_anew,
+    has_associations,
+    is_filtered_by_outcome,
+    with_associations,
+    with_case_file,
+    with_columns,
+    with_stability,
+)
 from .reporting.case_sheet import case_sheet
 from .reporting.handout_files import (
     CALCULATOR_SUFFIXES,
@@ -38,10 +49,12 @@ from .reporting.result_blocks import (
     result_blocks,
     result_title,
     statistics_overview,
+    statistics_report,
     summary_blocks,
     training_in_a_sentence,
     verdict_of,
 )
+from .reporting.table_one import COHORT, table_one
 from .result import Asked, Result, Run
 from .runs import (
     MOST_COMPARED,

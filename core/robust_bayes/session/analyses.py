@@ -30,15 +30,6 @@ def analyse(session: Session, result: Result, name: str, progress: Progress = si
     return replace(session, results=tuple(extended if other is result else other for other in session.results))
 
 
-def by_subgroups(session: Session, result: Result, columns: tuple[str, ...], progress: Progress = silent) -> Session:
-    """Returns the session with these columns chosen, and with the result's performance by them, or by none."""
-    session = session.choose(subgroups=columns)
-    if columns:
-        return analyse(session, result, "subgroups", progress)
-    bare = replace(result, findings={name: found for name, found in result.findings.items() if name != "subgroups"})
-    return replace(session, results=tuple(bare if other is result else other for other in session.results))
-
-
 def can_analyse(session: Session, result: Result, name: str) -> bool:
     analysis = session.family.analyses.get(name)
     return analysis is not None and (result.is_scored or not analysis.needs_classes)

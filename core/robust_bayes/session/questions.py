@@ -7,6 +7,8 @@ import numpy as np
 from ..answers import Answer
 from ..choices import CaseFile, Experiment, HeldOut, Question, Screening, TypedCase, Unlabelled
 from ..errors import Action, Note, Remedy, RocError
+from ..evaluation import class_of_interest
+from ..evaluation.analyses.associations import associations_of
 from ..models.families import adaptable_family_of
 from ..options import FIRST_COPY, DecisionOptions, FoldOptions
 from ..phrases import named, quoted
@@ -29,7 +31,7 @@ from ..variables import (
 )
 from .analyses import analyse, can_analyse_again, due_analyses, still_valid
 from .names import with_positive_spelled_as_in
-from .result import Result
+from .result import Asked, Result
 from .runs import with_run
 from .state import Session
 
@@ -47,7 +49,14 @@ def ask(session: Session, question: Question, progress: Progress = silent) -> Se
     result = replace(result, findings=still_valid(session, result, session.results))
     kept = (other for other in session.results if (other.question, other.checksums) != (question, result.checksums))
     waiting = tuple(other for other in session.waiting if other.question != question)
-    session = with_run(replace(session, results=(*kept, result), waiting=waiting), result)
+    return _with_standing_findings(
+        with_run(replace(session, results=(*kept, result), waiting=waiting), result), progress
+    )
+
+
+def _with_standing_findings(session: Session, progress: Progress) -> Session:
+    """Adds to the last result the findings that come with every answer."""
+    result = session.results[-1]
     for name, due in due_analyses(session, result).items():
         if due.is_always and name not in result.findings:
             session = analyse(session, session.results[-1], name, progress)
@@ -58,6 +67,8 @@ def caught_up(session: Session, progress: Progress = silent) -> Session:
     """Returns the session with its waiting questions and their analyses answered."""
     if session.choices.stability and session.stability is None:
         session = with_stability(session, progress=progress)
+    if session.choices.associations and session.classifies and not session.is_loaded:
+        session = with_associations(session, progress)
     for question, analyses in session.waiting:
         if session.model:
             deciding = with_positive_spelled_as_in(session.model.schema.classes, question.deciding)
@@ -76,6 +87,48 @@ def with_stability(session: Session, workers: int | None = None, progress: Progr
         raise RocError("Stability needs the training data, which a saved classifier does not hold.")
     stability = family.stability(session.model, session.training, session.choices, workers, progress)
     return replace(session.choose(stability=True), stability=stability)
+
+
+def has_associations(session: Session) -> bool:
+    """Whether they are worked out, and for the present class of interest."""
+    if session.associations is None or (training := session.training) is None:
+        return False
+    classes = training.schema.classes
+    return (
+        session.associations.positive == classes[class_of_interest(classes, training.class_sizes, _positive(session))]
+    )
+
+
+def _positive(session: Session) -> str | None:
+    return (session.results[-1].question if session.results else session.choices).deciding.positive
+
+
+def with_associations(session: Session, progress: Progress = silent) -> Session:
+    if session.is_loaded:
+        raise RocError("Odds ratios need the training data, which a saved classifier does not hold.")
+    session = session.ready(progress).choose(associations=True)
+    assert session.training is not None
+    if has_associations(session):
+        return session
+    return replace(session, associations=associations_of(session.training, _positive(session), progress))
+
+
+def with_columns(
+    session: Session, result: Result, name: str, columns: tuple[str, ...], progress: Progress = silent
+) -> Session:
+    """Returns the session with these columns chosen for an analysis, and with its finding, or without any.
+
+    A column that stops being a predictor, or starts, changes the model. The result's question is then put again.
+    """
+    changed = session.choose(**{session.family.analyses[name].is_asked_by: columns})
+    kept = {other: finding for other, finding in result.findings.items() if other != name}
+    if changed.model is None:
+        again = (*(other for other in kept if session.family.analyses[other].is_asked_by), *[name] * bool(columns))
+        return caught_up(replace(changed.learned(progress), waiting=(Asked(result.question, again),)), progress)
+    if columns:
+        return analyse(changed, result, name, progress)
+    bare = replace(result, findings=kept)
+    return replace(changed, results=tuple(bare if other is result else other for other in changed.results))
 
 
 def with_case_file(session: Session, file: CaseFile, progress: Progress = silent) -> Session:
@@ -104,7 +157,9 @@ def decided_anew(session: Session, result: Result, deciding: DecisionOptions, pr
     anew = replace(result, question=question, answer=_judged(answer))
     anew = replace(anew, findings=still_valid(session, anew, [result]))
     kept = (other for other in session.results if other is not result and other.question != question)
-    return with_run(replace(session, results=(*kept, anew)).choose(deciding=deciding), anew)
+    return _with_standing_findings(
+        with_run(replace(session, results=(*kept, anew)).choose(deciding=deciding), anew), progress
+    )
 
 
 def _judged(answer: Answer) -> Answer:

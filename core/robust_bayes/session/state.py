@@ -17,6 +17,7 @@ from ..arrays import total
 from ..choices import Choices
 from ..errors import Note, RocError
 from ..evaluation import Stability, class_of_interest, rarer_of_two
+from ..evaluation.analyses.associations import Associations
 from ..models.families import FAMILIES, adaptable_family_of, load_model
 from ..models.family import ClassifierFamily, DetectorFamily, Family, Learned, Model
 from ..options import DecisionOptions
@@ -44,6 +45,7 @@ _STAGES = (
             "reference_until",
             "drop_unlabelled",
             "scored_class",
+            "set_aside",
         ),
         "training",
     ),
@@ -66,6 +68,7 @@ class Session:
     training: Training | None = None
     learning: Learned[Model] | None = None
     stability: Stability | None = None
+    associations: Associations | None = None
     results: tuple[Result, ...] = ()
     superseded: tuple[Superseded, ...] = ()
     checksums: Mapping[Path, str] = field(default_factory=dict)
@@ -87,7 +90,14 @@ class Session:
                 ):  # it is too slow to follow every change
                     choices = replace(choices, stability=False)
                 return replace(
-                    self, choices=choices, stability=None, results=(), waiting=(), former_class=former, **stale
+                    self,
+                    choices=choices,
+                    stability=None,
+                    associations=None,
+                    results=(),
+                    waiting=(),
+                    former_class=former,
+                    **stale,
                 )
         return self if choices == self.choices else replace(self, choices=choices)
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 
-from ..choices import CaseFile, Choices, Experiment, HeldOut, Question, Screening, TypedCase, Unlabelled
+from ..choices import TABLE_ONE, CaseFile, Choices, Experiment, HeldOut, Question, Screening, TypedCase, Unlabelled
 from ..errors import RocError
 from ..options import DecisionOptions, FoldOptions
 from ..phrases import quoted
@@ -66,6 +66,9 @@ _GROUPS = {
 }
 
 
+_OF_THE_STUDY = ("associations", "compare", "added_value", "site", *TABLE_ONE)  # saved as the group "study"
+
+
 def plain(options: object) -> dict[str, Any]:
     builtins: dict[str, Any] = msgspec.to_builtins(options)
     return builtins
@@ -88,12 +91,15 @@ def _check_known(saved: Any, known: Any) -> None:
 def choices_document(choices: Choices) -> ChoicesV2:
     fields = plain(choices)
     groups = {key: fields[name] for key, name in _GROUPS.items()}
+    groups["study"] = {name: fields[name] for name in _OF_THE_STUDY}
     return as_type(ChoicesV2, {key: fields[name] for key, name in _FIELDS.items()} | {"options": groups})
 
 
 def choices_from(saved: ChoicesV2) -> Choices:
-    require(saved.options.keys() <= _GROUPS.keys(), "it has a group of options that does not exist")
-    groups = {_GROUPS[key]: group for key, group in saved.options.items()}
+    study = saved.options.get("study", {})
+    are_known = saved.options.keys() <= {*_GROUPS, "study"} and study.keys() <= set(_OF_THE_STUDY)
+    require(are_known, "it has a group of options that does not exist")
+    groups = {_GROUPS[key]: group for key, group in saved.options.items() if key in _GROUPS} | study
     choices = options_from(Choices, {name: getattr(saved, key) for key, name in _FIELDS.items()} | groups)
     require(bool(choices.paths) != bool(choices.model_path), "it names no file, or both data and a model")
     return choices

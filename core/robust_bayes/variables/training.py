@@ -1,6 +1,6 @@
 """Step 2 of the paper: choosing the class and cutting the continuous variables."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -57,6 +57,7 @@ def prepare(
     progress: Progress = silent,
     group: str | None = None,
     against_rest: str | None = None,
+    set_aside: Collection[str] = (),
 ) -> Training:
     """`group` is the column of subject ids. With `against_rest`, the other classes become one; "" is the commonest."""
     whole = definition.table
@@ -92,7 +93,7 @@ def prepare(
         raise RocError(f"{quoted(class_name)} cannot be both the class and the group.")
     if group and (ids := definition.profiles[group].entries).missing:  # each such case is a subject of its own
         definition = definition.expanded(progress, ids.gaps[ids.column.codes])
-    attributes, cases = code_attributes(definition, class_variable, group)
+    attributes, cases = code_attributes(definition, class_variable, group, set_aside)
     if (weight := definition.weight) and weight.name in (class_name, *(horizon.columns if horizon else ())):
         raise RocError(f"{quoted(weight.name)} cannot be both the weight and a part of the outcome.")
     cases, remarks = weighed(definition, horizon, cases)
@@ -158,13 +159,13 @@ def _divided_subjects(table: Table, held_out: Table | None, group: str) -> list[
 
 
 def code_attributes(
-    definition: Definition, class_variable: Variable | None, group: str | None = None
+    definition: Definition, class_variable: Variable | None, group: str | None = None, set_aside: Collection[str] = ()
 ) -> tuple[list[Variable], Cases]:
     """The variables in use that have no other role, and the table's cases coded by them."""
     class_name = class_variable.name if class_variable else None
     others = [profile for name, profile in definition.profiles.items() if name != class_name]
     roles = (column.name for column in (*definition.clock, definition.weight) if column)
-    aside = {group, *roles, *_made_from(class_name, definition)}
+    aside = {group, *set_aside, *roles, *_made_from(class_name, definition)}
     used = [profile for profile in others if profile.variable.name not in aside and profile.variable.kind != "ignored"]
     if not used:
         text = f"There is no variable left to learn from in {definition.table.name}."

@@ -7,6 +7,7 @@ from robust_bayes.evaluation import target_of
 from robust_bayes.models.classifier.model import Classifier, learning_notes
 from robust_bayes.models.classifier.report import learned_bounds, learned_chart
 from robust_bayes.phrases import counted, quoted
+from robust_bayes.progress import Progress
 from robust_bayes.scorecards import (
     HOW_TO_READ,
     effect_panels,
@@ -16,6 +17,8 @@ from robust_bayes.scorecards import (
     shape_findings,
     used_attributes,
 )
+from robust_bayes.session import Session
+from robust_bayes.session.questions import has_associations, with_associations
 
 from ...saving import save_model
 from ...widgets.controls import Choice, Lead, button, label
@@ -29,6 +32,7 @@ from ..base import ModelPage
 from .points import PointsView
 
 _ALL = "all"
+_RATIOS = "odds ratios"
 _CLASS = None
 _MOST_ROWS = 5
 _HOW_TO_READ = "A dot is one category's evidence. Its bar shows the doubt left by the training gaps."
@@ -41,16 +45,51 @@ class LearningPage(ModelPage):
         self._legend = label(self, muted=True)
         self._save = button(self, "Save the classifier…", lambda: save_model(self, self.workspace))
         self._notes = Notices(self, self.mend)
-        self._variable = Choice(self, "Variable", {}, lambda _: self.draw())
+        self._variable = Choice(self, "Variable", {}, self._choose_variable)
         self._towards = Choice(self, "Evidence for", {}, lambda _: self.draw())
         self._towards_caption = caption(self._towards)
         self._table = TableView(self, "Learned intervals", self.workspace.viewer)
         self._plot = PlotView(self, self.workspace, "What was learned")
         self._panels = ReportView(self, self.workspace, "Effects")
         self._points = PointsView(self, self.workspace)
-        body = column(None, self._points, self._panels, self._plot, self._table, shares=(1, 1, 1))
+        self._ratios = ReportView(self, self.workspace, "Odds ratios")
+        self._to_ratios = button(self, "Odds ratios", self._show_ratios)
+        body = column(None, self._points, self._panels, self._plot, self._ratios, self._table, shares=(1, 1, 1, 1))
         choosers = (caption(self._variable), self._variable, self._towards_caption, self._towards)
-        column(self, self._lead, self._notes, body, self._legend, row(None, *choosers, None, self._save), grow=body)
+        column(
+            self,
+            self._lead,
+            self._notes,
+            body,
+            self._legend,
+            row(None, *choosers, None, self._to_ratios, self._save),
+            grow=body,
+        )
+
+    def _show_ratios(self) -> None:
+        self._variable.show_value(_RATIOS)
+        self._choose_variable(_RATIOS)
+
+    def _choose_variable(self, position: int | str | None) -> None:
+        """Odds ratios that were looked at go into the report."""
+        if position == _RATIOS and not has_associations(self.workspace.current):
+            self.workspace.advance([_with_ratios])
+        self.draw()
+
+    def _draw_ratios(self) -> None:
+        for part in (
+            self._points,
+            self._panels,
+            self._plot,
+            self._table,
+            self._legend,
+            self._towards,
+            self._towards_caption,
+        ):
+            part.hide()
+        found = self.workspace.current.associations
+        self._lead.say(found.in_a_sentence() if found else "Odds ratios")
+        self._ratios.show_blocks(found.report()[1:] if found else [])
 
     def draw(self) -> None:
         learned = self.workspace.current.model
@@ -60,7 +99,12 @@ class LearningPage(ModelPage):
             self._offer(model)
         position = self._variable.value
         towards = self._towards.value
-        if not self.is_new("variable", model, position, towards):
+        if not self.is_new("variable", model, position, towards, self.workspace.current.associations):
+            return
+        self._ratios.setVisible(position == _RATIOS)
+        self._to_ratios.setVisible(position != _RATIOS and self.workspace.current.training is not None)
+        if position == _RATIOS:
+            self._draw_ratios()
             return
         has_curves = model is not None and position is not _CLASS and _is_in_panels(model, position)
         self._table.setVisible(model is not None and position != _ALL and not has_curves)
@@ -120,7 +164,8 @@ class LearningPage(ModelPage):
             else []
         )
         titles = dict(enumerate(attribute.title for attribute in model.schema.attributes)) if model else {}
-        self._variable.offer({_ALL: "All the evidence", _CLASS: "(the outcome)", **titles} if model else {})
+        ratios = {_RATIOS: "Odds ratios"} if self.workspace.current.training else {}
+        self._variable.offer({_ALL: "All the evidence", **ratios, _CLASS: "(the outcome)", **titles} if model else {})
         self._towards.offer(dict(enumerate(model.classes)) if model else {})
         if model:
             self._variable.show_value(_ALL)
@@ -130,3 +175,7 @@ class LearningPage(ModelPage):
 def _is_in_panels(model: Classifier, position: int | str) -> bool:
     """A model that is not made of counts has no table of intervals for an attribute."""
     return model.fit.has_curves or (position != _ALL and not model.fit.is_updated_by_counts)
+
+
+def _with_ratios(session: Session, progress: Progress) -> Session:
+    return with_associations(session.choose(deciding=session.applicable_rule()), progress)

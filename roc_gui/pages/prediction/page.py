@@ -259,7 +259,7 @@ class PredictionPage(ResultsPage):
         if result is None or result.cases is not None:
             shown.add("cases")
         shown -= {"new site"}
-        if self._panel is self._file and (result or session.classifies):
+        if (self._panel is self._file and (result or session.classifies)) or (self._panel is self._held_out and result):
             shown.add("new site")
         if session.classifies and session.training:
             shown.add("stability")

@@ -16,15 +16,16 @@ from robust_bayes.reports import BiasCurve, Block, Heading
 from robust_bayes.session import (
     Result,
     analyse,
-    by_subgroups,
     decided_anew,
     due_analyses,
     headline_of,
     is_quick,
     verdict_of,
 )
+from robust_bayes.session.questions import with_columns
+from roc_gui.widgets.column_picker import ColumnPicker
 
-from ...widgets.controls import Choice, button, label
+from ...widgets.controls import button, label
 from ...widgets.layouts import column, row
 from ...widgets.notices import Notices
 from ...widgets.report_view import ReportView
@@ -34,6 +35,12 @@ from .cases import CasesView
 from .threshold import ThresholdView
 
 Piece = Block | QWidget
+_PICKED = {
+    "compare": "Score to compare",
+    "added_value": "Added value of",
+    "site": "Column of sites",
+    "subgroups": "Performance by subgroup",
+}
 
 
 class ResultsView(QWidget):
@@ -51,15 +58,13 @@ class ResultsView(QWidget):
         self._threshold = ThresholdView(self, workspace, self._decide)
         self._bias = BiasSlider(self, self._set_gap_bias)
         self._offers = {name: self._offer(name, each) for name, each in workspace.current.family.analyses.items()}
-        self._by_subgroup = QWidget(self)
-        self._subgroups = Choice(self._by_subgroup, "Performance by subgroup", {}, self._toggle_subgroups)
-        row(
-            self._by_subgroup,
-            label(self._by_subgroup, "How does it do in each subgroup?", heading=1, wrap=False),
-            None,
-            self._subgroups,
-        )
-        self._by_subgroup.hide()
+        self._pickers = {
+            name: ColumnPicker(self, each.heading, _PICKED[name], partial(self._pick, name), is_single=name == "site")
+            for name, each in workspace.current.family.analyses.items()
+            if each.is_asked_by
+        }
+        for picker in self._pickers.values():
+            picker.hide()
         self._bias.hide()
         self._ways_out = Notices(self, mend, folds=False)
         self._views: dict[str, QWidget] = {**self._reports, "threshold": self._threshold, "cases": self._cases}
@@ -87,7 +92,7 @@ class ResultsView(QWidget):
         wanted = [
             name
             for name in missing
-            if not due[name].is_on_request or (due[name].is_asked_by and self._subgroups_in(result))
+            if not due[name].is_on_request or (due[name].is_asked_by and self._columns_for(name, result))
         ]
         automatic = [] if workspace.stopped else [name for name in wanted if is_quick(session, result, due[name])]
         offered = [name for name in missing if name not in automatic]
@@ -116,7 +121,7 @@ class ResultsView(QWidget):
             pieces = leading if analysis.leads else following
             if analysis.is_asked_by:
                 pieces += [
-                    self._offer_subgroups(result),
+                    self._picker(name, result),
                     *(result.findings[name].report() if name in result.findings else ()),
                 ]
             elif name in result.findings:
@@ -139,31 +144,27 @@ class ResultsView(QWidget):
         verdict = headline_of(verdict_of(session, result))
         return [*verdict, *warnings, *notes, overview[0], *leading, *overview[1:linked], *following, *overview[linked:]]
 
-    def _subgroups_in(self, result: Result) -> tuple[str, ...]:
-        """Those of the chosen columns that these cases have."""
-        matched = result.cases.matched if result.cases else None
-        chosen = self._workspace.current.choices.subgroups
-        return tuple(name for name in chosen if matched and matched.table.find(name))
+    def _columns_for(self, name: str, result: Result) -> tuple[str, ...]:
+        """Those of an analysis's chosen columns that these cases have."""
+        chosen: tuple[str, ...] = getattr(self._workspace.current.choices, name)
+        return tuple(column for column in chosen if result.cases and result.cases.matched.table.find(column))
 
-    def _offer_subgroups(self, result: Result) -> QWidget:
+    def _picker(self, name: str, result: Result) -> QWidget:
         assert result.cases is not None
-        chosen = self._subgroups_in(result)
-        outcome = result.cases.matched.sources.get(result.cases.matched.schema.variables[-1].name)
-        names = {
-            name: f"✓ {name}" if name in chosen else name
-            for name in result.cases.matched.table.names
-            if name != outcome
-        }
-        self._subgroups.offer({None: "Add or drop a column" if chosen else "Choose a column", **names})
-        self._subgroups.show_value(None)
-        return self._by_subgroup
+        matched = result.cases.matched
+        training = self._workspace.current.training
+        outcome = matched.sources.get(matched.schema.variables[-1].name)
+        names = [column for column in matched.table.names if column not in (outcome, *matched.schema.outcome_columns)]
+        if name == "added_value" and training:
+            names = [attribute.name for attribute in training.schema.attributes]
+        self._pickers[name].offer(names, self._columns_for(name, result))
+        return self._pickers[name]
 
-    def _toggle_subgroups(self, name: str | None) -> None:
-        if (result := self._result) and name:
-            earlier = self._subgroups_in(result)
-            chosen = tuple(each for each in (*earlier, name) if (each == name) != (each in earlier))
-            self._subgroups.show_value(None)
-            self._workspace.advance([lambda session, progress: by_subgroups(session, result, chosen, progress)])
+    def _pick(self, name: str, columns: tuple[str, ...], can_undo: bool = True) -> None:
+        if result := self._result:
+            self._workspace.advance(
+                [lambda session, progress: with_columns(session, result, name, columns, progress)], can_undo=can_undo
+            )
 
     def _finding(self, result: Result, blocks: list[Block], heading: str) -> list[Piece]:
         for block in blocks:
@@ -174,10 +175,7 @@ class ResultsView(QWidget):
 
     def _run_analysis(self, name: str) -> None:
         if (result := self._result) and self._workspace.current.family.analyses[name].is_asked_by:
-            chosen = self._subgroups_in(result)
-            self._workspace.advance(
-                [lambda session, progress: by_subgroups(session, result, chosen, progress)], can_undo=False
-            )
+            self._pick(name, self._columns_for(name, result), can_undo=False)
         elif result:
             self._workspace.advance([lambda session, progress: analyse(session, result, name, progress)])
 

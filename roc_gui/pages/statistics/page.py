@@ -1,21 +1,64 @@
-"""Step 5: the database in figures."""
+"""Step 5: the gaps, and Table 1."""
 
-from robust_bayes.reports import Paragraph
-from robust_bayes.session import statistics_overview
+from PySide6.QtWidgets import QWidget
 
-from ...widgets.layouts import column
-from ...widgets.report_view import ReportView
-from ..base import ModelPage
+from robust_bayes.choices import TABLE_ONE
+from robust_bayes.errors import RocError
+from robust_bayes.reports import Block, Paragraph
+from robust_bayes.session import Session, table_one
+from robust_bayes.session.reporting.result_blocks import statistics_overview
+from robust_bayes.session.reporting.table_one import COHORT
+from robust_bayes.variables import Training
+from roc_gui.pages.base import ModelPage
+from roc_gui.widgets.column_picker import ColumnPicker
+from roc_gui.widgets.controls import Choice, Switch
+from roc_gui.widgets.report_view import ReportView
+
+from ...widgets.layouts import caption, column, row
 
 
 class StatisticsPage(ModelPage):
     def build(self) -> None:
+        choose = self.workspace.choose
         self._report = ReportView(self, self.workspace, "Database statistics")
-        column(self, self._report)
+        self._options = QWidget(self)
+        self._columns = ColumnPicker(self._options, "Table 1", "Columns of Table 1", self._set_columns)
+        self._by = Choice(self._options, "By", {}, lambda name: choose(table_by=name))
+        self._p = Switch(self._options, "With p", lambda is_on: choose(table_p=is_on))
+        row(self._options, self._columns, caption(self._by), self._by, self._p, None)
+        column(self, self._report, self._options, grow=self._report)
+
+    def _set_columns(self, names: tuple[str, ...]) -> None:
+        self.workspace.choose(table_columns=names)
 
     def draw(self) -> None:
         session = self.workspace.current
-        if self.is_new("report", session.model):
-            self._report.show_blocks([Paragraph("Looking at the gaps…")])
+        choices = session.choices
+        training = session.training if session.classifies else None
+        self._options.setVisible(training is not None)
+        if training:
+            self._offer(session, training)
+        if self.is_new("report", session.model, *(getattr(choices, name) for name in TABLE_ONE)):
+            if self.is_new("model", session.model):
+                self._report.show_blocks([Paragraph("Looking at the gaps…")])
             if session.model:
-                self._report.work_out(lambda: statistics_overview(session))
+                self._report.work_out(lambda: _overview(session))
+
+    def _offer(self, session: Session, training: Training) -> None:
+        choices = session.choices
+        profiles = training.definition.profiles
+        names = [name for name, each in profiles.items() if name != choices.class_name and not each.guess.reason]
+        self._columns.offer(names, choices.table_columns or (each.name for each in training.schema.attributes))
+        has_cohorts = training.definition.held_out is not None or any(each.is_external for each in session.results)
+        groups = {name: name for name in names if not profiles[name].variable.is_continuous}
+        self._by.offer({None: "the outcome", **({COHORT: "cohort"} if has_cohorts else {}), **groups})
+        self._by.show_value(choices.table_by)
+        self._p.show_value(choices.table_p)
+
+
+def _overview(session: Session) -> list[Block]:
+    try:
+        table = table_one(session)
+    except RocError as error:
+        return [error.note, *statistics_overview(session)]
+    return [*statistics_overview(session), *(table.report() if table else ())]

@@ -127,4 +127,5 @@ def test_one_long_question_does_not_squeeze_the_figures_of_a_table(roc, write, t
     )
     roc("validate", path, "--class", "y", "--report", tmp_path / "report.docx")
     (table,) = (each for each in docx.Document(tmp_path / "report.docx").tables if each.cell(0, 1).text == "All")
-    assert min(column.width.inches for column in table.columns) > 0.8
+    for column in list(table.columns)[1:]:  # room for its longest figure on one line, and the padding
+        assert column.width.inches > 0.07 * max(len(cell.text) for cell in column.cells) + 0.15

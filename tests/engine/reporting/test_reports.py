@@ -63,8 +63,8 @@ def test_the_word_report_holds_the_runs_own_figures(roc_json, tmp_path):
     assert tables["Performance"][1] == ["AUC", "all", f"{found['auc']:.3f} ({low:.3f} to {high:.3f})"]
     assert tables["Flow of the cases"][-1] == ["Cases cross-validated", "800"]
     ill = frame[frame["diagnosis"] == "ill"]
-    by_class = {row[0]: row[-1] for row in tables["The cases, by outcome"]}
-    assert by_class["age"] == "{:g} ({:g} to {:g})".format(*ill["age"].quantile([0.5, 0.25, 0.75]))
+    by_class = {row[0].strip(): row[-2] for row in tables["The cases, by outcome"]}
+    assert by_class["age"] == "{:.0f} ({:.0f} to {:.0f})".format(*ill["age"].quantile([0.5, 0.25, 0.75]))
     assert by_class["yes"] == f"{(ill['smoker'] == 'yes').sum()} ({(ill['smoker'].dropna() == 'yes').mean():.0%})"
     patterns = next(rows for title, rows in tables.items() if title.startswith("Patterns"))
     assert [int(row[1]) for row in patterns[1:]] == frame.isna().value_counts().tolist()[:6]
@@ -75,7 +75,7 @@ def test_the_word_report_holds_the_runs_own_figures(roc_json, tmp_path):
     for shape in document.inline_shapes:
         image = document.part.related_parts[shape._inline.graphic.graphicData.pic.blipFill.blip.embed]
         assert Image.open(io.BytesIO(image.blob)).width >= 300 * shape.width.inches
-    assert len(document.inline_shapes) == 6
+    assert len(document.inline_shapes) == 7
 
 
 def test_the_effects_multiply_to_a_cases_odds(roc, roc_json, tmp_path):

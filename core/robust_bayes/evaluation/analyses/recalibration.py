@@ -117,7 +117,12 @@ class Recalibrated:
         )
         ranking = "The order of the cases, and so the AUC, stays as it is." if len(classes) == 2 else ""
         return [
-            Paragraph.of(self.recalibration.in_a_sentence(classes), how, ranking),
+            Paragraph.of(
+                self.recalibration.in_a_sentence(classes),
+                self.recalibration.as_a_formula(classes, self.before.positive),
+                how,
+                ranking,
+            ),
             *self.notes,
             Panels(f"Calibration for {positive}, before and after recalibrating", panels),
             Grid(f"Before and after recalibrating, for {positive} (95% CI)", ("Measure", *both), rows),

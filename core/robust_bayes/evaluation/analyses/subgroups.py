@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import chain
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +13,19 @@ from ...answers import Json
 from ...arrays import Ints
 from ...cautions import Caution
 from ...errors import RocError
+from ...options import DecisionOptions
 from ...phrases import counted, named, quoted, with_interval
-from ...progress import Progress
+from ...progress import Progress, substep
 from ...reports import Block, Estimated, Grid, Paragraph, Whiskers
-from ...variables import FEWEST_NAMED, subgroups_by
+from ...scorecards import Scored
+from ...tables import Column
+from ...variables import FEWEST_NAMED, Matched, Training, subgroups_by
 from ..metrics.confusion import score
+from ..metrics.estimates import Estimates
 from ..metrics.performance import Performance
 from ..metrics.quality import Quality
+from ..validation.batches import decide_all
+from ..validation.folds import Learner
 from ..validation.predictions import Predictions
 
 MOST_SUBGROUPS = 60
@@ -62,14 +70,19 @@ def _performance_in(predictions: Predictions, rows: Ints) -> Performance:
     return Performance((result,), Quality.of(estimates), options, cases, decisions, estimates)
 
 
-def subgroups_in(predictions: Predictions, name: str, progress: Progress) -> Iterator[Subgroup]:
-    matched = predictions.matched
+def divided_by(matched: Matched, name: str) -> tuple[Column, list[str], Ints]:
+    """The column, its subgroups' labels, and each row's subgroup."""
     column = matched.table.find(matched.sources.get(name, name)) or matched.table.column(name)
     variable = next((each for each in matched.schema.attributes if matched.sources.get(each.name) == column.name), None)
     labels, places = subgroups_by(column, variable)
     if len(labels) - 1 > MOST_SUBGROUPS:
         raise RocError(f"{quoted(column.name)} makes {len(labels) - 1:,} subgroups, and the limit is {MOST_SUBGROUPS}.")
-    are_scored = matched.cases.are_tested(len(predictions.classes))
+    return column, labels, places
+
+
+def subgroups_in(predictions: Predictions, name: str, progress: Progress) -> Iterator[Subgroup]:
+    column, labels, places = divided_by(predictions.matched, name)
+    are_scored = predictions.matched.cases.are_tested(len(predictions.classes))
     for at, label in enumerate(labels):
         progress("Judging the subgroups", at / len(labels))
         if len(rows := np.flatnonzero((places == at) & are_scored)):
@@ -88,7 +101,7 @@ class Subgroups(NamedTuple):
     left_out: str | None
 
     def figures(self) -> Json:
-        return {"subgroups": [group.figures() for group in self.groups]}
+        return {"sites" if self.left_out else "subgroups": [group.figures() for group in self.groups]}
 
     def _estimated(self, key: str) -> Estimated:
         values = [np.nan if (value := each.performance.values[key]) is None else value for each in self.groups]
@@ -168,3 +181,34 @@ class Subgroups(NamedTuple):
             Whiskers(f"Performance for {positive} by subgroup, with 95% CIs", labels, measures, are_small),
             Grid(f"Performance for {positive} by subgroup", header, rows),
         ]
+
+
+def each_site_left_out(
+    training: Training, learn: Learner[Scored], name: str, options: DecisionOptions, progress: Progress
+) -> Subgroups:
+    """Each site is answered by a classifier that was learned from the others. Cases without a site count as one."""
+    schema = training.schema
+    cases = training.cases
+    matched = Matched(schema, training.definition.table, cases, {each.name: each.name for each in schema.variables})
+    column, labels, places = divided_by(matched, name)
+    sites = np.unique(places[cases.labels < len(schema.classes)])
+    if len(sites) < 2:
+        raise RocError(f"Leaving a site out needs two at least, and {quoted(column.name)} has {len(sites)}.")
+    estimates = Estimates.blank(cases, len(schema.classes), has_folds=True)
+    decisions = np.zeros(len(cases), np.int16)
+    models = []
+    scores = []
+    for fold, site in enumerate(sites.tolist()):
+        inner = substep(progress, f"Leaving out {labels[site]}", fold / len(sites))
+        rows = np.flatnonzero(places == site)
+        rest, held = cases.split(rows)
+        models.append(learn(rest, inner))
+        decisions[rows], result = decide_all(
+            models[-1].scorecard, held, options, inner, partial(estimates.put_piece, rows, fold)
+        )
+        scores.append(result)
+    owners = np.searchsorted(sites, places).clip(max=len(sites) - 1)
+    tried = Predictions(
+        matched, models, owners, options, decisions, reduce(add, scores), Quality.of(estimates), estimates
+    )
+    return Subgroups(list(subgroups_in(tried, name, progress)), tried.performance, column.name)

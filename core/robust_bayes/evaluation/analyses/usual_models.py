@@ -1,4 +1,4 @@
-"""Logistic regression, with and without splines, and gradient boosting, as they are usually done, by scikit-learn."""
+"""Logistic regression, with and without splines, and gradient boosting, as they are usually done."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -10,10 +10,12 @@ from threadpoolctl import ThreadpoolController
 
 from ...arrays import Bools, Floats, Ints, or_ones, quantiles, total
 from ...limits import require_memory
+from ...newton import one_blas_thread
 from ...options import FoldOptions
 from ...phrases import named
 from ...reports import Paragraph, Work
 from ...variables import Cases, Variable
+from ..regression.logistic import log_chances, ridge_slopes
 from ..validation.folds import fold_splits
 
 _LARGEST = 1e150  # whose square a float still holds
@@ -43,16 +45,16 @@ class UsualModels(NamedTuple):
 
     @property
     def methods(self) -> Paragraph:
-        penalty = "a ridge penalty chosen in the training folds" if self.is_tuned else "its default ridge penalty"
+        penalty = "a ridge penalty chosen in the training folds" if self.is_tuned else "a light ridge penalty"
         text = (
-            f"Logistic regression is scikit-learn's (Pedregosa et al., 2011), with {penalty}. A missing number took "
+            f"Logistic regression had {penalty}. A missing number took "
             "the training median, numbers were standardized, and a missing category was a category of its own."
         )
         if self.indicated:
             text += f" It also learned from whether {named((each.name for each in self.indicated), 4)} was missing."
         text += (
             " With splines, each continuous predictor was a restricted cubic spline with four knots. Gradient boosting "
-            "is scikit-learn's histogram-based one, at its defaults, which handles gaps itself."
+            "is scikit-learn's (Pedregosa et al., 2011), at its defaults, and handles gaps itself."
         )
         return Paragraph(text, (Work.PEDREGOSA,))
 
@@ -147,38 +149,35 @@ def _spline_terms(training: Floats, others: Floats, counts: Ints) -> Iterator[tu
     return ((term(training, knot), term(others, knot)) for knot in knots[:-2])
 
 
-def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: float, with_splines: bool) -> Any:
-    from sklearn.compose import make_column_transformer
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import OneHotEncoder
-
-    attributes = models.attributes
+def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: float, with_splines: bool) -> Floats:
+    """Cases by the classes that occur in training."""
     counts = or_ones(training.masses, len(training))
-    x_train = _values(training, attributes)
-    x_test = _values(cases, attributes)
-    more: list[Sequence[Floats | Bools]] = []
-    for at, attribute in enumerate(attributes):
-        if attribute.kind != "nominal":
-            _standardize(x_train[:, at], x_test[:, at], counts)
-        if attribute.is_continuous and with_splines:
-            more += _spline_terms(x_train[:, at], x_test[:, at], counts)
+    x_train = _values(training, models.attributes)
+    x_test = _values(cases, models.attributes)
+    columns: list[Sequence[Floats | Bools]] = [(np.ones(len(training)), np.ones(len(cases)))]
+    for attribute, own, others in zip(models.attributes, x_train.T, x_test.T, strict=True):
+        if attribute.kind == "nominal":
+            sizes = np.bincount(own.astype(np.intp))
+            commonest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_CATEGORIES)]
+            columns += [(own == state, others == state) for state in commonest]
+        else:
+            _standardize(own, others, counts)
+            columns += [
+                (own, others),
+                *(_spline_terms(own, others, counts) if attribute.is_continuous and with_splines else ()),
+            ]
     for attribute in models.indicated:
-        more.append(
+        columns.append(
             [
                 coded.gap_texts[coded.codes]
                 for coded in (training.columns[attribute.name], cases.columns[attribute.name])
             ]
         )
-    x_train, x_test = (np.column_stack(columns) for columns in zip((x_train, x_test), *more, strict=True))
-    encoder = (
-        OneHotEncoder(handle_unknown="ignore"),
-        [at for at, each in enumerate(attributes) if each.kind == "nominal"],
-    )
-    model = make_pipeline(
-        make_column_transformer(encoder, remainder="passthrough"), LogisticRegression(C=penalty, max_iter=1000)
-    )
-    return _probabilities(model, x_train, training.labels, x_test, logisticregression__sample_weight=training.masses)
+    require_memory(8 * len(columns) * (len(training) + len(cases)))
+    design, new = (np.array(rows, float) for rows in zip(*columns, strict=True))
+    with one_blas_thread():
+        slopes = ridge_slopes(design, np.unique(training.labels, return_inverse=True)[1], counts, penalty)
+        return np.asarray(np.exp(log_chances(slopes, new)).T)
 
 
 def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> Any:

@@ -13,7 +13,15 @@ import numpy as np
 
 from ...answers import Pairing
 from ...arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, total, total_of_squares
-from .confidence_intervals import Interval, around, bootstrap_errors, group_size, small_sample_factor, wilson
+from .confidence_intervals import (
+    Difference,
+    Interval,
+    around,
+    bootstrap_errors,
+    group_size,
+    small_sample_factor,
+    wilson,
+)
 from .confusion import rate
 from .estimates import Estimates
 
@@ -77,6 +85,11 @@ def _compared_cases(estimates: Estimates, label: int) -> tuple[float, float]:
 def difference_interval(difference: float, first: Estimates, second: Estimates) -> Interval | None:
     """The interval for a paired difference of AUCs."""
     return around(difference, _error([first, second]), -1, 1)
+
+
+def paired_test(first: Estimates, second: Estimates) -> Difference:
+    """DeLong's, of the first's AUC less the second's."""
+    return Difference.of((auc_of(first) or 0) - (auc_of(second) or 0), _error([first, second]))
 
 
 def pairing_of(estimates: Estimates) -> Pairing | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,39 @@ def around(value: float, error: float, least: float = -math.inf, most: float = m
     return None if math.isnan(error) else (max(value - Z * error, least), min(value + Z * error, most))
 
 
+class Difference(NamedTuple):
+    value: float
+    interval: Interval | None
+    p: float | None
+
+    @classmethod
+    def of(cls, value: float, error: float) -> "Difference":
+        if math.isnan(error):
+            return cls(value, None, None)
+        return cls(
+            value, around(value, error), math.erfc(abs(value) / error / math.sqrt(2)) if error else float(not value)
+        )
+
+    @classmethod
+    def of_mean(cls, differences: Floats, sample: Weighed) -> "Difference":
+        """From each case's own."""
+        mean = total(differences, sample.masses) / sample.mass
+        return cls.of(mean, _error_of_mean(differences, sample) if sample.total > 1 else math.nan)
+
+    @property
+    def sign(self) -> int:
+        """1 or −1 if the interval lies on that side of 0."""
+        low, high = self.interval or (0, 0)
+        return (low > 0) - (high < 0)
+
+
+def _error_of_mean(values: Floats, sample: Weighed) -> float:
+    if sample.groups is not None:
+        return float(bootstrap_errors(sample, lambda draws: draws @ values / draws.sum(axis=1)))
+    squares = total_of_squares(values - total(values, sample.masses) / sample.mass, sample.squared_masses)
+    return math.sqrt(squares * sample.total / (sample.total - 1)) / sample.mass
+
+
 def share_interval(share: float, cases: float, error: float | None = None, group_size: float = 1) -> Interval | None:
     """Wilson's interval; for grouped cases, at the effective sample size that `error` implies."""
     if error is None:
@@ -42,15 +75,9 @@ def share_interval(share: float, cases: float, error: float | None = None, group
 
 def loss_interval(mean: float, losses: Floats, sample: Weighed) -> Interval | None:
     """A log-normal interval, as losses are skewed and never negative."""
-    cases = sample.total
-    if cases < 2 or mean <= 0:
+    if sample.total < 2 or mean <= 0:
         return None
-    if sample.groups is None:
-        squares = total_of_squares(losses - total(losses, sample.masses) / sample.mass, sample.squared_masses)
-        error = math.sqrt(squares * cases / (cases - 1)) / sample.mass
-    else:
-        error = float(bootstrap_errors(sample, lambda draws: draws @ losses / draws.sum(axis=1)))
-    logs = around(math.log(mean), error / mean, most=700)
+    logs = around(math.log(mean), _error_of_mean(losses, sample) / mean, most=700)
     return (math.exp(logs[0]), math.exp(logs[1])) if logs else None
 
 

@@ -101,6 +101,11 @@ def sketch(ranks: Floats, is_positive: Bools) -> dict[str, Points]:
     return _sketched(*_counts_above(ranks, is_positive, or_ones(None, len(is_positive))))
 
 
+def roc_line(name: str, estimates: Estimates) -> Line:
+    """Of the second of two classes."""
+    return Line(name, *_sketched(*_hits_and_alarms(estimates, 1))["roc"])
+
+
 def _sketched(hits: Floats, alarms: Floats) -> dict[str, Points]:
     along = hits / hits[-1] + alarms / alarms[-1]
     kept = np.unique(np.searchsorted(along, np.linspace(0, 2, _SKETCH_POINTS)).clip(max=len(along) - 1))

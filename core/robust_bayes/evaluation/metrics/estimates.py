@@ -133,6 +133,12 @@ class Estimates(Weighed):
         ranks: Floats = np.multiply(self.logs[row], sign, dtype=np.float32)
         return ranks
 
+    def against_the_rest(self, label: int) -> "Estimates":
+        """As if there were two classes, of which this is the second."""
+        known = self.known
+        truth = (known.truth == label).astype(np.uint8)
+        return Estimates(2, truth, known.groups, known.counts, known.log_odds(label)[None], known.folds, known.weights)
+
     def log_odds(self, label: int) -> Floats:
         if self.class_count == 2:
             return np.asarray(self.logs[0] * (2 * label - 1))

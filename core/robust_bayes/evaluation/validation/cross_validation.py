@@ -44,7 +44,11 @@ class Validation:
     remarks: tuple[Note, ...] = field(default=(), repr=False)  # notes from learning
     overall_scores: tuple[Score, ...] = field(default=(), repr=False)  # each repeat's, if there are several
     cautions: tuple[Caution, ...] = field(default=(), repr=False)  # its verdict's, with those of further questions
-    baselines: list[Json] | None = field(default=None, repr=False)  # these three are for the API
+    baselines: list[Json] | None = field(default=None, repr=False)  # these are for the API
+    sample_size: Json | None = field(default=None, repr=False)
+    comparisons: list[Json] | None = field(default=None, repr=False)
+    added_value: Json | None = field(default=None, repr=False)
+    sites: list[Json] | None = field(default=None, repr=False)
     fewest: Json | None = field(default=None, repr=False)
     points_cost: Json | None = field(default=None, repr=False)
 

@@ -21,7 +21,6 @@ from ...reports import (
     Span,
     Work,
     attributes_grid,
-    characteristics,
     follow_up_methods,
     follow_up_report,
     gap_chart,
@@ -73,9 +72,8 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
         return [Facts(facts, headline=True), *risk, sizes, *where]
     unweighted = cases.weighted(None)
     gaps = [*where, *gaps_by_class_report(tests, unweighted), *gap_patterns(schema.attributes, cases)]
-    table = characteristics(schema.attributes, classifier.classes, cases)
     outcome = follow_up_report(schema.horizon, cases) if schema.horizon else [sizes]
-    return [Facts(facts, True, "The training data"), *gaps, *outcome, *table]
+    return [Facts(facts, True, "The training data"), *gaps, *outcome]
 
 
 def _risk_in_a_sentence(classifier: Classifier) -> str:

@@ -36,7 +36,12 @@ def strangest_grid(strangeness: Floats, p_values: Floats, timeline: Timeline | N
     cases = outliers[np.argsort(-strangeness[outliers], kind="stable")[:_MOST_LISTED]].tolist()
     when = [timeline] if timeline and timeline.column else []
     rows = [
-        (f"{case + 1:,}", *(times.text(case) for times in when), f"{strangeness[case]:.3g}", p_text(p_values[case]))
+        (
+            f"{case + 1:,}",
+            *(times.text(case) for times in when),
+            f"{strangeness[case]:.3g}",
+            case_p_text(p_values[case]),
+        )
         for case in cases
     ]
 
@@ -47,5 +52,5 @@ def strangest_grid(strangeness: Floats, p_values: Floats, timeline: Timeline | N
     return [Grid("The strangest cases", header, rows, 0, case_in)] if rows else []
 
 
-def p_text(p_value: float) -> str:
+def case_p_text(p_value: float) -> str:
     return "" if np.isnan(p_value) else f"{p_value:.3f}" if p_value >= 0.0005 else f"{p_value:.1g}"

@@ -16,7 +16,7 @@ from ...reports import Block, Facts, Histogram, Paragraph, histogram_edges
 from ...storage import Sheet
 from ...tables import Column
 from ...variables import Matched, Schema, match
-from .control_chart import control_chart, p_text, strangest_grid
+from .control_chart import case_p_text, control_chart, strangest_grid
 from .detector import Detector
 from .report import rate_cautions, rate_text, rates_in_words
 from .scoring import strangeness
@@ -208,7 +208,7 @@ class Detections:
             Field("Score", scores.take, lambda score: "" if np.isnan(score) else f"{score:+.3f}"),
             Field("Accepted by", votes.take, words.__getitem__),
         ]
-        return [*fields, Field("p-value", self.p_values.take, p_text)] if self._is_calibrated else fields
+        return [*fields, Field("p-value", self.p_values.take, case_p_text)] if self._is_calibrated else fields
 
     def subsets(self) -> dict[str, Callable[[Progress], Bools]]:
         return {"Outliers": lambda _: self.verdicts == _OUTLIER}
@@ -247,7 +247,9 @@ class Detections:
         members = len(self.detector.ensemble.members)
         votes = self.votes[case]
         verdict = "Target: this case is like" if self.verdicts[case] == _TARGET else "Outlier: this case is unlike"
-        measure = f"p = {p_text(self.p_values[case])}" if self._is_calibrated else f"score {self.scores[case]:+.3g}"
+        measure = (
+            f"p = {case_p_text(self.p_values[case])}" if self._is_calibrated else f"score {self.scores[case]:+.3g}"
+        )
         split = f" It is accepted by {votes} of {members} detectors." if 0 < votes < members else ""
         return f"{verdict} the normal ones ({measure}).{split}"
 

@@ -35,7 +35,7 @@ from ..result import Superseded
 from ..runs import runs_report, value_text
 from ..state import Session
 from .methods import flow_of_cases, methods_paragraph, validation_methods
-from .result_blocks import description_of, final_verdict, paragraph_of, result_blocks, result_title
+from .result_blocks import description_of, final_verdict, paragraph_of, result_blocks, result_title, statistics_report
 
 _MOST_EARLIER = 100
 _OTHER_FORMATS = {"doc", "odt", "pdf", "png", "roc", "rocp", "rtf", "xls", "xlsx"}
@@ -62,7 +62,7 @@ def _title(session: Session) -> str:
 def log_blocks(session: Session) -> list[Block]:
     """The log's blocks, ordered like a paper."""
     assert session.learning is not None
-    described = description_of(session, with_cases=True)
+    described = description_of(session)
     summary = paragraph_of(final_verdict(session))
     positive = (session.results[-1].question if session.results else session.choices).deciding.positive
     effects = described.effects(positive)
@@ -71,8 +71,10 @@ def log_blocks(session: Session) -> list[Block]:
     written = Paragraph(f"Written {datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}.")
     blocks: list[Block] = [Heading(_title(session), 1), written, *section("Summary", summary)]
     blocks += section("Methods", [methods_paragraph(session), *validation_methods(session)])
-    blocks += section("The cases and their gaps", [*flow_of_cases(session), *described.statistics_report()])
-    blocks += [*section("The model", model), *_results(session)]
+    blocks += section("The cases and their gaps", [*flow_of_cases(session), *statistics_report(session)])
+    blocks += section("The model", model)
+    blocks += section("Associations", session.associations.report() if session.associations else [])
+    blocks += _results(session)
     blocks += section("Stability", session.stability.report() if session.stability else [])
     blocks += section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
     blocks += [

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...choices import CaseFile, Experiment, HeldOut
+from ...evaluation.analyses.sample_size import SampleSize
 from ...options import FoldOptions
 from ...phrases import counted, listed, named, quoted
 from ...reports import INDENT, Block, Grid, Paragraph, Work
@@ -122,7 +123,8 @@ def validation_methods(session: Session) -> list[Block]:
         intervals,
         _WITH_WEIGHTS if any(each.cases and each.cases.matched.cases.weights is not None for each in scored) else "",
     ]
-    return [Paragraph.of(*sentences)]
+    sizes = [found.methods for each in scored if isinstance(found := each.findings.get("sample_size"), SampleSize)]
+    return [Paragraph.of(*sentences, *sizes[:1])]
 
 
 def _design(result: Result, group: str | None) -> str | Paragraph:

@@ -19,11 +19,11 @@ from ...evaluation import (
 from ...options import DecisionOptions, FoldOptions
 from ...phrases import counted, listed, named, percent, quoted
 from ...progress import Progress, silent
-from ...reports import Block, Chart, Heading, Paragraph, characteristics, follow_up_report, references_in, section
+from ...reports import Block, Chart, Heading, Paragraph, follow_up_report, references_in, section
 from ...scorecards import outcome_text, used_attributes
 from ...version import __version__
 from ..analyses import analyse, for_a_report, is_quick, is_quick_to_validate
-from ..questions import ask, caught_up, decided_anew
+from ..questions import ask, caught_up, decided_anew, with_associations
 from ..result import Result
 from ..runs import run_of, runs_report
 from ..state import Session
@@ -40,6 +40,7 @@ from .result_blocks import (
     result_title,
     verdict_of,
 )
+from .table_one import table_one
 
 SUPPLEMENTS = {
     "checklist": "The TRIPOD+AI checklist",
@@ -52,7 +53,8 @@ SUPPLEMENTS = {
 USUAL_SUPPLEMENTS = ("checklist",)
 _MOST_DESCRIBED = 8
 _MOST_FIGURES_OF_EFFECTS = 2
-_IN_THE_MAIN_TEXT = ("baselines", "subgroups", "recalibration")
+_IN_THE_SUMMARY = ("compare", "added_value")
+_IN_THE_MAIN_TEXT = ("baselines", "compare", "added_value", "site", "subgroups", "recalibration")
 
 
 def external_results(session: Session) -> dict[str, Result]:
@@ -97,7 +99,7 @@ def _under(rule: DecisionOptions, session: Session, progress: Progress) -> Resul
     (result,) = session.results
     if result.question.deciding != rule:
         session = decided_anew(session, result, rule, progress)
-        for name in set(_IN_THE_MAIN_TEXT) & result.findings.keys() - session.results[-1].findings.keys():
+        for name in {*_IN_THE_MAIN_TEXT, "sample_size"} & result.findings.keys() - session.results[-1].findings.keys():
             session = analyse(session, session.results[-1], name, progress)
     return session.results[-1]
 
@@ -120,8 +122,15 @@ def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Resu
         f"The model was learned from {counted(card.census.cases, 'case')}, among which the risk of "
         f"{outcome_text(card, target)} was {share}. It gives weight to {predictors}."
     )
+    if session.associations:
+        yield session.associations.in_a_sentence()
     for result in validations:
-        yield f"{result_title(result)}. {brief_verdict(session, result).text}"
+        asked = (
+            session.family.analyses[name].in_a_sentence(result.findings[name])
+            for name in _IN_THE_SUMMARY
+            if name in result.findings
+        )
+        yield " ".join([f"{result_title(result)}. {brief_verdict(session, result).text}", *asked])
     if not validations:
         yield "It has not been validated."
 
@@ -130,13 +139,10 @@ def _participants(session: Session) -> list[Block]:
     if (training := session.training) is None:
         return []
     schema = training.schema
-    used = used_attributes(session.model_in_use.scorecard)
     follow = follow_up_report(schema.horizon, training.cases, with_curve=False) if schema.horizon else []
-    left_out = f"The table has only {_MOST_DESCRIBED} of the {len(used):,} predictors that have weight."
-    table, remark = characteristics(used[:_MOST_DESCRIBED], schema.classes, training.cases)
-    remarks = Paragraph.of(getattr(remark, "text", ""), left_out if len(used) > _MOST_DESCRIBED else "")
+    table = table_one(session)
     gaps = Paragraph.of(*description_of(session, with_cases=True).findings)
-    return [*flow_of_cases(session), *follow, table, remarks, gaps]
+    return [*flow_of_cases(session), *follow, *(table.report() if table else ()), gaps]
 
 
 def _effects(session: Session, rule: DecisionOptions) -> list[Block]:
@@ -178,6 +184,9 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
     rivals = [each for result in validations for each in result.findings.values() if isinstance(each, Baselines)]
     methods = [Paragraph(rule_methods(rule, session.model_in_use.scorecard)), methods_paragraph(session)]
     results = [*section("Participants", _participants(session), 3), *section("The model", _effects(session, rule), 3)]
+    if associations := session.associations:
+        methods.append(associations.methods)
+        results += section("Associations", associations.report(with_methods=False), 3)
     results += section("Performance", side_by_side(performances), 3)
     for result in validations:
         results += _validation(session, result, result is validations[0])
@@ -239,6 +248,7 @@ def write_report(
     whole = caught_up(session, progress).learned(progress)
     session = for_a_report(_told_of(replace(whole, logged=False), rule, external, progress), progress)
     if session.classifies:
+        session = with_associations(session, progress) if session.associations else session  # for the rule's class
         card = session.model_in_use.scorecard
         outcome = outcome_text(card, target_of(card, rule.positive))
         outcome = outcome if len(card.schema.classes) == 2 else quoted(card.schema.variables[-1].title)

@@ -24,6 +24,7 @@ from ...reports import (
 from ..result import Result
 from ..state import Session
 from .case_sheet import case_facts
+from .table_one import table_one
 
 
 def description_of(session: Session, with_cases: bool = False) -> Description:
@@ -165,6 +166,12 @@ def statistics_overview(session: Session) -> list[Block]:
     return [*headline_of(Verdict(sentences)), *described.statistics]
 
 
+def statistics_report(session: Session) -> list[Block]:
+    """The gaps, and Table 1."""
+    table = table_one(session)
+    return [*description_of(session, with_cases=True).statistics_report(), *(table.report() if table else ())]
+
+
 def summary_blocks(session: Session) -> list[Block]:
     """The verdict in brief, a picture, and each result in a line if none is a classifier's validation."""
     verdict = final_verdict(session)
@@ -185,13 +192,13 @@ def summary_blocks(session: Session) -> list[Block]:
 def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool = False) -> Json:
     """The model and the last result, with the reasons for some of its cases."""
     figures = description_of(session, with_cases).figures | (session.learning.figures() if session.learning else {})
-    figures |= session.stability.figures() if session.stability else {}
+    for finding in (session.stability, session.associations, table_one(session) if with_cases else None):
+        figures |= finding.figures() if finding else {}
     if not session.results:
         return {"cases": figures["training"]["cases"]} | figures
     result = session.results[-1]
     explained = [0] if isinstance(result.question.subject, TypedCase) else explained
-    for finding in (*result.findings.values(), result.answer):
-        more = finding.figures()
+    for more in (each.figures() for each in (*result.findings.values(), result.answer)):
         for key in figures.keys() & more.keys() & {"follow_up", "recalibration"}:  # these have a part in both
             figures[key] |= more[key]
         figures = more | figures

@@ -28,13 +28,13 @@ def test_a_subgroups_figures_are_those_of_its_cases_alone():
 def test_each_site_is_left_out_in_turn(tmp_path, roc, roc_json, refusal):
     frame = pd.read_csv(PATIENTS.training).assign(site=[f"site {at % 8}" for at in range(800)])
     frame.to_csv(path := tmp_path / "sites.csv", index=False)
-    flags = ("validate", path, "--class", "diagnosis", "--group", "site", "--subgroups")
-    found = roc_json(*flags, "site", "--log", tmp_path / "log.txt")["subgroups"][3]
+    flags = ("validate", path, "--class", "diagnosis", "--site")
+    found = roc_json(*flags, "site", "--log", tmp_path / "log.txt")["sites"][3]
     there = frame[frame.site == found["state"]]
     answers = rb.predict(rb.learn(frame.drop(there.index).drop(columns="site"), "diagnosis"), there)
     assert found["auc"] == pytest.approx(roc_auc_score(there.diagnosis, answers.probabilities[:, 1]))
     assert found["intervals"]["auc"] == pytest.approx(answers.confidence_intervals["auc"])
-    assert all(words in (tmp_path / "log.txt").read_text("utf-8") for words in ("left out in turn", "--subgroups site"))
+    assert all(words in (tmp_path / "log.txt").read_text("utf-8") for words in ("left out in turn", "--site site"))
     assert 'no column "ward"' in refusal(*flags, "ward")
 
 
@@ -48,7 +48,7 @@ def test_runs_have_the_paired_difference_that_the_baselines_give(copies, tmp_pat
         Session(Choices(paths=(str(tmp_path / "data.csv"),), class_name="diagnosis"), True), Question(rb.FoldOptions())
     )
     session = ask(session.choosing(session.choices.with_classifier("weighted")), Question(rb.FoldOptions()))
-    (finding,) = analyse(session, session.results[-1], "baselines").results[-1].findings.values()
+    finding = analyse(session, session.results[-1], "baselines").results[-1].findings["baselines"]
     paper = next(each for each in finding.figures()["baselines"] if each["model"] == "paper")
     save_project(Project(replace(session, results=())), tmp_path / "work.rocp")
     first, second = (run["auc_difference"] for run in rb.run_project(tmp_path / "work.rocp").runs)

@@ -2,15 +2,11 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from ....answers import Answer, Finding
 from ....choices import Choices
 from ....errors import RocError, checked
 from ....evaluation import (
-    MOST_SUBGROUPS,
     Baselines,
-    Subgroup,
     Subgroups,
     Validation,
     curves_of,
@@ -23,13 +19,15 @@ from ....evaluation import (
     subgroups_in,
     thresholds_of,
 )
-from ....options import FoldOptions
+from ....evaluation.analyses.added_value import AddedValue
+from ....evaluation.analyses.comparisons import Comparisons
+from ....evaluation.analyses.gains import Gains
+from ....evaluation.analyses.sample_size import SampleSize
 from ....progress import Progress
-from ....tables import normalized
 from ....variables import Training
 from ...family import Analysis
-from ..learning import validate_as_chosen
 from ..model import Classifier
+from . import study
 from .fewest import fewest
 from .gap_costs import gap_costs
 from .rivals import PointsCost, baselines, points_cost, trials_of
@@ -51,21 +49,10 @@ def _risk_groups(
 
 
 def _subgroups(
-    _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
+    _: Classifier, _training: Training | None, choices: Choices, answer: Answer, progress: Progress
 ) -> Finding:
-    """With sites as the groups of a cross-validation, each site is left out in turn."""
-    groups = list[Subgroup]()
-    left_out = None
-    for name in choices.subgroups:
-        tried = answer
-        sites = training.cases.groups if training and isinstance(answer, Validation) else None
-        if training and sites is not None and normalized(name) == normalized(choices.group or ""):
-            folds = len(np.unique(sites[training.cases.are_tested(len(training.schema.classes))]))
-            if folds <= MOST_SUBGROUPS:
-                tried = validate_as_chosen(training, choices, FoldOptions(folds=folds), choices.deciding, progress)
-                left_out = name
-        groups += subgroups_in(predictions_of(tried), name, progress)
-    return Subgroups(groups, performance_of(answer), left_out)
+    groups = [group for name in choices.subgroups for group in subgroups_in(predictions_of(answer), name, progress)]
+    return Subgroups(groups, performance_of(answer), None)
 
 
 def _recalibration(
@@ -124,6 +111,15 @@ ANALYSES: Mapping[str, Analysis] = {
         reads=(),
         in_a_sentence=PointsCost.in_a_sentence,
     ),
+    "sample_size": Analysis(
+        "Are there enough cases?",
+        "performance",
+        study.sample_size,
+        is_always=True,
+        needs_classes=True,
+        reads=("positive", "threshold"),
+        in_a_sentence=SampleSize.in_a_sentence,
+    ),
     "baselines": Analysis(
         "How do the usual models do?",
         "performance",
@@ -145,6 +141,39 @@ ANALYSES: Mapping[str, Analysis] = {
         needs_training=True,
         is_due=lambda answer: isinstance(answer, Validation) and answer.by_case.classifiers[0].scorecard.is_calibrated,
         reads=(),
+    ),
+    "compare": Analysis(
+        "How does an existing score do?",
+        "performance",
+        study.comparisons,
+        is_asked_by="compare",
+        is_on_request=True,
+        needs_classes=True,
+        reads=("positive", "threshold"),
+        in_a_sentence=Comparisons.in_a_sentence,
+        cautions=Comparisons.cautions,
+    ),
+    "added_value": Analysis(
+        "What do some predictors add?",
+        "performance",
+        study.added_value,
+        is_asked_by="added_value",
+        is_on_request=True,
+        relearns=True,
+        needs_classes=True,
+        needs_training=True,
+        reads=("positive", "threshold"),
+        in_a_sentence=AddedValue.in_a_sentence,
+    ),
+    "site": Analysis(
+        "How does it do at a site that it never saw?",
+        "performance",
+        study.sites,
+        is_asked_by="site",
+        is_on_request=True,
+        relearns=True,
+        needs_training=True,
+        cautions=Subgroups.cautions,
     ),
     "subgroups": Analysis(
         "How does it do in each subgroup?",
@@ -170,6 +199,14 @@ ANALYSES: Mapping[str, Analysis] = {
         lambda _model, _training, _choices, answer, progress: thresholds_of(predictions_of(answer), progress),
         needs_classes=True,
         reads=("positive", "threshold", "gap_bias", "propagation"),
+    ),
+    "gains": Analysis(
+        "How many are found among the top tenth?",
+        "threshold",
+        lambda _model, _training, _choices, answer, _: Gains.of(performance_of(answer)),
+        needs_classes=True,
+        is_due=lambda answer: bool(performance_of(answer).class_sizes[performance_of(answer).positive]),
+        reads=("positive", "threshold"),
     ),
     "gap_bias_curve": Analysis(
         "How biased could the gaps be?",

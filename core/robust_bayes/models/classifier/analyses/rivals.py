@@ -61,7 +61,15 @@ def prepared_anew(training: Training, choices: Choices, progress: Progress) -> T
     if outcome.is_continuous:
         variables = variables.with_column(outcome.name, cut_points=outcome.cut_points)
     definition = profiled(training.definition.table, training.definition.steps, variables, progress)
-    return prepare(definition, outcome.name, choices.drop_unlabelled, progress, choices.group, training.against_rest)
+    return prepare(
+        definition,
+        outcome.name,
+        choices.drop_unlabelled,
+        progress,
+        choices.group,
+        training.against_rest,
+        choices.set_aside,
+    )
 
 
 def answered_anew(training: Training, choices: Choices, answer: Answer, progress: Progress) -> Answer:

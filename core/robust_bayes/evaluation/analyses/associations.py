@@ -1,0 +1,153 @@
+"""Unadjusted and adjusted odds ratios, as a paper's table and forest plot."""
+
+import math
+from itertools import groupby
+from typing import NamedTuple
+
+from ...answers import Json
+from ...errors import Note
+from ...phrases import counted, named, number_text, p_text
+from ...progress import Progress
+from ...reports import INDENT, Block, Estimated, Grid, Paragraph, Whiskers, Work
+from ...variables import Training
+from ..metrics.performance import class_of_interest
+from ..regression.odds_ratios import IMPUTATIONS, Association, OddsRatios, Ratio, odds_ratios
+
+_EVENTS_A_PARAMETER = 5  # below this, Wald intervals are not to be trusted
+_MOST_PLOTTED = 40
+
+
+class Associations(NamedTuple):
+    """Of the class `positive`, whose words are the `outcome`, against the rest."""
+
+    positive: str
+    outcome: str
+    ratios: OddsRatios
+
+    def figures(self) -> Json:
+        def of(ratio: Ratio | None) -> Json | None:
+            return None if ratio is None else ratio._asdict()
+
+        return {
+            "associations": [
+                {"name": row.attribute.name, "value": row.value, "reference": row.reference, "per": row.per}
+                | (of(row.adjusted) or dict.fromkeys(Ratio._fields))
+                | {"unadjusted": of(row.unadjusted), "complete_cases": of(row.complete_cases)}
+                for row in self.ratios.rows
+            ]
+        }
+
+    @property
+    def is_imputed(self) -> bool:
+        return self.ratios.complete < self.ratios.cases
+
+    def in_a_sentence(self) -> str:
+        rows = [row for row in self.ratios.rows if row.adjusted]
+        if not rows:
+            return f"Only unadjusted odds ratios for {self.outcome} can be given."
+        clear = dict.fromkeys(row.attribute.title for row in rows if row.adjusted and row.adjusted.p < 0.05)
+        if not clear:
+            return f"Adjusted for the others, no predictor clearly goes with {self.outcome}."
+        return f"Adjusted for the others, these clearly go with {self.outcome}: {named(clear, 6)}."
+
+    @property
+    def notes(self) -> list[Note]:
+        found = self.ratios
+        fewer = min(found.events, found.cases - found.events)
+        sizes = f"{counted(found.parameters, 'parameter')} and {counted(fewer, 'case')} of the rarer outcome"
+        notes = []
+        if found.parameters > fewer:
+            notes.append(Note(f"With {sizes}, the ratios cannot be adjusted. Leave some predictors out.", warning=True))
+        elif found.parameters * _EVENTS_A_PARAMETER > fewer:
+            notes.append(Note(f"With {sizes}, the adjusted ratios are likely to be too extreme.", warning=True))
+        if found.aliased:
+            text = f"{named(each.title for each in found.aliased)} follows, in whole or in part, from other predictors."
+            notes.append(Note(f"{text} Leave one of them out: the others' ratios now stand for it too.", warning=True))
+        if found.constant:
+            notes.append(Note(f"Too few cases differ in {named(each.title for each in found.constant)} for a ratio."))
+        return notes
+
+    @property
+    def methods(self) -> Paragraph:
+        found = self.ratios
+        imputed = Paragraph(
+            f"Gaps were taken to be missing at random, and got {IMPUTATIONS} Bayesian imputations under a "
+            "multivariate normal model that included the outcome (Schafer, 1997), pooled by Rubin's rules "
+            "(Barnard and Rubin, 1999).",
+            (Work.SCHAFER, Work.BARNARD),
+        )
+        firth = Paragraph("Where the outcomes were separated, the fit had Firth's (1993) penalty.", (Work.FIRTH,))
+        return Paragraph.of(
+            f"Odds ratios are from logistic regression on {counted(found.cases, 'case')}, {found.events:,} with "
+            "the outcome, with Wald intervals. Numbers are straight, and categories stand against the commonest, "
+            "with rare ones pooled.",
+            imputed if self.is_imputed else None,
+            firth if found.uses_firth else None,
+            "Sandwich variances allow for the weights or the subjects." if found.is_robust else "",
+            "These are associations, and not causes.",
+        )
+
+    def report(self, with_methods: bool = True) -> list[Block]:
+        return [
+            Paragraph(self.in_a_sentence()),
+            *self.notes,
+            self._plot(),
+            self._table(),
+            *([self.methods] * with_methods),
+        ]
+
+    def _table(self) -> Grid:
+        has_complete = self.is_imputed and any(row.complete_cases for row in self.ratios.rows)
+        rows: list[tuple[str, ...]] = []
+        for _, own in groupby(self.ratios.rows, lambda row: row.attribute.name):
+            for at, row in enumerate(own):
+                if row.value is not None and not at:
+                    rows.append((f"{row.attribute.title}, against {row.reference}", *[""] * (3 + has_complete)))
+                cells = _text(row.unadjusted), _text(row.adjusted), p_text(row.adjusted.p) if row.adjusted else "–"
+                label = _label(row) if row.value is None else INDENT + row.value
+                rows.append((label, *cells, *[_text(row.complete_cases)] * has_complete))
+        header = (
+            "Predictor",
+            "Unadjusted",
+            "Adjusted",
+            "p",
+            *[f"Complete cases ({self.ratios.complete:,})"] * has_complete,
+        )
+        return Grid(f"Odds ratios for {self.outcome} (95% CI)", header, rows)
+
+    def _plot(self) -> Whiskers:
+        rows = self.ratios.rows[:_MOST_PLOTTED]
+        kinds = {"unadjusted": [row.unadjusted for row in rows], "adjusted": [row.adjusted for row in rows]}
+        measures = []
+        for kind, ratios in kinds.items():
+            if any(ratios):
+                points = [(ratio.odds_ratio, *ratio.interval) if ratio else (math.nan,) * 3 for ratio in ratios]
+                values, lower, upper = zip(*points, strict=True)
+                measures.append(Estimated(f"{kind} odds ratio", values, lower, upper, 1, is_ratio=True))
+        some = f" (first {len(rows)})" if len(rows) < len(self.ratios.rows) else ""
+        return Whiskers(
+            f"Odds ratios for {self.outcome}, with 95% CIs{some}",
+            list(map(_label, rows)),
+            measures,
+            [False] * len(rows),
+        )
+
+
+def _label(row: Association) -> str:
+    return f"{row.attribute.title}, per {number_text(row.per)}" if row.per else f"{row.attribute.title}: {row.value}"
+
+
+def _text(ratio: Ratio | None) -> str:
+    if ratio is None:
+        return "–"
+    value, low, high = (
+        f"{each:.2f}" if 0.01 <= each < 1000 else f"{each:.1e}" for each in (ratio.odds_ratio, *ratio.interval)
+    )
+    return f"{value} ({low} to {high})"
+
+
+def associations_of(training: Training, positive: str | None, progress: Progress) -> Associations:
+    schema = training.schema
+    label = class_of_interest(schema.classes, training.class_sizes, positive)
+    ratios = odds_ratios(schema.attributes, training.cases, len(schema.classes), label, progress)
+    return Associations(schema.classes[label], schema.class_in_words(schema.classes[label]), ratios)

@@ -1,0 +1,79 @@
+"""Gains: how many of those with the outcome are among the top tenth by estimate, and each further tenth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...answers import Json
+from ...arrays import or_ones
+from ...errors import RocError
+from ...phrases import percent
+from ...reports import Block, Grid, Line, Lines, Paragraph
+from ...variables import FEWEST_NAMED
+from ..metrics.performance import Performance
+
+_TENTHS = np.arange(1, 11) / 10
+
+
+class Tenth(NamedTuple):
+    """`share` is of all who have the outcome, in the `top` share of the cases."""
+
+    top: float
+    cases: float
+    events: float
+    rate: float
+    share: float
+    lift: float
+
+
+class Gains(NamedTuple):
+    outcome: str
+    tenths: list[Tenth]
+
+    @classmethod
+    def of(cls, performance: Performance) -> "Gains":
+        """Cases that tie across a boundary are shared out evenly."""
+        assert performance.estimates is not None
+        tried = performance.estimates.against_the_rest(performance.positive)
+        masses = or_ones(tried.masses, len(tried))
+        if not (events := float(masses @ tried.truth)):
+            raise RocError(f"Gains need some cases of {performance.positive_in_words}.")
+        places = np.unique(-tried.ranks(1), return_inverse=True)[1]
+        reached, found = (np.append(0, np.bincount(places, each).cumsum()) for each in (masses, masses * tried.truth))
+        found = np.interp(_TENTHS * reached[-1], reached, found)
+        own = np.diff(found, prepend=0)
+        size = np.full(10, reached[-1] / 10)
+        columns = _TENTHS, size, own, own / size, found / events, found / events / _TENTHS
+        return cls(performance.positive_in_words, list(map(Tenth, *(column.tolist() for column in columns))))
+
+    def figures(self) -> Json:
+        return {"gains": [each._asdict() for each in self.tenths]}
+
+    def finding(self) -> str:
+        return f"The top 10% hold {percent(self.tenths[0].share, 0)} of the cases of {self.outcome}."
+
+    def report(self) -> list[Block]:
+        rows = [
+            (
+                percent(each.top, 0),
+                f"{each.events:,.0f} of {each.cases:,.0f}",
+                percent(each.rate, 1),
+                percent(each.share, 0),
+                f"{each.lift:.1f}",
+            )
+            for each in self.tenths
+        ]
+        lines = [
+            Line("at random", (0, 100), (0, 100)),
+            Line("by the classifier", [0, *(100 * _TENTHS).tolist()], [0, *(100 * each.share for each in self.tenths)]),
+        ]
+        header = "Top", "In this tenth", "Its rate", "Held so far", "Lift so far"
+        # A tenth of under five cases would tell their outcomes.
+        table = (
+            [Grid(f"Gains for {self.outcome}, by tenths", header, rows)] if self.tenths[0].cases >= FEWEST_NAMED else []
+        )
+        return [
+            Paragraph(self.finding()),
+            Lines(f"Gains for {self.outcome}", "top % of the cases", "% of the outcomes", lines),
+            *table,
+        ]

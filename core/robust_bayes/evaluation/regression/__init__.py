@@ -1,0 +1,1 @@
+"""Ordinary logistic regression: for odds ratios, and as a baseline."""

@@ -1,0 +1,224 @@
+"""Odds ratios with Wald intervals. Gaps get Bayesian multiple imputation, and are pooled by Rubin's rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, or_ones, tally, total
+from ...errors import RocError
+from ...imputation.normal import Effort, NormalModel
+from ...limits import require_memory
+from ...newton import one_blas_thread
+from ...phrases import named
+from ...progress import Progress, substep
+from ...variables import FEWEST_NAMED, Cases, Variable
+from ..metrics.confidence_intervals import Interval, is_simple
+from .design import Contrast, contrasts_of, independent_rows, parameters_of
+from .logistic import Coefficients, coefficients
+
+IMPUTATIONS = 20
+MOST_PARAMETERS = 200
+_MOST_CELLS = 2 * 10**7  # cases × parameters
+_EFFORT = Effort(1e-3, 100, 2e-2, (5, 30))
+
+
+class Ratio(NamedTuple):
+    odds_ratio: float
+    interval: Interval
+    p: float
+
+
+class Association(NamedTuple):
+    """A ratio is None where it cannot be estimated."""
+
+    attribute: Variable
+    value: str | None
+    reference: str | None
+    per: float | None
+    unadjusted: Ratio | None
+    adjusted: Ratio | None
+    complete_cases: Ratio | None
+
+
+class OddsRatios(NamedTuple):
+    """The `aliased` attributes have a column that follows from others. With too many `parameters`, none is adjusted."""
+
+    rows: list[Association]
+    cases: int
+    events: int
+    complete: int
+    parameters: int
+    constant: list[Variable]
+    aliased: list[Variable]
+    uses_firth: bool
+    is_robust: bool
+
+
+class _Fitted(NamedTuple):
+    ratios: dict[int, Ratio]
+    uses_firth: bool = False
+
+
+def odds_ratios(
+    attributes: Sequence[Variable], cases: Cases, class_count: int, label: int, progress: Progress
+) -> OddsRatios:
+    """Of the class `label` against the rest."""
+    cases = cases.take(np.flatnonzero((cases.labels < class_count) & (or_ones(cases.masses, len(cases)) > 0)))
+    _check_size(attributes, cases)
+    if cases.counts is not None and any(cases.columns[each.name].gap_texts.any() for each in attributes):
+        _check_cells(cases.total * len(attributes))  # each case gets imputations of its own
+        cases = replace(cases.take(np.arange(len(cases)).repeat(cases.counts)), counts=None)
+    by_attribute = [contrasts_of(attribute, cases) for attribute in attributes]
+    contrasts = [contrast for own in by_attribute for contrast in own]
+    if not contrasts:
+        raise RocError("No predictor varies among the cases with an outcome, so there are no odds ratios.")
+    outcomes = cases.labels == label
+    events = int(total(outcomes, cases.counts))
+    fewer = min(events, cases.total - events)
+    if fewer < FEWEST_NAMED:
+        raise RocError(
+            f"Odds ratios need {FEWEST_NAMED} cases with the outcome and {FEWEST_NAMED} without, and there are {fewer}."
+        )
+    values = np.array([each.column for each in contrasts])
+    is_complete = ~np.isnan(values).any(axis=0)
+    everything = list(range(len(contrasts)))
+    with one_blas_thread():
+        drawn = _imputations(values, outcomes, cases, progress)
+
+        def fitted(columns: list[int]) -> _Fitted:
+            progress("Fitting the odds ratios", 0.5 + columns[0] / len(contrasts) / 2)
+            return _pooled(values, drawn, columns, outcomes, cases, contrasts)
+
+        alone = [
+            fitted([at for at in everything if contrasts[at].attribute is own[0].attribute])
+            for own in by_attribute
+            if own
+        ]
+        adjusted = fitted(everything) if len(contrasts) <= fewer else _Fitted({})
+        complete = _Fitted({}) if drawn else adjusted
+        if drawn and len(contrasts) <= min(outcomes[is_complete].sum(), (~outcomes[is_complete]).sum()):
+            rows = np.flatnonzero(is_complete)
+            complete = _pooled(values[:, rows], [], everything, outcomes[rows], cases.take(rows), contrasts)
+    unadjusted = {at: ratio for each in alone for at, ratio in each.ratios.items()}
+    aliased = {each.attribute.name: each.attribute for at, each in enumerate(contrasts) if at not in adjusted.ratios}
+    return OddsRatios(
+        rows=[
+            Association(
+                each.attribute,
+                each.value,
+                each.reference,
+                each.unit,
+                unadjusted.get(at),
+                adjusted.ratios.get(at),
+                complete.ratios.get(at),
+            )
+            for at, each in enumerate(contrasts)
+        ],
+        cases=cases.total,
+        events=events,
+        complete=int(total(is_complete, cases.counts)),
+        parameters=len(contrasts),
+        constant=[attribute for attribute, own in zip(attributes, by_attribute, strict=True) if not own],
+        aliased=list(aliased.values()) if adjusted.ratios else [],
+        uses_firth=any(each.uses_firth for each in (*alone, adjusted, complete)),
+        is_robust=not is_simple(cases),
+    )
+
+
+def _check_size(attributes: Sequence[Variable], cases: Cases) -> None:
+    sizes = {
+        each.title: parameters_of(each, tally(cases.states(each), each.pending, cases.counts)[: each.size])
+        for each in attributes
+    }
+    if sum(sizes.values()) > MOST_PARAMETERS:
+        raise RocError(
+            f"The predictors make {sum(sizes.values()):,} odds ratios, and the limit is {MOST_PARAMETERS}. "
+            f"Leave some out, such as {named(sorted(sizes, key=lambda title: -sizes[title])[:3])}."
+        )
+    _check_cells(len(cases) * sum(sizes.values()))
+
+
+def _check_cells(cells: int) -> None:
+    if cells > _MOST_CELLS:
+        raise RocError(f"Odds ratios are limited to {_MOST_CELLS:,} cases times parameters. Use fewer of either.")
+
+
+def _imputations(values: Floats, outcomes: Bools, cases: Cases, progress: Progress) -> list[Floats]:
+    """For each imputation, the values of the gaps. The outcome and any weights are among the columns."""
+    is_missing = np.isnan(values)
+    if not is_missing.any():
+        return []
+    require_memory(8 * (IMPUTATIONS + 10) * values.size)
+    model = NormalModel(
+        np.column_stack([values.T, outcomes, *([] if cases.weights is None else [cases.weights])]), _EFFORT
+    )
+    start = model.fit(substep(progress, "Imputing the gaps", 0.1))
+    chain = model.augment(
+        start, IMPUTATIONS, np.random.default_rng(0), lambda _, done: progress("Imputing the gaps", done / 2)
+    )
+    return [each.T[: len(values)][is_missing] for each in chain.completions]
+
+
+def _pooled(
+    values: Floats,
+    drawn: Sequence[Floats],
+    columns: list[int],
+    outcomes: Bools,
+    cases: Cases,
+    contrasts: Sequence[Contrast],
+) -> _Fitted:
+    """One regression on these columns. Where any imputation is separated, all get Firth's penalty."""
+    gaps = np.isnan(values[columns])
+    own_gaps = np.isin(np.arange(len(values)), columns).repeat(np.isnan(values).sum(axis=1))
+    design = np.vstack([np.ones(len(outcomes)), values[columns]])
+
+    def filled(imputation: Floats | None) -> Floats:
+        if imputation is not None:
+            design[1:][gaps] = imputation[own_gaps]
+        return design
+
+    imputations: Sequence[Floats | None] = drawn if gaps.any() else [None]
+    is_new = independent_rows(filled(imputations[0]))
+
+    def fits(by_firth: bool) -> list[Coefficients] | None:
+        found: list[Coefficients] = []
+        for imputation in imputations:
+            found.append(
+                coefficients(filled(imputation)[is_new], outcomes, cases, by_firth, found[0].values if found else None)
+            )
+            if found[-1].is_separated and not by_firth:
+                return None
+        return found
+
+    plain = fits(False)
+    estimates, errors, freedom = rubins_rules(plain or fits(True) or [], cases.total - int(is_new.sum()))
+    kept = zip(compress(columns, is_new[1:]), estimates[1:], errors[1:], freedom[1:], strict=True)
+    return _Fitted(
+        {at: _ratio(contrasts[at].size * log, contrasts[at].size * error, own) for at, log, error, own in kept},
+        not plain,
+    )
+
+
+def rubins_rules(fits: Sequence[Coefficients], residual_freedom: int) -> tuple[Floats, Floats, Floats]:
+    """The estimates, their standard errors, and Barnard and Rubin's degrees of freedom."""
+    estimates = np.array([fit.values for fit in fits])
+    within = np.mean([fit.variances for fit in fits], axis=0)
+    if len(fits) == 1:
+        return estimates[0], np.sqrt(within), np.full(len(within), fits[0].freedom)
+    between = (1 + 1 / len(fits)) * estimates.var(axis=0, ddof=1)
+    share = (between / (within + between)).clip(1e-8, 1 - 1e-8)
+    complete = max(min(fits[0].freedom, residual_freedom), 1)
+    observed = (complete + 1) / (complete + 3) * complete * (1 - share)
+    return estimates.mean(axis=0), np.sqrt(within + between), 1 / (share**2 / (len(fits) - 1) + 1 / observed)
+
+
+def _ratio(log: float, error: float, freedom: float) -> Ratio:
+    from scipy.special import stdtr, stdtrit
+
+    freedom = min(freedom, 1e12)
+    reach = float(stdtrit(freedom, 0.975)) * error
+    ratio, low, high = np.exp(np.clip([log, log - reach, log + reach], -700, 700)).tolist()
+    return Ratio(ratio, (low, high), 2 * float(stdtr(freedom, -abs(log) / max(error, 1e-300))))
