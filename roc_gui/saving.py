@@ -28,6 +28,7 @@ from robust_bayes.session import (
     write_score_card,
 )
 from robust_bayes.session import save_project as write_project
+from robust_bayes.session.reporting.handout_files import write_workbook
 from robust_bayes.session.saved_model import disclosure_of
 from robust_bayes.storage import Sheet, write_sheet
 
@@ -41,6 +42,7 @@ _PLOT_FILES = ("PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)
 _CARD_FILES = ("Word document (*.docx)", "PDF document (*.pdf)")
 _HOLDING, _LINKING = "Project, with a copy of the data (*.rocp)", "Project that links to the data (*.rocp)"
 _REPORT_FILES = ("Word document (*.docx)", "Web page (*.html)")
+_HANDOUTS = {"calculator": ("Web page (*.html)", write_calculator), "workbook": (_SHEET_FILES[1], write_workbook)}
 _LOG_FILES = ("Text log (*.txt)", *_REPORT_FILES)
 
 
@@ -155,14 +157,15 @@ def save_model(
     save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember, warnings=disclosure_of(session.model))
 
 
-def save_calculator(parent: QWidget, workspace: Workspace, is_recalibrated: bool) -> None:
+def save_handout(parent: QWidget, workspace: Workspace, what: str, is_recalibrated: bool) -> None:
     session = workspace.current
+    kind, write_it = _HANDOUTS[what]
 
     def write(path: Path, progress: Progress) -> None:
         model = model_to_hand_out(session, is_recalibrated, progress)
-        write_calculator(model, path, session.inputs, list(external_trials(session)))
+        write_it(model, path, session.inputs, list(external_trials(session)))
 
-    save_as(parent, workspace, "calculator", ("Web page (*.html)",), write)
+    save_as(parent, workspace, what, (kind,), write)
 
 
 def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool = False) -> None:

@@ -203,7 +203,7 @@ class Driver:
 
     def with_file(self, button, path, wait=True):
         self.click(button)
-        if button == "Save a report":  # with its usual parts
+        if button in ("Save a report", "Save a calculator"):  # with its usual parts and words
             self.click("OK")
         self.answer_file(path, wait)
 

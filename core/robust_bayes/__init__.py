@@ -23,6 +23,7 @@ from .api import (
     save_log,
     save_report,
     save_score_card,
+    save_workbook,
     screen,
     shift,
     stability,
@@ -47,6 +48,7 @@ from .options import (
     Priors,
     ReadOptions,
     VariableOptions,
+    Wording,
 )
 from .version import __version__
 
@@ -63,6 +65,7 @@ __all__ = [
     "ReadOptions",
     "RocError",
     "VariableOptions",
+    "Wording",
     "__version__",
     "associations",
     "attribute_auc",
@@ -83,6 +86,7 @@ __all__ = [
     "save_log",
     "save_report",
     "save_score_card",
+    "save_workbook",
     "screen",
     "shift",
     "stability",

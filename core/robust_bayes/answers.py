@@ -1,6 +1,7 @@
 """The interfaces through which sessions, logs and front ends use any model's results."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from .arrays import Bools, Floats, Ints
@@ -13,6 +14,7 @@ from .storage import Sheet
 from .tables import Column
 from .variables import Matched
 
+USUAL_REASONS = 3  # in an export from the wizard
 Json = dict[str, Any]
 """Scripts depend on these keys: add to them, and never change one."""
 
@@ -118,10 +120,15 @@ class CaseAnswers(Answer, Protocol):
     def case_figures(self, cases: Sequence[int]) -> Json: ...
 
 
-def answers_sheet(answers: CaseAnswers, in_full: bool = False) -> Sheet:
+def reason_names(count: int) -> list[str]:
+    return [f"reason_{at + 1}" for at in range(count)]
+
+
+def answers_sheet(answers: CaseAnswers, in_full: bool = False, order: Ints | None = None) -> Sheet:
     """The sheet to export, with a last column `unseen` if any case is flagged."""
-    sheet, matched = answers.sheet(in_full), answers.matched
+    sheet = replace(answers.sheet(in_full), order=order)
+    matched = answers.matched
     if not matched.unseen():
         return sheet
     names = [*sheet.more_names, "unseen"]
-    return Sheet(sheet.table, names, lambda rows: [*sheet.more(rows), Column.of("", matched.flags(rows))])
+    return Sheet(sheet.table, names, lambda rows: [*sheet.more(rows), Column.of("", matched.flags(rows))], order)

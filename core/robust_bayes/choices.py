@@ -100,6 +100,7 @@ class Choices(Options):
     deciding: options.DecisionOptions = field(default_factory=options.DecisionOptions)
     ignore_saved_rule: bool = option(False, "ignore the saved rule", "start from the default rule")
     note: str = option("", "note", "a line about the classifier, which is saved with its rule")
+    wording: options.Wording = field(default_factory=options.Wording)
     case_file: CaseFile | None = None
     typed_case: Mapping[str, str] = field(default_factory=dict)
     folds: options.FoldOptions = field(default_factory=options.FoldOptions)
@@ -123,7 +124,7 @@ class Choices(Options):
     @property
     def is_edited(self) -> bool:
         """Whether there is work here that would be tedious to do again."""
-        tedious = ("reading", "variables", "priors", "detector", "deciding")
+        tedious = ("reading", "variables", "priors", "detector", "deciding", "wording")
         usual = Choices().with_classifier(self.classifier.classifier)
         if self.deciding.gap_bias == RECOMMENDED_GAP_BIAS:
             usual = replace(usual, deciding=options.DecisionOptions(gap_bias=RECOMMENDED_GAP_BIAS))

@@ -70,6 +70,7 @@ class Action(Enum):
     FIND_DATA = "Choose the data…", "--data FILE"
     REPLACE_PROJECT = "Replace it", "--replace-project"
     NAME_CLASSES = "Name them…", "--rename"
+    NAME_CODES = "Name them…", "--code COL VALUE TEXT"
     NAME_POSITIVE = "Apply it to the other", "--positive"
 
     def __init__(self, button: str, flag: str) -> None:

@@ -244,11 +244,16 @@ class DecisionOptions(Options):
         False, "estimates", "add the likeliest class, probabilities and tipping points, or a detector's p-values"
     )
     pending: bool = option(False, "pending", "add whether each case's unknown values could change its answer")
+    reasons: int = option(0, "number of reasons", "add each case's strongest evidence, in words", limits=(0, 10))
+
+    @property
+    def rule_alone(self) -> "DecisionOptions":
+        """Without the requests for further columns."""
+        return replace(self, estimates=False, pending=False, reasons=0)
 
     @property
     def sets_a_rule(self) -> bool:
-        """Whether it does more than ask for further columns."""
-        return replace(self, estimates=False, pending=False) != DecisionOptions()
+        return self.rule_alone != DecisionOptions()
 
     def _check(self) -> None:
         if self.gap_bias == math.inf:
@@ -274,6 +279,18 @@ class DecisionOptions(Options):
     @property
     def by_costs(self) -> bool:
         return bool(self.costs) or self.threshold is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording(Options):
+    """The author's words in a calculator, a card or a workbook. They change no answer."""
+
+    outcome: str = option("", "name of the outcome", flag="outcome-name")
+    above: str = option("", "advice above the threshold", flag="advice-above")
+    below: str = option("", "advice below the threshold", flag="advice-below")
+    fields: Mapping[str, str] = option({}, "name of a field", flag="field-name", metavar="COL TEXT")
+    units: Mapping[str, str] = option({}, "unit of a field", flag="field-unit", metavar="COL TEXT")
+    codes: Mapping[str, Mapping[str, str]] = option({}, "meaning of a code", flag="code", metavar="COL VALUE TEXT")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -92,6 +92,9 @@ class Arguments:
             **self._values(flags_of(Choices, "group", "time", "prevalence", "subgroups", "compare", "slope", "note")),
         )
 
+    def wording(self, earlier: options.Wording) -> options.Wording:
+        return options.Wording(**self._values(flags_of(options.Wording), **vars(earlier)))
+
     def mending(self, names: Sequence[str]) -> Mending:
         recode: dict[str, Any] = {}
         for name, old, new in self["recode"] or ():
@@ -111,7 +114,7 @@ class Arguments:
     @property
     def keeps_the_rule(self) -> bool:
         """Whether some output holds the rule and its cross-validation."""
-        return bool(self["save_rule"] or self["calculator"] or self["score_card"])
+        return bool(self["save_rule"] or self["calculator"] or self["score_card"] or self["workbook"])
 
     @property
     def is_logged(self) -> bool:
@@ -119,7 +122,17 @@ class Arguments:
 
     @property
     def outputs(self) -> dict[str, Path]:
-        flags = ("output", "calculator", "score_card", "predictions", "completed", "log", "report", "save_project")
+        flags = (
+            "output",
+            "calculator",
+            "score_card",
+            "workbook",
+            "predictions",
+            "completed",
+            "log",
+            "report",
+            "save_project",
+        )
         return {flag: Path(self[flag]) for flag in flags if self[flag]}
 
     def choices(self, table: Table, start: Choices) -> Choices:
@@ -220,7 +233,7 @@ class Arguments:
         if self["command"] == "predict":
             raise RocError("Name the file to classify, or give one case with --case.")
         if self["command"] == "export" and not self.outputs:
-            raise RocError("Say what to write: --calculator FILE.html, or --score-card FILE.docx.")
+            raise RocError("Say what to write: --calculator FILE.html, --workbook FILE.xlsx or --score-card FILE.docx.")
         if self["command"] == "recalibrate" and not self["prevalence"]:
             raise RocError("Name the file of the new site's cases, or state the --prevalence.")
         for flag in filter(self.__getitem__, ("predictions", "explain", *ALL_ANALYSES)):

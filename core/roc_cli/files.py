@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from robust_bayes.answers import answers_sheet
 from robust_bayes.errors import RocError
-from robust_bayes.handouts import calculator_data, score_card
+from robust_bayes.handouts import score_card
+from robust_bayes.handouts.open_model import open_model
 from robust_bayes.models.families import save_model
-from robust_bayes.options import DecisionOptions
+from robust_bayes.options import DecisionOptions, Wording
 from robust_bayes.plots.output import save_chart
 from robust_bayes.reports import Block, Chart
 from robust_bayes.session import (
@@ -35,6 +37,7 @@ from robust_bayes.session import (
     write_report,
     write_score_card,
 )
+from robust_bayes.session.reporting.handout_files import WORKBOOK_SUFFIXES, write_workbook
 from robust_bayes.storage import check_destination, check_folder, check_sheet_name, is_stream, real_path, write_sheet
 
 from .arguments import Arguments
@@ -42,7 +45,7 @@ from .terminal import Terminal
 
 _NEEDS = {
     "save_rule": ["output"],
-    "note": ["save_rule", "save_project", "calculator", "score_card"],
+    "note": ["save_rule", "save_project", "calculator", "score_card", "workbook"],
     "external": ["report"],
     "supplement": ["report"],
     "link_data": ["save_project"],
@@ -50,7 +53,11 @@ _NEEDS = {
     "name_run": ["save_project"],
     "delete_run": ["save_project"],
 }
-_HANDOUTS = {"calculator": (CALCULATOR_SUFFIXES, write_calculator), "score_card": (CARD_SUFFIXES, write_score_card)}
+_HANDOUTS = {
+    "calculator": (CALCULATOR_SUFFIXES, write_calculator),
+    "score_card": (CARD_SUFFIXES, write_score_card),
+    "workbook": (WORKBOOK_SUFFIXES, write_workbook),
+}
 
 
 def check_outputs(arguments: Arguments) -> None:
@@ -79,6 +86,7 @@ def check_outputs(arguments: Arguments) -> None:
 def _with_its_rule(arguments: Arguments, session: Session) -> tuple[Session, DecisionOptions]:
     if arguments["command"] == "export":
         session = session.with_saved_rule().choose(**({"note": session.choices.note} if session.choices.note else {}))
+    session = session.choose(wording=arguments.wording(session.choices.wording))
     return session, session.applicable_rule() if arguments["project"] else session.choices.deciding
 
 
@@ -101,11 +109,16 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
     if arguments["save_project"] and not arguments["replace_project"]:  # before any other output is written
         check_nothing_is_lost(project, Path(arguments["save_project"]))
     session, deciding = _with_its_rule(arguments, session)
+    project = replace(project, session=project.session.choose(wording=session.choices.wording))
     model, with_rule = _models(arguments, session, deciding, terminal)
     if arguments["score_card"]:
         score_card(about(with_rule))  # refuses another kind of classifier, before any output is written
-    if arguments["calculator"]:
-        calculator_data(about(with_rule))
+    if arguments["calculator"] or arguments["workbook"]:
+        open_model(about(with_rule))
+    if with_rule and arguments.wording(Wording()) != Wording():
+        about(with_rule).check_wording()
+    for note in about(with_rule).raw_codes() if arguments["calculator"] else ():
+        terminal.note(note)
     for flag, path in arguments.outputs.items():
         with suppress(BrokenPipeError):
             if flag == "output":

@@ -80,13 +80,16 @@ def _add_saving_rule(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_handouts(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("for the ward, with the rule and its cross-validation")
+    group = parser.add_argument_group("hand-outs, with the rule and its cross-validation")
     group.add_argument("--calculator", metavar="FILE.html", help="write a calculator that works offline, on a phone")
     group.add_argument("--score-card", metavar="FILE.docx", help="write a points score's card, for Word or as .html")
+    group.add_argument("--workbook", metavar="FILE.xlsx", help="write the classifier as plain Excel formulas")
+    for flag in flags_of(options.Wording):
+        flag.add_to(group)
 
 
 def _add_export(commands: Any) -> None:
-    export = _command(commands, "export", "write a saved classifier's calculator, or its score card")
+    export = _command(commands, "export", "write a saved classifier's calculator, workbook or score card")
     export.add_argument("model", metavar="MODEL")
     _group(export, "changes to it", flags_of(Choices, "note", "prevalence"))
     _add_handouts(export)
@@ -262,5 +265,5 @@ def _add_deciding(parser: argparse.ArgumentParser) -> None:
     for flag in flags_of(Choices, "subgroups", "compare", "added_value", "site", "slope"):
         flag.add_to(group)
     for name, analysis in ALL_ANALYSES.items():
-        if not analysis.is_asked_by:
+        if not analysis.is_asked_by and name != "sample_size":  # which is always given
             group.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=analysis.heading)

@@ -35,13 +35,13 @@ class TableModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.source: TableSource | None = None
-        self._order: Ints | None = None
+        self.order: Ints | None = None
         self._shape = (0, 0)
         self._blocks: dict[tuple[int, int], list[Cell]] = {}
 
     def show(self, source: TableSource | None, order: Ints | None) -> None:
         self.beginResetModel()
-        self.source, self._order, self._blocks = source, order, {}
+        self.source, self.order, self._blocks = source, order, {}
         self._shape = (0, 0) if source is None else (len(source if order is None else order), len(source.headers))
         self.endResetModel()
 
@@ -51,10 +51,10 @@ class TableModel(QAbstractTableModel):
         self.dataChanged.emit(self.index(0, 0), self.index(self._shape[0] - 1, self._shape[1] - 1))
 
     def source_row(self, row: int) -> int:
-        return row if self._order is None else int(self._order[row])
+        return row if self.order is None else int(self.order[row])
 
     def view_row(self, source_row: int) -> int | None:
-        rows = np.flatnonzero(self._order == source_row) if self._order is not None else [source_row]
+        rows = np.flatnonzero(self.order == source_row) if self.order is not None else [source_row]
         return int(rows[0]) if len(rows) and rows[0] < self._shape[0] else None
 
     def cell(self, row: int, column: int) -> Cell:
@@ -64,7 +64,7 @@ class TableModel(QAbstractTableModel):
             if len(self._blocks) > _MOST_BLOCKS:
                 self._blocks.clear()
             rows = np.arange(key[0] * _BLOCK, min((key[0] + 1) * _BLOCK, self._shape[0]))
-            self._blocks[key] = self.source.cells(column, rows if self._order is None else self._order[rows])
+            self._blocks[key] = self.source.cells(column, rows if self.order is None else self.order[rows])
         return self._blocks[key][row % _BLOCK]
 
     def rowCount(self, parent: Index = ROOT) -> int:

@@ -117,6 +117,15 @@ def associations(bench):
     report("Odds ratios, 5,000 cases of 20 predictors with 20% gaps (target: 10 × mice)", bench.processes(commands))
 
 
+def reasons(bench):
+    model = bench.work / "flexible.roc"
+    subprocess.run(learn(TRAIN, "--classifier", "flexible", "-o", model), check=True, capture_output=True)
+    export = [ROC, "predict", model, made(bench, "adult-x31.csv"), "-o", bench.work / "answers.csv", "--json"]
+    commands = {"no reasons": export, "three reasons": [*export, "--reasons", 3]}
+    report("A million cases exported (target: at most twice as long)", bench.processes(commands))
+    (bench.work / "answers.csv").unlink()
+
+
 def deletions(bench):
     subprocess.run(script("deletions", DATA), check=True)
 
@@ -235,7 +244,7 @@ def in_process(name):
 
 SECTIONS = {each.__name__: each for each in (adult, large, folds, decimals, shapes, huge, weak_pc, wizard, project)}
 SECTIONS |= {each.__name__: each for each in (flexible, catboost, explainable, unknowns, many_classes, deletions)}
-SECTIONS |= {each.__name__: each for each in (weighted, weighted_folds, accuracy, detection, associations)}
+SECTIONS |= {each.__name__: each for each in (weighted, weighted_folds, accuracy, detection, associations, reasons)}
 SECTIONS |= {name: in_process(name) for name in ("formula", "tuning", "imputation", "experiment", "detectors")}
 SECTIONS |= {name: in_process(name) for name in ("stability", "new_file")}
 

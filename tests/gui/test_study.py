@@ -1,8 +1,12 @@
 """A paper's other questions, by buttons alone."""
 
 import docx
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
+from roc_resources import PATIENTS
 from studies import study, with_gaps
 
 
@@ -32,3 +36,34 @@ def test_ratios_table_one_a_score_added_value_and_sites_reach_the_report(user, t
     assert [part for part in parts if part not in text] == []
     table = next(each for each in document.tables if each.cell(0, 1).text == "All")
     assert (table.rows[0].cells[-1].text, "score" in [row.cells[0].text for row in table.rows]) == ("p", True)
+
+
+def test_an_export_follows_the_tables_sort_and_filter_and_gives_reasons(example, tmp_path):
+    example.go_to(6)
+    example.pick("Try it on", "Cross")
+    example.tab("Threshold")
+    assert "The top 10% hold" in example.text()
+    example.tab("Cases")
+    example.pick("Show", "Wrong answers")
+    example.click_cell("Cases", 0, 1)
+    example.press(Qt.Key.Key_F4)
+    shown = example.table("Cases").rows
+    example.with_file("Export", tmp_path / "wrong.csv")
+    frame = pd.read_csv(tmp_path / "wrong.csv")
+    ids = pd.read_csv(PATIENTS.training)["patient id"][[shown.source_row(at) for at in range(shown.rowCount())]]
+    assert frame["patient id"].tolist() == ids.tolist() != sorted(ids)
+    assert frame["reason_1"].str.contains("the chance of ill").all()
+
+
+def test_the_calculator_is_shown_and_worded_before_it_is_saved(example, tmp_path):
+    example.go_to(7)
+    example.click("Save a calculator")
+    QTest.keyClicks(example.named("Outcome"), "diabetes")
+    QTest.keyClicks(example.named("Advice if likely"), "See a doctor.")
+    example.edit_cell("Fields and codes", 0, 1, "First question")
+    assert all(part in example.text() for part in ("Diabetes: how likely?", "See a doctor.", "First question"))
+    example.click("OK")
+    example.answer_file(tmp_path / "page.html")
+    assert all(part in (tmp_path / "page.html").read_text("utf-8") for part in ("See a doctor.", "First question"))
+    example.with_file("Save a workbook", tmp_path / "model.xlsx")
+    assert pd.read_excel(tmp_path / "model.xlsx", "About", engine="calamine").columns[0] == "Diabetes: how likely?"

@@ -14,6 +14,6 @@ from .classifiers import (
     with_rule,
 )
 from .detectors import compare_imputations, learn_detector, screen
-from .files import load, run_project, save, save_calculator, save_log, save_report, save_score_card
+from .files import load, run_project, save, save_calculator, save_log, save_report, save_score_card, save_workbook
 from .starting import given
 from .study import associations, gains, table_one

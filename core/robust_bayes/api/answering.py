@@ -107,8 +107,10 @@ def predict(
     matched = match_new_file(model.schema, table, mending_of(columns, convert, recode, same_source))
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
     rule = given(deciding, DecisionOptions)
-    if model.usage and (deciding is None or ((rule.estimates or rule.pending) and not rule.sets_a_rule)):
-        rule = model.usage.overridden(len(model.schema.classes), estimates=rule.estimates, pending=rule.pending)
+    if model.usage and (deciding is None or (rule != rule.rule_alone and not rule.sets_a_rule)):
+        rule = model.usage.overridden(
+            len(model.schema.classes), estimates=rule.estimates, pending=rule.pending, reasons=rule.reasons
+        )
     answers = family.answer(model, matched, rule, silent)
     if isinstance(family, ClassifierFamily):
         return checked(Predictions, answers)

@@ -24,6 +24,7 @@ from ..options import (
     Priors,
     ReadOptions,
     VariableOptions,
+    Wording,
 )
 from ..progress import silent
 from ..readers.reading import Data
@@ -311,7 +312,12 @@ def _robust(options: ClassifierOptions | None, priors: Priors | None, drop: obje
 
 
 def with_rule(
-    classifier: Classifier, deciding: DecisionOptions, *, validation: Validation | None = None, note: str = ""
+    classifier: Classifier,
+    deciding: DecisionOptions,
+    *,
+    validation: Validation | None = None,
+    note: str = "",
+    wording: Wording | None = None,
 ) -> Classifier:
     """The classifier with a rule that `predict` uses and `save` keeps.
 
@@ -320,14 +326,16 @@ def with_rule(
         deciding: The rule, threshold or costs, and the gap bias.
         validation: What `cross_validate` gave under this rule.
         note: A line on whom the classifier is for.
+        wording: Your words in its calculator, card and workbook.
     """
     if not isinstance(family_of(classifier), ClassifierFamily):
         raise RocError("A detector takes no decision rule: it has its own threshold.")
     cost_matrix(given(deciding, DecisionOptions), classifier.classes)  # which refuses a rule for other classes
     usage = Usage.of(given(deciding, DecisionOptions), classifier.classes, str(note), None)
+    usage = usage._replace(wording=given(wording, Wording))
     if validation is None:
         return replace(classifier, usage=usage)
     tried = validation.predictions if isinstance(validation, Validation) else None
-    if not tried or Usage.of(tried.options, tried.classes, str(note), None) != usage:
+    if not tried or Usage.of(tried.options, tried.classes, "", None).deciding != usage.deciding:
         raise RocError("The validation must be what cross_validate gives with the same `deciding`.")
     return replace(classifier, usage=usage._replace(validated=Validated.of(validation)))

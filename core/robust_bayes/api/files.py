@@ -25,6 +25,7 @@ from ..session import (
     write_report,
     write_score_card,
 )
+from ..session.reporting.handout_files import write_workbook
 from ..tables import File
 from .starting import PathLike
 
@@ -115,6 +116,16 @@ def save_score_card(classifier: Classifier, path: PathLike) -> None:
         path: The file to write.
     """
     write_score_card(classifier, Path(path))
+
+
+def save_workbook(classifier: Classifier, path: PathLike) -> None:
+    """Write an Excel workbook that works the classifier out in plain formulas.
+
+    Args:
+        classifier: What `learn` or `load` gave.
+        path: The `.xlsx` file to write.
+    """
+    write_workbook(classifier, Path(path))
 
 
 def load(path: PathLike) -> Classifier | Detector:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..answers import Json
 from ..cautions import OF_THE_RULE, Caution, be_wary
 from ..decisions import rule_text
-from ..options import DecisionOptions
+from ..options import DecisionOptions, Wording
 from ..phrases import counted, one_line, quoted, with_interval
 from ..reports import Block, Facts, Paragraph
 from ..variables import usual_positive
@@ -59,11 +59,12 @@ class Usage(NamedTuple):
     deciding: DecisionOptions
     note: str = ""
     validated: Validated | None = None
+    wording: Wording = Wording()
 
     @classmethod
     def of(cls, deciding: DecisionOptions, classes: tuple[str, ...], note: str, validated: Validated | None) -> "Usage":
         positive = deciding.positive or (classes[usual_positive(classes)] if len(classes) == 2 else None)
-        return cls(replace(deciding, positive=positive, estimates=False, pending=False), note.strip(), validated)
+        return cls(replace(deciding.rule_alone, positive=positive), note.strip(), validated)
 
     def validated_under(self, deciding: DecisionOptions) -> Validated | None:
         """Returns the saved results that hold under this rule; another rule keeps only the rule-free measures."""
@@ -106,7 +107,7 @@ class Usage(NamedTuple):
 
     def figures(self) -> Json:
         deciding = asdict(self.deciding)
-        del deciding["estimates"], deciding["pending"]
+        del deciding["estimates"], deciding["pending"], deciding["reasons"]
         known = self.validated
         validated = known and known._asdict() | {"cautions": [caution.clause for caution in known.cautions]}
         return {"usage": {"deciding": deciding, "note": self.note, "validated": validated}}

@@ -1,5 +1,7 @@
-"""What leaves RoC for the ward: the calculator, and the score card."""
+"""What leaves RoC for the ward and the office: the calculator, the score card and the workbook."""
 
 from .about import About
-from .calculator import calculator_data, calculator_html
+from .calculator import calculator_html, calculator_preview
+from .open_model import open_model
 from .score_card import score_card
+from .workbook import workbook_bytes

@@ -3,253 +3,71 @@
 import base64
 import hashlib
 import json
-from collections.abc import Mapping, Sequence, Set
 from html import escape
 from importlib.resources import files
-from typing import Any
 
-import numpy as np
-
-from ..decisions import MARGIN, assumption_text, cost_matrix, rule_text, undecided_word
-from ..errors import RocError
-from ..formulas import Node, Words, evaluated, parsed
-from ..limits import MAX_CALCULATOR_SCORES
-from ..scorecards import (
-    RARE_CLASS,
-    Axis,
-    OpenTables,
-    Scorecard,
-    outcome_text,
-    rare_states,
-    used_attributes,
-    without_rare_states,
-)
-from ..scorecards.disclosure import as_read_by_formulas, texts_in
-from ..scorecards.profiles import DRAWS, Profiles, draw_strides
-from ..tables import MARKERS, Column, normalized, parse_number
-from ..variables import Derive, Formula, Read, Variable, Where, needed_for, typed_key
+from ..decisions import assumption_text
+from ..phrases import capitalized, chance_text, listed
+from ..reports import Block, Facts, Heading, Paragraph
 from .about import About
+from .open_model import open_model
 
-Json = dict[str, Any]
-_SCRIPTS = ("formulas.js", "scorecard.js", "profiles.js", "pending.js", "page.js")
-_DIGITS = 6  # of the starting scores, which follow from the classes' totals alone
-_PART_DIGITS = 4
-_ANY_OTHER = ["\0", "any other"]  # a value that no variable knows, and its label
+_SCRIPTS = ("numbers.js", "formulas.js", "scorecard.js", "profiles.js", "pending.js", "form.js", "page.js")
 
 
 def _text_of(name: str) -> str:
     return files(__package__).joinpath("web", name).read_text(encoding="utf-8")
 
 
-def _missing(variable: Variable) -> Json:
-    """The texts and the numbers that stand for a gap."""
-    kept = set(map(normalized, variable.matching.not_missing))
-    codes = {*MARKERS, *map(normalized, variable.matching.missing)} - kept
-    numbers = (parse_number(code) for code in codes)
-    return {"words": sorted(codes), "numbers": sorted(number for number in numbers if number is not None)}
-
-
-def _keys(variable: Variable, is_derived: bool) -> list[tuple[str, int]]:
-    """One text for each state, unless a formula may give any: the others may be rare values that were merged."""
-    if is_derived or variable.kind != "nominal":
-        return list(variable.keys.items())
-    return [(typed_key(label, variable.matching.exact), at) for at, label in enumerate(variable.labels)]
-
-
-def _attribute(variable: Variable, keys: list[tuple[str, int]]) -> Json:
-    return {
-        "name": variable.name,
-        "kind": variable.kind,
-        "cuts": variable.cut_points,
-        "keys": keys,
-        "labels": variable.labels,
-        "size": variable.size,
-        "gap": variable.gap,
-        "missing": _missing(variable),
-        "title": variable.title,
-        "extent": variable.extent,
-    }
-
-
-def _field(variable: Variable, whole: Variable, reads: Sequence[Read]) -> Json:
-    """As in the wizard's form, an ordinal variable with decimals is typed, and other states are chosen.
-
-    `variable` is what may be said of the `whole` one.
-    """
-    numbers = [parse_number(key) for key in variable.keys] if variable.kind == "ordinal" else []
-    is_measured = None not in numbers and any(number % 1 for number in filter(None, numbers))
-    field: Json = {"name": variable.name, "title": variable.title, "kind": "number", "extent": variable.extent}
-    read = next((read for read in reads if read.variable.name == variable.name), None)
-    if read and read.is_date:
-        return field | {"kind": "date"}
-    if is_measured:
-        return field | {"extent": [end(number or 0 for number in numbers) for end in (min, max)]}
-    if variable.is_continuous:
-        return field if variable.extent else field | {"kind": "text"}
-    spellings = {state: key for key, state in reversed(_keys(variable, read is not None))}
-    options = [[spellings.get(at, label), label] for at, label in enumerate(variable.labels)]
-    return field | {"kind": "choice", "options": options + [_ANY_OTHER] * (len(options) < len(whole.labels))}
-
-
-def _tree(node: Node) -> Json:
-    """A text is read here, so that the script needs no rules for dates and truths."""
-    if node.kind not in ("number", "text"):
-        return {"kind": node.kind, "name": node.text, "parts": list(map(_tree, node.parts))}
-    values = evaluated(node, {}, Words()).values
-    number, is_word = float(values.numbers[0]), values.words[0] >= 0
-    word = {"word": normalized(node.text), "text": node.text} if is_word else {}
-    return {"kind": "constant", "number": None if np.isnan(number) else number, "is": values.kind, **word}
-
-
-def _read(read: Read, texts: Set[str]) -> Json:
-    """`numbers` has the words that count as 1 and 0."""
-    read = read._replace(variable=as_read_by_formulas(read.variable, texts))
-    words = [*read.variable.keys, "yes", "no"]
-    column = Column.of("", words)
-    numbers = [] if read.is_date else read.values(column, Words(), None).numbers.tolist()
-    meanings = [[word, number] for word, number in zip(words, numbers, strict=False) if not np.isnan(number)]
-    about = {
-        "name": read.variable.name,
-        "isDate": read.is_date,
-        "missing": _missing(read.variable),
-        "numbers": meanings,
-    }
-    return {"spelled": read.spelled, **about}
-
-
-def _formula(formula: Formula, texts: Set[str]) -> Json:
-    reads = [_read(read, texts) for read in formula.reads]
-    return {"text": formula.text, "tree": _tree(parsed(formula.text)), "reads": reads}
-
-
-def _effect(card: Scorecard, at: int, tables: OpenTables, places: Mapping[int, int]) -> Json:
-    """An axis has a cell, or null, for each state that is named, the gap, a value never seen, absent and pending."""
-    effect, axes, kept_cells = card.effects[at], [], []
-    for axis in effect.axes:
-        attribute = axis.attribute
-        is_named = np.ones(attribute.pending + 1, bool)
-        is_named[: len(attribute.labels)] = ~rare_states(card, axis.position)[: len(attribute.labels)]
-        cells = axis.cells(np.flatnonzero(is_named)).astype(int)
-        kept = np.flatnonzero(is_named[: axis.size]) if type(axis) is Axis else np.arange(axis.size)
-        numbers = {cell: number for number, cell in enumerate(kept.tolist())}
-        about = {"attribute": places[axis.position], "readsValue": axis.position in effect.value_positions}
-        axes.append(about | {"size": len(kept), "cells": list(map(numbers.get, cells.tolist()))})
-        kept_cells.append(kept)
-    rows = np.arange(effect.size).reshape([axis.size for axis in effect.axes])[np.ix_(*kept_cells)].ravel()
-    is_withheld, points = tables.withheld[at][rows], None
-    if card.points:
-        own = card.points.by_effect[at]
-        points = [*np.where(is_withheld, own[-1], own[rows]).tolist(), int(own[-1])]
-    table, withheld = tables.tables[at][rows].tolist(), np.flatnonzero(is_withheld).tolist()
-    return {"title": effect.title, "axes": axes, "table": table, "withheld": withheld, "points": points}
-
-
-def _profiles(card: Scorecard, effects: Sequence[int], positions: Sequence[int]) -> Json | None:
-    """For each effect of one attribute: its cells' bins, their parts of those bins, and the bins' shares by profile."""
-    if not isinstance(profiles := card.unknowns, Profiles):
-        return None
-    sizes, bins, shares = profiles.mixture
-    strides = draw_strides(1 + len(card.schema.attributes))
-    by_effect = {
-        at: {
-            "bins": bins[at].tolist(),
-            "parts": profiles.parts_of_bins(at).round(_PART_DIGITS).tolist(),
-            "shares": shares[at].tolist(),
-        }
-        for at in bins
-    }
-    return {
-        "sizes": sizes.tolist(),
-        "effects": list(map(by_effect.get, effects)),
-        "start": (np.log(profiles.card.classes.lower) + profiles.card.intercepts).round(_DIGITS).tolist(),
-        "slope": profiles.slope,
-        "draws": DRAWS,
-        "stride": strides[0],
-        "strides": strides[1:][list(positions)].tolist(),
-    }
-
-
-def _rule(about: About) -> Json:
-    deciding, classes = about.deciding, about.card.schema.classes
-    return {
-        "kind": "threshold" if deciding.threshold else "costs" if deciding.costs else deciding.rule,
-        "isIterative": deciding.propagation == "iterative",
-        "threshold": deciding.threshold,
-        "positive": classes.index(deciding.positive) if deciding.positive else 1,
-        "costs": cost_matrix(deciding, classes).tolist(),
-        "margin": MARGIN,
-        "text": rule_text(deciding),
-        "assumption": assumption_text(deciding),
-        "terms": about.card.promise.terms(deciding),
-        "undecided": undecided_word(deciding),
-    }
-
-
-def calculator_data(about: About) -> Json:
-    """All that the script reads. It has rounded log-odds, round cut points and ranges, and no rare category."""
-    card, schema = about.card.under(about.deciding.gap_bias), about.card.schema
-    tables = OpenTables.of(card, about.target)
-    if (scores := sum(table.size for table in tables.tables.values())) > MAX_CALCULATOR_SCORES:
-        raise RocError(f"The classifier has {scores:,} scores, and a calculator's limit is {MAX_CALCULATOR_SCORES:,}.")
-    read = {axis.position for at in tables.tables for axis in card.effects[at].axes}
-    positions = [at for at in map(schema.attributes.index, used_attributes(about.card)) if at in read]
-    whole = [schema.attributes[at] for at in positions]
-    attributes = [without_rare_states(card, at) for at in positions]
-    steps = needed_for([attribute.name for attribute in attributes], [step for step in schema.steps if step.makes])
-    derived = [step for step in steps if isinstance(step, Derive)]
-    filters = [
-        step
-        for step in schema.filters
-        if isinstance(step, Where) and set(schema.outcome_columns).isdisjoint(step.inputs)
-    ]
-    reads = [read for step in derived for read in step.formula.reads]
-    in_formulas = {name for step in derived for name in (step.name, *step.inputs)}
-    texts = {key for attribute in attributes for key in attribute.keys}
-    formulas = [step.formula for step in derived] + [step.formula for step in filters]
-    texts = texts.union(*(texts_in(parsed(formula.text)) for formula in formulas))
-    fields = [
-        _field(attributes[whole.index(field)] if field in whole else as_read_by_formulas(field, texts), field, reads)
-        for field in schema.fields_for(whole)
-    ]
-    return {
-        "classes": tables.classes,
-        "answers": [name if name == RARE_CLASS else outcome_text(card, at) for at, name in enumerate(tables.classes)],
-        "target": about.target,
-        "outcome": about.outcome,
-        "fields": fields,
-        "derived": [{"name": step.name, **_formula(step.formula, texts)} for step in derived],
-        "filters": [_formula(step.formula, texts) for step in filters],
-        "attributes": [
-            _attribute(each, _keys(each, each.name in in_formulas)) | {"hasOther": each.name in schema.with_other}
-            for each in attributes
-        ],
-        "classLower": np.log(card.classes.lower).round(_DIGITS).tolist(),
-        "classUpper": np.log(card.classes.upper).round(_DIGITS).tolist(),
-        "start": dict(zip(("lower", "upper", "best"), card.start.round(_DIGITS).reshape(3, -1).tolist(), strict=True)),
-        "profiles": _profiles(card, list(tables.tables), positions),
-        "effects": [_effect(card, at, tables, {old: new for new, old in enumerate(positions)}) for at in tables.tables],
-        "share": round(card.shares[about.target], _DIGITS),
-        "hasPoints": card.points is not None,
-        "sampling": card.sampling._asdict() if card.sampling else None,
-        "rule": _rule(about),
-    }
+def _paragraphs(*texts: str) -> str:
+    return "\n".join(f"<p>{escape(text)}</p>" for text in texts if text)
 
 
 def calculator_html(about: About) -> str:
     """Its policy lets the page run its own script, and fetch or send nothing."""
     script = "\n".join(map(_text_of, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    data = json.dumps(calculator_data(about), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
-
-    def paragraphs(*texts: str) -> str:
-        return "\n".join(f"<p>{escape(text)}</p>" for text in texts)
-
+    data = json.dumps(open_model(about), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    phones = "On an iPhone or iPad, this page works only from a web server, and not from a file or a mail."
+    offline = "It works offline. Nothing that you enter is stored or sent."
     return _text_of("page.html").format(
         policy=f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; form-action 'none'",
         title=escape(about.title),
         style=_text_of("page.css"),
-        purpose=paragraphs(*about.whom_it_is_for()),
-        about=paragraphs(about.origin(), *about.validation(), about.closing()),
+        purpose=_paragraphs(*about.whom_it_is_for()),
+        no_script=_paragraphs("This viewer does not run scripts. Open the file in a web browser.", phones),
+        about=_paragraphs(about.origin(), *about.validation(), _promise(about), about.closing()),
+        remarks=_paragraphs(offline, phones),
         data=data,
         script=script,
     )
+
+
+def _promise(about: About) -> str:
+    promise = about.card.promise
+    if not (promise.has_gaps or promise.without_outcome):
+        return ""
+    text = f"A range for the gaps in the training data holds {assumption_text(about.deciding)}."
+    return f"{text} {promise.terms(about.deciding)}"
+
+
+def calculator_preview(about: About) -> list[Block]:
+    """The calculator's words, as its reader will meet them."""
+    fields = [
+        (each.title, listed(each.labels, 6, "or") or each.extent_text) for each in map(about.worded, about.fields)
+    ]
+    threshold = about.deciding.threshold or 0.5
+    answers = [
+        f"{capitalized(about.outcome)}: {chance_text(chance)}. {about.side_text(chance > threshold)}"
+        for chance in ((1 + threshold) / 2, threshold / 2)
+    ]
+    if not about.is_about_one_class:
+        answers = [f"Likeliest: {about.outcome}, {chance_text(0.75)}. {about.side_text(True)}"]
+    return [
+        Heading(about.title, 3),
+        *map(Paragraph, about.whom_it_is_for()),
+        Heading("It answers", 3),
+        *map(Paragraph, answers),
+        Heading("It asks for", 3),
+        Facts(fields),
+    ]

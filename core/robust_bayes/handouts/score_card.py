@@ -1,5 +1,7 @@
 """A points score on one page."""
 
+from dataclasses import replace
+
 from ..errors import RocError
 from ..reports import Block, Heading, Paragraph
 from ..scorecards import check_can_be_given_away, formulas_of, points_grid, risk_by_points, risk_grid
@@ -13,8 +15,9 @@ def _rule(about: About) -> str:
         return ""
     threshold = deciding.threshold or 0.5
     total = next((total for total, risk in risk_by_points(card).items() if risk > threshold), None)
-    passes = "No total passes" if total is None else f"A total of {total} or more passes"
-    return f"{passes} {'the threshold' if deciding.threshold else 'a risk'} of {100 * threshold:g}%."
+    if total is None:
+        return f"No total passes {100 * threshold:g}%."
+    return f"{total} points or more: {about.side_text(True)} Fewer: {about.side_text(False)}"
 
 
 def score_card(about: About) -> list[Block]:
@@ -31,5 +34,9 @@ def score_card(about: About) -> list[Block]:
     ]
     total = Heading("Total: ________", 3)
     lead = Paragraph.of(*about.whom_it_is_for(), *formulas)
-    blocks: list[Block] = [Heading(about.title, 1), lead, points_grid(card), total, risk_grid(card), *paragraphs]
+    points = points_grid(
+        card.reading(replace(card.schema, attributes=tuple(map(about.worded, card.schema.attributes))))
+    )
+    risks = risk_grid(card)._replace(title="From the total to the chance")
+    blocks: list[Block] = [Heading(about.title, 1), lead, points, total, risks, *paragraphs]
     return [block for block in blocks if not isinstance(block, Paragraph) or block.text]

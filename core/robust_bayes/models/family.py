@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
-import numpy as np
-
 from ..answers import Answer, CaseAnswers, Finding, Json
 from ..cautions import Caution
 from ..choices import Choices, Mending, Question
@@ -16,7 +14,8 @@ from ..evaluation import Learner, Recalibrated, Stability, Usage, cross_validate
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress
 from ..reports import Block, Chart, Paragraph
-from ..scorecards import Missing, Scored, used_attributes
+from ..scorecards import Scored, used_attributes
+from ..scorecards.views.in_full import marked_fields
 from ..storage import Document, Sheet
 from ..tables import Table
 from ..variables import Cases, Definition, Matched, Schema, Training, Variable, prepare
@@ -177,10 +176,7 @@ class ClassifierFamily(Family[S]):
         return model.schema.fields_for(used_attributes(model.scorecard)) or model.schema.fields
 
     def marked_fields(self, model: S) -> set[str]:
-        card = model.scorecard
-        used = (card.effects[at] for at in np.flatnonzero(card.weights).tolist())
-        companions = [axis.attribute for effect in used for axis in effect.axes if isinstance(axis, Missing)]
-        return {field.name for field in model.schema.fields_for(companions)}
+        return marked_fields(model.scorecard)
 
     def learn(self, training: Training, choices: Choices, progress: Progress) -> Learned[S]:
         return Learned(self.learner(training, choices)(training.cases, progress), ())

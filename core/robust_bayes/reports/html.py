@@ -23,6 +23,10 @@ thead th { background: #f0f3f8 } tbody th { font-weight: 400; color: #505a6b }
 .note { padding: .4rem .8rem; margin: .4rem 0; background: #f0f3f8; border-left: 4px solid #1f63b5 }
 .warning { background: #fdf4e3; border-color: #b86e00 }
 pre { background: #f0f3f8; padding: .7rem; white-space: pre-wrap; user-select: all }
+@media (max-width: 30rem) { body { margin: 1rem auto; padding: 0 .5rem } th, td { padding: .2rem }
+    h1 { font-size: 1.3rem } thead { font-size: 10px }
+    table { font-size: 12px } td { overflow-wrap: anywhere } caption { white-space: normal } }
+@media print { body { margin: 0; font-size: 12px } table { font-size: 11px } th, td { padding: .1rem .5rem } }
 img { max-width: 100%; width: 44rem; display: block; margin: 1rem 0 }
 """
 

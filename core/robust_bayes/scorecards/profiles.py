@@ -64,7 +64,7 @@ class Profiles:
         return found
 
     @cached_property
-    def _log_chances(self) -> dict[int, Floats]:
+    def log_chances(self) -> dict[int, Floats]:
         """By effect: cells by profiles, and a last row of zeros."""
         logs = {
             at: np.log(chances.T) - np.log(chances.max(axis=0))[:, None] for at, chances in self.cell_chances.items()
@@ -74,13 +74,13 @@ class Profiles:
     def _weights(self, states: States, cases: int) -> Floats:
         """Cases by profiles."""
         logs: Floats = np.tile(np.log(self.mixture.sizes).astype(np.float32), (cases, 1))
-        for at, table in self._log_chances.items():
+        for at, table in self.log_chances.items():
             logs += table.take(self.card.effects[at].cells(states), axis=0, mode="clip")
         weights = np.exp(logs - logs.max(axis=1, keepdims=True))
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     @cached_property
-    def _moments(self) -> dict[int, Floats]:
+    def moments(self) -> dict[int, Floats]:
         """By effect, for each place with an unknown side: its mean and its variance, each scores by profiles."""
         return {at: self._moments_of(at) for at in np.flatnonzero(self.card.weights).tolist()}
 
@@ -116,15 +116,15 @@ class Profiles:
         rows = np.flatnonzero(is_open)
         taken = {position: each[rows] for position, each in taken.items()}
         known = np.log(self.card.classes.lower) + self.card.intercepts
-        for at in self._moments:
+        for at in self.moments:
             known = known + self.card.scores[at].best.take(self.card.effects[at].cells(taken), axis=0, mode="clip")
         scores = _scores(np.broadcast_to(known, (len(rows), len(self.card.intercepts)))).astype(np.float32)
-        places = {at: _open_places(self.card.effects[at], taken) for at in self._moments}
+        places = {at: _open_places(self.card.effects[at], taken) for at in self.moments}
         added = np.zeros((len(is_open), len(self.card.intercepts)))
         for piece in pieces(len(rows), _PIECE_CELLS // (len(self.mixture.sizes) * scores.shape[1]) + 16):
             weights = self._weights({position: each[piece] for position, each in taken.items()}, len(scores[piece]))
             moments: Floats = np.zeros((len(weights), 2, scores.shape[1], weights.shape[1]), np.float32)
-            for at, table in self._moments.items():
+            for at, table in self.moments.items():
                 own = places[at][piece]
                 lacking = np.flatnonzero(own >= 0)
                 moments[lacking] += table[0] if len(table) == 1 else table[own[lacking]]

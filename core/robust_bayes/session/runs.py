@@ -89,7 +89,7 @@ def _identity(run: Run) -> object:
         [digest for _, digest in run.data],
         [getattr(choices, name) for name in learning],
         subject,
-        replace(run.question.deciding, estimates=False, pending=False, positive=None),
+        replace(run.question.deciding.rule_alone, positive=None),
         run.measured.positive,
     )
 
@@ -155,7 +155,9 @@ def restored(session: Session, run: Run) -> Session:
     new = [name for name in (session.table.names if session.table else ()) if normalized(name) not in known]
     is_read_alike = run.choices.reading == now.reading  # or the same columns may go by other names
     variables = ignoring(run.choices.variables, new if is_read_alike else ())
-    choices = replace(run.choices, variables=variables, paths=now.paths, model_path=now.model_path, note=now.note)
+    choices = replace(
+        run.choices, variables=variables, paths=now.paths, model_path=now.model_path, note=now.note, wording=now.wording
+    )
     session = session.with_earlier_choices(replace(choices, branch=now.branch) if session.is_loaded else choices)
     waiting = (*(each for each in session.waiting if each.question != run.question), Asked(run.question))
     return replace(session, waiting=waiting)
@@ -170,7 +172,7 @@ def settings_of(run: Run) -> dict[Setting, str]:
     groups = [choices.reading, choices.variables, *(getattr(choices, name) for name in family.learning_choices)]
     settings |= _facts(choices, {"class_name", *family.learning_choices})
     for group in (*(each for each in groups if isinstance(each, Options)), run.question.deciding):
-        settings |= _facts(group, vars(group).keys() - {"columns", "estimates", "pending", "positive"})
+        settings |= _facts(group, vars(group).keys() - {"columns", "estimates", "pending", "reasons", "positive"})
     by_column: dict[Setting, str] = {}
     for name, column in choices.variables.columns.items():
         for option, value in changed(column):  # a column's new name and its states' share a title

@@ -8,7 +8,7 @@ from ..decisions import cost_matrix
 from ..errors import Note, checked
 from ..evaluation import Recalibrated, Usage, Validated, Validation
 from ..models.families import adaptable_family_of, family_of
-from ..options import DecisionOptions, FoldOptions
+from ..options import DecisionOptions, FoldOptions, Wording
 from ..progress import Progress, silent
 from .analyses import can_validate
 from .questions import ask, decided_anew, latest_source
@@ -45,7 +45,7 @@ def with_usage(session: Session, deciding: DecisionOptions, may_validate: bool, 
         validated = Validated.of(replace(checked(Validation, latest.answer), cautions=cautions))
     elif model.usage:
         validated = model.usage.validated_under(usage.deciding)
-    return replace(model, usage=usage._replace(validated=validated))
+    return replace(model, usage=usage._replace(validated=validated, wording=_wording(session, model)))
 
 
 def recalibration_of(session: Session) -> Recalibrated | None:
@@ -57,4 +57,11 @@ def recalibration_of(session: Session) -> Recalibrated | None:
 def recalibrated_model(session: Session) -> Any:
     found = checked(Recalibrated, recalibration_of(session))
     model = adaptable_family_of(session.model).recalibrated(session.model_in_use, found)
-    return replace(model, usage=model.usage._replace(note=session.choices.note or model.usage.note))
+    return replace(
+        model,
+        usage=model.usage._replace(note=session.choices.note or model.usage.note, wording=_wording(session, model)),
+    )
+
+
+def _wording(session: Session, model: Any) -> Wording:
+    return model.usage.wording if model.usage and session.choices.wording == Wording() else session.choices.wording

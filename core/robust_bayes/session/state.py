@@ -308,7 +308,7 @@ class Session:
 
     def with_saved_rule(self, progress: Progress = silent) -> Session:
         usage = self.model.usage if self.model else None
-        return self.choose(deciding=usage.deciding, note=usage.note) if usage else self
+        return self.choose(deciding=usage.deciding, note=usage.note, wording=usage.wording) if usage else self
 
     def applicable_rule(self) -> DecisionOptions:
         """The chosen way to decide, less what was set for other classes. Of two, the rarer is of interest."""

@@ -62,7 +62,18 @@ class ChoicesV2(Document, frozen=True):
 # The field of `Choices` behind each saved key. If a field is renamed, its key stays and is entered here.
 _FIELDS = {key: key for key in ChoicesV2.__struct_fields__ if key != "options"}
 _GROUPS = {
-    key: key for key in ("reading", "variables", "classifier", "priors", "detector", "deciding", "folds", "experiment")
+    key: key
+    for key in (
+        "reading",
+        "variables",
+        "classifier",
+        "priors",
+        "detector",
+        "deciding",
+        "folds",
+        "experiment",
+        "wording",
+    )
 }
 
 

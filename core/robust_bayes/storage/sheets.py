@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Floats, pieces
+from ..arrays import Floats, Ints, Rows, pieces
 from ..errors import RocError
 from ..progress import Progress, silent
 from ..tables import Column, Table, arrow
@@ -25,11 +25,12 @@ _FORMULA = r"^(?:[\t\r]|\s*[=@]|\s*[-+]\s*\S)"
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """A table's columns, then further ones that `more` computes for a slice of rows."""
+    """A table's columns, then further ones that `more` computes for some rows. `order` lists the rows to write."""
 
     table: Table
     more_names: Sequence[str] = ()
-    more: Callable[[slice], Sequence[Column | Floats]] = lambda rows: ()
+    more: Callable[[Rows], Sequence[Column | Floats]] = lambda rows: ()
+    order: Ints | None = None
 
     @property
     def names(self) -> list[str]:
@@ -42,10 +43,14 @@ class Sheet:
                 names[position] = name
         return [*names, *self.more_names]
 
-    def pieces(self, progress: Progress) -> Iterator[slice]:
-        for rows in pieces(len(self.table), max(_PIECE_CELLS // len(self.names), 1)):
-            progress("Writing", rows.start / len(self.table))
-            yield rows
+    @property
+    def size(self) -> int:
+        return len(self.table if self.order is None else self.order)
+
+    def pieces(self, progress: Progress) -> Iterator[Rows]:
+        for rows in pieces(self.size, max(_PIECE_CELLS // len(self.names), 1)):
+            progress("Writing", rows.start / self.size)
+            yield rows if self.order is None else self.order[rows]
 
 
 def check_sheet_name(path: Path) -> None:
@@ -101,7 +106,7 @@ def _write_csv(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
         file.write(data[bounds[0] : bounds[-1]].data)
 
 
-def _part(column: Column, rows: slice) -> Column:
+def _part(column: Column, rows: Rows) -> Column:
     texts = arrow.take(column.texts, column.codes[rows])
     return Column(column.name, texts, np.arange(len(texts)), decimal=column.decimal)
 
@@ -118,7 +123,7 @@ def _xlsx_cells(column: Column) -> list[str | float]:
 def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
     import xlsxwriter
 
-    if len(sheet.table) >= _XLSX_ROWS or len(sheet.names) > _XLSX_COLUMNS:
+    if sheet.size >= _XLSX_ROWS or len(sheet.names) > _XLSX_COLUMNS:
         raise RocError(f"An xlsx sheet holds {_XLSX_ROWS - 1:,} cases and {_XLSX_COLUMNS:,} columns. Export as CSV.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
@@ -128,12 +133,14 @@ def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
             bold = book.add_format({"bold": True})
             for position, name in enumerate(sheet.names):
                 page.write_string(0, position, name, bold)
+            row = 0
             for rows in sheet.pieces(progress):
                 parts = [*(_part(column, rows) for column in sheet.table.columns), *sheet.more(rows)]
                 columns = [_xlsx_cells(part) if isinstance(part, Column) else part.tolist() for part in parts]
-                for row, cells in enumerate(zip(*columns, strict=True), rows.start + 1):
+                for cells in zip(*columns, strict=True):
+                    row += 1
                     if row % 500 == 0:
-                        progress("Writing", row / len(sheet.table))
+                        progress("Writing", row / sheet.size)
                     for position, cell in enumerate(cells):
                         if not isinstance(cell, str):
                             if math.isfinite(cell):

@@ -26,7 +26,7 @@ def _pattern(decimal: str, group: str) -> str:
     return f"^(?:[-+−]?(?:{unit})?|{unit}[-−]){digits}(?:[{_SPACES}]?{_UNIT})?$"
 
 
-_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+NUMBER_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _FULL_WIDTH_OFFSET = 0xFEE0
 _OTHER_SIGNS = {ord(sign) + _FULL_WIDTH_OFFSET: sign for sign in ".,+-%<>="} | {0x066B: ".", 0x066C: ",", 0x066A: "%"}
 _OTHER_DIGIT = rf"[^\P{{Nd}}0-9]|[{''.join(map(chr, _OTHER_SIGNS))}]"
@@ -44,7 +44,7 @@ def with_plain_digits(text: str) -> str:
 def _marks(plain: str) -> str:
     """The decimal marks under which a trimmed text is a number."""
     plain = with_plain_digits(plain)
-    return "".join(mark for mark, pattern in _PATTERNS.items() if re.match(pattern, plain))
+    return "".join(mark for mark, pattern in NUMBER_PATTERNS.items() if re.match(pattern, plain))
 
 
 def is_number(text: str) -> bool:
@@ -66,7 +66,7 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
         if arrow.edges(others)[1].max(initial=0) > 127 and arrow.matching(others, _OTHER_DIGIT).any():
             others = arrow.texts_of(list(map(with_plain_digits, others.to_pylist())))
         if _is_digit(arrow.edges(others)[1]).any():
-            numeric = np.flatnonzero(arrow.matching(others, _PATTERNS[decimal]))
+            numeric = np.flatnonzero(arrow.matching(others, NUMBER_PATTERNS[decimal]))
             values[positions[numeric]] = _read_formatted(arrow.take(others, numeric), decimal)
     values[np.isinf(values)] = np.nan
     return values

@@ -2,10 +2,14 @@
 
 from functools import partial
 
+from robust_bayes.evaluation import Usage
+from robust_bayes.handouts.about import About
 from robust_bayes.phrases import listed, shortened
 from robust_bayes.session import about, analyse, due_analyses, final_verdict, recalibration_of, summary_blocks
+from roc_gui.pages.finish.handout_dialog import HandoutDialog
+from roc_gui.saving import save_handout
 
-from ...saving import save_calculator, save_log, save_model, save_project, save_report, save_score_card
+from ...saving import save_log, save_model, save_project, save_report, save_score_card
 from ...widgets.card import Card
 from ...widgets.controls import Switch, Text, button, label
 from ...widgets.layouts import caption, column, row
@@ -32,7 +36,14 @@ class FinishPage(ResultsPage):
             self,
             "Save a calculator…",
             "Works offline, on a phone.",
-            lambda: save_calculator(self, workspace, self._is_recalibrated),
+            self._word_the_calculator,
+            2.4,
+        )
+        self._workbook = Card(
+            self,
+            "Save a workbook…",
+            "Plain Excel formulas.",
+            lambda: save_handout(self, workspace, "workbook", self._is_recalibrated),
             2.4,
         )
         self._score_card = Card(
@@ -44,7 +55,7 @@ class FinishPage(ResultsPage):
         )
         self._saves = (
             Card(self, "Save a report…", "About six pages, for Word.", self._choose_report, 2.4),
-            Card(self, "Save the project…", "A copy of the data, your choices and the runs.", self._save_project, 2.4),
+            Card(self, "Save the project…", "The data, choices and runs.", self._save_project, 2.4),
             self._model,
             button(self, "Save the log…", lambda: save_log(self, workspace)),
         )
@@ -52,12 +63,28 @@ class FinishPage(ResultsPage):
         report, *kept, log_button = self._saves
         footer = row(None, self._unsaved, log_button, start_again, grow=self._unsaved)
         note = row(None, self._note_caption, self._note)
-        handouts = row(None, report, self._calculator, self._score_card)
-        column(self, self._report, note, self._recalibrated, handouts, row(None, *kept), footer, grow=self._report)
+        handouts = row(None, report, self._calculator, self._workbook)
+        column(
+            self,
+            self._report,
+            note,
+            self._recalibrated,
+            handouts,
+            row(None, self._score_card, *kept),
+            footer,
+            grow=self._report,
+        )
 
     @property
     def _is_recalibrated(self) -> bool:
         return self._recalibrated.isChecked() and recalibration_of(self.workspace.current) is not None
+
+    def _word_the_calculator(self) -> None:
+        session = self.workspace.current
+        usage = Usage.of(session.applicable_rule(), session.model_in_use.schema.classes, session.choices.note, None)
+        described = About(session.model_in_use.scorecard, usage._replace(wording=session.choices.wording))
+        save = partial(save_handout, self, self.workspace, "calculator", self._is_recalibrated)
+        HandoutDialog(self, self.workspace, described, save).open()
 
     def _choose_report(self) -> None:
         ReportDialog(self, self.workspace.current, partial(save_report, self, self.workspace)).open()
@@ -92,7 +119,8 @@ class FinishPage(ResultsPage):
         self._recalibrated.setVisible(found is not None)
         source = shortened(found.recalibration.source, 40).replace("&", "&&") if found else ""
         self._recalibrated.setText(f"Save the classifier, and what is made from it, as recalibrated to {source}")
-        self._calculator.setVisible(has_rule and session.model is not None)
+        for handout in (self._calculator, self._workbook):
+            handout.setVisible(has_rule and session.model is not None)
         self._score_card.setVisible(
             has_rule and session.model is not None and about(session.model).card.points is not None
         )

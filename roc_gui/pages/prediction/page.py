@@ -95,7 +95,7 @@ class PredictionPage(ResultsPage):
 
     def _export_answers(self) -> None:
         if (result := self.result) and result.cases is not None:
-            sheet = partial(answers_sheet, result.cases, in_full=True)
+            sheet = partial(answers_sheet, result.cases, in_full=True, order=self._results.shown_order)
             save_sheet(self, self.workspace, "predictions", sheet, next(iter(result.paths), None))
 
     def sync_controls(self) -> None:

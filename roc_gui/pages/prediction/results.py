@@ -79,6 +79,11 @@ class ResultsView(QWidget):
         holder.hide()
         return holder
 
+    @property
+    def shown_order(self) -> Ints | None:
+        """The cases as the table has them sorted and filtered, while it is on show."""
+        return self._cases.table.rows.order if self._cases.isVisible() else None
+
     def show_result(self, result: Result | None, view: str) -> None:
         self._result = result
         if result is None:
@@ -109,6 +114,9 @@ class ResultsView(QWidget):
             elif view == "threshold" and thresholds and result.cases:
                 classes = result.cases.matched.schema.classes
                 self._threshold.show_thresholds(thresholds, classes, result.question.deciding)
+                self._threshold.gains.show_blocks(
+                    result.findings["gains"].report() if "gains" in result.findings else []
+                )
             else:
                 self._reports[view].show_blocks(self._pieces(result, view, due, offered))
         if automatic and not workspace.job:

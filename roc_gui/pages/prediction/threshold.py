@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from robust_bayes.evaluation import Outcome, Thresholds
 from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import percent, shortened
+from roc_gui.widgets.report_view import ReportView
 
 from ... import theme
 from ...widgets.controls import Choice, Number, button, label
@@ -81,8 +82,10 @@ class ThresholdView(QWidget):
         self._use = button(self, "Decide with this threshold", self._use_shown)
         track = row(None, caption(self._slider), self._slider, self._value, grow=self._slider)
         options = row(None, caption(self._positive), self._positive, None, self._use)
+        self.gains = ReportView(self, workspace, "Gains")
+        charts = row(None, self._plot, self.gains, shares=(1, 1))
         layout = column(
-            self, self._words, self._shares, track, self._measures, self._plot, self._remark, options, grow=self._plot
+            self, self._words, self._shares, track, self._measures, charts, self._remark, options, grow=charts
         )
         layout.setContentsMargins(0, 4, 0, 0)
 

@@ -26,7 +26,7 @@ def test_the_rule_leads_the_verdict_the_summary_and_the_methods(roc_json, tmp_pa
     )
     assert found["verdict"].startswith(f"{lead}{found['overall_specificity']:.0%}")
     paragraphs = [each.text for each in docx.Document(tmp_path / "report.docx").paragraphs]
-    assert paragraphs[paragraphs.index("Summary") + 2].startswith(f"Cross-validation. {lead}")
+    assert paragraphs[paragraphs.index("How well") + 1].startswith(f"Cross-validation. {lead}")
     assert 'as "ill" if that risk was above 7.5%' in paragraphs[paragraphs.index("Methods") + 1]
     assert not [text for text in paragraphs if "likeliest outcome is right" in text]
     assert 0.075 not in [row["threshold"] for row in roc_json("validate", *STUDY, *RULE, "--thresholds")["thresholds"]]

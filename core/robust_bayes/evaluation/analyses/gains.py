@@ -64,8 +64,8 @@ class Gains(NamedTuple):
             for each in self.tenths
         ]
         lines = [
-            Line("at random", (0, 100), (0, 100)),
             Line("by the classifier", [0, *(100 * _TENTHS).tolist()], [0, *(100 * each.share for each in self.tenths)]),
+            Line("at random", (0, 100), (0, 100)),
         ]
         header = "Top", "In this tenth", "Its rate", "Held so far", "Lift so far"
         # A tenth of under five cases would tell their outcomes.

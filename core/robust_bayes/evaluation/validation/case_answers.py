@@ -1,8 +1,8 @@
 """A classifier's answers case by case. Only decisions are kept; the rest is worked out when it is asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -13,8 +13,12 @@ from ...decisions import Explanation, rules
 from ...options import DecisionOptions
 from ...progress import Progress, silent
 from ...scorecards import Completions, Scorecard, Scored, explain, tipping_points
+from ...scorecards.reasons import Reasons
+from ...tables import Column
 from ...variables import Matched
 from .batches import case_pieces
+
+_MOST_REASONS_KEPT = 300  # folds times classes
 
 
 class Intervals(NamedTuple):
@@ -142,6 +146,25 @@ class ClassifiedCases:
         for card, at in self.by_scorecard(chosen):
             points[at] = tipping_points(card, self.matched.cases, chosen[at])
         return points
+
+    @cached_property
+    def _reasons(self) -> Callable[[Scorecard, int], Reasons]:
+        return lru_cache(maxsize=_MOST_REASONS_KEPT)(Reasons)
+
+    def reasons_of(self, rows: Rows, targets: Ints, count: int) -> list[Column]:
+        """For each case, the strongest evidence for or against its class among the `targets`."""
+        chosen = self._positions(rows)
+        places = np.zeros((count, len(chosen)), np.int32)
+        texts: list[str] = []
+        for card, own in self.by_owner(chosen):
+            for target in np.flatnonzero(np.bincount(targets[own])).tolist():
+                at = own[targets[own] == target]
+                reasons = self._reasons(card, target)
+                places[:, at] = len(texts) + reasons.strongest(
+                    card.states_of(self.matched.cases, chosen[at]), len(at), count
+                )
+                texts += reasons.texts
+        return [Column.labelled(texts, row) for row in places]
 
     def could_flip_of(self, rows: Rows, progress: Progress = silent) -> Bools:
         chosen = self._positions(rows)

@@ -8,8 +8,8 @@ from operator import add
 
 import numpy as np
 
-from ...answers import Answer, CaseAnswer, Field, Json, Measured, Verdict
-from ...arrays import ALL, Bools, Floats, Ints, total
+from ...answers import USUAL_REASONS, Answer, CaseAnswer, Field, Json, Measured, Verdict, reason_names
+from ...arrays import ALL, Bools, Floats, Ints, Rows, total
 from ...decisions import case_figures, case_report, case_sentences, evidence_chart, rules, tipping_text
 from ...errors import Note, checked
 from ...options import DecisionOptions
@@ -135,7 +135,9 @@ class Predictions(ClassifiedCases):
         with_pending = in_full or self.options.pending
         with_points = self.classifiers[0].scorecard.points is not None
 
-        def more(rows: slice) -> list[Column | Floats]:
+        reasons = self.options.reasons or USUAL_REASONS * in_full
+
+        def more(rows: Rows) -> list[Column | Floats]:
             bounds = self.intervals(rows)
             columns: list[Column | Floats] = [Column.labelled(("", *classes), self.decisions[rows] + 1)]
             columns += [end[:, index] for index in range(len(classes)) for end in (bounds.lower, bounds.upper)]
@@ -149,6 +151,12 @@ class Predictions(ClassifiedCases):
                 columns.append(self.points_of(rows).astype(float))
             if with_pending:
                 columns.append(Column.labelled(("no", "yes"), self.could_flip_of(rows).astype(np.uint8)))
+            if reasons:
+                is_of_interest = len(classes) == 2 or self.options.positive
+                targets = (
+                    np.full_like(bounds.likeliest, self.performance.positive) if is_of_interest else bounds.likeliest
+                )
+                columns += self.reasons_of(rows, targets, reasons)
             return columns
 
         names = ["predicted", *(f"{end}({name})" for name in classes for end in ("lower", "upper"))]
@@ -158,7 +166,9 @@ class Predictions(ClassifiedCases):
             names += ["likeliest", *(f"probability({name})" for name in classes), "tipping_point"]
         if with_points:
             names.append("points")
-        return Sheet(self.matched.table, [*names, "could_flip"] if with_pending else names, more)
+        if with_pending:
+            names.append("could_flip")
+        return Sheet(self.matched.table, [*names, *reason_names(reasons)], more)
 
     def fields(self) -> list[Field]:
         @lru_cache(maxsize=1)  # a table asks for the same rows of one column after another

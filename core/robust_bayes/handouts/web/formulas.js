@@ -17,7 +17,7 @@ function normalized(text) {
     .join(" ");
 }
 
-// Takes a decimal point or comma. Anything else is NaN.
+// A number as the script writes it, or as a category spells it. Anything else is NaN.
 function parseNumber(text) {
   const plain = text.trim().replace("−", "-").replace(",", ".");
   return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) && isFinite(plain) ? Number(plain) : NaN;

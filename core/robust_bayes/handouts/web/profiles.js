@@ -3,7 +3,7 @@
 /* exported addedByUnknowns, cellChancesFor, likelyCompletions */
 "use strict";
 
-const scaledToOne = (numbers) => numbers.map((number) => number / sum(numbers));
+const scaledToOne = (numbers) => times(numbers, 1 / sum(numbers));
 const times = (numbers, factor) => numbers.map((number) => number * factor);
 const chancesByEffect = new Map();
 
@@ -36,6 +36,7 @@ function ownEffect(model, { attribute, readsValue }) {
 // For one case, the chance of each cell of an attribute's own effect.
 function cellChancesFor(model, states, attribute) {
   const at = ownEffect(model, { attribute, readsValue: true });
+  if (at < 0) return { chances: [1] };
   const weights = profileWeights(model, states);
   const chances = cellChances(model, at).map((row, profile) => times(row, weights[profile]));
   return { axis: model.effects[at].axes[0], chances: chances.reduce(plus) };

@@ -9,7 +9,7 @@ from ...cautions import Caution
 from ...decisions import cost_matrix
 from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
-from ...options import DecisionOptions, Priors
+from ...options import DecisionOptions, Priors, Wording
 from ...scorecards import Recalibration, SamplingRanges, ScorecardV4, scorecard_document, scorecard_from
 from ...scorecards.sharing import for_sharing
 from ...storage import (
@@ -86,8 +86,18 @@ class ValidatedV4(ValidatedV2, frozen=True):
     cautions: tuple[CautionV4, ...] = ()
 
 
+class WordingV4(Document, frozen=True):
+    outcome: str
+    above: str
+    below: str
+    fields: dict[str, str]
+    units: dict[str, str]
+    codes: dict[str, dict[str, str]]
+
+
 class UsageV4(UsageV2, frozen=True):
     validated: ValidatedV4 | None
+    wording: WordingV4 | None = None
 
 
 class ClassifierV4(Document, frozen=True):
@@ -126,7 +136,7 @@ def _usage_document(usage: Usage) -> UsageV4:
     if known := usage.validated:
         cautions = tuple(CautionV4(each.kind, dict(each.values)) for each in known.cautions)
         validated = ValidatedV4(*known[:3], dict(known.measures), dict(known.intervals), cautions)
-    return UsageV4(deciding, usage.note, validated)
+    return UsageV4(deciding, usage.note, validated, msgspec.convert(usage.wording, WordingV4, from_attributes=True))
 
 
 def _usage_from(saved: UsageV4, schema: Schema) -> Usage:
@@ -134,12 +144,13 @@ def _usage_from(saved: UsageV4, schema: Schema) -> Usage:
     known = saved.validated
     cost_matrix(deciding, schema.classes)  # refuses a rule for other classes
     require(not known or known.measures.keys() <= MEASURES.keys(), "it has a measure that does not exist")
+    wording = Wording(**msgspec.structs.asdict(saved.wording)) if saved.wording else Wording()
     if known is None:
-        return Usage(deciding, saved.note)
+        return Usage(deciding, saved.note, None, wording)
     cautions = tuple(Caution(each.kind, each.values) for each in known.cautions)
     require(all(caution.exists for caution in cautions), "it has a caution that does not exist")
     validated = Validated(known.cases, known.folds, known.repeats, known.measures, known.intervals, cautions)
-    return Usage(deciding, saved.note, validated)
+    return Usage(deciding, saved.note, validated, wording)
 
 
 def classifier_from(saved: ClassifierV4) -> Classifier:

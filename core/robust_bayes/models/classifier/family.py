@@ -45,6 +45,7 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
     def recalibrated(self, model: Classifier, found: Recalibrated) -> Classifier:
         note = model.usage.note if model.usage else ""
         usage = Usage.of(found.before.options, model.classes, note, Validated.of(found.after))
+        usage = usage._replace(wording=model.usage.wording) if model.usage else usage
         return replace(
             model.recalibrated(found.recalibration), usage=usage, schema=model.schema.with_source(found.source)
         )

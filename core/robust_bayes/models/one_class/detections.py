@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 import numpy as np
 
 from ...answers import CaseAnswer, Field, Json, Measured, Verdict
-from ...arrays import Bools, Floats, Ints, at_rows, pieces
+from ...arrays import Bools, Floats, Ints, Rows, at_rows, pieces
 from ...errors import Note, RocError
 from ...evaluation import area_under_curve, rate, sketch
 from ...options import DecisionOptions
@@ -189,7 +189,7 @@ class Detections:
 
     def sheet(self, in_full: bool = False) -> Sheet:
         scores, words, votes = self._shown()
-        columns: dict[str, Callable[[slice], Column | Floats]] = {
+        columns: dict[str, Callable[[Rows], Column | Floats]] = {
             "predicted": lambda rows: Column.labelled(VERDICTS, self.verdicts[rows]),
             "score": scores.__getitem__,
             "votes": lambda rows: Column.labelled(words, votes[rows]),

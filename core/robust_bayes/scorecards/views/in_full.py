@@ -10,7 +10,7 @@ from ...phrases import counted, number_text, quoted
 from ...reports import Block, Facts, Grid, Paragraph
 from ...variables import FEWEST_NAMED, Derive, Variable, with_round_numbers
 from ..disclosure import OpenTables, can_be_given_away, rare_cells
-from ..effects import OTHER, Axis, Effect, Grouped
+from ..effects import OTHER, Axis, Effect, Grouped, Missing
 from ..scorecard import Scorecard
 from .panels import outcome_text
 from .points_tables import points_grid, risk_grid
@@ -32,6 +32,13 @@ def used_attributes(card: Scorecard) -> list[Variable]:
             for axis in effect.axes:
                 strengths[axis.position] = strengths.get(axis.position, 0) + strength
     return [card.schema.attributes[at] for at in sorted(strengths, key=lambda at: -round(strengths[at], 12))]
+
+
+def marked_fields(card: Scorecard) -> set[str]:
+    """The fields for which "not measured" is evidence."""
+    used = (card.effects[at] for at in np.flatnonzero(card.weights).tolist())
+    companions = [axis.attribute for effect in used for axis in effect.axes if isinstance(axis, Missing)]
+    return {field.name for field in card.schema.fields_for(companions)}
 
 
 def _labels(axis: Axis) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Writes a classifier's calculator and its score card."""
+"""Writes a classifier's calculator, score card and workbook."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ from ...cautions import be_wary
 from ...errors import RocError
 from ...evaluation import Usage, performance_of, risk_level_text
 from ...handouts import About, calculator_html, score_card
+from ...handouts.workbook import workbook_bytes
 from ...models.families import family_of
 from ...models.family import ClassifierFamily
 from ...options import DecisionOptions
@@ -23,7 +24,7 @@ from .result_blocks import verdict_of
 def about(model: Any, trials: Sequence[str] = ()) -> About:
     if not isinstance(family := family_of(model), ClassifierFamily):
         raise RocError(
-            f"A calculator and a score card are for a classifier. A {family.name} holds its cases, and has none."
+            f"A calculator, a card and a workbook are for a classifier. A {family.name} holds its cases, and has none."
         )
     usage = model.usage or Usage.of(DecisionOptions(), model.schema.classes, "", None)
     return About(model.scorecard, usage, family.describe(model).adaptations, trials)
@@ -46,6 +47,7 @@ def check_handout_name(path: Path, suffixes: Sequence[str]) -> None:
 
 CALCULATOR_SUFFIXES = (".html", ".htm")
 CARD_SUFFIXES = (".docx", ".html")
+WORKBOOK_SUFFIXES = (".xlsx",)
 
 
 def write_calculator(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
@@ -64,3 +66,8 @@ def write_score_card(model: Any, path: Path, inputs: Iterable[Path] = (), trials
         as_word(title, blocks, png_of) if is_word else as_html(title, blocks, png_of).encode(errors="replace"),
         inputs,
     )
+
+
+def write_workbook(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
+    check_handout_name(path, WORKBOOK_SUFFIXES)
+    write_bytes(path, workbook_bytes(about(model, trials)), inputs)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ...cautions import be_wary
 from ...choices import CaseFile, HeldOut, Question, TypedCase
 from ...errors import RocError
 from ...evaluation import (
@@ -16,11 +17,13 @@ from ...evaluation import (
     side_by_side,
     target_of,
 )
+from ...evaluation.analyses.gains import Gains
 from ...options import DecisionOptions, FoldOptions
 from ...phrases import counted, listed, named, percent, quoted
 from ...progress import Progress, silent
 from ...reports import Block, Chart, Heading, Paragraph, follow_up_report, references_in, section
 from ...scorecards import outcome_text, used_attributes
+from ...scorecards.views.drivers import drivers
 from ...version import __version__
 from ..analyses import analyse, for_a_report, is_quick, is_quick_to_validate
 from ..questions import ask, caught_up, decided_anew, with_associations
@@ -51,7 +54,6 @@ SUPPLEMENTS = {
     "repeat": "Settings, and commands that repeat the results",
 }
 USUAL_SUPPLEMENTS = ("checklist",)
-_MOST_DESCRIBED = 8
 _MOST_FIGURES_OF_EFFECTS = 2
 _IN_THE_SUMMARY = ("compare", "added_value")
 _IN_THE_MAIN_TEXT = ("baselines", "compare", "added_value", "site", "subgroups", "recalibration")
@@ -111,28 +113,42 @@ def _other_runs(whole: Session, told: Session) -> str:
     return f"{counted(others, 'other run was', 'other runs were')} tried, with other settings or data."
 
 
-def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Result]) -> Iterator[str]:
+def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Result], other_runs: str) -> list[Block]:
+    """Half a page that a client can read alone."""
     card = session.model_in_use.scorecard
     target = target_of(card, rule.positive)
     share = percent(card.census.classes[target] / card.census.classes[:-1].sum(), 0)
-    used = used_attributes(card)
-    names = named((each.title for each in card.schema.attributes if each in used), _MOST_DESCRIBED)
-    predictors = counted(len(used), "predictor") + (f": {names}" if 0 < len(used) <= _MOST_DESCRIBED else "")
-    yield (
-        f"The model was learned from {counted(card.census.cases, 'case')}, among which the risk of "
-        f"{outcome_text(card, target)} was {share}. It gives weight to {predictors}."
+    predicted = (
+        f"The chance of {outcome_text(card, target)}, from {counted(len(used_attributes(card)), 'predictor')}. "
+        f"The model learned from {counted(card.census.cases, 'case')}, of which {share} had that outcome."
     )
-    if session.associations:
-        yield session.associations.in_a_sentence()
-    for result in validations:
-        asked = (
-            session.family.analyses[name].in_a_sentence(result.findings[name])
-            for name in _IN_THE_SUMMARY
-            if name in result.findings
-        )
-        yield " ".join([f"{result_title(result)}. {brief_verdict(session, result).text}", *asked])
-    if not validations:
-        yield "It has not been validated."
+    cautions = be_wary(caution for result in validations for caution in verdict_of(session, result).cautions)
+    caveats = (
+        cautions,
+        "" if any(result.is_external for result in validations) else "It has not been tried on data from elsewhere.",
+        "What goes with the outcome need not cause it.",
+        other_runs,
+    )
+    how_well = [Paragraph.of(*_how_well(session, result)) for result in validations]
+    odds_ratios = session.associations.in_a_sentence() if session.associations else ""
+    return [
+        *section("What was predicted", [Paragraph.of(predicted, session.choices.note)], 3),
+        *section("How well", how_well or [Paragraph("It has not been validated.")], 3),
+        *section(
+            "What drives it", [Paragraph.of(*drivers(card, target) or ["No predictor tells much."], odds_ratios)], 3
+        ),
+        *section("Caveats", [Paragraph.of(*caveats)], 3),
+    ]
+
+
+def _how_well(session: Session, result: Result) -> Iterator[str]:
+    yield f"{result_title(result)}."
+    yield from brief_verdict(session, result).sentences
+    if isinstance(gains := result.findings.get("gains"), Gains):
+        yield gains.finding()
+    for name in _IN_THE_SUMMARY:
+        if name in result.findings:
+            yield session.family.analyses[name].in_a_sentence(result.findings[name])
 
 
 def _participants(session: Session) -> list[Block]:
@@ -166,6 +182,8 @@ def _validation(session: Session, result: Result, is_first: bool) -> list[Block]
         blocks.append(confusion(performance.scores[0], performance.options))
     if isinstance(thresholds := findings.get("thresholds"), Thresholds) and performance.has_class_of_interest:
         blocks += thresholds.report() if is_first else [Paragraph(thresholds.finding())]
+    if is_first and "gains" in findings:
+        blocks += findings["gains"].report()[1:]  # the summary has its sentence
     for name in _IN_THE_MAIN_TEXT:
         if finding := findings.get(name):
             blocks += finding.report(with_methods=False) if isinstance(finding, Baselines) else finding.report()
@@ -193,9 +211,8 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
     results += section("Stability", session.stability.report() if session.stability else [], 3)
     for result in session.results:
         results += section(result_title(result), result_blocks(session, result) if result.typed else [], 3)
-    summary = filter(None, (session.choices.note, *_summary(session, rule, validations), other_runs))
     return [
-        *section("Summary", list(map(Paragraph, summary))),
+        *section("Summary", _summary(session, rule, validations, other_runs)),
         *section("Methods", [*methods, *validation_methods(session), *(each.methods for each in rivals[:1])]),
         *section("Results", results),
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...options import DecimalMark
 from ...tables import Column, arrow, decimal_votes, normalized, parse_number, parse_numbers, trim, with_plain_digits
-from .units import unit_named
+from .units import UNITS_BY_WORD, unit_named
 
 _ANNOTATED = (
     r"(?P<limit>[<>]=?|=[<>]|≤|≥)?\s*(?P<number>[-+]?[.,]?\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?)\s*"
@@ -140,3 +140,16 @@ def read_annotated(column: Column, words: Ints, unit: str) -> AnnotatedNumbers:
         flagged=np.array([at for at in flagged if at in readable], np.intp),
         converted=np.array(list(converted), np.intp),
     )
+
+
+def unit_factors(unit: str) -> dict[str, float]:
+    """The words that may follow a number in a column of this unit, each with what it multiplies the number by."""
+    if not unit:
+        return dict.fromkeys(sorted(_USUAL_UNITS), 1)
+    wanted = unit_named(unit)
+    others = {
+        word: own.size / wanted.size
+        for word, own in UNITS_BY_WORD.items()
+        if wanted and own.quantity == wanted.quantity
+    }
+    return others | {normalized(unit): 1}

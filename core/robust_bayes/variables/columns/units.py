@@ -33,7 +33,7 @@ _WORDS = {
     Unit("in", "length", 25.4): "in inch inches",
     Unit("ft", "length", 304.8): "ft foot feet",
 }
-_BY_WORD = {word: unit for unit, words in _WORDS.items() for word in words.split()}
+UNITS_BY_WORD = {word: unit for unit, words in _WORDS.items() for word in words.split()}
 TIME_UNITS = {unit.name: unit for unit in _WORDS if unit.quantity == "time"}
 
 
@@ -42,4 +42,4 @@ def unit_named(word: str, beside: Unit | None = None) -> Unit | None:
     plain = without_accents(word).rstrip(".")
     if plain == "m" and beside and beside.quantity == "time":
         return TIME_UNITS["months"]
-    return _BY_WORD.get(plain) or (_BY_WORD.get(plain.removesuffix("s")) if len(plain) > 2 else None)
+    return UNITS_BY_WORD.get(plain) or (UNITS_BY_WORD.get(plain.removesuffix("s")) if len(plain) > 2 else None)

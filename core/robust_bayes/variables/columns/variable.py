@@ -153,3 +153,10 @@ def places_of_states(before: Variable, after: Variable) -> Ints:
     """Where each earlier state of a variable, and the gap, is now."""
     position = {state: index for index, state in enumerate(after.states)}
     return np.array([*(position[state] for state in before.states), after.size])
+
+
+def plausible_range(variable: Variable) -> tuple[float, ...]:
+    """The training range, widened by its own width each way. A number beyond is more likely a slip than a case."""
+    least, most = variable.extent or (0, 0)
+    width = most - least
+    return (max(least - width, 0) if least >= 0 else least - width, most + width) if width else ()

@@ -18,7 +18,7 @@ from ..cases.timeline import Timeline, timeline_of
 from ..columns.cell_texts import Entries
 from ..columns.equivalents import code_notes, in_spelling_of
 from ..columns.measurements import annotation_notes
-from ..columns.variable import Matching, Variable
+from ..columns.variable import Matching, Variable, plausible_range
 from ..preparation.count_column import counted_by, declared_counts
 from ..preparation.formula_steps import Where
 from ..preparation.steps import Derivation, needed_for, replayed, source_column
@@ -285,12 +285,11 @@ def _moved_notes(variable: Variable, entries: Entries, coded: Coded) -> list[Not
 
 def _distant_notes(variable: Variable, entries: Entries) -> list[Note]:
     """Warns of values far outside the training range, which the first or last bin would hide."""
-    least, most = variable.extent or (0, 0)
-    width = most - least
-    floor = max(least - width, 0) if least >= 0 else least - width
-    distant = (entries.numbers < floor) | (entries.numbers > most + width)
-    if not width or not distant.any():
+    floor, ceiling = plausible_range(variable) or (-np.inf, np.inf)
+    distant = (entries.numbers < floor) | (entries.numbers > ceiling)
+    if not distant.any():
         return []
+    least, most = variable.extent
     text = (
         f"{_in_cases(entries, distant)}{quoted(variable.name)} is far outside the training range, "
         f"{least:g} to {most:g}: it holds {named(entries.texts(distant.nonzero()[0][:100]), 3)}. "

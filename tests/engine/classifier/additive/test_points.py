@@ -206,7 +206,7 @@ def test_the_command_line_writes_both_handouts_and_refuses_what_it_cannot(on_pat
     assert roc("export", model, "--calculator", page, "--score-card", card, "--note", "Adults <only>").code == 0
     for text in (each.read_text(encoding="utf-8") for each in (page, card)):
         assert all(part in text for part in ("Adults &lt;only&gt;", "In a cross-validation on 900", "no approved"))
-    assert re.search(r"A total of \d+ or more passes the threshold of 20%", text)
+    assert re.search(r"\d+ points or more: Above the threshold of 20%", text)
 
 
 def test_no_card_goes_up_and_down_on_monotone_truth():

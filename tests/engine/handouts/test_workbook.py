@@ -1,0 +1,107 @@
+"""The workbook, worked out by LibreOffice: it answers as the engine does."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import robust_bayes as rb
+from wards import CLASSIFIERS, FIELDS, patients, with_every_function
+
+HALF_A_POINT = 0.005
+IN_EXCEL_2016 = {
+    *("ABS", "AND", "AVERAGE", "COUNTA", "EXACT", "EXP", "IF", "IFERROR", "INDEX", "INT", "ISERROR", "ISNUMBER"),
+    *("ISTEXT", "LEFT", "LN", "LOWER", "MAX", "MID", "MIN", "N", "NA", "NOT", "OR", "PI", "POWER", "ROUND", "ROW"),
+    *("SQRT", "SUMPRODUCT", "TRIM", "VALUE"),
+}
+
+
+@pytest.fixture
+def worked_out(tmp_path):
+    """Pastes cases into a classifier's workbook, and returns its first sheet as LibreOffice works it out."""
+    if not (program := shutil.which("soffice")):
+        pytest.fail("LibreOffice is not installed") if os.environ.get("CI") else pytest.skip(
+            "LibreOffice is not installed"
+        )
+
+    def worked_out(classifier, cases):
+        rb.save_workbook(classifier, path := tmp_path / "model.xlsx")
+        book = openpyxl.load_workbook(path)
+        formulas = " ".join(
+            getattr(cell.value, "text", str(cell.value)) for sheet in ("Cases", "Work") for cell in book[sheet][2]
+        )
+        assert set(re.findall(r"([A-Z.]+)\(", re.sub('"[^"]*"', "", formulas))) <= IN_EXCEL_2016
+        assert all(cell.data_type != "f" for sheet in ("Model", "About") for row in book[sheet] for cell in row)
+        sheet = book.worksheets[0]
+        for heading in sheet[1][:-2]:
+            for row, value in enumerate(cases[heading.value], 2):
+                cell = sheet.cell(row, heading.column, None if pd.isna(value) else value)
+                cell.data_type = "s" if isinstance(value, str) else cell.data_type
+        for name in ("Cases", "Work"):
+            book[name].delete_rows(len(cases) + 3, 1000)  # to spare the time
+        book.save(path)
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        subprocess.run(
+            [program, profile, "--headless", "--convert-to", "ods", "--outdir", tmp_path, path],
+            check=True,
+            capture_output=True,
+        )
+        return pd.read_excel(tmp_path / "model.ods", engine="calamine").reindex(range(len(cases)))
+
+    return worked_out
+
+
+def as_pasted(cases):
+    typed = {name: pd.to_numeric(cases[name]) for name in ("age", "weight", "height", "grade", "dose")}
+    return cases.assign(**typed, seen=pd.to_datetime(cases["seen"]))
+
+
+@pytest.mark.parametrize("name", ["weighted", "flexible", "flexible, three", "points", "every function"])
+def test_it_agrees_with_the_engine(name, worked_out):
+    classifier = with_every_function() if name == "every function" else CLASSIFIERS[name]()[0]
+    classifier = rb.with_rule(classifier, rb.DecisionOptions(positive="well"))
+    assert bool(classifier.scorecard.pairs) == name.startswith("flexible")
+    cases = patients(1, 300, gaps=0.2)[FIELDS]
+    expected = rb.predict(classifier, cases).probabilities[:, classifier.classes.index("well")]
+    found = worked_out(classifier, as_pasted(cases))["probability"].to_numpy(float)
+    assert np.abs(found - expected).max() < HALF_A_POINT
+
+
+def test_texts_stay_text_and_a_slip_is_named(worked_out):
+    dice = np.random.default_rng(0)
+    frame = pd.DataFrame({"=kind": dice.choice(["=A1", "a*", "abc", "1"], 800), "age": dice.integers(18, 90, 800)})
+    frame["y"] = np.where(
+        dice.logistic(size=800) < frame.age / 20 - 3 + 2 * (frame["=kind"] == "=A1") - (frame["=kind"] == "1"),
+        "yes",
+        "no",
+    )
+    variables = rb.VariableOptions(where=["age >= 20"], missing=["999"])
+    classifier = rb.learn(frame, "y", variables=variables, options=rb.ClassifierOptions(classifier="flexible"))
+    kinds = ["=A1", "a*", " ABC ", 1, "?", "new", "abc", "abc", "abc", "abc", "abc"]
+    cases = pd.DataFrame({"=kind": kinds, "age": [50, "50", ">60", 70, 40, 40, 400, 999, "old", 19, -58]})
+    found = worked_out(classifier, cases)
+    expected = rb.predict(classifier, cases[:7].astype(str)).probabilities[:, 1]
+    assert np.abs(found["probability"][:7].to_numpy(float) - expected).max() < HALF_A_POINT
+    assert found["probability"][7:].isna().tolist() == [False, True, True, True]
+    assert found["check"].fillna("").tolist()[4:10] == [
+        "",
+        "=kind is rare or new",
+        "age is far outside the training range",
+        "",
+        "cannot read age",
+        "only for age >= 20",
+    ]
+
+
+def test_a_formula_that_it_cannot_work_out_is_named(tmp_path):
+    frame = patients(0, 300, gaps=0)[["seen", "y"]]
+    frame["seen"] = np.where(frame["y"] == "ill", "2020-01-01", "2020-02-01")
+    columns = {"seen": rb.ColumnOptions(kind="ignored"), "due": rb.ColumnOptions(kind="nominal")}
+    classifier = rb.learn(frame, "y", variables=rb.VariableOptions(derive={"due": "seen + 7"}, columns=columns))
+    with pytest.raises(rb.RocError, match=r'cannot work out "seen \+ 7"'):
+        rb.save_workbook(classifier, tmp_path / "model.xlsx")
