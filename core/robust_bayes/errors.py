@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
+from .phrases import shortened
+
 T = TypeVar("T")
 
 
@@ -70,6 +72,7 @@ class Action(Enum):
     FIND_DATA = "Choose the data…", "--data FILE"
     REPLACE_PROJECT = "Replace it", "--replace-project"
     NAME_CLASSES = "Name them…", "--rename"
+    TAKE_AS_NORMAL = "{value}", "--target"
     NAME_CODES = "Name them…", "--code COL VALUE TEXT"
     NAME_POSITIVE = "Apply it to the other", "--positive"
 
@@ -83,6 +86,10 @@ class Remedy(NamedTuple):
     action: Action
     columns: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
+
+    @property
+    def button(self) -> str:
+        return self.action.button.format(value=shortened(next(iter(self.values), ""), 20).replace("&", "&&"))
 
 
 @dataclass(frozen=True)

@@ -169,7 +169,7 @@ def _add_one_class(commands: Any) -> None:
     learn = _learning(steps, "learn", "learn a detector, which assumes entries missing at random", "detector")
     learn.add_argument("--completed", metavar="FILE", help="write the completed data sets, as CSV or xlsx")
     _add_trying(learn)
-    group = _group(learn, "answers", flags_of(options.DecisionOptions, "estimates"))
+    group = _group(learn, "answers", flags_of(options.DecisionOptions, "estimates", "reasons"))
     group.add_argument("--screen", action="store_true", help="judge the file's own cases, each target without itself")
     _add_explain(group)
     compare = _learning(steps, "compare", "compare the imputation methods as entries are deleted", "detector")

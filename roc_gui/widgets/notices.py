@@ -100,4 +100,4 @@ class Notices(QWidget):
 
     def _actions(self, note: Note) -> list[tuple[str, Callable[[], object]]]:
         mend = self._mend
-        return [(remedy.action.button, partial(mend, remedy)) for remedy in note.remedies] if mend else []
+        return [(remedy.button, partial(mend, remedy)) for remedy in note.remedies] if mend else []

@@ -1,4 +1,4 @@
-"""The detector beside its peers and the first release: detection.py ranking|speed DATA
+"""The detector beside its peers and the first release: detection.py ranking|speed|watching DATA
 
 With the release's `core` on PYTHONPATH, this measures the release. The peers need PyOD.
 """
@@ -13,6 +13,9 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import robust_bayes as rb
+from robust_bayes.models.one_class.watch.findings import Watched
+from robust_bayes.readers.reading import read_table
+from robust_bayes.variables import match
 
 # The class, and the columns to leave out. The commonest class is the normal one.
 SETS = {
@@ -115,6 +118,16 @@ def speed(data):
         )
 
 
+def watching(_):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame((random.normal(size=(10**6, 20)) + random.normal(size=(10**6, 1))).round(3)).add_prefix("x")
+    frame["time"] = pd.date_range("2020-01-01", periods=len(frame), freq="min").strftime("%Y-%m-%d %H:%M")
+    detector = rb.learn_detector(frame[: 30 * 1440 : 100], time="time")
+    matched = match(detector.schema, read_table(frame, rb.ReadOptions()))
+    seconds = np.median([timed(lambda: Watched.of(detector.watch, matched.timed_by("time")))[1] for _ in range(3)])
+    print(f"Reading the times of a million rows of 20 variables, and finding their changes: {seconds:.2f} s")
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    {"ranking": ranking, "speed": speed}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])
+    {"ranking": ranking, "speed": speed, "watching": watching}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])

@@ -158,7 +158,8 @@ def accuracy(bench):
 def detection(bench):
     peers = installed(bench, "pyod", "numba", "llvmlite")
     subprocess.run(script("detection", "ranking", DATA, "peers"), check=True, env=os.environ | {"PYTHONPATH": peers})
-    subprocess.run(script("detection", "speed", DATA), check=True)
+    for part in ("speed", "watching"):
+        subprocess.run(script("detection", part, DATA), check=True)
 
 
 def against_all_peers(bench, title, copies):

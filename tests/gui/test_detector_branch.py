@@ -124,3 +124,12 @@ def test_too_many_columns_do_not_ask_for_a_class(user, tmp_path):
     user.click("One-class detector")
     user.go_to(2)
     assert ("limit is 1,000" in user.problem, "Choose the column" in user.text()) == (True, False)
+
+
+def test_it_asks_which_class_is_normal_where_that_is_a_guess(user, write):
+    user.open(write(" / ".join(["x,status", *(f"{at % 17},{'ab'[at % 3 == 0]}" for at in range(60))])))
+    user.click("One-class")
+    user.go_to(2)
+    assert 'Which cases are normal? For now RoC takes the commonest, "a".' in user.text()
+    user.click("b")
+    assert (user.session.choices.target, "Which cases" in user.text()) == ("b", False)

@@ -29,7 +29,7 @@ from ..readers.reading import Data, read_table
 from ..storage import Sheet, write_sheet
 from ..tables import Column
 from ..variables import Shift, match_new_file
-from .starting import ESTIMATES, PathLike, Recodings, given, mending_of
+from .starting import PathLike, Recodings, given, mending_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,12 +101,12 @@ def predict(
         same_source: Whether to mend the data as a saved earlier file from its site was.
     """
     family = family_of(model)
-    if deciding not in (None, ESTIMATES) and not isinstance(family, ClassifierFamily):
+    rule = given(deciding, DecisionOptions)
+    if (rule.sets_a_rule or rule.pending) and not isinstance(family, ClassifierFamily):
         raise RocError(f"A {family.name} takes no decision rule: it has its own threshold.")
     table = model.schema.read(data, given(reading, ReadOptions))
     matched = match_new_file(model.schema, table, mending_of(columns, convert, recode, same_source))
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
-    rule = given(deciding, DecisionOptions)
     if model.usage and (deciding is None or (rule != rule.rule_alone and not rule.sets_a_rule)):
         rule = model.usage.overridden(
             len(model.schema.classes), estimates=rule.estimates, pending=rule.pending, reasons=rule.reasons

@@ -1,4 +1,4 @@
-"""Cases over time, with the limit and the reference period."""
+"""Cases over time, and each variable by period, with their limits."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..phrases import shortened
-from ..reports import ControlChart
+from ..phrases import abridged, shortened
+from ..reports import ControlChart, Trends
 from .colours import Colours
 from .library import load_matplotlib
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _WILD = 15  # times the depth of the most normal case; beyond that the scale is logarithmic
 
@@ -30,11 +31,35 @@ def draw_control_chart(axes: Axes, chart: ControlChart, colours: Colours) -> Non
         axes.set_ylim(1.3 * heights.min(), 1.5 * heights.max())
         axes.yaxis.set_major_formatter("{x:,.10g}")
     if chart.is_dated:
-        dates = load_matplotlib().dates
-        axes.xaxis.set_major_locator(locator := dates.AutoDateLocator(minticks=3, maxticks=9))
-        axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+        _mark_dates(axes, 9)
     else:
         axes.set_xlabel(shortened(chart.axis, 60))
-    axes.set_ylabel("beyond the limit by")
+    axes.set_ylabel("strangeness")
     axes.grid(axis="y")
     axes.figure.legend(loc="outside lower center", ncols=4, markerscale=(22 / size) ** 0.5)
+
+
+def _mark_dates(axes: Axes, most: int) -> None:
+    dates = load_matplotlib().dates
+    axes.xaxis.set_major_locator(locator := dates.AutoDateLocator(minticks=2, maxticks=most))
+    axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+
+
+def draw_trends(figure: Figure, chart: Trends, colours: Colours) -> None:
+    for at, trend in enumerate(chart.panels):
+        axes = figure.add_subplot(1, chart.columns, at + 1)
+        if trend.limits:
+            axes.axhspan(*trend.limits, color=colours.text, alpha=0.09, lw=0)
+        if trend.change:
+            axes.axvspan(*trend.change, color=colours.series[1], alpha=0.16, lw=0)
+            axes.axvline(trend.change[0], color=colours.series[1], linewidth=1.2)
+        axes.plot(trend.times, trend.values, color=colours.series[0], linewidth=0.9, marker=".", markersize=2)
+        axes.plot(
+            trend.times[-1:], trend.values[-1:], "o", color=colours.series[trend.change is not None], markersize=4
+        )
+        axes.set_title(abridged(trend.title, 26), fontsize="medium")
+        axes.set_ylabel(trend.axis, fontsize="small")
+        axes.tick_params(labelsize="small")
+        axes.locator_params(nbins=3)
+        if chart.is_dated:
+            _mark_dates(axes, 5)

@@ -26,10 +26,11 @@ from ..reports import (
     Ranges,
     Risk,
     RiskCurves,
+    Trends,
     Whiskers,
 )
 from .colours import DASHES, Colours
-from .control_chart import draw_control_chart
+from .control_chart import draw_control_chart, draw_trends
 from .curves import draw_decision_curve, draw_panel
 from .effects import draw_effects
 from .library import load_matplotlib
@@ -48,6 +49,7 @@ _IN_SEVERAL_AXES: dict[type, Callable[..., None]] = {
     RiskCurves: draw_risk_curves,
     EffectPanels: draw_effects,
     Whiskers: draw_whiskers,
+    Trends: draw_trends,
 }
 _CORNER_INCHES = 0.6  # the wizard puts a button there
 

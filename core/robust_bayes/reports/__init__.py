@@ -30,6 +30,8 @@ from .blocks import (
     Risk,
     RiskCurves,
     Span,
+    Trend,
+    Trends,
     Whiskers,
     height_in_inches,
     references_in,

@@ -269,6 +269,26 @@ class ControlChart(NamedTuple):
     reference: tuple[float, float] | None
 
 
+class Trend(NamedTuple):
+    """One variable over time, with its `limits` and the span of a `change`. NaN is left blank."""
+
+    title: str
+    axis: str
+    times: Numbers
+    values: Numbers
+    limits: tuple[float, float] | None
+    change: tuple[float, float] | None
+
+
+class Trends(NamedTuple):
+    """A row with room for so many `columns`. Dates are days since 1970."""
+
+    title: str
+    is_dated: bool
+    panels: Sequence[Trend]
+    columns: int
+
+
 class Risk(NamedTuple):
     """One case's probability of a class, with what the training gaps allow, and its own unknown values."""
 
@@ -290,7 +310,8 @@ class Crowd(NamedTuple):
 
 
 _CartesianChart = Histogram | Lines | BiasCurve | DecisionCurve | ControlChart
-Chart = _CartesianChart | Crowd | Risk | Bars | Ranges | GapMap | Forest | Panels | EffectPanels | RiskCurves | Whiskers
+_ChartInPanels = Panels | EffectPanels | Trends
+Chart = _CartesianChart | _ChartInPanels | Crowd | Risk | Bars | Ranges | GapMap | Forest | RiskCurves | Whiskers
 Block = Heading | Paragraph | Command | Facts | Grid | Note | Chart
 
 
@@ -309,7 +330,7 @@ def height_in_inches(chart: Chart) -> float:
         return 3.0
     if isinstance(chart, RiskCurves):
         return 2.8 + 0.17 * len(chart.series)
-    if isinstance(chart, Risk | Crowd):
+    if isinstance(chart, Risk | Crowd | Trends):
         return 1.9
     if isinstance(chart, Panels | EffectPanels):
         return 2.6 if isinstance(chart, Panels) else 2.3

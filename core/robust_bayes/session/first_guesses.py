@@ -1,12 +1,14 @@
 """First guesses at the class and the target, so that Next, Next, Next gives a sound result."""
 
-from ..errors import Note
+from ..errors import Action, Note, Remedy
 from ..phrases import quoted
 from ..tables import normalized
 from ..variables import Definition, class_sizes
 from .state import Session
 
 _CLASS_NAMES = ("class", "target", "label", "outcome", "diagnosis", "survived", "status", "species", "y")
+_NORMAL = {"normal", "good", "ok", "healthy", "pass", "passed", "benign", "negative", "well", "conforming"}
+_MOST_OFFERED = 4
 _USUAL_CLASSES = range(2, 31)
 
 
@@ -31,7 +33,7 @@ def _varies(definition: Definition, name: str) -> bool:
 
 
 def with_target(session: Session) -> Session:
-    """A detector's target is the commonest class until another is chosen."""
+    """A detector's target is the class that says that it is normal, or else the commonest, until one is chosen."""
     definition = session.definition
     choices = session.choices
     if definition is None or not session.detects or choices.class_name is None:
@@ -39,11 +41,29 @@ def with_target(session: Session) -> Session:
     sizes = class_sizes(definition, choices.class_name)
     if normalized(choices.target or "") in map(normalized, sizes):
         return session
-    commonest = max(sizes, key=sizes.__getitem__, default="")
+    commonest = max(sizes, key=lambda name: (_says_normal(name), sizes[name]), default="")
     if not sizes and choices.target:  # the column cannot be the class for now, and an error will say why
         return session
     session = session.choose(target=commonest)
     if not choices.target:
         return session
-    text = f"No case has the target {quoted(choices.target)}, so it is now the commonest class, {quoted(commonest)}."
+    text = f"No case has the target {quoted(choices.target)}, so it is now {quoted(commonest)}."
     return session.noting(Note(text, warning=True))
+
+
+def _says_normal(name: str) -> bool:
+    return normalized(name) in _NORMAL
+
+
+def target_question(session: Session) -> list[Note]:
+    """Asks which class is normal, unless its name says so."""
+    choices = session.choices
+    if not (session.definition and choices.class_name and choices.target) or _says_normal(choices.target):
+        return []
+    sizes = class_sizes(session.definition, choices.class_name)
+    first, *others = (
+        Remedy(Action.TAKE_AS_NORMAL, values=(name,))
+        for name in sorted(sizes, key=lambda name: -sizes[name])[:_MOST_OFFERED]
+    )
+    text = f"Which cases are normal? For now RoC takes the commonest, {quoted(choices.target)}."
+    return [Note(text, first, warning=True, alternatives=tuple(others))] if others else []

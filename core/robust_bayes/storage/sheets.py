@@ -75,10 +75,17 @@ def _wrapped(texts: arrow.Texts, which: np.ndarray, before: str, after: str) -> 
     return pc.if_else(pc.cast(arrow.from_numpy(which.view(np.uint8)), pa.bool_()), joined, texts)
 
 
+def _with_points(column: Column) -> arrow.Texts:
+    """Numbers with a decimal comma get a point, as the answers beside them have."""
+    pointed = arrow.replaced(arrow.replaced(column.texts, r"\.", ""), ",", ".")
+    return pc.if_else(pc.is_nan(arrow.from_numpy(column.numbers)), column.texts, pointed)
+
+
 def _csv_fields(column: Column) -> arrow.Texts:
     """Each text as a CSV field. An apostrophe defuses what a spreadsheet would run."""
-    is_formula = arrow.matching(column.texts, _FORMULA)
-    texts = _wrapped(column.texts, is_formula & np.isnan(column.numbers) if is_formula.any() else is_formula, "'", "")
+    texts = _with_points(column) if column.decimal == "," else column.texts
+    is_formula = arrow.matching(texts, _FORMULA)
+    texts = _wrapped(texts, is_formula & np.isnan(column.numbers) if is_formula.any() else is_formula, "'", "")
     return _wrapped(arrow.replaced(texts, '"', '""'), arrow.matching(texts, '[",;\t\r\n]'), '"', '"')
 
 

@@ -112,3 +112,16 @@ def from_floats(numbers: Floats) -> Texts:
 
 def joined(first: Texts, second: Texts) -> Texts:
     return pa.concat_arrays([first, second])
+
+
+def positions_of(texts: Texts, part: str) -> Ints:
+    """The byte at which the part first stands in each text, or -1."""
+    return to_numpy(pc.find_substring(widened(texts), part), np.int64)
+
+
+def cut_at(texts: Texts, cuts: Ints) -> tuple[Texts, Texts]:
+    """Each text before and after its cut, which counts bytes as `edges` does."""
+    bounds, data = edges(texts)
+    offsets = np.append(np.column_stack([bounds[:-1], cuts]), bounds[-1]).astype(np.int64)
+    halves = pa.Array.from_buffers(TEXT, 2 * len(texts), [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+    return take(halves, np.arange(0, len(halves), 2)), take(halves, np.arange(1, len(halves), 2))

@@ -11,6 +11,7 @@ from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import counted, quoted
 from robust_bayes.reports import full_name
 from robust_bayes.session import Session, training_in_a_sentence, with_guesses, with_target
+from robust_bayes.session.first_guesses import target_question
 from robust_bayes.variables import Definition, class_sizes
 
 from ...jobs import LatestJob
@@ -35,9 +36,10 @@ class VariablesPage(Page):
     def build(self) -> None:
         workspace = self.workspace
         self._guessed_for: object = None
+        self._answered_for: object = None
         self._class = Choice(self, "Outcome", {}, self._choose_class)
         self._class.setToolTip("The column that you want to predict.")
-        self._target = Choice(self, "Target", {}, lambda target: workspace.choose(target=target))
+        self._target = Choice(self, "Target", {}, self._choose_target)
         self._target_caption = caption(self._target)
         self._positive = Choice(self, "Class of interest", {}, self._choose_positive)
         self._group = Choice(self, "Subject id", {}, lambda name: workspace.choose(group=name))
@@ -86,8 +88,15 @@ class VariablesPage(Page):
             self._table.select_rows([list(session.definition.profiles).index(session.choices.class_name)])
             self.draw()
             self._editor.open_states()
+        elif remedy.action == Action.TAKE_AS_NORMAL:
+            self._choose_target(remedy.values[0])
         else:
             super().mend(remedy)
+
+    def _choose_target(self, target: str) -> None:
+        self._answered_for = self.workspace.current.table, self.workspace.current.choices.class_name
+        self.workspace.choose(target=target)
+        self.draw()
 
     def _show_design(self, is_open: bool) -> None:
         self._design.setVisible(is_open)
@@ -229,6 +238,9 @@ class VariablesPage(Page):
             notes.append(Note(text, Remedy(Action.NAME_CLASSES)))
         if session.choices.tune and session.classifies:
             notes.insert(0, Note("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
+        is_answered = self.workspace.is_resumed or self._answered_for == (session.table, session.choices.class_name)
+        if session.detects and not is_answered:
+            notes[:0] = target_question(session)
         self._notes.show_notes(notes)
         takes_all = session.detects and session.choices.class_name is None
         advice = _CHECK if session.training and self._positive.isVisibleTo(self) else ""

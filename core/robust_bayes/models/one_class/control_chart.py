@@ -48,7 +48,7 @@ def strangest_grid(strangeness: Floats, p_values: Floats, timeline: Timeline | N
     def case_in(row: int, _column: int) -> tuple[str, Ints]:
         return f"Case {cases[row] + 1:,}", np.array([cases[row]])
 
-    header = ("Case", *(times.name for times in when), "Beyond the limit by", "p-value")
+    header = ("Case", *(times.name for times in when), "Strangeness", "p-value")
     return [Grid("The strangest cases", header, rows, 0, case_in)] if rows else []
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 
-from ...answers import CaseAnswer, Field, Json, Measured, Verdict
+from ...answers import USUAL_REASONS, CaseAnswer, Field, Json, Measured, Verdict, reason_names
 from ...arrays import Bools, Floats, Ints, Rows, at_rows, pieces
 from ...errors import Note, RocError
 from ...evaluation import area_under_curve, rate, sketch
@@ -18,12 +18,17 @@ from ...tables import Column
 from ...variables import Matched, Schema, match
 from .control_chart import case_p_text, control_chart, strangest_grid
 from .detector import Detector
+from .features import LARGEST
 from .report import rate_cautions, rate_text, rates_in_words
 from .scoring import strangeness
 from .scoring.ensemble import NEW
 from .scoring.p_values import Votes, judge
+from .scoring.reasons import reasons_of
 from .targets import Targets
+from .watch.findings import Watched
+from .watch.periods import Watch, watched_attributes
 
+_ROWS_LOOKED_AT = 2000
 VERDICTS = ("outlier", "target", "")
 _OUTLIER, _TARGET, _BLANK = range(3)  # a case without any value has no verdict
 
@@ -70,6 +75,8 @@ class Detections:
     notes: tuple[Note, ...] = ()
     with_estimates: bool = field(default=False, repr=False)
     learned_from: Bools | None = field(default=None, repr=False)
+    watched: Watched | None = field(default=None, repr=False)
+    reasons: int = field(default=0, repr=False)
 
     def __len__(self) -> int:
         return len(self.votes)
@@ -81,6 +88,11 @@ class Detections:
     @property
     def predicted(self) -> list[str | None]:
         return [VERDICTS[verdict] or None for verdict in self.verdicts.tolist()]
+
+    @property
+    def changes(self) -> list[Json]:
+        """Which variables changed, how and since when, the clearest first."""
+        return self.watched.figures() if self.watched else []
 
     def explain(self, case: int) -> strangeness.Strangeness:
         """Why the case at this position is as strange as it is."""
@@ -127,7 +139,8 @@ class Detections:
         strangest = strangest_grid(beyond, self.p_values, timeline)
         if timeline is None:
             return [self._headline(), self._histogram(), *strangest]
-        return [self._headline(), *self._by_chance(), *control_chart(timeline, beyond), *strangest]
+        trends = self.watched.report() if self.watched else []
+        return [*trends, self._headline(), *self._by_chance(), *control_chart(timeline, beyond), *strangest]
 
     def _by_chance(self) -> list[Block]:
         if not (acceptance := self.detector.options.acceptance):
@@ -136,10 +149,10 @@ class Detections:
         return [Paragraph(f"{left_out}About {100 * (1 - acceptance):.3g}% of normal cases are flagged by chance.")]
 
     def _histogram(self) -> Histogram:
-        scores = self.scores[self.verdicts != _BLANK]
-        edges = histogram_edges(np.append(scores, 0.1**9))
+        scores = -self.scores[self.verdicts != _BLANK]
+        edges = histogram_edges(np.append(scores, -(0.1**9)))
         series = [("", np.histogram(scores, edges)[0].tolist())]
-        return Histogram("Scores: below zero is unlike the targets", "cases", series, edges, cut_points=[0.0])
+        return Histogram("Strangeness: above zero is unlike the targets", "cases", series, edges, cut_points=[0.0])
 
     overview = report
 
@@ -153,17 +166,19 @@ class Detections:
             (judged, flagged) = parts["others"]
             which = "cases that it did not learn from"
         share = percent(flagged / judged, 0)
-        sentences = [f"The detector flags {flagged:,} of the {judged:,} {which} ({share})."]
+        changes = self.watched.sentences() if self.watched else []
+        sentences = [*changes, f"The detector flags {flagged:,} of the {judged:,} {which} ({share})."]
         if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
             sentences.append(rates_in_words(rates.tpr, rates.tnr))
             cautions = rate_cautions(rates.tpr, rates.tnr)
             return Verdict(sentences, cautions, not cautions)
-        return Verdict(sentences)
+        return Verdict(sentences, is_success=not self.changes)
 
     def figures(self) -> Json:
         figures: Json = {"cases": len(self), "accepted": int(self.accepted.sum())}
         figures["p_values"] = np.where(np.isnan(self.p_values), np.array(None), self.p_values).tolist()
         figures |= {name: {"cases": cases, "outliers": flagged} for name, (cases, flagged) in self._parts().items()}
+        figures |= {"changes": self.changes} if self.watched else {}
         return figures | (asdict(self.rates) if self.rates else {})
 
     def in_a_line(self) -> str:
@@ -198,14 +213,32 @@ class Detections:
             columns["p_value"] = self.p_values.__getitem__
         if (learned_from := self.learned_from) is not None:
             columns["reference"] = lambda rows: Column.labelled(("no", "yes"), learned_from[rows].astype(np.uint8))
-        return Sheet(self.matched.table, list(columns), lambda rows: [cells(rows) for cells in columns.values()])
+        reasons = self.reasons or USUAL_REASONS * in_full
+
+        def more(rows: Rows) -> list[Column | Floats]:
+            return [*(cells(rows) for cells in columns.values()), *self._reasons(rows, reasons)]
+
+        return Sheet(self.matched.table, [*columns, *reason_names(reasons)], more)
+
+    def _reasons(self, rows: Rows, count: int) -> list[Column]:
+        """Only an outlier has any."""
+        ensemble = self.detector.ensemble
+        is_outlier = self.verdicts[rows] == _OUTLIER
+        places = np.zeros((count, len(is_outlier)), np.intp)
+        texts = [""]
+        if count and is_outlier.any():
+            cases = np.arange(len(self))[rows][is_outlier]
+            texts, places[:, is_outlier] = reasons_of(
+                ensemble, *ensemble.features.values(self.matched.cases, cases), count
+            )
+        return [Column.labelled(texts, row) for row in places]
 
     def fields(self) -> list[Field]:
         scores, words, votes = self._shown()
         answers = [verdict or "no verdict" for verdict in VERDICTS]
         fields = [
             Field("Answer", self.verdicts.take, answers.__getitem__, lambda verdict: verdict != _TARGET),
-            Field("Score", scores.take, lambda score: "" if np.isnan(score) else f"{score:+.3f}"),
+            Field("Strangeness", (-scores).take, lambda score: "" if np.isnan(score) else f"{score:+.3f}"),
             Field("Accepted by", votes.take, words.__getitem__),
         ]
         return [*fields, Field("p-value", self.p_values.take, case_p_text)] if self._is_calibrated else fields
@@ -248,7 +281,9 @@ class Detections:
         votes = self.votes[case]
         verdict = "Target: this case is like" if self.verdicts[case] == _TARGET else "Outlier: this case is unlike"
         measure = (
-            f"p = {case_p_text(self.p_values[case])}" if self._is_calibrated else f"score {self.scores[case]:+.3g}"
+            f"p = {case_p_text(self.p_values[case])}"
+            if self._is_calibrated
+            else f"strangeness {-self.scores[case]:+.3g}"
         )
         split = f" It is accepted by {votes} of {members} detectors." if 0 < votes < members else ""
         return f"{verdict} the normal ones ({measure}).{split}"
@@ -272,9 +307,13 @@ def detect(
     target_rows: Ints | None = None,
 ) -> Detections:
     """Classifies the cases. `target_rows` is as for `Ensemble.raw_scores`."""
+    matched = _in_time(matched, detector.watch)
+    watched = Watched.of(detector.watch, matched) if detector.watch else None
+    if target_rows is not None and matched.timeline and matched.timeline.period is None:
+        watched = None  # all of it is the reference
     cases = matched.cases
     ensemble = detector.ensemble
-    features = detector.ensemble.features
+    features = ensemble.features
     raw_scores = np.empty((len(ensemble.members), len(cases)))
     gaps = np.empty((len(cases), len(features.spans)), bool)
     has_unseen = np.empty(len(cases), bool)
@@ -299,10 +338,34 @@ def detect(
         np.where(blank, _BLANK, outcome.accepted),
         rates,
         np.where(blank, np.nan, outcome.p_values),
-        (*matched.notes, *_notes(int(blank.sum()), outcome.pooled)),
+        (*matched.notes, *_notes(int(blank.sum()), outcome.pooled), *filter(None, [watched and watched.note])),
         deciding.estimates,
         None if target_rows is None else target_rows != NEW,
+        watched,
+        deciding.reasons,
     )
+
+
+def _in_time(matched: Matched, watch: Watch | None) -> Matched:
+    """On the detector's time axis. Neighbouring rows are no random sample, so only units and codes are checked."""
+    if watch and matched.timeline is None and len(matched.cases) > 1:
+        matched = matched.timed_by(watch.column, watch.day_first)
+    if matched.shift is None or not (matched.timeline or _are_neighbours(matched)):
+        return matched
+    rows = [each if each.note else each._replace(difference=None) for each in matched.shift.attributes]
+    notes = tuple(note for note in matched.notes if note.kind != "shift")
+    return replace(matched, shift=matched.shift._replace(attributes=rows), notes=notes)
+
+
+def _are_neighbours(matched: Matched) -> bool:
+    """Whether most numbers differ far less from one row to the next than they do at large."""
+    alike = []
+    for attribute in watched_attributes(matched.schema.attributes):
+        coded = matched.cases.columns[attribute.name]
+        values = coded.numbers[coded.codes[:_ROWS_LOOKED_AT]]
+        values = values[~np.isnan(values)].clip(-LARGEST, LARGEST)
+        alike.append(len(values) > 2 and np.square(np.diff(values)).mean() < values.var())
+    return 2 * sum(alike) > len(alike)
 
 
 def _part_of(progress: Progress, rows: slice, cases: int) -> Progress:

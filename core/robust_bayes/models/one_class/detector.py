@@ -16,6 +16,7 @@ from .imputation.methods import Imputed, Imputer
 from .scoring.ensemble import Ensemble, fit_ensemble
 from .scoring.p_values import limit_without_gaps
 from .targets import Targets
+from .watch.periods import Watch, watch_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,7 @@ class Detector:
     statistics: TargetStatistics = field(repr=False)
     ensemble: Ensemble = field(repr=False)
     notes: tuple[Note, ...] = field(default=(), repr=False)
+    watch: Watch | None = field(default=None, repr=False)
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -57,7 +59,11 @@ def learn_detector(targets: Targets, options: DetectorOptions, progress: Progres
     missing = targets.missing
     statistics = TargetStatistics(len(values), int(missing.any(axis=1).sum()), tuple(missing.sum(axis=0).tolist()))
     notes = (*imputed.notes, *targets.sign_notes(imputed.completions), *_rate_notes(ensemble))
-    return Detector(targets.schema, targets.target, options, statistics, ensemble, notes), imputed
+    timeline = targets.timeline
+    watch = None
+    if timeline.column or timeline.period is not None:  # otherwise the rows may be in any order
+        watch = watch_of(timeline, targets.rows, targets.schema.attributes, targets.cases)
+    return Detector(targets.schema, targets.target, options, statistics, ensemble, notes, watch), imputed
 
 
 def _rate_notes(ensemble: Ensemble) -> Iterator[Note]:

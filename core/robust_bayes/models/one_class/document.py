@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -33,6 +33,7 @@ from .scoring.boundary import Boundary
 from .scoring.ensemble import Ensemble, Member
 from .scoring.reference import Reference
 from .targets import Targets
+from .watch.periods import FEWEST_PERIODS, Periods, Watch
 
 _BYTES_PER_FRACTION = 18
 _SAMPLED_CELLS = 20_000
@@ -137,8 +138,25 @@ class DetectorV3(DetectorV2, frozen=True):
         return DetectorV4(self.schema.upgraded(), *msgspec.structs.astuple(self)[1:])
 
 
+class PeriodsV4(Document, frozen=True):
+    numbers: list[Annotated[int, msgspec.Meta(ge=-(10**18), le=10**18)]]
+    rows: list[Count]
+    known: list[list[Count]]
+    means: list[list[Number | None]]
+    jitter: list[list[Number | None]]
+
+
+class WatchV4(Document, frozen=True):
+    column: str | None
+    is_dated: bool
+    day_first: bool | None
+    length: Number
+    reference: PeriodsV4 | None
+
+
 class DetectorV4(DetectorV3, frozen=True):
     schema: SchemaV4
+    watch: WatchV4 | None = None
 
 
 def check_saveable(targets: Targets, options: DetectorOptions) -> None:
@@ -169,7 +187,31 @@ def document_of(detector: Detector) -> DetectorV4:
         StatisticsV1(gaps.cases, gaps.incomplete_cases, gaps.missing_by_attribute),
         None if ensemble.reference else _fixed_document(ensemble),
         _calibrated_document(ensemble, ensemble.reference) if ensemble.reference else None,
+        _watch_document(detector.watch) if detector.watch else None,
     )
+
+
+def _watch_document(watch: Watch) -> WatchV4:
+    periods = None
+    if watch.reference:
+        periods = PeriodsV4(*(np.where(np.isnan(each), np.array(None), each).tolist() for each in watch.reference))
+    return WatchV4(watch.column, watch.is_dated, watch.day_first, watch.length, periods)
+
+
+def _watch_from(saved: WatchV4, width: int) -> Watch:
+    reference = None
+    if periods := saved.reference:
+        shape = (max(len(periods.numbers), FEWEST_PERIODS), width)
+        reference = Periods(
+            array_of(periods.numbers, shape[:1], "the periods", np.int64),
+            array_of(periods.rows, shape[:1], "the periods' rows", np.int64),
+            array_of(periods.known, shape, "the periods' values", np.int64),
+            array_of(periods.means, shape, "the periods' means"),
+            array_of(periods.jitter, shape, "the periods' jitter"),
+        )
+        require(1e-15 < saved.length < 1e15 and width and reference.rows.all(), "a period is empty")
+        require(not (np.abs([reference.means, reference.jitter]) > 2 * LARGEST).any(), "a value is too large")
+    return Watch(saved.column, saved.is_dated, saved.day_first, saved.length, reference)
 
 
 def _normal_document(normal: Normal) -> NormalV1:
@@ -233,7 +275,8 @@ def detector_from(saved: DetectorV4) -> Detector:
     statistics = TargetStatistics(gaps.cases, gaps.incomplete_cases, gaps.missing_by_attribute)
     if not schema.summaries and ensemble.reference:  # it is from release 1.1, but holds its targets
         schema = replace(schema, summaries=features.summaries(ensemble.reference.values))
-    return Detector(schema, saved.target, options, statistics, ensemble)
+    watch = _watch_from(saved.watch, len(features.numeric)) if saved.watch else None
+    return Detector(schema, saved.target, options, statistics, ensemble, watch=watch)
 
 
 def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorOptions, scales: Scales) -> Ensemble:

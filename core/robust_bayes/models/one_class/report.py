@@ -9,6 +9,11 @@ from .detector import Detector
 from .scoring.boundary import gamma_of
 
 ASSUMPTION = "This branch assumes that entries are missing at random."
+_WATCHING = (
+    " Changes were sought by period: in each variable's mean beside what the others predict, in their common "
+    "direction, and in each one's jitter and gaps. The limits came from the reference's own periods, and allowed for "
+    "their autocorrelation and for the number of variables."
+)
 IMPUTATIONS = {
     "mean": "Mean or mode",
     "em": "EM",
@@ -80,7 +85,7 @@ def methods(detector: Detector) -> Paragraph:
         f"A one-class detector (Khan, Hoey and Lizotte) was learned from {targets} and {attributes}, {scale}. "
         f"Gaps in the targets: {imputation}, with seed {detector.options.seed}. Detector: {kind}. "
         f"The threshold was {threshold}. Gaps in a case to classify were filled with their likeliest "
-        f"values given its others. {ASSUMPTION}",
+        f"values given its others. {ASSUMPTION}" + (_WATCHING if detector.watch and detector.watch.reference else ""),
         (Work.KHAN,),
     )
 

@@ -7,15 +7,16 @@ from datetime import date
 
 import numpy as np
 
-from ...arrays import Bools, Floats
+from ...arrays import Bools, Floats, Ints
 from ...errors import Note, RocError
 from ...phrases import counted, named, quoted
-from ...tables import Column, Table, days_of, is_day_first, parse_number_list
+from ...tables import Column, Table, arrow, days_of, is_day_first, parse_number_list
 from ..columns.cell_texts import Entries
 from ..columns.variable import Matching
 
 _EPOCH = date(1970, 1, 1).toordinal()
-_CLOCK = r"[ t](\d\d?):(\d\d)(?::(\d\d))?[\d.,]*\s*([ap]m)?"
+_SAMPLE = 100
+_CLOCK = r"(\d\d?):(\d\d)(?::(\d\d))?[\d.,]*\s*([ap]m)?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,8 @@ class Timeline:
         raise RocError(f"The reference period is bounded by {quoted(text)}, and {wanted} is needed.{hint}")
 
 
-def timeline_of(table: Table, name: str | None) -> Timeline:
+def timeline_of(table: Table, name: str | None, usual_day_first: bool | None = None) -> Timeline:
+    """`usual_day_first` settles dates that could be read either way round."""
     if name is None:
         return Timeline(np.arange(1.0, len(table) + 1))
     column = table.column(name)
@@ -67,24 +69,37 @@ def timeline_of(table: Table, name: str | None) -> Timeline:
     title = quoted(column.name)
     known = np.flatnonzero(~entries.gaps)
     times = np.full(len(entries.gaps), np.nan)
-    texts = entries.texts(known)
-    day_first = is_day_first(texts)
-    days = days_of(texts, day_first)
     numbers = entries.numbers[known]
+    words = known if np.isnan(numbers).any() else known[:_SAMPLE]
+    (texts, which_day), (clocks, which_clock) = _dates_and_clocks(arrow.take(column.texts, words))
+    day_first = is_day_first(texts)
+    day_first = usual_day_first if day_first is None else day_first
+    days = days_of(texts, day_first)[which_day]
     is_dated = bool(np.isnan(days).sum() < np.isnan(numbers).sum())
     if is_dated and day_first is None:
         raise RocError(
             f"The dates in {title} could have the day or the month first. Write them as year-month-day, "
             "or go by the order of the rows."
         )
-    times[known] = days - _EPOCH + np.array(list(map(_part_of_day, texts))) if is_dated else numbers
+    times[known] = days - _EPOCH + np.array(list(map(_part_of_day, clocks)))[which_clock] if is_dated else numbers
     unplaced = int(np.isnan(times[column.codes]).sum())
     if unplaced == len(table):
         raise RocError(f"{title} holds no dates and no numbers: {named(texts, 3)}.")
     text = f"{title} gives no time for {counted(unplaced, 'case')}, so they are in no period and no chart."
-    shows_order = any(re.match(r"\s*\d\d?[-/.]\d", cell) for cell in texts[:100])
+    shows_order = any(re.match(r"\s*\d\d?[-/.]\d", cell) for cell in texts[:_SAMPLE])
     notes = (Note(text, warning=True),) if unplaced else ()
     return Timeline(times[column.codes], column, is_dated, day_first if shows_order else None, notes)
+
+
+def _dates_and_clocks(texts: arrow.Texts) -> list[tuple[list[str], Ints]]:
+    """Cuts each text before its hour. A million moments have few distinct dates and clock times, so those are read."""
+    bounds, data = arrow.edges(texts)
+    colons = arrow.positions_of(texts, ":")
+    cuts = bounds[:-1] + colons
+    for _ in range(2):
+        cuts -= (cuts > bounds[:-1]) & (data.take(cuts - 1, mode="clip") - np.uint8(ord("0")) < 10)
+    halves = arrow.cut_at(texts, np.where(colons < 0, bounds[1:], cuts))
+    return [(own.to_pylist(), which) for own, which in map(arrow.distinct, halves)]
 
 
 def _part_of_day(text: str) -> float:

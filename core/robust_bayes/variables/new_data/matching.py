@@ -71,10 +71,10 @@ class Matched:
         other = match(schema.with_missing(codes), replace(self.table, has_names=True), mapping)
         return replace(other, cases=replace(other.cases, groups=self.cases.groups))
 
-    def timed_by(self, name: str) -> "Matched":
+    def timed_by(self, name: str | None, day_first: bool | None = None) -> "Matched":
         """Adds the timeline, or a warning if the file has no usable times."""
         try:
-            timeline = timeline_of(self.table, name)
+            timeline = timeline_of(self.table, name, day_first)
         except RocError as error:
             return replace(self, notes=(*self.notes, Note(f"There is no chart over time. {error}", warning=True)))
         return replace(self, timeline=timeline, notes=(*self.notes, *timeline.notes))

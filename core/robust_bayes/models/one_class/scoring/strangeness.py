@@ -45,14 +45,19 @@ class Strangeness:
     flagged_fillings: float | None
 
 
+def nearest_targets(ensemble: Ensemble, values: Floats, unseen: Bools) -> tuple[Floats, Floats]:
+    """The cases as the first member sees them, and its targets near each: cases by neighbours by columns."""
+    member = ensemble.members[0]
+    points = member.boundary.points
+    placed = ensemble.placed(member, values, unseen)
+    return placed, points[Search(points).nearest(placed, ensemble.options.neighbours)[1]]
+
+
 def strangeness_of(ensemble: Ensemble, values: Floats, unseen: Bools) -> Strangeness:
     """Explains the one case in `values`."""
     features = ensemble.features
-    member = ensemble.members[0]
     scales = ensemble.scales
-    points = member.boundary.points
-    placed = ensemble.placed(member, values, unseen)
-    nearest = points[Search(points).nearest(placed, ensemble.options.neighbours)[1][0]]
+    placed, (nearest,) = nearest_targets(ensemble, values, unseen)
     squares = ((nearest - placed) ** 2).mean(axis=0)
     similar = scales.centre + nearest.mean(axis=0) * scales.scale
     gaps = features.gaps(values, unseen)[0]
@@ -64,7 +69,9 @@ def strangeness_of(ensemble: Ensemble, values: Floats, unseen: Bools) -> Strange
         share = float(squares[span].sum() / whole)
         at = span.start
         if attribute.is_continuous:
-            reasons.append(Reason(attribute.name, share, values.item(at), similar.item(at), *_range(ensemble, at)))
+            reasons.append(
+                Reason(attribute.name, share, values.item(at), similar.item(at), *normal_range(ensemble, at))
+            )
         else:
             state = None if unseen[0, at] else attribute.states[values[0, span].argmax()]
             reasons.append(Reason(attribute.name, share, state, attribute.states[similar[span].argmax()]))
@@ -72,7 +79,7 @@ def strangeness_of(ensemble: Ensemble, values: Floats, unseen: Bools) -> Strange
     return Strangeness(tuple(sorted(reasons, key=lambda reason: -reason.share)), flagged)
 
 
-def _range(ensemble: Ensemble, column: int) -> list[float]:
+def normal_range(ensemble: Ensemble, column: int) -> list[float]:
     if ensemble.reference:
         return list(map(float, np.nanquantile(ensemble.reference.values[:, column], _MIDDLE)))
     normal = ensemble.members[0].normal  # the targets themselves were not kept
@@ -148,7 +155,7 @@ def normal_grid(ensemble: Ensemble) -> Grid:
     rows = []
     for attribute, span in zip(features.attributes[:_MOST_DESCRIBED], features.spans, strict=False):
         if attribute.is_continuous:
-            rows.append((attribute.title, _range_text(*_range(ensemble, span.start))))
+            rows.append((attribute.title, _range_text(*normal_range(ensemble, span.start))))
         else:
             shares = np.nanmean(reference.values[:, span], axis=0) if reference else normal.mean[span]
             rows.append((attribute.title, f"{attribute.states[shares.argmax()]} ({percent(shares.max(), 0)})"))

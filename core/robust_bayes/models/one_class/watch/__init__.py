@@ -1,0 +1,1 @@
+"""Watching over time: which variable changed, how, and since when."""

@@ -1,0 +1,156 @@
+"""What watching some cases found, in sentences, figures and small charts."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ....answers import Json
+from ....arrays import Floats, pieces
+from ....errors import Note
+from ....phrases import counted, named, quoted, short_number
+from ....reports import Block, Grid, Trend, Trends
+from ....variables import Matched, Variable
+from .changes import Change, changes_in
+from .excursions import SUSTAINED, Limits
+from .periods import FEWEST_PERIODS, Periods, Watch, periods_of, watched_attributes
+
+_MOST_TOLD = 3
+_MOST_CHARTS = 24
+_IN_A_ROW = 3
+_MOST_POINTS = 600
+
+
+class Watched(NamedTuple):
+    """There are no `periods` where nothing could be watched; the `note` then says why."""
+
+    watch: Watch
+    variables: Sequence[Variable] = ()
+    periods: Periods | None = None
+    changes: Sequence[Change] = ()
+    note: Note | None = None
+
+    @classmethod
+    def of(cls, watch: Watch, matched: Matched) -> "Watched":
+        """A screened file is watched outside its reference period."""
+        timeline = matched.timeline
+        if (
+            timeline is None
+            or len(matched.cases) == 1
+            or not (variables := watched_attributes(matched.schema.attributes))
+        ):
+            return cls(watch)
+        if watch.reference is None:
+            text = f"The reference is too short to say when something changed: that takes {FEWEST_PERIODS} periods."
+            return cls(watch, note=Note(text, warning=True))
+        if timeline.is_dated != watch.is_dated or (timeline.column is None) != (watch.column is None):
+            text = f"The times in {quoted(timeline.name)} are not like the reference's, so no change was looked for."
+            return cls(watch, note=Note(text, warning=True))
+        times = timeline.times if timeline.period is None else np.where(timeline.period, np.nan, timeline.times)
+        if np.isnan(times).all():
+            return cls(watch)
+        periods = periods_of(times, watch.length, matched.schema.attributes, matched.cases)
+        changes = [
+            each for each in changes_in(periods, watch.reference) if variables[each.position].name in matched.sources
+        ]
+        if not changes and (periods.rows < 0.6 * np.median(watch.reference.rows)).all():
+            return cls(watch, note=Note("These cases fill too little of a period to say whether a level has changed."))
+        return cls(watch, variables, periods, changes)
+
+    def _dates(self, change: Change) -> tuple[str | int, str | int | None]:
+        """Its first period, and the first after it, unless it lasts."""
+        assert self.periods is not None
+        start, stop = change.excursion[:2]
+        numbers = self.periods.numbers.tolist()
+        has_ended = (self.periods.known[stop:, change.position] > 0).sum() >= SUSTAINED
+        return self.watch.start_of(numbers[start]), self.watch.start_of(numbers[stop]) if has_ended else None
+
+    def _when(self, change: Change) -> str:
+        since, until = (
+            f"row {each:,}" if isinstance(each, int) else each and each.replace("T", " ")
+            for each in self._dates(change)
+        )
+        return f"from {since} until {until}" if until else f"since {since}"
+
+    def figures(self) -> list[Json]:
+        return [
+            {"name": self.variables[change.position].name, "kind": change.kind, "together": change.together}
+            | dict(zip(("since", "until"), self._dates(change), strict=True))
+            | {"amount": change.amount or None}
+            for change in self.changes
+        ]
+
+    def _clauses(self) -> Iterator[tuple[str, str, str]]:
+        """Which, how and when. Those that moved together are one."""
+        together = [change for change in self.changes if change.together]
+        for change in self.changes:
+            name = quoted(self.variables[change.position].title)
+            amount = short_number(float(f"{change.amount:.2g}"))
+            how = {
+                "higher": f"about {amount} higher than the others suggest",
+                "lower": f"about {amount} lower than the others suggest",
+                "stuck": "stuck at one value",
+                "noisier": f"{amount} times as noisy",
+                "missing": "mostly missing",
+            }[change.kind]
+            if not change.together:
+                yield name, how, self._when(change)
+            elif change is together[0]:
+                how = {frozenset({"higher"}): "higher together", frozenset({"lower"}): "lower together"}.get(
+                    frozenset(each.kind for each in together), "shifted together"
+                )
+                names = named((self.variables[each.position].title for each in together), 3)
+                yield names, f"{how}, as with a season or a process", self._when(change)
+
+    def sentences(self) -> list[str]:
+        if self.periods is None:
+            return []
+        told = [f"{which}: {how}, {when}." for which, how, when in self._clauses()]
+        if len(told) > _MOST_TOLD:
+            told[_MOST_TOLD:] = [f"The table has {counted(len(told) - _MOST_TOLD, 'more change')}."]
+        return told or ["No variable has changed beyond its limits."]
+
+    def report(self) -> list[Block]:
+        if self.periods is None:
+            return []
+        rows = list(self._clauses())
+        first = {change.position: change for change in reversed(self.changes)}
+        order = list(dict.fromkeys([*(change.position for change in self.changes), *range(len(self.variables))]))
+        trends = [self._trend(at, first.get(at)) for at in order[:_MOST_CHARTS]]
+        title = "Each variable by period, with its limits"
+        charts = [Trends(title, self.watch.is_dated, trends[row], _IN_A_ROW) for row in pieces(len(trends), _IN_A_ROW)]
+        table = [Grid("Changes, the clearest first", ("Variable", "Change", "When"), rows, 3)] * (
+            len(rows) > _MOST_TOLD
+        )
+        return [*charts[:1], *table, *charts[1:]]
+
+    def _trend(self, position: int, change: Change | None) -> Trend:
+        periods = self.periods
+        reference = self.watch.reference
+        assert periods is not None
+        assert reference is not None
+        values = np.append(reference.means[:, position], periods.means[:, position])
+        axis = "mean"
+        if change and change.shown is not None:
+            values = change.shown
+            axis = "jitter" if change.kind == "noisier" else "beside the others"
+        ends = None
+        if limits := Limits.of(values[: len(reference.numbers)]):
+            reach = limits.reach(1, 2 * len(self.variables))
+            ends = limits.centre - reach, limits.centre + reach
+        numbers = np.append(reference.numbers, periods.numbers)
+        shown = slice(0 if reference.numbers[-1] <= periods.numbers[0] else len(reference.numbers), None)
+        times: Floats = (numbers + 0.5) * self.watch.length
+        span = None
+        if change:
+            first, last = periods.numbers[[change.excursion.start, change.excursion.stop - 1]].tolist()
+            span = first * self.watch.length, (last + 1) * self.watch.length
+        thinned = slice(None, None, -(-len(times[shown]) // _MOST_POINTS))
+        return Trend(
+            self.variables[position].title,
+            axis,
+            times[shown][thinned].tolist(),
+            values[shown][thinned].tolist(),
+            ends,
+            span,
+        )
