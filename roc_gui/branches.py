@@ -17,16 +17,22 @@ class Approach(NamedTuple):
         """Step 3 can change the recommended classifier to the weighted one."""
         return (choices.branch, choices.classifier.kind.is_fitted) == (self.branch, KINDS[self.classifier].is_fitted)
 
+    def is_changed(self, choices: Choices) -> bool:
+        """Whether this is the paper's card, with choices that would give other figures."""
+        is_the_papers = (self.branch, self.classifier) == ("classifier", "paper")
+        return is_the_papers and self.is_chosen(choices) and choices != choices.as_in_the_paper()
+
     def applied_to(self, choices: Choices) -> Choices:
         """Only the paper's classifier keeps unlabelled cases, and assumes nothing about the gaps."""
         if self.is_chosen(choices):
-            return choices
+            return choices.as_in_the_paper() if self.is_changed(choices) else choices
         choices = choices.with_classifier(self.classifier)
         gap_bias = RECOMMENDED_GAP_BIAS if choices.classifier.kind.is_fitted else None
         choices = replace(choices, deciding=replace(choices.deciding, gap_bias=gap_bias))
         return replace(choices.with_time(None), branch=self.branch, drop_unlabelled=choices.classifier.kind.is_fitted)
 
 
+CHANGED = "Changed from the paper", "Your missing codes or settings change its figures. Click to undo them."
 APPROACHES = (
     Approach(
         "Flexible classifier",

@@ -32,11 +32,11 @@ _DEFINITION = View("Definition", "Definition: what is in my file?", DefinitionPa
 _FINISH = View("Congratulations", "Congratulations!", FinishPage, "finish")
 _STATISTICS = View("Statistics", "Statistics: do the gaps matter?", StatisticsPage, "statistics")
 _CLASSIFIER = (
-    View("Class and bins", "Class and discretization: what do I predict, and from what?", VariablesPage, "variables"),
+    View("Class and bins", "Class and discretization: what do I predict?", VariablesPage, "variables"),
     View("Priors", "Priors: what do I know already?", PriorsPage, "priors"),
     View("Learning", "Learning: what did it learn?", LearningPage, "learning"),
     _STATISTICS,
-    View("Prediction", "Prediction: how good is it, and what of this case?", PredictionPage, "prediction"),
+    View("Prediction", "Prediction: how good is it?", PredictionPage, "prediction"),
 )
 _DETECTOR = (
     View("Target class", "Target class: which cases are normal?", VariablesPage, "targets"),

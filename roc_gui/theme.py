@@ -25,7 +25,12 @@ _COLOURS = {
 }
 _DISABLED_TEXT = ("#98a1b0", "#7c8595")
 _DARK_OUTLINE = "#8f99ab"
-_LEVELS = {"warning": ("#a35f00", "#f0b04a"), "error": ("#bb2d2d", "#ff8585"), "note": _COLOURS[(Role.Link,)]}
+_LEVELS = {
+    "good": ("#1d7a46", "#63d194"),
+    "warning": ("#a35f00", "#f0b04a"),
+    "error": ("#bb2d2d", "#ff8585"),
+    "note": _COLOURS[(Role.Link,)],
+}
 MARK_TINT = QColor(255, 170, 40, 70)
 
 

@@ -189,7 +189,9 @@ class Driver:
                 if bar.isTabVisible(index) and bar.tabText(index).startswith(text):
                     QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
                     return self.settle()
-        raise AssertionError(f"no tab {text!r}")
+        assert text != "More", "there are no more views"
+        self.tab("More")
+        return self.pick("More to see", text)
 
     def answer_file(self, path, wait=True):
         dialog = self.dialog

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from .arrays import Bools, Floats, Ints
 from .cautions import Caution, be_wary
@@ -35,6 +35,14 @@ class Verdict(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join([*self.sentences, be_wary(self.cautions)]).strip()
+
+
+class Check(NamedTuple):
+    """One short line of a validation's checklist, with the best change that there is to `offer`."""
+
+    state: Literal["good", "doubtful", "bad"]
+    text: str
+    offer: Note | None = None
 
 
 Points = tuple[Sequence[float], Sequence[float]]

@@ -164,6 +164,14 @@ class Choices(Options):
             variables = variables.with_column(column, binning=None)
         return replace(self, classifier=self.classifier.of_kind(name), variables=variables)
 
+    def as_in_the_paper(self) -> "Choices":
+        """Without our offers and assumptions, which change the paper's figures."""
+        variables = replace(self.variables, missing=())
+        for name in variables.columns:
+            variables = variables.with_column(name, missing=(), gaps="unknown")
+        deciding = replace(self.deciding, gap_bias=None)
+        return replace(self, variables=variables, deciding=deciding, tune=False, drop_unlabelled=False)
+
     def with_variables(self, variables: options.VariableOptions) -> "Choices":
         """Set the variables. The class, group, time and priors follow renamed columns."""
         keys = self.variables.columns.keys() | variables.columns.keys()
@@ -252,6 +260,8 @@ class Choices(Options):
             case Action.ALWAYS_USE:
                 always_use = (*self.classifier.always_use, *remedy.values)
                 return replace(self, classifier=replace(self.classifier, always_use=always_use))
+            case Action.BACK_TO_THE_PAPER:
+                return self.as_in_the_paper()
             case Action.LOWER_PRECISION:
                 return replace(self, priors=replace(self.priors, precision=1.0))
         variables = self.variables

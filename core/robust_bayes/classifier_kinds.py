@@ -39,14 +39,14 @@ KINDS: dict[KindName, ClassifierKind] = {
     ),
     "weighted": ClassifierKind(
         "the weighted classifier",
-        "Weighted, in bins",
+        "Weighted",
         "adaptive",
         _OF_ALL_FITTED | {"gaps_as_evidence"},
         compared_with="paper",
     ),
     "points": ClassifierKind(
         "a points score",
-        "Points, for a card",
+        "Points",
         "round",
         _OF_THE_ADDITIVE,
         compared_with="flexible",

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
-from .phrases import shortened
-
 T = TypeVar("T")
 
 
@@ -72,7 +70,8 @@ class Action(Enum):
     FIND_DATA = "Choose the data…", "--data FILE"
     REPLACE_PROJECT = "Replace it", "--replace-project"
     NAME_CLASSES = "Name them…", "--rename"
-    TAKE_AS_NORMAL = "{value}", "--target"
+    TAKE_AS_NORMAL = "", "--target"  # its button bears the class
+    BACK_TO_THE_PAPER = "Undo those", ""
     NAME_CODES = "Name them…", "--code COL VALUE TEXT"
     NAME_POSITIVE = "Apply it to the other", "--positive"
 
@@ -86,10 +85,6 @@ class Remedy(NamedTuple):
     action: Action
     columns: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
-
-    @property
-    def button(self) -> str:
-        return self.action.button.format(value=shortened(next(iter(self.values), ""), 20).replace("&", "&&"))
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,7 @@ class Card(QAbstractButton):
         self.clicked.connect(lambda: act())
 
     def sizeHint(self) -> QSize:
-        lines = 4.2 if self.isCheckable() else self._lines
-        return QSize(200, int(self.fontMetrics().lineSpacing() * lines) + 2 * _PADDING)
+        return QSize(200, int(self.fontMetrics().lineSpacing() * self._lines) + 2 * _PADDING)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, accent = self.palette(), self.palette().color(Role.Link)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note, Remedy, RocError
-from robust_bayes.phrases import counted
+from robust_bayes.phrases import counted, shortened
 from robust_bayes.reports import in_brief, in_full, like_notes
 
 from .. import theme
@@ -100,4 +100,12 @@ class Notices(QWidget):
 
     def _actions(self, note: Note) -> list[tuple[str, Callable[[], object]]]:
         mend = self._mend
-        return [(remedy.button, partial(mend, remedy)) for remedy in note.remedies] if mend else []
+        return (
+            [(remedy.action.button or _value_of(remedy), partial(mend, remedy)) for remedy in note.remedies]
+            if mend
+            else []
+        )
+
+
+def _value_of(remedy: Remedy) -> str:
+    return shortened(remedy.values[0], 20).replace("&", "&&")

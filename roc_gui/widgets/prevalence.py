@@ -16,7 +16,7 @@ class PrevalenceField(Number):
         def on_change(percent: float | None) -> None:
             changed({} if percent is None else {self._class: percent / 100})
 
-        super().__init__(parent, "Prevalence (%)", (0, 99.999), on_change, 3, "As in the data")
+        super().__init__(parent, "Prevalence (%)", (0, 99.999), on_change, 3, "as observed")
         self._class, self.automatic_value = "", 10
 
     def draw(self, session: Session) -> str:

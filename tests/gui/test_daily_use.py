@@ -56,7 +56,7 @@ def test_a_threshold_gives_the_same_answers_in_a_new_wizard_and_on_the_command_l
     user.with_file("Open saved work", tmp_path / "m.roc")
     assert (user.step, user.named("glucose").isVisible(), user.conductor.workspace.unsaved) == (6, True, [])
     assert all(text in user.text() for text in ("For <b>adults</b>", "threshold 0.2 for ill", f"AUC {auc:.3f}"))
-    user.with_file("Choose a file to classify", PATIENTS.new_cases)
+    user.with_file("Classify a file", PATIENTS.new_cases)
     assert user.page.result.answer.predicted == expected
     roc("predict", tmp_path / "m.roc", PATIENTS.new_cases, "-o", tmp_path / "out.csv")
     assert [each or None for each in pd.read_csv(tmp_path / "out.csv", keep_default_na=False)["predicted"]] == expected

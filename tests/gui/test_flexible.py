@@ -71,7 +71,7 @@ def test_a_file_that_lacks_an_attribute_can_get_a_model_without_it(user, tmp_pat
     pd.read_csv(PATIENTS.new_cases).drop(columns="glucose").to_csv(tmp_path / "new.csv", index=False)
     user.open(PATIENTS.training)
     user.go_to(6)
-    user.with_file("Choose a file to classify", tmp_path / "new.csv")
+    user.with_file("Classify a file", tmp_path / "new.csv")
     user.click_on(notice(user, 'Learning again without "glucose"').findChild(QAbstractButton))
     assert "glucose" not in user.session.model.attributes
     assert user.page.result.cases.score.cases == 200

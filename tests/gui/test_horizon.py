@@ -18,7 +18,7 @@ def test_rotterdam_to_germany_by_buttons(user, shared, tmp_path):
     user.click("OK")
     assert "RoC predicts relapse within five years from 8 predictors; the risk is 43%." in user.text()
     user.go_to(6)
-    user.with_file("Choose a file to classify", shared / "survival" / "gbsg-relapse.csv")
+    user.with_file("Classify a file", shared / "survival" / "gbsg-relapse.csv")
     answer = user.session.results[-1].answer
     assert answer.classes == ("no relapse", "relapse")
     assert (answer.quality.auc, answer.observed_over_expected) == pytest.approx((0.714, 1.065), abs=0.005)

@@ -14,7 +14,7 @@ def test_rotterdams_model_is_mended_and_recalibrated_for_the_raw_german_file(use
         tmp_path / "model.roc",
     )
     user.with_file("Open saved work", tmp_path / "model.roc")
-    user.with_file("Choose a file to classify", folder / "gbsg.csv")
+    user.with_file("Classify a file", folder / "gbsg.csv")
     assert 'has no column "relapse". Is it "status"' in user.text()
     user.click("Match columns")
     for row, column in ((8, "status"), (9, "rfstime")):

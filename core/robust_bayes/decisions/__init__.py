@@ -4,5 +4,5 @@ from .explanation import Evidence, Explanation, case_figures, case_report, case_
 from .pending import NextTest, Pending, PossibleResult
 from .posterior import ClassBounds, Posterior, joint, probability
 from .promise import Promise
-from .rules import MARGIN, UNDECIDED, assumption_text, at_best, cost_matrix, rule_text, threshold_class, undecided_word
+from .rules import MARGIN, UNDECIDED, assumption_text, at_best, cost_matrix, rule_text, threshold_class
 from .tipping import beats_every_rival, largest_bias, tipping_text

@@ -12,7 +12,7 @@ from ..tables import is_number
 from ..variables import usual_positive
 from .pending import Pending
 from .promise import Promise
-from .rules import assumption_text, undecided_word
+from .rules import assumption_text
 from .tipping import strength_text
 
 _MOST_EVIDENCE = 9
@@ -96,7 +96,7 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
         return f"{answer} is the most probable outcome, {sure}."
     opening = f"Undecided between {listed(map(explanation.in_words, explanation.candidates))}."
     if options.by_costs:
-        opening = "Refer: no decision is sure to be the cheapest."
+        opening = "Too close to call: no decision is sure to be the cheapest."
     elif len(explanation.candidates) == 1:
         opening = f"Undecided, though pairwise dominance would decide {quoted(explanation.candidates[0])}."
     causes = [f"{quoted(item.title)} ({item.training_gaps:,} missing)" for item in explanation.blamed]
@@ -161,7 +161,7 @@ def _headline(explanation: Explanation, options: DecisionOptions) -> str:
     if _is_blank(explanation):
         return "Nothing is known of this case yet, so this is only the starting point."
     name = _focus(explanation, options)
-    answer = undecided_word(options) if explanation.decision is None else explanation.in_words(explanation.decision)
+    answer = "too close to call" if explanation.decision is None else explanation.in_words(explanation.decision)
     so_far = " so far" if explanation.pending.could_flip else ""
     what = "risk" if name in explanation.risk_of else "probability"
     risk = f"The {what} of {explanation.in_words(name)} is {chance_text(explanation.probabilities[name])}"
@@ -177,7 +177,7 @@ def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
         return verdict(explanation, options)
     if explanation.decision is None:
         low, high = map(chance_text, explanation.intervals[_focus(explanation, options)])
-        return f'"Refer" means undecided: the gaps in the training data allow {low} to {high}, on both sides of it.'
+        return f"The gaps in the training data allow {low} to {high}, on both sides of it."
     side = "above" if explanation.decision == _focus(explanation, options) else "below"
     return f"On what is known, it is {side} the threshold {assumption_text(options)}."
 
@@ -258,7 +258,7 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
         *_in_other_samples(explanation, focus),
         *([_little_known(explanation, prevalence, focus)] if prevalence else []),
         *map(Paragraph, explanation.cautions),
-        *explanation.pending.report(list(explanation.intervals).index(focus), focus, undecided_word(options)),
+        *explanation.pending.report(list(explanation.intervals).index(focus), focus),
         *([classes] if len(bounds) > 2 else []),
         evidence_chart(explanation, options),
         Grid("Probabilities", ("Outcome", "Best estimate", "Interval"), estimates),

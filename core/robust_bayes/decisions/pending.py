@@ -102,7 +102,7 @@ class Pending(NamedTuple):
             f"That range may be a little too wide, since both predictors of {named(self.loose_pairs, 3)} are unknown."
         )
 
-    def report(self, focus: int, name: str, undecided: str) -> list[Block]:
+    def report(self, focus: int, name: str) -> list[Block]:
         if not (self.open_values or self.could_flip):
             return []
         tests = [test for test in self.next_tests[:_MOST_TESTS] if test.chance]
@@ -112,7 +112,7 @@ class Pending(NamedTuple):
         for test in tests:
             likeliest = sorted(test.results, key=lambda result: -result.chance)[:_MOST_RESULTS]
             for at, result in enumerate(result for result in test.results if result in likeliest):
-                answer = (result.predicted or undecided) + (" (new)" if result.changes_answer else "")
+                answer = (result.predicted or "undecided") + (" (new)" if result.changes_answer else "")
                 ends = " to ".join(dict.fromkeys(chance_text(end[focus]) for end in (result.lower, result.upper)))
                 shares = (chance_text(result.chance), ends)
                 rows.append(("" if at else abridged(test.title, 40), result.shown, answer, *shares))

@@ -41,10 +41,6 @@ def assumption_text(options: DecisionOptions) -> str:
     return "however the training gaps are filled"
 
 
-def undecided_word(options: DecisionOptions) -> str:
-    return "refer" if options.by_costs else "undecided"
-
-
 def _first(chosen: Bools) -> Ints:
     """The first chosen class of each case."""
     # Arithmetic has no branches to mispredict, unlike a masked assignment or `argmax` down short columns.

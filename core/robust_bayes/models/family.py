@@ -40,13 +40,13 @@ class ScoredModel(Model, Scored, Protocol):
 
 M = TypeVar("M", bound=Model)
 S = TypeVar("S", bound=ScoredModel)
-View = Literal["performance", "threshold", "gaps", "new site"]
+View = Literal["performance", "threshold", "comparisons", "gaps", "new site"]
 
 
 class Description(NamedTuple):
     statistics: list[Block]
     settings: list[Block]
-    methods: Paragraph
+    methods: Sequence[Paragraph]
     figures: Json
     findings: Sequence[str] = ()  # the sentences that lead the statistics
     learned: Callable[[], Sequence[Block]] = tuple  # a summary for a terminal
@@ -98,7 +98,7 @@ class Analysis(NamedTuple):
     choices_read: tuple[str, ...] = ()  # any further ones
     is_always: bool = False  # whether it comes with every answer that it is due for
     is_on_request: bool = False  # whether it waits for the user, however quick it is
-    leads: bool = False  # whether it stands before the answer's own figures
+    is_checked: bool = False  # whether the checklist reads it, so that the first view works it out too
     relearns: bool = False
     needs_classes: bool = False
     needs_training: bool = False

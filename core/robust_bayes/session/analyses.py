@@ -82,7 +82,7 @@ def is_quick(session: Session, result: Result, analysis: Analysis) -> bool:
     folds, repeats = (subject.folds, subject.repeats) if isinstance(subject, FoldOptions) else (1, 1)
     if not analysis.relearns or training is None:
         # With many folds, the classifiers are not kept.
-        return folds <= _QUICK_FOLDS or (analysis.leads and not analysis.relearns)
+        return folds <= _QUICK_FOLDS or analysis.view == "performance"
     return not session.choices.is_tuned and folds * repeats <= min(
         _QUICK_FOLDS, _QUICK_CELLS / _cells(training, session.choices)
     )

@@ -182,6 +182,13 @@ class Session:
         return isinstance(self.family, ClassifierFamily)
 
     @property
+    def is_the_papers(self) -> bool:
+        """Whether it is the paper's classifier, which is shown as the paper shows it."""
+        if not self.classifies:
+            return False
+        return not (self.model_in_use.scorecard.is_calibrated if self.model else self.choices.classifier.kind.is_fitted)
+
+    @property
     def detects(self) -> bool:
         return isinstance(self.family, DetectorFamily)
 

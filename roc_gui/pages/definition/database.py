@@ -9,6 +9,7 @@ from robust_bayes.phrases import shortened
 from robust_bayes.reports import definition_in_a_sentence, layout_text
 from robust_bayes.session import Session, held_to_outline
 from robust_bayes.tables import codes_text, parse_codes
+from roc_gui.branches import CHANGED
 from roc_resources import example_at
 
 from ...branches import APPROACHES, Approach
@@ -60,7 +61,9 @@ class DefinitionPage(Page):
         defaults = Collapsible(self, "Missing codes and bins")
         self._build_defaults(defaults.body)
 
-        self._cards = {each: Card(self, each.title, each.detail, partial(self._choose, each)) for each in APPROACHES}
+        self._cards = {
+            each: Card(self, each.title, each.detail, partial(self._choose, each), 4.2) for each in APPROACHES
+        }
         for card in self._cards.values():
             card.setCheckable(True)
         cards = row(None, *self._cards.values())
@@ -99,6 +102,9 @@ class DefinitionPage(Page):
         self._defaults["bins"].setEnabled(choices.variables.binning not in CHOSEN_BY_CLASS)
         for approach, card in self._cards.items():
             card.setChecked(approach.is_chosen(choices))
+            title, detail = CHANGED if approach.is_changed(choices) else approach[:2]
+            card.setText(title)
+            card.setAccessibleDescription(detail)
         if self.workspace.job or not self.is_new("definition", definition, self.workspace.starts):
             return
         source = PreviewSource(definition) if definition else None

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.phrases import shortened
 from robust_bayes.session import SUPPLEMENTS, USUAL_SUPPLEMENTS, Session, external_results
+from robust_bayes.session.reporting.checklist import looks_clinical
 
 from ...widgets.controls import Switch, label
 from ...widgets.dialogs import Editor
@@ -19,7 +20,8 @@ class ReportDialog(Editor):
         self._use, files = use, list(external_results(session)) if session.classifies else []
         self._files = {name: self._tick(shortened(name, 60), name == files[-1]) for name in files}
         parts = (part for part in SUPPLEMENTS if session.classifies or part not in _FOR_CLASSIFIERS)
-        self._parts = {part: self._tick(SUPPLEMENTS[part], part in USUAL_SUPPLEMENTS) for part in parts}
+        usual = USUAL_SUPPLEMENTS if session.classifies and looks_clinical(session) else ()
+        self._parts = {part: self._tick(SUPPLEMENTS[part], part in usual) for part in parts}
         external = [label(self, "External validations", heading=1), *self._files.values()] if files else []
         room = QWidget(self)
         advice = "The report tells of the present model, under the present rule. The log keeps everything else."

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from robust_bayes.answers import answers_sheet
 from robust_bayes.choices import Question, mended_deciding
@@ -13,6 +13,8 @@ from robust_bayes.options import DecisionOptions, FoldOptions
 from robust_bayes.progress import Progress
 from robust_bayes.session import Result, Session, ask, due_analyses, is_filtered_by_outcome, is_quick_to_validate
 from robust_bayes.storage import looks_like_model, looks_like_project
+from roc_gui.pages.prediction.results import VIEWS
+from roc_gui.pages.prediction.view_tabs import ViewTabs
 
 from ...saving import save_sheet
 from ...widgets.controls import Choice, button, label
@@ -35,17 +37,13 @@ from .subjects import (
     UnlabelledPanel,
 )
 
-_VIEWS = ("performance", "threshold", "cases", "one case", "gaps", "new site", "stability", "runs")
 _QUICK_SCREENING = 10_000  # cases
 
 
 class PredictionPage(ResultsPage):
     def build(self) -> None:
         self._unanswered: Question | None = None
-        self._tabs = QTabBar(self, expanding=False)
-        self._tabs.setAccessibleName("View")
-        for view in _VIEWS:
-            self._tabs.addTab(view.capitalize())
+        self._tabs = ViewTabs(self, self.workspace.resume)
         session = self.workspace.current
         parts = (self, self.workspace, self.draw, self._ask)
         self._file = FilePanel(*parts)
@@ -65,22 +63,21 @@ class PredictionPage(ResultsPage):
             sources.setStretch(at, 1)
         self._rule = RuleBar(self, self._decide_by)
         self._results = ResultsView(self, self.workspace, self.mend)
-        self._results.cases_wanted.connect(lambda: self._tabs.setCurrentIndex(_VIEWS.index("cases")))
+        self._results.cases_wanted.connect(lambda: self._tabs.open("cases"))
         self._invitation = label(self, muted=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._invitation.setContentsMargins(60, 0, 60, 40)
         self.one_case = OneCaseView(self, self.workspace)
         self._runs = RunsView(self, self.workspace)
-        self._runs.restoring.connect(lambda: self._tabs.setCurrentIndex(0))
+        self._runs.restoring.connect(lambda: self._tabs.open("performance"))
         self._new_site = NewSiteView(self, self.workspace, self.mend, self._ask)
         self._stability = StabilityView(self, self.workspace)
         body = column(None, self._results, self._invitation, self.one_case, self._runs, self._new_site, self._stability)
-        self._tabs.setCurrentIndex(_VIEWS.index("one case") if session.is_loaded and not session.asked else 0)
-        self._choose = button(self, "Choose a file to classify…", lambda: self._file.browse(self.take_file))
+        self._tabs.view = "one case" if session.is_loaded and not session.asked else "performance"
+        self._choose = button(self, "Classify a file…", lambda: self._file.browse(self.take_file))
         self._export = button(self, "Export…", self._export_answers)
         top = row(None, self._tabs, self._choose, self._export, grow=self._tabs)
-        column(self, top, body, self._source_row, self._rule, grow=body)
-        self._tabs.currentChanged.connect(lambda _: self.workspace.resume())
+        column(self, top, self._tabs.more, body, self._source_row, self._rule, grow=body)
 
     @property
     def _default_source(self) -> SubjectPanel:
@@ -133,7 +130,7 @@ class PredictionPage(ResultsPage):
 
     @property
     def _view(self) -> str:
-        return _VIEWS[self._tabs.currentIndex()]
+        return self._tabs.view
 
     @property
     def _panel(self) -> SubjectPanel:
@@ -204,7 +201,7 @@ class PredictionPage(ResultsPage):
         else:
             self._source.show_value(self._file)
             if self._view in ("one case", "stability", "runs"):
-                self._tabs.setCurrentIndex(0)
+                self._tabs.view = "performance"
             self._file.take(path)
 
     def _offer_sources(self) -> None:
@@ -237,7 +234,7 @@ class PredictionPage(ResultsPage):
         self._choose.setVisible(self._view == "one case" or (not special_view and self._panel is not self._file))
         self._rule.setVisible(session.classifies and special_view in (None, self.one_case) and not is_new_site)
         if session.model:
-            self._rule.show_options(self._deciding, session.model.schema.classes)
+            self._rule.show_options(self._deciding, session.model.schema.classes, session.is_the_papers)
         self._export.setVisible(not special_view and result is not None and result.cases is not None)
         self._invitation.setText("" if self.workspace.job else self._panel.invitation())
         self._invitation.setVisible(not (special_view or is_new_site) and result is None)
@@ -259,17 +256,17 @@ class PredictionPage(ResultsPage):
         if result is None or result.cases is not None:
             shown.add("cases")
         shown -= {"new site"}
+        if session.classifies and (result is None or result.is_scored):
+            shown.add("measures")
         if (self._panel is self._file and (result or session.classifies)) or (self._panel is self._held_out and result):
             shown.add("new site")
         if session.classifies and session.training:
             shown.add("stability")
         if session.runs:
             shown.add("runs")
-        with QSignalBlocker(self._tabs):
-            if self._view not in shown:
-                self._tabs.setCurrentIndex(0)
-            for at, view in enumerate(_VIEWS):
-                self._tabs.setTabVisible(at, view in shown)
-            is_unscored = result is not None and result.cases is not None and not result.is_scored
-            self._tabs.setTabText(_VIEWS.index("new site"), "New site" if session.classifies else "File check")
-            self._tabs.setTabText(0, "Answers" if is_unscored else "Performance")
+        titles = {view: title for view, title in VIEWS.items() if view in shown}
+        if result is not None and result.cases is not None and not result.is_scored:
+            titles["performance"] = "Answers"
+        if "new site" in titles and session.detects:
+            titles["new site"] = "File check"
+        self._tabs.offer(titles, ("performance", "cases", "one case", *["threshold"] * (not session.is_the_papers)))

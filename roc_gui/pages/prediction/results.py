@@ -8,13 +8,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.arrays import Ints
-from robust_bayes.errors import Note, Remedy
-from robust_bayes.evaluation import Thresholds
+from robust_bayes.errors import Action, Note, Remedy
+from robust_bayes.evaluation import Thresholds, performance_of
+from robust_bayes.evaluation.wording.measure_tables import accuracy_and_coverage, main_tiles
 from robust_bayes.models.family import Analysis
 from robust_bayes.options import DecisionOptions
-from robust_bayes.reports import BiasCurve, Block, Heading
+from robust_bayes.reports import BiasCurve, Block, Chart, Grid, Heading
 from robust_bayes.session import (
     Result,
+    Session,
     analyse,
     decided_anew,
     due_analyses,
@@ -22,7 +24,9 @@ from robust_bayes.session import (
     is_quick,
     verdict_of,
 )
+from robust_bayes.session.checks import bad_news, checks_of
 from robust_bayes.session.questions import with_columns
+from roc_gui.widgets.checklist import Checklist
 from roc_gui.widgets.column_picker import ColumnPicker
 
 from ...widgets.controls import button, label
@@ -35,6 +39,19 @@ from .cases import CasesView
 from .threshold import ThresholdView
 
 Piece = Block | QWidget
+VIEWS = {
+    "performance": "Performance",
+    "threshold": "Threshold",
+    "cases": "Cases",
+    "one case": "One case",
+    "measures": "Every measure",
+    "comparisons": "Comparisons",
+    "gaps": "Gaps",
+    "new site": "New site",
+    "stability": "Stability",
+    "runs": "Runs",
+}
+_REPORTS = ("performance", "measures", "comparisons", "gaps")
 _PICKED = {
     "compare": "Score to compare",
     "added_value": "Added value of",
@@ -51,8 +68,9 @@ class ResultsView(QWidget):
         self._workspace = workspace
         self._result: Result | None = None
         self._drawn: dict[str, object] = {}
-        self._reports = {view: ReportView(self, workspace, view.capitalize(), mend) for view in ("performance", "gaps")}
-        self._reports["performance"].cases_chosen.connect(self._show_cases)
+        self._reports = {view: ReportView(self, workspace, VIEWS[view], mend) for view in _REPORTS}
+        for report in self._reports.values():
+            report.cases_chosen.connect(self._show_cases)
         self._reports["waiting"] = ReportView(self, workspace, "Threshold")
         self._cases = CasesView(self, workspace)
         self._threshold = ThresholdView(self, workspace, self._decide)
@@ -66,6 +84,7 @@ class ResultsView(QWidget):
         for picker in self._pickers.values():
             picker.hide()
         self._bias.hide()
+        self._checklist = Checklist(self, mend)
         self._ways_out = Notices(self, mend, folds=False)
         self._views: dict[str, QWidget] = {**self._reports, "threshold": self._threshold, "cases": self._cases}
         column(self, *self._views.values())
@@ -92,7 +111,7 @@ class ResultsView(QWidget):
             return
         workspace = self._workspace
         session = self._workspace.current
-        due = {name: each for name, each in due_analyses(session, result).items() if each.view == view}
+        due = {name: each for name, each in due_analyses(session, result).items() if _is_in(view, each, session)}
         missing = [name for name in due if name not in result.findings]
         wanted = [
             name
@@ -123,34 +142,46 @@ class ResultsView(QWidget):
             self._run_analysis(automatic[0])
 
     def _pieces(self, result: Result, view: str, due: dict[str, Analysis], offered: list[str]) -> list[Piece]:
-        leading: list[Piece] = []
-        following: list[Piece] = []
+        if view == "performance":
+            return self._performance(result, [self._offers[name] for name in offered])
+        if view == "measures":
+            curves = result.findings.get("curves")
+            return [*result.answer.overview(), *(curves.report()[1:] if curves else ())]
+        pieces: list[Piece] = []
+        offers: list[Note] = []
         for name, analysis in due.items():
-            pieces = leading if analysis.leads else following
+            blocks = result.findings[name].report() if name in result.findings else []
+            offers += [block for block in blocks if isinstance(block, Note) and view == "gaps"]
             if analysis.is_asked_by:
-                pieces += [
-                    self._picker(name, result),
-                    *(result.findings[name].report() if name in result.findings else ()),
-                ]
-            elif name in result.findings:
-                heading = analysis.heading if view == "gaps" else ""
-                pieces += self._finding(result, result.findings[name].report(), heading)
+                pieces += [self._picker(name, result), *blocks]
             elif name in offered:
                 pieces.append(self._offers[name])
-        if view != "performance":
-            return [*leading, *following]
-        session = self._workspace.current
-        offers = [piece for piece in leading if isinstance(piece, Note)]
+            elif blocks := [block for block in blocks if block not in offers]:
+                pieces += self._finding(result, blocks, analysis.heading if view == "gaps" else "")
         self._ways_out.show_notes(offers)
-        leading = [self._ways_out if piece in offers[:1] else piece for piece in leading if piece not in offers[1:]]
-        ways_out = [note.remedy for note in offers]
-        pitfalls = session.training.pitfalls if session.training and result.is_scored else ()
-        warnings = [pitfall.note for pitfall in pitfalls]
-        notes = [replace(note, remedy=None) if note.remedy in ways_out else note for note in result.answer.notes]
+        return [self._ways_out, *pieces] if offers else pieces
+
+    def _performance(self, result: Result, offers: list[QWidget]) -> list[Piece]:
+        """One sentence, tiles, a checklist and a picture. The paper's classifier has the paper's figures instead."""
+        session = self._workspace.current
+        verdict = verdict_of(session, result)
         overview = result.answer.overview()
-        linked = next((at for at, block in enumerate(overview) if getattr(block, "cases_in", None)), len(overview))
-        verdict = headline_of(verdict_of(session, result))
-        return [*verdict, *warnings, *notes, overview[0], *leading, *overview[1:linked], *following, *overview[linked:]]
+        notes = list(result.answer.notes)
+        if not (session.classifies and result.is_scored):
+            return [*headline_of(verdict), *notes, *overview]
+        performance = performance_of(result.answer)
+        notes[:0] = [each.note for each in session.training.pitfalls] if session.training else []
+        if session.is_the_papers:
+            if session.choices != session.choices.as_in_the_paper():
+                text = "Your missing codes or settings change the paper's figures."
+                notes.append(Note(text, Remedy(Action.BACK_TO_THE_PAPER)))
+            self._checklist.show_checks(bad_news(session, result))
+            matrix = [block for block in overview if isinstance(block, Grid) and block.cases_in]
+            return [Heading(accuracy_and_coverage(performance), 3), *notes, overview[0], self._checklist, *matrix]
+        self._checklist.show_checks(checks_of(session, result))
+        found = (result.findings[name].report() for name in ("curves", "risk_groups") if name in result.findings)
+        charts = [block for blocks in found for block in blocks if isinstance(block, Chart)]
+        return [Heading(verdict.sentences[0], 3), *notes, main_tiles(performance), self._checklist, *offers, *charts]
 
     def _columns_for(self, name: str, result: Result) -> tuple[str, ...]:
         """Those of an analysis's chosen columns that these cases have."""
@@ -199,3 +230,10 @@ class ResultsView(QWidget):
     def _show_cases(self, name: str, cases: Ints) -> None:
         self.cases_wanted.emit()
         self._cases.show_subset(name, cases)
+
+
+def _is_in(view: str, analysis: Analysis, session: Session) -> bool:
+    """The paper's first view has nothing of ours."""
+    if view == "performance":
+        return not session.is_the_papers and (analysis.view == view or analysis.is_checked)
+    return analysis.view == {"measures": "performance"}.get(view, view)

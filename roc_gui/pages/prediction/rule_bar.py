@@ -9,16 +9,17 @@ from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import shortened
 from robust_bayes.variables import usual_positive
 
-from ...widgets.controls import Choice, Switch, label
+from ...widgets.controls import Choice, Switch
 from ...widgets.layouts import caption, row
 from .costs_dialog import CostsDialog
 
 _RULES = {
-    "stochastic": "Only when no filling of the gaps changes it (stochastic dominance)",
-    "pairwise": "The same, and rule classes out (pairwise dominance)",
-    "weak": "Always, without the guarantee (weak dominance)",
-    "costs": "By a threshold, or by costs…",
+    "stochastic": "Only where the gaps allow",
+    "pairwise": "The same, and rule outcomes out",
+    "weak": "Always, by the best guess",
+    "costs": "By costs…",
 }
+_PAPERS_RULES = {"stochastic": "By stochastic dominance", "weak": "By weak dominance", "more": "More rules…"}
 
 
 class RuleBar(QWidget):
@@ -29,24 +30,23 @@ class RuleBar(QWidget):
         self._classes: Sequence[str] = ()
         self._rule = Choice(self, "Decide", _RULES, self._choose)
         self._rule.opening_a_dialog = ("costs",)
-        self._limit = label(self, muted=True, wrap=False)
+        self._has_all_rules = False
         self._iterative = Switch(self, "One predictor at a time", self._set_iterative)
         self._iterative.setToolTip("Iterative propagation, as in the paper. It has no guarantee beyond two classes.")
-        row(self, caption(self._rule), self._rule, self._limit, self._iterative, grow=self._rule)
+        row(self, caption(self._rule), self._rule, self._iterative, grow=self._rule)
 
-    def show_options(self, options: DecisionOptions, classes: Sequence[str]) -> None:
+    def show_options(self, options: DecisionOptions, classes: Sequence[str], is_the_papers: bool = False) -> None:
         self._options = options
         self._classes = classes
-        costs = _RULES["costs"]
+        rules = dict(_RULES)
         if options.threshold:
             name = shortened(options.positive or classes[usual_positive(classes)], 24)
-            costs = f'By a threshold: "{name}" above {100 * options.threshold:g}%, unless the gaps could tip it…'
-        elif options.costs:
-            costs = "By costs, unless the gaps could change the cheapest…"
-        self._rule.offer(_RULES | {"costs": costs})
-        self._rule.show_value("costs" if options.by_costs else options.rule)
-        self._limit.setText(f"Gap bias: at most {options.gap_bias:g}" if options.gap_bias else "")
-        self._limit.setVisible(bool(options.gap_bias))
+            rules["threshold"] = f'By a threshold: "{name}" above {100 * options.threshold:g}%'
+        chosen = "threshold" if options.threshold else "costs" if options.costs else options.rule
+        if is_the_papers and chosen in _PAPERS_RULES and not self._has_all_rules:
+            rules = _PAPERS_RULES
+        self._rule.offer(rules)
+        self._rule.show_value(chosen)
         self._iterative.setChecked(options.propagation == "iterative")
         # With two classes iterative propagation equals joint.
         self._iterative.setVisible(len(classes) > 2 or self._iterative.isChecked())
@@ -55,7 +55,11 @@ class RuleBar(QWidget):
         self._changed(replace(self._options, propagation="iterative" if is_on else "joint"))
 
     def _choose(self, rule: str) -> None:
-        if rule == "costs":
+        if rule == "more":
+            self._has_all_rules = True
+            self.show_options(self._options, self._classes)
+            self._rule.showPopup()
+        elif rule == "costs":
             self.show_options(self._options, self._classes)  # until the dialog is accepted, the old rule stands
             CostsDialog(self, self._classes, self._options, self._changed).open()
         else:

@@ -12,12 +12,8 @@ from ...widgets.report_view import ReportView
 from ...workspace import Workspace
 
 _INVITATION = (
-    Heading("How much do the risks depend on these very cases?", 3),
-    Paragraph(
-        "RoC can learn anew on 100 resamples of your cases, and see how far the risks and the effects move. "
-        "It also draws a learning curve, which says whether more cases would help. The form for one case, and the "
-        "saved classifier, then give each risk's range. It takes about 100 times as long as learning did."
-    ),
+    Heading("How much do the chances depend on these very cases?", 3),
+    Paragraph("RoC learns anew on 100 resamples, and says whether more cases would help. That takes a while."),
 )
 
 

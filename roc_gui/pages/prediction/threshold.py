@@ -1,4 +1,4 @@
-"""The threshold explorer: drag the threshold, and see who is found, missed, falsely alarmed and referred."""
+"""The threshold explorer: drag the threshold, and see who is found, missed, falsely alarmed and undecided."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -32,10 +32,10 @@ class _Shares(QWidget):
         self.setFixedHeight(2 * (_BAR + self.fontMetrics().height() + 8))
 
     def show_outcome(self, positive: str, at: Outcome) -> None:
-        positives = (("surely found", at.found), ("referred", at.positives_referred), ("surely missed", at.missed))
+        positives = (("surely found", at.found), ("undecided", at.positives_referred), ("surely missed", at.missed))
         negatives = (
             ("sure false alarms", at.false_alarms),
-            ("referred", at.negatives_referred),
+            ("undecided", at.negatives_referred),
             ("surely cleared", at.cleared),
         )
         self._rows = ((shortened(positive, 14), positives), ("others", negatives))
@@ -94,7 +94,7 @@ class ThresholdView(QWidget):
         self._positive.offer({name: name for name in classes})
         self._positive.show_value(thresholds.positive)
         self._positive.setEnabled(self._workspace.current.choices.learned_for is None)
-        self._remark.setText(thresholds.remark())
+        self._remark.setText(thresholds.finding())
         if earlier is None or (earlier.positive, earlier.in_force) != (thresholds.positive, thresholds.in_force):
             distances = [abs(outcome.threshold - (options.threshold or 0.5)) for outcome in thresholds.outcomes]
             with QSignalBlocker(self._slider):

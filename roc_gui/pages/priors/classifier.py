@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from robust_bayes.classifier_kinds import KINDS, KindName
 from robust_bayes.errors import Action, Remedy, RocError, checked
@@ -12,29 +13,27 @@ from robust_bayes.models.classifier.learner import priors_for
 from robust_bayes.models.classifier.learning import prior_notes
 from robust_bayes.models.classifier.model import Classifier
 from robust_bayes.models.classifier.naive_bayes.priors import check_priors, precision_of, rescaled, still_applicable
-from robust_bayes.models.classifier.report import prior_chart, prior_in_words
 from robust_bayes.options import Priors
 from robust_bayes.phrases import number_text
 from robust_bayes.session import Session
 from robust_bayes.variables import Schema, with_round_cuts
 from roc_gui.pages.priors.shapes import ShapesView
+from roc_gui.widgets.card import Card
+from roc_gui.widgets.layouts import caption
 
 from ...widgets.controls import Choice, Collapsible, Lead, Number, button, explained_rows, label
 from ...widgets.layouts import column, row
 from ...widgets.matrix_view import MatrixView
 from ...widgets.notices import Notices
 from ...widgets.option_controls import OptionControls
-from ...widgets.plot_view import PlotView
 from ...widgets.prevalence import PrevalenceField
 from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import Page
 from .selection import SelectionBar
 
-_FEW_CLASSES = 6
 _TUNED_LEAD = "These are the priors of the tuned classifier.", "To edit them, undo the tuning first."
-_KINDS = {name: kind.in_a_list for name, kind in KINDS.items() if kind.is_fitted}
-_KIND = "Flexible has smooth curves and pairs. Points add up by hand."
+_KINDS: dict[KindName, str] = {"flexible": "Smooth curves", "points": "Added by hand", "weighted": "Naive Bayes"}
 _PAIRS = "How many pairs of predictors may act together. With 0 there are curves alone."
 _PRECISION = "How many imaginary cases the prior is worth."
 _CAUTION = "Raise it to use predictors with gaps less: more cases are decided, a little less accurately."
@@ -55,8 +54,7 @@ class PriorsPage(Page):
         workspace = self.workspace
         self._lead = Lead(self)
         self._notes = Notices(self, self.mend)
-        self._plot = PlotView(self, workspace, "The cases of each outcome, beside the prior's")
-        self._editor = Collapsible(self, "I know more: edit the prior probabilities")
+        self._editor = Collapsible(self, "Prior probabilities")
         self._editor.toggled.connect(self._share_room)
         self._precision = Number(self, "Precision", (0, 1e9), lambda value: self._set(precision=value), 4, "Default")
         self._tune = button(self, "Tune", lambda: workspace.choose(tune=not workspace.current.choices.tune))
@@ -77,23 +75,29 @@ class PriorsPage(Page):
             self, "updatable", "Keep what an update needs, to pass the model on to another site"
         )
         self._shapes = ShapesView(self, workspace)
-        self._kind = Choice(self, "Kind of model", _KINDS, self._set_kind)
+        self._cards = {
+            kind: Card(self, KINDS[kind].in_a_list, detail, partial(self._set_kind, kind), 2.2)
+            for kind, detail in _KINDS.items()
+        }
+        for card in self._cards.values():
+            card.setCheckable(True)
         pairs = self._options.number(self, "pairs", "Most pairs")
         self._selection = SelectionBar(self, workspace, self._options)
         self._prevalence = PrevalenceField(self, lambda stated: workspace.choose(prevalence=stated))
-        usual = explained_rows(self, (self._kind, _KIND), (self._selection.most, ""), (self._prevalence, ""))
-        usual.itemAtPosition(1, 2).widget().hide()  # type: ignore[union-attr]
-        usual.addWidget(self._selection, 1, 2)
-        self._prevalence_meaning = checked(QLabel, _row_of(usual, 2)[-1])
         self._more = Collapsible(self, "More")
         self._more.toggled.connect(self._share_room)
         rare = explained_rows(
-            self, (pairs, _PAIRS), (self._precision, _PRECISION), (caution, _CAUTION), (self._tune, _TUNING)
+            self, (self._selection.most, ""), (pairs, _PAIRS), (caution, _CAUTION), (self._tune, _TUNING)
         )
+        _row_of(rare, 0)[-1].hide()
+        self._weighting = [*self._cards.values(), *_row_of(rare, 0)[:2], self._selection, *_row_of(rare, 2)]
+        rare.addWidget(self._selection, 0, 2)
         column(self._more.body, rare, evidence, self._updatable)
-        self._weighting = [*_row_of(usual, 0), *_row_of(usual, 1)[:2], self._selection, *_row_of(rare, 2)]
-        self._pairs_row = _row_of(rare, 0)
-        self._prior_rows = [*_row_of(rare, 1), *_row_of(rare, 3), self._editor]
+        self._stated = QWidget(self)
+        row(self._stated, caption(self._prevalence), self._prevalence, None)
+        prior = explained_rows(self, (self._precision, _PRECISION))
+        self._pairs_row = _row_of(rare, 1)
+        self._prior_rows = [*_row_of(prior, 0), *_row_of(rare, 3), self._editor]
         self._evidence = evidence
         headings = [label(self, text, heading=1, wrap=False) for text in ("p(class)", "p(state | class) of")]
         self._states_heading = headings[1]
@@ -103,31 +107,32 @@ class PriorsPage(Page):
         tables = row(None, left, right, shares=(2, 3), spacing=14)
         reset = button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
         column(self._editor.body, tables, row(None, None, self._rescale, reset), grow=tables)
-        parts = (
+        self._layout = column(
+            self,
             self._lead,
             self._notes,
-            usual,
+            row(None, *self._cards.values()),
             self._shapes,
-            self._plot,
-            self._report,
-            self._more,
+            prior,
             self._editor,
+            self._report,
+            self._stated,
+            self._more,
             self._problem,
+            None,
         )
-        self._layout = column(self, *parts)
 
     def _share_room(self) -> None:
-        """Hide the plot when two of these need room: the tables, a tuning report, many classes."""
-        is_open = not self._editor.body.isHidden()
-        is_tuned = bool(self._report.blocks)
-        has_many = self._schema is not None and len(self._schema.classes) > _FEW_CLASSES
-        is_crowded = sum((is_open, is_tuned, has_many)) >= 2 or (is_open and not self._more.body.isHidden())
-        has_priors = self.workspace.current.choices.classifier.kind.has_priors
-        self._plot.setVisible(has_priors and not (is_crowded or self._selection.finding))
-        self._shapes.setVisible(not (has_priors or self._selection.finding))
-        self._report.setVisible(is_tuned)
-        for widget, grows in ((self._plot, True), (self._shapes, True), (self._report, True), (self._editor, is_open)):
-            self._layout.setStretchFactor(widget, grows)
+        kind = self.workspace.current.choices.classifier.kind
+        self._shapes.setVisible(not (kind.has_priors or self._selection.finding))
+        self._report.setVisible(bool(self._report.blocks))
+        self._stated.setVisible(kind.is_fitted or not self._more.body.isHidden() or bool(self._prevalence.number))
+        for widget, grows in (
+            (self._shapes, True),
+            (self._report, True),
+            (self._editor, not self._editor.body.isHidden()),
+        ):
+            self._layout.setStretchFactor(widget, 100 * grows)
 
     @property
     def _priors(self) -> Priors:
@@ -147,6 +152,7 @@ class PriorsPage(Page):
         if not KINDS[kind].has_priors:
             choices = replace(choices, priors=Priors(), tune=False)
         self.workspace.choosing(choices)
+        self.draw()  # a click on the chosen card must not unmark it
 
     def _set(self, **changes: Any) -> None:
         self.workspace.choose(priors=replace(self._priors, **changes))
@@ -205,12 +211,13 @@ class PriorsPage(Page):
         self._precision.setSpecialValueText("Tuned" if session.choices.tune else f"Default: {number_text(default)}")
         self._precision.automatic_value = default
         self._options.draw()
-        self._prevalence_meaning.setText(self._prevalence.draw(session))
+        self._prevalence.setToolTip(self._prevalence.draw(session))
         self._selection.draw(session)
         kind = session.choices.classifier.kind
         for control in self._weighting:
             control.setVisible(kind.is_fitted)
-        self._kind.show_value(session.choices.classifier.classifier)
+        for name, card in self._cards.items():
+            card.setChecked(KINDS[name] is kind)
         for control in self._pairs_row:
             control.setVisible("pairs" in kind.options)
         for control in self._prior_rows:
@@ -218,7 +225,7 @@ class PriorsPage(Page):
         self._updatable.setVisible("updatable" in kind.options)
         self._evidence.setVisible("gaps_as_evidence" in kind.options)
         if self.is_new("fitted", kind.is_fitted) and not kind.is_fitted:
-            self._more.set_open(True)
+            self._editor.set_open(True)
         self._precision.show_value(self._priors.precision)
         used = checked(Classifier, tuning.model) if tuning else None
         self._draw_tables(used.schema if used else schema, used.priors if used else self._priors)
@@ -238,16 +245,17 @@ class PriorsPage(Page):
         if self.is_new("edited", is_edited) and is_edited:
             self._editor.set_open(True)
         self._share_room()
+        self._lead.setVisible(kind.has_priors)
         if not kind.has_priors:
             self._shapes.draw(session)
-            self._lead.say("Say what you already know, or just press Next.")
-            return
-        precision = self._priors.precision or default
-        sizes = session.training.class_sizes.round().astype(int)
-        self._lead.say(*_TUNED_LEAD if tuning else prior_in_words(is_edited, precision, session.training.cases.total))
-        if not error and self.is_new("plot", session.training, precision, self._priors.classes):
-            chart = prior_chart(schema, self._priors, precision, sizes)
-            self._plot.show_chart(lambda: chart, keep_old=True)
+        elif tuning:
+            self._lead.say(*_TUNED_LEAD)
+        else:
+            self._lead.say(
+                "It starts from the probabilities that you gave."
+                if is_edited
+                else "It starts with every value equally likely."
+            )
 
     def _draw_tables(self, schema: Schema, priors: Priors) -> None:
         self._shown = priors

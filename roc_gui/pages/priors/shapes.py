@@ -15,7 +15,7 @@ from roc_gui.widgets.layouts import column, scroll_area
 
 from ...workspace import Workspace
 
-_SHAPES = {None: "as the data say", "rising": "only rises", "falling": "only falls", "straight": "is a straight line"}
+_SHAPES = {None: "?", "rising": "only rises", "falling": "only falls", "straight": "is a straight line"}
 _ACROSS = 2
 _MOST_LISTED = 100
 
@@ -42,7 +42,7 @@ class ShapesView(QWidget):
             self._fill()
         target = class_of_interest(schema.classes, session.training.class_sizes, session.applicable_rule().positive)
         outcome = schema.class_in_words(schema.classes[target])
-        self._heading.setText(f"As each predictor grows, the chance of {outcome}…" if titles else "")
+        self._heading.setText(f"As each grows, the chance of {outcome}…" if titles else "")
         for name, choice in self._choices.items():
             choice.show_value(shapes.get(name))
 
@@ -57,8 +57,8 @@ class ShapesView(QWidget):
             grid.addWidget(label(body, abridged(title, 24), wrap=False), line, 3 * side)
             grid.addWidget(choice, line, 3 * side + 1)
             grid.setColumnStretch(3 * side + 2, 1)
-        grid.setRowStretch(grid.rowCount(), 1)
         self._list.setWidget(body)
+        self.setMaximumHeight(body.sizeHint().height() + 3 * self.fontMetrics().height())
 
     def _set(self, name: str, shape: Trend | None) -> None:
         """A shape is for the class of interest that is on show."""

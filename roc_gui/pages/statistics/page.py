@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.choices import TABLE_ONE
 from robust_bayes.errors import RocError
 from robust_bayes.reports import Block, Paragraph
-from robust_bayes.session import Session, table_one
+from robust_bayes.session import Session, description_of, table_one
 from robust_bayes.session.reporting.result_blocks import statistics_overview
 from robust_bayes.session.reporting.table_one import COHORT
 from robust_bayes.variables import Training
 from roc_gui.pages.base import ModelPage
 from roc_gui.widgets.column_picker import ColumnPicker
-from roc_gui.widgets.controls import Choice, Switch
+from roc_gui.widgets.controls import Choice, Switch, button
 from roc_gui.widgets.report_view import ReportView
 
 from ...widgets.layouts import caption, column, row
@@ -26,7 +26,13 @@ class StatisticsPage(ModelPage):
         self._by = Choice(self._options, "By", {}, lambda name: choose(table_by=name))
         self._p = Switch(self._options, "With p", lambda is_on: choose(table_p=is_on))
         row(self._options, self._columns, caption(self._by), self._by, self._p, None)
-        column(self, self._report, self._options, grow=self._report)
+        self._is_in_full = False
+        self._more = button(self, "The gaps, and Table 1", self._show_in_full)
+        column(self, self._report, self._options, row(None, self._more, None), grow=self._report)
+
+    def _show_in_full(self) -> None:
+        self._is_in_full = True
+        self.draw()
 
     def _set_columns(self, names: tuple[str, ...]) -> None:
         self.workspace.choose(table_columns=names)
@@ -35,14 +41,16 @@ class StatisticsPage(ModelPage):
         session = self.workspace.current
         choices = session.choices
         training = session.training if session.classifies else None
-        self._options.setVisible(training is not None)
+        is_plain = session.is_the_papers and not self._is_in_full
+        self._more.setVisible(is_plain and training is not None)
+        self._options.setVisible(training is not None and not is_plain)
         if training:
             self._offer(session, training)
-        if self.is_new("report", session.model, *(getattr(choices, name) for name in TABLE_ONE)):
+        if self.is_new("report", session.model, is_plain, *(getattr(choices, name) for name in TABLE_ONE)):
             if self.is_new("model", session.model):
                 self._report.show_blocks([Paragraph("Looking at the gaps…")])
             if session.model:
-                self._report.work_out(lambda: _overview(session))
+                self._report.work_out(lambda: description_of(session).statistics if is_plain else _overview(session))
 
     def _offer(self, session: Session, training: Training) -> None:
         choices = session.choices

@@ -215,3 +215,16 @@ def test_members_that_share_points_and_leave_out_kin_equal_a_plain_search(target
     for own, its_cases, found in zip(points, cases, Neighbours(points, 10, kin).distances(cases, theirs), strict=True):
         distances = np.sort(np.where(related, np.nan, np.linalg.norm(own - its_cases[:, None], axis=2)), axis=1)
         assert found == pytest.approx(np.nanmean(distances[:, :10], axis=1))
+
+
+@pytest.mark.parametrize("reach", [0.05, 1])
+def test_one_search_for_all_members_finds_what_a_search_for_each_does(reach):
+    random = np.random.default_rng(0)
+    points, cases = random.normal(size=(3000, 8)), random.normal(size=(200, 8))
+    are_gaps = [random.random(each.shape) < 0.15 for each in (points, cases)]
+    drawn = [
+        [each + reach * gaps * random.normal(size=each.shape) for _ in range(3)]
+        for each, gaps in zip((points, cases), are_gaps, strict=True)
+    ]
+    for own, its_cases, found in zip(*drawn, Neighbours(drawn[0], 10, None).distances(drawn[1]), strict=True):
+        assert found == pytest.approx(np.sort(np.linalg.norm(own - its_cases[:, None], axis=2))[:, :10].mean(axis=1))

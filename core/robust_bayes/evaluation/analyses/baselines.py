@@ -80,11 +80,15 @@ class Baselines(NamedTuple):
         how = {1: "does worse", 0: alike, -1: "does better"}[usual.sign]
         return f"Logistic regression {how}, with AUC {usual.quality.auc:.3f}."
 
+    def in_brief(self) -> str:
+        usual = next(model for model in self.others if model.name == LOGISTIC)
+        return f"No usual model clearly beats it. Logistic regression has AUC {with_interval(usual.quality.auc, None)}."
+
     def cautions(self) -> list[Caution]:
         ahead = [f"{model.words} (AUC {model.quality.auc:.3f})" for model in self.others if model.sign < 0]
         return [Caution("behind", {"models": listed(ahead, 3)})] if ahead else []
 
-    def report(self, with_methods: bool = True) -> list[Block]:
+    def report(self) -> list[Block]:
         rows = [
             (
                 model.title,
@@ -99,7 +103,7 @@ class Baselines(NamedTuple):
         remark = "The lead is this classifier's AUC less the other's, paired, with every case answered."
         return [
             Grid("Against the usual models, on the same cases", header, rows),
-            Paragraph.of(*self._findings(), remark, self.methods if with_methods else None),
+            Paragraph.of(*self._findings(), remark),
         ]
 
     def _findings(self) -> Iterator[str]:

@@ -57,6 +57,10 @@ class SampleSize(NamedTuple):
     def needed(self) -> int | None:
         return max(self.criteria, default=None)
 
+    @property
+    def is_enough(self) -> bool:
+        return self.cases >= (self.needed or 0)
+
     def figures(self) -> Json:
         figures = {"cases": self.cases, "needed": self.needed, "parameters": self.parameters}
         return {"sample_size": figures | {"r_squared": self.r_squared, "criteria": self.criteria}}
@@ -64,7 +68,7 @@ class SampleSize(NamedTuple):
     def in_a_sentence(self) -> str:
         if self.needed is None or not self.is_told:
             return ""
-        how = "enough" if self.cases >= self.needed else "too few"
+        how = "enough" if self.is_enough else "too few"
         need = counted(self.parameters, "parameter needs", "parameters need")
         return f"Its {self.cases:,} cases are {how}: {need} about {self.needed:,}."
 

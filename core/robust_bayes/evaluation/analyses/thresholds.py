@@ -106,7 +106,7 @@ class Thresholds(NamedTuple):
     def remark(self) -> str:
         return (
             f"{self.finding()} Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives "
-            "times the threshold's odds, over all the cases. It takes a referred case at its best estimate."
+            "times the threshold's odds, over all the cases. It takes an undecided case at its best estimate."
         )
 
     def report(self) -> list[Block]:
@@ -115,7 +115,7 @@ class Thresholds(NamedTuple):
         rows = [_row(at) for at in self.outcomes if at.threshold in (*_TABLED, self.in_force)]
         counts = "True positives", "False negatives", "False positives", "True negatives"
         kind = "Weighted outcomes" if self.is_weighted else "Outcomes"
-        header = ("Threshold", *counts, "Net benefit", "Of all these, referred")
+        header = ("Threshold", *counts, "Net benefit", "Of all these, undecided")
         grid = Grid(f"{kind} by threshold for {self.outcome}, with every case at its best estimate", header, rows)
         return [Paragraph(self.remark(), (Work.VICKERS,)), self.chart(self.in_force), grid]
 

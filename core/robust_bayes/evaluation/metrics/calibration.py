@@ -1,6 +1,6 @@
 """Calibration: whether estimated probabilities match observed frequencies."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -54,20 +54,32 @@ class RiskLevel(NamedTuple):
             "calibration_in_the_large": self.in_the_large_interval,
         }
 
-    def in_a_sentence(self, outcome: str) -> str:
-        # Judged on the rarer side: 90% where 80% had it is as wrong as 10% where 20% had it.
+    @property
+    def _ratios(self) -> tuple[float, float, float]:
+        """Judged on the rarer side: 90% where 80% had it is as wrong as 10% where 20% had it."""
         rarer = max(min(self.expected, 1 - self.expected), 1e-12)
         shares = (self.observed, *(self.observed_interval or (0, 1)))
         ratio, low, high = (1 + (share - self.expected) / rarer for share in shares)
-        figures = f"{chance_text(self.expected)} on average, where {percent(self.observed, 0)} of the cases had it"
-        if side := _side_of_one(ratio, (low, high)):
-            return f"Its risks of {outcome} are too {'low' if side > 0 else 'high'}: {figures}."
-        if _RIGHT_LEVEL[0] <= low and high <= _RIGHT_LEVEL[1]:
-            return f"Its risks of {outcome} are at about the right level: {figures}."
+        return ratio, low, high
+
+    @property
+    def state(self) -> Literal["good", "doubtful", "bad"]:
+        ratio, low, high = self._ratios
+        if _side_of_one(ratio, (low, high)):
+            return "bad"
+        return "good" if _RIGHT_LEVEL[0] <= low and high <= _RIGHT_LEVEL[1] else "doubtful"
+
+    def in_a_sentence(self, outcome: str) -> str:
+        ratio, low, high = self._ratios
+        figures = f"{chance_text(self.expected)} on average, against {percent(self.observed, 0)} observed"
         least_shift, greatest_shift = self.in_the_large_interval or (0, 0)
+        if self.state == "bad":
+            return f"Its chances of {outcome} are too {'low' if ratio > 1 else 'high'}: {figures}."
+        if self.state == "good":
+            return f"Its chances of {outcome} are at about the right level: {figures}."
         if low > 1 or high < 1 or least_shift > 0 or greatest_shift < 0:
-            return f"Its risks of {outcome} seem too {'low' if ratio > 1 else 'high'}: {figures}."
-        return f"These cases cannot tell whether its risks of {outcome} are at the right level: {figures}."
+            return f"Its chances of {outcome} seem too {'low' if ratio > 1 else 'high'}: {figures}."
+        return f"These cases cannot tell whether its chances of {outcome} are at the right level: {figures}."
 
 
 def _side_of_one(ratio: float, interval: Interval) -> int:

@@ -121,12 +121,12 @@ class Predictions(ClassifiedCases):
             chosen = answered if truth is None else answered & (truth == rows[row][0])
             return f"{rows[row][1]} → {self._words[column - 1]}", np.flatnonzero(chosen)
 
-        grid = confusion(self.score, self.options, f"{title_end}: click a cell to see its cases")
+        grid = confusion(self.score, f"{title_end}: click a cell to see its cases")
         return grid._replace(cases_in=cases_in)
 
     @property
     def _words(self) -> tuple[str, ...]:
-        return (*self.classes, rules.undecided_word(self.options))
+        return (*self.classes, "undecided")
 
     def sheet(self, in_full: bool = False) -> Sheet:
         with_estimates = in_full or self.options.estimates or self.classifiers[0].scorecard.is_calibrated

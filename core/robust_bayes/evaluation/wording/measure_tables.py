@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ...answers import Json, Measured
-from ...decisions import cost_matrix, rule_text, undecided_word
+from ...decisions import cost_matrix, rule_text
 from ...options import DecisionOptions
 from ...phrases import listed, percent, quoted, with_interval
 from ...reports import Block, Facts, Grid, Paragraph
@@ -41,7 +41,7 @@ def _counts(scores: Sequence[Score]) -> list[tuple[str, str]]:
     return [(name, f"{cases:,.0f}") for name, cases in counts]
 
 
-def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: bool = False) -> Facts:
+def headline(scores: Sequence[Score], options: DecisionOptions) -> Facts:
     """The main figures, averaged over the repeats."""
     first = scores[0]
     is_scored = first.labelled > 0
@@ -53,10 +53,9 @@ def headline(scores: Sequence[Score], options: DecisionOptions, in_plain_words: 
     def mean(measure: str) -> str:
         return percent(mean_and_spread([getattr(repeat, measure) for repeat in scores])[0])
 
-    accuracy_title = "Right, if decided" if in_plain_words else "Accuracy"
     facts = [
-        (accuracy_title, mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
-        ("Share decided" if in_plain_words else "Coverage", mean("coverage"), True),
+        ("Accuracy", mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
+        ("Coverage", mean("coverage"), True),
         ("With no limit", mean("coverage_without_limit"), first.coverage_without_limit not in (None, first.coverage)),
         ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
         ("Set accuracy", mean("set_accuracy"), has_sets and is_scored),
@@ -124,7 +123,7 @@ def confusion_rows(score: Score) -> dict[int, str]:
     return {row: label for row, label in enumerate(labels) if sizes[row] or row < always_shown}
 
 
-def confusion(score: Score, options: DecisionOptions, title_end: str = "") -> Grid:
+def confusion(score: Score, title_end: str = "") -> Grid:
     """Many classes are numbered, as their names would not fit over the columns."""
     labels = confusion_rows(score)
     columns = score.classes
@@ -134,7 +133,7 @@ def confusion(score: Score, options: DecisionOptions, title_end: str = "") -> Gr
     rows = [(label, *(f"{cases:,.0f}" for cases in score.confusion[row])) for row, label in labels.items()]
     title = ("Confusion matrix" if score.labelled else "Answers") + title_end
     title = f"Weighted {title[0].lower()}{title[1:]}" if score.is_weighted else title
-    return Grid(title, ("True outcome \\ answer", *columns, undecided_word(options)), rows)
+    return Grid(title, ("True outcome \\ answer", *columns, "undecided"), rows)
 
 
 def per_class(performance: Performance) -> list[Block]:
@@ -180,20 +179,29 @@ def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = 
     options = performance.options
     summed = ", summed over the repeats" if len(scores) > 1 else ""
     facts = Facts([*rule_facts(options), *setting, *headline(scores, options).rows], title="The answers")
-    return [facts, *measures(performance), confusion(performance.pooled, options, summed), *per_class(performance)]
+    return [facts, *measures(performance), confusion(performance.pooled, summed), *per_class(performance)]
 
 
 def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
-    tiles = headline(performance.scores, performance.options, in_plain_words=True)
-    counts = []
-    if performance.pooled.labelled:
-        counted_rows = _counts(performance.scores)
-        counts.append(Facts(counted_rows))
-        keys = ("auc", "overall_sensitivity", "overall_specificity") if performance.has_class_of_interest else ("auc",)
-        values = {key: value for key in keys if (value := performance.values[key]) is not None}
-        rows = [(MEASURES[key][0], with_interval(value, None, MEASURES[key][1])) for key, value in values.items()]
-        tiles = tiles._replace(rows=[*rows, *tiles.rows[len(counted_rows) :]])
-    return [tiles, *counts, *measures(performance), matrix, *per_class(performance)]
+    """The tiles, every measure, and the matrix."""
+    tiles = headline(performance.scores, performance.options)
+    return [tiles, *measures(performance), matrix, *per_class(performance)]
+
+
+def main_tiles(performance: Performance) -> Facts:
+    keys = (
+        ("overall_sensitivity", "overall_specificity") if performance.has_class_of_interest else ("overall_accuracy",)
+    )
+    titles = {"overall_accuracy": "Accuracy", "coverage": "Decided"}
+    values = performance.values
+    rows = [(titles.get(key) or MEASURES[key][0], percent(values[key], 0)) for key in (*keys, "coverage")]
+    return Facts([("AUC", with_interval(values["auc"], None, ".2f")), *rows], headline=True)
+
+
+def accuracy_and_coverage(performance: Performance) -> str:
+    """The paper's two figures."""
+    accuracy, coverage = (percent(performance.values[key]) for key in ("accuracy", "coverage"))
+    return f"Its accuracy is {accuracy}, with a coverage of {coverage}."
 
 
 def measured(performance: Performance) -> Measured:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ...decisions import assumption_text, threshold_class, undecided_word
+from ...decisions import assumption_text, threshold_class
 from ...options import DecisionOptions
 from ...phrases import with_interval
 from ...reports import Block, Grid, Paragraph
@@ -22,13 +22,14 @@ def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
         answer = f"by the least expected cost ({dict(rule_facts(rule))['Costs']})"
     else:
         answer = "as its most probable outcome"
-    left = "referred" if undecided_word(rule) == "refer" else "left undecided"
-    guarantee = f"It was {left} unless that answer stood {assumption_text(rule)}. {card.promise.terms(rule)}"
+    guarantee = f"It was left undecided unless that answer stood {assumption_text(rule)}. {card.promise.terms(rule)}"
     if rule.rule == "weak":
         guarantee = "Every case was answered, by weak dominance, which gives no guarantee."
     elif rule.propagation != "joint":
-        guarantee = f"It was {left} where the intervals of iterative propagation overlapped."
-    unknown = "A value that a case lacked gave no evidence, unless stated otherwise, and no outcome was resampled."
+        guarantee = "It was left undecided where the intervals of iterative propagation overlapped."
+    unknown = "No outcome was resampled."
+    if not card.is_pooled:
+        unknown = "A value that a case lacked gave no evidence, unless stated otherwise, and no outcome was resampled."
     return f"The model gives a probability of each outcome. A case was classified {answer}. {guarantee} {unknown}"
 
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ...answers import Json
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...evaluation import target_of
-from ...options import DecisionOptions, Priors
+from ...options import DecisionOptions
 from ...phrases import counted, listed, named, number_text, percent, quoted
 from ...reports import (
-    Bars,
     Block,
     Facts,
     GapTest,
@@ -39,10 +38,9 @@ from ...scorecards import (
     panels_report,
     without_rare_states,
 )
-from ...variables import Cases, Schema
+from ...variables import Cases
 from .model import Classifier
 from .naive_bayes.estimator import estimate
-from .naive_bayes.priors import class_prior
 
 _MOST_STATES = 16
 _MOST_CLASSES = 4
@@ -214,13 +212,12 @@ def learned_chart(classifier: Classifier, attribute: int | None, of_interest: in
     return Ranges(title, "probability", [states[row] for row in rows], spans)
 
 
-def methods(classifier: Classifier) -> Paragraph:
-    return Paragraph.of(*_sentences_of_methods(classifier))
+def methods(classifier: Classifier) -> list[Paragraph]:
+    return [Paragraph.of(*part(classifier)) for part in (_what_was_learned, _how_it_was_learned, _what_was_assumed)]
 
 
-def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
+def _what_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
     schema = classifier.schema
-    priors = classifier.priors
     fit = classifier.fit
     sizes = f"{counted(classifier.census.cases, 'case')} and {counted(len(schema.attributes), 'predictor')}"
     outcome = quoted(schema.variables[-1].title)
@@ -232,6 +229,12 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
     yield Paragraph(text, (Work.RAMONI,))
     if schema.horizon:
         yield follow_up_methods(schema.horizon)
+
+
+def _how_it_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
+    schema = classifier.schema
+    priors = classifier.priors
+    fit = classifier.fit
     binnings = sorted({each.binning or "typed" for each in schema.attributes if each.is_continuous})
     if "round" in binnings and fit.has_priors:
         yield "A round cut point is the one of most log-likelihood, moved to a round number within two percentiles."
@@ -249,8 +252,12 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
         )
     yield from fit.methods(classifier.scorecard)
     yield from (each.in_a_sentence(schema.classes) for each in classifier.recalibrations)
+
+
+def _what_was_assumed(classifier: Classifier) -> Iterator[str]:
+    schema = classifier.schema
     assumptions = {
-        "Whether {} was missing was used as evidence too.": fit.companions,
+        "Whether {} was missing was used as evidence too.": classifier.fit.companions,
         "Gaps in {} were assumed to be missing at random.": [a.name for a in schema.attributes if a.gaps == "random"],
         "Gaps in {} were taken as a category of their own.": [a.name for a in schema.attributes if a.gaps == "state"],
     }
@@ -267,21 +274,3 @@ def _sentences_of_methods(classifier: Classifier) -> Iterator[str | Paragraph]:
         "except where a result names a gap bias. Each risk has an interval that holds for every filling of the "
         f"training gaps (under joint propagation). {classifier.scorecard.promise.terms(DecisionOptions())}"
     )
-
-
-def prior_in_words(is_edited: bool, precision: float, cases: int) -> tuple[str, str]:
-    weight = f"The prior counts as {precision:,.6g} imaginary cases, beside your {cases:,} real ones."
-    if is_edited:
-        return "RoC starts from the probabilities that you gave.", weight
-    headline = "Nothing: RoC starts with an open mind, and lets the data speak."
-    return headline, f"{weight} For most data, just press Next."
-
-
-def prior_chart(schema: Schema, priors: Priors, precision: float, sizes: Ints) -> Bars:
-    kind = "Weighted" if schema.horizon or schema.weight else "Real"
-    title = f"{kind} cases of each outcome, and the prior's imaginary ones"
-    bars = share_bars(title, schema.classes, sizes.tolist(), sizes.sum())
-    added = dict(zip(schema.classes, (precision * class_prior(priors, schema)).tolist(), strict=True))
-    pairs = list(zip(bars.labels, bars.values, strict=True))
-    captions = [f"{real:,} + {added[name]:,.3g}" for name, real in pairs]
-    return bars._replace(captions=captions, added=[added[name] for name, _ in pairs])

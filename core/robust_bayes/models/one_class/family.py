@@ -52,5 +52,5 @@ class OneClass(DetectorFamily[Detector]):
         return compare(training, choices.detector, asked.options, methods, asked.workers, progress)
 
     def describe(self, model: Detector, cases: Cases | None = None) -> Description:
-        parts = report.statistics(model, cases), report.settings(model), report.methods(model), report.figures(model)
+        parts = report.statistics(model, cases), report.settings(model), [report.methods(model)], report.figures(model)
         return Description(*parts, () if cases is None else report.findings(model))

@@ -1,8 +1,17 @@
 """The items of TRIPOD+AI, each with where a report meets it and what is left to its authors."""
 
+import re
+
 from ...reports import Block, Grid, Paragraph, Work
+from ...variables.columns.kinds import words_of_name
+from ...variables.columns.outcome_names import events_in
 from ..state import Session
 
+_CLINICAL = (
+    r"pa[ct]ient\w*|diagnos\w*|disease|ill|sick|healthy|death|died|mortality|malignant|benign|tumou?r\w*|cancer|diabet\w*"
+    r"|\w*thyroid|glucose|glucosa|bmi|imc|cholesterol|chol|creatinine?a?|bilirubin|albumin|ha?emoglobin|sbp|systolic|ecg|icu"
+    r"|therapy|symptoms?|nodes|\w*(患者|诊断|血压|血糖|死亡)\w*"
+)
 _LEAD = Paragraph(
     "The items are those of TRIPOD+AI (Collins et al., 2024), in short. Use the statement's own checklist for a "
     "submission. A dash under the second heading means that the data cannot tell.",
@@ -55,3 +64,13 @@ def checklist(session: Session, has_model: bool, has_commands: bool) -> list[Blo
     ]
     rows = [(item, where or "–", left or "Nothing") for item, where, left in items]
     return [_LEAD, Grid("TRIPOD+AI", ("Item", "In this report", "For the authors to add"), rows, 3)]
+
+
+def looks_clinical(session: Session) -> bool:
+    """Whether the columns' names, or the outcomes, are those of a study of patients."""
+    schema = session.model_in_use.schema
+    names = (*schema.columns, *schema.classes, *(each.label for each in schema.variables))
+    words = {word for name in names for word in words_of_name(name)}
+    return bool(events_in(*schema.classes, schema.variables[-1].name) & {"relapse", "readmission"}) or any(
+        re.fullmatch(_CLINICAL, word) for word in words
+    )

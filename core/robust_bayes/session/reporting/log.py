@@ -34,7 +34,7 @@ from ..questions import caught_up
 from ..result import Superseded
 from ..runs import runs_report, value_text
 from ..state import Session
-from .methods import flow_of_cases, methods_paragraph, validation_methods
+from .methods import flow_of_cases, learning_methods, validation_methods
 from .result_blocks import description_of, final_verdict, paragraph_of, result_blocks, result_title, statistics_report
 
 _MOST_EARLIER = 100
@@ -70,7 +70,7 @@ def log_blocks(session: Session) -> list[Block]:
     model = [*session.learning.report(), *effects]
     written = Paragraph(f"Written {datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}.")
     blocks: list[Block] = [Heading(_title(session), 1), written, *section("Summary", summary)]
-    blocks += section("Methods", [methods_paragraph(session), *validation_methods(session)])
+    blocks += section("Methods", [*learning_methods(session), *validation_methods(session)])
     blocks += section("The cases and their gaps", [*flow_of_cases(session), *statistics_report(session)])
     blocks += section("The model", model)
     blocks += section("Associations", session.associations.report() if session.associations else [])
@@ -92,7 +92,7 @@ def keeping_history(before: Session, after: Session) -> Session:
     """Returns `after`, keeping for the log any results that a changed choice dropped, with their settings."""
     superseded = before.superseded
     if before.results and before.model is not after.model:
-        blocks = [methods_paragraph(before), *_results(before), *_settings(before), *_commands(before)]
+        blocks = [*learning_methods(before), *_results(before), *_settings(before), *_commands(before)]
         blocks = [block for block in blocks if not isinstance(block, Chart)]
         earlier = (each for each in superseded if as_text(each.blocks) != as_text(blocks))  # as after undo and redo
         superseded = (*earlier, Superseded(blocks, before.inputs, len(before.results)))[-_MOST_EARLIER:]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...choices import CaseFile, Experiment, HeldOut
+from ...evaluation import Baselines
 from ...evaluation.analyses.sample_size import SampleSize
 from ...options import FoldOptions
 from ...phrases import counted, listed, named, quoted
@@ -25,9 +26,10 @@ _MANY_CLASSES = (
 )
 
 
-def methods_paragraph(session: Session) -> Paragraph:
+def learning_methods(session: Session) -> list[Paragraph]:
     tuning = session.learning.methods if session.learning else ""
-    return Paragraph.of(session.family.describe(session.model).methods, tuning, *_left_out(session))
+    paragraphs = *session.family.describe(session.model).methods, Paragraph.of(tuning, *_left_out(session))
+    return [each for each in paragraphs if each.text]
 
 
 def _dropped(session: Session) -> dict[str, int]:
@@ -112,7 +114,6 @@ def validation_methods(session: Session) -> list[Block]:
         )
     has_many_classes = session.model is not None and len(session.model.schema.classes) > 2
     sentences: list[str | Paragraph] = [
-        *dict.fromkeys(_design(result, group) for result in scored),
         "Coverage is the share of the cases that the rule decides; the others are those whose answer the gaps might "
         "change.",
         "Every measure uses all the cases that have an outcome, at their best estimates, unless it says otherwise.",
@@ -120,11 +121,15 @@ def validation_methods(session: Session) -> list[Block]:
         "The level of the risks is judged by observed over expected cases, with a CI by the delta method, "
         "and by calibration in the large, the intercept of a logistic fit with the slope held at 1.",
         _WITH_CENSORING if session.model and session.model.schema.horizon else "",
-        intervals,
-        _WITH_WEIGHTS if any(each.cases and each.cases.matched.cases.weights is not None for each in scored) else "",
     ]
+    is_weighted = any(each.cases and each.cases.matched.cases.weights is not None for each in scored)
     sizes = [found.methods for each in scored if isinstance(found := each.findings.get("sample_size"), SampleSize)]
-    return [Paragraph.of(*sentences, *sizes[:1])]
+    return [
+        Paragraph.of(*dict.fromkeys(_design(result, group) for result in scored)),
+        Paragraph.of(*sentences),
+        Paragraph.of(intervals, _WITH_WEIGHTS if is_weighted else "", *sizes[:1]),
+        *[found.methods for each in scored if isinstance(found := each.findings.get("baselines"), Baselines)][:1],
+    ]
 
 
 def _design(result: Result, group: str | None) -> str | Paragraph:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ...answers import Verdict
 from ...cautions import be_wary
 from ...choices import CaseFile, HeldOut, Question, TypedCase
 from ...errors import RocError
 from ...evaluation import (
-    Baselines,
     Curves,
     Thresholds,
     confusion,
@@ -32,7 +32,7 @@ from ..runs import run_of, runs_report
 from ..state import Session
 from .checklist import checklist
 from .log import check_log_name, how_to_repeat, write_blocks
-from .methods import flow_of_cases, methods_paragraph, validation_methods
+from .methods import flow_of_cases, learning_methods, validation_methods
 from .result_blocks import (
     brief_verdict,
     description_of,
@@ -171,7 +171,9 @@ def _effects(session: Session, rule: DecisionOptions) -> list[Block]:
 def _validation(session: Session, result: Result, is_first: bool) -> list[Block]:
     performance = performance_of(result.answer)
     findings = result.findings
-    blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result)]
+    in_the_summary = list(_how_well(session, result))
+    rest = [sentence for sentence in verdict_of(session, result).sentences if sentence not in in_the_summary]
+    blocks = [*paragraph_of(Verdict(rest)), *file_check(result)]
     if isinstance(curves := findings.get("curves"), Curves):
         blocks += curves.for_a_paper()
     if "risk_groups" in findings:
@@ -179,14 +181,14 @@ def _validation(session: Session, result: Result, is_first: bool) -> list[Block]
             findings["risk_groups"].report()[: 4 if result.is_external else 3] if result is session.results[-1] else []
         )
     if is_first:
-        blocks.append(confusion(performance.scores[0], performance.options))
+        blocks.append(confusion(performance.scores[0]))
     if isinstance(thresholds := findings.get("thresholds"), Thresholds) and performance.has_class_of_interest:
         blocks += thresholds.report() if is_first else [Paragraph(thresholds.finding())]
     if is_first and "gains" in findings:
         blocks += findings["gains"].report()[1:]  # the summary has its sentence
     for name in _IN_THE_MAIN_TEXT:
         if finding := findings.get(name):
-            blocks += finding.report(with_methods=False) if isinstance(finding, Baselines) else finding.report()
+            blocks += finding.report()
     return section(result_title(result), blocks, 3)
 
 
@@ -199,8 +201,7 @@ def _short_title(result: Result) -> str:
 def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list[Block]:
     validations = [result for result in session.results if result.is_scored]
     performances = {_short_title(result): performance_of(result.answer) for result in validations}
-    rivals = [each for result in validations for each in result.findings.values() if isinstance(each, Baselines)]
-    methods = [Paragraph(rule_methods(rule, session.model_in_use.scorecard)), methods_paragraph(session)]
+    methods = [Paragraph(rule_methods(rule, session.model_in_use.scorecard)), *learning_methods(session)]
     results = [*section("Participants", _participants(session), 3), *section("The model", _effects(session, rule), 3)]
     if associations := session.associations:
         methods.append(associations.methods)
@@ -213,7 +214,7 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
         results += section(result_title(result), result_blocks(session, result) if result.typed else [], 3)
     return [
         *section("Summary", _summary(session, rule, validations, other_runs)),
-        *section("Methods", [*methods, *validation_methods(session), *(each.methods for each in rivals[:1])]),
+        *section("Methods", [*methods, *validation_methods(session)]),
         *section("Results", results),
     ]
 
@@ -223,7 +224,7 @@ def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
     results = [block for result in session.results for block in result_blocks(session, result)]
     return [
         *section("Summary", [Paragraph.of(final_verdict(session).text, other_runs)]),
-        *section("Methods", [methods_paragraph(session), *validation_methods(session)]),
+        *section("Methods", [*learning_methods(session), *validation_methods(session)]),
         *section("Results", [*flow_of_cases(session), *session.learning.report(), *results]),
     ]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from ...answers import Json, Verdict
 from ...choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
 from ...evaluation import class_of_interest, outcomes_left_out, performance_of, risk_level_text
+from ...evaluation.wording.measure_tables import accuracy_and_coverage
 from ...models.family import Description
 from ...options import FoldOptions
 from ...phrases import abridged, counted, percent, quoted, shortened
@@ -177,6 +178,9 @@ def summary_blocks(session: Session) -> list[Block]:
     verdict = final_verdict(session)
     if session.classifies and (tested := _last_tested(session)):
         sentences = [*brief_verdict(session, tested).sentences, _origin_of_figures(tested)]
+        if session.is_the_papers:
+            sentences[:-1] = [accuracy_and_coverage(performance_of(tested.answer))]
+            return [*headline_of(verdict._replace(sentences=sentences)), *tested.answer.overview()[:1]]
         curves = [block for each in tested.findings.values() for block in each.report() if isinstance(block, Panels)]
         return [*headline_of(verdict._replace(sentences=sentences)), *curves]
     overview = session.results[-1].answer.overview() if session.results and session.detects else ()

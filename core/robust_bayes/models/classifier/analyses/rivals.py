@@ -87,7 +87,7 @@ def baselines(
         text = "The usual models must be learned from the training data, which a saved classifier does not hold."
         raise RocError(text)
     schema = training.schema
-    has_gaps = any(model.census.missing_by_attribute)
+    with_shortcuts = any(model.census.missing_by_attribute) and choices.classifier.kind.has_priors
     informative = _with_informative_gaps(training, choices)
     indicated = [attribute for attribute in informative if attribute.kind != "nominal"]
     usual = UsualModels(schema.attributes, len(schema.classes), indicated, choices.is_tuned)
@@ -96,7 +96,7 @@ def baselines(
 
     def scores(trial: Trial[Classifier]) -> dict[str, Floats]:
         with_all_attributes = trial if test_cases is None else trial._replace(cases=test_cases)
-        found = usual_scores(with_all_attributes, usual) | (shortcut_scores(trial) if has_gaps else {})
+        found = usual_scores(with_all_attributes, usual) | (shortcut_scores(trial) if with_shortcuts else {})
         moved = sum((np.array(each.intercepts) for each in trial.model.recalibrations), np.zeros(len(schema.classes)))
         return {name: logs + moved[:, None] for name, logs in found.items()}  # to the same stated prevalence
 

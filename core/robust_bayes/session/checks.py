@@ -1,0 +1,81 @@
+"""A validation as a checklist: ranking, calibration, the usual models, gaps, enough cases, and any bad news."""
+
+from collections.abc import Iterator
+
+from ..answers import Check
+from ..errors import Action, Note
+from ..evaluation import performance_of
+from ..evaluation.analyses.baselines import Baselines
+from ..evaluation.analyses.sample_size import SampleSize
+from ..evaluation.metrics.performance import Performance
+from ..phrases import capitalized, percent, with_interval
+from .reporting.result_blocks import verdict_of
+from .result import Result
+from .state import Session
+
+_GOOD_AUC = 0.7
+_GOOD_COVERAGE = 0.9
+_POOR_COVERAGE = 0.5
+
+
+def checks_of(session: Session, result: Result) -> list[Check]:
+    performance = performance_of(result.answer)
+    findings = result.findings
+    checks = [_ranking(performance), *_calibration(performance)]
+    if isinstance(baselines := findings.get("baselines"), Baselines) and not baselines.cautions():
+        checks.append(Check("good", baselines.in_brief()))
+    checks += _gaps(performance, result)
+    if isinstance(size := findings.get("sample_size"), SampleSize) and size.in_a_sentence():
+        checks.append(Check("good" if size.is_enough else "doubtful", size.in_a_sentence()))
+    if "points_cost" in findings:
+        checks.append(Check("doubtful", session.family.analyses["points_cost"].in_a_sentence(findings["points_cost"])))
+    return [*checks, *bad_news(session, result)]
+
+
+def bad_news(session: Session, result: Result) -> list[Check]:
+    """A pitfall of the data has a warning of its own, with its remedy."""
+    pitfalls = [each.caution for each in session.training.pitfalls] if session.training else []
+    clauses = dict.fromkeys(each.clause for each in verdict_of(session, result).cautions if each not in pitfalls)
+    return [Check("bad", f"{capitalized(clause)}.") for clause in clauses]
+
+
+def _ranking(performance: Performance) -> Check:
+    auc = performance.quality.auc
+    interval = performance.intervals.get("auc")
+    if auc is None:
+        return Check("doubtful", "These cases give no AUC: that takes two outcomes in one fold.")
+    figure = with_interval(auc, interval)
+    if interval is None or interval[0] <= 0.5:
+        return Check("bad", f"It does not clearly tell the outcomes apart: AUC {figure}.")
+    if auc < _GOOD_AUC:
+        return Check("doubtful", f"It tells the outcomes apart only weakly: AUC {figure}.")
+    return Check("good", f"It tells the outcomes apart: AUC {figure}.")
+
+
+def _calibration(performance: Performance) -> Iterator[Check]:
+    if level := performance.risk_level if performance.has_class_of_interest else None:
+        yield Check(level.state, level.in_a_sentence(performance.positive_in_words))
+
+
+def _gaps(performance: Performance, result: Result) -> Iterator[Check]:
+    offers = (
+        block
+        for name in ("ways_out", "switches")
+        if name in result.findings
+        for block in result.findings[name].report()
+        if isinstance(block, Note)
+    )
+    offer = min(offers, key=lambda note: note.offers(Action.WEAK_DOMINANCE), default=None)
+    pooled = performance.pooled
+    coverage = pooled.coverage or 0
+    if not (performance.promise.has_gaps or offer):
+        return
+    share = percent(coverage, 0)
+    text = f"Despite the gaps, {share} of the cases are decided."
+    if pooled.coverage_without_limit is not None:
+        unlimited = percent(pooled.coverage_without_limit, 0)
+        bias = performance.options.gap_bias
+        text = f"It decides {share} of the cases at a gap bias of {bias:g}, and {unlimited} with no limit."
+    yield Check(
+        "good" if coverage >= _GOOD_COVERAGE else "doubtful" if coverage >= _POOR_COVERAGE else "bad", text, offer
+    )
