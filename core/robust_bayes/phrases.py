@@ -3,7 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from os.path import commonprefix
 
 
 def one_line(text: str) -> str:
@@ -24,12 +26,31 @@ def abridged(text: str, length: int) -> str:
     return one_line(text if len(text) <= length else f"{text[:head]}…{text[head + 1 - length :]}")
 
 
+def abridged_apart(texts: Sequence[str], length: int) -> list[str]:
+    """Each abridged. Those that would then look alike start from the word at which they differ."""
+    alike = defaultdict(set)
+    for text in texts:
+        alike[abridged(text, length)].add(text)
+    shown: dict[str, str] = {}
+    for cut, group in alike.items():
+        shared = commonprefix(list(group))  # noqa: RUF071 (these are no paths)
+        start = max(shared.rfind(" ") + 1, len(shared) - length // 2)
+        shown |= {text: shortened(f"…{text[start:]}", length) if len(group) > 1 else cut for text in group}
+    return [shown[text] for text in texts]
+
+
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
 def quoted(text: str) -> str:
-    return f'"{shortened(text, 80)}"'
+    return f'"{abridged(text, 80)}"'
+
+
+def code_with_label(code: str, labels: Mapping[str, str]) -> str:
+    """Such as "9 (Refused)". A label that recurs in its column already ends with its code."""
+    label = labels.get(code, "").removesuffix(f"({code})").strip()
+    return f"{code} ({label})" if label and label != code else code
 
 
 def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> str:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from robust_bayes.phrases import shortened
+from robust_bayes.phrases import abridged_apart
 
 from ..theme import bold
 from .layouts import caption, column
@@ -77,7 +77,7 @@ class Choice(QComboBox):
             chosen = self.value
             self._options = dict(options)
             self.clear()
-            self.addItems([shortened(text, 80) for text in options.values()])
+            self.addItems(abridged_apart(list(options.values()), 80))
             self.setMinimumContentsLength(min(max([4, *map(len, options.values())]) * 3 // 4, 16))
             if chosen in options:
                 self.show_value(chosen)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from robust_bayes.phrases import shortened
+from robust_bayes.phrases import abridged
 
 Item = QWidget | QLayout | None
 """None is empty space that takes up the slack."""
@@ -56,7 +56,7 @@ def row(parent: QWidget | None, *items: Item, **room: Any) -> QHBoxLayout:
 def caption(control: QWidget, longest: int = 32) -> QLabel:
     """A label for a control, from its accessible name."""
     label = QLabel(control.parentWidget(), textFormat=Qt.TextFormat.PlainText)
-    label.setText(shortened(control.accessibleName(), longest))
+    label.setText(abridged(control.accessibleName(), longest))
     return label
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
 from robust_bayes.errors import RocError
-from robust_bayes.phrases import quoted, shortened
+from robust_bayes.phrases import abridged, quoted
 from robust_bayes.tables import parse_fraction
 
 from .table_model import ALIGNMENT, DISPLAY, RIGHT, ROOT, Index
@@ -33,7 +33,7 @@ class _MatrixModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         labels = self._view.column_labels if orientation == Qt.Orientation.Horizontal else self._view.row_labels
-        return shortened(labels[section], 22) if role == DISPLAY else None
+        return abridged(labels[section], 22) if role == DISPLAY else None
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role in (DISPLAY, _EDIT):
@@ -74,6 +74,6 @@ class MatrixView(QTableView):
             self._matrix.beginResetModel()
             self.row_labels, self.column_labels = rows, columns
             self._matrix.endResetModel()
-            widest = max((self.fontMetrics().horizontalAdvance(shortened(name, 22)) for name in columns), default=0)
+            widest = max((self.fontMetrics().horizontalAdvance(abridged(name, 22)) for name in columns), default=0)
             self.horizontalHeader().setDefaultSectionSize(max(widest + 20, 96))
         self.viewport().update()

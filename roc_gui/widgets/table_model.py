@@ -9,7 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
 from robust_bayes.arrays import Ints
-from robust_bayes.phrases import shortened
+from robust_bayes.phrases import abridged, shortened
 
 from .. import theme
 from .table_sources import Cell, TableSource
@@ -98,7 +98,7 @@ class TableModel(QAbstractTableModel):
             return None
         cell = self.cell(index.row(), index.column())
         if role == DISPLAY:
-            return shortened(cell.text, 200)
+            return abridged(cell.text, 200)
         if role == TICK:
             return (
                 None if cell.is_ticked is None else Qt.CheckState.Checked if cell.is_ticked else Qt.CheckState.Unchecked

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from robust_bayes.arrays import Floats, Ints
-from robust_bayes.phrases import interval_text, percent, shortened
+from robust_bayes.phrases import abridged_apart, code_with_label, interval_text, percent
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Grid, full_name
 from robust_bayes.tables import Column, arrow
@@ -41,8 +41,13 @@ def interval_cells(lower: Floats, upper: Floats) -> list[Cell]:
     return [Cell(interval_text(*pair, 3), interval=pair) for pair in zip(lower.tolist(), upper.tolist(), strict=True)]
 
 
+def _texts(column: Column, rows: Ints) -> list[str]:
+    missing, labels = column.declared.missing, column.declared.labels
+    return [code_with_label(text, labels) if text in missing else text.strip() for text in column.cells(rows)]
+
+
 def column_cells(column: Column, rows: Ints) -> list[Cell]:
-    return [Cell(text.strip()) for text in column.cells(rows)]
+    return list(map(Cell, _texts(column, rows)))
 
 
 def column_sort_keys(column: Column) -> Ints:
@@ -81,9 +86,10 @@ class PreviewSource:
     def __init__(self, definition: Definition) -> None:
         self._size, self._profiles = len(definition.table), list(definition.profiles.values())
         self.gap_shares = [profile.entries.missing / profile.entries.column.cases for profile in self._profiles]
+        names = abridged_apart([full_name(profile.variable) for profile in self._profiles], 34)
         self.headers = [
-            f"{shortened(full_name(profile.variable), 34)}\n{f'{percent(share, 0)} missing' if share else 'complete'}"
-            for profile, share in zip(self._profiles, self.gap_shares, strict=True)
+            f"{name}\n{f'{percent(share, 0)} missing' if share else 'complete'}"
+            for name, share in zip(names, self.gap_shares, strict=True)
         ]
 
     def __len__(self) -> int:
@@ -93,8 +99,8 @@ class PreviewSource:
         entries, kind = self._profiles[column].entries, self._profiles[column].variable.kind
         is_number, gaps = kind in ("ordinal", "continuous"), entries.gaps[entries.column.codes[rows]].tolist()
         return [
-            Cell(f"‹{text.strip() or 'empty'}›" if is_gap else text.strip(), is_number, is_gap, kind == "ignored")
-            for text, is_gap in zip(entries.column.cells(rows), gaps, strict=True)
+            Cell(f"‹{text or 'empty'}›" if is_gap else text, is_number, is_gap, kind == "ignored")
+            for text, is_gap in zip(_texts(entries.column, rows), gaps, strict=True)
         ]
 
     def sort_keys(self, column: int, progress: Progress) -> Ints:

@@ -29,6 +29,7 @@ def style_table(view: QTableView, name: str) -> None:
     view.setAlternatingRowColors(True)
     view.setTabKeyNavigation(False)
     view.setWordWrap(False)
+    view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a survey's questions begin alike
     view.setCornerButtonEnabled(False)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     for header in (view.horizontalHeader(), view.verticalHeader()):

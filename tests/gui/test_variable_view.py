@@ -1,8 +1,12 @@
 """Step 2 by its controls: finding, naming and ordering variables, and the buttons that mend an export."""
 
 import pandas as pd
+import pyreadstat
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableView
+
+from robust_bayes.reports import attributes_grid, gap_chart
 
 
 def names(user):
@@ -99,3 +103,33 @@ def test_a_complete_column_of_numbers_has_no_states_to_open(user, tmp_path):
     user.go_to(2)
     user.click_cell("Variables", 0, 0)
     assert not user.button("Categories and gaps").isEnabled()
+
+
+def test_a_declared_missing_code_shows_its_label(user, tmp_path):
+    frame = pd.DataFrame({"age": [*range(20, 58), 99, 99], "y": list("pq") * 20})
+    declared = {"variable_value_labels": {"age": {99: "Refused"}}, "missing_ranges": {"age": [99]}}
+    pyreadstat.write_sav(frame, tmp_path / "data.sav", **declared)
+    user.open(tmp_path / "data.sav")
+    assert user.visible(QTableView)[0].model().index(39, 0).data() == "‹99 (Refused)›"
+    assert any('2 × "99 (Refused)"' in note.text for note in user.session.notes)
+    user.go_to(2)
+    user.click("Categories and gaps")
+    assert user.cells("Values", 0)[0] == "99 (Refused)"
+    user.click("OK")
+    assert user.session.definition.missing_entries == 2
+    user.go_to(4)
+    assert "codes 99 (Refused)" in attributes_grid(user.session.model.schema.attributes, [2]).rows[0][3]
+
+
+def test_questions_that_are_alike_lose_their_markup_and_stay_distinct(user, tmp_path):
+    start, end = "<b>Thinking of the last year,</b><br>how often did you use", "at home or at work, for any reason" * 2
+    labels = [f"{start} tool {at}&nbsp;{end}, if a<b?" for at in range(20)]
+    frame = pd.DataFrame({f"question{at:02}": [1, 2, None, 2, 1] * 8 for at in range(20)}).assign(y=list("pq") * 20)
+    pyreadstat.write_sav(frame, tmp_path / "data.sav", column_labels=[*labels, None])
+    user.open(tmp_path / "data.sav")
+    user.go_to(2)
+    assert user.cells("Variables", 3)[1] == f"Thinking of the last year, how often did you use tool 3 {end}, if a<b?"
+    training = user.session.training
+    (chart,) = gap_chart(training.schema.attributes, [8] * 20, 40, training.cases)
+    assert len(set(chart.labels)) == len(chart.labels) > 5
+    assert all(label.startswith("…") for label in chart.labels)

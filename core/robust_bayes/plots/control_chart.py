@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..phrases import abridged, shortened
+from ..phrases import abridged
 from ..reports import ControlChart, Trends
 from .colours import Colours
 from .library import load_matplotlib
@@ -33,7 +33,7 @@ def draw_control_chart(axes: Axes, chart: ControlChart, colours: Colours) -> Non
     if chart.is_dated:
         _mark_dates(axes, 9)
     else:
-        axes.set_xlabel(shortened(chart.axis, 60))
+        axes.set_xlabel(abridged(chart.axis, 60))
     axes.set_ylabel("strangeness")
     axes.grid(axis="y")
     axes.figure.legend(loc="outside lower center", ncols=4, markerscale=(22 / size) ** 0.5)

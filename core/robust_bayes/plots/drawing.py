@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..phrases import abridged, shortened
+from ..phrases import abridged, abridged_apart
 from ..reports import (
     Bars,
     BiasCurve,
@@ -56,7 +56,7 @@ _CORNER_INCHES = 0.6  # the wizard puts a button there
 
 def draw(chart: Chart, figure: Figure, colours: Colours, has_title: bool) -> None:
     if has_title:
-        title = shortened(chart.title, int((figure.get_figwidth() - _CORNER_INCHES) * _CHARACTERS_PER_INCH))
+        title = abridged(chart.title, int((figure.get_figwidth() - _CORNER_INCHES) * _CHARACTERS_PER_INCH))
         figure.suptitle(title, x=0.01, ha="left", fontsize="medium", fontweight="bold")
     if in_parts := _IN_SEVERAL_AXES.get(type(chart)):
         in_parts(figure, chart, colours)
@@ -102,10 +102,10 @@ def _label_rows(axes: Axes, labels: Sequence[str]) -> float:
     size = min(9, max(5.5, 62 * (height - 0.8) / len(labels)))
     across, has_room = max(int(width * 6), 8), (height - 0.8) / len(labels) > 0.32
     if has_room:  # no-break spaces keep a bin on one line
-        unbroken = (abridged(label, 2 * across - 6).replace(", ", ",\N{NO-BREAK SPACE}") for label in labels)
+        unbroken = (label.replace(", ", ",\N{NO-BREAK SPACE}") for label in abridged_apart(labels, 2 * across - 6))
         shown = [textwrap.fill(label, across, max_lines=2, placeholder="…") for label in unbroken]
     else:
-        shown = [abridged(label, across) for label in labels]
+        shown = abridged_apart(labels, across)
     axes.set_yticks(range(len(labels)), shown, fontsize=size)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
@@ -120,7 +120,7 @@ def _rule_between_rows(axes: Axes, rows: int) -> None:
 
 def _legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
     if len(names) > 1:
-        labels = [shortened(name, 22) for name in names]
+        labels = abridged_apart(names, 22)
         in_one_row = sum(len(label) + 7 for label in labels) < _inches(axes)[0] * 14
         axes.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels) if in_one_row else 2)
 
@@ -193,7 +193,7 @@ def _forest(axes: Axes, chart: Forest, colours: Colours) -> None:
         weights.set_ylabel("weight")
     axes.set_xlim(-1.15 * reach / (1 - 2 * margin), 1.15 * reach / (1 - 2 * margin))
     axes.axvline(0, color=colours.text, linewidth=0.8)
-    axes.set_xlabel(f"← {shortened(chart.against, 24)}      log-odds      {shortened(chart.towards, 24)} →")
+    axes.set_xlabel(f"← {abridged(chart.against, 24)}      log-odds      {abridged(chart.towards, 24)} →")
     _rule_between_rows(axes, len(chart.rows))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..phrases import abridged
+from ..phrases import abridged_apart
 from ..reports import Whiskers
 from .colours import Colours
 
@@ -32,7 +32,7 @@ def draw_whiskers(figure: Figure, chart: Whiskers, colours: Colours) -> None:
             axes.locator_params("x", nbins=5)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
-    panels[0].set_yticks(rows, [abridged(label, 32) for label in chart.labels])
+    panels[0].set_yticks(rows, abridged_apart(chart.labels, 32))
     panels[0].set_ylim(len(rows) - 0.5, -0.5)
 
 

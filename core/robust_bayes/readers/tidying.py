@@ -1,5 +1,6 @@
 """Clean-up after any format's reader: names, empty rows and decimal marks."""
 
+import html
 import re
 import unicodedata
 from dataclasses import replace
@@ -24,6 +25,8 @@ from ..tables import (
 )
 
 _MOST_TABLES = 1000
+_BREAKS = r"</?(br|p|div|li|[uo]l|h[1-6]|hr|img|table|t[rdh])(\s+[\w-]+=[^<>]*)?\s*/?>"
+_STYLES = r"</?([abiu]|em|strong|span|font|su[bp]|small|big)(\s+[\w-]+=[^<>]*)?\s*>"
 _TOTALS = r"(grand )?(totals?|sum|mean|average|median):?"
 
 
@@ -66,6 +69,12 @@ def _rows_holding(table: Table, cells: list[str]) -> Bools:
     return matches
 
 
+def _without_markup(label: str) -> str:
+    """Only HTML's own tags and entities go, so that "a<b" and "<none>" stay."""
+    text = re.sub(_STYLES, "", re.sub(_BREAKS, " ", label, flags=re.I), flags=re.I)
+    return " ".join(re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text).split())
+
+
 def with_names(table: Table) -> Table:
     """Drop the columns with neither name nor values, and give the others unique names."""
     columns: list[Column] = []
@@ -86,7 +95,10 @@ def with_names(table: Table) -> Table:
         if copy > 1:
             repeated.append(unique)
         taken.add(normalized(unique))
-        columns.append(replace(column, name=unique))
+        # A name keeps its markup, since options and saved models go by it.
+        label = column.declared.label or (name if re.search(f"{_BREAKS}|{_STYLES}", name, re.I) else "")
+        declared = replace(column.declared, label=_without_markup(label))
+        columns.append(replace(column, name=unique, declared=declared))
     table = replace(table, columns=tuple(columns))
     if repeated:
         return table.noting(Note(f"Some columns share a name. The later ones are now {named(repeated)}."))

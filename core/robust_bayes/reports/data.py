@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Ints, at_rows, tally
 from ..options import SEPARATORS
-from ..phrases import counted, listed, number_text, percent, shortened
+from ..phrases import abridged, code_with_label, counted, listed, number_text, percent
 from ..tables import Table
 from ..variables import Coded, Definition, Profile, Variable
 from .blocks import Bars, Block, Chart, Facts, Grid, Histogram
@@ -39,7 +39,7 @@ def class_heading(name: str) -> str:
 
 
 def full_name(variable: Variable) -> str:
-    return f"{variable.name}: {shortened(variable.title, 60)}" if variable.label else variable.title
+    return f"{variable.name}: {abridged(variable.title, 60)}" if variable.label else variable.title
 
 
 def states_text(variable: Variable) -> str:
@@ -47,7 +47,7 @@ def states_text(variable: Variable) -> str:
         return ""
     if not variable.is_continuous:
         more = f", … ({variable.size:,} categories)" if variable.size > 6 else ""
-        return ", ".join(shortened(state, 20) for state in variable.states[:6]) + more
+        return ", ".join(abridged(state, 20) for state in variable.states[:6]) + more
     if variable.is_smooth:
         return f"a smooth curve, {variable.extent_text}" if variable.extent else "a smooth curve"
     if variable.cut_points:
@@ -94,7 +94,9 @@ def attributes_grid(attributes: Sequence[Variable], missing: Sequence[int]) -> G
         matching = attribute.matching
         remarks = [_GAP_TREATMENTS[attribute.gaps]]
         if matching.missing:
-            remarks.append("missing codes " + listed(matching.missing, 20))
+            labels = {attribute.codes.get(code) for code in matching.missing}
+            codes = (code_with_label(code, attribute.codes) for code in matching.missing if code not in labels)
+            remarks.append(f"missing codes {listed(codes, 20)}")
         if matching.not_missing:
             remarks.append("not missing: " + ", ".join(code or "empty" for code in matching.not_missing))
         gaps_text = "; ".join(filter(None, remarks))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Ints, at_rows, or_ones, tally
-from ..phrases import abridged, counted, listed, named, p_text, percent
+from ..phrases import abridged, abridged_apart, counted, listed, named, p_text, percent
 from ..variables import FEWEST_NAMED, Cases, Variable
 from .blocks import Block, Chart, GapMap, Grid, Paragraph
 from .data import MOST_BARS, class_heading, share_bars
@@ -41,10 +41,11 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
     labels = []
     shares = []
     reached = np.append(0, counts.cumsum())
+    titles = abridged_apart([attribute.title for attribute in attributes], 28)
     for index in worst[:MOST_BARS]:
         gaps = np.interp(edges, reached, np.append(0, (_gaps(cases, attributes[index]) * counts).cumsum()))
         shares.append((np.diff(gaps.round()) / np.diff(edges)).tolist())
-        labels.append(f"{abridged(attributes[index].title, 28)} ({percent(missing[index] / total, 1)})")
+        labels.append(f"{titles[index]} ({percent(missing[index] / total, 1)})")
     title = "Map of the gaps" + (f" (worst {MOST_BARS} of {len(worst):,})" if len(worst) > MOST_BARS else "")
     return [GapMap(title, labels, shares, total)]
 

@@ -10,7 +10,7 @@ from robust_bayes.choices import Choices
 from robust_bayes.errors import RocError
 from robust_bayes.limits import MAX_BINS
 from robust_bayes.options import ColumnOptions, VariableOptions
-from robust_bayes.phrases import number_text, shortened
+from robust_bayes.phrases import abridged, number_text
 from robust_bayes.tables import codes_text, parse_codes, parse_number_list
 from robust_bayes.variables import Profile
 
@@ -58,7 +58,7 @@ class VariableEditor(QWidget):
         self.setEnabled(bool(profiles))
         is_single = len(profiles) == 1
         selection = f"{len(profiles) or 'No'} variables selected"
-        self._title.setText(shortened(profiles[0].variable.name, 22) if is_single else selection)
+        self._title.setText(abridged(profiles[0].variable.name, 22) if is_single else selection)
         self._title.setVisible(not is_single)
         self._states.setEnabled(is_single and has_rows(profiles[0]))
         if not profiles:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from robust_bayes.options import ColumnOptions
-from robust_bayes.phrases import one_line, shortened
+from robust_bayes.phrases import abridged, code_with_label, one_line
 from robust_bayes.variables import BLANK_STATE, Profile, typed_key
 
 from ...widgets.controls import Switch, button
@@ -31,7 +31,7 @@ def has_rows(profile: Profile) -> bool:
 
 class StatesDialog(Editor):
     def __init__(self, parent: QWidget, profile: Profile, options: ColumnOptions, change: Callable[..., None]) -> None:
-        super().__init__(parent, f"Categories and gaps of {shortened(profile.variable.name, 40)}")
+        super().__init__(parent, f"Categories and gaps of {abridged(profile.variable.name, 40)}")
         self._options, self._change = options, change
         in_order = sorted(profile.values, key=lambda value: profile.variable.keys[value.key])
         values = {value.label: value.spellings.total() for value in in_order} or profile.suspects
@@ -46,7 +46,8 @@ class StatesDialog(Editor):
         for stretched in (_VALUE, _NAME):
             self._table.horizontalHeader().setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
         for position, (value, cases, is_gap) in enumerate(self._rows):
-            texts = (one_line(value) or "(empty)", f"{cases:,}", "", options.renames.get(value, ""))
+            shown = code_with_label(value, profile.entries.column.declared.labels) if is_gap else value
+            texts = (one_line(shown) or "(empty)", f"{cases:,}", "", options.renames.get(value, ""))
             items = [QTableWidgetItem(text) for text in texts]
             items[_CASES].setTextAlignment(RIGHT)
             items[_MISSING].setCheckState(Qt.CheckState.Checked if is_gap else Qt.CheckState.Unchecked)

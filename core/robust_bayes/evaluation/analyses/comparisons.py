@@ -10,7 +10,7 @@ from ...answers import Json
 from ...arrays import Floats, or_ones
 from ...cautions import Caution
 from ...errors import RocError
-from ...phrases import listed, named, p_text, quoted, shortened, with_interval
+from ...phrases import abridged, listed, named, p_text, quoted, with_interval
 from ...reports import Block, Grid, Line, Panel, Panels, Paragraph, Work
 from ...tables import Column
 from ...variables.columns.cell_texts import Entries
@@ -67,7 +67,7 @@ class Comparisons(NamedTuple):
         ]
         diagonal = Line("", (0, 1), (0, 1))
         panels = [
-            Panel(shortened(row.name, 30), "1 − specificity", "sensitivity", diagonal, row.curves, [])
+            Panel(abridged(row.name, 30), "1 − specificity", "sensitivity", diagonal, row.curves, [])
             for row in self.rows[:3]
         ]
         how = "Each score is taken in its better direction, on the cases that have it, by DeLong's paired test."

@@ -37,7 +37,9 @@ def _as_labels_of(variable: Variable, column: Column) -> Column:
 
 def _labels_for_codes(variable: Variable, column: Column) -> dict[str, str]:
     """If the training file declared codes for its labels, and this column has those codes and none of the labels."""
-    if not variable.codes or column.declared.labels or len(column.texts) > len(variable.codes) + _FEW_TEXTS:
+    if variable.kind != "nominal" or not variable.codes:  # a number keeps only its missing codes' labels
+        return {}
+    if column.declared.labels or len(column.texts) > len(variable.codes) + _FEW_TEXTS:
         return {}
     keys = {text: typed_key(text, variable.matching.exact) for text in column.texts.to_pylist()}
     if any(key in variable.keys for key in keys.values()):

@@ -8,9 +8,10 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import Action, Note, Remedy
-from ...phrases import listed, named, number_text, quoted
+from ...phrases import code_with_label, listed, named, number_text, quoted
 from ...tables import (
     CURRENCIES,
+    Column,
     arrow,
     has_short_years,
     is_number,
@@ -47,8 +48,10 @@ def gap_counts(entries: Entries) -> Counter[str]:
     return counts
 
 
-def gap_note(name: str, counts: Counter[str]) -> Note:
-    parts = (f"{count:,} × {quoted(code)}" if code else f"{count:,} empty" for code, count in counts.most_common())
+def gap_note(column: Column, counts: Counter[str]) -> Note:
+    name = column.name
+    shown = ((code_with_label(code, column.declared.labels), count) for code, count in counts.most_common())
+    parts = (f"{count:,} × {quoted(code)}" if code else f"{count:,} empty" for code, count in shown)
     # Only a word such as NA could be a real state.
     words = tuple(code for code in counts if code.isalpha())
     remedy = Remedy(Action.KEEP_MARKER, (name,), words) if words else None

@@ -117,7 +117,9 @@ def _variable(entries: Entries, kind: Kind, settings: ColumnOptions) -> Variable
     unit = settings.unit or entries.matching.unit or column.declared.unit
     label = settings.label or ("" if settings.name else column.declared.label)
     matching = replace(entries.matching, numeric=is_numeric, unit=(entries.matching.unit or unit) if is_numeric else "")
-    return Variable(name=column.name, kind=kind, matching=matching, gaps=settings.gaps, label=label, unit=unit)
+    codes = {code: text for code, text in column.declared.labels.items() if code in column.declared.missing}
+    variable = Variable(name=column.name, kind=kind, matching=matching, gaps=settings.gaps, label=label, unit=unit)
+    return replace(variable, codes=codes)
 
 
 def _state_notes(entries: Entries, values: Sequence[Value], variable: Variable, settings: ColumnOptions) -> list[Note]:

@@ -75,7 +75,7 @@ class Definition:
             *self.findings,
             *gap_notes.suggestion_notes((name, profile.suspects) for name, profile in profiles.items()),
             *(note for profile in profiles.values() for note in profile.notes),
-            *(gap_notes.gap_note(name, profile.gap_counts) for name, profile in profiles.items() if profile.gap_counts),
+            *(gap_notes.gap_note(p.entries.column, p.gap_counts) for p in profiles.values() if p.gap_counts),
         )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....arrays import Bools, Floats
-from ....phrases import percent, quoted, shortened
+from ....phrases import abridged, percent, quoted
 from ....reports import Bars, Block, Grid, Ranges, Span
 from ....variables import Variable
 from .ensemble import Ensemble
@@ -165,7 +165,7 @@ def normal_grid(ensemble: Ensemble) -> Grid:
 
 def _shares_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Bars | None:
     shown = [reason for reason in strangeness.reasons[:_MOST_SHOWN] if reason.share]
-    labels = [f"{shortened(attributes[reason.name].title, 18)}: {_text(reason.value)}" for reason in shown]
+    labels = [f"{abridged(attributes[reason.name].title, 18)}: {_text(reason.value)}" for reason in shown]
     shares = [100 * reason.share for reason in shown]
     captions = [percent(reason.share, 0) for reason in shown]
     return Bars("Where it differs", "% of its distance", labels, shares, captions) if shown else None
@@ -177,7 +177,7 @@ def reasons_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> 
     places = []
     for name, _, value, _, low, high in strangeness.reasons[:_MOST_SHOWN]:
         if isinstance(value, float) and low is not None and high is not None and low < high:
-            labels.append(f"{shortened(attributes[name].title, 18)}: {_text(value)}")
+            labels.append(f"{abridged(attributes[name].title, 18)}: {_text(value)}")
             places.append((2 * value - low - high) / (high - low))
     series = [Span("normal range", [-1.0] * len(places), [1.0] * len(places)), Span("this case", places, places)]
     return Ranges("Its values", "", labels, series, "unmarked") if labels else _shares_chart(strangeness, attributes)
