@@ -105,6 +105,29 @@ def test_a_complete_column_of_numbers_has_no_states_to_open(user, tmp_path):
     assert not user.button("Categories and gaps").isEnabled()
 
 
+@pytest.mark.parametrize(
+    ("header", "outcome", "is_asked"),
+    [
+        ("BAD,REASON,JOB", "BAD", False),
+        ("owner,is_fraud,JOB", "is_fraud", False),
+        ("casado,moroso,empleo", "moroso", False),
+        ("已婚,是否违约,职业", "是否违约", False),
+        ("prior default,loan default,JOB", "loan default", True),
+        ("died,relapse,JOB", "relapse", True),
+        ("repaid,REASON,JOB", "repaid", True),
+        ("sex,smokes,variety", "variety", True),
+    ],
+)
+def test_the_outcome_is_found_by_its_name_or_else_asked_about(header, outcome, is_asked, user, write):
+    user.open(write(" / ".join([header, *(f"{at % 2},{'pq'[at % 7 < 3]},job {at % 5}" for at in range(60))])))
+    user.go_to(2)
+    assert user.session.choices.class_name == outcome
+    assert (f'only a guess: is "{outcome}"' in user.text()) == is_asked
+    user.pick("Outcome", next(name for name in header.split(",") if name != outcome))
+    user.pick("Outcome", outcome)
+    assert "only a guess" not in user.text()
+
+
 def test_a_declared_missing_code_shows_its_label(user, tmp_path):
     frame = pd.DataFrame({"age": [*range(20, 58), 99, 99], "y": list("pq") * 20})
     declared = {"variable_value_labels": {"age": {99: "Refused"}}, "missing_ranges": {"age": [99]}}

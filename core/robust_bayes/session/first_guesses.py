@@ -4,6 +4,7 @@ from ..errors import Action, Note, Remedy
 from ..phrases import quoted
 from ..tables import normalized
 from ..variables import Definition, class_sizes
+from ..variables.columns.outcome_names import outcome_likeness
 from .state import Session
 
 _CLASS_NAMES = ("class", "target", "label", "outcome", "diagnosis", "survived", "status", "species", "y")
@@ -18,13 +19,32 @@ def with_guesses(session: Session) -> Session:
     choices = session.choices
     if definition is None or choices.class_name is not None:
         return with_target(session)
-    named = (column.name for name in _CLASS_NAMES if (column := definition.table.find(name)))
-    name = definition.table.class_name or next((column for column in named if _varies(definition, column)), None)
-    if name is None and not session.detects:
-        profiles = reversed(definition.profiles.items())
-        discrete = (name for name, profile in profiles if profile.variable.size in _USUAL_CLASSES)
-        name = next((column for column in discrete if _varies(definition, column)), None)
-    return with_target(session.choose(class_name=definition.table.column(name).name if name else name))
+    return with_target(session.choose(class_name=next(iter(_likely_classes(definition, session.detects)[0]), None)))
+
+
+def _likely_classes(definition: Definition, detects: bool) -> tuple[list[str], bool]:
+    """The columns that may be the class, the likeliest first, and whether the file leaves no doubt of that one."""
+    table = definition.table
+    if table.class_name:
+        return [table.column(table.class_name).name], True
+    named = [each.name for name in _CLASS_NAMES if (each := table.find(name)) and _varies(definition, each.name)]
+    if detects:
+        return named, True
+    sizes = {name: each.variable.size for name, each in definition.profiles.items() if each.variable.kind != "ignored"}
+    discrete = [name for name in reversed(sizes) if sizes[name] in _USUAL_CLASSES and _varies(definition, name)]
+    named += [name for name in discrete if name not in named and outcome_likeness(name) == 2]
+    binary = [name for name in discrete if sizes[name] == 2 and normalized(name) not in ("sex", "gender")]
+    ends = (*list(sizes)[-1:], *list(sizes)[:1])
+    guessed = [*filter(outcome_likeness, binary), *(name for name in ends if name in binary), *discrete]
+    return named + guessed, len(named) == 1 or any(normalized(name) in _CLASS_NAMES[:4] for name in named)
+
+
+def outcome_question(session: Session) -> str:
+    """Asks about an outcome that was only guessed."""
+    likely, is_sure = _likely_classes(session.definition, session.detects) if session.definition else ([], True)
+    if is_sure or likely[:1] != [session.choices.class_name]:
+        return ""
+    return f"The outcome is only a guess: is {quoted(likely[0])} what you want to predict?"
 
 
 def _varies(definition: Definition, name: str) -> bool:

@@ -164,7 +164,7 @@ def with_positive_spelled_as_in(classes: Sequence[str], deciding: DecisionOption
 
 
 def usual_class_of_interest(sizes: Mapping[str, int]) -> str:
-    """The wizard's default: the rarer of two classes, or the commonest of more."""
+    """The wizard's default: the rarer of two classes, or the usual one of more."""
     classes, cases = tuple(sizes), np.array(list(sizes.values()))
     return classes[rarer_of_two(classes, cases) if len(classes) == 2 else class_of_interest(classes, cases, None)]
 

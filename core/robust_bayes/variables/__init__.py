@@ -19,7 +19,7 @@ from .columns.profile import Profile
 from .columns.round_numbers import FEWEST_NAMED, are_few, round_range, round_step, rounded_up, with_round_numbers
 from .columns.states import BLANK_STATE, sort_key, values_of
 from .columns.variable import Matching, Variable, places_of_states
-from .columns.vocabulary import is_censored, meaning_of, says_no, usual_positive
+from .columns.vocabulary import is_censored, is_middling, is_of_no_interest, meaning_of, top_of_scale, usual_positive
 from .new_data.file_check import compared_with_training, match_new_file
 from .new_data.matching import NOT_MEASURED, Matched, match, match_prepared, match_typed
 from .new_data.mending import fingerprint, mended, recalled, steps_in_words, variables_by_column

@@ -11,7 +11,7 @@ from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import counted, quoted
 from robust_bayes.reports import full_name
 from robust_bayes.session import Session, training_in_a_sentence, with_guesses, with_target
-from robust_bayes.session.first_guesses import target_question
+from robust_bayes.session.first_guesses import outcome_question, target_question
 from robust_bayes.variables import Definition, class_sizes
 
 from ...jobs import LatestJob
@@ -37,6 +37,7 @@ class VariablesPage(Page):
         workspace = self.workspace
         self._guessed_for: object = None
         self._answered_for: object = None
+        self._chosen_for: object = None
         self._class = Choice(self, "Outcome", {}, self._choose_class)
         self._class.setToolTip("The column that you want to predict.")
         self._target = Choice(self, "Target", {}, self._choose_target)
@@ -55,7 +56,6 @@ class VariablesPage(Page):
         self._table = TableView(self, "Variables", workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._table.setMinimumWidth(250)
-        self._table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a survey's questions begin alike
         self._table.chosen.connect(self.draw)
         self._table.rows.ticked.connect(self._use)
         self._listing: Listing | None = None
@@ -121,6 +121,7 @@ class VariablesPage(Page):
 
     def _choose_class(self, name: str | None) -> None:
         group, definition = self.workspace.current.choices.group, self.workspace.current.definition
+        self._chosen_for = self.workspace.current.table
         if definition and name:
             self._table.select_rows([list(definition.profiles).index(name)])
         choices = self.workspace.current.choices
@@ -244,6 +245,8 @@ class VariablesPage(Page):
         self._notes.show_notes(notes)
         takes_all = session.detects and session.choices.class_name is None
         advice = _CHECK if session.training and self._positive.isVisibleTo(self) else ""
+        if advice and not self.workspace.is_resumed and self._chosen_for is not session.table:
+            advice = outcome_question(session) or advice
         self._lead.say(training_in_a_sentence(session), _ALL_NORMAL if takes_all else advice)
 
     def _show_listing(self, keep_place: bool) -> None:

@@ -13,7 +13,7 @@ from ...decisions import Promise
 from ...options import DecisionOptions
 from ...phrases import quoted
 from ...scorecards import Scorecard
-from ...variables import Cases, ObservedRisk, is_censored, says_no, usual_positive
+from ...variables import Cases, ObservedRisk, is_censored, is_middling, is_of_no_interest, top_of_scale, usual_positive
 from .calibration import RiskLevel
 from .confidence_intervals import Interval, bootstrap_errors, group_size, share_interval
 from .confusion import CLASS_MEASURES, Score, mean_and_spread, score
@@ -27,11 +27,14 @@ OF_THE_RISK_LEVEL = ("observed_over_expected", "calibration_in_the_large")
 
 
 def class_of_interest(classes: tuple[str, ...], sizes: Ints, named: str | None) -> int:
-    """The named class; else the second of two, or the commonest of more. By default it is never "censored" or "no"."""
+    """The named class; else the second of two, the top of a scale, or the commonest that says something."""
     if named in classes:
         return classes.index(named)
-    ranks = np.arange(2) if len(classes) == 2 else sizes[: len(classes)]
-    return int(np.where([is_censored(name) or says_no(name) for name in classes], -1, ranks).argmax())
+    if len(classes) == 2:
+        return usual_positive(classes)
+    top = top_of_scale(classes)
+    ranks = [(not is_of_no_interest(name), name == top, not is_middling(name)) for name in classes]
+    return max(range(len(classes)), key=lambda at: (ranks[at], sizes[at]))
 
 
 def target_of(card: Scorecard, named: str | None) -> int:
@@ -45,8 +48,7 @@ def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:
     for at in (0, 1):
         if words[at] and words[1 - at] in (f"{negation}{words[at]}" for negation in ("no", "non", "not")):
             return class_of_interest(classes, sizes, None if is_censored(classes[at]) else classes[at])
-    may_be_first = not (is_censored(classes[0]) or says_no(classes[0]))
-    return 0 if sizes[0] < sizes[1] and may_be_first else class_of_interest(classes, sizes, None)
+    return 0 if sizes[0] < sizes[1] and not is_of_no_interest(classes[0]) else usual_positive(classes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,11 @@ _EVENTS = {
     "readmission": r"readmi(t|tted|ssion)|reingreso",
     "other": r"status|event[o]?|censor(ed)?|outcome|churn(ed)?|dropout|default|estado|desenlace|desfecho|statut|esito",
 }
+_OTHER_OUTCOMES = (
+    r"bad|default(ed|er)?|delinquent|churn(ed)?|attrition|exited|fraud(ulent|e)?|spam|dropout|converted|disease"
+    r"|outcome|target|class|malo|moroso|mora|impago|incumplimiento|abandono|resultado|desenlace|clase|objetivo"
+    r"|diagnostico|\w*(违约|流失|欺诈|逾期|结局|结果|标签|诊断)\w*"
+)
 # The words that may stand beside an event's in the name of a record of it.
 _BESIDE = (
     r"\d+|[dmy]|yrs?|days?|months?|years?|any|all|cause|of|in|is|by|within|at|hosp(ital)?|icu|flag|date|type|local"
@@ -63,6 +68,13 @@ def events_recorded_by(name: str) -> set[str]:
     """Those of a name that speaks of nothing else, as "death in hospital" and unlike "mortality score"."""
     allowed = "|".join((_BESIDE, *_EVENTS.values()))
     return events_in(name) - {"other"} if all(re.fullmatch(allowed, word) for word in words_of_name(name)) else set()
+
+
+def outcome_likeness(name: str) -> int:
+    """2 for a name such as "is_fraud", 1 for one that says more, as "loan default" does, and otherwise 0."""
+    words = [word for word in words_of_name(name) if not re.fullmatch(_BESIDE, word)]
+    fits = [bool(re.fullmatch(_OTHER_OUTCOMES, word) or events_in(word) - {"other"}) for word in words]
+    return 0 if not any(fits) or re.search(_FORESEEN, " ".join(words)) or names_a_follow_up(name) else 1 + all(fits)
 
 
 def names_a_follow_up(name: str) -> bool:

@@ -40,9 +40,15 @@ def says_no(label: str) -> bool:
     return meaning_of(label) == "no" and normalized(label) not in ("0", "f")
 
 
+def is_of_no_interest(label: str) -> bool:
+    """Whether a class says that nothing was found or seen, as "no", "2 = No", "not ill" and "censored" do."""
+    text = re.sub(r"^\d+\W+", "", normalized(label))
+    return says_no(text) or is_censored(label) or bool(re.match(r"(no|not|non|sin)[ ,_-]+[^\W\d]|未|没有", text))
+
+
 def usual_positive(classes: Sequence[str]) -> int:
-    """Of two classes, the one of interest if none is named: the second, unless that is a word for no."""
-    return 0 if says_no(classes[1]) and not says_no(classes[0]) else 1
+    """Of two classes, the one of interest if none is named: the second, unless only that is of no interest."""
+    return 0 if is_of_no_interest(classes[1]) and not is_of_no_interest(classes[0]) else 1
 
 
 _NOT_SEEN = (
@@ -109,6 +115,9 @@ def _agreement(label: str) -> int | None:
     return side * (1 if words & _SOMEWHAT else 3 if words & _STRONGLY else 2)
 
 
+_MOST_BANDS = 100
+
+
 class Band(NamedTuple):
     """A range of numbers, and whether it holds its ends."""
 
@@ -119,30 +128,63 @@ class Band(NamedTuple):
 
 
 def band_of(label: str) -> Band | None:
-    """The range that a label such as "<=20", "20-50" or "$50,000+" names."""
-    text = re.sub(r"[$€£]|(?<=\d),(?=\d{3})", "", normalized(label))
-    number = r" ?(\d+(?:\.\d+)?) ?"
-    if match := re.fullmatch(rf"(<=|≤|<|under|below|less than){number}\D*", text):
-        return Band(-math.inf, float(match[2]), has_high=match[1] in ("<=", "≤"))
-    if match := re.fullmatch(rf"(>=|≥|>|over|above){number}\D*", text):
-        return Band(float(match[2]), math.inf, has_low=match[1] in (">=", "≥"))
-    match = re.fullmatch(rf"{number}(?:\+|(?:-|–|to){number})\D*", text)
-    return Band(float(match[1]), float(match[2] or math.inf)) if match else None
+    """The range that a label such as "<=20", "20-50", "(20, 50]" or "$50,000 or more" names."""
+    text = normalized(label)
+    if match := re.fullmatch(r"([(\[])(-?\d+(?:\.\d+)?), ?(-?\d+(?:\.\d+)?)([)\]])", text):
+        return Band(float(match[2]), float(match[3]), match[1] == "[", match[4] == "]")
+    text = re.sub(r"[$€£¥₹]|(?<=\d)[,\s](?=\d{3})", "", text).strip()
+    if (match := re.fullmatch(r"(\d+)(\D+(\d+)k\b.*)", text)) and float(match[1]) < float(match[3]):
+        text = f"{match[1]}k{match[2].removeprefix('k')}"  # as in "25-50k"
+    text = re.sub(r"(\d+(?:\.\d+)?)k\b", lambda match: f"{1000 * float(match[1]):f}", text)
+    number = r" *(\d+(?:\.\d+)?) *"
+    if match := re.fullmatch(rf"(<=|≤|up to|<|under|below|(?:less|fewer|younger) than|menos de){number}\D*", text):
+        return Band(-math.inf, float(match[2]), has_high=match[1] in ("<=", "≤", "up to"))
+    if match := re.fullmatch(rf"(>=|≥|at least|>|over|above|(?:more|greater|older) than|más de){number}\D*", text):
+        return Band(float(match[2]), math.inf, has_low=match[1] in (">=", "≥", "at least"))
+    if match := re.fullmatch(rf"{number}\D*((or|and) (less|fewer|under|below|younger)|o menos|以下)\D*", text):
+        return Band(-math.inf, float(match[1]))
+    if match := re.fullmatch(rf"{number}\D*(\+|(or|and) (more|over|above|older|up)|o más|以上)\D*", text):
+        return Band(float(match[1]), math.inf)
+    match = re.fullmatch(rf"{number}(?:[-–—~]|to|a){number}\D*", text)
+    return Band(float(match[1]), float(match[2])) if match else None
+
+
+def _starts(labels: Sequence[str]) -> list[float | None]:
+    """Where each band starts. Among bands, as in "0", "1-2" and "3+", a bare number is one too."""
+    bands = list(map(band_of, labels))
+    bare = [float(label) if label.isdecimal() else None for label in labels] if any(bands) else [None] * len(labels)
+    return [
+        number if not band else band.low if band.has_low else math.nextafter(band.low, math.inf)
+        for band, number in zip(bands, bare, strict=True)
+    ]
+
+
+def _scale_among(labels: Sequence[str]) -> list[str]:
+    """The labels that form a scale of answers, or of bands, from its low end. It may leave out one or two."""
+    if len(labels) > _MOST_BANDS:
+        return []
+    keys = [normalized(label).replace(" ", "_") for label in labels]
+    steps = ({word: at for at, step in enumerate(scale.split("|")) for word in step.split()} for scale in _SCALES)
+    orders: list[Sequence[float | None]] = [list(map(_agreement, labels)), _starts(labels)]
+    for ranks in (*orders, *([scale.get(key) for key in keys] for scale in steps)):
+        known = sorted((rank, label) for rank, label in zip(ranks, labels, strict=True) if rank is not None)
+        if len(dict(known)) == len(known) >= max(2 if ranks is orders[1] else 3, len(labels) - 2):
+            return [label for _, label in known]
+    return []
 
 
 def in_natural_order(labels: Sequence[str]) -> Sequence[str]:
-    """A scale of answers, or of bands, runs from its low end. One or two others, such as "Don't know", come last."""
-    if not 3 <= len(labels) <= 12:
-        return labels
-    keys = [normalized(label).replace(" ", "_") for label in labels]
-    steps = ({word: at for at, step in enumerate(scale.split("|")) for word in step.split()} for scale in _SCALES)
-    orders: list[Sequence[float | None]] = [
-        list(map(_agreement, labels)),
-        [band.low if (band := band_of(label)) else None for label in labels],
-    ]
-    for ranks in (*orders, *([scale.get(key) for key in keys] for scale in steps)):
-        known = [rank for rank in ranks if rank is not None]
-        if len(set(known)) == len(known) >= max(3, len(labels) - 2):
-            rank_of = {label: math.inf if rank is None else rank for label, rank in zip(labels, ranks, strict=True)}
-            return sorted(labels, key=rank_of.__getitem__)
-    return labels
+    """A scale runs from its low end. Others, such as "Don't know", come last."""
+    return list(dict.fromkeys((*_scale_among(labels), *labels)))
+
+
+def top_of_scale(labels: Sequence[str]) -> str | None:
+    """The high end, if the labels are a scale. A code apart from the others, as 9 is from 1 to 5, is not on it."""
+    numbers = sorted((int(match[0]), label) for label in labels if (match := re.match(r"-?\d{1,9}\b", label)))
+    run = [label for at, (number, label) in enumerate(numbers) if number == numbers[0][0] + at]
+    scale = _scale_among(labels) or run
+    return scale[-1] if len(scale) > 2 else None
+
+
+def is_middling(label: str) -> bool:
+    return _agreement(label) == 0 or normalized(label) in ("medium", "moderate", "middle", "intermediate", "medio")

@@ -151,3 +151,25 @@ def test_too_little_to_measure_gives_a_sentence(training, test, said, classifier
     assert (outcome.code, said in log) == (0, True), log
     assert not {"nan", "inf", "None"} & {word.strip("(),.%+−") for word in log.split()}
     assert json.loads(roc(*run, "--json").out)["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("classes", "positive"),
+    [
+        ("3,3,3,1,2,4,5,9", "5"),
+        ("Neutral,Neutral,Agree,Disagree,Strongly agree", "Strongly agree"),
+        ("medium,medium,medium,high,high,low", "high"),
+        ("18-24,18-24,65+,Under 18", "65+"),
+        ("disease,no disease", "disease"),
+        ("1 = Yes,2 = No", "1 = Yes"),
+        ("not ill,not ill,not ill,flu,flu,cold", "flu"),
+    ],
+)
+def test_the_default_class_of_interest_is_no_negation_and_no_middle(classes, positive, write, roc_json):
+    path = write(" / ".join(["x,y", *(f"s{at % 3},{y}" for at, y in enumerate(classes.split(",") * 12))]))
+    assert roc_json("validate", path, "--class", "y")["positive"] == positive
+
+
+def test_a_threshold_is_not_for_the_censored(write, roc_json):
+    path = write(" / ".join(["x,y", *(f"s{at % 3},{y}" for at, y in enumerate(["Died", "censored"] * 20))]))
+    assert roc_json("validate", path, "--class", "y", "--threshold", 0.3)["positive"] == "Died"

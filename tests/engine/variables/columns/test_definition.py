@@ -141,3 +141,19 @@ def test_a_missing_code_matches_as_it_is_spelled_in_the_file(write, describe):
 def test_bands_run_from_the_lowest(bands, write, describe):
     path = write(" / ".join(["size;y", *(f"{band};p" for band in reversed(bands))]))
     assert describe(path, "--separator", ";")["variables"]["size"]["states"] == bands
+
+
+@pytest.mark.parametrize(
+    "bands",
+    [
+        ["Under $25,000", "$25,000–49,999", "$50,000–99,999", "$100,000 or more", "Prefer not to say"],
+        ["17 or younger", "18-24", "25 to 64", "65+"],
+        ["Under 65", "65 and over"],
+        ["0", "1-2", "3-10", "More than 10"],
+        ["Up to 5k", "5-25k", "25k-100k", "100 000 - 200 000"],
+        [f"{age}-{age + 4}" for age in range(0, 105, 5)],
+    ],
+)
+def test_bands_are_sorted_by_their_numbers(bands, write, roc_json):
+    path = write(" / ".join(["x,y", *(f'"{band}",{y}' for band in sorted(bands) for y in "pqp")]))
+    assert roc_json("describe", path)["variables"][0]["states"] == bands
