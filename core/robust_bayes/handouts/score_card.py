@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from ..errors import RocError
 from ..reports import Block, Heading, Paragraph
-from ..scorecards import check_can_be_given_away, formulas_of, points_grid, risk_by_points, risk_grid
+from ..scorecards import check_can_be_given_away, points_grid, risk_by_points, risk_grid
+from ..variables import Derive
 from .about import About
 
 
@@ -20,12 +21,20 @@ def _rule(about: About) -> str:
     return f"{total} points or more: {about.side_text(True)} Fewer: {about.side_text(False)}"
 
 
+def _how(step: Derive) -> str:
+    name, text = step.name, step.formula.text
+    if name in step.inputs:
+        return f"Convert {name} first: put its recorded value into {text}, and use the result wherever it is asked for."
+    return f"{name} = {text}."
+
+
 def score_card(about: About) -> list[Block]:
     card = about.card
     if card.points is None:
         raise RocError("A score card needs a points score, and this is another kind of classifier.")
     check_can_be_given_away(card, about.target)
-    formulas = [f"{name} = {text}." for name, text in formulas_of(card) if name != card.schema.variables[-1].name]
+    outcome = card.schema.variables[-1].name
+    formulas = [_how(step) for step in card.schema.steps if isinstance(step, Derive) and step.name != outcome]
     gaps = "The card gives the best estimate; the calculator also gives the range that the training gaps allow."
     paragraphs = [
         Paragraph.of(_rule(about), gaps if any(card.training_gaps.values()) else ""),

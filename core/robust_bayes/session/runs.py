@@ -13,7 +13,7 @@ from ..errors import Note, RocError
 from ..evaluation import MEASURES, paired_interval
 from ..models.families import FAMILIES
 from ..options import FoldOptions
-from ..phrases import named, number_text, quoted, shortened, with_interval
+from ..phrases import abridged_apart, named, number_text, quoted, shortened, with_interval
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ..storage import plain
 from ..tables import normalized
@@ -221,15 +221,22 @@ def differences(runs: Sequence[Run]) -> dict[Setting, list[str]]:
 
 def _changes(before: Run, run: Run) -> str:
     """Describes the changes, grouping columns that changed alike."""
-    columns: dict[str, list[str]] = {}
-    for (title, column, aspect), (_, now) in differences([before, run]).items():
-        change = f"{title.lower() if column else title}: {now}"
-        if aspect == "presence":
-            change = "new" if column in run.columns else "gone"
-        elif aspect == "kind" and run.choices.variables.column(column).kind == "ignored":
-            change = "left out"
-        columns.setdefault(change, []).extend([column] if column else [])
-    return "; ".join(f"{named(names, 3)}, {change}" if names else change for change, names in columns.items())
+    columns: dict[tuple[Setting, str, str], list[str]] = {}
+    for setting, (old, new) in differences([before, run]).items():
+        change = setting._replace(column=""), old if new == "–" else "", new
+        columns.setdefault(change, []).extend(filter(None, [setting.column]))
+    return " ".join(_change(*change, named(names, 3)) for change, names in columns.items())
+
+
+def _change(setting: Setting, old: str, new: str, names: str) -> str:
+    title = setting.title.lower()
+    if not names:
+        return f"{setting.title} is no longer {old}." if old else f"{setting.title}: {new}."
+    if setting.aspect == "presence":
+        return f"The data lost {names}." if old else f"The data gained {names}."
+    if setting.aspect == "kind" and "ignored" in (old, new):
+        return f"Put back {names}." if old else f"Left out {names}."
+    return f"For {names}, {title} is no longer {old}." if old else f"For {names}, {title} is now {new}."
 
 
 def _measure_text(run: Run, key: str) -> str:
@@ -247,7 +254,7 @@ def runs_grid(runs: Sequence[Run]) -> Grid:
 
 
 def comparison_of(runs: Sequence[Run]) -> list[Block]:
-    titles = [shortened(run.title, 24) for run in runs]
+    titles = abridged_apart([run.title for run in runs], 24)
     keys = dict.fromkeys(key for run in runs for key in run.measured.values if key in _MEASURES)
     measures = [(_MEASURES[key][0], *(_measure_text(run, key) for run in runs)) for key in keys]
     panels = []

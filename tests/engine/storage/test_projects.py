@@ -216,7 +216,18 @@ def test_a_run_says_in_plain_words_what_changed(work):
     session = ask(Session(choices, logged=True), Question(rb.FoldOptions(folds=3)))
     session = session.choose(paths=("later.csv",), variables=ignoring(choices.variables, [left_out]))
     changed = runs_grid(ask(session, Question(rb.FoldOptions(folds=3))).runs).rows[1][1]
-    assert all(each in changed for each in (f'"{left_out}", left out', '"ward", new', f'"{gone}", gone')), changed
+    assert all(each in changed for each in (f'Left out "{left_out}".', 'gained "ward".', f'lost "{gone}".')), changed
+
+
+def test_a_run_says_in_words_that_a_choice_was_taken_back(work):
+    columns = {"age": rb.ColumnOptions(kind="ignored"), "marker": rb.ColumnOptions(bins=3)}
+    variables = rb.VariableOptions(columns=columns, missing=("-9",))
+    session = Session(Choices(paths=("training.csv",), class_name="ill", variables=variables), logged=True)
+    question = Question(rb.FoldOptions(folds=3))
+    session = ask(ask(session, question).choose(variables=rb.VariableOptions()), question)
+    assert runs_grid(session.runs).rows[1][1] == (
+        'Code for a gap is no longer -9. Put back "age". For "marker", number of bins is no longer 3.'
+    )
 
 
 def test_the_api_saves_and_runs_a_project(work):

@@ -81,7 +81,8 @@ def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) ->
 
 
 def formulas_of(card: Scorecard) -> list[tuple[str, str]]:
-    return [(step.name, step.formula.text) for step in card.schema.steps if isinstance(step, Derive)]
+    steps = (step for step in card.schema.steps if isinstance(step, Derive))
+    return [(f"{step.name}, converted" if step.name in step.inputs else step.name, step.formula.text) for step in steps]
 
 
 def model_in_full(card: Scorecard, target: int) -> list[Block]:

@@ -236,3 +236,11 @@ def test_points_go_to_the_nearest_whole_number():
     frame = pd.DataFrame([case for case, size in sizes.items() for _ in range(size)], columns=["x", "y"])
     score = rb.learn(frame, "y", options=POINTS, positive="ill")
     assert [score.points["x"][state] for state in "abc"] == [0, 7, 10]
+
+
+def test_the_card_says_how_to_convert_a_column_that_a_formula_replaces(tmp_path):
+    variables = rb.VariableOptions(derive={"age": "age / 10"})
+    rb.save_score_card(rb.learn(patients(0), "y", options=POINTS, variables=variables), tmp_path / "card.html")
+    text = (tmp_path / "card.html").read_text("utf-8")
+    assert "Convert age first: put its recorded value into age / 10, and use the result" in text
+    assert "age = age" not in text
