@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note, Remedy, RocError
-from robust_bayes.phrases import counted, shortened
+from robust_bayes.phrases import abridged, counted
 from robust_bayes.reports import in_brief, in_full, like_notes
 
 from .. import theme
@@ -108,4 +108,4 @@ class Notices(QWidget):
 
 
 def _value_of(remedy: Remedy) -> str:
-    return shortened(remedy.values[0], 20).replace("&", "&&")
+    return abridged(remedy.values[0], 20).replace("&", "&&")
