@@ -4,8 +4,9 @@ import sys
 from pathlib import Path
 
 from robust_bayes.errors import RocError
+from robust_bayes.messages import Later, tr
 
-_KINDS = {".rocp": ("RoC.Project", "RoC project"), ".roc": ("RoC.Classifier", "RoC classifier")}
+_KINDS = {".rocp": ("RoC.Project", Later("RoC project")), ".roc": ("RoC.Classifier", Later("RoC classifier"))}
 _NO_PACKAGE = 15700  # APPMODEL_ERROR_NO_PACKAGE
 
 
@@ -16,7 +17,7 @@ def _opening_command() -> str:
     return f'"{program.with_name("pythonw.exe")}" -P -m roc_gui "%1"'
 
 
-def associate(classes: str = r"Software\Classes") -> None:
+def associate(classes: str = Later("Software\\Classes")) -> None:
     """Register for this user only, which needs no administrator."""
     if sys.platform == "win32":
         import ctypes
@@ -24,8 +25,10 @@ def associate(classes: str = r"Software\Classes") -> None:
 
         if ctypes.windll.kernel32.GetCurrentPackageFullName(ctypes.byref(ctypes.c_uint()), None) != _NO_PACKAGE:
             raise RocError(
-                "This Python is from the Microsoft Store, and Windows keeps its changes to file types private. "
-                "Right-click a .rocp file instead, choose 'Open with', and pick roc-gui.exe."
+                tr(
+                    "This Python is from the Microsoft Store, and Windows keeps its changes to file types private. "
+                    "Right-click a .rocp file instead, choose 'Open with', and pick roc-gui.exe."
+                )
             )
         try:
             for suffix, (name, title) in _KINDS.items():
@@ -33,6 +36,9 @@ def associate(classes: str = r"Software\Classes") -> None:
                     winreg.SetValue(winreg.HKEY_CURRENT_USER, rf"{classes}\{key}", winreg.REG_SZ, value)
         except OSError as error:
             raise RocError(
-                f"Windows did not allow it: {error.strerror}. Use 'Open with' on such a file instead."
+                tr(
+                    "Windows did not allow it: {strerror}. Use 'Open with' on such a file instead.",
+                    strerror=error.strerror,
+                )
             ) from None
         ctypes.windll.shell32.SHChangeNotify(0x08000000, 0, None, None)  # SHCNE_ASSOCCHANGED

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from robust_bayes.choices import RECOMMENDED_GAP_BIAS, Choices
 from robust_bayes.classifier_kinds import KINDS, KindName
+from robust_bayes.messages import Later
 
 
 class Approach(NamedTuple):
@@ -32,21 +33,26 @@ class Approach(NamedTuple):
         return replace(choices.with_time(None), branch=self.branch, drop_unlabelled=choices.classifier.kind.is_fitted)
 
 
-CHANGED = "Changed from the paper", "Your missing codes or settings change its figures. Click to undo them."
+CHANGED = (
+    Later("Changed from the paper"),
+    Later("Your missing codes or settings change its figures. Click to undo them."),
+)
 APPROACHES = (
     Approach(
-        "Flexible classifier",
-        "Recommended. Learns each predictor's effect, adjusted for the others.",
+        Later("Flexible classifier"),
+        Later("Recommended. Learns each predictor's effect, adjusted for the others."),
         "classifier",
         "flexible",
     ),
     Approach(
-        "As in the paper",
-        "The robust Bayesian classifier as published. Every predictor counts in full.",
+        Later("As in the paper"),
+        Later("The robust Bayesian classifier as published. Every predictor counts in full."),
         "classifier",
         "paper",
     ),
-    Approach("One-class detector", "Learns from normal cases alone, and flags outliers.", "detector", "paper"),
+    Approach(
+        Later("One-class detector"), Later("Learns from normal cases alone, and flags outliers."), "detector", "paper"
+    ),
 )
 
 

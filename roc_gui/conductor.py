@@ -9,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QPushButton
 
 from robust_bayes.errors import checked
+from robust_bayes.messages import tr
 from robust_bayes.plots.library import load_matplotlib
 
 from .opening import Opener
@@ -36,7 +37,7 @@ class Conductor(QObject):
         for page in self._pages:
             wizard.addPage(page)
         wizard.restart()
-        wizard.closing = lambda: confirm_loss(wizard, workspace, self.shut, "Quit")
+        wizard.closing = lambda: confirm_loss(wizard, workspace, self.shut, tr("Quit"))
         wizard.installEventFilter(self)
         wizard.step_list.clicked.connect(self._jump)
         wizard.currentIdChanged.connect(self._enter)
@@ -72,7 +73,7 @@ class Conductor(QObject):
         runners = (self.workspace.worker, self.workspace.viewer, self.workspace.rescue.keeper)
         if not all(runner.is_idle for runner in runners):
             return False
-        return not any(timer.isActive() for timer in self.wizard.findChildren(QTimer, "plot delay"))
+        return not any(timer.isActive() for timer in self.wizard.findChildren(QTimer, tr("plot delay")))
 
     def _enter(self, step: int) -> None:
         if step >= 0 and not self._is_closed:

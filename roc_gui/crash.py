@@ -11,6 +11,7 @@ from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from robust_bayes import __version__
+from robust_bayes.messages import tr
 
 from .settings import data_folder
 from .widgets.controls import button
@@ -27,7 +28,13 @@ def install_error_hook(window: QWidget) -> None:
 
 
 def report(window: QWidget, trace: str) -> None:
-    system = f"RoC {__version__}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
+    system = tr(
+        "RoC {version}, Python {python_version}, Qt {qversion}, {platform}",
+        version=__version__,
+        python_version=platform.python_version(),
+        qversion=qVersion(),
+        platform=platform.platform(),
+    )
     details = f"{datetime.now():%Y-%m-%d %H:%M:%S} {system}\n{trace}"
     log = data_folder() / "diagnostic.log"
     with suppress(OSError):
@@ -36,14 +43,17 @@ def report(window: QWidget, trace: str) -> None:
         with log.open("a", encoding="utf-8", errors="replace") as file:
             file.write(details + "\n")
     # An error in painting would otherwise open dialogs without end.
-    if any(box.isVisible() for box in window.findChildren(QMessageBox, "unexpected error")):
+    if any(box.isVisible() for box in window.findChildren(QMessageBox, tr("unexpected error"))):
         return
-    text = f"Something went wrong inside RoC. Your work is still here, and you can go on.\n\nThe details are in {log}."
-    box = message_box(window, "Unexpected error", text)
+    text = tr(
+        "Something went wrong inside RoC. Your work is still here, and you can go on.\n\nThe details are in {log}.",
+        log=log,
+    )
+    box = message_box(window, tr("Unexpected error"), text)
     box.setObjectName("unexpected error")
     box.setIcon(QMessageBox.Icon.Critical)
     box.setDetailedText(details)
     box.addButton(QMessageBox.StandardButton.Ok)
-    copy = button(box, "Copy details and close", lambda: QApplication.clipboard().setText(details))
+    copy = button(box, tr("Copy details and close"), lambda: QApplication.clipboard().setText(details))
     box.addButton(copy, QMessageBox.ButtonRole.ActionRole)
     box.open()

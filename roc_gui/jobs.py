@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from robust_bayes.messages import Later
 from robust_bayes.progress import Cancelled, Progress
 
 T = TypeVar("T")
@@ -17,7 +18,7 @@ _FIRST_POLL, _SLOWEST_POLL = 2, 15  # milliseconds: most jobs end within the fir
 
 @dataclass(eq=False)
 class Job:
-    activity: str = "Working"
+    activity: str = Later("Working")
     done: float = 0
     cancelled: bool = False
     outlives_page: bool = False

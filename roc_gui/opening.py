@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError
+from robust_bayes.messages import Later, tr
 from robust_bayes.progress import Progress
 from robust_bayes.session import Project, Session, check_links, held_to_outline, open_project, with_data
 from robust_bayes.storage import looks_like_model, looks_like_project, read_unfinished_run, write_bytes
@@ -31,11 +32,11 @@ class Opener:
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
         self._workspace, self._window = workspace, window
 
-    def browse(self, title: str = "Open a database", kinds: tuple[str, ...] = dialogs.DATA_FILES) -> None:
+    def browse(self, title: str = Later("Open a database"), kinds: tuple[str, ...] = dialogs.DATA_FILES) -> None:
         dialogs.choose_file(self._window, self._workspace.settings, title, kinds, self.open)
 
     def browse_saved(self) -> None:
-        self.browse("Open a project or a saved classifier", dialogs.SAVED_FILES)
+        self.browse(tr("Open a project or a saved classifier"), dialogs.SAVED_FILES)
 
     def browse_other_data(self) -> None:
         """Apply the current choices to another file."""
@@ -47,7 +48,7 @@ class Opener:
                 workspace.show(with_data(workspace.current, [str(path.absolute())]))
             workspace.step_wanted.emit(0)
 
-        dialogs.choose_file(self._window, workspace.settings, "Choose the data", dialogs.DATA_FILES, use)
+        dialogs.choose_file(self._window, workspace.settings, tr("Choose the data"), dialogs.DATA_FILES, use)
 
     def open(self, path: Path, notes: tuple[Note, ...] = ()) -> None:
         path = path.absolute()
@@ -64,7 +65,7 @@ class Opener:
         """Save the pasted table as a file, so that it can be reread, restored and logged."""
         text = QApplication.clipboard().text()
         if not text.strip():
-            problem = "The clipboard holds no table. Copy the cells, with their header, first."
+            problem = tr("The clipboard holds no table. Copy the cells, with their header, first.")
             self._workspace.complain(RocError(problem))
             return
         path = self._workspace.settings.folder / f"pasted-{datetime.now():%Y-%m-%d-%H%M%S}.txt"

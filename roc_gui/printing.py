@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note, RocError
+from robust_bayes.messages import tr
 from robust_bayes.plots.output import render
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Block, Chart, Command, Facts, Grid, Heading, Paragraph, note_text
@@ -42,7 +43,7 @@ def print_page(parent: QWidget, workspace: Workspace, blocks: Blocks) -> None:
     dialog = QPrintDialog(printer, parent.window())
     dialog.finished.connect(dialog.deleteLater)
     paint = partial(paint_page, device=printer)
-    dialog.accepted.connect(lambda: _when_drawn(workspace, blocks, paint, "Sent to the printer."))
+    dialog.accepted.connect(lambda: _when_drawn(workspace, blocks, paint, tr("Sent to the printer.")))
     QTimer.singleShot(0, dialog, dialog.exec)  # the native dialog opens only through exec()
 
 
@@ -58,9 +59,11 @@ def write_pdf(workspace: Workspace, blocks: Blocks, path: Path, message: str) ->
 
 def save_page(parent: QWidget, workspace: Workspace, blocks: Blocks) -> None:
     def chosen(path: Path) -> None:
-        write_pdf(workspace, blocks, path, f"Saved the case as {path}")
+        write_pdf(workspace, blocks, path, tr("Saved the case as {path}", path=path))
 
-    dialogs.choose_file(parent, workspace.settings, "Save the case", ["PDF document (*.pdf)"], chosen, save_as="case")
+    dialogs.choose_file(
+        parent, workspace.settings, tr("Save the case"), [tr("PDF document (*.pdf)")], chosen, save_as="case"
+    )
 
 
 def _when_drawn(workspace: Workspace, blocks: Blocks, use: Callable[[Drawn], None], message: str) -> None:
@@ -94,7 +97,7 @@ def paint_page(drawn: Drawn, device: QPagedPaintDevice) -> None:
     on_paper.palette.setColor(QPalette.ColorRole.Text, Qt.GlobalColor.black)  # whatever the screen's palette is
     painter = QPainter()
     if not painter.begin(device):
-        raise RocError("The printer did not take the page. Check that it is on, or save the page as a PDF.")
+        raise RocError(tr("The printer did not take the page. Check that it is on, or save the page as a PDF."))
     painter.scale(scale, scale)
     document.documentLayout().draw(painter, on_paper)
     painter.end()

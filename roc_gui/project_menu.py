@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
 from robust_bayes.errors import RocError
+from robust_bayes.messages import tr
 
 from .association import associate
 from .opening import Opener
@@ -19,19 +20,19 @@ class ProjectMenu(QMenu):
     def __init__(self, window: QWidget, workspace: Workspace, opener: Opener) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self.setAccessibleName("Project")
-        self._add("&Open…", opener.browse, "Ctrl+O")
+        self.setAccessibleName(tr("Project"))
+        self._add(tr("&Open…"), opener.browse, "Ctrl+O")
         self._saving = [
-            self._add("&Save the project", partial(self._save, False), "Ctrl+S"),
-            self._add("Save the project &as…", partial(self._save, True), "Ctrl+Shift+S"),
+            self._add(tr("&Save the project"), partial(self._save, False), "Ctrl+S"),
+            self._add(tr("Save the project &as…"), partial(self._save, True), "Ctrl+Shift+S"),
         ]
-        self._other_data = self._add("Use other &data with these choices…", opener.browse_other_data)
+        self._other_data = self._add(tr("Use other &data with these choices…"), opener.browse_other_data)
         self.addSeparator()
-        self._undo = self._add("&Undo", partial(workspace.travel, True), "Ctrl+Z")
-        self._redo = self._add("&Redo", partial(workspace.travel, False), "Ctrl+Y", "Ctrl+Shift+Z")
+        self._undo = self._add(tr("&Undo"), partial(workspace.travel, True), "Ctrl+Z")
+        self._redo = self._add(tr("&Redo"), partial(workspace.travel, False), "Ctrl+Y", "Ctrl+Shift+Z")
         if sys.platform == "win32":
             self.addSeparator()
-            self._add("Open .rocp and .roc files by double-&click", self._associate)
+            self._add(tr("Open .rocp and .roc files by double-&click"), self._associate)
 
     def _add(self, text: str, act: Callable[[], object], *keys: str) -> QAction:
         action = self.addAction(text)
@@ -57,7 +58,7 @@ class ProjectMenu(QMenu):
         except RocError as error:
             self._workspace.complain(error)
         else:
-            message = "A double-click now opens .rocp and .roc files in RoC."
+            message = tr("A double-click now opens .rocp and .roc files in RoC.")
             self._workspace.show(self._workspace.session, message=message)
 
     def refresh(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from robust_bayes.evaluation import Usage
+from robust_bayes.messages import tr
 from robust_bayes.options import DecisionOptions
 from robust_bayes.session import Session, Stamp
 
@@ -43,10 +44,14 @@ class Saved:
 
     def lacks(self, session: Session) -> list[str]:
         if self.project:
-            return [] if work_in(session) == self.work else [f"the changes to {self.project.name}"]
+            return [] if work_in(session) == self.work else [tr("the changes to {name}", name=self.project.name)]
         lost = []
         if session.model and not self.has_model(session):
-            lost.append("the changed rule or note" if session.is_loaded else f"the {session.choices.branch}")
+            lost.append(
+                tr("the changed rule or note")
+                if session.is_loaded
+                else tr("the {branch}", branch=session.choices.branch)
+            )
         elif not session.model and (session.choices.is_edited or session.runs):
-            lost.append("your choices")
-        return lost if self.has_log else [*lost, "the results"]
+            lost.append(tr("your choices"))
+        return lost if self.has_log else [*lost, tr("the results")]

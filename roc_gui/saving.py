@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Action, Note, RocError
 from robust_bayes.handouts import score_card
+from robust_bayes.messages import Later, tr
 from robust_bayes.models.families import save_model as write_model
 from robust_bayes.plots.output import save_chart
 from robust_bayes.progress import Progress
@@ -37,13 +38,19 @@ from .saved import work_in
 from .widgets import dialogs
 from .workspace import Workspace
 
-_SHEET_FILES = ("CSV file (*.csv)", "Excel workbook (*.xlsx)")
-_PLOT_FILES = ("PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)")
-_CARD_FILES = ("Word document (*.docx)", "PDF document (*.pdf)")
-_HOLDING, _LINKING = "Project, with a copy of the data (*.rocp)", "Project that links to the data (*.rocp)"
-_REPORT_FILES = ("Word document (*.docx)", "Web page (*.html)")
-_HANDOUTS = {"calculator": ("Web page (*.html)", write_calculator), "workbook": (_SHEET_FILES[1], write_workbook)}
-_LOG_FILES = ("Text log (*.txt)", *_REPORT_FILES)
+_SHEET_FILES = (Later("CSV file (*.csv)"), Later("Excel workbook (*.xlsx)"))
+_PLOT_FILES = (Later("PNG image (*.png)"), Later("SVG drawing (*.svg)"), Later("PDF document (*.pdf)"))
+_CARD_FILES = (Later("Word document (*.docx)"), Later("PDF document (*.pdf)"))
+_HOLDING, _LINKING = (
+    Later("Project, with a copy of the data (*.rocp)"),
+    Later("Project that links to the data (*.rocp)"),
+)
+_REPORT_FILES = (Later("Word document (*.docx)"), Later("Web page (*.html)"))
+_HANDOUTS = {
+    "calculator": (Later("Web page (*.html)"), write_calculator),
+    "workbook": (_SHEET_FILES[1], write_workbook),
+}
+_LOG_FILES = (Later("Text log (*.txt)"), *_REPORT_FILES)
 
 
 def save_as(
@@ -62,19 +69,19 @@ def save_as(
         def on_done(_: None) -> None:
             if warnings:
                 workspace.notes = tuple(replace(note, warning=True) for note in warnings)
-            workspace.show(workspace.session, message=f"Saved the {what} as {path}")
+            workspace.show(workspace.session, message=tr("Saved the {what} as {path}", what=what, path=path))
             then()
 
         workspace.start(lambda progress: write(path, progress), on_done, is_saving=True)
 
     name = f"{stem}-{what.replace(' ', '-')}"
-    dialogs.choose_file(parent, workspace.settings, f"Save the {what}", kinds, chosen, save_as=name)
+    dialogs.choose_file(parent, workspace.settings, tr("Save the {what}", what=what), kinds, chosen, save_as=name)
 
 
-def confirm_loss(parent: QWidget, workspace: Workspace, go_on: Callable[[], None], step: str = "Go on") -> None:
+def confirm_loss(parent: QWidget, workspace: Workspace, go_on: Callable[[], None], step: str = Later("Go on")) -> None:
     """Call `go_on` once the work is saved or discarded, but not after a cancelled or failed save."""
     if workspace.is_saving:
-        dialogs.ask_to_save(parent, [*workspace.unsaved, "the file being written"], step, None, go_on)
+        dialogs.ask_to_save(parent, [*workspace.unsaved, tr("the file being written")], step, None, go_on)
     elif workspace.unsaved:
         dialogs.ask_to_save(parent, workspace.unsaved, step, lambda: _save_all(parent, workspace, go_on), go_on)
     else:
@@ -117,8 +124,8 @@ def save_project(
             saved.project, saved.holds_data, saved.work = path, written.holds_data, work_in(written.session)
             workspace.settings.add_recent(path)
             workspace.notes = written.notes
-            what = "holds a copy of the data" if written.holds_data else "links to the data"
-            workspace.show(written.session, message=f"Saved {path.name}, which {what}.")
+            what = tr("holds a copy of the data") if written.holds_data else tr("links to the data")
+            workspace.show(written.session, message=tr("Saved {name}, which {what}.", name=path.name, what=what))
             then()
 
         workspace.start(work, on_done, is_saving=True)
@@ -127,7 +134,7 @@ def save_project(
         write(saved.project)
         return
     name = (saved.project or workspace.current.choices.source).name.split(".")[0]
-    dialog = dialogs.choose_file(parent, workspace.settings, "Save the project", kinds, write, save_as=name)
+    dialog = dialogs.choose_file(parent, workspace.settings, tr("Save the project"), kinds, write, save_as=name)
     dialog.filterSelected.connect(lambda kind: kinds.insert(0, kind))
 
 
@@ -153,7 +160,7 @@ def save_model(
         workspace.changed.emit()
         then()
 
-    what = f"recalibrated {session.model.kind}" if is_recalibrated else session.model.kind
+    what = tr("recalibrated {kind}", kind=session.model.kind) if is_recalibrated else session.model.kind
     save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember, warnings=disclosure_of(session.model))
 
 
@@ -175,7 +182,7 @@ def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool
         def model(progress: Progress) -> Any:
             return model_to_hand_out(session, is_recalibrated, progress)
 
-        trials, message = list(external_trials(session)), f"Saved the score card as {path}"
+        trials, message = list(external_trials(session)), tr("Saved the score card as {path}", path=path)
         if path.suffix.lower() == ".pdf":
             write_pdf(workspace, lambda progress: score_card(about(model(progress), trials)), path, message)
             return
@@ -186,7 +193,7 @@ def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool
         )
 
     name = f"{session.choices.source.name.split('.')[0]}-score-card"
-    dialogs.choose_file(parent, workspace.settings, "Save the score card", _CARD_FILES, chosen, save_as=name)
+    dialogs.choose_file(parent, workspace.settings, tr("Save the score card"), _CARD_FILES, chosen, save_as=name)
 
 
 def _note_results_kept(workspace: Workspace) -> None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from robust_bayes.choices import Choices
+from robust_bayes.messages import Later
 from robust_bayes.session import Session
 
 from .pages.base import Page
@@ -26,24 +27,24 @@ class View(NamedTuple):
     help: str
 
 
-_WELCOME = View("Definition", "Welcome to RoC", WelcomePage, "definition")
-_LOADED = View("Definition", "Saved classifier", LoadedPage, "definition")
-_DEFINITION = View("Definition", "Definition: what is in my file?", DefinitionPage, "definition")
-_FINISH = View("Congratulations", "Congratulations!", FinishPage, "finish")
-_STATISTICS = View("Statistics", "Statistics: do the gaps matter?", StatisticsPage, "statistics")
+_WELCOME = View(Later("Definition"), Later("Welcome to RoC"), WelcomePage, "definition")
+_LOADED = View(Later("Definition"), Later("Saved classifier"), LoadedPage, "definition")
+_DEFINITION = View(Later("Definition"), Later("Definition: what is in my file?"), DefinitionPage, "definition")
+_FINISH = View(Later("Congratulations"), Later("Congratulations!"), FinishPage, "finish")
+_STATISTICS = View(Later("Statistics"), Later("Statistics: do the gaps matter?"), StatisticsPage, "statistics")
 _CLASSIFIER = (
-    View("Class and bins", "Class and discretization: what do I predict?", VariablesPage, "variables"),
-    View("Priors", "Priors: what do I know already?", PriorsPage, "priors"),
-    View("Learning", "Learning: what did it learn?", LearningPage, "learning"),
+    View(Later("Class and bins"), Later("Class and discretization: what do I predict?"), VariablesPage, "variables"),
+    View(Later("Priors"), Later("Priors: what do I know already?"), PriorsPage, "priors"),
+    View(Later("Learning"), Later("Learning: what did it learn?"), LearningPage, "learning"),
     _STATISTICS,
-    View("Prediction", "Prediction: how good is it?", PredictionPage, "prediction"),
+    View(Later("Prediction"), Later("Prediction: how good is it?"), PredictionPage, "prediction"),
 )
 _DETECTOR = (
-    View("Target class", "Target class: which cases are normal?", VariablesPage, "targets"),
-    View("Detector", "Detector: how many false alarms can I bear?", DetectorPage, "detector"),
-    View("Learning", "Learning: are the filled-in values believable?", ImputationPage, "imputation"),
+    View(Later("Target class"), Later("Target class: which cases are normal?"), VariablesPage, "targets"),
+    View(Later("Detector"), Later("Detector: how many false alarms can I bear?"), DetectorPage, "detector"),
+    View(Later("Learning"), Later("Learning: are the filled-in values believable?"), ImputationPage, "imputation"),
     _STATISTICS,
-    View("Prediction", "Prediction: which cases are strange?", PredictionPage, "detection"),
+    View(Later("Prediction"), Later("Prediction: which cases are strange?"), PredictionPage, "detection"),
 )
 _BRANCHES = {"classifier": (_DEFINITION, *_CLASSIFIER, _FINISH), "detector": (_DEFINITION, *_DETECTOR, _FINISH)}
 STEPS = 7

@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QSignalBlocker, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWizard
 
+from robust_bayes.messages import tr
 from roc_resources import icon_path
 
 from . import theme
@@ -49,7 +50,7 @@ class Wizard(QWizard):
         )
         right = [Button.BackButton, Button.NextButton, Button.FinishButton, Button.CancelButton]
         self.setButtonLayout([PROJECT, Button.HelpButton, ABOUT, THEME, Button.Stretch, *right])
-        for which, text in ((PROJECT, "&Project"), (ABOUT, "About"), (Button.CancelButton, "&Quit")):
+        for which, text in ((PROJECT, tr("&Project")), (ABOUT, tr("About")), (Button.CancelButton, tr("&Quit"))):
             self.setButtonText(which, text)
         self.button(Button.HelpButton).setCheckable(True)
         self.button(THEME).clicked.connect(self._toggle_theme)
@@ -74,7 +75,7 @@ class Wizard(QWizard):
         self._label_theme_button()
 
     def _label_theme_button(self) -> None:
-        self.setButtonText(THEME, "Light" if theme.is_dark(QApplication.palette()) else "Dark")
+        self.setButtonText(THEME, tr("Light") if theme.is_dark(QApplication.palette()) else tr("Dark"))
         self.button(THEME).setEnabled(not theme.is_high_contrast())
 
     def jump_to(self, step: int) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError, out_of_memory
+from robust_bayes.messages import tr
 from robust_bayes.progress import Progress
 from robust_bayes.session import Project, Session, keeping_history
 
@@ -129,7 +130,7 @@ class Workspace(QObject):
             except MemoryError:
                 self._stop(out_of_memory())
             except BaseException:
-                self._stop(None, "Stopped by an unexpected error.")
+                self._stop(None, tr("Stopped by an unexpected error."))
                 raise
             else:
                 on_done(result)
@@ -153,7 +154,7 @@ class Workspace(QObject):
     def cancel(self) -> None:
         if self.job:
             self._drop_job()
-            self._stop(None, "Cancelled.")
+            self._stop(None, tr("Cancelled."))
 
     def _stop(self, error: RocError | None, message: str = "") -> None:
         self.error, self.message, self.stopped = error, message, True

@@ -9,6 +9,7 @@ from . import options
 from .classifier_kinds import KINDS, KindName
 from .declaring import Options, option
 from .errors import Action, Remedy, RocError
+from .messages import Later, tr
 
 COLUMN_LISTS = ("subgroups", "compare", "added_value", "site", "table_columns")  # fields of `Choices`
 TABLE_ONE = ("table_columns", "table_by", "table_p")
@@ -71,9 +72,13 @@ class Choices(Options):
     target: str | None = option(None, "target", "the normal class; without --class, every case is one")
     group: str | None = option(None, "group", "the subject of each row; its rows stay together", metavar="COL")
     time: str | None = option(None, "time", "the dates or numbers that order the cases, if not the rows", metavar="COL")
-    reference_from: str | None = option(None, "reference from", "the first date or row to learn from", metavar="WHEN")
-    reference_until: str | None = option(None, "reference until", "the last date or row to learn from", metavar="WHEN")
-    drop_unlabelled: bool = option(False, "leave out cases without a class")
+    reference_from: str | None = option(
+        None, Later("reference from"), "the first date or row to learn from", metavar="WHEN"
+    )
+    reference_until: str | None = option(
+        None, Later("reference until"), "the last date or row to learn from", metavar="WHEN"
+    )
+    drop_unlabelled: bool = option(False, Later("leave out cases without a class"))
     classifier: options.ClassifierOptions = field(default_factory=options.ClassifierOptions)
     priors: options.Priors = field(default_factory=options.Priors)
     tune: bool = option(False, "tune", "choose binning, precision and attributes")
@@ -88,17 +93,21 @@ class Choices(Options):
     subgroups: tuple[str, ...] = option((), "subgroups", "the performance by this column's values", metavar="COL")
     associations: bool = option(False, "associations", "unadjusted and adjusted odds ratios, with intervals")
     compare: tuple[str, ...] = option((), "compare", "an existing score, which is then no predictor", metavar="COL")
-    added_value: tuple[str, ...] = option((), "added value", "the performance with and without these", metavar="COL")
+    added_value: tuple[str, ...] = option(
+        (), Later("added value"), "the performance with and without these", metavar="COL"
+    )
     site: tuple[str, ...] = option((), "site", "leave out each of this column's values in turn", metavar="COL")
     table_columns: tuple[str, ...] = option(
-        (), "column of Table 1", "by default the predictors", flag="table", metavar="COL"
+        (), Later("column of Table 1"), "by default the predictors", flag="table", metavar="COL"
     )
-    table_by: str | None = option(None, "Table 1 by", "a column, or 'cohort'; by default the outcome", metavar="COL")
-    table_p: bool = option(False, "p in Table 1")
+    table_by: str | None = option(
+        None, Later("Table 1 by"), "a column, or 'cohort'; by default the outcome", metavar="COL"
+    )
+    table_p: bool = option(False, Later("p in Table 1"))
     slope: bool = option(False, "slope", "recalibrate the spread of the risks, and not only their level")
     detector: options.DetectorOptions = field(default_factory=options.DetectorOptions)
     deciding: options.DecisionOptions = field(default_factory=options.DecisionOptions)
-    ignore_saved_rule: bool = option(False, "ignore the saved rule", "start from the default rule")
+    ignore_saved_rule: bool = option(False, Later("ignore the saved rule"), "start from the default rule")
     note: str = option("", "note", "a line about the classifier, which is saved with its rule")
     wording: options.Wording = field(default_factory=options.Wording)
     case_file: CaseFile | None = None
@@ -111,10 +120,10 @@ class Choices(Options):
         if self.group in (None, options.FIRST_COPY):
             object.__setattr__(self, "group", options.FIRST_COPY if self.variables.copies == "together" else None)
         if len(self.site) > 1:
-            raise RocError("Name one column for the sites.")
+            raise RocError(tr("Name one column for the sites."))
         is_smooth = self.variables.binning == "smooth" or self.variables.smooth_columns
         if is_smooth and not self.classifier.kind.takes_binning("smooth"):
-            raise RocError('The binning "smooth" belongs to the flexible classifier.')
+            raise RocError(tr('The binning "smooth" belongs to the flexible classifier.'))
 
     @property
     def source(self) -> Path:

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from .messages import Later
+
 KindName = Literal["paper", "weighted", "flexible", "points"]
 Trend = Literal["rising", "falling", "straight"]
 Binning = Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth", "round"]
@@ -28,25 +30,27 @@ class ClassifierKind(NamedTuple):
 _OF_ALL_FITTED = frozenset({"caution", "most_attributes", "always_use"})
 _OF_THE_ADDITIVE = _OF_ALL_FITTED | {"shape", "updatable"}
 KINDS: dict[KindName, ClassifierKind] = {
-    "paper": ClassifierKind("the paper's classifier", "As in the paper", "equal-width", frozenset(), is_fitted=False),
+    "paper": ClassifierKind(
+        Later("the paper's classifier"), Later("As in the paper"), "equal-width", frozenset(), is_fitted=False
+    ),
     "flexible": ClassifierKind(
-        "the flexible classifier",
-        "Flexible",
+        Later("the flexible classifier"),
+        Later("Flexible"),
         "smooth",
         _OF_THE_ADDITIVE | {"gaps_as_evidence", "pairs"},
         has_priors=False,
         relative_cost=6,
     ),
     "weighted": ClassifierKind(
-        "the weighted classifier",
-        "Weighted",
+        Later("the weighted classifier"),
+        Later("Weighted"),
         "adaptive",
         _OF_ALL_FITTED | {"gaps_as_evidence"},
         compared_with="paper",
     ),
     "points": ClassifierKind(
-        "a points score",
-        "Points",
+        Later("a points score"),
+        Later("Points"),
         "round",
         _OF_THE_ADDITIVE,
         compared_with="flexible",

@@ -11,9 +11,10 @@ import msgspec
 import numpy as np
 
 from .errors import RocError
+from .messages import Later, tr
 from .phrases import listed
 
-_KINDS = {bool: "True or False", int: "a whole number", float: "a number", str: "text"}
+_KINDS = {bool: Later("True or False"), int: Later("a whole number"), float: "a number", str: "text"}
 
 
 class Option(NamedTuple):
@@ -48,9 +49,20 @@ class Option(NamedTuple):
         try:
             value = msgspec.convert(self._plain(given, self.keys), self.type)
         except msgspec.ValidationError:
-            kind = f"one of {listed(self.choices)}" if self.choices else _KINDS.get(self.item) or self.item.__name__
-            wanted = f"a dictionary with {kind} for each name" if self.keys else kind
-            raise RocError(f"The option {self.name} is {given!r}, but must be {wanted}.") from None
+            kind = (
+                tr("one of {choices}", choices=listed(self.choices))
+                if self.choices
+                else _KINDS.get(self.item) or self.item.__name__
+            )
+            wanted = tr("a dictionary with {kind} for each name", kind=kind) if self.keys else kind
+            raise RocError(
+                tr(
+                    "The option {name} is {given}, but must be {wanted}.",
+                    name=self.name,
+                    given=repr(given),
+                    wanted=wanted,
+                )
+            ) from None
         if self.limits:
             for *_, number in self.entries(value):
                 check_range(self.title, number, *self.limits)
@@ -100,8 +112,12 @@ def changed(options: Any) -> list[tuple[Option, Any]]:
 
 def check_range(title: str, value: float | None, least: float, most: float) -> None:
     if value is not None and not least <= value <= most:
-        allowed = f"at least {least:,}" if most == np.inf else f"from {least:,} to {most:,}"
-        raise RocError(f"The {title} is {value}, but must be {allowed}.")
+        allowed = (
+            tr("at least {least:,}", least=least)
+            if most == np.inf
+            else tr("from {least:,} to {most:,}", least=least, most=most)
+        )
+        raise RocError(tr("The {title} is {value}, but must be {allowed}.", title=title, value=value, allowed=allowed))
 
 
 class Options:

@@ -4,79 +4,86 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
+from .messages import Later, tr
+
 T = TypeVar("T")
 
 
 class Action(Enum):
     """What a remedy does: the text of its button in the wizard, and its flag on the command line."""
 
-    DECLARE_MISSING = "Treat as missing", "--missing"
-    KEEP_MARKER = "It is a real value", "--not-missing"
-    KEEP_SPELLINGS = "Keep them apart", "--exact"
-    USE_COLUMN = "Use it anyway", "--kind"
-    IGNORE_COLUMN = "Leave it out", "--ignore"
-    MERGE_SYNONYMS = "Merge them", "--merge-synonyms"
-    BLANK_MEANS_NO = "Blank means no", "--blank-means-no"
-    SPLIT_OPTIONS = "A column for each", "--split"
-    ONE_ANSWER = "Make them one", "--answer-to"
-    ONE_UNIT = "Use that unit", "--unit"
-    RESCALE = "Convert them", "--derive"
-    JOIN_TIMES = "Use both", "--derive"
-    MEANS_CENSORED = "It is censored", "--censored"
-    COMPETES = "It competes", "--competing"
-    SAME_SOURCE = "Mend it so", "--same-source"
-    SAME_UNIT = "The unit is right", "--convert"
-    YEARS_BETWEEN = "Use the years", "--years-until"
-    KEEP_ROWS = "Keep the main rows", "--keep-rows"
-    FILTER_ROWS = "Leave these rows out", "--where"
-    DROP_BOOKKEEPING = "Leave them out", "--ignore"
-    TWO_NUMBERS = "A column for each", "--two-numbers"
-    READ_DURATION = "Use the seconds", "--duration"
-    UNOPENED_FORM = "Treat as missing", "--unopened-form"
-    DROP_COPIES = "Drop the copies", "--copies drop"
-    GROUP_COPIES = "Keep them together", "--copies together"
-    USE_FOLLOW_UP = "Use as follow-up…", "--follow-up"
-    NOT_A_LEAK = "It is fine", "--not-a-leak"
-    READ_AS = "Read it so", "--encoding"
-    VISIBLE_ROWS = "Use the visible rows", "--visible-rows"
-    HEADER_ROWS = "It is a header", "--header-rows"
-    ONE_HEADER_ROW = "Restore these rows", "--header-rows 1"
-    COUNT_BY = "Use it as the count", "--count"
-    GROUP_ROWS = "Keep them together", "--group"
-    BIN_CLASS = "Cut it into bins", "--bin-class"
-    SKIP_BAD_ROWS = "Skip such rows", "--skip-bad-rows"
-    KEEP_TITLES = "Restore these rows", "--title-rows 0"
-    KEEP_FOOTER = "Restore these rows", "--footer-rows 0"
-    DROP_UNLABELLED = "Leave them out", "--drop-unlabelled when learning"
-    LOWER_PRECISION = "Set precision to 1", "--precision 1, or --tune"
-    STATE_PREVALENCE = "Make it the prevalence", "--prevalence CLASS=P"
-    DROP_PREVALENCE = "Drop the prevalence", "--prevalence CLASS=P for a class, or none"
-    DROP_STALE_PRIORS = "Drop those edits", ""
-    WEAK_DOMINANCE = "Use weak dominance", "--rule weak"
-    LIMIT_GAP_BIAS = "Assume that", "--gap-bias"
-    ASSUME_RANDOM = "Assume that", "--missing-at-random"
-    USE_WEIGHTED = "Use it", "--classifier weighted"
-    RAISE_CAUTION = "Raise the caution", "--caution"
-    USE_GAPS = "Use the gaps", "--gaps-as-evidence"
-    DROP_PAIRS = "Leave the pairs out", "--pairs 0"
-    ALWAYS_USE = "Use anyway", "--always-use"
-    TAKE_FEWEST = "Use these", "--most-attributes"
-    LEARN_WITHOUT = "Learn again without", "--ignore"
-    MAP_COLUMNS = "Match columns…", "--map VARIABLE=COL"
-    CONVERT = "Convert it", "--convert"
-    BAND = "Put it in bands", "--convert"
-    RECODE = "Recode them", "--recode"
-    MEND_BY_HAND = "Mend…", '--convert "COL = FORMULA", or --recode COL OLD NEW'
-    FIND_DATA = "Choose the data…", "--data FILE"
-    REPLACE_PROJECT = "Replace it", "--replace-project"
-    NAME_CLASSES = "Name them…", "--rename"
-    TAKE_AS_NORMAL = "", "--target"  # its button bears the class
-    BACK_TO_THE_PAPER = "Undo those", ""
-    NAME_CODES = "Name them…", "--code COL VALUE TEXT"
-    NAME_POSITIVE = "Apply it to the other", "--positive"
+    DECLARE_MISSING = Later("Treat as missing"), "--missing"
+    KEEP_MARKER = Later("It is a real value"), "--not-missing"
+    KEEP_SPELLINGS = Later("Keep them apart"), "--exact"
+    USE_COLUMN = Later("Use it anyway"), "--kind"
+    IGNORE_COLUMN = Later("Leave it out"), "--ignore"
+    MERGE_SYNONYMS = Later("Merge them"), "--merge-synonyms"
+    BLANK_MEANS_NO = Later("Blank means no"), "--blank-means-no"
+    SPLIT_OPTIONS = Later("A column for each"), "--split"
+    ONE_ANSWER = Later("Make them one"), "--answer-to"
+    ONE_UNIT = Later("Use that unit"), "--unit"
+    RESCALE = Later("Convert them"), "--derive"
+    JOIN_TIMES = Later("Use both"), "--derive"
+    MEANS_CENSORED = Later("It is censored"), "--censored"
+    COMPETES = Later("It competes"), "--competing"
+    SAME_SOURCE = Later("Mend it so"), "--same-source"
+    SAME_UNIT = Later("The unit is right"), "--convert"
+    YEARS_BETWEEN = Later("Use the years"), "--years-until"
+    KEEP_ROWS = Later("Keep the main rows"), "--keep-rows"
+    FILTER_ROWS = Later("Leave these rows out"), "--where"
+    DROP_BOOKKEEPING = Later("Leave them out"), "--ignore"
+    TWO_NUMBERS = Later("A column for each"), "--two-numbers"
+    READ_DURATION = Later("Use the seconds"), "--duration"
+    UNOPENED_FORM = Later("Treat as missing"), "--unopened-form"
+    DROP_COPIES = Later("Drop the copies"), "--copies drop"
+    GROUP_COPIES = Later("Keep them together"), "--copies together"
+    USE_FOLLOW_UP = Later("Use as follow-up…"), "--follow-up"
+    NOT_A_LEAK = Later("It is fine"), "--not-a-leak"
+    READ_AS = Later("Read it so"), "--encoding"
+    VISIBLE_ROWS = Later("Use the visible rows"), "--visible-rows"
+    HEADER_ROWS = Later("It is a header"), "--header-rows"
+    ONE_HEADER_ROW = Later("Restore these rows"), "--header-rows 1"
+    COUNT_BY = Later("Use it as the count"), "--count"
+    GROUP_ROWS = Later("Keep them together"), "--group"
+    BIN_CLASS = Later("Cut it into bins"), "--bin-class"
+    SKIP_BAD_ROWS = Later("Skip such rows"), "--skip-bad-rows"
+    KEEP_TITLES = Later("Restore these rows"), "--title-rows 0"
+    KEEP_FOOTER = Later("Restore these rows"), "--footer-rows 0"
+    DROP_UNLABELLED = Later("Leave them out"), "--drop-unlabelled when learning"
+    LOWER_PRECISION = Later("Set precision to 1"), "--precision 1, or --tune"
+    STATE_PREVALENCE = Later("Make it the prevalence"), "--prevalence CLASS=P"
+    DROP_PREVALENCE = Later("Drop the prevalence"), "--prevalence CLASS=P for a class, or none"
+    DROP_STALE_PRIORS = Later("Drop those edits"), ""
+    WEAK_DOMINANCE = Later("Use weak dominance"), "--rule weak"
+    LIMIT_GAP_BIAS = Later("Assume that"), "--gap-bias"
+    ASSUME_RANDOM = Later("Assume that"), "--missing-at-random"
+    USE_WEIGHTED = Later("Use it"), "--classifier weighted"
+    RAISE_CAUTION = Later("Raise the caution"), "--caution"
+    USE_GAPS = Later("Use the gaps"), "--gaps-as-evidence"
+    DROP_PAIRS = Later("Leave the pairs out"), "--pairs 0"
+    ALWAYS_USE = Later("Use anyway"), "--always-use"
+    TAKE_FEWEST = Later("Use these"), "--most-attributes"
+    LEARN_WITHOUT = Later("Learn again without"), "--ignore"
+    MAP_COLUMNS = Later("Match columns…"), "--map VARIABLE=COL"
+    CONVERT = Later("Convert it"), "--convert"
+    BAND = Later("Put it in bands"), "--convert"
+    RECODE = Later("Recode them"), "--recode"
+    MEND_BY_HAND = Later("Mend…"), '--convert "COL = FORMULA", or --recode COL OLD NEW'
+    FIND_DATA = Later("Choose the data…"), "--data FILE"
+    REPLACE_PROJECT = Later("Replace it"), "--replace-project"
+    NAME_CLASSES = Later("Name them…"), "--rename"
+    TAKE_AS_NORMAL = None, "--target"  # its button bears the class
+    BACK_TO_THE_PAPER = Later("Undo those"), ""
+    NAME_CODES = Later("Name them…"), "--code COL VALUE TEXT"
+    NAME_POSITIVE = Later("Apply it to the other"), "--positive"
 
-    def __init__(self, button: str, flag: str) -> None:
-        self.button, self.flag = button, flag
+    def __init__(self, button: Later | None, flag: str) -> None:
+        self._button = button
+        self.flag = flag
+
+    @property
+    def button(self) -> str:
+        return self._button() if self._button else ""
 
 
 class Remedy(NamedTuple):
@@ -135,6 +142,8 @@ def checked(kind: type[T], value: object) -> T:
 
 def out_of_memory() -> RocError:
     return RocError(
-        "There is not enough memory for this data. Close other programs, use fewer columns, or split "
-        "the file and learn from it in parts with 'roc update'."
+        tr(
+            "There is not enough memory for this data. Close other programs, use fewer columns, or split the file and "
+            "learn from it in parts with 'roc update'."
+        )
     )

@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from .arrays import Bools, Floats, Ints, or_ones, pieces
+from .messages import tr
 from .progress import Progress, silent
 
 MAX_STEPS = 100
@@ -48,7 +49,7 @@ def minimize(
     value, gradient = loss(point)
     hessian = loss.curvature()
     for step in range(MAX_STEPS):
-        progress("Fitting", step / (step + 4))
+        progress(tr("Fitting"), step / (step + 4))
         direction = _bounded_step(hessian, gradient, floor - point)
         if abs(gradient @ direction) < tolerance * max(value / 100, 1):
             return Minimum(np.maximum(point + direction, floor), True)

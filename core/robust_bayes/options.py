@@ -10,6 +10,7 @@ from .classifier_kinds import KINDS, Binning, ClassifierKind, KindName, Trend
 from .declaring import Options, changed, check_range, option
 from .errors import RocError
 from .limits import MAX_BINS, MAX_STATES
+from .messages import Later, tr
 from .phrases import listed, quoted
 
 Kind = Literal["nominal", "ordinal", "continuous", "ignored"]
@@ -22,7 +23,7 @@ Imputation = Literal["mean", "em", "averaged", "ensemble"]
 DetectorKind = Literal["svm", "neighbours"]
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-FIRST_COPY = "first copy"  # the column that numbers the distinct rows, where copies are kept together
+FIRST_COPY = Later("first copy")  # the column that numbers the distinct rows, where copies are kept together
 _SEEDS = (0, 2**32 - 1)
 _COST_LIMITS = (-(10**12), 10**12)
 
@@ -33,26 +34,37 @@ class ReadOptions(Options):
 
     encoding: str | None = option(None, "encoding", "such as utf-8 or cp1250", metavar="NAME")
     separator: str | None = option(None, "separator", "a character, or a word such as tab", words=SEPARATORS)
-    decimal: DecimalMark | None = option(None, "decimal mark")
+    decimal: DecimalMark | None = option(None, Later("decimal mark"))
     header: bool | None = option(None, "header", "whether the first row holds names")
     sheet: str | None = option(None, "sheet", "its name or number")
-    title_rows: int | None = option(None, "number of title rows", "not counting empty ones", limits=(0, 1000))
-    header_rows: int | None = option(None, "number of header rows", "later ones give labels or units", limits=(1, 20))
-    visible_rows: bool = option(False, "visible rows only", "leave out those that a workbook hides or strikes through")
-    footer_rows: int | None = option(None, "number of footer rows", "not counting empty ones", limits=(0, 100))
-    skip_bad_rows: bool = option(False, "skip bad rows", "those with too few or too many fields")
+    title_rows: int | None = option(None, Later("number of title rows"), "not counting empty ones", limits=(0, 1000))
+    header_rows: int | None = option(
+        None, Later("number of header rows"), "later ones give labels or units", limits=(1, 20)
+    )
+    visible_rows: bool = option(
+        False, Later("visible rows only"), "leave out those that a workbook hides or strikes through"
+    )
+    footer_rows: int | None = option(None, Later("number of footer rows"), "not counting empty ones", limits=(0, 100))
+    skip_bad_rows: bool = option(False, Later("skip bad rows"), "those with too few or too many fields")
 
     def _check(self) -> None:
         if self.separator is not None:
             mark = {**SEPARATORS, "\\t": "\t"}.get(self.separator, self.separator)
             if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
-                raise RocError(f"The separator must be one plain character, or one of {listed(SEPARATORS)}.")
+                raise RocError(
+                    tr(
+                        "The separator must be one plain character, or one of {separators}.",
+                        separators=listed(SEPARATORS),
+                    )
+                )
             object.__setattr__(self, "separator", mark)
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)
             except (LookupError, ValueError):
-                raise RocError(f"There is no encoding {quoted(self.encoding)}; try utf-8 or cp1252.") from None
+                raise RocError(
+                    tr("There is no encoding {encoding}; try utf-8 or cp1252.", encoding=quoted(self.encoding))
+                ) from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,50 +72,60 @@ class ColumnOptions(Options):
     """The choices for one column. What is None is guessed, or follows the file's default."""
 
     kind: Kind | None = option(None, "kind", switches={"ignored": "ignore"})
-    bins: int | None = option(None, "number of bins", limits=(1, MAX_BINS), flag="column-bins")
+    bins: int | None = option(None, Later("number of bins"), limits=(1, MAX_BINS), flag="column-bins")
     binning: Binning | None = option(None, "binning", flag="column-binning")
-    cut_points: tuple[float, ...] | None = option(None, "cut points", "your own", metavar="A,B")
-    missing: tuple[str, ...] = option((), "code for a gap", "without COL=, for every column", metavar="CODE")
-    not_missing: tuple[str, ...] = option((), "marker that is a real value", "such as NA", metavar="CODE")
-    exact: bool = option(False, "exact spellings", "tell apart those that differ in case or padding")
-    renames: Mapping[str, str] = option({}, "new name", "states renamed alike merge", flag="rename", metavar="OLD NEW")
+    cut_points: tuple[float, ...] | None = option(None, Later("cut points"), "your own", metavar="A,B")
+    missing: tuple[str, ...] = option((), Later("code for a gap"), "without COL=, for every column", metavar="CODE")
+    not_missing: tuple[str, ...] = option((), Later("marker that is a real value"), "such as NA", metavar="CODE")
+    exact: bool = option(False, Later("exact spellings"), "tell apart those that differ in case or padding")
+    renames: Mapping[str, str] = option(
+        {}, Later("new name"), "states renamed alike merge", flag="rename", metavar="OLD NEW"
+    )
     gaps: Gaps = option("unknown", "gaps", flag=None, switches={"random": "missing-at-random", "state": "gap-as-state"})
-    name: str = option("", "new name", flag="column-name", metavar="NAME")
+    name: str = option("", Later("new name"), flag="column-name", metavar="NAME")
     label: str = option("", "label", "shown in tables, plots and reports")
     unit: str = option("", "unit", "cells that name another are converted to it")
-    order: tuple[str, ...] = option((), "order of the states", "name each in turn", metavar="STATE")
-    merge_synonyms: bool = option(False, "merge synonyms", "such as yes, y, 1 and TRUE")
-    blank_means_no: bool = option(False, "blank means no", "as for a tick box")
-    split: str = option("", "separator of options", "make a column for each option", metavar="MARK")
+    order: tuple[str, ...] = option((), Later("order of the states"), "name each in turn", metavar="STATE")
+    merge_synonyms: bool = option(False, Later("merge synonyms"), "such as yes, y, 1 and TRUE")
+    blank_means_no: bool = option(False, Later("blank means no"), "as for a tick box")
+    split: str = option("", Later("separator of options"), "make a column for each option", metavar="MARK")
     answer_to: str = option("", "question", "the tick boxes of one question become one variable", metavar="NAME")
-    years_until: str = option("", "years until", "make a column of the years up to another column, or to a date")
-    keep_rows: tuple[str, ...] = option((), "rows to keep", "those with this value; COL= for blank", metavar="VALUE")
-    two_numbers: bool = option(False, "two numbers", "make a column for each number of a cell such as 120/80")
-    duration: bool = option(False, "length of time", "make a column of the seconds in a cell such as 9:45")
-    unopened_form: bool = option(False, "status of a form", "if the form was never opened, its tick boxes are gaps")
-    not_a_leak: bool = option(False, "not a leak", "it is known before the outcome")
+    years_until: str = option("", Later("years until"), "make a column of the years up to another column, or to a date")
+    keep_rows: tuple[str, ...] = option(
+        (), Later("rows to keep"), "those with this value; COL= for blank", metavar="VALUE"
+    )
+    two_numbers: bool = option(False, Later("two numbers"), "make a column for each number of a cell such as 120/80")
+    duration: bool = option(False, Later("length of time"), "make a column of the seconds in a cell such as 9:45")
+    unopened_form: bool = option(
+        False, Later("status of a form"), "if the form was never opened, its tick boxes are gaps"
+    )
+    not_a_leak: bool = option(False, Later("not a leak"), "it is known before the outcome")
 
     def _check(self) -> None:
         if self.cut_points is not None:
-            check_range("number of cut points", len(self.cut_points), 1, MAX_BINS - 1)
+            check_range(tr("number of cut points"), len(self.cut_points), 1, MAX_BINS - 1)
             if not all(map(math.isfinite, self.cut_points)):
-                raise RocError("Cut points must be finite numbers.")
+                raise RocError(tr("Cut points must be finite numbers."))
         if not all(name.strip() for name in self.renames.values()):
-            raise RocError("A state cannot be given an empty name.")
+            raise RocError(tr("A state cannot be given an empty name."))
 
 
 @dataclass(frozen=True, kw_only=True)
 class VariableOptions(Options):
     """How columns become variables."""
 
-    ordinal_max: int = option(10, "ordinal threshold", "most distinct numbers of an ordinal", limits=(0, MAX_STATES))
-    bins: int = option(10, "number of bins", limits=(1, MAX_BINS))
+    ordinal_max: int = option(
+        10, Later("ordinal threshold"), "most distinct numbers of an ordinal", limits=(0, MAX_STATES)
+    )
+    bins: int = option(10, Later("number of bins"), limits=(1, MAX_BINS))
     binning: Binning | None = option(None, "binning", "by default the classifier's own")
-    missing: tuple[str, ...] = option((), "code for a gap", flag=None)
+    missing: tuple[str, ...] = option((), Later("code for a gap"), flag=None)
     count: str | None = option(None, "count", "the number of cases that each row stands for", metavar="COL")
     weight: str | None = option(None, "weight", "each case's sampling weight, at any scale", metavar="COL")
     follow_up: str | None = option(None, "follow-up", "the time, or date, at which the class was seen", metavar="COL")
-    since: str | None = option(None, "start of follow-up", "if the follow-up is a date, the first date", metavar="COL")
+    since: str | None = option(
+        None, Later("start of follow-up"), "if the follow-up is a date, the first date", metavar="COL"
+    )
     horizon: float | None = option(
         None, "horizon", "predict the event by this time; days for dates", limits=(1e-9, 10**15), metavar="T"
     )
@@ -111,15 +133,17 @@ class VariableOptions(Options):
     event: str | None = option(None, "event", "by default the positive class", metavar="VALUE")
     competing: tuple[str, ...] = option((), "competing", "a class that means another event first", metavar="VALUE")
     columns: Mapping[str, ColumnOptions] = option({}, "columns", flag=None)
-    derive: Mapping[str, str] = option({}, "new variables", 'such as "bmi = kg / m^2"', metavar="NAME FORMULA")
-    where: tuple[str, ...] = option((), "rows to use", 'a condition, such as "age >= 18"', metavar="FORMULA")
-    hold_out: str | None = option(None, "held-out rows", "a condition; they are kept for testing", metavar="FORMULA")
-    copies: Copies = option("keep", "copies of a row", "drop them, or keep them together in one fold")
+    derive: Mapping[str, str] = option({}, Later("new variables"), 'such as "bmi = kg / m^2"', metavar="NAME FORMULA")
+    where: tuple[str, ...] = option((), Later("rows to use"), 'a condition, such as "age >= 18"', metavar="FORMULA")
+    hold_out: str | None = option(
+        None, Later("held-out rows"), "a condition; they are kept for testing", metavar="FORMULA"
+    )
+    copies: Copies = option("keep", Later("copies of a row"), "drop them, or keep them together in one fold")
 
     def _check(self) -> None:
         derive = {" ".join(name.split()): formula.strip() for name, formula in self.derive.items()}
         if any(not name or "=" in name for name in derive):
-            raise RocError('A new variable needs a name without "=", as in "years = days / 365.25".')
+            raise RocError(tr('A new variable needs a name without "=", as in "years = days / 365.25".'))
         object.__setattr__(self, "derive", derive)
 
     def for_classifier(self, kind: ClassifierKind) -> "VariableOptions":
@@ -176,13 +200,15 @@ class ClassifierOptions(Options):
     caution: float = option(
         0.05, "caution", "how much an attribute's gaps count against it", limits=(0, 1), metavar="L"
     )
-    gaps_as_evidence: bool = option(False, "gaps as evidence", "also learn from whether each value is missing")
-    pairs: int = option(12, "most pairs", "that the flexible classifier may use; 0 for curves alone", limits=(0, 40))
+    gaps_as_evidence: bool = option(False, Later("gaps as evidence"), "also learn from whether each value is missing")
+    pairs: int = option(
+        12, Later("most pairs"), "that the flexible classifier may use; 0 for curves alone", limits=(0, 40)
+    )
     most_attributes: int | None = option(
-        None, "most attributes", "select forward; by default all, or 6 for points", limits=(1, 100), metavar="K"
+        None, Later("most attributes"), "select forward; by default all, or 6 for points", limits=(1, 100), metavar="K"
     )
     always_use: tuple[str, ...] = option(
-        (), "always used", "an attribute to keep, whatever selection or its gaps say", metavar="COL"
+        (), Later("always used"), "an attribute to keep, whatever selection or its gaps say", metavar="COL"
     )
     shape: Mapping[str, Trend] = option(
         {}, "shape", "of the risk of the positive class", metavar="COL rising|falling|straight"
@@ -193,7 +219,14 @@ class ClassifierOptions(Options):
         for declared, _ in changed(self):
             if declared.name not in {"classifier", *self.kind.options}:
                 owners = listed(kind.title for kind in KINDS.values() if declared.name in kind.options)
-                raise RocError(f"The option {quoted(declared.title)} belongs to {owners}, not to {self.kind.title}.")
+                raise RocError(
+                    tr(
+                        "The option {title} belongs to {owners}, not to {FIXME2}.",
+                        title=quoted(declared.title),
+                        owners=owners,
+                        FIXME2=self.kind.title,
+                    )
+                )
 
     @property
     def kind(self) -> ClassifierKind:
@@ -214,14 +247,22 @@ class Priors(Options):
     """What is believed before the data. Whatever is not given is uniform."""
 
     precision: float | None = option(None, "precision", "imaginary cases behind the prior", metavar="ALPHA")
-    classes: Mapping[str, float] = option({}, "class prior", "for every class", flag="class-prior", metavar="CLASS P")
+    classes: Mapping[str, float] = option(
+        {}, Later("class prior"), "for every class", flag="class-prior", metavar="CLASS P"
+    )
     conditionals: Mapping[str, Mapping[str, Mapping[str, float]]] = option(
-        {}, "prior p(state | class)", "give all states", flag="conditional-prior", metavar="ATTRIBUTE CLASS STATE P"
+        {},
+        Later("prior p(state | class)"),
+        "give all states",
+        flag="conditional-prior",
+        metavar="ATTRIBUTE CLASS STATE P",
     )
 
     def _check(self) -> None:
         if self.precision is not None and not 1e-9 <= self.precision <= 1e12:
-            raise RocError(f"The precision is {self.precision}, but must be positive, from 1e-9 to 1e12.")
+            raise RocError(
+                tr("The precision is {precision}, but must be positive, from 1e-9 to 1e12.", precision=self.precision)
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -235,16 +276,16 @@ class DecisionOptions(Options):
     )
     threshold: float | None = option(None, "threshold", "decide the positive class above it", metavar="P")
     positive: str | None = option(
-        None, "positive class", "the class of interest; by default the second", metavar="CLASS"
+        None, Later("positive class"), "the class of interest; by default the second", metavar="CLASS"
     )
     gap_bias: float | None = option(
-        None, "gap bias", "assume gaps at most G times as biased as chance", limits=(1, math.inf), metavar="G"
+        None, Later("gap bias"), "assume gaps at most G times as biased as chance", limits=(1, math.inf), metavar="G"
     )
     estimates: bool = option(
         False, "estimates", "add the likeliest class, probabilities and tipping points, or a detector's p-values"
     )
     pending: bool = option(False, "pending", "add whether each case's unknown values could change its answer")
-    reasons: int = option(0, "number of reasons", "add each case's strongest evidence, in words", limits=(0, 10))
+    reasons: int = option(0, Later("number of reasons"), "add each case's strongest evidence, in words", limits=(0, 10))
 
     @property
     def rule_alone(self) -> "DecisionOptions":
@@ -259,11 +300,13 @@ class DecisionOptions(Options):
         if self.gap_bias == math.inf:
             object.__setattr__(self, "gap_bias", None)
         if self.threshold is not None and not 0 < self.threshold < 1:
-            raise RocError(f"The threshold is {self.threshold}, but must lie between 0 and 1.")
+            raise RocError(tr("The threshold is {threshold}, but must lie between 0 and 1.", threshold=self.threshold))
         if self.threshold is not None and self.costs:
-            raise RocError("Give either a threshold or costs, not both.")
+            raise RocError(tr("Give either a threshold or costs, not both."))
         if self.by_costs and self.rule != "stochastic":
-            raise RocError(f"Costs are a rule of their own, and cannot be joined to {self.rule} dominance.")
+            raise RocError(
+                tr("Costs are a rule of their own, and cannot be joined to {rule} dominance.", rule=self.rule)
+            )
 
     def with_rule(self, rule: Rule) -> "DecisionOptions":
         return replace(self, rule=rule, costs={}, threshold=None)
@@ -285,20 +328,22 @@ class DecisionOptions(Options):
 class Wording(Options):
     """The author's words in a calculator, a card or a workbook. They change no answer."""
 
-    outcome: str = option("", "name of the outcome", flag="outcome-name")
-    above: str = option("", "advice above the threshold", flag="advice-above")
-    below: str = option("", "advice below the threshold", flag="advice-below")
-    fields: Mapping[str, str] = option({}, "name of a field", flag="field-name", metavar="COL TEXT")
-    units: Mapping[str, str] = option({}, "unit of a field", flag="field-unit", metavar="COL TEXT")
-    codes: Mapping[str, Mapping[str, str]] = option({}, "meaning of a code", flag="code", metavar="COL VALUE TEXT")
+    outcome: str = option("", Later("name of the outcome"), flag="outcome-name")
+    above: str = option("", Later("advice above the threshold"), flag="advice-above")
+    below: str = option("", Later("advice below the threshold"), flag="advice-below")
+    fields: Mapping[str, str] = option({}, Later("name of a field"), flag="field-name", metavar="COL TEXT")
+    units: Mapping[str, str] = option({}, Later("unit of a field"), flag="field-unit", metavar="COL TEXT")
+    codes: Mapping[str, Mapping[str, str]] = option(
+        {}, Later("meaning of a code"), flag="code", metavar="COL VALUE TEXT"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class FoldOptions(Options):
     """Repeated, stratified, seeded cross-validation."""
 
-    folds: int = option(5, "number of folds", limits=(2, 10**9))
-    repeats: int = option(1, "number of repeats", limits=(1, 1000))
+    folds: int = option(5, Later("number of folds"), limits=(2, 10**9))
+    repeats: int = option(1, Later("number of repeats"), limits=(1, 1000))
     seed: int = option(0, "seed", limits=_SEEDS)
 
 
@@ -307,18 +352,20 @@ class DetectorOptions(Options):
     """How a one-class detector is learned."""
 
     imputation: Imputation = option("ensemble", "imputation", "'compare' runs all four unless one is named")
-    imputations: int = option(5, "number of imputations", limits=(1, 100))
+    imputations: int = option(5, Later("number of imputations"), limits=(1, 100))
     detector: DetectorKind = option("neighbours", "detector", "--nu or --gamma alone selects the SVM")
-    neighbours: int = option(10, "number of neighbours", limits=(1, 1000))
-    nu: float = option(0.05, "value of nu", limits=(1e-6, 0.999))
-    gamma: float | None = option(None, "value of gamma", "by default 1 / columns", limits=(1e-12, 10**6))
-    acceptance: float | None = option(0.95, "acceptance rate", "none for the SVM's own boundary", limits=(0.01, 0.9999))
+    neighbours: int = option(10, Later("number of neighbours"), limits=(1, 1000))
+    nu: float = option(0.05, Later("value of nu"), limits=(1e-6, 0.999))
+    gamma: float | None = option(None, Later("value of gamma"), "by default 1 / columns", limits=(1e-12, 10**6))
+    acceptance: float | None = option(
+        0.95, Later("acceptance rate"), "none for the SVM's own boundary", limits=(0.01, 0.9999)
+    )
     standardize: bool = option(True, "standardize", "on unless --paper")
     seed: int = option(0, "seed", limits=_SEEDS)
 
     def _check(self) -> None:
         if self.acceptance is None and self.detector != "svm":
-            raise RocError("The neighbour detector has no boundary of its own: give it an acceptance rate.")
+            raise RocError(tr("The neighbour detector has no boundary of its own: give it an acceptance rate."))
 
     @classmethod
     def paper(cls, **changes: Any) -> "DetectorOptions":
@@ -330,9 +377,9 @@ class DetectorOptions(Options):
 class ExperimentOptions(FoldOptions):
     """The comparison of imputation methods: folds, and the shares of entries to delete."""
 
-    folds: int = option(10, "number of folds", limits=(2, 10**9))
-    repeats: int = option(10, "number of repeats", limits=(1, 1000))
-    missingness: tuple[float, ...] = option((0.0, 0.1, 0.2, 0.3, 0.4, 0.5), "deletion rate", limits=(0, 0.95))
+    folds: int = option(10, Later("number of folds"), limits=(2, 10**9))
+    repeats: int = option(10, Later("number of repeats"), limits=(1, 1000))
+    missingness: tuple[float, ...] = option((0.0, 0.1, 0.2, 0.3, 0.4, 0.5), Later("deletion rate"), limits=(0, 0.95))
 
     def _check(self) -> None:
-        check_range("number of deletion rates", len(self.missingness), 1, 100)
+        check_range(tr("number of deletion rates"), len(self.missingness), 1, 100)

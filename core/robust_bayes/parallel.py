@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from .arrays import cores
 from .errors import RocError
+from .messages import tr
 from .progress import Progress, silent
 
 Task = TypeVar("Task")
@@ -28,10 +29,12 @@ def run_in_parallel(
     results: list[Output] = []
 
     def watch(_activity: str = "", _done: float = 0) -> None:
-        progress(f"Run {len(results) + 1:,} of {len(tasks):,}", len(results) / len(tasks))
+        progress(
+            tr("Run {results:,} of {tasks:,}", results=len(results) + 1, tasks=len(tasks)), len(results) / len(tasks)
+        )
 
     if workers is not None and workers < 0:
-        raise RocError(f"The number of workers is {workers}, but must be at least 1.")
+        raise RocError(tr("The number of workers is {workers}, but must be at least 1.", workers=workers))
     # More processes than cores would only use up the memory. Two are always allowed, for the self-test.
     count = min(workers or cores(), max(cores(), 2), len(tasks), _MOST_WORKERS)
     # One thread for linear algebra, here as in the workers, so that rounding is the same.
@@ -58,7 +61,9 @@ def run_in_parallel(
                 results.append(pending.next(_POLL_SECONDS))
             except multiprocessing.TimeoutError:
                 if not all(process.is_alive() for process in processes):
-                    raise RocError("A worker process stopped, perhaps for want of memory. Use fewer workers.") from None
+                    raise RocError(
+                        tr("A worker process stopped, perhaps for want of memory. Use fewer workers.")
+                    ) from None
     return results
 
 

@@ -6,6 +6,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from os.path import commonprefix
+from typing import Literal
+
+from .messages import numeral, tr, tr_as, with_local_marks
 
 
 def one_line(text: str) -> str:
@@ -53,12 +56,21 @@ def code_with_label(code: str, labels: Mapping[str, str]) -> str:
     return f"{code} ({label})" if label and label != code else code
 
 
-def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> str:
+def listed(items: Iterable[object], most: int = 8, conjunction: Literal["and", "or"] = "and") -> str:
     """'a, b and c', or 'a, b and 7 more'."""
     words = [str(item) for item in items]
     if len(words) > most:
-        words[most:] = [f"{len(words) - most:,} more"]
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+        words[most:] = [tr("{count:,} more", count=len(words) - most)]
+    if len(words) < 2:
+        return "".join(words)
+    first = with_commas(words[:-1])
+    if conjunction == "or":
+        return tr("{first} or {last}", first=first, last=words[-1])
+    return tr("{first} and {last}", first=first, last=words[-1])
+
+
+def with_commas(items: Iterable[str]) -> str:
+    return tr_as("between the items of a list", ", ").join(items)
 
 
 def named(names: Iterable[str], most: int = 8) -> str:
@@ -72,11 +84,12 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 def percent(rate: float | None, digits: int = 2) -> str:
     """A percentage that never rounds to 0% or 100%."""
     if rate is None:
-        return "n/a"
+        return tr("n/a")
     step = 10.0 ** -(digits + 2)
+    form = f".{digits}%"
     if 1e-12 < rate < step / 2:
-        return f"<{step:.{digits}%}"
-    return f">{1 - step:.{digits}%}" if 1e-12 < 1 - rate <= step / 2 else f"{rate:.{digits}%}"
+        return f"<{numeral(step, form)}"
+    return f">{numeral(1 - step, form)}" if 1e-12 < 1 - rate <= step / 2 else numeral(rate, form)
 
 
 def chance_text(probability: float) -> str:
@@ -85,13 +98,13 @@ def chance_text(probability: float) -> str:
 
 
 def number_text(value: float) -> str:
-    """The shortest spelling that reads back as `value`."""
+    """The shortest spelling that reads back as `value`, in any language."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def short_number(value: float) -> str:
     """Four significant digits, or all those before the decimal point."""
-    return number_text(round(value) if 999 < abs(value) < 1e15 else float(f"{value:.4g}"))
+    return with_local_marks(number_text(round(value) if 999 < abs(value) < 1e15 else float(f"{value:.4g}")))
 
 
 def roundest(low: float, high: float, near: float) -> float:
@@ -113,15 +126,18 @@ def with_interval(value: float | None, interval: tuple[float, float] | None, for
         return "–"
     shown, *ends = (f"{100 * each:.1f}" if form == "%" else f"{each:{form}}" for each in (value, *(interval or ())))
     shown, *ends = (re.sub(r"^[-+](?=0\.0+$)", "", text) for text in (shown, *ends))  # nothing has no sign
-    text = (percent(value, 1) if form == "%" else shown) + (f" ({' to '.join(ends)})" if len(set(ends)) > 1 else "")
+    shown, *ends = map(with_local_marks, (shown, *ends))
+    text = percent(value, 1) if form == "%" else shown
+    if len(set(ends)) > 1:
+        text = tr("{value} ({low} to {high})", value=text, low=ends[0], high=ends[1])
     return text.replace("-", "−")
 
 
 def interval_text(lower: float, upper: float, digits: int = 4) -> str:
-    low = f"{lower:.{digits}f}"
-    high = f"{upper:.{digits}f}"
+    low = numeral(lower, f".{digits}f")
+    high = numeral(upper, f".{digits}f")
     return low if low == high else f"{low} – {high}"
 
 
 def p_text(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+    return with_local_marks("<0.001" if p < 0.001 else f"{p:.3f}")

@@ -29,6 +29,7 @@ from robust_bayes.commands.option_flags import OptionFlag, flags_of, name_and_va
 from robust_bayes.declaring import options_of
 from robust_bayes.errors import RocError
 from robust_bayes.evaluation import Usage
+from robust_bayes.messages import tr
 from robust_bayes.models.families import ALL_ANALYSES, FAMILIES
 from robust_bayes.models.family import ClassifierFamily
 from robust_bayes.phrases import listed, quoted
@@ -56,7 +57,13 @@ class Arguments:
             if self[name] is not None:
                 given[name], *others = _matching(self[name])
                 if others:
-                    raise RocError(f"One file is needed, and {len(others) + 1} match, such as {others[0]}.")
+                    raise RocError(
+                        tr(
+                            "One file is needed, and {others} match, such as {other}.",
+                            others=len(others) + 1,
+                            other=others[0],
+                        )
+                    )
         self.reading = options.ReadOptions(**self._values(flags_of(options.ReadOptions)))
         costs = {"costs": self._settings.costs} if self._settings.costs else {}
         self._deciding = self._values(flags_of(options.DecisionOptions), **costs)
@@ -157,7 +164,7 @@ class Arguments:
         elif "target" in values or isinstance(family, ClassifierFamily):
             values["class_name"] = table.class_name
             if table.class_name is None:
-                raise RocError("Name the class column with --class: a name, a number from 1, or 'last'.")
+                raise RocError(tr("Name the class column with --class: a name, a number from 1, or 'last'."))
         if self["bin_class"] and "class_name" in values:
             variables = variables.with_column(values["class_name"], kind="continuous")
         groups = {name: self._group(name) for name in family.learning_choices if name not in options_of(Choices)}
@@ -192,7 +199,7 @@ class Arguments:
                 earlier: Any = columns.get(column, {}).get(option.name, ())
                 if option.flag is None and earlier not in ((), value):
                     both = " and ".join(f"--{switch}" for switch in option.switches.values())
-                    raise RocError(f"{quoted(column)} can take one of {both}, not both.")
+                    raise RocError(tr("{column} can take one of {both}, not both.", column=quoted(column), both=both))
                 if option.is_list and option.item is str:
                     value = tuple(dict.fromkeys((*earlier, value)))
                 _put(columns, [column, option.name, *names], value)
@@ -201,7 +208,7 @@ class Arguments:
     def _variables(self, table: Table) -> options.VariableOptions:
         derived = [text.partition("=")[0].strip() for text in self["derive"] or ()]
         if len(set(derived)) < len(derived) or len(self["hold_out"] or ()) > 1:
-            raise RocError("Give each --derive a name of its own, and --hold-out once. Join the formulas into one.")
+            raise RocError(tr("Give each --derive a name of its own, and --hold-out once. Join the formulas into one."))
         if not all("=" in text for text in self["derive"] or ()):
             raise RocError('--derive takes "NAME = FORMULA".')
         columns = self._columns(table)
@@ -223,7 +230,7 @@ class Arguments:
         if not subjects and self["hold_out"]:
             subjects.append(HeldOut())
         if len(subjects) > 1:
-            raise RocError("Classify one thing at a time: a file, --case, --classify-unlabelled or --screen.")
+            raise RocError(tr("Classify one thing at a time: a file, --case, --classify-unlabelled or --screen."))
         if subjects:
             if usage and not self["ignore_saved_rule"]:
                 return Question(subjects[0], usage.overridden(len(classes), **self._deciding))
@@ -231,13 +238,15 @@ class Arguments:
         if self["reference_from"] or self["reference_until"]:
             return Question(Screening(), self.deciding)
         if self["command"] == "predict":
-            raise RocError("Name the file to classify, or give one case with --case.")
+            raise RocError(tr("Name the file to classify, or give one case with --case."))
         if self["command"] == "export" and not self.outputs:
-            raise RocError("Say what to write: --calculator FILE.html, --workbook FILE.xlsx or --score-card FILE.docx.")
+            raise RocError(
+                tr("Say what to write: --calculator FILE.html, --workbook FILE.xlsx or --score-card FILE.docx.")
+            )
         if self["command"] == "recalibrate" and not self["prevalence"]:
-            raise RocError("Name the file of the new site's cases, or state the --prevalence.")
+            raise RocError(tr("Name the file of the new site's cases, or state the --prevalence."))
         for flag in filter(self.__getitem__, ("predictions", "explain", *ALL_ANALYSES)):
-            other = "--screen" if self["step"] else "use 'roc validate'"
+            other = "--screen" if self["step"] else tr("use 'roc validate'")
             raise RocError(f"--{flag.replace('_', '-')} needs cases to classify: add --test, or {other}.")
         return None
 
@@ -263,7 +272,7 @@ class Arguments:
             )
         if self["test"] is not None and self.is_of_a_model:
             # With a saved model, COL is one of the training file's columns.
-            columns = self._columns(Table.of_names(names, "the training file"))
+            columns = self._columns(Table.of_names(names, tr("the training file")))
             mapping = self._pairs("map", names) | {name: "" for name, values in columns.items() if "kind" in values}
             missing = {name: values["missing"] for name, values in columns.items() if "missing" in values}
             yield CaseFile(self["test"], self.reading, mapping, missing, *steps)
@@ -305,4 +314,4 @@ def _settings(given: str | None) -> Settings:
     try:
         return as_type(Settings, parse_json(given if _is_json(given) else Path(given).read_bytes()))
     except (OSError, RocError) as error:
-        raise RocError(f"Cannot use --settings: {error}.") from None
+        raise RocError(tr("Cannot use --settings: {error}.", error=error)) from None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from robust_bayes.answers import Json
 from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError
+from robust_bayes.messages import tr
 from robust_bayes.models.families import ALL_ANALYSES, load_model, save_model, updatable_family_of
 from robust_bayes.models.family import DetectorFamily
 from robust_bayes.reports import Block, Heading, Paragraph, as_text, description, description_figures
@@ -131,13 +132,15 @@ def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -
     blocks = _report(session, explained, bool(arguments["plots"] or statistics)) if is_reported else []
     figures = figures_of(session, explained, statistics) if arguments["json"] else {}
     if arguments["runs"]:
-        blocks += [Heading("Runs"), *runs_report(session.runs)]
+        blocks += [Heading(tr("Runs")), *runs_report(session.runs)]
         figures["runs"] = runs_figures(session.runs)
     holds_data = project.holds_data and not arguments["link_data"]
     to_save = Project(session, holds_data, Reporting(explained, statistics), stamp=project.stamp)
     write_files(arguments, to_save, blocks, terminal)
     if arguments["save_project"] and holds_data:
-        terminal.note(Note("The project holds a copy of the data. Guard it as you would the data, or add --link-data."))
+        terminal.note(
+            Note(tr("The project holds a copy of the data. Guard it as you would the data, or add --link-data."))
+        )
     notes = [*project.notes, *session.notes, *(note for result in session.results for note in result.answer.notes)]
     notes += session.associations.notes if session.associations else ()
     notes += unfair_comparisons(session.runs) if arguments["runs"] and arguments["json"] else ()
@@ -177,7 +180,12 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
     if arguments["slope"] and "recalibration" not in further:
         raise RocError("--slope needs --recalibration, or 'roc recalibrate'.")
     if not session.classifies and (question.deciding.sets_a_rule or question.deciding.pending or further):
-        raise RocError(f"Rules, costs and further questions concern a robust classifier, and this is a {family.name}.")
+        raise RocError(
+            tr(
+                "Rules, costs and further questions concern a robust classifier, and this is a {name}.",
+                name=family.name,
+            )
+        )
     session = ask(session.choosing(session.choices.asking(question)), question, terminal)
     for name in further:
         session = analyse(session, session.results[-1], name, terminal)
@@ -189,25 +197,25 @@ def _report(session: Session, explained: Sequence[int], with_cases: bool) -> lis
     if session.learning and not session.is_loaded:
         described = description_of(session)
         blocks += [
-            Heading("Database statistics"),
+            Heading(tr("Database statistics")),
             *(statistics_report(session) if with_cases else described.statistics),
         ]
         blocks += [*session.learning.report(), *described.learned()]
     elif session.model and session.model.usage:
-        blocks += [Heading("Saved with the classifier"), *session.model.usage.report()]
+        blocks += [Heading(tr("Saved with the classifier")), *session.model.usage.report()]
     if session.model and session.is_loaded:
         blocks += map(Paragraph, session.family.describe(session.model).adaptations)
     if session.associations:
         blocks += [
-            Heading("Associations"),
+            Heading(tr("Associations")),
             *(each for each in session.associations.report() if not isinstance(each, Note)),
         ]
     if session.stability:
-        blocks += [Heading("Stability"), *session.stability.report()]
+        blocks += [Heading(tr("Stability")), *session.stability.report()]
     for result in session.results:
         blocks += [Heading(result_title(result)), *result_blocks(session, result)]
     for case in explained:
         cases = session.results[-1].cases
         assert cases is not None
-        blocks += [Heading(f"Case {case + 1}"), *cases.of_case(case).report]
+        blocks += [Heading(tr("Case {case}", case=case + 1)), *cases.of_case(case).report]
     return blocks

@@ -12,6 +12,7 @@ from robust_bayes.answers import answers_sheet
 from robust_bayes.errors import RocError
 from robust_bayes.handouts import score_card
 from robust_bayes.handouts.open_model import open_model
+from robust_bayes.messages import tr
 from robust_bayes.models.families import save_model
 from robust_bayes.options import DecisionOptions, Wording
 from robust_bayes.plots.output import save_chart
@@ -80,7 +81,9 @@ def check_outputs(arguments: Arguments) -> None:
         check_folder(Path(arguments["plots"]))
     for first, second in combinations(arguments.outputs.values(), 2):
         if real_path(first) == real_path(second) and not is_stream(first):
-            raise RocError(f"Two outputs would both be written to {first}. Give each a name of its own.")
+            raise RocError(
+                tr("Two outputs would both be written to {first}. Give each a name of its own.", first=first)
+            )
 
 
 def _with_its_rule(arguments: Arguments, session: Session) -> tuple[Session, DecisionOptions]:
@@ -149,7 +152,9 @@ def _save_plots(charts: Sequence[Chart], folder: Path, extension: str) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise RocError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+        raise RocError(
+            tr("Cannot make the folder {folder}: {strerror}.", folder=folder, strerror=error.strerror)
+        ) from None
     for number, chart in enumerate(charts, 1):
         words = "-".join(re.findall(r"\w+", chart.title.lower()))[:50]
         save_chart(chart, folder / f"{number:02}-{words}.{extension}")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from robust_bayes.errors import RocError, out_of_memory
+from robust_bayes.messages import tr
 from robust_bayes.phrases import one_line
 from robust_bayes.tables import arrow
 
@@ -48,10 +49,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             run(Arguments(given), terminal)
     except (RocError, MemoryError) as failure:
         error = failure if isinstance(failure, RocError) else out_of_memory()
-        terminal.say(f"roc: {one_line(str(error) + hint(*error.note.remedies))}")
+        terminal.say(tr("roc: {error}", error=one_line(str(error) + hint(*error.note.remedies))))
         return 2
     except KeyboardInterrupt:
-        terminal.say("roc: cancelled.")
+        terminal.say(tr("roc: cancelled."))
         return 130
     except BrokenPipeError:
         pass  # the reader of the only output has left

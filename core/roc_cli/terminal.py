@@ -10,6 +10,7 @@ from typing import TextIO
 
 from robust_bayes.commands.shell import quoted_word
 from robust_bayes.errors import Action, Note, Remedy, RocError
+from robust_bayes.messages import numeral, tr
 from robust_bayes.reports import note_text
 
 _QUIET_SECONDS = 0.5
@@ -20,7 +21,7 @@ def hint(*remedies: Remedy) -> str:
     remedies = remedies[:1] if Action.MEND_BY_HAND in (each.action for each in remedies) else remedies
     if not remedies:
         return ""
-    return f" (To change this: {'; or '.join(map(_flags, remedies))})"
+    return tr(" (To change this: {remedies})", remedies="; or ".join(map(_flags, remedies)))
 
 
 def _flags(remedy: Remedy) -> str:
@@ -73,7 +74,7 @@ class Terminal:
 
     def __call__(self, activity: str, done: float) -> None:
         if self._watched and time.monotonic() - self._shown_at > _QUIET_SECONDS:
-            self._show(f"{activity}: {done:.0%}")
+            self._show(f"{activity}: {numeral(done, '.0%')}")
 
     def _show(self, line: str) -> None:
         with suppress(OSError):
@@ -95,7 +96,7 @@ class Terminal:
         except OSError as error:
             # A reader such as `head` may leave early. Windows reports that as an invalid argument.
             if error.errno not in (errno.EPIPE, errno.EINVAL):
-                raise RocError(f"Cannot write to standard output: {error.strerror}.") from None
+                raise RocError(tr("Cannot write to standard output: {strerror}.", strerror=error.strerror)) from None
 
     def note(self, note: Note) -> None:
         self.say(note_text(note) + hint(*note.remedies))

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from robust_bayes.messages import Later
+
 from .licences import licence_list
 
 _FOLDER = Path(__file__).absolute().parent
@@ -27,22 +29,26 @@ class TidyPair(NamedTuple):
 _DATA = _FOLDER / "examples"
 EXAMPLES = (
     Example(
-        "A chest-pain clinic",
-        "Tests were ordered for the sicker patients, so the gaps are not chance. Under One case, see which test to "
-        "do next.",
+        Later("A chest-pain clinic"),
+        Later(
+            "Tests were ordered for the sicker patients, so the gaps are not chance. Under One case, see which test to do next."
+        ),
         _DATA / "synthetic-clinic.csv",
-        {"class_name": "heart attack"},
+        {"class_name": Later("heart attack")},
     ),
     Example(
-        "A staff survey",
-        "The unhappy skipped questions, and 99 means refused. Fix the warnings, then see under Gaps how much bias "
-        "the answers withstand.",
+        Later("A staff survey"),
+        Later(
+            "The unhappy skipped questions, and 99 means refused. Fix the warnings, then see under Gaps how much bias the answers withstand."
+        ),
         _DATA / "synthetic-survey.csv",
         {"class_name": "left"},
     ),
     Example(
         "A pump's sensors",
-        "Learn from a good month, outages and all. Step 6 shows when a bearing began to wear; click a point there.",
+        Later(
+            "Learn from a good month, outages and all. Step 6 shows when a bearing began to wear; click a point there."
+        ),
         _DATA / "synthetic-pump.csv",
         {"branch": "detector", "time": "time", "reference_until": "2026-03-31"},
     ),

@@ -4,6 +4,8 @@ import re
 from contextlib import suppress
 from importlib.metadata import Distribution, PackageNotFoundError, distribution
 
+from robust_bayes.messages import tr
+
 _DISTRIBUTION = "roc-classifier"
 
 
@@ -21,9 +23,11 @@ def dependencies() -> list[Distribution]:
 
 def licence_name(package: Distribution) -> str:
     meta = package.metadata
-    classified = [line.rpartition(":: ")[2] for line in meta.get_all("Classifier", []) if line.startswith("License")]
-    stated = [*meta.get_all("License-Expression", []), *classified, *meta.get_all("License", [])]
-    return str(stated[0].strip().splitlines()[0]) if stated else "see its licence file"
+    classified = [
+        line.rpartition(":: ")[2] for line in meta.get_all(tr("Classifier"), []) if line.startswith("License")
+    ]
+    stated = [*meta.get_all(tr("License-Expression"), []), *classified, *meta.get_all(tr("License"), [])]
+    return str(stated[0].strip().splitlines()[0]) if stated else tr("see its licence file")
 
 
 def licence_list() -> str:

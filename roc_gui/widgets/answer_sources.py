@@ -7,6 +7,7 @@ import numpy as np
 
 from robust_bayes.answers import CaseAnswers, Field
 from robust_bayes.arrays import Floats, Ints, pieces
+from robust_bayes.messages import tr
 from robust_bayes.phrases import abridged
 from robust_bayes.progress import Progress
 from robust_bayes.tables import Column
@@ -29,11 +30,11 @@ class AnswerSource:
         truth = matched.sources.get(schema.class_variable.name) if schema.class_variable else None
         self._columns = [_answer_column(field, self._size) for field in answers.fields()]
         if truth:
-            names = (*schema.classes, "(not known)") if schema.horizon else schema.classes  # as when censored early
+            names = (*schema.classes, tr("(not known)")) if schema.horizon else schema.classes  # as when censored early
             self._columns.insert(1, _truth_column(table.column(truth), matched.cases.labels, names))
         if matched.unseen():
             flags = _TableColumn(
-                "Unseen value in", lambda rows: list(map(Cell, matched.flags(rows))), lambda _: ~matched.flagged()
+                tr("Unseen value in"), lambda rows: list(map(Cell, matched.flags(rows))), lambda _: ~matched.flagged()
             )
             self._columns.append(flags)
         titles = {matched.sources.get(attribute.name): abridged(attribute.title, 34) for attribute in schema.attributes}
@@ -61,7 +62,7 @@ def _answer_column(field: Field, size: int) -> _TableColumn:
     def sort_keys(progress: Progress) -> Floats:
         keys = np.empty(size)
         for rows in pieces(size, _SORTED_AT_ONCE):
-            progress("Sorting", rows.start / size)
+            progress(tr("Sorting"), rows.start / size)
             values = field.values(np.arange(rows.start, rows.stop))
             keys[rows] = values if values.ndim == 1 else values[:, 0]
         return keys
@@ -76,7 +77,7 @@ def _truth_column(column: Column, truth: Ints, classes: tuple[str, ...]) -> _Tab
         pairs = zip(truth[rows].tolist(), column_cells(column, rows), strict=True)
         return [Cell(classes[code]) if code < len(classes) else cell for code, cell in pairs]
 
-    return _TableColumn("True outcome", cells, lambda _: truth)
+    return _TableColumn(tr("True outcome"), cells, lambda _: truth)
 
 
 def _input_column(column: Column, title: str) -> _TableColumn:

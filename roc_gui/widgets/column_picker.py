@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QWidget
 
+from robust_bayes.messages import tr
 from robust_bayes.phrases import listed
 from roc_gui.widgets.controls import Choice, label
 from roc_gui.widgets.layouts import row
@@ -30,7 +31,7 @@ class ColumnPicker(QWidget):
     def offer(self, names: Iterable[str], ticked: Iterable[str]) -> None:
         self._ticked = tuple(ticked)
         options = {name: f"✓ {name}" if name in self._ticked else name for name in names}
-        self._list.offer({None: listed(self._ticked, 2) or "Choose a column", **options})
+        self._list.offer({None: listed(self._ticked, 2) or tr("Choose a column"), **options})
         self._list.show_value(None)
 
     def _toggle(self, name: str | None) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QLocale, QMimeData, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView, QToolTip
 
+from robust_bayes.messages import tr
 from robust_bayes.reports import Grid, as_pasted
 
 from .table_model import ALIGNMENT, RIGHT, WHOLE_TEXT
@@ -12,7 +13,7 @@ _MOST_CELLS = 20_000
 
 
 def offer_copying(view: QTableView) -> None:
-    action = QAction("Copy the table", view)
+    action = QAction(tr("Copy the table"), view)
     action.setShortcuts(QKeySequence.StandardKey.Copy)
     action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     action.triggered.connect(lambda: copy_table(view))
@@ -42,5 +43,5 @@ def copy_table(view: QTableView) -> None:
     content.setText(plain)
     QApplication.clipboard().setMimeData(content)
     if len(rows) < model.rowCount():
-        message = f"Copied the first {len(rows):,} of {model.rowCount():,} rows."
+        message = tr("Copied the first {rows:,} of {rowcount:,} rows.", rows=len(rows), rowcount=model.rowCount())
         QToolTip.showText(view.mapToGlobal(view.rect().center()), message, view)

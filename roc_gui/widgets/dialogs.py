@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, Q
 
 from robust_bayes import __version__
 from robust_bayes.errors import Remedy, RocError
+from robust_bayes.messages import Later, tr
 from robust_bayes.phrases import listed
 from roc_resources import licences_text
 
@@ -18,10 +19,12 @@ from .controls import label
 from .layouts import column
 from .notices import Notices
 
-_DATA_ENDINGS = "csv tsv txt dat tab gz xlsx xlsm xls ods arff data test sav zsav dta sas7bdat xpt parquet rocp roc"
-DATA_FILES = (f"Tables ({' '.join(f'*.{ending}' for ending in _DATA_ENDINGS.split())})", "All files (*)")
-MODEL_FILES = ("Saved classifiers (*.roc)",)
-SAVED_FILES = ("Projects and saved classifiers (*.rocp *.roc)", "All files (*)")
+_DATA_ENDINGS = Later(
+    "csv tsv txt dat tab gz xlsx xlsm xls ods arff data test sav zsav dta sas7bdat xpt parquet rocp roc"
+)
+DATA_FILES = (f"Tables ({' '.join(f'*.{ending}' for ending in _DATA_ENDINGS.split())})", Later("All files (*)"))
+MODEL_FILES = (Later("Saved classifiers (*.roc)"),)
+SAVED_FILES = (Later("Projects and saved classifiers (*.rocp *.roc)"), Later("All files (*)"))
 _Answer = tuple[str, Callable[[], None]]  # a button's text, and what it does
 
 
@@ -33,8 +36,8 @@ def choose_file(
     chosen: Callable[[Path], None],
     save_as: str = "",
 ) -> QFileDialog:
-    key = "save folder" if save_as else "open folder"
-    folder = settings.recall(key, str) or settings.recall("open folder", str) or str(Path.home())
+    key = tr("save folder") if save_as else tr("open folder")
+    folder = settings.recall(key, str) or settings.recall(tr("open folder"), str) or str(Path.home())
     dialog = QFileDialog(parent.window(), title, folder)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(kinds)
@@ -73,19 +76,21 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 def ask_to_save(
     parent: QWidget, unsaved: Sequence[str], step: str, save: Callable[[], None] | None, discard: Callable[[], None]
 ) -> None:
-    box = message_box(parent, "Unsaved work", f"{step} now, and you lose {listed(unsaved)}.")
-    _ask_before_loss(box, ("Save…", save) if save else None, ("Discard", discard))
+    box = message_box(
+        parent, tr("Unsaved work"), tr("{step} now, and you lose {unsaved}.", step=step, unsaved=listed(unsaved))
+    )
+    _ask_before_loss(box, (tr("Save…"), save) if save else None, (tr("Discard"), discard))
 
 
 def ask_to_replace(parent: QWidget, loss: str, save_elsewhere: Callable[[], None], replace: Callable[[], None]) -> None:
-    box = message_box(parent, "The project holds other work", loss)
-    _ask_before_loss(box, ("Save under another name…", save_elsewhere), ("Replace it", replace))
+    box = message_box(parent, tr("The project holds other work"), loss)
+    _ask_before_loss(box, (tr("Save under another name…"), save_elsewhere), (tr("Replace it"), replace))
 
 
 def _ask_before_loss(box: QMessageBox, safe: _Answer | None, destructive: _Answer) -> None:
     box.setIcon(QMessageBox.Icon.Warning)
     answers = {box.addButton(destructive[0], QMessageBox.ButtonRole.DestructiveRole): destructive[1]}
-    default = box.addButton("Keep working", QMessageBox.ButtonRole.RejectRole)
+    default = box.addButton(tr("Keep working"), QMessageBox.ButtonRole.RejectRole)
     if safe:
         default = box.addButton(safe[0], QMessageBox.ButtonRole.AcceptRole)
         answers[default] = safe[1]
@@ -103,11 +108,14 @@ def _ask_before_loss(box: QMessageBox, safe: _Answer | None, destructive: _Answe
 def about(parent: QWidget) -> None:
     box = message_box(
         parent,
-        "About RoC",
-        f"RoC {__version__}\n\nClassification for data that has gaps.\n\n"
-        "It implements the robust Bayesian classifier of Ramoni and Sebastiani, and the one-class "
-        "classification with Bayesian multiple imputation of Khan, Hoey and Lizotte.\n\n"
-        "It is built on Qt, through PySide6, and on other free software; the details list the licences.",
+        tr("About RoC"),
+        tr(
+            "RoC {version}\n\nClassification for data that has gaps.\n\nIt implements the robust Bayesian classifier "
+            "of Ramoni and Sebastiani, and the one-class classification with Bayesian multiple imputation of Khan, "
+            "Hoey and Lizotte.\n\nIt is built on Qt, through PySide6, and on other free software; the details list "
+            "the licences.",
+            version=__version__,
+        ),
     )
     box.setIconPixmap(parent.windowIcon().pixmap(64))
     box.setDetailedText(licences_text())

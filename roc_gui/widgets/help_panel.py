@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
+from robust_bayes.messages import tr
 from roc_resources import help_text
 
 
 class HelpPanel(QTextBrowser):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setAccessibleName("Help")
+        self.setAccessibleName(tr("Help"))
         self.setMinimumWidth(270)
         self.setMaximumWidth(420)
         self.document().setDocumentMargin(12)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
 from robust_bayes.errors import RocError
+from robust_bayes.messages import numeral, tr
 from robust_bayes.phrases import abridged, quoted
 from robust_bayes.tables import parse_fraction
 
@@ -37,13 +38,15 @@ class _MatrixModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role in (DISPLAY, _EDIT):
-            return f"{self._view.value_at(index.row(), index.column()):.6g}"
+            return numeral(self._view.value_at(index.row(), index.column()), ".6g")
         return RIGHT if role == ALIGNMENT else None
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         number = parse_fraction(str(value))
         if number is None:
-            self._view.refuse(RocError(f"{quoted(str(value))} is not a number. Type one such as 0.25 or 1/4."))
+            self._view.refuse(
+                RocError(tr("{value} is not a number. Type one such as 0.25 or 1/4.", value=quoted(str(value))))
+            )
         elif value != self.data(index):
             self._view.edited(index.row(), index.column(), number)
         return number is not None

@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note, Remedy, RocError
-from robust_bayes.phrases import abridged, counted
+from robust_bayes.messages import tr, tr_n
+from robust_bayes.phrases import abridged
 from robust_bayes.reports import in_brief, in_full, like_notes
 
 from .. import theme
@@ -83,12 +84,12 @@ class Notices(QWidget):
             level = "error" if are_errors else "warning" if note.warning else "note"
             self._layout.addWidget(Notice(self, note.text, level, self._actions(note)))
         if len(shown) > _MOST_NOTES:
-            rest = counted(len(shown) - _MOST_NOTES, "more note")
-            self._layout.addWidget(label(self, f"The log will list {rest}.", muted=True))
+            rest = tr_n("{count} more note", "{count} more notes", len(shown) - _MOST_NOTES)
+            self._layout.addWidget(label(self, tr("The log will list {rest}.", rest=rest), muted=True))
         if len(leading) != len(notes):
             unseen = sum(len(group) for group in groups[len(leading) :] if group[0].warning)
-            more = f", with {counted(unseen, 'more warning')}" if unseen else ""
-            text = "Fewer notes" if self._is_open else f"All {len(notes):,} notes{more}"
+            more = tr_n(", with {count} more warning", ", with {count} more warnings", unseen) if unseen else ""
+            text = tr("Fewer notes") if self._is_open else tr("All {notes:,} notes{more}", notes=len(notes), more=more)
             self._toggle = folding_button(self, text, self._is_open, self._fold)
             self._layout.insertWidget(0 if self._is_open else -1, self._toggle)
 

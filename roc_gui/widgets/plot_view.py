@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from robust_bayes.messages import tr
 from robust_bayes.plots.colours import Colours
 from robust_bayes.plots.output import Picture, screen_picture
 from robust_bayes.progress import Progress
@@ -41,8 +42,8 @@ class PlotView(QWidget):
         self._timer.setObjectName("plot delay")
         self._timer.timeout.connect(self._render)
         self._save = QToolButton(self, autoRaise=True)
-        self._save.setText("Save…")
-        self._save.setAccessibleName("Save the plot")
+        self._save.setText(tr("Save…"))
+        self._save.setAccessibleName(tr("Save the plot"))
         self._save.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._save.clicked.connect(lambda: save_plot(self, workspace, self.chart) if self.chart else None)
         self._save.hide()
@@ -92,7 +93,7 @@ class PlotView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         case = self._case_at(event)
         self.setCursor(Qt.CursorShape.ArrowCursor if case is None else Qt.CursorShape.PointingHandCursor)
-        self.setToolTip("" if case is None else f"Open case {case + 1:,}")
+        self.setToolTip("" if case is None else tr("Open case {case:,}", case=case + 1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (case := self._case_at(event)) is not None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.evaluation import class_of_interest
+from robust_bayes.messages import tr
 from robust_bayes.phrases import abridged
 from robust_bayes.session import Session
 
@@ -16,7 +17,7 @@ class PrevalenceField(Number):
         def on_change(percent: float | None) -> None:
             changed({} if percent is None else {self._class: percent / 100})
 
-        super().__init__(parent, "Prevalence (%)", (0, 99.999), on_change, 3, "as observed")
+        super().__init__(parent, tr("Prevalence (%)"), (0, 99.999), on_change, 3, tr("as observed"))
         self._class, self.automatic_value = "", 10
 
     def draw(self, session: Session) -> str:
@@ -29,4 +30,7 @@ class PrevalenceField(Number):
         usual = classes[class_of_interest(classes, sizes, session.applicable_rule().positive)]
         self._class = usual if usual in stated else next(iter(stated), usual)
         self.show_value(round(100 * stated[self._class], 3) if stated else None)
-        return f"How common {abridged(known.schema.class_in_words(self._class), 40)} is where the model will be used."
+        return tr(
+            "How common {class_in_words} is where the model will be used.",
+            class_in_words=abridged(known.schema.class_in_words(self._class), 40),
+        )

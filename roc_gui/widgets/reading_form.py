@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from robust_bayes.messages import Later, tr
 from robust_bayes.options import SEPARATORS, ReadOptions
 from robust_bayes.tables import Table
 
@@ -16,33 +17,33 @@ from .layouts import form, row
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
-    "cp1252": "Western (1252)",
-    "cp1250": "Central European (1250)",
-    "cp1251": "Cyrillic (1251)",
-    "cp1253": "Greek (1253)",
-    "cp1254": "Turkish (1254)",
-    "cp1255": "Hebrew (1255)",
-    "cp1256": "Arabic (1256)",
-    "cp1257": "Baltic (1257)",
-    "cp874": "Thai (874)",
-    "cp932": "Japanese (932)",
-    "cp936": "Simplified Chinese (936)",
-    "cp949": "Korean (949)",
-    "cp950": "Traditional Chinese (950)",
-    "mac-roman": "Mac Roman",
-    "cp850": "DOS Western (850)",
+    "cp1252": Later("Western (1252)"),
+    "cp1250": Later("Central European (1250)"),
+    "cp1251": Later("Cyrillic (1251)"),
+    "cp1253": Later("Greek (1253)"),
+    "cp1254": Later("Turkish (1254)"),
+    "cp1255": Later("Hebrew (1255)"),
+    "cp1256": Later("Arabic (1256)"),
+    "cp1257": Later("Baltic (1257)"),
+    "cp874": Later("Thai (874)"),
+    "cp932": Later("Japanese (932)"),
+    "cp936": Later("Simplified Chinese (936)"),
+    "cp949": Later("Korean (949)"),
+    "cp950": Later("Traditional Chinese (950)"),
+    "mac-roman": Later("Mac Roman"),
+    "cp850": Later("DOS Western (850)"),
 }
 _LISTS: dict[str, tuple[str, dict[Any, str]]] = {
-    "sheet": ("Sheet", {}),
-    "encoding": ("Encoding", _ENCODINGS),
-    "separator": ("Separator", {mark: word for word, mark in SEPARATORS.items()} | {":": "colon"}),
-    "decimal": ("Decimal mark", {".": "point", ",": "comma"}),
-    "header": ("First row", {True: "names", False: "a case"}),
+    "sheet": (Later("Sheet"), {}),
+    "encoding": (Later("Encoding"), _ENCODINGS),
+    "separator": (Later("Separator"), {mark: word for word, mark in SEPARATORS.items()} | {":": "colon"}),
+    "decimal": (Later("Decimal mark"), {".": "point", ",": "comma"}),
+    "header": (Later("First row"), {True: "names", False: "a case"}),
 }
 _COUNTS = {
-    "title_rows": ("Title rows", -1, 1000),
-    "header_rows": ("Header rows", 0, 20),
-    "footer_rows": ("Footer rows", -1, 100),
+    "title_rows": (Later("Title rows"), -1, 1000),
+    "header_rows": (Later("Header rows"), 0, 20),
+    "footer_rows": (Later("Footer rows"), -1, 100),
 }
 
 
@@ -60,8 +61,8 @@ class ReadingForm(QWidget):
             name: Number(self, title, (guess, most), partial(change, name), automatic="guess")
             for name, (title, guess, most) in _COUNTS.items()
         }
-        self._skip = Switch(self, "Skip bad rows", partial(change, "skip_bad_rows"))
-        self._visible = Switch(self, "Visible rows only", partial(change, "visible_rows"))
+        self._skip = Switch(self, tr("Skip bad rows"), partial(change, "skip_bad_rows"))
+        self._visible = Switch(self, tr("Visible rows only"), partial(change, "visible_rows"))
         left = form(None, *self._lists.values())
         right = form(None, *self._counts.values(), self._skip, self._visible)
         row(self, left, right, spacing=24)
@@ -72,15 +73,15 @@ class ReadingForm(QWidget):
         for name, choice in self._lists.items():
             given, used = getattr(options, name), getattr(table.reading, name) if table else None
             words = {sheet: sheet for sheet in table.sheets} if table and name == "sheet" else _LISTS[name][1]
-            guess = "guess" if used is None or given is not None else f"guessed: {words.get(used, used)}"
+            guess = "guess" if used is None or given is not None else tr("guessed: {get}", get=words.get(used, used))
             applies = table is None or used is not None or given is not None
             current = {} if given is None else {given: str(given)}
-            choice.offer({None: guess if applies else "does not apply"} | current | words)
+            choice.offer({None: guess if applies else tr("does not apply")} | current | words)
             choice.show_value(given)
             choice.setEnabled(applies)
         for name, number in self._counts.items():
             used = getattr(table.reading, name) if table else None
-            number.setSpecialValueText("guess" if used is None else f"guessed: {used}")
+            number.setSpecialValueText("guess" if used is None else tr("guessed: {used}", used=used))
             number.show_value(getattr(options, name))
             number.setEnabled(table is None or used is not None)
         self._skip.setChecked(options.skip_bad_rows)

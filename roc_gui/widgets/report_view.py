@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QScrollArea, QToolButton, QWidget
 
 from robust_bayes.errors import Note, Remedy
+from robust_bayes.messages import tr
 from robust_bayes.reports import Block, Chart, Command, Facts, Grid, Heading, Paragraph, height_in_inches
 
 from ..jobs import LatestJob
@@ -127,7 +128,9 @@ class ReportView(QScrollArea):
         if kept := next((plot for chart, plot in self._plots if chart == block), None):
             return kept
         plot = PlotView(self._body, self._workspace, block.title)
-        plot.case_clicked.connect(lambda case: self.cases_chosen.emit(f"Case {case + 1:,}", np.array([case])))
+        plot.case_clicked.connect(
+            lambda case: self.cases_chosen.emit(tr("Case {case:,}", case=case + 1), np.array([case]))
+        )
         self._plots.append((block, plot))
         _show(plot, block)
         return plot
@@ -167,8 +170,8 @@ class ReportView(QScrollArea):
             table.activated.connect(choose)
         title = label(holder, grid.title, heading=1)
         copy = QToolButton(holder, autoRaise=True)
-        copy.setText("Copy")
-        copy.setAccessibleName(f"Copy the table: {grid.title}")
+        copy.setText(tr("Copy"))
+        copy.setAccessibleName(tr("Copy the table: {title}", title=grid.title))
         copy.clicked.connect(lambda: copy_table(table))
         column(holder, row(None, title, copy, grow=title), table, spacing=2)
         return holder

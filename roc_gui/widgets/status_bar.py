@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
+from robust_bayes.messages import tr
+
 from ..workspace import Workspace
 from .controls import button, label
 from .layouts import row
@@ -16,10 +18,10 @@ class StatusBar(QWidget):
         self.words = label(self, muted=True, wrap=False)
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._bar = QProgressBar(self, maximum=_STEPS, textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedSize(220, 10)
-        self._cancel = button(self, "Cancel", workspace.cancel)
-        self._resume = button(self, "Try again", workspace.resume)
+        self._cancel = button(self, tr("Cancel"), workspace.cancel)
+        self._resume = button(self, tr("Try again"), workspace.resume)
         row(self, self.words, self._bar, self._cancel, self._resume, grow=self.words)
         # The page must not jump as jobs come and go.
         self.setFixedHeight(self._cancel.sizeHint().height())

@@ -6,6 +6,8 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from robust_bayes.messages import tr
+
 from .. import theme
 
 Role = QPalette.ColorRole
@@ -31,7 +33,7 @@ class StepList(QWidget):
     def set_compact(self, is_compact: bool) -> None:
         """A compact list shows only the step numbers."""
         self._is_compact = is_compact
-        names = self.fontMetrics().horizontalAdvance("Congratulations") * 6 // 5
+        names = self.fontMetrics().horizontalAdvance(tr("Congratulations")) * 6 // 5
         self.setFixedWidth(_COMPACT_WIDTH if is_compact else names + 62)
 
     def _is_done(self, step: int) -> bool:
@@ -51,7 +53,9 @@ class StepList(QWidget):
 
     def show_steps(self, names: Sequence[str], current: int, skipped: Sequence[int]) -> None:
         self._names, self._current, self._skipped = names, current, skipped
-        self.setAccessibleName(f"Step {current + 1} of {len(names)}: {names[current]}")
+        self.setAccessibleName(
+            tr("Step {current} of {names}: {name}", current=current + 1, names=len(names), name=names[current])
+        )
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

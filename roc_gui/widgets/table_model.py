@@ -9,6 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
 from robust_bayes.arrays import Ints
+from robust_bayes.messages import Later, numeral
 from robust_bayes.phrases import abridged, shortened
 
 from .. import theme
@@ -19,7 +20,15 @@ ROOT = QModelIndex()
 # Plain integers: Qt asks for seven roles of every cell, and comparing enums is slow.
 DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP, WHOLE_TEXT, TICK = (
     int(getattr(Qt.ItemDataRole, f"{name}Role"))
-    for name in ("Display", "TextAlignment", "Background", "Foreground", "ToolTip", "AccessibleText", "CheckState")
+    for name in (
+        Later("Display"),
+        "TextAlignment",
+        Later("Background"),
+        Later("Foreground"),
+        "ToolTip",
+        "AccessibleText",
+        "CheckState",
+    )
 )
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -83,7 +92,7 @@ class TableModel(QAbstractTableModel):
         if role != DISPLAY or self.source is None:
             return None
         is_column = orientation == Qt.Orientation.Horizontal
-        return self.source.headers[section] if is_column else f"{self.source_row(section) + 1:,}"
+        return self.source.headers[section] if is_column else numeral(self.source_row(section) + 1)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         has_box = index.isValid() and index.column() == 0 and self.cell(index.row(), 0).is_ticked is not None

@@ -15,6 +15,7 @@ from ..evaluation import (
     subgroups_in,
     thresholds_of,
 )
+from ..messages import tr
 from ..models.classifier.model import Classifier
 from ..models.families import family_of
 from ..models.family import ClassifierFamily
@@ -43,7 +44,7 @@ def subgroups(answers: Predictions | Validation, *columns: str) -> list[dict[str
         columns: The columns whose values make the subgroups.
     """
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
-        raise RocError("Subgroups need a classifier's answers on cases whose outcome is known.")
+        raise RocError(tr("Subgroups need a classifier's answers on cases whose outcome is known."))
     return [group.figures() for name in columns for group in subgroups_in(answers.by_case, str(name), silent)]
 
 
@@ -103,7 +104,7 @@ def predict(
     family = family_of(model)
     rule = given(deciding, DecisionOptions)
     if (rule.sets_a_rule or rule.pending) and not isinstance(family, ClassifierFamily):
-        raise RocError(f"A {family.name} takes no decision rule: it has its own threshold.")
+        raise RocError(tr("A {name} takes no decision rule: it has its own threshold.", name=family.name))
     table = model.schema.read(data, given(reading, ReadOptions))
     matched = match_new_file(model.schema, table, mending_of(columns, convert, recode, same_source))
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
@@ -124,7 +125,7 @@ def curves(answers: Predictions | Validation) -> dict[str, Any]:
         answers: What `predict` or `cross_validate` gave.
     """
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
-        raise RocError("Curves need a classifier's answers on cases whose outcome is known.")
+        raise RocError(tr("Curves need a classifier's answers on cases whose outcome is known."))
     figures = curves_of(answers.performance, silent).figures() | thresholds_of(answers.by_case, silent).figures()
     if answers.by_case.matched.schema.horizon:
         figures |= risk_groups_of(answers.by_case, False).figures() | {"follow_up": answers.figures()["follow_up"]}
@@ -139,14 +140,16 @@ def shift(answers: Predictions | Detections) -> list[dict[str, Any]]:
     """
     found: Shift | None = getattr(getattr(answers, "matched", None), "shift", None)
     if found is None:
-        raise RocError("A comparison with the training data needs what predict gives.")
+        raise RocError(tr("A comparison with the training data needs what predict gives."))
     return found.figures()
 
 
 def _sheet_of(answers: object) -> Sheet:
     by_case = getattr(answers, "by_case", None)
     if by_case is None:
-        raise RocError(f"The result of predict or cross_validate is needed here, not {type(answers).__name__}.")
+        raise RocError(
+            tr("The result of predict or cross_validate is needed here, not {name}.", name=type(answers).__name__)
+        )
     return answers_sheet(by_case)
 
 

@@ -14,6 +14,7 @@ from ..evaluation import (
     Validated,
     Validation,
 )
+from ..messages import tr
 from ..models.classifier.model import Classifier
 from ..models.families import adaptable_family_of, family_of, updatable_family_of
 from ..models.family import ClassifierFamily
@@ -174,7 +175,7 @@ def recalibrate(answers: Predictions, *, slope: bool = False) -> RecalibrationRe
     if isinstance(answers, Predictions):
         answers.matched.refuse_if_outcome_in_doubt()
     if not (isinstance(answers, Predictions) and answers.owners is None and answers.matched.is_scored):
-        raise RocError("Recalibrating needs what predict gives for a classifier, on cases whose outcome is known.")
+        raise RocError(tr("Recalibrating needs what predict gives for a classifier, on cases whose outcome is known."))
     model = checked(Classifier, answers.classifiers[0])
     found = evaluation.recalibrate(answers, bool(slope), silent)
     model = adaptable_family_of(model).recalibrated(model, found)
@@ -329,7 +330,7 @@ def with_rule(
         wording: Your words in its calculator, card and workbook.
     """
     if not isinstance(family_of(classifier), ClassifierFamily):
-        raise RocError("A detector takes no decision rule: it has its own threshold.")
+        raise RocError(tr("A detector takes no decision rule: it has its own threshold."))
     cost_matrix(given(deciding, DecisionOptions), classifier.classes)  # which refuses a rule for other classes
     usage = Usage.of(given(deciding, DecisionOptions), classifier.classes, str(note), None)
     usage = usage._replace(wording=given(wording, Wording))
@@ -337,5 +338,5 @@ def with_rule(
         return replace(classifier, usage=usage)
     tried = validation.predictions if isinstance(validation, Validation) else None
     if not tried or Usage.of(tried.options, tried.classes, "", None).deciding != usage.deciding:
-        raise RocError("The validation must be what cross_validate gives with the same `deciding`.")
+        raise RocError(tr("The validation must be what cross_validate gives with the same `deciding`."))
     return replace(classifier, usage=usage._replace(validated=Validated.of(validation)))

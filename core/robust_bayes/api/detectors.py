@@ -5,6 +5,7 @@ from typing import Any
 
 from ..choices import Experiment, Question, Screening
 from ..errors import RocError, checked
+from ..messages import tr
 from ..models.one_class.comparison import Comparison
 from ..models.one_class.detections import Detections
 from ..models.one_class.detector import Detector
@@ -87,7 +88,7 @@ def screen(
 
 def _period(time: str | None, reference: tuple[object, object]) -> dict[str, Any]:
     if not (isinstance(reference, tuple | list) and len(reference) == 2):
-        raise RocError("The reference is a pair: its first and its last time or row, either of which may be None.")
+        raise RocError(tr("The reference is a pair: its first and its last time or row, either of which may be None."))
     first, last = (None if bound is None else str(bound) for bound in reference)
     return {"time": time, "reference_from": first, "reference_until": last}
 

@@ -10,6 +10,7 @@ from ..evaluation import (
     Predictions,
     Validation,
 )
+from ..messages import tr
 from ..models.classifier.model import Classifier
 from ..models.families import load_model, save_model
 from ..models.one_class.comparison import Comparison
@@ -70,7 +71,7 @@ def save_report(
         supplement: The parts of the report's supplement.
     """
     if isinstance(external, str | os.PathLike) or isinstance(supplement, str):
-        raise RocError("Give external and supplement as lists.")
+        raise RocError(tr("Give external and supplement as lists."))
     session = reopened(Path(project), [], None).session
     files = None if external is None else [os.fspath(file) for file in external]
     write_report(session, Path(path), session.applicable_rule(), files, supplement)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ..choices import COLUMN_LISTS, Choices, Mending
 from ..errors import RocError, checked
+from ..messages import tr
 from ..models.classifier.model import Classifier
 from ..models.one_class.detector import Detector
 from ..options import (
@@ -35,7 +36,13 @@ ESTIMATES = DecisionOptions(estimates=True)
 
 def given(options: Group | None, group: type[Group]) -> Group:
     if not isinstance(options, group | None):
-        raise RocError(f"A robust_bayes.{group.__name__} is needed here, not {type(options).__name__}.")
+        raise RocError(
+            tr(
+                "A robust_bayes.{name} is needed here, not {FIXME2}.",
+                name=group.__name__,
+                FIXME2=type(options).__name__,
+            )
+        )
     return group() if options is None else options
 
 
@@ -80,7 +87,7 @@ def session_for(
     if project is not None:
         check_project_name(Path(project))
         if not isinstance(data, str | os.PathLike):
-            raise RocError("A project needs its data as a file. Write the table to one first.")
+            raise RocError(tr("A project needs its data as a file. Write the table to one first."))
         choices = replace(choices, paths=(os.fspath(data),), reading=given(reading, ReadOptions))
         session = replace(session, choices=choices, logged=True)
         session = replace(session, checksums=session.checksums_of(table.files, silent))

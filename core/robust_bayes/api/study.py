@@ -9,6 +9,7 @@ from ..evaluation import Validation
 from ..evaluation.analyses.associations import Associations
 from ..evaluation.analyses.gains import Gains
 from ..evaluation.validation.predictions import Predictions
+from ..messages import tr
 from ..options import DecisionOptions, ReadOptions, VariableOptions
 from ..readers.reading import Data
 from ..reports import Grid
@@ -82,5 +83,5 @@ def gains(answers: Predictions | Validation) -> list[dict[str, Any]]:
         answers: What `predict` or `cross_validate` gave.
     """
     if not isinstance(answers, Predictions | Validation) or not answers.by_case.matched.is_scored:
-        raise RocError("Gains need a classifier's answers on cases whose outcome is known.")
+        raise RocError(tr("Gains need a classifier's answers on cases whose outcome is known."))
     return list(Gains.of(answers.performance).figures()["gains"])

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..choices import Choices
 from ..declaring import Option, options_of
 from ..errors import RocError
+from ..messages import tr
 from ..options import ColumnOptions
 from ..phrases import number_text, quoted
 from ..tables import normalized
@@ -32,7 +33,7 @@ class OptionFlag(NamedTuple):
         option, flag = self.option, f"--{self.name}"
         about = f"{option.title}: {option.help}" if option.help else option.title
         if option.default and option.item is not bool:
-            about += f"; default {self.text(option.default)}"
+            about += tr("; default {text}", text=self.text(option.default))
         for value, switch in option.switches.items():
             group.add_argument(f"--{switch}", action="append", metavar="COL", help=f"{option.title}: {value}")
         if option.flag is None:
@@ -78,7 +79,7 @@ class OptionFlag(NamedTuple):
         try:
             return tuple(map(float, text.split(","))) if self._is_number_list else item(text)
         except ValueError:
-            wanted = "whole number" if item is int else "number"
+            wanted = tr("whole number") if item is int else "number"
             raise RocError(f"--{self.name} needs a {wanted}, not {quoted(text)}.") from None
 
     def text(self, value: Any) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ..messages import numeral, tr
 from ..options import DecisionOptions
 from ..phrases import abridged, chance_text, interval_text, listed, one_line, percent, quoted, shortened
 from ..reports import MOST_BARS, Block, Crowd, Grid, Heading, Paragraph, Ranges, Risk, Span
@@ -66,7 +67,7 @@ class Explanation:
 
     @property
     def population(self) -> str:
-        return "cases that it was recalibrated for" if self.is_recalibrated else "training cases"
+        return tr("cases that it was recalibrated for") if self.is_recalibrated else tr("training cases")
 
     @property
     def strength(self) -> str:
@@ -82,29 +83,48 @@ def verdict(explanation: Explanation, options: DecisionOptions) -> str:
         answer = explanation.in_words(explanation.decision)
         sure = assumption_text(options)
         if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
-            below = f"{explanation.in_words(options.positive or '')} is below its threshold, {sure}."
-            return f"{below} Of the others, {answer} is the likeliest."
+            below = tr(
+                "{in_words} is below its threshold, {sure}.",
+                in_words=explanation.in_words(options.positive or ""),
+                sure=sure,
+            )
+            return tr("{below} Of the others, {answer} is the likeliest.", below=below, answer=answer)
         if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
-            return (
-                f"{answer} is the most probable outcome by the paper's iteration, which is safe for two classes only."
+            return tr(
+                "{answer} is the most probable outcome by the paper's iteration, which is safe for two classes only.",
+                answer=answer,
             )
         if options.by_costs:
-            return f"{answer} is the cheapest decision, {sure}."
+            return tr("{answer} is the cheapest decision, {sure}.", answer=answer, sure=sure)
         if options.rule == "weak" and len(explanation.candidates) > 1:
             rival = explanation.in_words(explanation.rival)
-            return f"{answer} is the best guess, but filling the training gaps could favour {rival}."
-        return f"{answer} is the most probable outcome, {sure}."
-    opening = f"Undecided between {listed(map(explanation.in_words, explanation.candidates))}."
+            return tr(
+                "{answer} is the best guess, but filling the training gaps could favour {rival}.",
+                answer=answer,
+                rival=rival,
+            )
+        return tr("{answer} is the most probable outcome, {sure}.", answer=answer, sure=sure)
+    opening = tr(
+        "Undecided between {candidates}.", candidates=listed(map(explanation.in_words, explanation.candidates))
+    )
     if options.by_costs:
-        opening = "Too close to call: no decision is sure to be the cheapest."
+        opening = tr("Too close to call: no decision is sure to be the cheapest.")
     elif len(explanation.candidates) == 1:
-        opening = f"Undecided, though pairwise dominance would decide {quoted(explanation.candidates[0])}."
-    causes = [f"{quoted(item.title)} ({item.training_gaps:,} missing)" for item in explanation.blamed]
+        opening = tr(
+            "Undecided, though pairwise dominance would decide {candidate}.",
+            candidate=quoted(explanation.candidates[0]),
+        )
+    causes = [
+        tr("{title} ({training_gaps:,} missing)", title=quoted(item.title), training_gaps=item.training_gaps)
+        for item in explanation.blamed
+    ]
     if explanation.blames_classes:
-        causes.append(f"the outcome ({explanation.prior.training_gaps:,} missing)")
+        causes.append(tr("the outcome ({training_gaps:,} missing)", training_gaps=explanation.prior.training_gaps))
     if not causes:
-        return f"{opening} The evidence is exactly tied."
-    return f"{opening} The doubt comes from gaps in the training data, in {listed(causes)}."
+        return tr("{opening} The evidence is exactly tied.", opening=opening)
+    return tr(
+        "{opening} The doubt comes from gaps in the training data, in {causes}.", opening=opening, causes=listed(causes)
+    )
 
 
 def case_sentences(explanation: Explanation, options: DecisionOptions) -> str:
@@ -122,7 +142,7 @@ def _firmness_with_terms(explanation: Explanation, options: DecisionOptions) -> 
 def _likeliest_and_verdict(explanation: Explanation, options: DecisionOptions) -> str:
     is_repeat = explanation.decision == explanation.likeliest and explanation.tipping_point == math.inf
     rest = "" if is_repeat and not options.by_costs else f" {verdict(explanation, options)}"
-    return f"Likeliest: {explanation.strength}.{rest}"
+    return tr("Likeliest: {strength}.{rest}", strength=explanation.strength, rest=rest)
 
 
 def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges:
@@ -136,14 +156,18 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     upper = [item.upper for item in items]
     if left == _focus(explanation, options):
         left, right, lower, upper = right, left, [-end for end in upper], [-end for end in lower]
-    title = f"Evidence (strongest {_MOST_EVIDENCE} of {len(known):,})" if len(known) > _MOST_EVIDENCE else "Evidence"
+    title = (
+        tr("Evidence (strongest {most_evidence} of {known:,})", most_evidence=_MOST_EVIDENCE, known=len(known))
+        if len(known) > _MOST_EVIDENCE
+        else tr("Evidence")
+    )
     left, right = (abridged(explanation.in_words(name) if is_number(name) else name, 16) for name in (left, right))
     return Ranges(
         title,
-        f"← {left}   log-odds   {right} →",
+        tr("← {left}   log-odds   {right} →", left=left, right=right),
         [f"{abridged(item.title, 26)}: {item.shown}" if item.state else item.title for item in items],
         [Span("", lower, upper)],
-        scale="around zero",
+        scale=tr("around zero"),
     )
 
 
@@ -159,15 +183,29 @@ def _is_blank(explanation: Explanation) -> bool:
 
 def _headline(explanation: Explanation, options: DecisionOptions) -> str:
     if _is_blank(explanation):
-        return "Nothing is known of this case yet, so this is only the starting point."
+        return tr("Nothing is known of this case yet, so this is only the starting point.")
     name = _focus(explanation, options)
-    answer = "too close to call" if explanation.decision is None else explanation.in_words(explanation.decision)
-    so_far = " so far" if explanation.pending.could_flip else ""
+    answer = tr("too close to call") if explanation.decision is None else explanation.in_words(explanation.decision)
+    so_far = tr(" so far") if explanation.pending.could_flip else ""
     what = "risk" if name in explanation.risk_of else "probability"
-    risk = f"The {what} of {explanation.in_words(name)} is {chance_text(explanation.probabilities[name])}"
-    against = f", against a threshold of {100 * options.threshold:g}%" if options.threshold else ""
-    total = "" if explanation.points is None else f" Its points add up to {explanation.points}."
-    return f"Answer{so_far}: {answer}.{total} {risk}{against}."
+    risk = tr(
+        "The {what} of {in_words} is {probabilitie}",
+        what=what,
+        in_words=explanation.in_words(name),
+        probabilitie=chance_text(explanation.probabilities[name]),
+    )
+    against = (
+        tr(", against a threshold of {threshold:g}%", threshold=100 * options.threshold) if options.threshold else ""
+    )
+    total = "" if explanation.points is None else tr(" Its points add up to {points}.", points=explanation.points)
+    return tr(
+        "Answer{so_far}: {answer}.{total} {risk}{against}.",
+        so_far=so_far,
+        answer=answer,
+        total=total,
+        risk=risk,
+        against=against,
+    )
 
 
 def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
@@ -177,9 +215,13 @@ def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
         return verdict(explanation, options)
     if explanation.decision is None:
         low, high = map(chance_text, explanation.intervals[_focus(explanation, options)])
-        return f"The gaps in the training data allow {low} to {high}, on both sides of it."
+        return tr("The gaps in the training data allow {low} to {high}, on both sides of it.", low=low, high=high)
     side = "above" if explanation.decision == _focus(explanation, options) else "below"
-    return f"On what is known, it is {side} the threshold {assumption_text(options)}."
+    return tr(
+        "On what is known, it is {side} the threshold {assumption_text}.",
+        side=side,
+        assumption_text=assumption_text(options),
+    )
 
 
 def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
@@ -187,9 +229,13 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     pending = explanation.pending
     at = list(explanation.intervals).index(name)
     best = explanation.probabilities[name]
-    per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), f"{100 * best:.0f}")
+    per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), numeral(100 * best, ".0f"))
     reach = (pending.lower[at], pending.upper[at]) if pending.open_values else None
-    title = f"{per_hundred.capitalize()} in 100 like this: {explanation.in_words(name)}"
+    title = tr(
+        "{capitalize} in 100 like this: {in_words}",
+        capitalize=per_hundred.capitalize(),
+        in_words=explanation.in_words(name),
+    )
     return Risk(
         title,
         best,
@@ -202,19 +248,29 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
 
 def _prevalence_text(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> str:
     share = chance_text(prevalence[name])
-    return f"The outcome is {explanation.in_words(name)} in {share} of the {explanation.population}."
+    return tr(
+        "The outcome is {in_words} in {share} of the {population}.",
+        in_words=explanation.in_words(name),
+        share=share,
+        population=explanation.population,
+    )
 
 
 def _blank_report(explanation: Explanation, prevalence: Mapping[str, float], options: DecisionOptions) -> list[Block]:
     """Shows the prevalence, as an estimate would rest on the intercepts alone."""
     is_named = options.positive or len(prevalence) == 2
     name = _focus(explanation, options) if is_named else max(prevalence, key=prevalence.__getitem__)
-    first = [f"Begin with {quoted(test.title)}." for test in explanation.pending.next_tests[:1]]
+    first = [tr("Begin with {title}.", title=quoted(test.title)) for test in explanation.pending.next_tests[:1]]
     return [
-        Heading("Nothing is known of this case yet.", 3),
+        Heading(tr("Nothing is known of this case yet."), 3),
         Paragraph(_prevalence_text(explanation, prevalence, name)),
-        Crowd(f"Of 100 {explanation.population}", prevalence[name], shortened(name, 20), "others"),
-        Paragraph.of("Give what you know, and leave the rest unknown.", *first),
+        Crowd(
+            tr("Of 100 {population}", population=explanation.population),
+            prevalence[name],
+            shortened(name, 20),
+            "others",
+        ),
+        Paragraph.of(tr("Give what you know, and leave the rest unknown."), *first),
     ]
 
 
@@ -222,13 +278,13 @@ def _in_other_samples(explanation: Explanation, name: str) -> list[Paragraph]:
     if name not in explanation.other_samples:
         return []
     low, high = map(chance_text, explanation.other_samples[name])
-    ends = f"ran from {low} to {high}" if low != high else f"stayed at {low}"
-    return [Paragraph(f"In resamples of the training cases, a risk like this {ends}.")]
+    ends = tr("ran from {low} to {high}", low=low, high=high) if low != high else tr("stayed at {low}", low=low)
+    return [Paragraph(tr("In resamples of the training cases, a risk like this {ends}.", ends=ends))]
 
 
 def _little_known(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> Paragraph:
     return Paragraph(
-        'With so little known, go by the range "with all results in". The figures for now can be far off. '
+        tr('With so little known, go by the range "with all results in". The figures for now can be far off. ')
         + _prevalence_text(explanation, prevalence, name)
     )
 
@@ -243,14 +299,23 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
     _, lower, upper = zip(*highest, strict=True)
     labels = [f"{shortened(name, 14)}: {interval_text(low, high, 2)}" for name, low, high in highest]
     rows = [
-        (item.title, "(left out)" if item.state is None else item.shown, f"{item.lower:+.3f}", f"{item.upper:+.3f}")
+        (
+            item.title,
+            tr("(left out)") if item.state is None else item.shown,
+            numeral(item.lower, "+.3f"),
+            numeral(item.upper, "+.3f"),
+        )
         for item in (*explanation.evidence, *filter(None, [explanation.unknown]), explanation.prior)
     ]
     estimates = [
-        (name, f"{explanation.probabilities[name]:.4f}", interval_text(low, high)) for name, low, high in bounds
+        (name, numeral(explanation.probabilities[name], ".4f"), interval_text(low, high)) for name, low, high in bounds
     ]
-    title = f"Log-odds of {explanation.in_words(explanation.leading)} against {explanation.in_words(explanation.rival)}"
-    classes = Ranges("Probability of each outcome", "probability", labels, [Span("", lower, upper)], scale="whole")
+    title = tr(
+        "Log-odds of {in_words} against {FIXME2}",
+        in_words=explanation.in_words(explanation.leading),
+        FIXME2=explanation.in_words(explanation.rival),
+    )
+    classes = Ranges(tr("Probability of each outcome"), "probability", labels, [Span("", lower, upper)], scale="whole")
     return [
         Heading(_headline(explanation, options), 3),
         Paragraph.of(_firmness_with_terms(explanation, options), explanation.pending.caution),
@@ -261,8 +326,8 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
         *explanation.pending.report(list(explanation.intervals).index(focus), focus),
         *([classes] if len(bounds) > 2 else []),
         evidence_chart(explanation, options),
-        Grid("Probabilities", ("Outcome", "Best estimate", "Interval"), estimates),
-        Grid(title, ("Predictor", "Category", "Lower", "Upper"), rows, 2),
+        Grid(tr("Probabilities"), (tr("Outcome"), tr("Best estimate"), tr("Interval")), estimates),
+        Grid(title, (tr("Predictor"), tr("Category"), tr("Lower"), tr("Upper")), rows, 2),
     ]
 
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..phrases import abridged, chance_text, counted, named, percent, quoted, shortened
+from ..messages import tr, tr_n
+from ..phrases import abridged, chance_text, named, percent, quoted, shortened
 from ..reports import Block, Grid, Paragraph
 
 _MOST_TESTS, _MOST_RESULTS, _LONGEST_RANGE = 3, 12, 22
@@ -71,35 +72,50 @@ class Pending(NamedTuple):
     def caution(self) -> str:
         if not (self.open_values or self.could_flip):
             return ""
-        unknown = counted(self.open_values or len(self.next_tests), "unknown value")
+        unknown = tr_n("{count} unknown value", "{count} unknown values", self.open_values or len(self.next_tests))
         if self.could_flip:
-            return f"But its {unknown} could change the answer."
+            return tr("But its {unknown} could change the answer.", unknown=unknown)
         if any(test.chance for test in self.next_tests):
-            return f"Once its {unknown} are all in, the answer will be the same, though it may change on the way."
-        return f"Its {unknown} cannot change that."
+            return tr(
+                "Once its {unknown} are all in, the answer will be the same, though it may change on the way.",
+                unknown=unknown,
+            )
+        return tr("Its {unknown} cannot change that.", unknown=unknown)
 
     def in_words(self, focus: int, name: str) -> str:
         """States the range of the class at `focus`, and the next test."""
         low, high = chance_text(self.lower[focus]), chance_text(self.upper[focus])
-        reach = f"stays at {low}" if low == high else f"could be from {low} to {high}"
+        reach = (
+            tr("stays at {low}", low=low) if low == high else tr("could be from {low} to {high}", low=low, high=high)
+        )
         if self.likely and low != high:
             ends = " to ".join(dict.fromkeys(map(chance_text, self.likely[focus])))
-            reach = f"is likely to be {ends}, and {reach}"
+            reach = tr("is likely to be {ends}, and {reach}", ends=ends, reach=reach)
         first = self.next_tests[0]
         advice = ""
         title = quoted(first.title)
         if first.chance:
-            advice = f"Get {title} next: the chance that it changes the answer is {percent(first.chance, 0)}."
+            advice = tr(
+                "Get {title} next: the chance that it changes the answer is {chance}.",
+                title=title,
+                chance=percent(first.chance, 0),
+            )
         elif self.could_flip:
-            advice = f"No one result changes the answer alone; {title} would tell the most."
-        return f"With all results in, the probability of {quoted(name)} {reach}. {advice}".rstrip()
+            advice = tr("No one result changes the answer alone; {title} would tell the most.", title=title)
+        return tr(
+            "With all results in, the probability of {name} {reach}. {advice}",
+            name=quoted(name),
+            reach=reach,
+            advice=advice,
+        ).rstrip()
 
     @property
     def looseness(self) -> str:
         if not self.loose_pairs:
             return ""
-        return (
-            f"That range may be a little too wide, since both predictors of {named(self.loose_pairs, 3)} are unknown."
+        return tr(
+            "That range may be a little too wide, since both predictors of {loose_pairs} are unknown.",
+            loose_pairs=named(self.loose_pairs, 3),
         )
 
     def report(self, focus: int, name: str) -> list[Block]:
@@ -117,6 +133,6 @@ class Pending(NamedTuple):
                 shares = (chance_text(result.chance), ends)
                 rows.append(("" if at else abridged(test.title, 40), result.shown, answer, *shares))
         ranges = 1 if all(len(row[1]) <= _LONGEST_RANGE for row in rows) else None
-        header = ("Test", "If it is", "Answer", "Chance", f"p({shortened(name, 9)})")
-        grids = [Grid("What the next result would mean", header, rows, 3, whole_column=ranges)] if rows else []
+        header = (tr("Test"), tr("If it is"), tr("Answer"), tr("Chance"), f"p({shortened(name, 9)})")
+        grids = [Grid(tr("What the next result would mean"), header, rows, 3, whole_column=ranges)] if rows else []
         return [Paragraph.of(self.in_words(focus, name), self.looseness), *grids]

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import RocError
+from ..messages import tr
 from ..options import DecisionOptions
 from ..phrases import named
 from ..variables import usual_positive
@@ -25,20 +26,24 @@ def decide(posterior: Posterior, options: DecisionOptions, classes: Sequence[str
 
 
 def rule_text(options: DecisionOptions) -> str:
-    rule = f"{options.rule} dominance"
+    rule = tr("{rule} dominance", rule=options.rule)
     if options.threshold is not None:
-        rule = f"threshold {options.threshold:g} for {options.positive or 'the class of interest'}"
+        rule = tr(
+            "threshold {threshold:g} for {positive}",
+            threshold=options.threshold,
+            positive=options.positive or "the class of interest",
+        )
     elif options.costs:
-        rule = "least cost"
-    rule += f", gap bias {options.gap_bias:g}" if options.gap_bias else ""
-    return rule if options.propagation == "joint" else f"{rule}, iterative propagation"
+        rule = tr("least cost")
+    rule += tr(", gap bias {gap_bias:g}", gap_bias=options.gap_bias) if options.gap_bias else ""
+    return rule if options.propagation == "joint" else tr("{rule}, iterative propagation", rule=rule)
 
 
 def assumption_text(options: DecisionOptions) -> str:
     """The assumption under which answers hold."""
     if options.gap_bias:
-        return f"if the training gaps are at most {options.gap_bias:g} times as biased as chance"
-    return "however the training gaps are filled"
+        return tr("if the training gaps are at most {gap_bias:g} times as biased as chance", gap_bias=options.gap_bias)
+    return tr("however the training gaps are filled")
 
 
 def _first(chosen: Bools) -> Ints:
@@ -104,7 +109,11 @@ def pairwise(posterior: Posterior) -> Ints:
 def threshold_class(options: DecisionOptions, classes: Sequence[str]) -> int:
     if options.positive is None and len(classes) > 2:
         raise RocError(
-            f"With {len(classes)} classes, a threshold needs its class of interest: one of {named(classes, 20)}."
+            tr(
+                "With {classes} classes, a threshold needs its class of interest: one of {FIXME2}.",
+                classes=len(classes),
+                FIXME2=named(classes, 20),
+            )
         )
     return classes.index(options.positive or classes[usual_positive(classes)])
 
@@ -144,7 +153,13 @@ def cost_matrix(options: DecisionOptions, classes: Sequence[str]) -> Floats:
     """The costs, indexed by decided class and true class."""
     mentioned = [*options.costs, *(true for row in options.costs.values() for true in row)]
     if unknown := [name for name in (*mentioned, options.positive) if name is not None and name not in classes]:
-        raise RocError(f"There is no class {named(unknown)}. The classes are {named(classes, 20)}.")
+        raise RocError(
+            tr(
+                "There is no class {unknown}. The classes are {classes}.",
+                unknown=named(unknown),
+                classes=named(classes, 20),
+            )
+        )
     costs = 1 - np.eye(len(classes))
     if options.threshold is not None:
         positive, costs = threshold_class(options, classes), 0 * costs

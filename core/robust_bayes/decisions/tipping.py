@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..messages import numeral, tr
 from .posterior import max_of_others
 from .rules import MARGIN
 
@@ -35,12 +36,15 @@ def tipping_text(point: float) -> str:
     if point == math.inf:
         return "never"
     scale = 100 if point < 1.1 else 10 if point < 10 else 1
-    return f"{math.floor(point * scale + 1e-6) / scale:,.10g}"
+    return numeral(math.floor(point * scale + 1e-06) / scale, ",.10g")
 
 
 def strength_text(point: float) -> str:
     if point == math.inf:
-        return "this stands however the training gaps are filled"
+        return tr("this stands however the training gaps are filled")
     if tipping_text(point) == "1":
-        return "this is too close to call, even if the values are missing by chance"
-    return f"this stands unless the missing values are over {tipping_text(point)} times as biased as chance"
+        return tr("this is too close to call, even if the values are missing by chance")
+    return tr(
+        "this stands unless the missing values are over {tipping_text} times as biased as chance",
+        tipping_text=tipping_text(point),
+    )

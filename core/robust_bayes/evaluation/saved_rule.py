@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from ..answers import Json
 from ..cautions import OF_THE_RULE, Caution, be_wary
 from ..decisions import rule_text
+from ..messages import tr, tr_n
 from ..options import DecisionOptions, Wording
-from ..phrases import counted, one_line, quoted, with_interval
+from ..phrases import one_line, quoted, with_interval
 from ..reports import Block, Facts, Paragraph
 from ..variables import usual_positive
 from .metrics.confidence_intervals import Interval
@@ -84,26 +85,41 @@ class Usage(NamedTuple):
 
     def in_a_line(self) -> str:
         positive = self.deciding.positive
-        interest = f"; class of interest {quoted(positive)}" if positive and not self.deciding.threshold else ""
-        line = f"Saved rule: {one_line(rule_text(self.deciding))}{interest}."
+        interest = (
+            tr("; class of interest {positive}", positive=quoted(positive))
+            if positive and not self.deciding.threshold
+            else ""
+        )
+        line = tr("Saved rule: {rule_text}{interest}.", rule_text=one_line(rule_text(self.deciding)), interest=interest)
         if (known := self.validated) is None:
-            return f"{line} It was saved without a cross-validation."
+            return tr("{line} It was saved without a cross-validation.", line=line)
         shown = (name for name in _IN_BRIEF if name in known.measures and (positive or name in ("auc", "coverage")))
         measures = ", ".join(f"{_IN_BRIEF[name]} {known.text(name)}" for name in shown)
-        return (
-            f"{line} Cross-validated on {counted(known.cases, 'case')}: {measures}. {be_wary(known.cautions)}".strip()
-        )
+        return tr_n(
+            "{line} Cross-validated on {count} case: {measures}. {be_wary}",
+            "{line} Cross-validated on {count} cases: {measures}. {be_wary}",
+            known.cases,
+            line=line,
+            measures=measures,
+            be_wary=be_wary(known.cautions),
+        ).strip()
 
     def report(self) -> list[Block]:
-        facts = [("About it", self.note)] if self.note else []
+        facts = [(tr("About it"), self.note)] if self.note else []
         facts += rule_facts(self.deciding)
-        facts += [("Class of interest", self.deciding.positive)] if self.deciding.positive else []
+        facts += [(tr("Class of interest"), self.deciding.positive)] if self.deciding.positive else []
         if known := self.validated:
-            design = f"{known.repeats} × {known.folds} folds of {counted(known.cases, 'case')}; 95% CIs in brackets"
-            facts.append(("Cross-validation", design))
+            design = tr_n(
+                "{repeats} × {folds} folds of {count} case; 95% CIs in brackets",
+                "{repeats} × {folds} folds of {count} cases; 95% CIs in brackets",
+                known.cases,
+                repeats=known.repeats,
+                folds=known.folds,
+            )
+            facts.append((tr("Cross-validation"), design))
             facts += [(title, known.text(name)) for name, (title, _) in MEASURES.items() if name in known.measures]
         wary = [Paragraph(be_wary(known.cautions))] if known and known.cautions else []
-        return [Facts(facts, title="Saved with the classifier"), *wary]
+        return [Facts(facts, title=tr("Saved with the classifier")), *wary]
 
     def figures(self) -> Json:
         deciding = asdict(self.deciding)

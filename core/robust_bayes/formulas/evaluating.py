@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..messages import tr
 from ..phrases import named, quoted
 from ..tables import DAYS_A_YEAR, days_of, is_day_first, normalized, parse_number
 from .parsing import COMPARISONS, FormulaError, Node
@@ -102,7 +103,7 @@ class _Evaluation:
         if not np.isnan(day := days_of([node.text], day_first))[0]:
             if day_first is None:
                 raise FormulaError(
-                    'day and month could be either way round. Write the date as "2026-12-31"', node.place
+                    tr('day and month could be either way round. Write the date as "2026-12-31"'), node.place
                 )
             return Values(day, kind="date")
         number = _TRUTHS.get(normalized(node.text), parse_number(node.text))
@@ -113,8 +114,11 @@ class _Evaluation:
             words = np.unique(np.broadcast_to(values.words, unreadable.shape)[unreadable]).tolist()
             if node.kind == "text" or (len(unreadable) > 1 and np.isnan(values.numbers).all()):
                 example = named((self._words.spellings[word] for word in words), 3)
-                holds = f"{quoted(node.text)} holds" if node.kind == "column" else "there is"
-                raise FormulaError(f"a number or a condition is needed, but {holds} {example}", node.place)
+                holds = tr("{text} holds", text=quoted(node.text)) if node.kind == "column" else tr("there is")
+                raise FormulaError(
+                    tr("a number or a condition is needed, but {holds} {example}", holds=holds, example=example),
+                    node.place,
+                )
             self.unread.update(words)
         return values.numbers
 
@@ -122,7 +126,7 @@ class _Evaluation:
         """1, 0 or NaN. Any number but 0 is true."""
         values = self.of(node)
         if values.kind == "date":
-            raise FormulaError("a condition is needed, and not a date", node.place)
+            raise FormulaError(tr("a condition is needed, and not a date"), node.place)
         return np.abs(np.sign(self._numbers(node, values)))
 
     def _joined(self, node: Node) -> Values:
@@ -136,7 +140,7 @@ class _Evaluation:
         condition, (first, second) = self.truth(node.parts[0]), map(self.of, node.parts[1:])
         kinds = {part.kind for part, its in zip((first, second), node.parts[1:], strict=True) if not _is_blank(its)}
         if len(kinds) > 1 and "date" in kinds:
-            raise FormulaError("if gives a date in one case, and something else in the other", node.place)
+            raise FormulaError(tr("if gives a date in one case, and something else in the other"), node.place)
         is_unknown = np.isnan(condition) & ~_are_equal(first, second)
         numbers = np.where(is_unknown, np.nan, np.where(condition == 0, second.numbers, first.numbers))
         words = NO_WORD
@@ -146,9 +150,9 @@ class _Evaluation:
 
     def _compared(self, node: Node, first: Values, second: Values) -> Values:
         if any(map(_is_blank, node.parts)):
-            raise FormulaError("nothing can be compared with a gap. Write missing(a) to ask for one", node.place)
+            raise FormulaError(tr("nothing can be compared with a gap. Write missing(a) to ask for one"), node.place)
         if (first.kind == "date") != (second.kind == "date"):
-            raise FormulaError('a date is compared with something else. Write a date as "2026-12-31"', node.place)
+            raise FormulaError(tr('a date is compared with something else. Write a date as "2026-12-31"'), node.place)
         if node.kind in _ORDERS:
             left, right = (tidied(self._numbers(*each)) for each in zip(node.parts, (first, second), strict=True))
             return _truths(_ORDERS[node.kind](left, right), np.isnan(left) | np.isnan(right))
@@ -159,9 +163,11 @@ class _Evaluation:
         allowed = {(True,) * len(parts): True} if node.kind in ("min", "max") else _WITH_DATES.get(node.kind, {})
         if are_dates not in allowed and (any(are_dates) or node.kind in ("days", "years")):
             others = [its.text for its, is_date in zip(node.parts, are_dates, strict=True) if its.text and not is_date]
-            mistake = f"{node.kind} needs two dates"
-            mistake += f", and {named(others)} holds too much else" if others else ""
-            raise FormulaError(mistake if node.kind in ("days", "years") else "a date is used as a number", node.place)
+            mistake = tr("{kind} needs two dates", kind=node.kind)
+            mistake += tr(", and {others} holds too much else", others=named(others)) if others else ""
+            raise FormulaError(
+                mistake if node.kind in ("days", "years") else tr("a date is used as a number"), node.place
+            )
         numbers = _ARITHMETIC[node.kind](*(self._numbers(*each) for each in zip(node.parts, parts, strict=True)))
         return Values(np.where(np.isinf(numbers), np.nan, numbers), kind="date" if allowed.get(are_dates) else "plain")
 

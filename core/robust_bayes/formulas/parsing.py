@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import RocError
 from ..limits import MAX_FORMULA_CHARACTERS, MAX_FORMULA_DEPTH
+from ..messages import Later, tr
 from ..phrases import listed, quoted, shortened
 
 
@@ -19,18 +20,18 @@ class Function(NamedTuple):
 
 _ANY = float("inf")
 FUNCTIONS = {
-    "if": Function(3, 3, 'if(age >= 65, "old", "young")', "one of two values, by a condition"),
-    "min": Function(2, _ANY, "min(a, b)", "the least"),
-    "max": Function(2, _ANY, "max(a, b)", "the greatest"),
-    "mean": Function(2, _ANY, "mean(a, b)", "the average"),
-    "abs": Function(1, 1, "abs(a)", "without its sign"),
-    "round": Function(1, 2, "round(a, 1)", "to so many decimals"),
-    "log": Function(1, 1, "log(a)", "the natural logarithm"),
-    "exp": Function(1, 1, "exp(a)", "e to the power"),
-    "sqrt": Function(1, 1, "sqrt(a)", "the square root"),
-    "missing": Function(1, 1, "missing(a)", "whether it is a gap"),
-    "days": Function(2, 2, "days(start, end)", "from one date to another"),
-    "years": Function(2, 2, "years(start, end)", "from one date to another"),
+    "if": Function(3, 3, 'if(age >= 65, "old", "young")', Later("one of two values, by a condition")),
+    "min": Function(2, _ANY, "min(a, b)", Later("the least")),
+    "max": Function(2, _ANY, "max(a, b)", Later("the greatest")),
+    "mean": Function(2, _ANY, "mean(a, b)", Later("the average")),
+    "abs": Function(1, 1, "abs(a)", Later("without its sign")),
+    "round": Function(1, 2, "round(a, 1)", Later("to so many decimals")),
+    "log": Function(1, 1, "log(a)", Later("the natural logarithm")),
+    "exp": Function(1, 1, "exp(a)", Later("e to the power")),
+    "sqrt": Function(1, 1, "sqrt(a)", Later("the square root")),
+    "missing": Function(1, 1, "missing(a)", Later("whether it is a gap")),
+    "days": Function(2, 2, Later("days(start, end)"), Later("from one date to another")),
+    "years": Function(2, 2, Later("years(start, end)"), Later("from one date to another")),
 }
 _WORD = r"[^\W\d][\w.]*"
 _TOKEN = re.compile(
@@ -44,15 +45,15 @@ COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6, "^": 8}
 _NOT, _MINUS = 3, 7
 _HINTS = {
-    '"': "a text lacks its closing quotation mark",
-    "'": "a text lacks its closing quotation mark",
-    "[": 'a column\'s name lacks its closing "]"',
+    '"': Later("a text lacks its closing quotation mark"),
+    "'": Later("a text lacks its closing quotation mark"),
+    "[": Later('a column\'s name lacks its closing "]"'),
     "&": 'write "and" for "&"',
     "|": 'write "or" for "|"',
     "!": 'write "not" for "!"',
-    "%": "write a share as a number, such as 0.05",
-    ",": "a comma belongs only between a function's values; write decimals with a point",
-    ")": 'there is a ")" without a "("',
+    "%": Later("write a share as a number, such as 0.05"),
+    ",": Later("a comma belongs only between a function's values; write decimals with a point"),
+    ")": Later('there is a ")" without a "("'),
 }
 
 
@@ -60,7 +61,7 @@ class FormulaError(RocError):
     """`place` is the offset of the mistake in the formula."""
 
     def __init__(self, mistake: str, place: int) -> None:
-        super().__init__(f"At character {place + 1} of the formula, {mistake}.")
+        super().__init__(tr("At character {place} of the formula, {mistake}.", place=place + 1, mistake=mistake))
         self.place = place
 
 
@@ -96,7 +97,13 @@ def _joined(kind: str, place: int, *parts: Node) -> Node:
 
 def _check_depth(depth: int, place: int) -> None:
     if depth > MAX_FORMULA_DEPTH:
-        raise FormulaError(f"it is over {MAX_FORMULA_DEPTH} steps deep. Make a variable for a part of it first", place)
+        raise FormulaError(
+            tr(
+                "it is over {max_formula_depth} steps deep. Make a variable for a part of it first",
+                max_formula_depth=MAX_FORMULA_DEPTH,
+            ),
+            place,
+        )
 
 
 class _Parser:
@@ -116,11 +123,16 @@ class _Parser:
 
     def _unexpected(self) -> FormulaError:
         kind, place, text, *_ = self._next
-        lacks_sign = "a sign such as + is missing. A name of several words needs square brackets, as in [body weight]"
+        lacks_sign = tr(
+            "a sign such as + is missing. A name of several words needs square brackets, as in [body weight]"
+        )
         if kind in ("word", "number", "text", "column", "(", "not"):
             return FormulaError(lacks_sign, place)
         return FormulaError(
-            'a ")" is missing' if kind == "end" else _HINTS.get(kind, f"{quoted(text)} means nothing"), place
+            tr('a ")" is missing')
+            if kind == "end"
+            else _HINTS.get(kind, tr("{text} means nothing", text=quoted(text))),
+            place,
         )
 
     def _expression(self, least: int, depth: int) -> Node:
@@ -132,7 +144,7 @@ class _Parser:
             right = self._expression(binding - (sign.kind == "^"), depth + 1)
             left = _joined(sign.kind, sign.place, left, right)
             if sign.kind in COMPARISONS and self._next.kind in COMPARISONS:
-                raise FormulaError("two comparisons are chained. Write 1 < a and a < 5", self._next.place)
+                raise FormulaError(tr("two comparisons are chained. Write 1 < a and a < 5"), self._next.place)
         return left
 
     def _operand(self, depth: int) -> Node:
@@ -146,7 +158,7 @@ class _Parser:
             return _joined("not" if kind == "not" else "negative", place, inner)
         if kind == "(":
             return self._closed(self._expression(0, depth + 1))
-        lacks_value = "a value is missing" + (f" before {quoted(text)}" if text else "")
+        lacks_value = tr("a value is missing") + (tr(" before {text}", text=quoted(text)) if text else "")
         raise FormulaError(lacks_value if kind in ("end", ",", ")") else _HINTS.get(kind, lacks_value), place)
 
     def _closed(self, node: Node) -> Node:
@@ -159,7 +171,12 @@ class _Parser:
         if (name := word.text.lower()) not in FUNCTIONS:
             offered = get_close_matches(name, FUNCTIONS, 1) or FUNCTIONS
             raise FormulaError(
-                f"there is no function {quoted(shortened(word.text, 40))}. Try {listed(offered, 20, 'or')}", word.place
+                tr(
+                    "there is no function {text}. Try {offered}",
+                    text=quoted(shortened(word.text, 40)),
+                    offered=listed(offered, 20, "or"),
+                ),
+                word.place,
             )
         parts: list[Node] = []
         while not parts or self._next.kind == ",":
@@ -167,13 +184,26 @@ class _Parser:
             parts.append(self._expression(0, depth + 1))
         node, function = self._closed(_joined(name, word.place, *parts)), FUNCTIONS[name]
         if not function.fewest <= len(parts) <= function.most:
-            raise FormulaError(f"{name} has the wrong number of values. Write it as in {function.example}", word.place)
+            raise FormulaError(
+                tr(
+                    "{name} has the wrong number of values. Write it as in {example}",
+                    name=name,
+                    example=function.example,
+                ),
+                word.place,
+            )
         return node
 
 
 def parsed(formula: str) -> Node:
     if len(formula) > MAX_FORMULA_CHARACTERS:
-        raise RocError(f"The formula has {len(formula):,} characters, and the limit is {MAX_FORMULA_CHARACTERS:,}.")
+        raise RocError(
+            tr(
+                "The formula has {formula:,} characters, and the limit is {max_formula_characters:,}.",
+                formula=len(formula),
+                max_formula_characters=MAX_FORMULA_CHARACTERS,
+            )
+        )
     return _Parser(formula).whole()
 
 

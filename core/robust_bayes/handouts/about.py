@@ -8,16 +8,17 @@ from typing import NamedTuple
 from ..cautions import be_wary
 from ..errors import Action, Note, Remedy, RocError
 from ..evaluation import Usage, rule_in_a_phrase, target_of
+from ..messages import Later, numeral, tr, tr_n
 from ..options import DecisionOptions, Wording
-from ..phrases import capitalized, counted, listed, named, percent, quoted
+from ..phrases import capitalized, listed, named, percent, quoted
 from ..scorecards import Scorecard, used_attributes, without_rare_states
 from ..scorecards.disclosure import as_read_by_formulas
 from ..variables import KeepRows, Variable, Where
 from ..variables.columns.vocabulary import meaning_of
 from ..version import __version__
 
-NO_DEVICE = "This is no approved medical device. It supports a judgement, and does not replace one."
-_MEASURES = {"auc": "AUC", "observed_over_expected": "observed over expected"}
+NO_DEVICE = Later("This is no approved medical device. It supports a judgement, and does not replace one.")
+_MEASURES = {"auc": "AUC", "observed_over_expected": Later("observed over expected")}
 _UNDER_THE_RULE = {"overall_sensitivity": "sensitivity", "overall_specificity": "specificity"}
 
 
@@ -79,21 +80,25 @@ class About(NamedTuple):
     @property
     def title(self) -> str:
         if self.is_about_one_class:
-            return f"{capitalized(self.outcome)}: how likely?"
+            return tr("{outcome}: how likely?", outcome=capitalized(self.outcome))
         name = self.wording.outcome or self.worded(self.card.schema.variables[-1]).title
-        return f"{capitalized(name)}: which is likeliest?"
+        return tr("{name}: which is likeliest?", name=capitalized(name))
 
     def side_text(self, is_above: bool) -> str:
         """Where a decided case stands, and the author's advice."""
-        threshold = f"{100 * (self.deciding.threshold or 0):g}%"
+        threshold = f"{numeral(100 * (self.deciding.threshold or 0), 'g')}%"
         if self.deciding.threshold:
-            side = f"Above the threshold of {threshold}." if is_above else f"Below the threshold of {threshold}."
+            side = (
+                tr("Above the threshold of {threshold}.", threshold=threshold)
+                if is_above
+                else tr("Below the threshold of {threshold}.", threshold=threshold)
+            )
         elif not self.is_about_one_class:
             side = ""
         elif self.deciding.costs:
-            side = "Given the costs, take it as a yes." if is_above else "Given the costs, take it as a no."
+            side = tr("Given the costs, take it as a yes.") if is_above else tr("Given the costs, take it as a no.")
         else:
-            side = "More likely than not." if is_above else "Less likely than not."
+            side = tr("More likely than not.") if is_above else tr("Less likely than not.")
         return f"{side} {self.wording.above if is_above else self.wording.below}".strip()
 
     @property
@@ -112,56 +117,92 @@ class About(NamedTuple):
         known = {each.name: each for each in (*schema.fields, *schema.variables)}
         wording = self.wording
         if unknown := [name for name in (*wording.fields, *wording.units, *wording.codes) if name not in known]:
-            raise RocError(f"There is no field {named(unknown)}, only {named(known, 20)}.")
+            raise RocError(
+                tr("There is no field {unknown}, only {known}.", unknown=named(unknown), known=named(known, 20))
+            )
         for name, codes in wording.codes.items():
             if unknown := [code for code in codes if code not in known[name].states]:
-                raise RocError(f"{quoted(name)} has no value {named(unknown)}, only {named(known[name].states, 20)}.")
+                raise RocError(
+                    tr(
+                        "{name} has no value {unknown}, only {states}.",
+                        name=quoted(name),
+                        unknown=named(unknown),
+                        states=named(known[name].states, 20),
+                    )
+                )
 
     def raw_codes(self) -> list[Note]:
         """A warning of the categories that a stranger would see as bare numbers."""
         outcome = [] if self.is_about_one_class else [self.card.schema.variables[-1]]
         coded = [each.name for each in (*self.fields, *outcome) if has_codes(self.worded(each))]
-        text = f"The calculator shows bare numbers for {named(coded)}. If those are codes, say what they mean."
+        text = tr(
+            "The calculator shows bare numbers for {coded}. If those are codes, say what they mean.", coded=named(coded)
+        )
         return [Note(text, Remedy(Action.NAME_CODES), warning=True)] if coded else []
 
     def whom_it_is_for(self) -> list[str]:
         steps = self.card.schema.filters
         conditions = [step.formula.text for step in steps if isinstance(step, Where)]
         conditions += [
-            f"{step.column} is {listed(step.values, 9, 'or')}"
+            tr("{column} is {values}", column=step.column, values=listed(step.values, 9, "or"))
             for step in steps
             if isinstance(step, KeepRows) and any(step.values)
         ]
-        limit = f"It is only for cases in which {listed(conditions, 20)}." if conditions else ""
+        limit = (
+            tr("It is only for cases in which {conditions}.", conditions=listed(conditions, 20)) if conditions else ""
+        )
         return list(filter(None, (self.usage.note, limit)))
 
     def origin(self) -> str:
         counts = self.card.census
         share = percent(counts.classes[self.target] / counts.classes[:-1].sum(), 0)
-        learned = f"It was learned from {counted(counts.cases, 'case')}, of which {share} had that outcome."
+        learned = tr_n(
+            "It was learned from {count} case, of which {share} had that outcome.",
+            "It was learned from {count} cases, of which {share} had that outcome.",
+            counts.cases,
+            share=share,
+        )
         if not self.is_about_one_class:
-            learned = f"It was learned from {counted(counts.cases, 'case')}."
+            learned = tr_n("It was learned from {count} case.", "It was learned from {count} cases.", counts.cases)
         if left_out := self.card.schema.without_outcome:
-            learned += f" Another {left_out:,} had no outcome, and were left out."
+            learned += tr(" Another {left_out:,} had no outcome, and were left out.", left_out=left_out)
         return " ".join([learned, *self.adaptations])
 
     def validation(self) -> list[str]:
         if (known := self.usage.validated) is None:
-            return [*self.trials] or ["It has not been validated."]
+            return [*self.trials] or [tr("It has not been validated.")]
         is_of_the_target = self.deciding.positive == self.card.schema.classes[self.target]
 
         def figures(titles: dict[str, str]) -> str:
             shown = (key for key in titles if key in known.measures and (key == "auc" or is_of_the_target))
             return listed(f"{titles[key]} {known.text(key)}" for key in shown)
 
-        measures = figures(_MEASURES) or "no AUC"
-        sentences = [f"In a cross-validation on {counted(known.cases, 'case')}, with 95% intervals: {measures}."]
+        measures = figures(_MEASURES) or tr("no AUC")
+        sentences = [
+            tr_n(
+                "In a cross-validation on {count} case, with 95% intervals: {measures}.",
+                "In a cross-validation on {count} cases, with 95% intervals: {measures}.",
+                known.cases,
+                measures=measures,
+            )
+        ]
         if under_the_rule := figures(_UNDER_THE_RULE):
-            sentences.append(f"{rule_in_a_phrase(self.deciding)}, on all of them: {under_the_rule}.")
+            sentences.append(
+                tr(
+                    "{rule_in_a_phrase}, on all of them: {under_the_rule}.",
+                    rule_in_a_phrase=rule_in_a_phrase(self.deciding),
+                    under_the_rule=under_the_rule,
+                )
+            )
         return list(filter(None, [*sentences, be_wary(known.cautions), *self.trials]))
 
     def closing(self) -> str:
-        return f"{NO_DEVICE} Made by RoC {__version__} on {date.today()}."
+        return tr(
+            "{no_device} Made by RoC {version} on {today}.",
+            no_device=NO_DEVICE,
+            version=__version__,
+            today=date.today(),
+        )
 
 
 def has_codes(variable: Variable) -> bool:

@@ -7,6 +7,7 @@ from html import escape
 from importlib.resources import files
 
 from ..decisions import assumption_text
+from ..messages import tr
 from ..phrases import capitalized, chance_text, listed
 from ..reports import Block, Facts, Heading, Paragraph
 from .about import About
@@ -28,14 +29,14 @@ def calculator_html(about: About) -> str:
     script = "\n".join(map(_text_of, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     data = json.dumps(open_model(about), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
-    phones = "On an iPhone or iPad, this page works only from a web server, and not from a file or a mail."
-    offline = "It works offline. Nothing that you enter is stored or sent."
+    phones = tr("On an iPhone or iPad, this page works only from a web server, and not from a file or a mail.")
+    offline = tr("It works offline. Nothing that you enter is stored or sent.")
     return _text_of("page.html").format(
         policy=f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; form-action 'none'",
         title=escape(about.title),
         style=_text_of("page.css"),
         purpose=_paragraphs(*about.whom_it_is_for()),
-        no_script=_paragraphs("This viewer does not run scripts. Open the file in a web browser.", phones),
+        no_script=_paragraphs(tr("This viewer does not run scripts. Open the file in a web browser."), phones),
         about=_paragraphs(about.origin(), *about.validation(), _promise(about), about.closing()),
         remarks=_paragraphs(offline, phones),
         data=data,
@@ -47,7 +48,10 @@ def _promise(about: About) -> str:
     promise = about.card.promise
     if not (promise.has_gaps or promise.without_outcome):
         return ""
-    text = f"A range for the gaps in the training data holds {assumption_text(about.deciding)}."
+    text = tr(
+        "A range for the gaps in the training data holds {assumption_text}.",
+        assumption_text=assumption_text(about.deciding),
+    )
     return f"{text} {promise.terms(about.deciding)}"
 
 
@@ -62,12 +66,19 @@ def calculator_preview(about: About) -> list[Block]:
         for chance in ((1 + threshold) / 2, threshold / 2)
     ]
     if not about.is_about_one_class:
-        answers = [f"Likeliest: {about.outcome}, {chance_text(0.75)}. {about.side_text(True)}"]
+        answers = [
+            tr(
+                "Likeliest: {outcome}, {FIXME}. {side_text}",
+                outcome=about.outcome,
+                FIXME=chance_text(0.75),
+                side_text=about.side_text(True),
+            )
+        ]
     return [
         Heading(about.title, 3),
         *map(Paragraph, about.whom_it_is_for()),
-        Heading("It answers", 3),
+        Heading(tr("It answers"), 3),
         *map(Paragraph, answers),
-        Heading("It asks for", 3),
+        Heading(tr("It asks for"), 3),
         Facts(fields),
     ]

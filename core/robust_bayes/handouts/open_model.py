@@ -11,6 +11,7 @@ from ..decisions import MARGIN, cost_matrix
 from ..errors import RocError
 from ..formulas import Node, Words, evaluated, parsed
 from ..limits import MAX_CALCULATOR_SCORES
+from ..messages import tr
 from ..scorecards import (
     RARE_CLASS,
     Axis,
@@ -122,7 +123,7 @@ def _field(about: About, variable: Variable, whole: Variable, reads: Sequence[Re
         return field | {"kind": "text"}
     spellings = {state: key for key, state in reversed(_keys(variable, read is not None))}
     options = [[spellings.get(at, variable.labels[at]), label] for at, label in enumerate(worded.labels)]
-    others = [[_ANY_OTHER, "any other"]] if len(options) < len(whole.labels) else []
+    others = [[_ANY_OTHER, tr("any other")]] if len(options) < len(whole.labels) else []
     return field | {"kind": "choice", "options": options + others}
 
 
@@ -223,7 +224,13 @@ def open_model(about: About) -> Json:
     card, schema = about.card.under(about.deciding.gap_bias), about.card.schema
     tables = OpenTables.of(card, about.target)
     if (scores := sum(table.size for table in tables.tables.values())) > MAX_CALCULATOR_SCORES:
-        raise RocError(f"The classifier has {scores:,} scores, and a hand-out's limit is {MAX_CALCULATOR_SCORES:,}.")
+        raise RocError(
+            tr(
+                "The classifier has {scores:,} scores, and a hand-out's limit is {max_calculator_scores:,}.",
+                scores=scores,
+                max_calculator_scores=MAX_CALCULATOR_SCORES,
+            )
+        )
     read = {axis.position for at in tables.tables for axis in card.effects[at].axes}
     positions = [at for at in map(schema.attributes.index, used_attributes(about.card)) if at in read]
     whole = [schema.attributes[at] for at in positions]

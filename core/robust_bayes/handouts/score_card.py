@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..errors import RocError
+from ..messages import tr
 from ..reports import Block, Heading, Paragraph
 from ..scorecards import check_can_be_given_away, points_grid, risk_by_points, risk_grid
 from ..variables import Derive
@@ -17,35 +18,44 @@ def _rule(about: About) -> str:
     threshold = deciding.threshold or 0.5
     total = next((total for total, risk in risk_by_points(card).items() if risk > threshold), None)
     if total is None:
-        return f"No total passes {100 * threshold:g}%."
-    return f"{total} points or more: {about.side_text(True)} Fewer: {about.side_text(False)}"
+        return tr("No total passes {threshold:g}%.", threshold=100 * threshold)
+    return tr(
+        "{total} points or more: {side_text} Fewer: {FIXME2}",
+        total=total,
+        side_text=about.side_text(True),
+        FIXME2=about.side_text(False),
+    )
 
 
 def _how(step: Derive) -> str:
     name, text = step.name, step.formula.text
     if name in step.inputs:
-        return f"Convert {name} first: put its recorded value into {text}, and use the result wherever it is asked for."
+        return tr(
+            "Convert {name} first: put its recorded value into {text}, and use the result wherever it is asked for.",
+            name=name,
+            text=text,
+        )
     return f"{name} = {text}."
 
 
 def score_card(about: About) -> list[Block]:
     card = about.card
     if card.points is None:
-        raise RocError("A score card needs a points score, and this is another kind of classifier.")
+        raise RocError(tr("A score card needs a points score, and this is another kind of classifier."))
     check_can_be_given_away(card, about.target)
     outcome = card.schema.variables[-1].name
     formulas = [_how(step) for step in card.schema.steps if isinstance(step, Derive) and step.name != outcome]
-    gaps = "The card gives the best estimate; the calculator also gives the range that the training gaps allow."
+    gaps = tr("The card gives the best estimate; the calculator also gives the range that the training gaps allow.")
     paragraphs = [
         Paragraph.of(_rule(about), gaps if any(card.training_gaps.values()) else ""),
         Paragraph.of(about.origin(), *about.validation()),
         Paragraph(about.closing()),
     ]
-    total = Heading("Total: ________", 3)
+    total = Heading(tr("Total: ________"), 3)
     lead = Paragraph.of(*about.whom_it_is_for(), *formulas)
     points = points_grid(
         card.reading(replace(card.schema, attributes=tuple(map(about.worded, card.schema.attributes))))
     )
-    risks = risk_grid(card)._replace(title="From the total to the chance")
+    risks = risk_grid(card)._replace(title=tr("From the total to the chance"))
     blocks: list[Block] = [Heading(about.title, 1), lead, points, total, risks, *paragraphs]
     return [block for block in blocks if not isinstance(block, Paragraph) or block.text]

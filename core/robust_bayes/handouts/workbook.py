@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 from ..errors import RocError
+from ..messages import numeral, tr
 from ..phrases import listed
 from ..scorecards.profiles import Profiles
 from .about import About
@@ -23,11 +24,13 @@ def workbook_bytes(about: About) -> bytes:
     workings = Workings(model, unknowns if isinstance(unknowns, Profiles) else None)
     longest = max(len(formula.replace(ROW, str(ROWS))) for formula, _ in workings.columns)
     if longest >= _LONGEST_FORMULA or sum(width for _, width in workings.columns) > _MOST_CELLS:
-        raise RocError("The classifier is too large for Excel's formulas. Select fewer predictors, or merge outcomes.")
+        raise RocError(
+            tr("The classifier is too large for Excel's formulas. Select fewer predictors, or merge outcomes.")
+        )
     content = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with xlsxwriter.Workbook(content, options) as book:
-        cases, notes, work, tables = map(book.add_worksheet, ("Cases", "About", "Work", "Model"))
+        cases, notes, work, tables = map(book.add_worksheet, (tr("Cases"), tr("About"), tr("Work"), tr("Model")))
         _write_cases(book, cases, [field["name"] for field in model["fields"]], workings)
         notes.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
         notes.write_column(0, 0, _about(about, model["fields"]))
@@ -52,7 +55,7 @@ def _write_cases(book: Any, sheet: Any, names: list[str], workings: Workings) ->
 
 
 def _write_work(sheet: Any, workings: Workings) -> None:
-    sheet.write_string(0, 0, "Each row works out the same row of the first sheet.")
+    sheet.write_string(0, 0, tr("Each row works out the same row of the first sheet."))
     for row in range(1, ROWS + 1):
         place = 0
         for formula, width in workings.columns:
@@ -69,7 +72,7 @@ def _about(about: About, fields: list[dict[str, Any]]) -> list[str]:
         options = (
             key if key == label.lower() else f"{key} ({label})" for key, label in field.get("options", ()) if key != ROW
         )
-        values = listed(options, 60, "or") or " to ".join(f"{end:g}" for end in field.get("extent", ()))
+        values = listed(options, 60, "or") or " to ".join(numeral(end, "g") for end in field.get("extent", ()))
         return ", ".join(
             filter(
                 None,
@@ -77,10 +80,12 @@ def _about(about: About, fields: list[dict[str, Any]]) -> list[str]:
             )
         )
 
-    how = (
-        f"Paste up to {ROWS:,} cases under the headings of the first sheet, and leave unknown values blank. "
-        f'The column "probability" gives the chance of this outcome: {about.outcome}. The column "check" names any '
-        "value that needs a look. For more cases, copy the last row of the sheets Cases and Work down."
+    how = tr(
+        "Paste up to {rows:,} cases under the headings of the first sheet, and leave unknown values blank. The column "
+        '"probability" gives the chance of this outcome: {outcome}. The column "check" names any value that needs '
+        "a look. For more cases, copy the last row of the sheets Cases and Work down.",
+        rows=ROWS,
+        outcome=about.outcome,
     )
     sides = [about.side_text(is_above) for is_above in (True, False) if about.deciding.threshold]
     return [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Random
+from ..messages import tr
 from ..progress import Progress, silent
 from .conditionals import Gaps
 
@@ -103,7 +104,7 @@ class NormalModel:
         trace = [mean]
         effort = self._effort
         while changes[-1] > effort.tolerance and len(trace) <= effort.steps:
-            progress("Fitting the normal model", len(trace) / effort.steps)
+            progress(tr("Fitting the normal model"), len(trace) / effort.steps)
             deviations = np.where(self._missing, 0, self._known - mean)
             expected, spread = self._gaps.expect(deviations, _inverse(covariance), with_spread=True)
             new_mean, squares = self._moments(mean + expected)
@@ -127,7 +128,7 @@ class NormalModel:
         normals = []
         trace = [mean]
         for step in range(1, draws * spacing + 1):
-            progress("Drawing imputations", step / (draws * spacing))
+            progress(tr("Drawing imputations"), step / (draws * spacing))
             mean, root = self._draw_parameters(filled, random)
             filled = self._draw_gaps(mean, root, random)
             trace.append(mean)

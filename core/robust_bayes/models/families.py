@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import RocError
+from ..messages import tr
 from ..storage import read_model_file, write_model_file
 from ..tables import File
 from .classifier.family import RobustBayes
@@ -18,19 +19,26 @@ ALL_ANALYSES = {name: analysis for family in FAMILIES.values() for name, analysi
 def family_of(model: object) -> Family[Any]:
     family = FAMILIES.get(str(getattr(model, "kind", None)))
     if family is None:
-        raise RocError(f"A robust_bayes.Classifier or Detector is needed here, not {type(model).__name__}.")
+        raise RocError(
+            tr("A robust_bayes.Classifier or Detector is needed here, not {name}.", name=type(model).__name__)
+        )
     return family
 
 
 def updatable_family_of(model: object) -> UpdatableFamily[Any]:
     if not isinstance(family := family_of(model), UpdatableFamily):
-        raise RocError(f"Only a robust classifier can be updated. A {family.name} must be learned anew.")
+        raise RocError(tr("Only a robust classifier can be updated. A {name} must be learned anew.", name=family.name))
     return family
 
 
 def adaptable_family_of(model: object) -> AdaptableFamily[Any]:
     if not isinstance(family := family_of(model), AdaptableFamily):
-        raise RocError(f"A prevalence, recalibration and stability concern a classifier, and this is a {family.name}.")
+        raise RocError(
+            tr(
+                "A prevalence, recalibration and stability concern a classifier, and this is a {name}.",
+                name=family.name,
+            )
+        )
     return family
 
 

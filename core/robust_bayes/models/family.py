@@ -11,6 +11,7 @@ from ..cautions import Caution
 from ..choices import Choices, Mending, Question
 from ..errors import Note, RocError, checked
 from ..evaluation import Learner, Recalibrated, Stability, Usage, cross_validate, predict
+from ..messages import tr
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress
 from ..reports import Block, Chart, Paragraph
@@ -78,7 +79,7 @@ class Learned(Generic[M]):
 
     def screened(self, deciding: DecisionOptions, progress: Progress) -> CaseAnswers:
         """The answers for the training file's own cases, each judged without itself."""
-        raise RocError("Screening needs a detector with its database. Open the database itself.")
+        raise RocError(tr("Screening needs a detector with its database. Open the database itself."))
 
     def completed(self) -> Sheet | None:
         """The training data with its gaps filled."""
@@ -160,7 +161,7 @@ class ClassifierFamily(Family[S]):
 
     def prepare(self, definition: Definition, choices: Choices, progress: Progress) -> Training:
         if choices.class_name is None:
-            raise RocError("Choose the column that holds the outcome.")
+            raise RocError(tr("Choose the column that holds the outcome."))
         return prepare(
             definition,
             choices.class_name,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..messages import tr
 from ..phrases import abridged
 from ..reports import ControlChart, Trends
 from .colours import Colours
@@ -25,7 +26,9 @@ def draw_control_chart(axes: Axes, chart: ControlChart, colours: Colours) -> Non
     axes.scatter(times[beyond], heights[beyond], 1.6 * size, colours.series[1], marker="^", lw=0, label="outlier")
     axes.axhline(0, color=colours.text, linestyle="--", linewidth=1, label="limit")
     if chart.reference:
-        axes.axvspan(*chart.reference, color=colours.series[2], alpha=0.13, zorder=0, lw=0, label="reference period")
+        axes.axvspan(
+            *chart.reference, color=colours.series[2], alpha=0.13, zorder=0, lw=0, label=tr("reference period")
+        )
     if heights.max() > (linear := _WILD * -heights.min()) > 0:
         axes.set_yscale("symlog", linthresh=linear, linscale=2.5)
         axes.set_ylim(1.3 * heights.min(), 1.5 * heights.max())
@@ -36,7 +39,7 @@ def draw_control_chart(axes: Axes, chart: ControlChart, colours: Colours) -> Non
         axes.set_xlabel(abridged(chart.axis, 60))
     axes.set_ylabel("strangeness")
     axes.grid(axis="y")
-    axes.figure.legend(loc="outside lower center", ncols=4, markerscale=(22 / size) ** 0.5)
+    axes.figure.legend(loc=tr("outside lower center"), ncols=4, markerscale=(22 / size) ** 0.5)
 
 
 def _mark_dates(axes: Axes, most: int) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..messages import numeral, tr
 from ..reports import DecisionCurve, Panel
 from .colours import DASHES, Colours
 
@@ -26,7 +27,7 @@ def draw_panel(axes: Axes, panel: Panel, colours: Colours) -> None:
             marker, colour = "o" if line.y_error else "", colours.series[1]
             axes.errorbar(line.x, line.y, line.y_error, color=colour, marker=marker, markersize=3.5, elinewidth=0.8)
     places, limits = [panel.reach * quarter / 4 for quarter in range(5)], (-0.02 * panel.reach, 1.02 * panel.reach)
-    ticks = places, ["" if at % 2 else f"{place:g}" for at, place in enumerate(places)]
+    ticks = places, ["" if at % 2 else numeral(place, "g") for at, place in enumerate(places)]
     axes.set(xlabel=panel.x_axis, ylabel=panel.y_axis, xlim=limits, ylim=limits)
     axes.set_xticks(*ticks)
     axes.set_yticks(*ticks)
@@ -39,12 +40,12 @@ def draw_decision_curve(axes: Axes, chart: DecisionCurve, colours: Colours) -> N
     axes.plot(thresholds, chart.of_classifier, color=colours.series[1], linewidth=1.8, label=chart.names[0])
     if chart.of_rival:
         axes.plot(thresholds, chart.of_rival, "-.", color=colours.text, linewidth=1.2, label=chart.names[1])
-    axes.plot(thresholds, chart.of_all, "--", color=colours.series[0], linewidth=1.2, label="act on all")
-    axes.axhline(0, linestyle=":", color=colours.text, linewidth=1.2, label="act on none")
+    axes.plot(thresholds, chart.of_all, "--", color=colours.series[0], linewidth=1.2, label=tr("act on all"))
+    axes.axhline(0, linestyle=":", color=colours.text, linewidth=1.2, label=tr("act on none"))
     if chart.mark is not None:
         axes.axvline(100 * chart.mark, color=colours.text, linewidth=0.8)
         benefit = np.interp(chart.mark, chart.thresholds, chart.of_classifier)
         axes.plot(100 * chart.mark, benefit, "o", color=colours.series[1])
-    axes.set(xlabel="threshold (%)", ylabel="net benefit", xlim=(0, 100), ylim=(-0.2 * top, 1.08 * top))
-    axes.figure.legend(loc="outside lower center", ncols=4)
+    axes.set(xlabel=tr("threshold (%)"), ylabel=tr("net benefit"), xlim=(0, 100), ylim=(-0.2 * top, 1.08 * top))
+    axes.figure.legend(loc=tr("outside lower center"), ncols=4)
     axes.grid()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..messages import tr
 from ..phrases import abridged, abridged_apart
 from ..reports import (
     Bars,
@@ -122,7 +123,7 @@ def _legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
     if len(names) > 1:
         labels = abridged_apart(names, 22)
         in_one_row = sum(len(label) + 7 for label in labels) < _inches(axes)[0] * 14
-        axes.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels) if in_one_row else 2)
+        axes.figure.legend(handles, labels, loc=tr("outside lower center"), ncols=len(labels) if in_one_row else 2)
 
 
 def _bars(axes: Axes, chart: Bars, colours: Colours) -> None:
@@ -185,7 +186,7 @@ def _forest(axes: Axes, chart: Forest, colours: Colours) -> None:
         left, right = max(lower.min(), -1.15 * reach), min(upper.max(), 1.15 * reach)
         for state, end, shift, align in ((order[0], left, -5, "right"), (order[-1], right, 5, "left")):
             label = abridged(row.states[state], _MOST_STATE_CHARACTERS)
-            axes.annotate(label, (end, at), (shift, 0), textcoords="offset points", ha=align, **label_style)
+            axes.annotate(label, (end, at), (shift, 0), textcoords=tr("offset points"), ha=align, **label_style)
     if chart.rows[0].weight:
         weights = axes.secondary_yaxis("right")
         weights.set_ticks(range(len(chart.rows)), [row.weight for row in chart.rows], fontsize=size)
@@ -193,7 +194,13 @@ def _forest(axes: Axes, chart: Forest, colours: Colours) -> None:
         weights.set_ylabel("weight")
     axes.set_xlim(-1.15 * reach / (1 - 2 * margin), 1.15 * reach / (1 - 2 * margin))
     axes.axvline(0, color=colours.text, linewidth=0.8)
-    axes.set_xlabel(f"← {abridged(chart.against, 24)}      log-odds      {abridged(chart.towards, 24)} →")
+    axes.set_xlabel(
+        tr(
+            "← {against}      log-odds      {towards} →",
+            against=abridged(chart.against, 24),
+            towards=abridged(chart.towards, 24),
+        )
+    )
     _rule_between_rows(axes, len(chart.rows))
 
 
@@ -201,7 +208,7 @@ def _bias_curve(axes: Axes, chart: BiasCurve, colours: Colours) -> None:
     stops = range(len(chart.biases))
     shares = {"coverage": chart.coverage, "accuracy, if decided": chart.accuracy}
     lines = [Line(name, stops, (100 * np.array(ys, float)).tolist()) for name, ys in shares.items() if any(ys)]
-    _lines(axes, Lines(chart.title, "gap bias: times as biased as chance", "%", lines), colours)
+    _lines(axes, Lines(chart.title, tr("gap bias: times as biased as chance"), "%", lines), colours)
     axes.set_xticks(stops, chart.labels)
 
 
@@ -235,14 +242,14 @@ def _gap_map(axes: Axes, chart: GapMap, colours: Colours) -> None:
         row, case = shares.nonzero()
         width = np.clip(42 * _inches(axes)[0] / chart.cases, 0.5, 12)
         axes.vlines(case + 1, row - 0.42, row + 0.42, colours.series[1], linewidth=width)
-        axes.set(xlim=(0.5, chart.cases + 0.5), xlabel="cases, in the file's order; each mark is one gap")
+        axes.set(xlim=(0.5, chart.cases + 0.5), xlabel=tr("cases, in the file's order; each mark is one gap"))
     else:
         matplotlib = load_matplotlib()
         shades = matplotlib.colors.LinearSegmentedColormap.from_list("gaps", [colours.background, colours.series[1]])
         extent, norm = (0.0, float(chart.cases), rows - 0.5, -0.5), matplotlib.colors.PowerNorm(0.7, vmin=0)
         image = axes.imshow(shares, shades, norm, aspect="auto", interpolation="nearest", extent=extent)
         axes.hlines(np.arange(rows) + 0.5, 0, chart.cases, colours.background, linewidth=2)
-        axes.set_xlabel("cases, in the file's order")
+        axes.set_xlabel(tr("cases, in the file's order"))
         ticks = matplotlib.ticker.MaxNLocator(4)
         axes.figure.colorbar(image, label="missing", format="{x:.0%}", ticks=ticks, aspect=max(12, 1.5 * rows))
     _label_rows(axes, chart.labels)

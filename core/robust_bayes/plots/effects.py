@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..messages import numeral
 from ..phrases import abridged
 from ..reports import Curve, Dots, EffectPanels, HeatMap
 from .colours import Colours
@@ -67,7 +68,8 @@ def _dots(axes: Axes, dots: Dots, reach: float, room: int, colours: Colours) -> 
         )
     axes.scatter(np.clip(dots.best, -reach, reach), rows, 20, shades, zorder=3, clip_on=False)
     labels = [
-        f"{abridged(label, room // 2 - 2)} ({cases:,.0f})" for label, cases in zip(dots.labels, dots.cases, strict=True)
+        f"{abridged(label, room // 2 - 2)} ({numeral(cases, ',.0f')})"
+        for label, cases in zip(dots.labels, dots.cases, strict=True)
     ]
     axes.set_yticks(rows, labels)
     axes.set_xticks(*_odds_ticks(reach))

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import RocError
+from ..messages import Later, tr
 from ..reports import Chart, ControlChart, height_in_inches
 from ..storage import write_bytes
 from .colours import Colours
@@ -21,7 +22,13 @@ from .library import load_matplotlib
 FORMATS = ("png", "svg", "pdf")
 _PAPER = Colours()
 _KEPT_PICTURES, _KEPT_FIGURES = 16, 64
-_FONTS = ("DejaVu Sans", "Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
+_FONTS = (
+    Later("DejaVu Sans"),
+    Later("Noto Sans CJK SC"),
+    Later("Microsoft YaHei"),
+    Later("Malgun Gothic"),
+    Later("Arial Unicode MS"),
+)
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
 
@@ -65,7 +72,7 @@ def render(
     matplotlib = load_matplotlib()
     with _ONE_AT_A_TIME, matplotlib.rc_context(_settings(colours)):
         # Neither a rare character nor a cramped window is a reason to alarm the user.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
+        warnings.filterwarnings("ignore", tr("Glyph .* missing from|constrained_layout not applied"))
         figure = matplotlib.figure.Figure(size or (7, height_in_inches(chart)), dpi, layout="constrained")
         draw(chart, figure, colours, has_title)
         figure.get_layout_engine().execute(figure)
@@ -109,5 +116,5 @@ def _kept_png(chart: bytes, for_print: bool) -> bytes:
 def save_chart(chart: Chart, path: Path, inputs: tuple[Path, ...] = ()) -> None:
     kind = path.suffix.lower().lstrip(".")
     if kind not in FORMATS:
-        raise RocError(f"A plot is saved as .png, .svg or .pdf, and {path.name} is none of these.")
+        raise RocError(tr("A plot is saved as .png, .svg or .pdf, and {name} is none of these.", name=path.name))
     write_bytes(path, render(chart, kind, dpi=200).content, inputs)

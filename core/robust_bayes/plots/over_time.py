@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..messages import numeral, tr
 from ..reports import RiskCurves
 from .colours import DASHES, Colours
 
@@ -22,18 +23,22 @@ def draw_risk_curves(figure: Figure, chart: RiskCurves, colours: Colours) -> Non
         risks = [100 * risk for risk in line.y]
         axes.step(line.x, risks, DASHES[rows - 1 - at], where="post", color=shade, linewidth=1.6, label=line.name)
         for tick, cases in zip(chart.ticks, at_risk, strict=True):
-            table.text(tick, at, f"{cases:,}", ha="center", va="center", size=8, color=shade if rows > 1 else None)
+            table.text(tick, at, numeral(cases), ha="center", va="center", size=8, color=shade if rows > 1 else None)
     end = max(chart.horizon, *(line.x[-1] for line in chart.series))
     axes.axvline(chart.horizon, color=colours.text, linestyle="--", linewidth=0.9)
-    axes.set(xlim=(-0.06 * end, 1.04 * end), ylim=(0, None), xticks=chart.ticks, xlabel=chart.axis, ylabel="risk (%)")
+    axes.set(
+        xlim=(-0.06 * end, 1.04 * end), ylim=(0, None), xticks=chart.ticks, xlabel=chart.axis, ylabel=tr("risk (%)")
+    )
     axes.xaxis.set_major_formatter("{x:,.6g}")
     axes.grid()
     table.set(xlim=axes.get_xlim(), ylim=(-0.5, rows - 0.5), xticks=[])
     table.set_yticks(
-        range(rows), [f"{line.name} at risk".strip() if rows == 1 else line.name for line in chart.series], size=8
+        range(rows),
+        [tr("{name} at risk", name=line.name).strip() if rows == 1 else line.name for line in chart.series],
+        size=8,
     )
     table.tick_params(length=0, pad=12)
     table.spines[:].set_visible(False)
     if rows > 1:
-        table.set_title("Cases at risk", loc="left", size=8, pad=2)
-        axes.legend(loc="upper left", reverse=True)
+        table.set_title(tr("Cases at risk"), loc="left", size=8, pad=2)
+        axes.legend(loc=tr("upper left"), reverse=True)

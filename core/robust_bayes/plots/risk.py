@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..messages import tr
 from ..phrases import chance_text
 from ..reports import Crowd, Risk
 from .colours import Colours
@@ -32,7 +33,9 @@ def draw_crowd(axes: Axes, chart: Crowd, colours: Colours) -> None:
     inches = min(width / 21, (height - 0.7) / 5)
     marks = _hundred(axes, chart.share, 20, inches, colours)
     names = [chart.marked, chart.others]
-    axes.figure.legend(marks, names, loc="outside lower center", ncols=2, markerscale=min(0.17 / max(inches, 0.03), 1))
+    axes.figure.legend(
+        marks, names, loc=tr("outside lower center"), ncols=2, markerscale=min(0.17 / max(inches, 0.03), 1)
+    )
 
 
 def draw_risk(figure: Figure, chart: Risk, colours: Colours) -> None:
@@ -52,7 +55,7 @@ def draw_risk(figure: Figure, chart: Risk, colours: Colours) -> None:
     scale.plot(100 * chart.best, 0, "o", color=colour, markeredgecolor=colours.text, markersize=7, clip_on=False)
     if chart.threshold:
         scale.axvline(100 * chart.threshold, color=colours.text, linestyle="--", linewidth=0.9, zorder=2)
-        scale.set_xlabel(f"dashed: the threshold, {100 * chart.threshold:g}%")
+        scale.set_xlabel(tr("dashed: the threshold, {threshold:g}%", threshold=100 * chart.threshold))
     scale.set(xlim=(0, 100), ylim=(len(ranges) - 0.65, -0.75), yticks=[])
     scale.set_xticks([0, 25, 50, 75, 100], ["0", "25", "50", "75", "100%"])
     scale.spines["left"].set_visible(False)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..messages import numeral
 from ..phrases import abridged_apart
 from ..reports import Whiskers
 from .colours import Colours
@@ -44,6 +45,6 @@ def _on_a_log_scale(axes: Axes, chart: Whiskers) -> None:
     steps = (0.01, 0.1, 1, 10, 100) if high / low > 150 else (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
     ticks = [tick for tick in (steps if high / low > 6 else (0.25, 0.5, 0.7, 1, 1.4, 2, 3)) if low <= tick <= high]
     axes.set_xscale("log")
-    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    axes.set_xticks(ticks, [numeral(tick, "g") for tick in ticks])
     axes.minorticks_off()
     axes.set_xlim(low, high)

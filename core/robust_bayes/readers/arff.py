@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..errors import RocError
+from ..messages import tr
 from ..phrases import quoted
 from ..tables import Declared, Table, trim
 from .rows import RowCollector
@@ -30,19 +31,19 @@ def read_arff(source: Source) -> Table:
     lines = _statements(source)
     names, declared = _read_header(lines, source.name)
     collector = RowCollector(
-        source.name, len(names), len(names), source.options, advice="Mend the file, or skip such rows."
+        source.name, len(names), len(names), source.options, advice=tr("Mend the file, or skip such rows.")
     )
     # A cell that a sparse row omits is zero, or the first state: never a gap.
     omitted = [declaration.states[0] if declaration.states else "0" for declaration in declared]
     for number, line in lines:
         if _WEIGHT.search(line):
-            collector.reject(number, "gives its case a weight, which RoC cannot use")
+            collector.reject(number, tr("gives its case a weight, which RoC cannot use"))
             continue
         cells = _sparse_cells(line, omitted) if line.startswith("{") else _cells(line)
         if cells is not None and len(cells) == 1 < len(names):
             cells = [_unquoted(word) for word in _WORD.findall(line)]
         if cells is None:
-            collector.reject(number, "has an unclosed quotation mark or brace, or a sparse index out of range")
+            collector.reject(number, tr("has an unclosed quotation mark or brace, or a sparse index out of range"))
         else:
             collector.add(Row(number, cells))
     notes = collector.bad_row_notes()
@@ -73,7 +74,14 @@ def _read_header(lines: Iterator[tuple[int, str]], name: str) -> tuple[list[str]
             return names, declared
         attribute = _ATTRIBUTE.fullmatch(line)
         if not attribute:
-            raise RocError(f"Line {number} of {name} should be an @attribute line, but is {quoted(line)}.")
+            raise RocError(
+                tr(
+                    "Line {number} of {name} should be an @attribute line, but is {line}.",
+                    number=number,
+                    name=name,
+                    line=quoted(line),
+                )
+            )
         kind = attribute[2]
         while kind.startswith("{") and not kind.endswith("}") and (next_line := next(lines, None)):
             if next_line[1].startswith("@"):
@@ -81,11 +89,19 @@ def _read_header(lines: Iterator[tuple[int, str]], name: str) -> tuple[list[str]
             kind += next_line[1]
         declaration = _declaration(kind)
         if declaration is None:
-            supported = "numeric, string and date attributes, and states listed between braces"
-            raise RocError(f"Line {number} of {name} declares the type {quoted(kind)}. RoC reads {supported}.")
+            supported = tr("numeric, string and date attributes, and states listed between braces")
+            raise RocError(
+                tr(
+                    "Line {number} of {name} declares the type {kind}. RoC reads {supported}.",
+                    number=number,
+                    name=name,
+                    kind=quoted(kind),
+                    supported=supported,
+                )
+            )
         names.append(_unquoted(attribute[1]))
         declared.append(declaration)
-    raise RocError(f"{name} has no @data line, so it has no cases.")
+    raise RocError(tr("{name} has no @data line, so it has no cases.", name=name))
 
 
 def _declaration(kind: str) -> Declared | None:

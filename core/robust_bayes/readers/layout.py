@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ..errors import RocError
+from ..messages import tr
 from ..options import ReadOptions
 from ..tables import Declared, is_number, normalized, trim
 from .headers import apply_header_rows, further_header_rows, is_over_questions
@@ -59,7 +60,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, expected: Expected) -
         start = _count_titles(sample) if start is None else start
         sample = Sample(rows[start:]) if start else sample
     elif start >= len(rows):
-        raise RocError(f"With {start} title rows, no row is left for the table.")
+        raise RocError(tr("With {start} title rows, no row is left for the table.", start=start))
     first, body = rows[start], rows[start + 1 :]
     header = options.header if options.header_rows is None else options.header is not False
     if header is None:

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from ..errors import Action, Note, Remedy, RocError
 from ..limits import require_memory
+from ..messages import Later, tr
 from ..options import ReadOptions
 from ..progress import Cancelled, Progress, silent
 from ..tables import File, Held, Table, explained
@@ -32,21 +33,21 @@ Data: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | pa.Table | Table | Fi
 
 _BINARY_FORMATS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": ("spreadsheet", read_workbook),
-    rb"PAR1[^ -~\t\r\n]": ("Parquet", read_parquet),
+    rb"PAR1[^ -~\t\r\n]": (Later("Parquet"), read_parquet),
     rb"\$FL[23]": ("SPSS", read_spss),
-    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": ("Stata", read_stata),
-    rb"HEADER RECORD\*{7}LIB": ("SAS transport", read_sas_transport),
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": (Later("Stata"), read_stata),
+    rb"HEADER RECORD\*{7}LIB": (Later("SAS transport"), read_sas_transport),
     rb"\0{12}\xc2\xea\x81\x60\xb3\x14\x11\xcf": ("SAS", read_sas),
 }
 _TEXT_FORMATS = {".arff": read_arff, ".data": read_c45, ".test": read_c45}
 _ARFF_START = rb"(?i)(?:\xef\xbb\xbf)?(?:\s++|%[^\r\n]*+)*+@relation\b"
 _NOT_TABLES = {
-    rb"\0{12}\xc2\xea\x81\x63\xb3\x14\x11\xcf": "a SAS catalog of formats (.sas7bcat)",
-    rb"%PDF-": "a PDF document",
+    rb"\0{12}\xc2\xea\x81\x63\xb3\x14\x11\xcf": Later("a SAS catalog of formats (.sas7bcat)"),
+    rb"%PDF-": Later("a PDF document"),
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
-    rb"\{\\rtf": "a text document",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or an XML document",
-    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:': "a JSON document or a saved classifier",
+    rb"\{\\rtf": Later("a text document"),
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": Later("a web page or an XML document"),
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:': Later("a JSON document or a saved classifier"),
 }
 
 
@@ -85,7 +86,7 @@ def read_table(
     if not isinstance(file, File):
         if not hasattr(data, "columns"):
             kind = type(data).__name__
-            raise RocError(f"The data must be a path, a pandas DataFrame or a pyarrow Table, not {kind}.")
+            raise RocError(tr("The data must be a path, a pandas DataFrame or a pyarrow Table, not {kind}.", kind=kind))
         return _finished(read_arrow(file) if isinstance(file, pa.Table) else read_frame(cast(Any, file)))
     source = Source(file, options or ReadOptions(), expected or Expected(), progress)
     with explained(file.path):
@@ -94,35 +95,42 @@ def read_table(
     files = tuple(part if part.among is None else File(part.path) for part in (file, *table.files))
     table = _finished(replace(table, name=source.name, files=files))
     if source.options.sheet is not None and not table.sheets:
-        table = table.noting(Note(f"{source.name} is not a workbook, so it has no sheet to choose."))
+        table = table.noting(Note(tr("{name} is not a workbook, so it has no sheet to choose.", name=source.name)))
     return with_decimal_marks(table, source.expected.reading).noting(*total_row_notes(table))
 
 
 def _finished(table: Table) -> Table:
     table = with_names(table)
     if not len(table):
-        raise RocError(f"There are no cases in {table.name}.")
+        raise RocError(tr("There are no cases in {name}.", name=table.name))
     return table
 
 
 def _read_file(source: Source) -> Table:
     start = next(source.chunks(), b"")
     if start.startswith(b"PK\x03\x04") and start[30:42] == b"project.json":
-        raise RocError(f"{source.name} is a RoC project, not a table. Open it in the wizard, or with 'roc run'.")
+        raise RocError(
+            tr("{name} is a RoC project, not a table. Open it in the wizard, or with 'roc run'.", name=source.name)
+        )
     for signature, (format_name, read) in _BINARY_FORMATS.items():
         if re.match(signature, start):
             table = _read_binary(source, read, format_name)
             return without_empty_rows(table) if table.sheets else table
     if source.suffix in (".rds", ".rdata", ".rda") or re.match(rb"(RD[XAB][23]\n)?X\n\0\0\0[\2\3]", start):
-        how = 'In R, export it with write.csv(x, "data.csv")'
-        raise RocError(f"{source.name} is a file of R's own, which RoC does not read. {how}.")
+        how = tr('In R, export it with write.csv(x, "data.csv")')
+        raise RocError(tr("{name} is a file of R's own, which RoC does not read. {how}.", name=source.name, how=how))
     if source.suffix == ".por" or b"SPSS PORT FILE" in start[:200]:
         raise RocError(
-            f"{source.name} is an SPSS portable file, which RoC does not read. Save it as .sav in SPSS or PSPP."
+            tr(
+                "{name} is an SPSS portable file, which RoC does not read. Save it as .sav in SPSS or PSPP.",
+                name=source.name,
+            )
         )
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, start):
-            raise RocError(f"{source.name} is {what}, not a table. Export the table as CSV or xlsx.")
+            raise RocError(
+                tr("{name} is {what}, not a table. Export the table as CSV or xlsx.", name=source.name, what=what)
+            )
     return _read_text(source, ".arff" if re.match(_ARFF_START, start) else source.suffix)
 
 
@@ -130,11 +138,16 @@ def _read_text(source: Source, suffix: str) -> Table:
     try:
         table = without_empty_rows(_TEXT_FORMATS.get(suffix, read_delimited)(source))
     except UnicodeError:
-        cause = f"it is not valid {source.encoding} text. Choose another encoding, or save it as UTF-8"
-        raise RocError(f"{source.name} is not a table that RoC can read: {cause}.") from None
+        cause = tr(
+            "it is not valid {encoding} text. Choose another encoding, or save it as UTF-8", encoding=source.encoding
+        )
+        raise RocError(tr("{name} is not a table that RoC can read: {cause}.", name=source.name, cause=cause)) from None
     if source.options.encoding or source.encoding.startswith("utf"):
         return table
-    text = f"The text is not UTF-8, and was read as {source.encoding}. If it looks wrong, set the encoding."
+    text = tr(
+        "The text is not UTF-8, and was read as {encoding}. If it looks wrong, set the encoding.",
+        encoding=source.encoding,
+    )
     return table.noting(Note(text))
 
 
@@ -145,12 +158,23 @@ def _read_binary(source: Source, read: Callable[[Source, IO[bytes]], Table], for
         except (RocError, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
             raise
         except UnicodeError:
-            text = f"The text in {source.name} is not {source.options.encoding or 'UTF-8'}. Choose its encoding"
-            raise RocError(f"{text}; Western files use cp1252.", Remedy(Action.READ_AS, values=("cp1252",))) from None
+            text = tr(
+                "The text in {name} is not {encoding}. Choose its encoding",
+                name=source.name,
+                encoding=source.options.encoding or "UTF-8",
+            )
+            raise RocError(
+                tr("{text}; Western files use cp1252.", text=text), Remedy(Action.READ_AS, values=("cp1252",))
+            ) from None
         except BaseException as error:  # each library has errors of its own, and Rust's panic is no Exception
             raise RocError(
-                f"{source.name} cannot be read as a {format_name} file: it is damaged, protected by a "
-                f"password, or of another kind ({error})."
+                tr(
+                    "{name} cannot be read as a {format_name} file: it is damaged, protected by a password, or of "
+                    "another kind ({error}).",
+                    name=source.name,
+                    format_name=format_name,
+                    error=error,
+                )
             ) from None
 
 

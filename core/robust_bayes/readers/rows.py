@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 
 from ..errors import Action, Note, Remedy, RocError
+from ..messages import Later, tr, tr_n
 from ..options import ReadOptions
-from ..phrases import counted, listed, quoted
+from ..phrases import listed, quoted
 from ..tables import TableBuilder, trim
 from .layout import Layout, count_footer
 from .sample import Row
@@ -13,7 +14,7 @@ from .sample import Row
 _LONGEST_FOOTER = 100
 _ENOUGH_TO_REFUSE = 1000
 _MOST_TITLES = 3
-_ADVICE = "Mend the file, set the separator or the title and footer rows, or skip such rows."
+_ADVICE = Later("Mend the file, set the separator or the title and footer rows, or skip such rows.")
 
 
 class RowCollector:
@@ -59,10 +60,20 @@ class RowCollector:
             self.builder.add_row((cells + [""] * self._width)[: self._width])
         elif not row.is_blank():
             amount = "few" if len(cells) < self._needed else "many"
-            self.reject(row.line, f"has too {amount} fields: {len(cells)} where {self._needed} are expected")
+            self.reject(
+                row.line,
+                tr(
+                    "has too {amount} fields: {cells} where {needed} are expected",
+                    amount=amount,
+                    cells=len(cells),
+                    needed=self._needed,
+                ),
+            )
 
     def reject(self, line: int, fault: str) -> None:
-        self._first_fault = self._first_fault or f"Line {line} of {self._source} {fault}."
+        self._first_fault = self._first_fault or tr(
+            "Line {line} of {source} {fault}.", line=line, source=self._source, fault=fault
+        )
         self._bad_lines.append(line)
         if len(self._bad_lines) == _ENOUGH_TO_REFUSE:
             self.bad_row_notes()
@@ -84,7 +95,11 @@ class RowCollector:
         return held[cases:]
 
     def title_notes(self) -> list[Note]:
-        return [Note(f"Left out as titles of further tables: {_lines(self._titles)}.")] if self._titles else []
+        return (
+            [Note(tr("Left out as titles of further tables: {lines}.", lines=_lines(self._titles)))]
+            if self._titles
+            else []
+        )
 
     @property
     def skipped(self) -> int:
@@ -96,32 +111,53 @@ class RowCollector:
         if not lines:
             return []
         if self._options.skip_bad_rows:
-            return [Note(f"Skipped {counted(len(lines), 'bad row')}: line {listed(lines, 30)}.", warning=True)]
-        others = f" Also bad: line {listed(lines[1:])}." if len(lines) > 1 else ""
+            return [
+                Note(
+                    tr_n(
+                        "Skipped {count} bad row: line {lines}.",
+                        "Skipped {count} bad rows: line {lines}.",
+                        len(lines),
+                        lines=listed(lines, 30),
+                    ),
+                    warning=True,
+                )
+            ]
+        others = tr(" Also bad: line {lines}.", lines=listed(lines[1:])) if len(lines) > 1 else ""
         raise RocError(f"{self._first_fault}{others} {self._advice}", Remedy(Action.SKIP_BAD_ROWS))
 
 
 def layout_notes(layout: Layout, footer: Sequence[Row], options: ReadOptions) -> list[Note]:
     notes = []
     if layout.titles:
-        notes.append(Note(f"Left out as title rows: {_lines(layout.titles)}.", Remedy(Action.KEEP_TITLES)))
+        notes.append(
+            Note(tr("Left out as title rows: {lines}.", lines=_lines(layout.titles)), Remedy(Action.KEEP_TITLES))
+        )
     if layout.subheaders:
-        text = f"Read as further header rows, which give names, labels or units: {_lines(layout.subheaders)}."
+        text = tr(
+            "Read as further header rows, which give names, labels or units: {lines}.", lines=_lines(layout.subheaders)
+        )
         notes.append(Note(text, Remedy(Action.ONE_HEADER_ROW)))
     if layout.doubtful:
-        text = f"Read as a case, though it may be part of the header: {_lines([layout.doubtful])}."
+        text = tr("Read as a case, though it may be part of the header: {lines}.", lines=_lines([layout.doubtful]))
         notes.append(Note(text, Remedy(Action.HEADER_ROWS, values=(str(2 + len(layout.subheaders)),)), warning=True))
     header, is_guessed = layout.header, options.header is None
     if header and len(header.cells) < len(layout.names):
-        notes.append(Note("The header is one field short, so the first column is taken for row names.", warning=True))
+        notes.append(
+            Note(tr("The header is one field short, so the first column is taken for row names."), warning=True)
+        )
     elif header and is_guessed and not layout.subheaders and 0 < layout.sample.data_share(header) < 1:
-        notes.append(Note(f"Line {header.line} is read as the header, though some of it looks like a case."))
+        notes.append(
+            Note(tr("Line {line} is read as the header, though some of it looks like a case.", line=header.line))
+        )
     elif header is None and is_guessed:
-        notes.append(Note("The first row looks like a case, not like a header, so it is read as a case."))
+        notes.append(Note(tr("The first row looks like a case, not like a header, so it is read as a case.")))
     if footer:
-        notes.append(Note(f"Left out as footer rows: {_lines(footer)}.", Remedy(Action.KEEP_FOOTER)))
+        notes.append(Note(tr("Left out as footer rows: {lines}.", lines=_lines(footer)), Remedy(Action.KEEP_FOOTER)))
     return notes
 
 
 def _lines(rows: Sequence[Row]) -> str:
-    return listed((f"line {row.line} ({quoted(row.filled()[0][1])})" for row in rows), _LONGEST_FOOTER)
+    return listed(
+        (tr("line {line} ({filled})", line=row.line, filled=quoted(row.filled()[0][1])) for row in rows),
+        _LONGEST_FOOTER,
+    )

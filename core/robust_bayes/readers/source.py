@@ -14,6 +14,7 @@ from typing import IO, NamedTuple
 
 from .. import limits
 from ..errors import RocError
+from ..messages import tr
 from ..options import ReadOptions
 from ..phrases import named, quoted
 from ..progress import Progress, silent
@@ -41,14 +42,14 @@ class Source:
 
     @property
     def name(self) -> str:
-        return "standard input" if self.file.path == STANDARD_INPUT else self.file.path.name
+        return tr("standard input") if self.file.path == STANDARD_INPUT else self.file.path.name
 
     @property
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
     def report(self, done: float) -> None:
-        self.progress(f"Reading {self.name}", done)
+        self.progress(tr("Reading {name}", name=self.name), done)
 
     def sheets_to_try(self, sheets: tuple[str, ...]) -> list[str]:
         """The requested sheet, by name or number; or else all, with the training file's first."""
@@ -58,7 +59,14 @@ class Source:
         numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
         chosen = {**numbered, **{normalized(sheet): sheet for sheet in sheets}}.get(normalized(wanted))
         if chosen is None:
-            raise RocError(f"There is no sheet {quoted(wanted)} in {self.name}. Its sheets are {named(sheets, 20)}.")
+            raise RocError(
+                tr(
+                    "There is no sheet {wanted} in {name}. Its sheets are {sheets}.",
+                    wanted=quoted(wanted),
+                    name=self.name,
+                    sheets=named(sheets, 20),
+                )
+            )
         return [chosen]
 
     def chunks(self) -> Iterator[bytes]:
@@ -75,14 +83,19 @@ class Source:
                     self.report(file.tell() / size)
                     yield chunk
             except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-                raise RocError(f"{self.name} is a damaged gzip file ({error}).") from None
+                raise RocError(tr("{name} is a damaged gzip file ({error}).", name=self.name, error=error)) from None
 
     def _check_expansion(self, unzipped: int, zipped: int) -> None:
         allowed = max(limits.GZIP_RATIO_APPLIES_FROM, limits.MAX_GZIP_RATIO * zipped)
         if unzipped > min(allowed, limits.MAX_GZIP_BYTES):
             raise RocError(
-                f"{self.name} expands past the limit for compressed files ({limits.MAX_GZIP_RATIO} times its "
-                f"size, or {limits.MAX_GZIP_BYTES >> 30} GiB). If it really is data, unzip it first."
+                tr(
+                    "{name} expands past the limit for compressed files ({max_gzip_ratio} times its size, or "
+                    "{max_gzip_bytes} GiB). If it really is data, unzip it first.",
+                    name=self.name,
+                    max_gzip_ratio=limits.MAX_GZIP_RATIO,
+                    max_gzip_bytes=limits.MAX_GZIP_BYTES >> 30,
+                )
             )
 
     @property
@@ -103,14 +116,22 @@ class Source:
             if index == 0:
                 chunk = chunk.removeprefix(codecs.BOM_UTF8)
             if not is_utf8 and b"\0" in chunk:
-                raise RocError(f"{self.name} is not a table that RoC can read: it holds binary data, not text.")
+                raise RocError(
+                    tr("{name} is not a table that RoC can read: it holds binary data, not text.", name=self.name)
+                )
             end = (chunk.rfind(b"\n") + 1) or (chunk.rfind(b"\r", 0, -1) + 1)
             if end:
                 yield b"".join((rest, memoryview(chunk)[:end])) if rest else chunk[:end]
                 rest = b""
             rest += chunk[end:]
             if len(rest) > limits.MAX_LINE_BYTES:
-                raise RocError(f"A line of {self.name} is longer than the limit, {limits.MAX_LINE_BYTES >> 20} MiB.")
+                raise RocError(
+                    tr(
+                        "A line of {name} is longer than the limit, {max_line_bytes} MiB.",
+                        name=self.name,
+                        max_line_bytes=limits.MAX_LINE_BYTES >> 20,
+                    )
+                )
         if rest := rest + decoder.decode(b"", final=True).encode():
             yield rest
 

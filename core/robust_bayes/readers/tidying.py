@@ -9,8 +9,9 @@ import numpy as np
 
 from ..arrays import Bools
 from ..errors import Note
+from ..messages import tr, tr_n
 from ..options import DecimalMark, ReadOptions
-from ..phrases import counted, named, quoted
+from ..phrases import named, quoted
 from ..tables import (
     Column,
     Declared,
@@ -36,10 +37,20 @@ def without_empty_rows(table: Table) -> Table:
     if table.reading.header and len(table.columns) > 1:
         headers = _rows_holding(table, [trim(name) for name in table.names]) & ~unwanted
         if headers.any():
-            table = table.noting(Note(f"Left out {counted(int(headers.sum()), 'repeat')} of the header row."))
+            table = table.noting(
+                Note(
+                    tr_n(
+                        "Left out {count} repeat of the header row.",
+                        "Left out {count} repeats of the header row.",
+                        int(headers.sum()),
+                    )
+                )
+            )
             titles = _titles_above(table, np.flatnonzero(headers)[:_MOST_TABLES].tolist(), unwanted | headers)
             if titles:
-                table = table.noting(Note(f"Left out as titles of further tables: {named(titles.values())}."))
+                table = table.noting(
+                    Note(tr("Left out as titles of further tables: {values}.", values=named(titles.values())))
+                )
             unwanted |= headers
             unwanted[list(titles)] = True
     return table.take(np.flatnonzero(~unwanted)) if unwanted.any() else table
@@ -85,9 +96,9 @@ def with_names(table: Table) -> Table:
         if not name:
             if len(column.texts) < 100 and arrow.among(arrow.trimmed(column.texts), [""]).all():
                 continue
-            name = f"column {position}"
+            name = tr("column {position}", position=position)
             if table.has_names and not columns and len(arrow.distinct(column.texts)[0]) == len(table):
-                name, column = "row names", replace(column, declared=Declared("row names"))
+                name, column = tr("row names"), replace(column, declared=Declared(tr("row names")))
         unique, copy = name, 1
         while normalized(unique) in taken:
             copy += 1
@@ -101,7 +112,9 @@ def with_names(table: Table) -> Table:
         columns.append(replace(column, name=unique, declared=declared))
     table = replace(table, columns=tuple(columns))
     if repeated:
-        return table.noting(Note(f"Some columns share a name. The later ones are now {named(repeated)}."))
+        return table.noting(
+            Note(tr("Some columns share a name. The later ones are now {repeated}.", repeated=named(repeated)))
+        )
     return table
 
 
@@ -122,15 +135,24 @@ def with_decimal_marks(table: Table, expected: ReadOptions) -> Table:
         point_is_doubtful = usual == "," or (separator == ";" and not proven)
         doubtful = ambiguous_number(sample, ",") or (point_is_doubtful and ambiguous_number(sample, "."))
         if doubtful and not vote:
-            role = "the decimal mark" if usual in doubtful else "a thousands separator"
-            text = f"In {quoted(column.name)}, the mark in {quoted(doubtful)} was read as {role}."
-            notes.append(Note(f"{text} If that is wrong, set the decimal mark or retype it.", warning=not proven))
+            role = tr("the decimal mark") if usual in doubtful else tr("a thousands separator")
+            text = tr(
+                "In {name}, the mark in {doubtful} was read as {role}.",
+                name=quoted(column.name),
+                doubtful=quoted(doubtful),
+                role=role,
+            )
+            notes.append(
+                Note(tr("{text} If that is wrong, set the decimal mark or retype it.", text=text), warning=not proven)
+            )
         mixed = any("," in text for text in sample[:1]) and {decimal_votes([text]) for text in sample} >= {-1, 1}
         if mixed:
-            notes.append(Note(f"{quoted(column.name)} has both decimal points and decimal commas; both were read."))
+            notes.append(
+                Note(tr("{name} has both decimal points and decimal commas; both were read.", name=quoted(column.name)))
+            )
         columns.append(replace(column, decimal=_mark(vote) or usual, either_mark=mixed))
     if proven == ",":
-        notes.append(Note("Numbers were read with a decimal comma."))
+        notes.append(Note(tr("Numbers were read with a decimal comma.")))
     return replace(table, columns=tuple(columns), reading=replace(table.reading, decimal=usual)).noting(*notes)
 
 
@@ -139,7 +161,9 @@ def total_row_notes(table: Table) -> list[Note]:
     for column in table.columns[:3]:
         last = trim(column.cells(slice(-1, None))[0])
         if re.fullmatch(_TOTALS, normalized(last)) and column.counts[column.codes[-1]] == 1:
-            text = f"The last row, {quoted(last)}, is read as a case. If it is not one, make it a footer row."
+            text = tr(
+                "The last row, {last}, is read as a case. If it is not one, make it a footer row.", last=quoted(last)
+            )
             return [Note(text, warning=True)]
     return []
 

@@ -9,7 +9,8 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import Action, Note, Remedy, RocError
-from ..phrases import counted, named, number_text, quoted
+from ..messages import tr, tr_n
+from ..phrases import named, number_text, quoted
 from ..tables import Column, Table, arrow, check_width, is_marker
 from .layout import HEAD_ROWS, find_layout
 from .rows import RowCollector, layout_notes
@@ -46,22 +47,31 @@ def read_workbook(source: Source, file: IO[bytes]) -> Table:
         )
         sheet, rows = next(filled, (source.options.sheet or "", []))
     if not rows:
-        where = f"The sheet {quoted(sheet)} of {source.name}" if sheet else source.name
-        raise RocError(f"{where} is empty: it has no cases.")
+        where = tr("The sheet {sheet} of {name}", sheet=quoted(sheet), name=source.name) if sheet else source.name
+        raise RocError(tr("{where} is empty: it has no cases.", where=where))
 
     options = source.options
     layout = find_layout(rows[: HEAD_ROWS + (options.title_rows or 0)], options, source.expected)
     collector = RowCollector(source.name, len(layout.names), layout.needed, options)
     body, hiding = _visible(rows[layout.skipped :], inspected.hidden.get(sheet, set()), options.visible_rows, "hides")
     struck = inspected.marks.get(sheet, Marks()).struck_rows
-    body, striking = _visible(body, struck, options.visible_rows, "strikes out")
+    body, striking = _visible(body, struck, options.visible_rows, tr("strikes out"))
     footer = collector.add_last(body, layout)
     notes = [*layout_notes(layout, footer, options), *hiding, *striking, *inspected.notes_on(sheet)]
     columns = collector.builder.finish(layout.names, layout.declared)
     mended = [_with_dates_mended(column, inspected.counts_from_1904) for column in columns]
     notes += [note for _, note in mended if note]
     if len(sheets) > 1 and options.sheet is None:
-        notes.insert(0, Note(f"The workbook has the sheets {named(sheets)}. {quoted(sheet)} was opened."))
+        notes.insert(
+            0,
+            Note(
+                tr(
+                    "The workbook has the sheets {sheets}. {sheet} was opened.",
+                    sheets=named(sheets),
+                    sheet=quoted(sheet),
+                )
+            ),
+        )
     return Table(
         tuple(column for column, _ in mended),
         format="spreadsheet",
@@ -76,10 +86,15 @@ def _visible(rows: list[Row], hidden: set[int], visible_only: bool, verb: str) -
     shown = [row for row in rows if row.line not in hidden]
     if len(shown) == len(rows):
         return rows, []
-    how_many = counted(len(rows) - len(shown), "row")
+    how_many = tr_n("{count} row", "{count} rows", len(rows) - len(shown))
     if visible_only:
-        return shown, [Note(f"Left out {how_many} that the sheet {verb}.")]
-    text = f"The sheet {verb} {how_many}. They are read too, beside the other {len(shown):,}."
+        return shown, [Note(tr("Left out {how_many} that the sheet {verb}.", how_many=how_many, verb=verb))]
+    text = tr(
+        "The sheet {verb} {how_many}. They are read too, beside the other {shown:,}.",
+        verb=verb,
+        how_many=how_many,
+        shown=len(shown),
+    )
     return rows, [Note(text, Remedy(Action.VISIBLE_ROWS), warning=True)]
 
 
@@ -103,8 +118,12 @@ def _with_dates_mended(column: Column, counts_from_1904: bool) -> tuple[Column, 
             if days < 61 and not counts_from_1904:  # Excel counts a 29 February 1900
                 days -= 1
             spellings[text] = _text(round(days, 7))
-    cells = counted(early, "cell")
-    message = f"In {quoted(column.name)}, what is formatted as a date around 1900 is read as its number: {cells}."
+    cells = tr_n("{count} cell", "{count} cells", early)
+    message = tr(
+        "In {name}, what is formatted as a date around 1900 is read as its number: {cells}.",
+        name=quoted(column.name),
+        cells=cells,
+    )
     return column.respelled(spellings), Note(message, warning=not numbers)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Ints, tally
 from ..errors import Note, RocError
+from ..messages import tr
 from ..phrases import listed
 from .workbook_marks import Marks, column_number, struck_styles
 
@@ -36,7 +37,7 @@ class Inspected(NamedTuple):
 
     def notes_on(self, sheet: str) -> list[Note]:
         if cells := self.strays.get(sheet):
-            return [*self.notes, Note(f"Left out as lying far from the table: cell {listed(cells)}.")]
+            return [*self.notes, Note(tr("Left out as lying far from the table: cell {cells}.", cells=listed(cells)))]
         return self.notes
 
 
@@ -49,12 +50,19 @@ def inspect_workbook(name: str, file: IO[bytes]) -> Inspected:
     with zipfile.ZipFile(file) as archive:
         members = archive.namelist()
         if not any(member in members for member in ("xl/workbook.xml", "xl/workbook.bin", "content.xml")):
-            raise RocError(f"{name} is a zip archive or a document, not a table. Unzip it, or export the table.")
+            raise RocError(
+                tr("{name} is a zip archive or a document, not a table. Unzip it, or export the table.", name=name)
+            )
         size = sum(member.file_size for member in archive.infolist())
         if size > limits.MAX_WORKBOOK_BYTES:
             raise RocError(
-                f"{name} expands to {size >> 20:,} MiB, and the limit for a workbook is "
-                f"{limits.MAX_WORKBOOK_BYTES >> 20:,} MiB. Save the sheet as CSV."
+                tr(
+                    "{name} expands to {size:,} MiB, and the limit for a workbook is {max_workbook_bytes:,} MiB. Save "
+                    "the sheet as CSV.",
+                    name=name,
+                    size=size >> 20,
+                    max_workbook_bytes=limits.MAX_WORKBOOK_BYTES >> 20,
+                )
             )
         limits.require_memory(size * _XML_BYTES_IN_MEMORY)
         if "content.xml" in members:
@@ -73,8 +81,8 @@ def inspect_workbook(name: str, file: IO[bytes]) -> Inspected:
                 has_stale, inspected.hidden[sheet], strays[member] = _scan_sheet(name, content, zeros_are_stale, marks)
             is_stale, inspected.strays[sheet] = is_stale or has_stale, strays[member]
         if is_stale:
-            text = "The workbook has formulas that were never calculated, which read as gaps or 0."
-            inspected.notes.append(Note(f"{text} Open and save it in Excel.", warning=True))
+            text = tr("The workbook has formulas that were never calculated, which read as gaps or 0.")
+            inspected.notes.append(Note(tr("{text} Open and save it in Excel.", text=text), warning=True))
         return inspected._replace(file=_without(archive, strays)) if any(strays.values()) else inspected
 
 
@@ -122,8 +130,14 @@ def _strays(name: str, rows: Ints, columns: Ints) -> list[str]:
     height, width = (int(places[~is_stray].max(initial=0)) for places in (rows, columns))
     if width * height > limits.MAX_SHEET_CELLS:
         raise RocError(
-            f"A sheet of {name} reaches to column {_column_letters(width)} and row {height:,}, past the limit "
-            f"of {limits.MAX_SHEET_CELLS:,} cells. Delete any stray cells, or save the sheet as CSV."
+            tr(
+                "A sheet of {name} reaches to column {column_letters} and row {height:,}, past the limit of "
+                "{max_sheet_cells:,} cells. Delete any stray cells, or save the sheet as CSV.",
+                name=name,
+                column_letters=_column_letters(width),
+                height=height,
+                max_sheet_cells=limits.MAX_SHEET_CELLS,
+            )
         )
     strays = zip(rows[is_stray].tolist(), columns[is_stray].tolist(), strict=True)
     return [f"{_column_letters(column)}{row}" for row, column in strays]

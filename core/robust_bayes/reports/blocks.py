@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from ..arrays import Ints
 from ..errors import Note
+from ..messages import Later, numeral, tr
 from .references import Work
 
 Numbers = Sequence[float]
@@ -77,7 +78,7 @@ class Ranges(NamedTuple):
     axis: str
     labels: Sequence[str]
     series: Sequence[Span]
-    scale: Literal["from zero", "whole", "around zero", "unmarked"] = "from zero"
+    scale: Literal["from zero", "whole", "around zero", "unmarked"] = Later("from zero")
 
 
 class Histogram(NamedTuple):
@@ -213,7 +214,7 @@ class BiasCurve(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        return [f"{bias:g}" if bias else "any" for bias in self.biases]
+        return [numeral(bias, "g") if bias else "any" for bias in self.biases]
 
 
 class Panel(NamedTuple):
@@ -243,7 +244,7 @@ class DecisionCurve(NamedTuple):
     of_all: Numbers
     mark: float | None = None
     of_rival: Numbers = ()
-    names: tuple[str, str] = ("the classifier", "")
+    names: tuple[str, str] = (Later("the classifier"), "")
 
 
 class RiskCurves(NamedTuple):
@@ -322,7 +323,7 @@ def section(heading: str, blocks: Sequence[Block], level: int = 2) -> list[Block
 
 def references_in(blocks: Sequence[Block]) -> list[Block]:
     cited = {work for block in blocks if isinstance(block, Paragraph) for work in block.cites}
-    return [Heading("References"), *(Paragraph(work.value) for work in Work if work in cited)] if cited else []
+    return [Heading(tr("References")), *(Paragraph(work.value) for work in Work if work in cited)] if cited else []
 
 
 def height_in_inches(chart: Chart) -> float:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, Rows, at_rows, quantiles, tally
+from ..messages import numeral, tr
 from ..phrases import p_text, percent
 from ..variables import FEWEST_NAMED, Variable
 from ..variables.cases.coded import Coded
@@ -144,22 +145,22 @@ class TableOne(NamedTuple):
 
     def report(self) -> list[Block]:
         tests = ["SMD", *["p"] * self.with_p] if len(self.groups) > 1 else []
-        lines = [("Cases", *(f"{size:,}" for size in self.sizes), *[""] * len(tests))]
+        lines = [(tr("Cases"), *(numeral(size) for size in self.sizes), *[""] * len(tests))]
         for row in self.rows:
             difference = row.difference
-            cells = ["–" if difference is None else f"{difference:.2f}"]
+            cells = ["–" if difference is None else numeral(difference, ".2f")]
             cells += [p_text(p) if (p := row.p) is not None else "–"] if self.with_p else []
             first, *rest = _lines(row)
             lines += [(*first, *cells[: len(tests)]), *((*line, *[""] * len(tests)) for line in rest)]
         remarks = [
-            "Numbers are median (quartiles), and categories cases (share of those recorded); rare ones are pooled.",
-            "SMD is the standardized difference." if tests else "",
-            "p is Kruskal–Wallis's for numbers, and otherwise Pearson's, or Fisher's for a small 2 × 2."
+            tr("Numbers are median (quartiles), and categories cases (share of those recorded); rare ones are pooled."),
+            tr("SMD is the standardized difference.") if tests else "",
+            tr("p is Kruskal–Wallis's for numbers, and otherwise Pearson's, or Fisher's for a small 2 × 2.")
             if "p" in tests
             else "",
         ]
-        header = "Variable", "All", *map(class_heading, self.groups), *tests
-        return [Grid(f"The cases, by {self.by}", header, lines), Paragraph.of(*remarks, *self.remarks)]
+        header = tr("Variable"), tr("All"), *map(class_heading, self.groups), *tests
+        return [Grid(tr("The cases, by {by}", by=self.by), header, lines), Paragraph.of(*remarks, *self.remarks)]
 
 
 def _lines(row: Characteristic) -> Iterator[tuple[str, ...]]:
@@ -173,13 +174,15 @@ def _lines(row: Characteristic) -> Iterator[tuple[str, ...]]:
         counts = np.array([each.by_state(len(variable.labels)) for each in columns]).T
         for label, by_column in _pooled(variable.labels, counts):
             shares = [percent(part / max(each.recorded, 1), 0) for part, each in zip(by_column, columns, strict=True)]
-            cells = [f"{part:,} ({share})" if part else "0" for part, share in zip(by_column, shares, strict=True)]
+            cells = [
+                f"{numeral(part)} ({share})" if part else "0" for part, share in zip(by_column, shares, strict=True)
+            ]
             yield INDENT + label, cells[0], *(shares if has_few_gaps else cells)[1:]
     if row.everyone.gaps:
         yield (
             f"{INDENT}(missing)",
-            f"{row.everyone.gaps:,}",
-            *("–" if has_few_gaps else f"{each.gaps:,}" for each in row.groups),
+            numeral(row.everyone.gaps),
+            *("–" if has_few_gaps else numeral(each.gaps) for each in row.groups),
         )
 
 
@@ -192,7 +195,9 @@ def _pooled(labels: Sequence[str], counts: Ints) -> list[tuple[str, Ints]]:
         kept -= 1
     parts = [(labels[state], counts[state]) for state in np.sort(order[:kept])]
     if counts[order[kept:], 0].sum() >= FEWEST_NAMED:
-        parts.append((f"{len(order) - kept:,} {'others' if kept else 'categories'}", counts[order[kept:]].sum(axis=0)))
+        parts.append(
+            (f"{numeral(len(order) - kept)} {('others' if kept else 'categories')}", counts[order[kept:]].sum(axis=0))
+        )
     return parts
 
 
@@ -209,5 +214,5 @@ def _quartiles(columns: Sequence[Tally]) -> list[str]:
     spread = found[0][2] - found[0][1] or abs(found[0][0]) or 1
     decimals = max(1 - math.floor(math.log10(spread)), 0) if any(each % 1 for own in found for each in own or ()) else 0
     form = f",.{decimals}f" if 1e-9 < spread < 1e12 else ".3g"
-    texts = ["–" if own is None else "{} ({} to {})".format(*(f"{each:z{form}}" for each in own)) for own in found]
+    texts = ["–" if own is None else tr("{} ({} to {})").format(*(f"{each:z{form}}" for each in own)) for own in found]
     return [text.replace("-", "−") for text in texts]

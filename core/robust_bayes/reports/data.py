@@ -7,15 +7,20 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints, at_rows, tally
+from ..messages import Later, numeral, tr, tr_n
 from ..options import SEPARATORS
-from ..phrases import abridged, code_with_label, counted, listed, number_text, percent
+from ..phrases import abridged, code_with_label, listed, number_text, percent
 from ..tables import Table
 from ..variables import Coded, Definition, Profile, Variable
 from .blocks import Bars, Block, Chart, Facts, Grid, Histogram
 
 MOST_BARS = 20
 _HISTOGRAM_BARS = 40
-_GAP_TREATMENTS = {"unknown": "", "random": "assumed missing at random", "state": "a category of their own"}
+_GAP_TREATMENTS = {
+    "unknown": "",
+    "random": Later("assumed missing at random"),
+    "state": Later("a category of their own"),
+}
 
 
 def layout_text(table: Table) -> str:
@@ -24,18 +29,18 @@ def layout_text(table: Table) -> str:
     words = {mark: word for word, mark in SEPARATORS.items()}
     parts = [
         table.format,
-        f"sheet {reading.sheet}" if reading.sheet else "",
+        tr("sheet {sheet}", sheet=reading.sheet) if reading.sheet else "",
         reading.encoding,
-        f"separated by {words.get(reading.separator, reading.separator)}" if reading.separator else "",
-        "decimal comma" if reading.decimal == "," else "",
-        "no header" if reading.header is False and not table.has_names else "",
+        tr("separated by {get}", get=words.get(reading.separator, reading.separator)) if reading.separator else "",
+        tr("decimal comma") if reading.decimal == "," else "",
+        tr("no header") if reading.header is False and not table.has_names else "",
     ]
     return ", ".join(filter(None, parts))
 
 
 def class_heading(name: str) -> str:
     """A short code would not read as an outcome."""
-    return f"Outcome {name}" if len(name) < 3 and not name.isalpha() else name
+    return tr("Outcome {name}", name=name) if len(name) < 3 and not name.isalpha() else name
 
 
 def full_name(variable: Variable) -> str:
@@ -46,28 +51,39 @@ def states_text(variable: Variable) -> str:
     if variable.kind == "ignored":
         return ""
     if not variable.is_continuous:
-        more = f", … ({variable.size:,} categories)" if variable.size > 6 else ""
+        more = tr(", … ({size:,} categories)", size=variable.size) if variable.size > 6 else ""
         return ", ".join(abridged(state, 20) for state in variable.states[:6]) + more
     if variable.is_smooth:
-        return f"a smooth curve, {variable.extent_text}" if variable.extent else "a smooth curve"
+        return (
+            tr("a smooth curve, {extent_text}", extent_text=variable.extent_text)
+            if variable.extent
+            else tr("a smooth curve")
+        )
     if variable.cut_points:
-        cuts = ", ".join(number_text(float(f"{cut:.6g}")) for cut in (variable.shown_cuts or variable.cut_points)[:20])
-        return f"{variable.binning or 'typed'} cuts at {cuts}{', …' if len(variable.cut_points) > 20 else ''}"
-    return f"{variable.binning} bins" if variable.binning else "numbers"
+        cuts = ", ".join(
+            number_text(float(numeral(cut, ".6g"))) for cut in (variable.shown_cuts or variable.cut_points)[:20]
+        )
+        return tr(
+            "{binning} cuts at {cuts}{FIXME}",
+            binning=variable.binning or "typed",
+            cuts=cuts,
+            FIXME=", …" if len(variable.cut_points) > 20 else "",
+        )
+    return tr("{binning} bins", binning=variable.binning) if variable.binning else "numbers"
 
 
 def description(definition: Definition) -> list[Block]:
     table = definition.table
     gaps = [(profile.variable, profile.entries.missing) for profile in definition.profiles.values()]
-    rows = [(full_name(variable), variable.kind, states_text(variable), f"{missing:,}") for variable, missing in gaps]
+    rows = [(full_name(variable), variable.kind, states_text(variable), numeral(missing)) for variable, missing in gaps]
     facts = [
-        ("File", table.name),
-        ("Read as", layout_text(table)),
-        ("Cases", f"{table.cases:,}"),
-        ("Columns", f"{len(table.columns):,}"),
-        ("Missing entries", f"{definition.missing_entries:,}"),
+        (tr("File"), table.name),
+        (tr("Read as"), layout_text(table)),
+        (tr("Cases"), numeral(table.cases)),
+        (tr("Columns"), numeral(len(table.columns))),
+        (tr("Missing entries"), numeral(definition.missing_entries)),
     ]
-    return [Facts(facts), Grid("Variables", ("Name", "Kind", "Categories", "Missing"), rows, 3)]
+    return [Facts(facts), Grid(tr("Variables"), (tr("Name"), tr("Kind"), tr("Categories"), tr("Missing")), rows, 3)]
 
 
 def description_figures(definition: Definition) -> dict[str, Any]:
@@ -96,25 +112,32 @@ def attributes_grid(attributes: Sequence[Variable], missing: Sequence[int]) -> G
         if matching.missing:
             labels = {attribute.codes.get(code) for code in matching.missing}
             codes = (code_with_label(code, attribute.codes) for code in matching.missing if code not in labels)
-            remarks.append(f"missing codes {listed(codes, 20)}")
+            remarks.append(tr("missing codes {codes}", codes=listed(codes, 20)))
         if matching.not_missing:
-            remarks.append("not missing: " + ", ".join(code or "empty" for code in matching.not_missing))
+            remarks.append(tr("not missing: ") + ", ".join(code or "empty" for code in matching.not_missing))
         gaps_text = "; ".join(filter(None, remarks))
-        rows.append((full_name(attribute), attribute.kind, states_text(attribute), gaps_text, f"{gaps:,}"))
+        rows.append((full_name(attribute), attribute.kind, states_text(attribute), gaps_text, numeral(gaps)))
     if any(row[3] for row in rows):
-        return Grid("Variables", ("Name", "Kind", "Categories", "Gaps", "Missing"), rows, 4)
-    return Grid("Variables", ("Name", "Kind", "Categories", "Missing"), [(*row[:3], row[4]) for row in rows], 3)
+        return Grid(tr("Variables"), (tr("Name"), tr("Kind"), tr("Categories"), tr("Gaps"), tr("Missing")), rows, 4)
+    return Grid(
+        tr("Variables"),
+        (tr("Name"), tr("Kind"), tr("Categories"), tr("Missing")),
+        [(*row[:3], row[4]) for row in rows],
+        3,
+    )
 
 
 def share_bars(title: str, labels: Sequence[str], counts: Sequence[int], cases: int) -> Bars:
     """A bar chart of the largest counts, with their shares."""
     shown = sorted(sorted(range(len(labels)), key=lambda index: -counts[index])[:MOST_BARS])
     return Bars(
-        title if len(shown) == len(labels) else f"{title} (largest {len(shown)} of {len(labels):,})",
+        title
+        if len(shown) == len(labels)
+        else tr("{title} (largest {shown} of {labels:,})", title=title, shown=len(shown), labels=len(labels)),
         "cases",
         [labels[index] for index in shown],
         [counts[index] for index in shown],
-        [f"{counts[index]:,} ({percent(counts[index] / cases, 1)})" for index in shown],
+        [f"{numeral(counts[index])} ({percent(counts[index] / cases, 1)})" for index in shown],
     )
 
 
@@ -155,7 +178,11 @@ def histogram(profile: Profile, cut_points: Sequence[float]) -> Chart | None:
     observed = ~np.isnan(entries.numbers)
     edges = histogram_edges(entries.numbers[observed])
     heights, _ = np.histogram(entries.numbers[observed], edges, weights=counts[observed].astype(float))
-    title = f"{variable.title}: {counted(len(cut_points) + 1, 'bin')}" if cut_points else variable.title
+    title = (
+        tr_n("{title}: {count} bin", "{title}: {count} bins", len(cut_points) + 1, title=variable.title)
+        if cut_points
+        else variable.title
+    )
     return Histogram(title, "cases", [("", heights.tolist())], edges, cut_points=cut_points)
 
 
@@ -172,6 +199,21 @@ def histogram_edges(values: np.ndarray) -> list[float]:
 
 def definition_in_a_sentence(definition: Definition) -> str:
     table, gaps = definition.table, definition.missing_entries
-    sizes = f"{counted(table.cases, 'case')} and {counted(len(table.columns), 'column')}"
+    sizes = tr_n(
+        "{count} case and {columns}",
+        "{count} cases and {columns}",
+        table.cases,
+        columns=tr_n("{count} column", "{count} columns", len(table.columns)),
+    )
     share = percent(gaps / (table.cases * len(table.columns)), 1)
-    return f"{sizes}, with {counted(gaps, 'gap')} ({share} of the entries)." if gaps else f"{sizes}, without a gap."
+    return (
+        tr_n(
+            "{sizes}, with {count} gap ({share} of the entries).",
+            "{sizes}, with {count} gaps ({share} of the entries).",
+            gaps,
+            sizes=sizes,
+            share=share,
+        )
+        if gaps
+        else tr("{sizes}, without a gap.", sizes=sizes)
+    )

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import product
-from ..phrases import capitalized, counted, named, percent, quoted, with_interval
+from ..messages import numeral, tr, tr_n
+from ..phrases import capitalized, named, percent, quoted, with_interval
 from ..variables import Cases, Horizon, ObservedRisk
 from .blocks import Block, Facts, Line, Paragraph, RiskCurves
 from .references import Work
@@ -39,38 +40,51 @@ def _ticks(end: float, unit: str) -> list[float]:
 
 def risk_in_a_sentence(horizon: Horizon, observed: ObservedRisk) -> str:
     ends = (
-        f" (95% CI {percent(observed.interval[0], 1)} to {percent(observed.interval[1], 1)})"
+        tr(
+            " (95% CI {interval} to {FIXME2})",
+            interval=percent(observed.interval[0], 1),
+            FIXME2=percent(observed.interval[1], 1),
+        )
         if observed.interval
         else ""
     )
-    return f"The risk of {horizon.words} is {percent(observed.risk, 1)}{ends}."
+    return tr("The risk of {words} is {risk}{ends}.", words=horizon.words, risk=percent(observed.risk, 1), ends=ends)
 
 
 def censoring_check(observed: ObservedRisk) -> str:
     if not observed.lost:
-        return "Nobody was censored before the horizon, so nothing is assumed about censoring."
+        return tr("Nobody was censored before the horizon, so nothing is assumed about censoring.")
     if_none, if_all = (percent(risk, 1) for risk in observed.bounds)
-    return (
-        f"That assumes that the {counted(observed.lost, 'case')} censored earlier fared like similar ones still in "
-        f"follow-up. If none of them had the event it would be {if_none}, and if all had, {if_all}."
+    return tr_n(
+        "That assumes that the {count} case censored earlier fared like similar ones still in follow-up. If none of "
+        "them had the event it would be {if_none}, and if all had, {if_all}.",
+        "That assumes that the {count} cases censored earlier fared like similar ones still in follow-up. If none of "
+        "them had the event it would be {if_none}, and if all had, {if_all}.",
+        observed.lost,
+        if_none=if_none,
+        if_all=if_all,
     )
 
 
 def _follow_up_facts(horizon: Horizon, observed: ObservedRisk, median: float | None) -> Facts:
     (unit, length), when = horizon.shown_unit, horizon.time_words
     rows = [
-        ("Cases with a follow-up", f"{observed.cases:,}"),
+        (tr("Cases with a follow-up"), numeral(observed.cases)),
         (
-            "Median follow-up (reverse Kaplan–Meier)",
-            f"{median / length:,.{0 if median > 50 * length else 1}f} {unit}".strip() if median else "not reached",
+            tr("Median follow-up (reverse Kaplan–Meier)"),
+            f"{median / length:,.{0 if median > 50 * length else 1}f} {unit}".strip() if median else tr("not reached"),
         ),
-        (capitalized(horizon.words), f"{observed.events:,}"),
-        *([(f"A competing event within {when}", f"{observed.competing:,}")] if horizon.competing else []),
-        (f"Censored before {when}", f"{observed.lost:,}"),
-        (f"Followed for {when} without an event", f"{observed.followed:,}"),
-        (f"Risk at {when} (95% CI)", with_interval(observed.risk, observed.interval, "%")),
+        (capitalized(horizon.words), numeral(observed.events)),
+        *(
+            [(tr("A competing event within {when}", when=when), numeral(observed.competing))]
+            if horizon.competing
+            else []
+        ),
+        (tr("Censored before {when}", when=when), numeral(observed.lost)),
+        (tr("Followed for {when} without an event", when=when), numeral(observed.followed)),
+        (tr("Risk at {when} (95% CI)", when=when), with_interval(observed.risk, observed.interval, "%")),
     ]
-    return Facts(rows, title="The follow-up")
+    return Facts(rows, title=tr("The follow-up"))
 
 
 def follow_up_report(horizon: Horizon, cases: Cases, with_curve: bool = True) -> list[Block]:
@@ -87,30 +101,48 @@ def follow_up_report(horizon: Horizon, cases: Cases, with_curve: bool = True) ->
 def whole_risk_curve(horizon: Horizon, cases: Cases) -> RiskCurves:
     assert cases.followed is not None
     longest = float(cases.followed.times[cases.followed.is_known].max())
-    return risk_curves(f"Risk of {horizon.event_words} over time ({horizon.estimator})", horizon, {"": cases}, longest)
+    return risk_curves(
+        tr(
+            "Risk of {event_words} over time ({estimator})",
+            event_words=horizon.event_words,
+            estimator=horizon.estimator,
+        ),
+        horizon,
+        {"": cases},
+        longest,
+    )
 
 
 def follow_up_methods(horizon: Horizon) -> Paragraph:
     status, (end, *start) = horizon.status, map(quoted, horizon.columns)
     censored = named(status.labels[at] for at in horizon.censored)
-    span, limit = f"ran from {start[0]} to {end}" if start else end, f"{horizon.time:,.10g} {horizon.unit}".strip()
+    span, limit = (
+        tr("ran from {start} to {end}", start=start[0], end=end) if start else end,
+        f"{numeral(horizon.time, ',.10g')} {horizon.unit}".strip(),
+    )
     competing = Paragraph(
-        f"A status of {named(horizon.competing)} was a competing event: such a case counted as without the outcome, "
-        "and not as censored, and observed risks are cumulative incidences (Aalen and Johansen, 1978).",
+        tr(
+            "A status of {competing} was a competing event: such a case counted as without the outcome, and not as "
+            "censored, and observed risks are cumulative incidences (Aalen and Johansen, 1978).",
+            competing=named(horizon.competing),
+        ),
         (Work.AALEN,),
     )
     return Paragraph.of(
-        f"The outcome was {horizon.words} ({limit}).",
-        f"The status was {quoted(status.name)}, and the follow-up {span}.",
-        f"A status of {censored} meant censored." if censored else "",
+        tr("The outcome was {words} ({limit}).", words=horizon.words, limit=limit),
+        tr("The status was {name}, and the follow-up {span}.", name=quoted(status.name), span=span),
+        tr("A status of {censored} meant censored.", censored=censored) if censored else "",
         competing if horizon.competing else "",
         Paragraph(
-            "Cases that were censored before that time had no known outcome. The others were weighted by the inverse "
-            "of their chance of staying uncensored (Vock et al., 2016), by Kaplan and Meier's (1958) estimate, in "
-            "learning and in every measure. For learning, that estimate came from the training cases alone, and for "
-            "scoring from the scored ones. Where log-rank tests showed that predictors foretold censoring (p < 0.01, "
-            "after Bonferroni's correction), it was made within fifths of a score for that. This assumes that "
-            "censoring was otherwise unrelated to the outcome; no interval covers a failure of that assumption.",
+            tr(
+                "Cases that were censored before that time had no known outcome. The others were weighted by the "
+                "inverse of their chance of staying uncensored (Vock et al., 2016), by Kaplan and Meier's (1958) "
+                "estimate, in learning and in every measure. For learning, that estimate came from the training cases "
+                "alone, and for scoring from the scored ones. Where log-rank tests showed that predictors foretold "
+                "censoring (p < 0.01, after Bonferroni's correction), it was made within fifths of a score for that. "
+                "This assumes that censoring was otherwise unrelated to the outcome; no interval covers a failure of "
+                "that assumption."
+            ),
             (Work.VOCK, Work.KAPLAN),
         ),
     )

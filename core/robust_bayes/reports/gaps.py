@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Ints, at_rows, or_ones, tally
-from ..phrases import abridged, abridged_apart, counted, listed, named, p_text, percent
+from ..messages import numeral, tr, tr_n
+from ..phrases import abridged, abridged_apart, listed, named, p_text, percent
 from ..variables import FEWEST_NAMED, Cases, Variable
 from .blocks import Block, Chart, GapMap, Grid, Paragraph
 from .data import MOST_BARS, class_heading, share_bars
@@ -35,7 +36,7 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
         return []
     if cases is None:
         names = [attributes[index].title for index in worst]
-        return [share_bars("Missing entries", names, [missing[index] for index in worst], total)]
+        return [share_bars(tr("Missing entries"), names, [missing[index] for index in worst], total)]
     edges = np.linspace(0, total, 1 + (total if total <= _ONE_BY_ONE else _BANDS)).round()
     counts = or_ones(cases.counts, len(cases))
     labels = []
@@ -46,16 +47,18 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
         gaps = np.interp(edges, reached, np.append(0, (_gaps(cases, attributes[index]) * counts).cumsum()))
         shares.append((np.diff(gaps.round()) / np.diff(edges)).tolist())
         labels.append(f"{titles[index]} ({percent(missing[index] / total, 1)})")
-    title = "Map of the gaps" + (f" (worst {MOST_BARS} of {len(worst):,})" if len(worst) > MOST_BARS else "")
+    title = tr("Map of the gaps") + (
+        tr(" (worst {most_bars} of {worst:,})", most_bars=MOST_BARS, worst=len(worst)) if len(worst) > MOST_BARS else ""
+    )
     return [GapMap(title, labels, shares, total)]
 
 
 def gap_facts(cases: int, attributes: int, incomplete: int, missing: int) -> list[tuple[str, str]]:
     return [
-        ("Cases", f"{cases:,}"),
-        ("Variables", f"{attributes:,}"),
-        (f"Incomplete cases ({percent(incomplete / cases, 1)})", f"{incomplete:,}"),
-        ("Missing entries", f"{missing:,}"),
+        (tr("Cases"), numeral(cases)),
+        (tr("Variables"), numeral(attributes)),
+        (tr("Incomplete cases ({incomplete})", incomplete=percent(incomplete / cases, 1)), numeral(incomplete)),
+        (tr("Missing entries"), numeral(missing)),
     ]
 
 
@@ -75,9 +78,11 @@ def gap_patterns(attributes: Sequence[Variable], cases: Cases) -> list[Block]:
     for case, size in zip(firsts[commonest], sizes[commonest].tolist(), strict=True):
         one = cases.take(np.array([case]))
         names = listed((abridged(attribute.title, 30) for attribute in gappy if _gaps(one, attribute)[0]), 4)
-        rows.append((names or "(nothing)", f"{size:,}", percent(size / cases.total, 1)))
-    title = "Patterns of gaps" + (f" (commonest {len(rows)} of {len(sizes):,})" if len(sizes) > len(rows) else "")
-    return [Grid(title, ("Missing together", "Cases", "Share"), rows)]
+        rows.append((names or "(nothing)", numeral(size), percent(size / cases.total, 1)))
+    title = tr("Patterns of gaps") + (
+        tr(" (commonest {rows} of {sizes:,})", rows=len(rows), sizes=len(sizes)) if len(sizes) > len(rows) else ""
+    )
+    return [Grid(title, (tr("Missing together"), tr("Cases"), tr("Share")), rows)]
 
 
 class GapTest(NamedTuple):
@@ -131,16 +136,21 @@ def gaps_in_words(tests: Sequence[GapTest]) -> list[str]:
     """The finding in a sentence, and then what follows from it."""
     differing = [test.title for test in tests if test.adjusted_p < _SIGNIFICANT]
     if not tests:
-        return ["No predictor has a gap in a case with an outcome, so gaps in the predictors cannot matter here."]
+        return [tr("No predictor has a gap in a case with an outcome, so gaps in the predictors cannot matter here.")]
     if not differing:
         return [
-            "No predictor's gaps are clearly commoner with one outcome.",
-            "That does not show that they fall by chance, since they may depend on the missing values themselves.",
+            tr("No predictor's gaps are clearly commoner with one outcome."),
+            tr("That does not show that they fall by chance, since they may depend on the missing values themselves."),
         ]
     return [
-        f"The gaps go with the outcome in {len(differing):,} of the {counted(len(tests), 'predictor')} with gaps: "
-        f"{named(differing, 4)}.",
-        "They do not fall purely by chance, so dropping the incomplete cases may mislead.",
+        tr_n(
+            "The gaps go with the outcome in {differing:,} of the {count} predictor with gaps: {FIXME2}.",
+            "The gaps go with the outcome in {differing:,} of the {count} predictors with gaps: {FIXME2}.",
+            len(tests),
+            differing=len(differing),
+            FIXME2=named(differing, 4),
+        ),
+        tr("They do not fall purely by chance, so dropping the incomplete cases may mislead."),
     ]
 
 
@@ -154,24 +164,28 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
     for test in tests[:_MOST_ROWS]:
         counts = np.array(list(test.missing.values()))
         shares = counts / np.maximum(sizes, 1)
-        cells = [f"{count:,} ({percent(share, 1)})" for count, share in zip(counts, shares, strict=True)]
+        cells = [f"{numeral(count)} ({percent(share, 1)})" for count, share in zip(counts, shares, strict=True)]
         if not is_few:
             most = int(shares.argmax())
-            cells = [classes[most], cells[most], f"{counts.sum():,} ({percent(counts.sum() / sizes.sum(), 1)})"]
+            cells = [classes[most], cells[most], f"{numeral(counts.sum())} ({percent(counts.sum() / sizes.sum(), 1)})"]
         cells += map(p_text, (test.p, test.adjusted_p))
         if counts.sum() < FEWEST_NAMED:  # these would tell those cases' outcomes
             cells = ["–"] * len(cells)
         rows.append((test.title, *cells))
-    columns = map(class_heading, classes) if is_few else ("Most often in", "Missing there", "In all")
-    header = ("Predictor", *columns, "p", "Adjusted p")
-    some = f" (clearest {len(rows)} of {len(tests):,})" if len(tests) > len(rows) else ""
-    how = "Fisher's exact test" if len(classes) == 2 else "Pearson's χ² test, by seeded shuffles where counts are small"
-    remark = f"p is from {how}, and is adjusted for the number of predictors (Holm, 1979)."
+    columns = map(class_heading, classes) if is_few else (tr("Most often in"), tr("Missing there"), tr("In all"))
+    header = (tr("Predictor"), *columns, "p", tr("Adjusted p"))
+    some = tr(" (clearest {rows} of {tests:,})", rows=len(rows), tests=len(tests)) if len(tests) > len(rows) else ""
+    how = (
+        tr("Fisher's exact test")
+        if len(classes) == 2
+        else tr("Pearson's χ² test, by seeded shuffles where counts are small")
+    )
+    remark = tr("p is from {how}, and is adjusted for the number of predictors (Holm, 1979).", how=how)
     if any(sum(test.missing.values()) < FEWEST_NAMED for test in tests):
-        remark += f" A dash stands for under {FEWEST_NAMED} gaps in all."
+        remark += tr(" A dash stands for under {fewest_named} gaps in all.", fewest_named=FEWEST_NAMED)
     if cases.groups is not None:
-        remark += " It treats rows as independent, so p is too small where a subject has several."
+        remark += tr(" It treats rows as independent, so p is too small where a subject has several.")
     return [
-        Grid(f"Missing entries by outcome{some}", header, rows, 1 if is_few else 2),
+        Grid(tr("Missing entries by outcome{some}", some=some), header, rows, 1 if is_few else 2),
         Paragraph(remark, (Work.HOLM,)),
     ]

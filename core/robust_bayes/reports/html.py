@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from ..errors import Note
+from ..messages import Later, tr
 from ..progress import Progress, silent
 from .blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph
 from .text import note_text
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_POLICY = Later("default-src 'none'; img-src data:; style-src 'unsafe-inline'")
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2330; background: #fff; max-width: 56rem;
        margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
@@ -34,7 +35,7 @@ img { max-width: 100%; width: 44rem; display: block; margin: 1rem 0 }
 def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Chart], bytes], progress: Progress = silent) -> str:
     body = []
     for index, block in enumerate(blocks):
-        progress("Writing the log", index / len(blocks))
+        progress(tr("Writing the log"), index / len(blocks))
         body.append(_element(block, png_of))
     head = (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'

@@ -8,7 +8,8 @@ from itertools import count
 from typing import Any
 
 from ..errors import Note
-from ..phrases import counted, one_line
+from ..messages import tr, tr_n
+from ..phrases import one_line
 from ..progress import Progress, silent
 from .blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph
 from .text import note_text
@@ -38,7 +39,7 @@ def as_word(
 ) -> bytes:
     writer = _Writer(title, png_of)
     for index, block in enumerate(blocks):
-        progress("Writing the report", index / len(blocks))
+        progress(tr("Writing the report"), index / len(blocks))
         writer.add(block)
     content = io.BytesIO()
     writer.document.save(content)
@@ -68,7 +69,7 @@ class _Writer:
     def _define_styles(self) -> None:
         styles = self.document.styles
         styles.element.append(self._docx.oxml.parse_xml(_TABLE_STYLE))
-        for name in ("Table Text", "Table Number", "Command"):
+        for name in (tr("Table Text"), tr("Table Number"), tr("Command")):
             styles.add_style(name, 1).base_style = styles["Normal"]
         sizes = {  # of the type, and of the space before and after, in points
             "Normal": (10.5, 6, 6),
@@ -83,10 +84,10 @@ class _Writer:
         for name, points in sizes.items():
             font, spacing = styles[name].font, styles[name].paragraph_format
             font.size, spacing.space_before, spacing.space_after = (int(each * _POINT) for each in points)
-            font.name, font.color.rgb = "Calibri", self._docx.shared.RGBColor.from_string(_INK)
+            font.name, font.color.rgb = tr("Calibri"), self._docx.shared.RGBColor.from_string(_INK)
             spacing.line_spacing = 1.1 if name == "Normal" else 1.0
         styles["Table Number"].paragraph_format.alignment = 2
-        styles["Command"].font.name = "Courier New"
+        styles["Command"].font.name = tr("Courier New")
 
     def add(self, block: Block) -> None:
         match block:
@@ -95,14 +96,14 @@ class _Writer:
             case Paragraph(text):
                 self.document.add_paragraph(one_line(text))
             case Note():
-                self.document.add_paragraph(one_line(note_text(block)), "List Bullet")
+                self.document.add_paragraph(one_line(note_text(block)), tr("List Bullet"))
             case Command(text):
-                self.document.add_paragraph(one_line(text), "Command")
+                self.document.add_paragraph(one_line(text), tr("Command"))
             case Facts(rows, _, title):
                 if title:
-                    self._caption("Table", title).paragraph_format.keep_with_next = True
+                    self._caption(tr("Table"), title).paragraph_format.keep_with_next = True
                 self._table(rows, 2, has_header=False)
-                self.document.add_paragraph(style="Table Text")  # or Word would join it to a table that follows
+                self.document.add_paragraph(style=tr("Table Text"))  # or Word would join it to a table that follows
             case Grid():
                 self._grid(block)
             case _:
@@ -114,8 +115,8 @@ class _Writer:
         paragraph.add_run().element.addnext(self._docx.oxml.parse_xml(field))
 
     def _caption(self, kind: str, title: str) -> Any:
-        paragraph = self.document.add_paragraph(f"{kind} ", "Caption")
-        self._field(paragraph, f"SEQ {kind}", next(self._numbers[kind]))
+        paragraph = self.document.add_paragraph(f"{kind} ", tr("Caption"))
+        self._field(paragraph, tr("SEQ {kind}", kind=kind), next(self._numbers[kind]))
         paragraph.add_run(f". {one_line(title)}")
         return paragraph
 
@@ -124,21 +125,27 @@ class _Writer:
         paragraph.paragraph_format.keep_with_next = True
         picture = paragraph.add_run().add_picture(io.BytesIO(self._png_of(chart)), int(_FIGURE_WIDTH * _INCH))
         picture._inline.docPr.set("descr", one_line(chart.title))  # python-docx has no public alternative text
-        self._caption("Figure", chart.title).paragraph_format.space_before = 0
+        self._caption(tr("Figure"), chart.title).paragraph_format.space_before = 0
 
     def _grid(self, grid: Grid) -> None:
         rows = [grid.header, *grid.rows[: max(_MOST_CELLS // len(grid.header), 1)]]
-        self._caption("Table", grid.title).paragraph_format.keep_with_next = True
+        self._caption(tr("Table"), grid.title).paragraph_format.keep_with_next = True
         for part, columns in enumerate(_parts(_widths(rows, grid.text_columns)[0])):
             if part:
-                self.document.add_paragraph("(continued)", "Table Text").paragraph_format.keep_with_next = True
+                self.document.add_paragraph("(continued)", tr("Table Text")).paragraph_format.keep_with_next = True
             texts = sum(at < grid.text_columns for at in columns)
             self._table([[row[at] for at in columns] for row in rows], texts, has_header=True)
         if left := len(grid.rows) + 1 - len(rows):
-            self.document.add_paragraph(f"The log, as text or as a web page, has {counted(left, 'further row')}.")
+            self.document.add_paragraph(
+                tr_n(
+                    "The log, as text or as a web page, has {count} further row.",
+                    "The log, as text or as a web page, has {count} further rows.",
+                    left,
+                )
+            )
 
     def _table(self, rows: Sequence[Sequence[str]], text_columns: int, has_header: bool) -> None:
-        table = self.document.add_table(0, len(rows[0]), "Results")
+        table = self.document.add_table(0, len(rows[0]), tr("Results"))
         table.autofit = False
         look = table._tbl.tblPr.first_child_found_in("w:tblLook")
         for name, value in {"firstRow": int(has_header), "val": "0420" if has_header else "0400"}.items():

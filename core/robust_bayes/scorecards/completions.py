@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, distinct_rows, pieces
 from ..decisions import NextTest, Pending, PossibleResult, posterior, rules
+from ..messages import tr
 from ..options import DecisionOptions
 from ..phrases import number_text
 from ..variables import Cases, Variable
@@ -258,8 +259,8 @@ def _in_values(test: NextTest, attribute: Variable) -> NextTest:
     thirds = np.searchsorted(np.cumsum([result.chance for result in results]), (1 / 3, 2 / 3))
     cuts = cuts or np.unique(thirds.clip(max=len(results) - 2)).tolist()
     ends = [number_text(attribute.about(cut)) for cut in cuts]
-    between = (f"about {low} to {high}" for low, high in pairwise(ends))
-    labels = f"up to about {ends[0]}", *between, f"above about {ends[-1]}"
+    between = (tr("about {low} to {high}", low=low, high=high) for low, high in pairwise(ends))
+    labels = tr("up to about {end}", end=ends[0]), *between, tr("above about {end}", end=ends[-1])
     runs = (results[start + 1 : stop + 1] for start, stop in pairwise([-1, *cuts, len(results) - 1]))
     return test._replace(results=tuple(map(PossibleResult.joined, labels, runs)))
 

@@ -9,6 +9,7 @@ from operator import add
 import numpy as np
 
 from ..arrays import PIECE, THREADS, Floats, Ints, at_rows, in_threads, pieces, tally, total
+from ..messages import tr
 from ..progress import Progress, silent
 from ..variables import Cases, Schema, Summary, Variable
 from .census import Census, Unweighted
@@ -72,7 +73,7 @@ def count(cases: Cases, attributes: Sequence[Variable], class_count: int, progre
             class_counts += tally(classes, class_count + 1, masses)
             has_gap = (classes == class_count) & ~is_lost[rows]
             for attribute, table in zip(attributes, tables, strict=True):
-                progress("Learning", rows.start / len(cases))
+                progress(tr("Learning"), rows.start / len(cases))
                 states = cases.states(attribute, rows)
                 pairs = _pair_counts(states, classes, attribute, class_count, masses)
                 table += pairs

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import RocError
 from ..formulas import Node
+from ..messages import Later, tr
 from ..phrases import quoted
 from ..tables import is_number
 from ..variables import FEWEST_NAMED, Variable, are_few, round_step, with_round_numbers
@@ -18,7 +19,7 @@ from ..variables.columns.vocabulary import meaning_of
 from .effects import Axis, Grouped
 from .scorecard import Scorecard
 
-RARE_CLASS = "(a rare outcome)"
+RARE_CLASS = Later("(a rare outcome)")
 _LARGEST_ERROR = 0.016  # of all the roundings together, in log-odds; that moves a probability by under half a point
 _DIGITS_OF_POINTS = 6  # which are rounded already
 
@@ -116,8 +117,12 @@ def check_can_be_given_away(card: Scorecard, target: int) -> None:
     if not can_be_given_away(card, target):
         rarest = target if rare_classes(card)[target] else int(card.census.real.classes[:-1].argmin())
         raise RocError(
-            f"Fewer than {FEWEST_NAMED} training cases are {quoted(card.schema.classes[rarest])}, so the scores would "
-            "tell who they are. Learn from more cases, or merge that outcome with another."
+            tr(
+                "Fewer than {fewest_named} training cases are {outcome}, so the scores would tell who they are. Learn "
+                "from more cases, or merge that outcome with another.",
+                fewest_named=FEWEST_NAMED,
+                outcome=quoted(card.schema.classes[rarest]),
+            )
         )
 
 

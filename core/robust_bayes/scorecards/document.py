@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..decisions import ClassBounds
 from ..errors import checked
+from ..messages import tr
 from ..phrases import quoted
 from ..storage import Count, Document, Number, array_of, require
 from ..variables import Schema
@@ -204,14 +205,14 @@ def scorecard_from(saved: ScorecardV4, schema: Schema) -> Scorecard:
         schema=schema,
         census=_census_from(saved.census, schema),
         classes=class_bounds_from(saved.classes, size),
-        intercepts=array_of(saved.intercepts, (size,), "the intercepts"),
+        intercepts=array_of(saved.intercepts, (size,), tr("the intercepts")),
         effects=effects,
         scores=[
             _scores_from(each, (effect.size, size), saved.points[1] if saved.points else 0)
             for effect, each in with_saved
         ],
         unknowns=ByClass([]),
-        start_doubt=_terms_from(saved.start_doubt, (1, size), "the class shares") if saved.start_doubt else None,
+        start_doubt=_terms_from(saved.start_doubt, (1, size), tr("the class shares")) if saved.start_doubt else None,
         is_pooled=isinstance(saved.unknowns, ProfilesV4),
         is_calibrated=saved.is_calibrated,
         pair_cases={
@@ -233,7 +234,7 @@ def effect_from(name: str, saved: Sequence[AxisV1], schema: Schema) -> Effect:
 
 
 def class_bounds_from(saved: Sequence[Sequence[float]], size: int) -> ClassBounds:
-    classes = ClassBounds(*array_of(saved, (2, size), "the class probabilities"))
+    classes = ClassBounds(*array_of(saved, (2, size), tr("the class probabilities")))
     require((classes.lower <= classes.upper).all(), "the class probabilities are out of order")
     return classes
 
@@ -242,10 +243,10 @@ def _census_from(saved: CensusV4, schema: Schema) -> Census:
     columns = (len(schema.classes) + 1,)
     require(len(saved.by_state) == len(schema.attributes), "the numbers of cases do not fit the attributes")
     by_state = [
-        array_of(sizes, (attribute.size + 1,), f"the cases of {quoted(attribute.name)}")
+        array_of(sizes, (attribute.size + 1,), tr("the cases of {name}", name=quoted(attribute.name)))
         for attribute, sizes in zip(schema.attributes, saved.by_state, strict=True)
     ]
-    classes = array_of(saved.classes, columns, "the class counts")
+    classes = array_of(saved.classes, columns, tr("the class counts"))
     census = Census(classes, unweighted_from(saved.real, schema), saved.incomplete_cases, by_state)
     has_cases = classes.any() and census.cases >= max(saved.incomplete_cases, 1)
     require(has_cases, "it has no cases, or more incomplete cases than cases")
@@ -253,13 +254,13 @@ def _census_from(saved: CensusV4, schema: Schema) -> Census:
 
 
 def unweighted_from(saved: UnweightedV3, schema: Schema) -> Unweighted:
-    classes = array_of(saved.classes, (len(schema.classes) + 1,), "the numbers of cases", np.int64)
-    gaps = array_of(saved.gaps, (len(schema.attributes),), "the numbers of gaps", np.int64)
+    classes = array_of(saved.classes, (len(schema.classes) + 1,), tr("the numbers of cases"), np.int64)
+    gaps = array_of(saved.gaps, (len(schema.attributes),), tr("the numbers of gaps"), np.int64)
     return Unweighted(classes, saved.lost, gaps)
 
 
 def _scores_from(saved: EffectV4, shape: tuple[int, int], unit: float) -> Scores:
-    what = f"the scores of {quoted(saved.name)}"
+    what = tr("the scores of {name}", name=quoted(saved.name))
     if not isinstance(pulled := saved.scores, PulledV4):
         return _terms_from(pulled, shape, what)
     pulls = (
@@ -287,7 +288,9 @@ def _terms_from(saved: Sequence[TermV4], shape: tuple[int, int], what: str) -> L
 def _frequencies_from(saved: Sequence[Rows], schema: Schema) -> Unknowns:
     require(len(saved) == len(schema.attributes), "the frequencies do not fit the attributes")
     tables = [
-        array_of(table, (attribute.gap, len(schema.classes)), f"the frequencies of {quoted(attribute.name)}")
+        array_of(
+            table, (attribute.gap, len(schema.classes)), tr("the frequencies of {name}", name=quoted(attribute.name))
+        )
         for attribute, table in zip(schema.attributes, saved, strict=True)
     ]
     require(all(table.all() for table in tables), "a frequency is 0")
@@ -299,7 +302,7 @@ def _points_from(saved: ScorecardV4, effects: Sequence[Effect], classes: int) ->
         return None
     require(classes == 2 and all(len(effect.axes) == 1 for effect in effects), "its points do not fit it")
     by_effect = [
-        array_of(each.points or (), (effect.size + 1,), "the points", np.int64)
+        array_of(each.points or (), (effect.size + 1,), tr("the points"), np.int64)
         for effect, each in zip(effects, saved.effects, strict=True)
     ]
     require(all(points.max() <= _MOST_POINTS for points in by_effect), "it has too many points")

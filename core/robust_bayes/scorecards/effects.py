@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..arrays import Ints, Rows
+from ..messages import tr
 from ..variables import Cases, Schema, Variable
 
 OTHER = "(other)"
@@ -72,7 +73,7 @@ class Missing(Axis):
 
     @property
     def title(self) -> str:
-        return f"{self.attribute.title} is missing"
+        return tr("{title} is missing", title=self.attribute.title)
 
     def cells(self, states: Ints) -> Ints:
         return np.where(states == self.attribute.absent, self.size, states == self.attribute.gap)
@@ -131,7 +132,11 @@ class Effect(NamedTuple):
     def labels(self) -> tuple[str, ...]:
         if len(self.axes) == 1:
             return self.axes[0].labels
-        return tuple(f"{first} and {second}" for first in self.axes[0].labels for second in self.axes[1].labels)
+        return tuple(
+            tr("{first} and {second}", first=first, second=second)
+            for first in self.axes[0].labels
+            for second in self.axes[1].labels
+        )
 
     @property
     def value_positions(self) -> list[int]:

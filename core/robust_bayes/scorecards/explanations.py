@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..decisions import Evidence, Explanation, posterior, rules
+from ..messages import numeral, tr
 from ..options import DecisionOptions
 from ..phrases import named, number_text
 from ..variables import FEWEST_NAMED, Cases
@@ -44,9 +45,11 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         evidence.append(Evidence(effect.name, exact if is_known else None, lower, upper, missing, effect.title, shown))
     unknown = None
     if (added := card.unknowns.added(states)) is not None:
-        unknown = Evidence("unknown values", "", *log_odds(np.tile(added, 2)), 0, "what is unknown, as it probably is")
+        unknown = Evidence(
+            tr("unknown values"), "", *log_odds(np.tile(added, 2)), 0, tr("what is unknown, as it probably is")
+        )
     is_blank = all(item.state is None for item in evidence)
-    start = "starting point" if card.intercepts.any() else "class frequencies"
+    start = tr("starting point") if card.intercepts.any() else tr("class frequencies")
     prevalence = dict(zip(classes, card.shares, strict=True))
     risks = np.exp(found.log_estimates[:, 0]).tolist()
     return Explanation(
@@ -55,7 +58,11 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         rival=classes[rival],
         candidates=tuple(compress(classes, rules.candidates(found)[:, 0])),
         prior=Evidence(
-            "class frequencies", "", *log_odds(np.log(card.classes) + card.start.reshape(3, -1)[:2]), unlabelled, start
+            tr("class frequencies"),
+            "",
+            *log_odds(np.log(card.classes) + card.start.reshape(3, -1)[:2]),
+            unlabelled,
+            start,
         ),
         evidence=tuple(evidence),
         blamed=tuple(_blamed(card, evidence, states, options)) if is_undecided else (),
@@ -84,7 +91,7 @@ def _value(axis: Axis, cases: Cases, case: int) -> tuple[str, str]:
     number = coded.numbers[coded.codes[case]]
     state = cases.states(attribute, slice(case, case + 1))
     if axis.is_smooth and not np.isnan(number):
-        return (number_text(float(f"{number:.6g}")),) * 2
+        return (number_text(float(numeral(number, ".6g"))),) * 2
     shown = axis.labels[int(axis.cells(state).item())]
     if isinstance(axis, Grouped) and not attribute.is_continuous and state.item() < attribute.size:
         shown = attribute.states[int(state.item())]
@@ -117,7 +124,11 @@ def _cautions(card: Scorecard, evidence: Sequence[Evidence], states: States) -> 
         if evidence[at].state and card.census.by_state[attribute][states[attribute]].sum() < FEWEST_NAMED
     ]
     if rare and not card.is_pooled:
-        yield f"Fewer than {FEWEST_NAMED} training cases had {named(rare, 4)}, so that evidence is weak."
+        yield tr(
+            "Fewer than {fewest_named} training cases had {rare}, so that evidence is weak.",
+            fewest_named=FEWEST_NAMED,
+            rare=named(rare, 4),
+        )
 
 
 def _blamed(card: Scorecard, evidence: Sequence[Evidence], states: States, options: DecisionOptions) -> list[Evidence]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Ints
+from ..messages import tr
 from ..phrases import abridged
 from ..variables.columns.round_numbers import with_round_numbers
 from .effects import Axis, Missing, States
@@ -23,9 +24,15 @@ class Reasons:
         said = [""]
         for effect, own in zip(self._effects, log_odds, strict=True):
             first, *others = map(_values, effect.axes)
-            values = [f"{one} with {other}" for one in first for other in others[0]] if others else first
+            values = (
+                [tr("{one} with {other}", one=one, other=other) for one in first for other in others[0]]
+                if others
+                else first
+            )
             said += [
-                f"{value} raises the chance of {outcome}" if each > 0 else f"{value} lowers the chance of {outcome}"
+                tr("{value} raises the chance of {outcome}", value=value, outcome=outcome)
+                if each > 0
+                else tr("{value} lowers the chance of {outcome}", value=value, outcome=outcome)
                 for value, each in zip(values, own.tolist(), strict=True)
             ]
         strengths = np.abs(np.concatenate([[0], *log_odds]))
@@ -52,7 +59,7 @@ def _values(axis: Axis) -> list[str]:
     attribute = axis.attribute
     title = abridged(attribute.title, 60)
     if isinstance(axis, Missing):
-        return [f"a recorded {title}", f"a missing {title}"]
+        return [tr("a recorded {title}", title=title), tr("a missing {title}", title=title)]
     if not attribute.is_continuous:
         return [f"{title} {label}" for label in axis.labels]
     rounded = with_round_numbers(attribute)

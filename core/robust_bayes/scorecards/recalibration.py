@@ -9,7 +9,8 @@ import numpy as np
 from ..arrays import Floats
 from ..decisions import ClassBounds
 from ..errors import Action, Remedy, RocError
-from ..phrases import counted, listed, named, percent, quoted
+from ..messages import numeral, tr, tr_n
+from ..phrases import listed, named, percent, quoted
 from .scorecard import Scorecard
 
 
@@ -26,14 +27,20 @@ class Recalibration(NamedTuple):
     def to_prevalence(cls, classes: Sequence[str], now: Floats, stated: Mapping[str, float]) -> "Recalibration":
         """Classes that are not named share the rest, in their present proportions."""
         if unknown := [name for name in stated if name not in classes]:
-            text = f"The prevalence names {named(unknown)}, but the classes are {named(classes, 20)}."
+            text = tr(
+                "The prevalence names {unknown}, but the classes are {classes}.",
+                unknown=named(unknown),
+                classes=named(classes, 20),
+            )
             raise RocError(text, Remedy(Action.DROP_PREVALENCE))
         wanted = np.array([stated.get(name, 0) for name in classes], float)
         rest = 1 - sum(stated.values())
         if not (abs(rest) < 1e-3 if wanted.all() else rest > 1e-12):
-            raise RocError(f"The prevalences add up to {1 - rest:g}. They must reach 1 only if every class is named.")
+            raise RocError(
+                tr("The prevalences add up to {rest:g}. They must reach 1 only if every class is named.", rest=1 - rest)
+            )
         if not now.all():
-            raise RocError("A prevalence cannot be set, as a class has no training case.")
+            raise RocError(tr("A prevalence cannot be set, as a class has no training case."))
         if not wanted.all():
             wanted = np.where(wanted > 0, wanted, rest * now / now[wanted == 0].sum())
         wanted /= wanted.sum()
@@ -59,23 +66,41 @@ class Recalibration(NamedTuple):
         shares = list(zip(classes, self.shares, strict=True))[1 if len(classes) == 2 else 0 :]
         stated = listed((f"{percent(share, 1)} {quoted(name)}" for name, share in shares), 6)
         if not self.source:
-            return f"The risks were moved to a stated prevalence of {stated}."
-        how = "level" if self.slope == 1 else f"level and spread (slope {self.slope:.2f})"
-        return (
-            f"The {how} of the risks was recalibrated on {counted(self.cases, 'case')} of {self.source}, with {stated}."
+            return tr("The risks were moved to a stated prevalence of {stated}.", stated=stated)
+        how = "level" if self.slope == 1 else tr("level and spread (slope {slope:.2f})", slope=self.slope)
+        return tr_n(
+            "The {how} of the risks was recalibrated on {count} case of {source}, with {stated}.",
+            "The {how} of the risks was recalibrated on {count} cases of {source}, with {stated}.",
+            self.cases,
+            how=how,
+            source=self.source,
+            stated=stated,
         )
 
     def as_a_formula(self, classes: Sequence[str], positive: int) -> str:
         """The correction, for a reader who wants to apply it."""
-        slope = "" if self.slope == 1 else f"{self.slope:.3f} × "
+        slope = "" if self.slope == 1 else f"{numeral(self.slope, '.3f')} × "
         if len(classes) == 2:
             shift = self.intercepts[positive] - self.intercepts[1 - positive]
-            added = f"{'−' if shift < 0 else '+'} {abs(shift):.3f}"
-            return f"The new log-odds of {quoted(classes[positive])} are {slope}the old {added}."
+            added = f"{('−' if shift < 0 else '+')} {numeral(abs(shift), '.3f')}"
+            return tr(
+                "The new log-odds of {outcome} are {slope}the old {added}.",
+                outcome=quoted(classes[positive]),
+                slope=slope,
+                added=added,
+            )
         shifts = listed(
-            (f"{shift:+.3f} for {quoted(name)}" for name, shift in zip(classes, self.intercepts, strict=True)), 30
+            (
+                tr("{shift:+.3f} for {name}", shift=shift, name=quoted(name))
+                for name, shift in zip(classes, self.intercepts, strict=True)
+            ),
+            30,
         )
-        return f"Each new log-probability is {slope}the old, with {shifts}, scaled to add up to one."
+        return tr(
+            "Each new log-probability is {slope}the old, with {shifts}, scaled to add up to one.",
+            slope=slope,
+            shifts=shifts,
+        )
 
     def figures(self, classes: Sequence[str]) -> dict[str, Any]:
         by_class = {key: dict(zip(classes, getattr(self, key), strict=True)) for key in ("intercepts", "shares")}

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Rows
 from ..decisions import ClassBounds, Posterior, Promise, posterior
+from ..messages import Later
 from ..options import DecisionOptions, Propagation
 from ..variables import Cases, Schema
 from .census import Census
@@ -51,7 +52,7 @@ class Scorecard:
     population: tuple[float, ...] = ()  # the classes' shares where it was recalibrated for
     points: PointsTable | None = None
     sampling: SamplingRanges | None = None
-    held_fixed: str = "its tables"  # what its bounds take as given
+    held_fixed: str = Later("its tables")  # what its bounds take as given
     gap_bias: float | None = None
     settled: Collection[int] = ()
     _narrowed: dict[float, "Scorecard"] = field(default_factory=dict, init=False)

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from ..answers import Finding
 from ..choices import Choices, TypedCase
 from ..errors import RocError
+from ..messages import tr
 from ..models.family import Analysis
 from ..options import FoldOptions
 from ..progress import Progress, silent
@@ -23,7 +24,7 @@ def analyse(session: Session, result: Result, name: str, progress: Progress = si
     if asked.needs_classes and not result.is_scored:
         if result.cases:
             result.cases.matched.refuse_if_outcome_in_doubt()
-        raise RocError(f'"{asked.heading}" can be answered only on cases whose outcome is known.')
+        raise RocError(tr('"{heading}" can be answered only on cases whose outcome is known.', heading=asked.heading))
     choices = replace(session.choices, deciding=result.question.deciding)
     finding = asked.work(session.model, session.training, choices, result.answer, progress)
     extended = replace(result, findings={**result.findings, name: finding})

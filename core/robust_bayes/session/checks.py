@@ -8,6 +8,7 @@ from ..evaluation import performance_of
 from ..evaluation.analyses.baselines import Baselines
 from ..evaluation.analyses.sample_size import SampleSize
 from ..evaluation.metrics.performance import Performance
+from ..messages import tr
 from ..phrases import capitalized, percent, with_interval
 from .reporting.result_blocks import verdict_of
 from .result import Result
@@ -43,13 +44,13 @@ def _ranking(performance: Performance) -> Check:
     auc = performance.quality.auc
     interval = performance.intervals.get("auc")
     if auc is None:
-        return Check("doubtful", "These cases give no AUC: that takes two outcomes in one fold.")
+        return Check("doubtful", tr("These cases give no AUC: that takes two outcomes in one fold."))
     figure = with_interval(auc, interval)
     if interval is None or interval[0] <= 0.5:
-        return Check("bad", f"It does not clearly tell the outcomes apart: AUC {figure}.")
+        return Check("bad", tr("It does not clearly tell the outcomes apart: AUC {figure}.", figure=figure))
     if auc < _GOOD_AUC:
-        return Check("doubtful", f"It tells the outcomes apart only weakly: AUC {figure}.")
-    return Check("good", f"It tells the outcomes apart: AUC {figure}.")
+        return Check("doubtful", tr("It tells the outcomes apart only weakly: AUC {figure}.", figure=figure))
+    return Check("good", tr("It tells the outcomes apart: AUC {figure}.", figure=figure))
 
 
 def _calibration(performance: Performance) -> Iterator[Check]:
@@ -71,11 +72,16 @@ def _gaps(performance: Performance, result: Result) -> Iterator[Check]:
     if not (performance.promise.has_gaps or offer):
         return
     share = percent(coverage, 0)
-    text = f"Despite the gaps, {share} of the cases are decided."
+    text = tr("Despite the gaps, {share} of the cases are decided.", share=share)
     if pooled.coverage_without_limit is not None:
         unlimited = percent(pooled.coverage_without_limit, 0)
         bias = performance.options.gap_bias
-        text = f"It decides {share} of the cases at a gap bias of {bias:g}, and {unlimited} with no limit."
+        text = tr(
+            "It decides {share} of the cases at a gap bias of {bias:g}, and {unlimited} with no limit.",
+            share=share,
+            bias=bias,
+            unlimited=unlimited,
+        )
     yield Check(
         "good" if coverage >= _GOOD_COVERAGE else "doubtful" if coverage >= _POOR_COVERAGE else "bad", text, offer
     )

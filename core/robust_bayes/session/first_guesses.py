@@ -1,6 +1,7 @@
 """First guesses at the class and the target, so that Next, Next, Next gives a sound result."""
 
 from ..errors import Action, Note, Remedy
+from ..messages import tr
 from ..phrases import quoted
 from ..tables import normalized
 from ..variables import Definition, class_sizes
@@ -44,7 +45,7 @@ def outcome_question(session: Session) -> str:
     likely, is_sure = _likely_classes(session.definition, session.detects) if session.definition else ([], True)
     if is_sure or likely[:1] != [session.choices.class_name]:
         return ""
-    return f"The outcome is only a guess: is {quoted(likely[0])} what you want to predict?"
+    return tr("The outcome is only a guess: is {likely} what you want to predict?", likely=quoted(likely[0]))
 
 
 def _varies(definition: Definition, name: str) -> bool:
@@ -67,7 +68,11 @@ def with_target(session: Session) -> Session:
     session = session.choose(target=commonest)
     if not choices.target:
         return session
-    text = f"No case has the target {quoted(choices.target)}, so it is now {quoted(commonest)}."
+    text = tr(
+        "No case has the target {target}, so it is now {commonest}.",
+        target=quoted(choices.target),
+        commonest=quoted(commonest),
+    )
     return session.noting(Note(text, warning=True))
 
 
@@ -85,5 +90,5 @@ def target_question(session: Session) -> list[Note]:
         Remedy(Action.TAKE_AS_NORMAL, values=(name,))
         for name in sorted(sizes, key=lambda name: -sizes[name])[:_MOST_OFFERED]
     )
-    text = f"Which cases are normal? For now RoC takes the commonest, {quoted(choices.target)}."
+    text = tr("Which cases are normal? For now RoC takes the commonest, {target}.", target=quoted(choices.target))
     return [Note(text, first, warning=True, alternatives=tuple(others))] if others else []

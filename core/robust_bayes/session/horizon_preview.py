@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import Note, RocError
+from ..messages import tr
 from ..options import VariableOptions
 from ..phrases import roundest
 from ..variables import (
@@ -60,7 +61,7 @@ class HorizonPreview:
         cases = weighed(definition, horizon, Cases(len(definition.table), {}, counts=definition.table.row_counts))[0]
         preview = cls(definition, horizon, cases)
         if not (preview.observed.cases and preview.longest):
-            raise RocError("No case has both a status and a follow-up above zero.")
+            raise RocError(tr("No case has both a status and a follow-up above zero."))
         return preview
 
     @cached_property
@@ -119,7 +120,7 @@ class HorizonPreview:
         if name == event:
             return options
         if states_named(status, [name]) not in ((), (horizon.event,)):
-            raise RocError("Another value of the status has that name already.")
+            raise RocError(tr("Another value of the status has that name already."))
         values = self.definition.profiles[status.name].values
         renames = {value.label: name for value in values if status.keys.get(value.key) == horizon.event}
         options = options.with_column(status.name, renames={**options.column(status.name).renames, **renames})

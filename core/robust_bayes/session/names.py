@@ -10,6 +10,7 @@ import numpy as np
 from ..choices import Choices
 from ..errors import Note, RocError
 from ..evaluation import class_of_interest, rarer_of_two
+from ..messages import tr
 from ..options import DecisionOptions, Priors
 from ..phrases import quoted
 from ..tables import Table, normalized
@@ -128,12 +129,39 @@ class ClassMoves(NamedTuple):
     def notes_on(self, role: str, name: str) -> list[Note]:
         successor = self.successors.get(name)
         if successor is None:
-            return [Note(f"The {role}, {quoted(name)}, is no longer a class. Choose the {role} again.", warning=True)]
+            return [
+                Note(
+                    tr(
+                        "The {role}, {name}, is no longer a class. Choose the {role} again.",
+                        role=role,
+                        name=quoted(name),
+                    ),
+                    warning=True,
+                )
+            ]
         if name not in self.mixed:
             return []
         if successor == name:
-            return [Note(f"The {role} is still {quoted(name)}, which now stands for other values than before.")]
-        return [Note(f"The {role}, {quoted(name)}, is now part of {quoted(successor)}.", warning=True)]
+            return [
+                Note(
+                    tr(
+                        "The {role} is still {name}, which now stands for other values than before.",
+                        role=role,
+                        name=quoted(name),
+                    )
+                )
+            ]
+        return [
+            Note(
+                tr(
+                    "The {role}, {name}, is now part of {successor}.",
+                    role=role,
+                    name=quoted(name),
+                    successor=quoted(successor),
+                ),
+                warning=True,
+            )
+        ]
 
     def chosen_rule(
         self, deciding: DecisionOptions, of_interest: str | None, sizes: Mapping[str, int]
@@ -143,7 +171,7 @@ class ClassMoves(NamedTuple):
         if name is None:
             rule = replace(self.rule(deciding), positive=None)
             return rule, dropped_rule_notes(deciding, rule)
-        rule, notes = self.rule(replace(deciding, positive=name)), self.notes_on("class of interest", name)
+        rule, notes = self.rule(replace(deciding, positive=name)), self.notes_on(tr("class of interest"), name)
         usual = usual_class_of_interest(sizes)
         if (
             deciding.positive is None
@@ -153,7 +181,11 @@ class ClassMoves(NamedTuple):
             rule = replace(rule, positive=None)  # it is still the default, and need not be named
         elif not (deciding.positive or deciding.threshold or len(self.before) == len(self.after) == 2):
             rule = replace(rule, positive=None)
-            notes = [Note(f"The class of interest was {quoted(name)}, and is now {quoted(usual)}.")]
+            notes = [
+                Note(
+                    tr("The class of interest was {name}, and is now {usual}.", name=quoted(name), usual=quoted(usual))
+                )
+            ]
         return rule, notes + dropped_rule_notes(deciding, rule)
 
 
@@ -171,8 +203,10 @@ def usual_class_of_interest(sizes: Mapping[str, int]) -> str:
 
 def dropped_rule_notes(before: DecisionOptions, after: DecisionOptions) -> list[Note]:
     if before.threshold and not after.threshold:
-        text = f"The threshold of {100 * before.threshold:g}% was for other outcomes, and is dropped."
+        text = tr(
+            "The threshold of {threshold:g}% was for other outcomes, and is dropped.", threshold=100 * before.threshold
+        )
         return [Note(text, warning=True)]
     if before.costs and not after.costs:
-        return [Note("The costs were for other outcomes, and are dropped.", warning=True)]
+        return [Note(tr("The costs were for other outcomes, and are dropped."), warning=True)]
     return []

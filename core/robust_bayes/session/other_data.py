@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import Note
+from ..messages import tr
 from ..options import VariableOptions
 from ..phrases import named
 from ..progress import Progress, silent
@@ -48,9 +49,17 @@ def held_to_outline(session: Session, progress: Progress = silent) -> Session:
     variables = session.choices.variables
     notes = []
     if lost := [name for name in outline.columns if not table.find(name)]:
-        notes.append(Note(f"{table.name} lacks {named(lost, 20)}, which the earlier data had.", warning=True))
+        notes.append(
+            Note(
+                tr("{name} lacks {lost}, which the earlier data had.", name=table.name, lost=named(lost, 20)),
+                warning=True,
+            )
+        )
     if new := tuple(name for name in table.names if normalized(name) not in known):
-        text = f"The earlier data did not have {named(new, 20)}. New columns are left out, until you give them a kind."
+        text = tr(
+            "The earlier data did not have {new}. New columns are left out, until you give them a kind.",
+            new=named(new, 20),
+        )
         notes.append(Note(text, warning=True))
         variables = ignoring(variables, new)
     waiting = session.waiting
@@ -60,8 +69,12 @@ def held_to_outline(session: Session, progress: Progress = silent) -> Session:
     if moves.is_one_to_one and not will_follow:
         session = _with_classes_respelled(session, moves)
     elif moves.before and moves.after and not moves.is_one_to_one:
-        text = f"The classes were {named(moves.before)}, and are now {named(moves.after)}. Check the codes and labels"
-        notes.append(Note(f"{text}: earlier runs may answer another question.", warning=True))
+        text = tr(
+            "The classes were {before}, and are now {after}. Check the codes and labels",
+            before=named(moves.before),
+            after=named(moves.after),
+        )
+        notes.append(Note(tr("{text}: earlier runs may answer another question.", text=text), warning=True))
     return replace(session, table=table.noting(*notes), definition=None).defined(progress) if notes else session
 
 

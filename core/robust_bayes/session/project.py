@@ -11,6 +11,7 @@ from .. import storage
 from ..answers import Measured, Pairing
 from ..choices import CaseFile, Choices, Question
 from ..errors import Action, Note, Remedy, RocError
+from ..messages import tr
 from ..models.families import FAMILIES
 from ..phrases import listed, named
 from ..progress import Progress, silent
@@ -54,7 +55,7 @@ class Project:
 
 def check_project_name(path: Path) -> None:
     if not storage.looks_like_project(path):
-        raise RocError(f"A project's name ends in .rocp, and {path.name} does not.")
+        raise RocError(tr("A project's name ends in .rocp, and {name} does not.", name=path.name))
 
 
 def _portable(path: str | Path) -> str:
@@ -88,17 +89,27 @@ def check_nothing_is_lost(project: Project, path: Path) -> list[Note]:
     if project.stamp and storage.real_path(project.stamp.path) == storage.real_path(path):
         if saved.stamp == project.stamp.checksum:
             return []
-        text = f"{path.name} was saved by another window or command since it was opened here."
-        raise RocError(f"{text} Saving over it would lose that work.", Remedy(Action.REPLACE_PROJECT))
+        text = tr("{name} was saved by another window or command since it was opened here.", name=path.name)
+        raise RocError(tr("{text} Saving over it would lose that work.", text=text), Remedy(Action.REPLACE_PROJECT))
     ours = {run.name: dict(run.measured.values) for run in project.session.runs}
     theirs = {run.name: run.values for run in saved.project.runs if run.name}
     if lost := [name for name in theirs if name not in ours]:
-        text = f"{path.name} holds named runs, {named(lost)}, which saving over it would lose."
+        text = tr("{name} holds named runs, {lost}, which saving over it would lose.", name=path.name, lost=named(lost))
         raise RocError(
-            f"{text} Open that project and add to it, or choose another name.", Remedy(Action.REPLACE_PROJECT)
+            tr("{text} Open that project and add to it, or choose another name.", text=text),
+            Remedy(Action.REPLACE_PROJECT),
         )
     anew = [name for name, measures in theirs.items() if measures != ours[name]]
-    return [Note(f"This replaces the earlier figures of {named(anew)} in {path.name}.", warning=True)] if anew else []
+    return (
+        [
+            Note(
+                tr("This replaces the earlier figures of {anew} in {name}.", anew=named(anew), name=path.name),
+                warning=True,
+            )
+        ]
+        if anew
+        else []
+    )
 
 
 def save_project(project: Project, path: Path, progress: Progress = silent, may_replace: bool = False) -> Project:
@@ -111,7 +122,7 @@ def save_project(project: Project, path: Path, progress: Progress = silent, may_
     if not project.holds_data:
         for at in files:
             if at == STANDARD_INPUT or (at in session.held and not at.is_file()):
-                raise RocError(f"There is no file {at} to link to. Keep the data inside the project.")
+                raise RocError(tr("There is no file {at} to link to. Keep the data inside the project.", at=at))
         stamp = _write(replace(project, session=replace(session, held={})), path, {})
         return replace(project, notes=notes, stamp=stamp)
     needed = {*known, *map(Path, session.choices.paths)}  # but the test file of an old run may be gone
@@ -123,7 +134,10 @@ def save_project(project: Project, path: Path, progress: Progress = silent, may_
     whole = replace(project, session=replace(session, held={**session.held, **packed}), notes=notes)
     if changed := [at.name for at, copy in packed.items() if copy.sha256 != known.get(at, copy.sha256)]:
         stamp = _write(whole, path, {})
-        text = f"{listed(changed)} changed after being read. The project holds what is there now: results may differ."
+        text = tr(
+            "{changed} changed after being read. The project holds what is there now: results may differ.",
+            changed=listed(changed),
+        )
         return replace(project, notes=(*notes, Note(text, warning=True)), stamp=stamp)
     table = session.table
     held = whole.session.held
@@ -214,9 +228,11 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
 
 
 def _change_notes(changed: Sequence[Path]) -> tuple[Note, ...]:
-    text = (
-        f"{listed(path.name for path in changed)} {'has' if len(changed) == 1 else 'have'} changed since the project "
-        "was saved. Results come from the files as they are now; the earlier runs keep their figures."
+    text = tr(
+        "{changed} {FIXME} changed since the project was saved. Results come from the files as they are now; the "
+        "earlier runs keep their figures.",
+        changed=listed(path.name for path in changed),
+        FIXME="has" if len(changed) == 1 else "have",
     )
     return (Note(text, warning=True),) if changed else ()
 
@@ -243,7 +259,7 @@ def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progr
 
 def _with_cases(session: Session, data: Sequence[str]) -> Session:
     if len(data) > 1:
-        raise RocError("A saved model classifies one file at a time.")
+        raise RocError(tr("A saved model classifies one file at a time."))
     file = session.choices.case_file
     choices = session.choices
     question = Question(replace(file, path=data[0]) if file else CaseFile(data[0]), choices.deciding)
@@ -254,7 +270,10 @@ def _with_cases(session: Session, data: Sequence[str]) -> Session:
 def check_links(session: Session, progress: Progress = silent) -> Session:
     for source in session.choices.paths:
         if not any(each in session.held or each.exists() for each in files_of(Path(source), session.held)):
-            text = f"The project links to {source}, which is not there. Put it back, or choose the data anew."
+            text = tr(
+                "The project links to {source}, which is not there. Put it back, or choose the data anew.",
+                source=source,
+            )
             raise RocError(text, Remedy(Action.FIND_DATA))
     return session
 

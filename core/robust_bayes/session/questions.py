@@ -9,6 +9,7 @@ from ..choices import CaseFile, Experiment, HeldOut, Question, Screening, TypedC
 from ..errors import Action, Note, Remedy, RocError
 from ..evaluation import class_of_interest
 from ..evaluation.analyses.associations import associations_of
+from ..messages import Later, tr
 from ..models.families import adaptable_family_of
 from ..options import FIRST_COPY, DecisionOptions, FoldOptions
 from ..phrases import named, quoted
@@ -35,7 +36,7 @@ from .result import Asked, Result
 from .runs import with_run
 from .state import Session
 
-NEEDS_DATA = (
+NEEDS_DATA = Later(
     "Cross-validation needs the training data, which a saved classifier does not hold. Open the database itself."
 )
 
@@ -84,7 +85,7 @@ def with_stability(session: Session, workers: int | None = None, progress: Progr
     session = session.learned(progress)
     family = adaptable_family_of(session.model)
     if session.training is None:
-        raise RocError("Stability needs the training data, which a saved classifier does not hold.")
+        raise RocError(tr("Stability needs the training data, which a saved classifier does not hold."))
     stability = family.stability(session.model, session.training, session.choices, workers, progress)
     return replace(session.choose(stability=True), stability=stability)
 
@@ -105,7 +106,7 @@ def _positive(session: Session) -> str | None:
 
 def with_associations(session: Session, progress: Progress = silent) -> Session:
     if session.is_loaded:
-        raise RocError("Odds ratios need the training data, which a saved classifier does not hold.")
+        raise RocError(tr("Odds ratios need the training data, which a saved classifier does not hold."))
     session = session.ready(progress).choose(associations=True)
     assert session.training is not None
     if has_associations(session):
@@ -172,7 +173,7 @@ def _answer(session: Session, question: Question, progress: Progress) -> Answer:
     subject = question.subject
     if isinstance(subject, FoldOptions | Experiment):
         if isinstance(subject, Experiment) != session.detects:
-            raise RocError(f"A {session.family.name} cannot be validated in that way.")
+            raise RocError(tr("A {name} cannot be validated in that way.", name=session.family.name))
         if session.training is None:
             raise RocError(NEEDS_DATA)
         return session.family.validate(session.training, session.choices, question, progress)
@@ -191,7 +192,7 @@ def _cases(
     if isinstance(subject, CaseFile):
         table = schema.read(held_or_at(subject.path, session.held, progress), subject.reading, progress)
         if session.is_own_data(table):
-            text = "These are the training cases, so their score flatters. Cross-validation gives a fair one."
+            text = tr("These are the training cases, so their score flatters. Cross-validation gives a fair one.")
             table = table.noting(Note(text, warning=True))
         schema = schema.with_missing(subject.missing)
         may_recall = not subject.ignore_saved_steps
@@ -203,14 +204,14 @@ def _cases(
         return _with_time_and_groups(session, _offering_to_learn_without(session, matched))
     if isinstance(subject, HeldOut):
         if session.definition is None or session.definition.held_out is None:
-            raise RocError("No rows are held out. Choose them by a condition first.")
+            raise RocError(tr("No rows are held out. Choose them by a condition first."))
         matched = match_prepared(schema, session.definition.held_out, {}, progress=progress)
         return _with_time_and_groups(session, compared_with_training(matched, can_be_mended=False))
     if session.definition is None or schema.class_variable is None:
-        raise RocError("There is no training file with a class column to take the cases from.")
+        raise RocError(tr("There is no training file with a class column to take the cases from."))
     column = session.definition.table.column(schema.class_variable.name)
     if not len(table := cases_without_an_outcome(session)):
-        raise RocError(f"Every case has a value of {quoted(column.name)}, so none is left to classify.")
+        raise RocError(tr("Every case has a value of {name}, so none is left to classify.", name=quoted(column.name)))
     return match_prepared(schema, table, {normalized(column.name): ""}, progress=progress)
 
 
@@ -246,5 +247,8 @@ def _offering_to_learn_without(session: Session, matched: Matched) -> Matched:
     absent = tuple(each.name for each in matched.schema.attributes if each.name not in matched.sources)
     if not (absent and session.training and session.classifies and session.choices.classifier.kind.is_fitted):
         return matched
-    text = f"Learning again without {named(absent, 5)} would let the other predictors make up for what is lacking."
+    text = tr(
+        "Learning again without {absent} would let the other predictors make up for what is lacking.",
+        absent=named(absent, 5),
+    )
     return replace(matched, notes=(*matched.notes, Note(text, Remedy(Action.LEARN_WITHOUT, absent), warning=True)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..answers import Answer, CaseAnswer, CaseAnswers, Finding, Measured
 from ..choices import CaseFile, Choices, Question, TypedCase
+from ..messages import tr
 from ..options import DecisionOptions
 from ..reports import Block
 from ..tables import File
@@ -77,7 +78,7 @@ class Run(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name or f"Run {self.number}"
+        return self.name or tr("Run {number}", number=self.number)
 
 
 class Superseded(NamedTuple):

@@ -11,6 +11,7 @@ from ..choices import CaseFile, Experiment, HeldOut, Screening
 from ..declaring import Options, changed, options_of
 from ..errors import Note, RocError
 from ..evaluation import MEASURES, paired_interval
+from ..messages import Later, tr
 from ..models.families import FAMILIES
 from ..options import FoldOptions
 from ..phrases import abridged_apart, named, number_text, quoted, shortened, with_interval
@@ -25,13 +26,18 @@ MOST_COMPARED = 4
 _MOST_UNNAMED = 100
 _CURVES = {
     "roc": ("ROC", "1 − specificity", "sensitivity", Line("", (0, 1), (0, 1))),
-    "precision_recall": ("Precision–recall", "recall (sensitivity)", "precision (PPV)", Line("", (), ())),
+    "precision_recall": (
+        Later("Precision–recall"),
+        Later("recall (sensitivity)"),
+        Later("precision (PPV)"),
+        Line("", (), ()),
+    ),
 }
 _MEASURES = MEASURES | {
-    "cases": ("Cases", ",.0f"),
-    "without_predictors": ("Cases with none of its predictors", ",.0f"),
-    "tpr": ("Normal cases accepted", "%"),
-    "tnr": ("Outliers caught", "%"),
+    "cases": (Later("Cases"), ",.0f"),
+    "without_predictors": (Later("Cases with none of its predictors"), ",.0f"),
+    "tpr": (Later("Normal cases accepted"), "%"),
+    "tnr": (Later("Outliers caught"), "%"),
 }
 
 
@@ -104,7 +110,7 @@ def find_run(session: Session, name: str) -> Run:
         if normalized(name) in (normalized(run.title), str(run.number)):
             return run
     titles = named((run.title for run in session.runs), 20)
-    raise RocError(f"There is no run {quoted(name)}. The runs are: {titles or 'none'}.")
+    raise RocError(tr("There is no run {name}. The runs are: {titles}.", name=quoted(name), titles=titles or "none"))
 
 
 def renamed(session: Session, run: Run, name: str) -> Session:
@@ -130,18 +136,34 @@ def _differences_in_auc(runs: Sequence[Run]) -> Iterator[str]:
     for run in runs[1:]:
         if (found := auc_difference(runs[0], run)) is None:
             if run.measured.pairing and runs[0].measured.pairing:
-                yield f"{run.title} and {runs[0].title} were tried on different cases, so they cannot be paired."
+                yield tr(
+                    "{title} and {FIXME2} were tried on different cases, so they cannot be paired.",
+                    title=run.title,
+                    FIXME2=runs[0].title,
+                )
             continue
-        how = "higher" if found[1][0] > 0 else "lower" if found[1][1] < 0 else "not clearly different"
-        yield f"Against {runs[0].title}, the AUC of {run.title} is {how}: {with_interval(*found, '+.3f')}, paired."
+        how = "higher" if found[1][0] > 0 else "lower" if found[1][1] < 0 else tr("not clearly different")
+        yield tr(
+            "Against {title}, the AUC of {FIXME2} is {how}: {with_interval}, paired.",
+            title=runs[0].title,
+            FIXME2=run.title,
+            how=how,
+            with_interval=with_interval(*found, "+.3f"),
+        )
 
 
 def unfair_comparisons(runs: Sequence[Run]) -> Iterator[Note]:
     for run in runs if len(runs) > 1 else ():
         if blank := run.measured.values.get("without_predictors"):
-            cases = f"{blank:,.0f} of the {run.measured.values['cases']:,.0f} cases"
-            text = f"{cases} have none of the predictors of {run.title}, which can only guess for them."
-            yield Note(f"{text} To compare fairly, filter the rows to those that have them.", warning=True)
+            cases = tr("{blank:,.0f} of the {cases:,.0f} cases", blank=blank, cases=run.measured.values["cases"])
+            text = tr(
+                "{cases} have none of the predictors of {title}, which can only guess for them.",
+                cases=cases,
+                title=run.title,
+            )
+            yield Note(
+                tr("{text} To compare fairly, filter the rows to those that have them.", text=text), warning=True
+            )
 
 
 def restored(session: Session, run: Run) -> Session:
@@ -182,17 +204,21 @@ def settings_of(run: Run) -> dict[Setting, str]:
     match subject:
         case CaseFile(path, reading, mapping, missing, convert, recode):
             trial["Tried on"] = Path(path).name
-            trial |= {f"Its {option.title.lower()}": value_text(value) for option, value in changed(reading)}
+            trial |= {
+                tr("Its {title}", title=option.title.lower()): value_text(value) for option, value in changed(reading)
+            }
             trial |= {"Its columns": value_text(mapping), "Its missing codes": value_text(missing)}
             trial |= {"Its conversions": value_text(convert), "Its recodings": value_text(recode)}
         case FoldOptions() | Experiment():
             folds = subject.options if isinstance(subject, Experiment) else subject
-            trial["Tried on"] = f"{folds.repeats} × {folds.folds} folds, seed {folds.seed}"
+            trial["Tried on"] = tr(
+                "{repeats} × {folds} folds, seed {seed}", repeats=folds.repeats, folds=folds.folds, seed=folds.seed
+            )
             trial |= {"Deleted": value_text(subject.options.missingness)} if isinstance(subject, Experiment) else {}
         case HeldOut():
-            trial["Tried on"] = "the held-out cases"
+            trial["Tried on"] = tr("the held-out cases")
         case _:
-            trial["Tried on"] = "the database itself" if isinstance(subject, Screening) else "other cases"
+            trial["Tried on"] = tr("the database itself") if isinstance(subject, Screening) else tr("other cases")
     first, last = ({Setting(title): text for title, text in part.items()} for part in (settings, trial))
     return first | by_column | last
 
@@ -214,7 +240,9 @@ def value_text(value: object) -> str:
 
 def differences(runs: Sequence[Run]) -> dict[Setting, list[str]]:
     """Each setting on which the runs are not all alike, with their values."""
-    by_run = [settings_of(run) | {Setting("In the file", c, "presence"): "yes" for c in run.columns} for run in runs]
+    by_run = [
+        settings_of(run) | {Setting(tr("In the file"), c, "presence"): "yes" for c in run.columns} for run in runs
+    ]
     rows = {setting: [settings.get(setting, "") for settings in by_run] for setting in chain(*by_run)}
     return {setting: [text or "–" for text in row] for setting, row in rows.items() if len(set(row)) > 1}
 
@@ -231,12 +259,16 @@ def _changes(before: Run, run: Run) -> str:
 def _change(setting: Setting, old: str, new: str, names: str) -> str:
     title = setting.title.lower()
     if not names:
-        return f"{setting.title} is no longer {old}." if old else f"{setting.title}: {new}."
+        return tr("{title} is no longer {old}.", title=setting.title, old=old) if old else f"{setting.title}: {new}."
     if setting.aspect == "presence":
-        return f"The data lost {names}." if old else f"The data gained {names}."
+        return tr("The data lost {names}.", names=names) if old else tr("The data gained {names}.", names=names)
     if setting.aspect == "kind" and "ignored" in (old, new):
-        return f"Put back {names}." if old else f"Left out {names}."
-    return f"For {names}, {title} is no longer {old}." if old else f"For {names}, {title} is now {new}."
+        return tr("Put back {names}.", names=names) if old else tr("Left out {names}.", names=names)
+    return (
+        tr("For {names}, {title} is no longer {old}.", names=names, title=title, old=old)
+        if old
+        else tr("For {names}, {title} is now {new}.", names=names, title=title, new=new)
+    )
 
 
 def _measure_text(run: Run, key: str) -> str:
@@ -250,7 +282,7 @@ def runs_grid(runs: Sequence[Run]) -> Grid:
     """A row for each run, with what changed since the one before it."""
     changes = ["–", *(shortened(_changes(*pair), 160) or "–" for pair in pairwise(runs))]
     rows = [(run.title, text, _measure_text(run, "auc")) for run, text in zip(runs, changes, strict=False)]
-    return Grid("Runs", ("Run", "What changed", "AUC"), rows, 2)
+    return Grid(tr("Runs"), (tr("Run"), tr("What changed"), "AUC"), rows, 2)
 
 
 def comparison_of(runs: Sequence[Run]) -> list[Block]:
@@ -263,11 +295,11 @@ def comparison_of(runs: Sequence[Run]) -> list[Block]:
         if any(line.x for line in lines):
             panels.append(Panel(*frame, lines, []))
     blocks: list[Block] = [*map(Paragraph, _differences_in_auc(runs)), *unfair_comparisons(runs)]
-    blocks += [Panels("The runs' curves, each for its class of interest", panels)] if panels else []
+    blocks += [Panels(tr("The runs' curves, each for its class of interest"), panels)] if panels else []
     differing = [(str(setting), *(shortened(text, 60) for text in row)) for setting, row in differences(runs).items()]
     if differing:
-        blocks.append(Grid("What differed", ("Setting", *titles), differing, len(runs) + 1))
-    return [*blocks, Grid("Measures, with 95% CIs where there are any", ("Measure", *titles), measures)]
+        blocks.append(Grid(tr("What differed"), (tr("Setting"), *titles), differing, len(runs) + 1))
+    return [*blocks, Grid(tr("Measures, with 95% CIs where there are any"), (tr("Measure"), *titles), measures)]
 
 
 def runs_report(runs: Sequence[Run]) -> list[Block]:

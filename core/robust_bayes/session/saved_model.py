@@ -7,6 +7,7 @@ from ..choices import Question
 from ..decisions import cost_matrix
 from ..errors import Note, checked
 from ..evaluation import Recalibrated, Usage, Validated, Validation
+from ..messages import tr
 from ..models.families import adaptable_family_of, family_of
 from ..options import DecisionOptions, FoldOptions, Wording
 from ..progress import Progress, silent
@@ -18,9 +19,9 @@ from .state import Session
 
 def disclosure_of(model: Any) -> list[Note]:
     """A warning, unless the model's file tells of no participant."""
-    text = (
-        "This file holds counts by outcome, or cases, from which participants' details can be worked out. "
-        "Guard it as you would the data."
+    text = tr(
+        "This file holds counts by outcome, or cases, from which participants' details can be worked out. Guard it as "
+        "you would the data."
     )
     return [] if family_of(model).is_safe_to_share(model) else [Note(text)]
 

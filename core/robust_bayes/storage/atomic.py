@@ -9,16 +9,19 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import RocError
+from ..messages import Later, tr
 
 _CAUSES = {
-    errno.ENOSPC: "the disk is full. Free some space, or choose another disk",
-    errno.ENOENT: "its folder does not exist",
-    errno.ENOTDIR: "a part of its path is a file, not a folder",
-    errno.ELOOP: "it is a link that leads back to itself",
-    errno.EROFS: "the folder is read-only. Choose another",
+    errno.ENOSPC: Later("the disk is full. Free some space, or choose another disk"),
+    errno.ENOENT: Later("its folder does not exist"),
+    errno.ENOTDIR: Later("a part of its path is a file, not a folder"),
+    errno.ELOOP: Later("it is a link that leads back to itself"),
+    errno.EROFS: Later("the folder is read-only. Choose another"),
     **dict.fromkeys(
         (errno.EACCES, errno.EPERM, errno.EBUSY),
-        "permission was denied. The folder or the file is read-only, or another program, such as Excel, has it open",
+        Later(
+            "permission was denied. The folder or the file is read-only, or another program, such as Excel, has it open"
+        ),
     ),
 }
 
@@ -28,10 +31,12 @@ def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
     for source in inputs:
         with suppress(OSError):
             if path.samefile(source):
-                raise RocError(f"{path} is an input of this run, and is never overwritten. Choose another name.")
+                raise RocError(
+                    tr("{path} is an input of this run, and is never overwritten. Choose another name.", path=path)
+                )
     with _explained(path):
         if path.is_dir():
-            raise RocError(f"Cannot write {path}: it is a folder. Give a file name.")
+            raise RocError(tr("Cannot write {path}: it is a folder. Give a file name.", path=path))
         if is_stream(path):
             return
         # Only trying tells what permissions, a share or another program's lock will allow.
@@ -104,4 +109,4 @@ def _explained(path: Path | str) -> Iterator[None]:
         raise
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0) or error.strerror or error
-        raise RocError(f"Cannot write {path}: {cause}. Nothing was lost.") from None
+        raise RocError(tr("Cannot write {path}: {cause}. Nothing was lost.", path=path, cause=cause)) from None

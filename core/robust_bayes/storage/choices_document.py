@@ -7,6 +7,7 @@ import msgspec
 
 from ..choices import TABLE_ONE, CaseFile, Choices, Experiment, HeldOut, Question, Screening, TypedCase, Unlabelled
 from ..errors import RocError
+from ..messages import tr
 from ..options import DecisionOptions, FoldOptions
 from ..phrases import quoted
 from .documents import Document, Number, as_type, parse_json, require
@@ -130,4 +131,4 @@ def read_unfinished_run(path: Path) -> Choices:
     try:
         return choices_from(ChoicesV2.of_version_1(as_type(Group, parse_json(path.read_bytes()))))
     except (OSError, RocError) as error:
-        raise RocError(f"The unfinished run cannot be restored: {error}.") from None
+        raise RocError(tr("The unfinished run cannot be restored: {error}.", error=error)) from None

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import RocError
+from ..messages import tr
 from ..phrases import shortened
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
@@ -34,9 +35,9 @@ def parse_json(text: str | bytes) -> Any:
     try:
         return json.loads(text)
     except RecursionError:
-        raise RocError("it is nested too deeply") from None
+        raise RocError(tr("it is nested too deeply")) from None
     except ValueError as error:
-        raise RocError(f"it is cut short, or is not JSON ({error})") from None
+        raise RocError(tr("it is cut short, or is not JSON ({error})", error=error)) from None
 
 
 def as_type(kind: type[T], content: Any) -> T:
@@ -51,7 +52,13 @@ def in_latest_version(versions: Sequence[type[Document]], version: object, conte
     number = as_type(int, version)
     require(number >= 1, f"there is no format version {number}")
     if number > len(versions):
-        raise TooNew(f"format version {number}; this one reads up to version {len(versions)}")
+        raise TooNew(
+            tr(
+                "format version {number}; this one reads up to version {versions}",
+                number=number,
+                versions=len(versions),
+            )
+        )
     document = as_type(versions[number - 1], content)
     for _ in versions[number:]:
         document = document.upgraded()

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ..errors import RocError
 from ..limits import MAX_MODEL_BYTES, require_memory
+from ..messages import tr
 from ..phrases import quoted
 from ..tables import File, explained, sha256
 from ..version import __version__
@@ -28,8 +29,14 @@ def write_model_file(kind: str, version: int, document: Document, path: Path, in
     header = {"format": FORMAT, "version": version, "written_by": __version__, "kind": kind, "sha256": checksum(body)}
     content = json.dumps(header | {"model": body}, separators=(",", ":"), allow_nan=False).encode()
     if len(content) > MAX_MODEL_BYTES:
-        size = f"{len(content) >> 20:,} MiB, past the limit of {MAX_MODEL_BYTES >> 20} MiB"
-        raise RocError(f"This {kind} would take {size}. Learn it with fewer attributes or imputations.")
+        size = tr(
+            "{content:,} MiB, past the limit of {max_model_bytes} MiB",
+            content=len(content) >> 20,
+            max_model_bytes=MAX_MODEL_BYTES >> 20,
+        )
+        raise RocError(
+            tr("This {kind} would take {size}. Learn it with fewer attributes or imputations.", kind=kind, size=size)
+        )
     write_bytes(path, content + b"\n", inputs)
 
 
@@ -44,7 +51,13 @@ def read_model_file(
     path = file.path
     with explained(path), file.open() as stream:
         if file.size > MAX_MODEL_BYTES + 1:
-            raise RocError(f"{path.name} is too large for a saved model: the limit is {MAX_MODEL_BYTES >> 20} MiB.")
+            raise RocError(
+                tr(
+                    "{name} is too large for a saved model: the limit is {max_model_bytes} MiB.",
+                    name=path.name,
+                    max_model_bytes=MAX_MODEL_BYTES >> 20,
+                )
+            )
         require_memory(file.size * _PARSED_BYTES_PER_BYTE)
         content = stream.read(MAX_MODEL_BYTES + 1)
     try:
@@ -52,12 +65,24 @@ def read_model_file(
         require(isinstance(saved, dict) and saved.get("format") == FORMAT, "it does not say that it is one")
         kind = as_type(str, saved.get("kind"))
         if kind not in documents:
-            raise TooNew(f"a format that this one does not know ({quoted(kind)})")
+            raise TooNew(tr("a format that this one does not know ({kind})", kind=quoted(kind)))
         model = restore(kind, in_latest_version(documents[kind], saved.get("version"), saved.get("model")))
         is_intact = saved.get("sha256") == checksum(saved["model"])
         require(is_intact, "it was edited after it was saved, and no longer matches its checksum")
     except TooNew as error:
-        raise RocError(f"{path.name} was saved by a newer RoC, in {error}. Install the newer RoC to open it.") from None
+        raise RocError(
+            tr(
+                "{name} was saved by a newer RoC, in {error}. Install the newer RoC to open it.",
+                name=path.name,
+                error=error,
+            )
+        ) from None
     except RocError as error:
-        raise RocError(f"{path.name} is damaged, or is not a saved RoC classifier: {str(error).rstrip('.')}.") from None
+        raise RocError(
+            tr(
+                "{name} is damaged, or is not a saved RoC classifier: {rstrip}.",
+                name=path.name,
+                rstrip=str(error).rstrip("."),
+            )
+        ) from None
     return model

@@ -11,6 +11,7 @@ import msgspec
 
 from ..errors import RocError
 from ..limits import MAX_PROJECT_BYTES, MAX_PROJECT_CHOICES_BYTES, MIB, require_memory
+from ..messages import tr
 from ..tables import explained, sha256
 from ..version import __version__
 from .atomic import replacing
@@ -39,9 +40,19 @@ def write_project_file(archive: Archive, path: Path, inputs: Iterable[Path]) -> 
     document = json.dumps(header | {"project": msgspec.to_builtins(archive.project)}).encode()
     members = {_DOCUMENT: document, **archive.members}
     if len(document) > MAX_PROJECT_CHOICES_BYTES:
-        raise RocError(f"The choices and results are past a project's limit, {MAX_PROJECT_CHOICES_BYTES // MIB} MiB.")
+        raise RocError(
+            tr(
+                "The choices and results are past a project's limit, {max_project_choices_bytes} MiB.",
+                max_project_choices_bytes=MAX_PROJECT_CHOICES_BYTES // MIB,
+            )
+        )
     if sum(map(len, members.values())) > MAX_PROJECT_BYTES - 64 * MIB:  # which leaves room for the directory
-        raise RocError(f"The data is past a project's limit, {MAX_PROJECT_BYTES // MIB:,} MiB. Link to it instead.")
+        raise RocError(
+            tr(
+                "The data is past a project's limit, {max_project_bytes:,} MiB. Link to it instead.",
+                max_project_bytes=MAX_PROJECT_BYTES // MIB,
+            )
+        )
     with replacing(path, inputs) as file, zipfile.ZipFile(file, "w") as packed:
         for name, content in members.items():
             packed.writestr(zipfile.ZipInfo(name), content)
@@ -53,15 +64,29 @@ def refusing_damage(path: Path) -> Iterator[None]:
     try:
         yield
     except TooNew as error:
-        raise RocError(f"{path.name} was saved by a newer RoC, in {error}. Install the newer RoC to open it.") from None
+        raise RocError(
+            tr(
+                "{name} was saved by a newer RoC, in {error}. Install the newer RoC to open it.",
+                name=path.name,
+                error=error,
+            )
+        ) from None
     except RocError as error:
-        raise RocError(f"{path.name} is damaged, or is not a RoC project: {str(error).rstrip('.')}.") from None
+        raise RocError(
+            tr("{name} is damaged, or is not a RoC project: {rstrip}.", name=path.name, rstrip=str(error).rstrip("."))
+        ) from None
 
 
 def read_project_file(path: Path, with_data: bool = True) -> Archive:
     with explained(path), path.open("rb") as file:
         if (size := path.stat().st_size) > MAX_PROJECT_BYTES:
-            raise RocError(f"{path.name} is too large for a project: the limit is {MAX_PROJECT_BYTES // MIB:,} MiB.")
+            raise RocError(
+                tr(
+                    "{name} is too large for a project: the limit is {max_project_bytes:,} MiB.",
+                    name=path.name,
+                    max_project_bytes=MAX_PROJECT_BYTES // MIB,
+                )
+            )
         require_memory(size if with_data else 0)
         with refusing_damage(path):
             members = _members(file, size, with_data)
@@ -86,4 +111,4 @@ def _members(file: Any, size: int, with_data: bool) -> dict[str, bytes]:
     except RocError:
         raise
     except (zipfile.BadZipFile, EOFError, OSError, ValueError, RuntimeError, OverflowError) as error:
-        raise RocError(f"it is cut short, or a part of it has changed ({error})") from None
+        raise RocError(tr("it is cut short, or a part of it has changed ({error})", error=error)) from None

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats, Ints, Rows, pieces
 from ..errors import RocError
+from ..messages import tr
 from ..progress import Progress, silent
 from ..tables import Column, Table, arrow
 from .atomic import replacing
@@ -49,13 +50,13 @@ class Sheet:
 
     def pieces(self, progress: Progress) -> Iterator[Rows]:
         for rows in pieces(self.size, max(_PIECE_CELLS // len(self.names), 1)):
-            progress("Writing", rows.start / self.size)
+            progress(tr("Writing"), rows.start / self.size)
             yield rows if self.order is None else self.order[rows]
 
 
 def check_sheet_name(path: Path) -> None:
     if path.suffix.lower().lstrip(".") in _OTHER_FORMATS:
-        raise RocError(f"RoC writes tables as .csv and .xlsx files, not as {path.suffix}.")
+        raise RocError(tr("RoC writes tables as .csv and .xlsx files, not as {suffix}.", suffix=path.suffix))
 
 
 def write_sheet(sheet: Sheet, path: Path, inputs: Iterable[Path] = (), progress: Progress = silent) -> None:
@@ -131,7 +132,13 @@ def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
     import xlsxwriter
 
     if sheet.size >= _XLSX_ROWS or len(sheet.names) > _XLSX_COLUMNS:
-        raise RocError(f"An xlsx sheet holds {_XLSX_ROWS - 1:,} cases and {_XLSX_COLUMNS:,} columns. Export as CSV.")
+        raise RocError(
+            tr(
+                "An xlsx sheet holds {xlsx_rows:,} cases and {xlsx_columns:,} columns. Export as CSV.",
+                xlsx_rows=_XLSX_ROWS - 1,
+                xlsx_columns=_XLSX_COLUMNS,
+            )
+        )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         page = book.add_worksheet()
@@ -147,7 +154,7 @@ def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
                 for cells in zip(*columns, strict=True):
                     row += 1
                     if row % 500 == 0:
-                        progress("Writing", row / sheet.size)
+                        progress(tr("Writing"), row / sheet.size)
                     for position, cell in enumerate(cells):
                         if not isinstance(cell, str):
                             if math.isfinite(cell):
@@ -155,7 +162,7 @@ def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
                             elif cell == math.inf:
                                 page.write_string(row, position, "inf")
                         elif len(cell) > _XLSX_CHARACTERS:
-                            raise RocError(f"Case {row:,} has a cell too long for xlsx. Export as CSV.")
+                            raise RocError(tr("Case {row:,} has a cell too long for xlsx. Export as CSV.", row=row))
                         elif cell:
                             page.write_string(row, position, cell)
             book.close()

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from ..errors import Action, Note, Remedy, RocError
 from ..limits import MAX_COLUMNS, MIB
+from ..messages import tr
 from ..options import DecimalMark, ReadOptions
 from ..tables import Column, Declared, File, Table, arrow
 from .choices_document import plain
@@ -87,7 +88,7 @@ def cached_table(members: Mapping[str, bytes]) -> Table | None:
             for note in index.notes
         )
     except (KeyError, ValueError, pa.ArrowException):
-        raise RocError("the parts of its table do not agree") from None
+        raise RocError(tr("the parts of its table do not agree")) from None
     files = tuple(File(Path(path)) for path in index.files)
     layout = index.format, index.reading, index.sheets, index.has_names, index.class_name
     return Table(columns, index.name, files, *layout, notes, index.skipped_rows)

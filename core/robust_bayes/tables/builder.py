@@ -9,6 +9,7 @@ import pyarrow as pa
 from ..arrays import Ints, in_threads, narrow
 from ..errors import RocError
 from ..limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, require_memory
+from ..messages import tr
 from ..phrases import quoted
 from . import arrow
 from .growing import GrowingTexts
@@ -28,8 +29,16 @@ _MEMORY_CHECK_STEP = 2**25
 
 def check_width(width: int, source: str) -> None:
     if width > MAX_COLUMNS:
-        advice = "Each case must be a row and each variable a column."
-        raise RocError(f"{source} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. {advice}")
+        advice = tr("Each case must be a row and each variable a column.")
+        raise RocError(
+            tr(
+                "{source} has {width:,} columns, and the limit is {max_columns:,}. {advice}",
+                source=source,
+                width=width,
+                max_columns=MAX_COLUMNS,
+                advice=advice,
+            )
+        )
 
 
 class ColumnBuilder:
@@ -88,8 +97,14 @@ class ColumnBuilder:
             longest = texts[int(sizes.argmax())].as_py()
             if len(longest) > MAX_CELL_CHARACTERS:
                 raise RocError(
-                    f"A cell of column {quoted(name)} has {len(longest):,} characters, and the limit is "
-                    f"{MAX_CELL_CHARACTERS:,}. It starts with {quoted(longest)}."
+                    tr(
+                        "A cell of column {name} has {longest:,} characters, and the limit is "
+                        "{max_cell_characters:,}. It starts with {FIXME2}.",
+                        name=quoted(name),
+                        longest=len(longest),
+                        max_cell_characters=MAX_CELL_CHARACTERS,
+                        FIXME2=quoted(longest),
+                    )
                 )
         return Column(name, texts, codes, declared)
 

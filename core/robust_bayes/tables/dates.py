@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import RocError
+from ..messages import tr
 from ..phrases import quoted
 from .months import month_numbers
 from .spelling import without_accents
@@ -60,7 +61,9 @@ def is_day_first(texts: Iterable[str]) -> bool | None:
 def proven_day_first(name: str, texts: Iterable[str]) -> bool:
     """Whether the day comes first in the column with this name. Ambiguous dates are refused."""
     if (day_first := is_day_first(texts)) is None:
-        raise RocError(f"In {quoted(name)}, the dates could be read either way round. Write them as 2026-12-31.")
+        raise RocError(
+            tr("In {name}, the dates could be read either way round. Write them as 2026-12-31.", name=quoted(name))
+        )
     return day_first
 
 

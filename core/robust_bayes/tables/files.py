@@ -14,6 +14,7 @@ from typing import IO, NamedTuple
 
 from ..errors import RocError
 from ..limits import MAX_HELD_BYTES, MAX_PIPE_BYTES, MIB, require_memory
+from ..messages import tr
 from ..progress import Progress
 
 STANDARD_INPUT = Path("-")
@@ -31,10 +32,13 @@ class Packed(NamedTuple):
     def of(cls, file: "File", progress: Progress) -> "Packed":
         with explained(file.path):
             if file.size > MAX_HELD_BYTES:
-                fault = f"is past the limit for data inside a project, {MAX_HELD_BYTES // MIB:,} MiB"
-                raise RocError(f"{file.path.name} {fault}. Link to it instead.")
+                fault = tr(
+                    "is past the limit for data inside a project, {max_held_bytes:,} MiB",
+                    max_held_bytes=MAX_HELD_BYTES // MIB,
+                )
+                raise RocError(tr("{name} {fault}. Link to it instead.", name=file.path.name, fault=fault))
         packer, digest, parts, size = zlib.compressobj(1, wbits=_GZIP), hashlib.sha256(), [], 0
-        for chunk in file.chunks(progress, "Packing"):
+        for chunk in file.chunks(progress, tr("Packing")):
             parts.append(packer.compress(chunk))
             digest.update(chunk)
             size += len(chunk)
@@ -45,11 +49,11 @@ class Packed(NamedTuple):
         digest = hashlib.sha256()
         with suppress(OSError, EOFError, zlib.error), gzip.GzipFile(fileobj=io.BytesIO(self.zipped)) as stream:
             while stream.tell() <= self.size and (chunk := stream.read(4 * MIB)):
-                progress(f"Checking {name}", min(stream.tell() / max(self.size, 1), 1))
+                progress(tr("Checking {name}", name=name), min(stream.tell() / max(self.size, 1), 1))
                 digest.update(chunk)
             if digest.hexdigest() == self.sha256 and stream.tell() == self.size:
                 return
-        raise RocError(f"The project's copy of {name} is damaged: it does not match its checksum.")
+        raise RocError(tr("The project's copy of {name} is damaged: it does not match its checksum.", name=name))
 
     def unpacked(self, name: str) -> bytes:
         require_memory(2 * self.size)
@@ -58,7 +62,7 @@ class Packed(NamedTuple):
             content = unpacker.decompress(self.zipped, self.size + 1)
             if unpacker.eof and len(content) == self.size:
                 return content
-        raise RocError(f"The project's copy of {name} is damaged.")
+        raise RocError(tr("The project's copy of {name} is damaged.", name=name))
 
 
 Held = Mapping[Path, Packed]
@@ -98,7 +102,7 @@ class File(NamedTuple):
         return self.path.open("rb") if self.piped is None else io.BufferedReader(io.BytesIO(self.piped))
 
     def checksum(self, progress: Progress) -> str:
-        return sha256(self.chunks(progress, "Taking the checksum of"))
+        return sha256(self.chunks(progress, tr("Taking the checksum of")))
 
     def chunks(self, progress: Progress, activity: str) -> Iterator[bytes]:
         with explained(self.path), self.open() as stream:
@@ -119,7 +123,12 @@ def _drained(stream: IO[bytes]) -> bytes:
     content = io.BytesIO()
     while content.write(stream.read(16 * MIB)):
         if content.tell() > MAX_PIPE_BYTES:
-            raise RocError(f"The limit for data from a pipe is {MAX_PIPE_BYTES // MIB:,} MiB. Save it as a file first.")
+            raise RocError(
+                tr(
+                    "The limit for data from a pipe is {max_pipe_bytes:,} MiB. Save it as a file first.",
+                    max_pipe_bytes=MAX_PIPE_BYTES // MIB,
+                )
+            )
         require_memory(16 * MIB)
     return content.getvalue()
 
@@ -130,6 +139,8 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         if error.errno in (errno.ENOENT, errno.EINVAL):  # to Windows, a name with a wildcard is invalid
-            raise RocError(f"There is no file {path}: it was not found. Check the name and the folder.") from None
-        cause = "it is a folder" if os.path.isdir(path) else error.strerror or str(error)  # noqa: PTH112 (never raises)
-        raise RocError(f"Cannot read {path}: {cause}.") from None
+            raise RocError(
+                tr("There is no file {path}: it was not found. Check the name and the folder.", path=path)
+            ) from None
+        cause = tr("it is a folder") if os.path.isdir(path) else error.strerror or str(error)  # noqa: PTH112 (never raises)
+        raise RocError(tr("Cannot read {path}: {cause}.", path=path, cause=cause)) from None

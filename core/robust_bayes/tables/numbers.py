@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, pieces
 from ..errors import RocError
+from ..messages import tr
 from ..options import DecimalMark
 from ..phrases import quoted
 from . import arrow
@@ -125,7 +126,7 @@ def parse_number_list(text: str) -> tuple[float, ...]:
     parts = re.split(r"[,;]?\s+|;", text.strip()) if re.search(r"[;\s]", text.strip()) else text.split(",")
     values = [parse_number(part) for part in parts if trim(part)]
     if None in values:
-        raise RocError(f"{quoted(text)} is not a list of numbers. Type one such as 10; 20; 35.5.")
+        raise RocError(tr("{text} is not a list of numbers. Type one such as 10; 20; 35.5.", text=quoted(text)))
     return tuple(value for value in values if value is not None)
 
 

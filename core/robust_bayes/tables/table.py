@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, at_rows, narrow, narrow_tally, or_ones, tally
 from ..errors import Note, RocError
 from ..limits import require_memory
+from ..messages import Later, tr
 from ..options import DecimalMark, ReadOptions
 from ..phrases import named, quoted
 from . import arrow
@@ -127,7 +128,7 @@ class Table:
     """Columns of equal length. `reading` holds the layout that was used, guessed or given."""
 
     columns: tuple[Column, ...]
-    name: str = "the data"
+    name: str = Later("the data")
     files: tuple[File, ...] = ()
     format: str = "table"
     reading: ReadOptions = field(default_factory=ReadOptions)
@@ -211,7 +212,14 @@ class Table:
         if column := self.referred(reference):
             return column
         names = named(self.names, 20)
-        raise RocError(f"There is no column {quoted(str(reference))} in {self.name}. Its columns are {names}.")
+        raise RocError(
+            tr(
+                "There is no column {reference} in {name}. Its columns are {names}.",
+                reference=quoted(str(reference)),
+                name=self.name,
+                names=names,
+            )
+        )
 
     def take(self, rows: Ints) -> "Table":
         index = None if self.index is None else self.index[rows]

@@ -9,8 +9,9 @@ import numpy as np
 from ..arrays import Floats, Ints, in_threads, total
 from ..errors import Action, Note, Remedy, RocError
 from ..limits import MAX_CLASSES, MAX_COUNT_CELLS
+from ..messages import tr, tr_n
 from ..options import FIRST_COPY
-from ..phrases import counted, named, quoted
+from ..phrases import named, quoted
 from ..progress import Progress, silent
 from ..tables import MARKERS, Table, arrow, normalized
 from .cases.coded import Cases, Coded, fit_cut_points
@@ -68,8 +69,14 @@ def prepare(
     notes += untimed
     class_variable = horizon.outcome if horizon else class_variable
     if class_variable.size < 2:
-        only = f"only one class, {named(class_variable.states)}"
-        raise RocError(f"The class column {quoted(class_name)} has {only}. A classifier needs at least two.")
+        only = tr("only one class, {states}", states=named(class_variable.states))
+        raise RocError(
+            tr(
+                "The class column {class_name} has {only}. A classifier needs at least two.",
+                class_name=quoted(class_name),
+                only=only,
+            )
+        )
     if against_rest is not None and class_variable.size > 2:
         class_variable = _against_the_rest(class_variable, against_rest, class_sizes(definition, class_name))
     is_unlabelled = definition.unlabelled_rows(class_name)
@@ -78,38 +85,49 @@ def prepare(
     if drop_unlabelled and unlabelled:
         labelled = np.flatnonzero(~is_unlabelled)
         definition = definition.of_rows(labelled, progress)
-        notes.append(Note(f"Left out of learning: {counted(unlabelled, 'case')} without an outcome."))
+        notes.append(
+            Note(
+                tr_n(
+                    "Left out of learning: {count} case without an outcome.",
+                    "Left out of learning: {count} cases without an outcome.",
+                    unlabelled,
+                )
+            )
+        )
     elif unlabelled:
         notes.append(_unlabelled_note(unlabelled, whole.cases))
     group = whole.column(group).name if group else group
     if definition.options.copies == "together" and group != FIRST_COPY:
         notes.append(
             Note(
-                f"Rows stay together by {quoted(group or '')}, and not as copies. Drop the copies instead.",
+                tr(
+                    "Rows stay together by {group}, and not as copies. Drop the copies instead.",
+                    group=quoted(group or ""),
+                ),
                 warning=True,
             )
         )
     if group == class_name:
-        raise RocError(f"{quoted(class_name)} cannot be both the class and the group.")
+        raise RocError(tr("{class_name} cannot be both the class and the group.", class_name=quoted(class_name)))
     if group and (ids := definition.profiles[group].entries).missing:  # each such case is a subject of its own
         definition = definition.expanded(progress, ids.gaps[ids.column.codes])
     attributes, cases = code_attributes(definition, class_variable, group, set_aside)
     if (weight := definition.weight) and weight.name in (class_name, *(horizon.columns if horizon else ())):
-        raise RocError(f"{quoted(weight.name)} cannot be both the weight and a part of the outcome.")
+        raise RocError(tr("{name} cannot be both the weight and a part of the outcome.", name=quoted(weight.name)))
     cases, remarks = weighed(definition, horizon, cases)
     notes += remarks
     if horizon:
         check_for_learning(horizon, cases, definition.table)
         notes += follow_up_notes(horizon, cases)
     if made := _made_from(class_name, definition):
-        notes.append(Note(f"Not used, being worked out from the outcome: {named(made)}."))
+        notes.append(Note(tr("Not used, being worked out from the outcome: {made}.", made=named(made))))
     if group:
         groups, remarks = groups_of(definition.profiles[group].entries)
         cases = replace(cases, groups=groups)
         notes = notes + remarks + _divided_subjects(whole, held_out, group)
 
     def cut(position: int) -> Variable:
-        progress("Cutting the continuous variables", position / len(attributes))
+        progress(tr("Cutting the continuous variables"), position / len(attributes))
         attribute = attributes[position]
         arrow.give_back_memory(len(cases.columns[attribute.name].lookup))
         return fit_cut_points(attribute.extended_to(cases.columns[attribute.name].numbers), cases, class_variable.size)
@@ -118,12 +136,22 @@ def prepare(
     cells = sum(attribute.size + 1 for attribute in fitted) * (class_variable.size + 1)
     if cells > MAX_COUNT_CELLS:
         raise RocError(
-            f"All categories times all classes make {cells:,} counts, and the limit is {MAX_COUNT_CELLS:,}. "
-            "Ignore the variables with the most categories."
+            tr(
+                "All categories times all classes make {cells:,} counts, and the limit is {max_count_cells:,}. Ignore "
+                "the variables with the most categories.",
+                cells=cells,
+                max_count_cells=MAX_COUNT_CELLS,
+            )
         )
     for variable in fitted:
         if variable.binning and not variable.is_cut_by_class and (bins := len(variable.cut_points) + 1) < variable.bins:
-            text = f"{quoted(variable.name)} has {counted(bins, 'bin')}, not {variable.bins}: tied cut points merge."
+            text = tr_n(
+                "{name} has {count} bin, not {bins}: tied cut points merge.",
+                "{name} has {count} bins, not {bins}: tied cut points merge.",
+                bins,
+                name=quoted(variable.name),
+                bins=variable.bins,
+            )
             notes.append(Note(text, kind="tied cuts", subject=variable.name))
     schema = Schema.of(definition, class_variable, fitted, horizon, weight.name if weight else None)
     schema = replace(schema.summarizing(cases), without_outcome=left_out)
@@ -139,11 +167,17 @@ def prepare(
 def _against_the_rest(variable: Variable, name: str, sizes: Mapping[str, int]) -> Variable:
     name = name or max(sizes, key=lambda label: -1 if is_censored(label) else sizes[label])
     if variable.is_continuous:
-        raise RocError("A points score needs two classes. Give the class a single cut point.")
+        raise RocError(tr("A points score needs two classes. Give the class a single cut point."))
     if name not in variable.labels:
-        raise RocError(f"There is no class {quoted(name)}. The classes are {named(variable.labels, 20)}.")
+        raise RocError(
+            tr(
+                "There is no class {name}. The classes are {labels}.",
+                name=quoted(name),
+                labels=named(variable.labels, 20),
+            )
+        )
     keys = {key: int(variable.labels[state] == name) for key, state in variable.keys.items()}
-    return replace(variable, labels=(f"not {name}", name), keys=keys, later_labels={})
+    return replace(variable, labels=(tr("not {name}", name=name), name), keys=keys, later_labels={})
 
 
 def _divided_subjects(table: Table, held_out: Table | None, group: str) -> list[Note]:
@@ -152,8 +186,11 @@ def _divided_subjects(table: Table, held_out: Table | None, group: str) -> list[
     learned, tested = (set(map(normalized, part.column(group).texts.to_pylist())) for part in (table, held_out))
     if not (shared := (learned & tested) - MARKERS):
         return []
-    text = (
-        f"{counted(len(shared), 'value')} of {quoted(group)} are both learned from and held out, so the test flatters."
+    text = tr_n(
+        "{count} value of {group} are both learned from and held out, so the test flatters.",
+        "{count} values of {group} are both learned from and held out, so the test flatters.",
+        len(shared),
+        group=quoted(group),
     )
     return [Note(text, warning=True)]
 
@@ -168,7 +205,7 @@ def code_attributes(
     aside = {group, *set_aside, *roles, *_made_from(class_name, definition)}
     used = [profile for profile in others if profile.variable.name not in aside and profile.variable.kind != "ignored"]
     if not used:
-        text = f"There is no variable left to learn from in {definition.table.name}."
+        text = tr("There is no variable left to learn from in {name}.", name=definition.table.name)
         reasons = [note.text for profile in others for note in profile.notes]
         raise RocError(" ".join([text, *reasons[:3]]))
     columns = {each.variable.name: Coded.of(each.entries.column, each.variable, each.entries) for each in used}
@@ -196,21 +233,40 @@ def class_variable_of(definition: Definition, name: str) -> tuple[Variable, list
             return _binned_class(profile), []
         if not _holds_class_codes(profile):
             raise RocError(
-                f"{quoted(name)} is continuous, with too many distinct numbers to be classes. "
-                "Choose another class column, or cut this one into bins.",
+                tr(
+                    "{name} is continuous, with too many distinct numbers to be classes. Choose another class column, "
+                    "or cut this one into bins.",
+                    name=quoted(name),
+                ),
                 Remedy(Action.BIN_CLASS, (name,)),
             )
         profile = profile_column(profile.entries.column, definition.options.with_column(name, kind="ordinal"))
-        text = f"The numbers in {quoted(name)} are taken as {len(profile.values)} classes, not as measurements."
+        text = tr(
+            "The numbers in {name} are taken as {values} classes, not as measurements.",
+            name=quoted(name),
+            values=len(profile.values),
+        )
         notes.append(Note(text, Remedy(Action.BIN_CLASS, (name,))))
     if profile.variable.kind == "ignored":
-        reason = profile.guess.reason or "it is set to be ignored"
-        raise RocError(f"{quoted(name)} cannot be the class: {reason}. Choose another column.", profile.guess.remedy)
+        reason = profile.guess.reason or tr("it is set to be ignored")
+        raise RocError(
+            tr("{name} cannot be the class: {reason}. Choose another column.", name=quoted(name), reason=reason),
+            profile.guess.remedy,
+        )
     labels, keys = states_of([value for value in profile.values if value.spellings], settings, is_scale=False)
     if len(labels) > MAX_CLASSES:
-        raise RocError(f"{quoted(name)} has {len(labels):,} classes, and the limit is {MAX_CLASSES:,}.")
+        raise RocError(
+            tr(
+                "{name} has {labels:,} classes, and the limit is {max_classes:,}.",
+                name=quoted(name),
+                labels=len(labels),
+                max_classes=MAX_CLASSES,
+            )
+        )
     if absent := [label for label in profile.variable.labels if label not in labels]:
-        notes.append(Note(f"Declared as classes, but left out because no case has them: {named(absent)}."))
+        notes.append(
+            Note(tr("Declared as classes, but left out because no case has them: {absent}.", absent=named(absent)))
+        )
     later = later_labels(profile.values, settings, keys)
     return replace(profile.variable, labels=labels, keys=keys, later_labels=later, gaps="unknown"), notes
 
@@ -237,9 +293,16 @@ def _holds_class_codes(profile: Profile) -> bool:
 
 def _unlabelled_note(unlabelled: int, cases: int) -> Note:
     return Note(
-        f"The outcome is missing in {counted(unlabelled, 'case')} ({unlabelled / cases:.1%}). Each could belong to "
-        "any class, which widens every interval and can leave all cases undecided. If these are the cases to "
-        "predict, leave them out of learning.",
+        tr_n(
+            "The outcome is missing in {count} case ({unlabelled:.1%}). Each could belong to any class, which widens "
+            "every interval and can leave all cases undecided. If these are the cases to predict, leave them out of "
+            "learning.",
+            "The outcome is missing in {count} cases ({unlabelled:.1%}). Each could belong to any class, which widens "
+            "every interval and can leave all cases undecided. If these are the cases to predict, leave them out of "
+            "learning.",
+            unlabelled,
+            unlabelled=unlabelled / cases,
+        ),
         Remedy(Action.DROP_UNLABELLED),
         warning=True,
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import Action, Note, Remedy, RocError
+from ..messages import tr
 from ..phrases import named, quoted
 from ..tables import normalized
 from .cases.coded import Coded
@@ -35,15 +36,23 @@ def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[P
     if schema.horizon or any(pitfall.note.offers(Action.USE_FOLLOW_UP) for pitfall in pitfalls):
         return []
     outcome = schema.variables[-1]
-    advice = "With the follow-up, RoC predicts the risk by a horizon."
+    advice = tr("With the follow-up, RoC predicts the risk by a horizon.")
     dates = last_and_first_date(definition.profiles.values()) if names_an_event(outcome) else ()
     if censored := list(filter(is_censored, schema.classes)):
-        text = f"{named(censored)} is learned as an outcome, though it means that none is known yet. {advice}"
+        text = tr(
+            "{censored} is learned as an outcome, though it means that none is known yet. {advice}",
+            censored=named(censored),
+            advice=advice,
+        )
         return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
     if dates:
-        text = (
-            f"If {quoted(outcome.name)} was followed from {quoted(dates[1])} to {quoted(dates[0])}, those last seen "
-            f"early count as without it, which understates the risk. {advice}"
+        text = tr(
+            "If {name} was followed from {date} to {FIXME2}, those last seen early count as without it, which "
+            "understates the risk. {advice}",
+            name=quoted(outcome.name),
+            date=quoted(dates[1]),
+            FIXME2=quoted(dates[0]),
+            advice=advice,
         )
         return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
     return []
@@ -63,7 +72,10 @@ def horizon_of(definition: Definition, status: Variable) -> tuple[Horizon | None
     notes = [offer] if offer else []
     for text, spoils_the_risk in untimed_statuses(horizon, states, times, definition.table.row_counts):
         if spoils_the_risk:
-            advice = offer.text if offer else "Give each the time of its event, or of its last contact."
-            raise RocError(f"{text} Without them every risk would be wrong. {advice}", offer.remedy if offer else None)
-        notes.append(Note(f"{text} They count as cases without an outcome.", warning=True))
+            advice = offer.text if offer else tr("Give each the time of its event, or of its last contact.")
+            raise RocError(
+                tr("{text} Without them every risk would be wrong. {advice}", text=text, advice=advice),
+                offer.remedy if offer else None,
+            )
+        notes.append(Note(tr("{text} They count as cases without an outcome.", text=text), warning=True))
     return horizon, notes

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import Choices
+from robust_bayes.messages import Later, tr
 from robust_bayes.phrases import shortened
 from robust_bayes.reports import definition_in_a_sentence, layout_text
 from robust_bayes.session import Session, held_to_outline
@@ -27,11 +28,11 @@ from ...workspace import Step
 from ..base import Page
 
 BINNINGS = {
-    "smooth": "A smooth curve",
-    "adaptive": "Adaptive",
-    "round": "Round numbers",
-    "equal-width": "Equal width",
-    "equal-frequency": "Equal frequency",
+    "smooth": Later("A smooth curve"),
+    "adaptive": Later("Adaptive"),
+    "round": Later("Round numbers"),
+    "equal-width": Later("Equal width"),
+    "equal-frequency": Later("Equal frequency"),
     "mdl": "MDL",
 }
 CHOSEN_BY_CLASS = ("adaptive", "mdl", "round", "smooth")  # these find their own number of bins
@@ -47,18 +48,18 @@ class DefinitionPage(Page):
         self._name = label(self, heading=1.1)
         self._summary = label(self, muted=True)
         names = column(None, self._name, self._summary, spacing=2)
-        self._results = button(self, "Go to the &results", lambda: workspace.step_wanted.emit(FORM_STEP))
-        top = row(None, names, self._results, button(self, "Open another…", self.opener.start_again), grow=names)
+        self._results = button(self, tr("Go to the &results"), lambda: workspace.step_wanted.emit(FORM_STEP))
+        top = row(None, names, self._results, button(self, tr("Open another…"), self.opener.start_again), grow=names)
 
         self._notes = Notices(self, self.mend)
         self._header = GapHeader(self)
-        self._preview = TableView(self, "Preview", workspace.viewer, numbered=True, header=self._header)
+        self._preview = TableView(self, tr("Preview"), workspace.viewer, numbered=True, header=self._header)
         self._preview.setMinimumHeight(120)
 
-        self._reading_options = Collapsible(self, "How the file is read")
+        self._reading_options = Collapsible(self, tr("How the file is read"))
         self._reading = ReadingForm(self._reading_options.body, lambda reading: workspace.choose(reading=reading))
         column(self._reading_options.body, self._reading)
-        defaults = Collapsible(self, "Missing codes and bins")
+        defaults = Collapsible(self, tr("Missing codes and bins"))
         self._build_defaults(defaults.body)
 
         self._cards = {
@@ -76,11 +77,13 @@ class DefinitionPage(Page):
 
     def _build_defaults(self, body: QWidget) -> None:
         options = self._defaults = OptionControls(self.workspace, "variables")
-        hint = "such as -999; unknown"
-        self._missing = Text(body, "More missing codes", hint, lambda text: options.set("missing", parse_codes(text)))
-        left = form(None, self._missing, options.number(body, "ordinal_max", "Most values of an ordinal"))
-        self._binning = options.choice(body, "binning", "Binning", BINNINGS)
-        right = form(None, options.number(body, "bins", "Bins"), self._binning)
+        hint = tr("such as -999; unknown")
+        self._missing = Text(
+            body, tr("More missing codes"), hint, lambda text: options.set("missing", parse_codes(text))
+        )
+        left = form(None, self._missing, options.number(body, "ordinal_max", tr("Most values of an ordinal")))
+        self._binning = options.choice(body, "binning", tr("Binning"), BINNINGS)
+        right = form(None, options.number(body, "bins", tr("Bins")), self._binning)
         row(body, left, right, spacing=24)
 
     def needs(self) -> list[Step]:
@@ -113,13 +116,17 @@ class DefinitionPage(Page):
         self._preview.show_source(source, keep_place=not self.is_new("table", table))
         self._notes.show_notes(definition.notes if definition else ())
         if table is None or definition is None:
-            self._name.setText(f"{name} is not read yet.")
+            self._name.setText(tr("{name} is not read yet.", name=name))
             self._summary.clear()
             self._reading_options.set_open(True)
             return
         if len(table.sheets) > 1:
             self._reading_options.set_open(True)
         self._name.setText(definition_in_a_sentence(definition))
-        about = f"Synthetic: no case in it is real. {example.lesson}" if (example := example_at(path)) else ""
-        copy = " (the project's copy)" if path in session.held else ""
+        about = (
+            tr("Synthetic: no case in it is real. {lesson}", lesson=example.lesson)
+            if (example := example_at(path))
+            else ""
+        )
+        copy = tr(" (the project's copy)") if path in session.held else ""
         self._summary.setText(about or f"{name}{copy}: {layout_text(table)}")

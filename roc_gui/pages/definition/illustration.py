@@ -4,22 +4,27 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from robust_bayes.messages import Later, tr
+
 from ... import theme
 
 Role, Side = QPalette.ColorRole, Qt.AlignmentFlag
 _SCALE = {"0%": Side.AlignLeft, "50% likely to be ill": Side.AlignHCenter, "100%": Side.AlignRight}
 _CASES = (
-    ("Case A", 0.68, 0.91, "ill, whatever the gaps hide"),
-    ("Case B", 0.06, 0.22, "healthy, whatever they hide"),
-    ("Case C", 0.37, 0.66, "undecided: they could tip it"),
+    (Later("Case A"), 0.68, 0.91, Later("ill, whatever the gaps hide")),
+    (Later("Case B"), 0.06, 0.22, Later("healthy, whatever they hide")),
+    (Later("Case C"), 0.37, 0.66, Later("undecided: they could tip it")),
 )
 
 
 class Illustration(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setAccessibleName("Three cases and their probabilities of illness")
-        descriptions = (f"{name}, {low:.0%} to {high:.0%}: {words}" for name, low, high, words in _CASES)
+        self.setAccessibleName(tr("Three cases and their probabilities of illness"))
+        descriptions = (
+            tr("{name}, {low:.0%} to {high:.0%}: {words}", name=name, low=low, high=high, words=words)
+            for name, low, high, words in _CASES
+        )
         self.setAccessibleDescription("; ".join(descriptions))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(5 * self.fontMetrics().height())
@@ -27,7 +32,7 @@ class Illustration(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, metrics = self.palette(), self.fontMetrics()
-        left = metrics.horizontalAdvance("Case A") + 20
+        left = metrics.horizontalAdvance(tr("Case A")) + 20
         right = self.width() - max(metrics.horizontalAdvance(words) for *_, words in _CASES) - 24
         step = (self.height() - metrics.height() - 6) / len(_CASES)
         healthy, ill, *_ = map(QColor, theme.series_colours(palette))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from robust_bayes.choices import Mending
+from robust_bayes.messages import tr
 from robust_bayes.models.families import save_model, updatable_family_of
 from robust_bayes.models.family import Model, UpdatableFamily
 from robust_bayes.phrases import quoted
@@ -21,17 +22,21 @@ from ..base import ModelPage
 class LoadedPage(ModelPage):
     def build(self) -> None:
         self._lead = label(self, heading=1.1)
-        self._report = ReportView(self, self.workspace, "The saved model")
-        self._update = button(self, "Add cases from a file…", self._choose_cases)
+        self._report = ReportView(self, self.workspace, tr("The saved model"))
+        self._update = button(self, tr("Add cases from a file…"), self._choose_cases)
         top = row(
-            None, self._lead, self._update, button(self, "Open another…", self.opener.start_again), grow=self._lead
+            None, self._lead, self._update, button(self, tr("Open another…"), self.opener.start_again), grow=self._lead
         )
         column(self, top, self._report, grow=self._report)
 
     def draw(self) -> None:
         session = self.workspace.current
         name = quoted(session.choices.source.name)
-        text = f"The {session.family.name} in {name} is ready. Next shows what it learned; step 6 answers new cases."
+        text = tr(
+            "The {name} in {FIXME2} is ready. Next shows what it learned; step 6 answers new cases.",
+            name=session.family.name,
+            FIXME2=name,
+        )
         self._lead.setText(text)
         self._update.setVisible(isinstance(session.family, UpdatableFamily))
         if self.is_new("report", session.model):
@@ -39,7 +44,7 @@ class LoadedPage(ModelPage):
 
     def _choose_cases(self) -> None:
         dialogs.choose_file(
-            self, self.workspace.settings, "Choose the cases to learn from", dialogs.DATA_FILES, self._learn_from
+            self, self.workspace.settings, tr("Choose the cases to learn from"), dialogs.DATA_FILES, self._learn_from
         )
 
     def _learn_from(self, path: Path) -> None:
@@ -65,7 +70,7 @@ class LoadedPage(ModelPage):
             save_as(
                 self,
                 workspace,
-                "updated classifier",
+                tr("updated classifier"),
                 dialogs.MODEL_FILES,
                 write,
                 lambda: self.opener.open(saved[0], notes),

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout
 
+from robust_bayes.messages import Later, tr
 from robust_bayes.phrases import one_line
 from roc_resources import EXAMPLES
 
@@ -19,9 +20,11 @@ from .illustration import Illustration
 
 _MOST_BESIDE_THE_PICTURE = 3
 _PITCH = (
-    "Predict from data that has gaps, without dropping cases or guessing.",
-    "Each case gets a probability, with an interval for what the gaps could do to the fitted model. Open a table with "
-    "a row for each case, and press Next until you have a report.",
+    Later("Predict from data that has gaps, without dropping cases or guessing."),
+    Later(
+        "Each case gets a probability, with an interval for what the gaps could do to the fitted model. Open a table "
+        "with a row for each case, and press Next until you have a report."
+    ),
 )
 
 
@@ -30,16 +33,22 @@ class WelcomePage(Page):
         opener, lead = self.opener, Lead(self)
         lead.say(*_PITCH)
         sources = [
-            ("Open a database…", "CSV, Excel, SPSS, Stata, SAS and more. Or drop it on this window.", opener.browse),
-            ("Paste a table", "Cells copied from a spreadsheet, with their header.", opener.paste),
-            ("Open saved work…", "A project to continue, or a classifier to use.", opener.browse_saved),
+            (
+                tr("Open a database…"),
+                tr("CSV, Excel, SPSS, Stata, SAS and more. Or drop it on this window."),
+                opener.browse,
+            ),
+            (tr("Paste a table"), tr("Cells copied from a spreadsheet, with their header."), opener.paste),
+            (tr("Open saved work…"), tr("A project to continue, or a classifier to use."), opener.browse_saved),
         ]
         examples = [(example.title, example.lesson, partial(opener.open_example, example)) for example in EXAMPLES]
-        cards = row(None, self._cards("Your data", sources), self._cards("Synthetic examples", examples), spacing=12)
+        cards = row(
+            None, self._cards(tr("Your data"), sources), self._cards(tr("Synthetic examples"), examples), spacing=12
+        )
         self._rescue = QVBoxLayout()
-        self._recent_title = label(self, "Recent projects and files", heading=1)
+        self._recent_title = label(self, tr("Recent projects and files"), heading=1)
         self._recent = QListWidget(self)
-        self._recent.setAccessibleName("Recent files")
+        self._recent.setAccessibleName(tr("Recent files"))
         self._recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._recent.setSpacing(2)
@@ -58,8 +67,10 @@ class WelcomePage(Page):
             clear(self._rescue)
             if crashed:
                 restore, discard = partial(self.opener.restore, crashed), partial(self.opener.discard, crashed)
-                text = "RoC closed in the middle of your work. Your choices and runs can be restored."
-                self._rescue.addWidget(Notice(self, text, "warning", [("Restore", restore), ("Forget it", discard)]))
+                text = tr("RoC closed in the middle of your work. Your choices and runs can be restored.")
+                self._rescue.addWidget(
+                    Notice(self, text, "warning", [(tr("Restore"), restore), (tr("Forget it"), discard)])
+                )
         if self.is_new("recent", recent):
             self._recent.clear()
             for path in recent:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 
 from robust_bayes.errors import RocError
 from robust_bayes.handouts import About, calculator_html, calculator_preview
+from robust_bayes.messages import tr
 from robust_bayes.options import Wording
 from robust_bayes.phrases import one_line
 from robust_bayes.storage import write_bytes
@@ -28,35 +29,35 @@ _MOST_CODES = 30
 
 class HandoutDialog(Editor):
     def __init__(self, parent: QWidget, workspace: Workspace, about: About, save: Callable[[], None]) -> None:
-        super().__init__(parent, "The calculator")
+        super().__init__(parent, tr("The calculator"))
         self._workspace = workspace
         self._about = about
         self._save = save
         self._folder = QTemporaryDir()
         wording = about.wording
         self._texts = {
-            "outcome": Text(self, "Outcome", about.outcome, lambda _: self._draw()),
-            "above": Text(self, "Advice if likely", "such as: refer to the clinic", lambda _: self._draw()),
-            "below": Text(self, "Advice if unlikely", "such as: routine care", lambda _: self._draw()),
+            "outcome": Text(self, tr("Outcome"), about.outcome, lambda _: self._draw()),
+            "above": Text(self, tr("Advice if likely"), tr("such as: refer to the clinic"), lambda _: self._draw()),
+            "below": Text(self, tr("Advice if unlikely"), tr("such as: routine care"), lambda _: self._draw()),
         }
         for name, text in self._texts.items():
             text.show_value(getattr(wording, name))
         self._rows = list(_rows_of(about))
         self._table = self._filled_table(wording)
         self._table.itemChanged.connect(lambda _: self._draw())
-        self._preview = ReportView(self, workspace, "Preview")
+        self._preview = ReportView(self, workspace, tr("Preview"))
         editing = column(None, form(None, *self._texts.values()), self._table, grow=self._table)
-        showing = column(None, self._preview, button(self, "Try it in the browser", self._try), grow=self._preview)
+        showing = column(None, self._preview, button(self, tr("Try it in the browser"), self._try), grow=self._preview)
         body = QWidget(self)
         row(body, editing, showing, shares=(1, 1), spacing=14)
-        self.arrange("Name things as its readers would. Blanks keep the data's own words.", body, grow=body)
+        self.arrange(tr("Name things as its readers would. Blanks keep the data's own words."), body, grow=body)
         self.resize(880, 560)
         self._draw()
 
     def _filled_table(self, wording: Wording) -> QTableWidget:
         table = QTableWidget(len(self._rows), 3, self)
-        style_table(table, "Fields and codes")
-        table.setHorizontalHeaderLabels(["In the data", "Shown as", "Unit"])
+        style_table(table, tr("Fields and codes"))
+        table.setHorizontalHeaderLabels([tr("In the data"), tr("Shown as"), tr("Unit")])
         table.verticalHeader().hide()
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for at, (field, code) in enumerate(self._rows):

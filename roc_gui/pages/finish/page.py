@@ -4,6 +4,7 @@ from functools import partial
 
 from robust_bayes.evaluation import Usage
 from robust_bayes.handouts.about import About
+from robust_bayes.messages import tr
 from robust_bayes.phrases import listed, shortened
 from robust_bayes.session import about, analyse, due_analyses, final_verdict, recalibration_of, summary_blocks
 from roc_gui.pages.finish.handout_dialog import HandoutDialog
@@ -22,10 +23,10 @@ from .report_dialog import ReportDialog
 class FinishPage(ResultsPage):
     def build(self) -> None:
         workspace = self.workspace
-        self._report = ReportView(self, workspace, "Summary")
+        self._report = ReportView(self, workspace, tr("Summary"))
         self._unsaved = label(self, muted=True)
-        example = "such as whom it is for, and when to use it; it is saved with the classifier"
-        self._note = Text(self, "A line about it", example, lambda text: workspace.choose(note=text.strip()))
+        example = tr("such as whom it is for, and when to use it; it is saved with the classifier")
+        self._note = Text(self, tr("A line about it"), example, lambda text: workspace.choose(note=text.strip()))
         self._note_caption = caption(self._note)
         self._recalibrated = Switch(self, "", lambda _: None)
         self._recalibrated.setChecked(True)
@@ -34,32 +35,32 @@ class FinishPage(ResultsPage):
         )
         self._calculator = Card(
             self,
-            "Save a calculator…",
-            "Works offline, on a phone.",
+            tr("Save a calculator…"),
+            tr("Works offline, on a phone."),
             self._word_the_calculator,
             2.4,
         )
         self._workbook = Card(
             self,
-            "Save a workbook…",
-            "Plain Excel formulas.",
+            tr("Save a workbook…"),
+            tr("Plain Excel formulas."),
             lambda: save_handout(self, workspace, "workbook", self._is_recalibrated),
             2.4,
         )
         self._score_card = Card(
             self,
-            "Save the score card…",
-            "One page: Word or PDF.",
+            tr("Save the score card…"),
+            tr("One page: Word or PDF."),
             lambda: save_score_card(self, workspace, self._is_recalibrated),
             2.4,
         )
         self._saves = (
-            Card(self, "Save a report…", "About six pages, for Word.", self._choose_report, 2.4),
-            Card(self, "Save the project…", "The data, choices and runs.", self._save_project, 2.4),
+            Card(self, tr("Save a report…"), tr("About six pages, for Word."), self._choose_report, 2.4),
+            Card(self, tr("Save the project…"), tr("The data, choices and runs."), self._save_project, 2.4),
             self._model,
-            button(self, "Save the log…", lambda: save_log(self, workspace)),
+            button(self, tr("Save the log…"), lambda: save_log(self, workspace)),
         )
-        start_again = button(self, "Start again", self.opener.start_again)
+        start_again = button(self, tr("Start again"), self.opener.start_again)
         report, *kept, log_button = self._saves
         footer = row(None, self._unsaved, log_button, start_again, grow=self._unsaved)
         note = row(None, self._note_caption, self._note)
@@ -93,7 +94,7 @@ class FinishPage(ResultsPage):
         save_project(self, self.workspace, is_anew=True)
 
     def title(self, default: str) -> str:
-        return default if final_verdict(self.workspace.current).is_success else "What to take away"
+        return default if final_verdict(self.workspace.current).is_success else tr("What to take away")
 
     def needs(self) -> list[Step]:
         """Compute the curves, if step 6 was left before it drew them."""
@@ -112,13 +113,15 @@ class FinishPage(ResultsPage):
         session = self.workspace.current
         unsaved = self.workspace.unsaved
         has_rule = session.classifies
-        self._model.setText(f"Save the {session.family.name}…")
-        purpose = "With its rule, for new cases." if has_rule else "To judge new cases later."
+        self._model.setText(tr("Save the {name}…", name=session.family.name))
+        purpose = tr("With its rule, for new cases.") if has_rule else tr("To judge new cases later.")
         self._model.setAccessibleDescription(purpose)
         found = recalibration_of(session)
         self._recalibrated.setVisible(found is not None)
         source = shortened(found.recalibration.source, 40).replace("&", "&&") if found else ""
-        self._recalibrated.setText(f"Save the classifier, and what is made from it, as recalibrated to {source}")
+        self._recalibrated.setText(
+            tr("Save the classifier, and what is made from it, as recalibrated to {source}", source=source)
+        )
         for handout in (self._calculator, self._workbook):
             handout.setVisible(has_rule and session.model is not None)
         self._score_card.setVisible(
@@ -129,5 +132,7 @@ class FinishPage(ResultsPage):
             control.setVisible(has_rule)
         for save in self._saves:
             save.setEnabled(session.model is not None)
-        self._unsaved.setText(f"Not saved yet: {listed(unsaved)}." if unsaved else "Everything is saved.")
+        self._unsaved.setText(
+            tr("Not saved yet: {unsaved}.", unsaved=listed(unsaved)) if unsaved else tr("Everything is saved.")
+        )
         self._report.show_blocks(summary_blocks(session) if session.model else [])

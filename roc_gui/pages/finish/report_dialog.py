@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from robust_bayes.messages import tr
 from robust_bayes.phrases import shortened
 from robust_bayes.session import SUPPLEMENTS, USUAL_SUPPLEMENTS, Session, external_results
 from robust_bayes.session.reporting.checklist import looks_clinical
@@ -16,16 +17,18 @@ _FOR_CLASSIFIERS = ("checklist", "model")
 
 class ReportDialog(Editor):
     def __init__(self, parent: QWidget, session: Session, use: Callable[[Sequence[str], Sequence[str]], None]) -> None:
-        super().__init__(parent, "The report")
+        super().__init__(parent, tr("The report"))
         self._use, files = use, list(external_results(session)) if session.classifies else []
         self._files = {name: self._tick(shortened(name, 60), name == files[-1]) for name in files}
         parts = (part for part in SUPPLEMENTS if session.classifies or part not in _FOR_CLASSIFIERS)
         usual = USUAL_SUPPLEMENTS if session.classifies and looks_clinical(session) else ()
         self._parts = {part: self._tick(SUPPLEMENTS[part], part in usual) for part in parts}
-        external = [label(self, "External validations", heading=1), *self._files.values()] if files else []
+        external = [label(self, tr("External validations"), heading=1), *self._files.values()] if files else []
         room = QWidget(self)
-        advice = "The report tells of the present model, under the present rule. The log keeps everything else."
-        self.arrange(advice, *external, label(self, "Supplement", heading=1), *self._parts.values(), room, grow=room)
+        advice = tr("The report tells of the present model, under the present rule. The log keeps everything else.")
+        self.arrange(
+            advice, *external, label(self, tr("Supplement"), heading=1), *self._parts.values(), room, grow=room
+        )
         self.resize(480, 380)
 
     def _tick(self, text: str, is_ticked: bool) -> Switch:

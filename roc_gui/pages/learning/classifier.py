@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from robust_bayes.errors import checked
 from robust_bayes.evaluation import target_of
+from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.models.classifier.model import Classifier, learning_notes
 from robust_bayes.models.classifier.report import learned_bounds, learned_chart
-from robust_bayes.phrases import counted, quoted
+from robust_bayes.phrases import quoted
 from robust_bayes.progress import Progress
 from robust_bayes.scorecards import (
     HOW_TO_READ,
@@ -32,28 +33,30 @@ from ..base import ModelPage
 from .points import PointsView
 
 _ALL = "all"
-_RATIOS = "odds ratios"
+_RATIOS = Later("odds ratios")
 _CLASS = None
 _MOST_ROWS = 5
-_HOW_TO_READ = "A dot is one category's evidence. Its bar shows the doubt left by the training gaps."
-_INTERVALS = "Each interval holds every estimate that filling the gaps could give; without gaps it is a single value."
+_HOW_TO_READ = Later("A dot is one category's evidence. Its bar shows the doubt left by the training gaps.")
+_INTERVALS = Later(
+    "Each interval holds every estimate that filling the gaps could give; without gaps it is a single value."
+)
 
 
 class LearningPage(ModelPage):
     def build(self) -> None:
         self._lead = Lead(self)
         self._legend = label(self, muted=True)
-        self._save = button(self, "Save the classifier…", lambda: save_model(self, self.workspace))
+        self._save = button(self, tr("Save the classifier…"), lambda: save_model(self, self.workspace))
         self._notes = Notices(self, self.mend)
-        self._variable = Choice(self, "Variable", {}, self._choose_variable)
-        self._towards = Choice(self, "Evidence for", {}, lambda _: self.draw())
+        self._variable = Choice(self, tr("Variable"), {}, self._choose_variable)
+        self._towards = Choice(self, tr("Evidence for"), {}, lambda _: self.draw())
         self._towards_caption = caption(self._towards)
-        self._table = TableView(self, "Learned intervals", self.workspace.viewer)
-        self._plot = PlotView(self, self.workspace, "What was learned")
-        self._panels = ReportView(self, self.workspace, "Effects")
+        self._table = TableView(self, tr("Learned intervals"), self.workspace.viewer)
+        self._plot = PlotView(self, self.workspace, tr("What was learned"))
+        self._panels = ReportView(self, self.workspace, tr("Effects"))
         self._points = PointsView(self, self.workspace)
-        self._ratios = ReportView(self, self.workspace, "Odds ratios")
-        self._to_ratios = button(self, "Odds ratios", self._show_ratios)
+        self._ratios = ReportView(self, self.workspace, tr("Odds ratios"))
+        self._to_ratios = button(self, tr("Odds ratios"), self._show_ratios)
         body = column(None, self._points, self._panels, self._plot, self._ratios, self._table, shares=(1, 1, 1, 1))
         choosers = (caption(self._variable), self._variable, self._towards_caption, self._towards)
         column(
@@ -88,7 +91,7 @@ class LearningPage(ModelPage):
         ):
             part.hide()
         found = self.workspace.current.associations
-        self._lead.say(found.in_a_sentence() if found else "Odds ratios")
+        self._lead.say(found.in_a_sentence() if found else tr("Odds ratios"))
         self._ratios.show_blocks(found.report()[1:] if found else [])
 
     def draw(self) -> None:
@@ -117,25 +120,35 @@ class LearningPage(ModelPage):
         for control in (self._towards_caption, self._towards):
             control.setVisible((has_curves or position == _ALL) and not has_points)
         if model is None:
-            self._lead.say("Nothing is learned yet.")
+            self._lead.say(tr("Nothing is learned yet."))
             self._plot.show_chart(None)
         elif has_points:
             self._points.show_card(model.scorecard)
             used = len(used_attributes(model.scorecard))
             most = max(model.risk_by_points or [0])
             self._lead.say(
-                f"{counted(used, 'predictor gives', 'predictors give')} from 0 to {most} points.",
-                f"Learned from {counted(model.census.cases, 'case')}.",
+                tr_n(
+                    "{count} predictor gives from 0 to {most} points.",
+                    "{count} predictors give from 0 to {most} points.",
+                    used,
+                    most=most,
+                ),
+                tr_n("Learned from {count} case.", "Learned from {count} cases.", model.census.cases),
             )
         elif has_curves:
             self._draw_curves(model, position, towards)
         elif position == _ALL:
             chart = forest(model.scorecard, towards)
             first, *rest = findings(model.scorecard, chart)
-            self._lead.say(first, " ".join([f"Learned from {counted(model.census.cases, 'case')}.", *rest]))
+            self._lead.say(
+                first,
+                " ".join(
+                    [tr_n("Learned from {count} case.", "Learned from {count} cases.", model.census.cases), *rest]
+                ),
+            )
             self._plot.show_chart(lambda: chart if chart.rows else None)
         else:
-            corner = "Class" if position is _CLASS else "Category"
+            corner = tr("Class") if position is _CLASS else tr("Category")
             self._table.show_source(BoundsSource(corner, *learned_bounds(model, position)))
             self._table.fit_height(_MOST_ROWS)
             self._plot.show_chart(lambda: learned_chart(model, position, towards))
@@ -143,16 +156,19 @@ class LearningPage(ModelPage):
     def _draw_curves(self, model: Classifier, position: int | str, towards: int) -> None:
         card = model.scorecard
         first, *rest = shape_findings(card, towards)
-        self._lead.say(first, " ".join([f"Learned from {counted(model.census.cases, 'case')}.", *rest]))
+        self._lead.say(
+            first,
+            " ".join([tr_n("Learned from {count} case.", "Learned from {count} cases.", model.census.cases), *rest]),
+        )
         if isinstance(position, str):
             self._panels.work_out(lambda: effect_panels(card, towards))
             return
         attribute = model.schema.attributes[position]
         if (chart := panel_of(card, towards, attribute.name)) is None:
             why = (
-                "is left out because of its gaps"
+                tr("is left out because of its gaps")
                 if attribute.name in model.left_out
-                else "adds little or nothing beyond the others"
+                else tr("adds little or nothing beyond the others")
             )
             self._lead.say(f"{quoted(attribute.title)} {why}.")
         self._plot.show_chart(lambda: chart)
@@ -164,8 +180,10 @@ class LearningPage(ModelPage):
             else []
         )
         titles = dict(enumerate(attribute.title for attribute in model.schema.attributes)) if model else {}
-        ratios = {_RATIOS: "Odds ratios"} if self.workspace.current.training else {}
-        self._variable.offer({_ALL: "All the evidence", **ratios, _CLASS: "(the outcome)", **titles} if model else {})
+        ratios = {_RATIOS: tr("Odds ratios")} if self.workspace.current.training else {}
+        self._variable.offer(
+            {_ALL: tr("All the evidence"), **ratios, _CLASS: tr("(the outcome)"), **titles} if model else {}
+        )
         self._towards.offer(dict(enumerate(model.classes)) if model else {})
         if model:
             self._variable.show_value(_ALL)

@@ -3,10 +3,10 @@
 from functools import partial
 
 from robust_bayes.errors import checked
+from robust_bayes.messages import tr, tr_n
 from robust_bayes.models.one_class.detector import Detector
 from robust_bayes.models.one_class.imputation_report import Imputations
 from robust_bayes.models.one_class.report import setting_facts
-from robust_bayes.phrases import counted
 from robust_bayes.reports import Chart
 
 from ...saving import save_model, save_sheet
@@ -19,13 +19,20 @@ from ..base import ModelPage
 
 def _summary(detector: Detector, has_imputations: bool) -> tuple[str, str]:
     statistics = detector.statistics
-    start = f"Learned from {counted(statistics.cases, 'target')}"
+    start = tr_n("Learned from {count} target", "Learned from {count} targets", statistics.cases)
     if not statistics.incomplete_cases:
-        return f"{start}, which have no gap to fill.", "A new case's gaps are filled from what the targets show."
-    advice = "Imputed values should look plausible beside the observed ones, and the trace should show no drift."
+        return tr("{start}, which have no gap to fill.", start=start), tr(
+            "A new case's gaps are filled from what the targets show."
+        )
+    advice = tr("Imputed values should look plausible beside the observed ones, and the trace should show no drift.")
     return (
-        f"{start}, with {counted(sum(statistics.missing_by_attribute), 'gap')} filled in.",
-        advice if has_imputations else "The imputations themselves are not kept in a saved detector.",
+        tr_n(
+            "{start}, with {count} gap filled in.",
+            "{start}, with {count} gaps filled in.",
+            sum(statistics.missing_by_attribute),
+            start=start,
+        ),
+        advice if has_imputations else tr("The imputations themselves are not kept in a saved detector."),
     )
 
 
@@ -34,18 +41,20 @@ class ImputationPage(ModelPage):
         self._lead = Lead(self)
         self._notes = Notices(self)
         self._settings = label(self, muted=True)
-        self._attribute = Choice(self, "Variable", {}, lambda _: self.draw())
+        self._attribute = Choice(self, tr("Variable"), {}, lambda _: self.draw())
         self._caption = caption(self._attribute)
-        self._export = button(self, "Export completed data…", self._export_completed)
-        self._save = button(self, "Save the detector…", lambda: save_model(self, self.workspace))
-        self._plots = [PlotView(self, self.workspace, name) for name in ("Observed and imputed values", "Trace")]
+        self._export = button(self, tr("Export completed data…"), self._export_completed)
+        self._save = button(self, tr("Save the detector…"), lambda: save_model(self, self.workspace))
+        self._plots = [
+            PlotView(self, self.workspace, name) for name in (tr("Observed and imputed values"), tr("Trace"))
+        ]
         controls = row(None, self._caption, self._attribute, None, self._export, self._save)
         parts = (self._lead, self._notes, row(None, *self._plots), self._settings, controls, None)
         column(self, *parts).setStretch(2, 100)
 
     def _export_completed(self) -> None:
         if learning := self.workspace.current.learning:
-            save_sheet(self, self.workspace, "completed data", checked(Imputations, learning).completed)
+            save_sheet(self, self.workspace, tr("completed data"), checked(Imputations, learning).completed)
 
     def draw(self) -> None:
         session = self.workspace.current
@@ -56,11 +65,16 @@ class ImputationPage(ModelPage):
             self._notes.show_notes(learning.notes if learning else ())
             facts = setting_facts(detector).rows if detector else ()
             self._settings.setText(" ".join(f"{name}: {value}." for name, value in facts))
-            self._lead.say(*(_summary(detector, learning is not None) if detector else ["Nothing is learned yet."]))
+            self._lead.say(*(_summary(detector, learning is not None) if detector else [tr("Nothing is learned yet.")]))
             if detector:
                 gaps = detector.statistics.missing_by_attribute
                 titles = [attribute.title for attribute in detector.schema.attributes]
-                self._attribute.offer({at: f"{title} ({counted(gaps[at], 'gap')})" for at, title in enumerate(titles)})
+                self._attribute.offer(
+                    {
+                        at: tr_n("{title} ({count} gap)", "{title} ({count} gaps)", gaps[at], title=title)
+                        for at, title in enumerate(titles)
+                    }
+                )
                 self._attribute.show_value(gaps.index(max(gaps)))
         position = self._attribute.value
         for control in (self._caption, self._attribute, self._export, self._plots[0]):

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import RocError
+from robust_bayes.messages import tr
 from robust_bayes.phrases import number_text
 from robust_bayes.scorecards import Scorecard, points_grid, risk_grid
 from robust_bayes.tables import parse_number_list
@@ -19,12 +20,12 @@ class PointsView(QWidget):
         super().__init__(parent)
         self._workspace = workspace
         self._cuts_of: dict[str, tuple[float, ...]] = {}
-        self._tables = ReportView(self, workspace, "The points")
+        self._tables = ReportView(self, workspace, tr("The points"))
         self._moving = QWidget(self)
-        self._attribute = Choice(self._moving, "Cut points of", {}, lambda _: self._show_cuts())
-        self._cuts = Text(self._moving, "Cut points", "empty, to let RoC choose", self._move)
+        self._attribute = Choice(self._moving, tr("Cut points of"), {}, lambda _: self._show_cuts())
+        self._cuts = Text(self._moving, tr("Cut points"), tr("empty, to let RoC choose"), self._move)
         row(self._moving, caption(self._attribute), self._attribute, self._cuts, grow=self._cuts)
-        save = button(self, "Save the score card…", lambda: save_score_card(self, workspace))
+        save = button(self, tr("Save the score card…"), lambda: save_score_card(self, workspace))
         column(self, self._tables, row(None, self._moving, save, grow=self._moving), grow=self._tables)
 
     def show_card(self, card: Scorecard) -> None:

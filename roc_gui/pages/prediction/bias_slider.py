@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
+from robust_bayes.messages import numeral, tr
 from robust_bayes.phrases import percent
 from robust_bayes.reports import BiasCurve
 
@@ -32,7 +33,7 @@ class BiasSlider(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal, self)
         self.slider.setTracking(False)
         self.slider.setPageStep(2)
-        self.slider.setAccessibleName("Gap bias")
+        self.slider.setAccessibleName(tr("Gap bias"))
         self.slider.actionTriggered.connect(self._show_figures)
         self.slider.sliderMoved.connect(self._show_figures)
         self.slider.valueChanged.connect(lambda stop: chosen(self._curve.biases[stop]) if self._curve else None)
@@ -40,7 +41,7 @@ class BiasSlider(QWidget):
         handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength) // 2
         track = row(None, self.slider)
         track.setContentsMargins(_LEFT - handle, 0, _RIGHT - handle, self.fontMetrics().height())
-        heading = label(self, "How biased could the gaps be?", heading=1)
+        heading = label(self, tr("How biased could the gaps be?"), heading=1)
         column(self, heading, self._words, self._canvas, track, spacing=2)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -60,10 +61,18 @@ class BiasSlider(QWidget):
         if curve := self._curve:
             stop = self.slider.sliderPosition()
             bias, right = curve.biases[stop], curve.accuracy[stop]
-            claim = f"are at most {bias:g} times as biased as chance" if bias else "could be anything"
-            accuracy = "" if right is None else f", and {percent(right, 1)} of those are right"
-            decided = f"{percent(curve.coverage[stop], 1)} of the cases are decided{accuracy}"
-            text = f"If the missing values {'fall by chance' if bias == 1 else claim}, {decided}."
+            claim = tr("are at most {bias:g} times as biased as chance", bias=bias) if bias else tr("could be anything")
+            accuracy = "" if right is None else tr(", and {right} of those are right", right=percent(right, 1))
+            decided = tr(
+                "{coverage} of the cases are decided{accuracy}",
+                coverage=percent(curve.coverage[stop], 1),
+                accuracy=accuracy,
+            )
+            text = tr(
+                "If the missing values {FIXME}, {decided}.",
+                FIXME="fall by chance" if bias == 1 else claim,
+                decided=decided,
+            )
             self._words.setText(f"{text} {curve.remark}".strip())
             self.slider.setAccessibleDescription(self._words.text())
             self.update()
@@ -89,7 +98,7 @@ class BiasSlider(QWidget):
                 painter.setPen(palette.color(Role.Mid))
                 painter.drawLine(point(0, share), point(len(curve.biases) - 1, share))
                 painter.setPen(palette.color(Role.PlaceholderText))
-                write(0, point(0, share).y(), _LEFT - 6, f"{share:.0%}", Qt.AlignmentFlag.AlignRight)
+                write(0, point(0, share).y(), _LEFT - 6, numeral(share, ".0%"), Qt.AlignmentFlag.AlignRight)
             for stop, (bias, text) in enumerate(zip(curve.biases, curve.labels, strict=True)):
                 if bias in _LABELLED_BIASES:
                     tick = "chance" if bias == 1 else text

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from robust_bayes.messages import tr
 from robust_bayes.tables import parse_number
 from robust_bayes.variables import Variable
 from robust_bayes.variables.new_data.matching import NOT_MEASURED
@@ -22,7 +23,7 @@ class CaseForm(QScrollArea):
     def __init__(self, parent: QWidget, edited: Callable[[], None], settled: Callable[[], None]) -> None:
         super().__init__(parent)
         scroll_area(self)
-        self.setAccessibleName("The case")
+        self.setAccessibleName(tr("The case"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._edited, self._settled = edited, settled
@@ -60,14 +61,16 @@ class CaseForm(QScrollArea):
                 tick.setAccessibleName(f"{attribute.title}: {NOT_MEASURED}")
                 layout.addRow("", tick)
         if len(attributes) > _MOST_FIELDS:
-            text = "The other predictors are left unknown. To give them all, classify a file."
+            text = tr("The other predictors are left unknown. To give them all, classify a file.")
             layout.addRow(label(body, text, muted=True))
         self.setWidget(body)
 
     def _field(self, body: QWidget, attribute: Variable) -> Choice | Text:
         if attribute.is_continuous or _is_measured(attribute):
             text = Text(body, attribute.title, "unknown", lambda _: self._settled())
-            text.setAccessibleDescription(f"Learned from {_range_of(attribute)}" if _range_of(attribute) else "")
+            text.setAccessibleDescription(
+                tr("Learned from {range_of}", range_of=_range_of(attribute)) if _range_of(attribute) else ""
+            )
             text.setMinimumWidth(text.fontMetrics().horizontalAdvance("unknown  "))
             text.textEdited.connect(lambda _: self._edited())
             return text
@@ -107,7 +110,11 @@ def _is_measured(attribute: Variable) -> bool:
 
 
 def _range_of(attribute: Variable) -> str:
-    return f"{attribute.labels[0]} to {attribute.labels[-1]}" if _is_measured(attribute) else attribute.extent_text
+    return (
+        tr("{label} to {FIXME2}", label=attribute.labels[0], FIXME2=attribute.labels[-1])
+        if _is_measured(attribute)
+        else attribute.extent_text
+    )
 
 
 def _state_named(field: Choice, text: str) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from robust_bayes.answers import CaseAnswer, CaseAnswers
 from robust_bayes.arrays import Bools, Ints
-from robust_bayes.phrases import counted
+from robust_bayes.messages import tr, tr_n
 from robust_bayes.progress import Progress
 
 from ...jobs import LatestJob
@@ -27,12 +27,12 @@ class CasesView(QWidget):
         self._subsets: dict[str, Callable[[Progress], Bools]] = {}
         self._filtering, self._explaining = (LatestJob(workspace.viewer, self) for _ in range(2))
         self._subset: tuple[str, Ints | None] = ("", None)
-        self._filter = Choice(self, "Show", {}, lambda _: self._apply_filter())
+        self._filter = Choice(self, tr("Show"), {}, lambda _: self._apply_filter())
         self._count = label(self, muted=True, wrap=False)
         splitter = QSplitter(self, childrenCollapsible=False)
-        self.table = TableView(splitter, "Cases", workspace.viewer, numbered=True)
+        self.table = TableView(splitter, tr("Cases"), workspace.viewer, numbered=True)
         self.table.chosen.connect(self._explain)
-        self._plot = PlotView(splitter, workspace, "Why this answer?")
+        self._plot = PlotView(splitter, workspace, tr("Why this answer?"))
         splitter.setSizes([600, 400])
         self._legend, self.verdict = label(self, muted=True), label(self)
         self.verdict.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
@@ -46,11 +46,11 @@ class CasesView(QWidget):
         self._subsets = answers.subsets() if answers else {}
         if answers and answers.matched.unseen():
             self._subsets["With an unseen value"] = lambda _: answers.matched.flagged()
-        self.show_subset("All cases", None)
+        self.show_subset(tr("All cases"), None)
 
     def show_subset(self, name: str, cases: Ints | None) -> None:
         self._subset = (name, cases)
-        self._filter.offer({title: title for title in ("All cases", *self._subsets, name)})
+        self._filter.offer({title: title for title in (tr("All cases"), *self._subsets, name)})
         self._filter.show_value(name)
         self._apply_filter()
 
@@ -59,7 +59,7 @@ class CasesView(QWidget):
         self._filtering.cancel()
         if in_subset := self._subsets.get(wanted):
             self._show(np.arange(0))
-            self._count.setText("Looking…")
+            self._count.setText(tr("Looking…"))
             self._filtering.start(lambda progress: np.flatnonzero(in_subset(progress)), self._show)
         else:
             self._show(self._subset[1] if wanted == self._subset[0] else None)
@@ -67,7 +67,7 @@ class CasesView(QWidget):
     def _show(self, subset: Ints | None) -> None:
         self.table.show_source(self._source, subset)
         shown = self.table.rows.rowCount()
-        self._count.setText(counted(shown, "case"))
+        self._count.setText(tr_n("{count} case", "{count} cases", shown))
         self.table.select_rows([self.table.rows.source_row(0)] if shown else [])
         self._explain()
 
@@ -81,6 +81,6 @@ class CasesView(QWidget):
             self._explaining.start(lambda _: answers.of_case(case), lambda answer: self._show_reasons(case, answer))
 
     def _show_reasons(self, case: int, answer: CaseAnswer) -> None:
-        self.verdict.setText(f"Case {case + 1:,}. {answer.sentence}")
+        self.verdict.setText(tr("Case {case:,}. {sentence}", case=case + 1, sentence=answer.sentence))
         self._plot.show_chart(lambda: answer.chart)
         self._plot.setVisible(answer.chart is not None)

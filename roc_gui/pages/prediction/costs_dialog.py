@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.decisions import cost_matrix
+from robust_bayes.messages import tr
 from robust_bayes.options import DecisionOptions
 
 from ...widgets.dialogs import Editor
@@ -16,13 +17,15 @@ class CostsDialog(Editor):
     def __init__(
         self, parent: QWidget, classes: Sequence[str], options: DecisionOptions, use: Callable[[DecisionOptions], None]
     ) -> None:
-        super().__init__(parent, "Costs")
+        super().__init__(parent, tr("Costs"))
         self._classes, self._use = classes, use
         self._options = replace(options, rule="stochastic")
         self._costs = cost_matrix(self._options, classes)
-        self._matrix = MatrixView(self, "Costs", self._cost, self._edit, self.problem.show_error)
-        self._matrix.show_labels([f"decide {name}" for name in classes], [f"it is {name}" for name in classes])
-        advice = (
+        self._matrix = MatrixView(self, tr("Costs"), self._cost, self._edit, self.problem.show_error)
+        self._matrix.show_labels(
+            [tr("decide {name}", name=name) for name in classes], [tr("it is {name}", name=name) for name in classes]
+        )
+        advice = tr(
             "Give the cost of each decision for each true outcome. A case is decided only if one decision is the "
             "cheapest across its whole interval."
         )

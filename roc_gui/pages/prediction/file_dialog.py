@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 
 from robust_bayes.choices import CaseFile
 from robust_bayes.errors import RocError
+from robust_bayes.messages import Later, tr
 from robust_bayes.options import ReadOptions
 from robust_bayes.progress import Progress
 from robust_bayes.readers.reading import held_or_at
@@ -21,30 +22,30 @@ from ...widgets.reading_form import ReadingForm
 from ...widgets.table_view import style_table
 from ...workspace import Workspace
 
-_ADVICE = "Columns are matched by name. To match one by hand, select the variable and choose its column."
-_NONE = "(none: go on without it)"
+_ADVICE = Later("Columns are matched by name. To match one by hand, select the variable and choose its column.")
+_NONE = Later("(none: go on without it)")
 
 
 class CaseFileDialog(Editor):
     def __init__(
         self, parent: QWidget, workspace: Workspace, schema: Schema, file: CaseFile, use: Callable[[CaseFile], None]
     ) -> None:
-        super().__init__(parent, "Columns and layout")
+        super().__init__(parent, tr("Columns and layout"))
         self._schema, self._file, self._use = schema, file, use
         self._mapping, self._held = dict(file.mapping), workspace.current.held
         self._table: Table | None = None
         self._reader = LatestJob(workspace.viewer, self)
         self._reading = ReadingForm(self, self._read)
         self._variables = QTableWidget(len(schema.read_names), 2, self)
-        style_table(self._variables, "Variables and their columns")
-        self._variables.setHorizontalHeaderLabels(["Variable", "Column in this file"])
+        style_table(self._variables, tr("Variables and their columns"))
+        self._variables.setHorizontalHeaderLabels([tr("Variable"), tr("Column in this file")])
         self._variables.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._variables.verticalHeader().hide()
         self._variables.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self._variables.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self._variables.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self._variables.itemSelectionChanged.connect(self._show_selected)
-        self._column = Choice(self, "Its column", {}, self._map)
+        self._column = Choice(self, tr("Its column"), {}, self._map)
         chooser = row(None, caption(self._column), self._column, grow=self._column)
         self.arrange(_ADVICE, self._variables, chooser, self._reading, grow=self._variables)
         self.finished.connect(lambda _: self._reader.cancel())

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from robust_bayes.choices import CaseFile
 from robust_bayes.errors import RocError
 from robust_bayes.formulas import name_in_formula
-from robust_bayes.phrases import counted, named, shortened
+from robust_bayes.messages import Later, tr, tr_n
+from robust_bayes.phrases import named, shortened
 from robust_bayes.progress import Progress
 from robust_bayes.readers.reading import held_or_at
 from robust_bayes.tables import Table
@@ -21,7 +22,9 @@ from ...widgets.dialogs import Editor
 from ...widgets.layouts import form, scroll_area
 from ...workspace import Workspace
 
-_ADVICE = "Make a column say what it said in training. These steps are kept for the next file with the same columns."
+_ADVICE = Later(
+    "Make a column say what it said in training. These steps are kept for the next file with the same columns."
+)
 _MOST_VALUES = 40
 
 
@@ -35,16 +38,16 @@ class MendDialog(Editor):
         name: str,
         use: Callable[[CaseFile], None],
     ) -> None:
-        super().__init__(parent, "Mend a column")
+        super().__init__(parent, tr("Mend a column"))
         self._schema, self._file, self._use = schema, file, use
         self._table: Table | None = None
         self._variables: dict[str, Variable] = {}
-        self._column = Choice(self, "Column", {}, lambda _: self._show_column())
+        self._column = Choice(self, tr("Column"), {}, lambda _: self._show_column())
         self._in_training = label(self, muted=True)
-        self._formula = Text(self, "Convert it by", "", lambda _: None)
+        self._formula = Text(self, tr("Convert it by"), "", lambda _: None)
         self._formula.textEdited.connect(self._convert)
         self._values = scroll_area(QScrollArea(self))
-        self._values.setAccessibleName("Its values")
+        self._values.setAccessibleName(tr("Its values"))
         self.arrange(
             _ADVICE, form(None, self._column, self._formula), self._in_training, self._values, grow=self._values
         )
@@ -71,16 +74,25 @@ class MendDialog(Editor):
     def _show_column(self) -> None:
         assert self._table is not None
         name, variable, body = self._column.value, self._variables.get(self._column.value), QWidget(self)
-        self._formula.setPlaceholderText(f"a formula, such as {name_in_formula(name)} * 10")
+        self._formula.setPlaceholderText(
+            tr("a formula, such as {name_in_formula} * 10", name_in_formula=name_in_formula(name))
+        )
         self._formula.setText(self._file.convert.get(name, ""))
         known = (named(variable.labels) if variable.labels else _extent_of(self._schema, variable)) if variable else ""
-        self._in_training.setText(f"In training: {known}." if known else "")
+        self._in_training.setText(tr("In training: {known}.", known=known) if known else "")
         column, choices = self._table.column(name), []
         if variable and variable.labels and len(column.texts) <= _MOST_VALUES:
             states = {variable.spelling_of(at): state for at, state in enumerate(variable.labels)}
             for value in values_of(Entries(column, variable.matching)):
-                title = f"{shortened(value.label, 20)} ({counted(value.spellings.total(), 'case')})"
-                choice = Choice(body, title, {None: "as it is", **states, "": "(missing)"}, self._recoder(value.label))
+                title = tr_n(
+                    "{label} ({count} case)",
+                    "{label} ({count} cases)",
+                    value.spellings.total(),
+                    label=shortened(value.label, 20),
+                )
+                choice = Choice(
+                    body, title, {None: tr("as it is"), **states, "": "(missing)"}, self._recoder(value.label)
+                )
                 chosen = self._file.recode.get(name, {}).get(value.label)
                 choice.show_value(next((key for key, state in states.items() if chosen in (key, state)), chosen))
                 choices.append(choice)

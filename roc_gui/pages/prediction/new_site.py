@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Action, Remedy
+from robust_bayes.messages import tr
 from robust_bayes.reports import Block, Heading, Paragraph
 from robust_bayes.session import Result, analyse, file_check
 
@@ -26,13 +27,15 @@ class NewSiteView(QWidget):
         self._workspace = workspace
         self._ask = ask
         self._result: Result | None = None
-        self._report = ReportView(self, workspace, "The file and the training data", mend)
-        self._recalibrate = button(self, "Recalibrate to these cases", self._work_out)
-        self._slope = Switch(self, "Also the spread", self._set_slope)
-        self._slope.setToolTip("Mend how extreme the risks are, and not only their level. It takes about 100 events.")
-        self._save = button(self, "Save it…", lambda: save_model(self, workspace, is_recalibrated=True))
-        self._save.setAccessibleName("Save the recalibrated classifier")
-        self._mend = button(self, "Mend a column…", lambda: mend(Remedy(Action.MEND_BY_HAND)))
+        self._report = ReportView(self, workspace, tr("The file and the training data"), mend)
+        self._recalibrate = button(self, tr("Recalibrate to these cases"), self._work_out)
+        self._slope = Switch(self, tr("Also the spread"), self._set_slope)
+        self._slope.setToolTip(
+            tr("Mend how extreme the risks are, and not only their level. It takes about 100 events.")
+        )
+        self._save = button(self, tr("Save it…"), lambda: save_model(self, workspace, is_recalibrated=True))
+        self._save.setAccessibleName(tr("Save the recalibrated classifier"))
+        self._mend = button(self, tr("Mend a column…"), lambda: mend(Remedy(Action.MEND_BY_HAND)))
         self._stated = QWidget(self)
         self._prevalence = PrevalenceField(self._stated, self._state)
         self._meaning = label(self._stated, muted=True)
@@ -53,10 +56,10 @@ class NewSiteView(QWidget):
         self._mend.setVisible(result is not None and bool(result.paths))
         self._stated.setVisible((session.classifies and not can_recalibrate) or bool(session.choices.prevalence))
         self._meaning.setText(self._prevalence.draw(session) if session.classifies else "")
-        blocks: list[Block] = [Paragraph("Choose a file of cases, to see it beside the training data.")]
+        blocks: list[Block] = [Paragraph(tr("Choose a file of cases, to see it beside the training data."))]
         if result and (check := file_check(result, in_any_case=True)):
             blocks = [*_headed(check)[:1], *(note for note in result.answer.notes if note.remedy), *check[1:]]
-        self._report.show_blocks([Heading("Recalibrated", 3), *finding.report(), *blocks] if finding else blocks)
+        self._report.show_blocks([Heading(tr("Recalibrated"), 3), *finding.report(), *blocks] if finding else blocks)
 
     def _work_out(self) -> None:
         if result := self._result:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import Question, TypedCase
 from robust_bayes.errors import Note, RocError
+from robust_bayes.messages import tr
 from robust_bayes.phrases import quoted
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Block
@@ -34,20 +35,20 @@ class OneCaseView(QWidget):
         self._about, self._usage = label(self, heading=1), label(self, muted=True)
         self.form = CaseForm(self, self._answer, lambda: workspace.choose(typed_case=self.form.values))
         self._notes = Notices(self)
-        self.report = ReportView(self, workspace, "The answer")
+        self.report = ReportView(self, workspace, tr("The answer"))
         self.report.is_live = True
-        self._add = button(self, "&Add to the report", self._add_to_report)
-        self._name = Text(self, "Name on the printout", "name on the printout", lambda _: None)
+        self._add = button(self, tr("&Add to the report"), self._add_to_report)
+        self._name = Text(self, tr("Name on the printout"), tr("name on the printout"), lambda _: None)
         left = QWidget(self)
         left.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 39))
         column(left, self.form, self._notes, grow=self.form)
         body = row(None, left, self.report, grow=self.report, spacing=10)
         actions = (
-            button(self, "Clear the form", self._clear),
+            button(self, tr("Clear the form"), self._clear),
             self._name,
             self._add,
-            button(self, "Save as PDF…", lambda: save_page(self, workspace, self._sheet())),
-            button(self, "Prin&t…", lambda: print_page(self, workspace, self._sheet())),
+            button(self, tr("Save as PDF…"), lambda: save_page(self, workspace, self._sheet())),
+            button(self, tr("Prin&t…"), lambda: print_page(self, workspace, self._sheet())),
         )
         column(self, self._about, self._usage, body, row(None, *actions), grow=body, spacing=6)
 
@@ -75,8 +76,8 @@ class OneCaseView(QWidget):
         if (model := session.model) is None:
             return
         outcome = model.schema.class_variable if session.classifies else None
-        about = f"Predicting {quoted(outcome.title)}." if outcome else ""
-        about = f"The risk of {model.schema.horizon.words}." if model.schema.horizon else about
+        about = tr("Predicting {title}.", title=quoted(outcome.title)) if outcome else ""
+        about = tr("The risk of {words}.", words=model.schema.horizon.words) if model.schema.horizon else about
         self._about.setText(f"{about} {session.choices.note}".strip())
         described = description_of(session)
         self._usage.setText(" ".join([*described.adaptations, model.usage.in_a_line() if model.usage else ""]).strip())

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.answers import answers_sheet
 from robust_bayes.choices import Question, mended_deciding
 from robust_bayes.errors import Action, Remedy, RocError
+from robust_bayes.messages import tr
 from robust_bayes.options import DecisionOptions, FoldOptions
 from robust_bayes.progress import Progress
 from robust_bayes.session import Result, Session, ask, due_analyses, is_filtered_by_outcome, is_quick_to_validate
@@ -54,7 +55,7 @@ class PredictionPage(ResultsPage):
         if self._screening:
             self._sources += [self._screening, ExperimentPanel(*parts)]
         titles = {panel: panel.title for panel in self._sources}
-        self._source = Choice(self, "Try it on", titles, lambda _: self.workspace.resume())
+        self._source = Choice(self, tr("Try it on"), titles, lambda _: self.workspace.resume())
         self._source.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 10))
         self._source_row = QWidget(self)
         sources = row(self._source_row, caption(self._source), self._source, *self._sources)
@@ -73,9 +74,9 @@ class PredictionPage(ResultsPage):
         self._new_site = NewSiteView(self, self.workspace, self.mend, self._ask)
         self._stability = StabilityView(self, self.workspace)
         body = column(None, self._results, self._invitation, self.one_case, self._runs, self._new_site, self._stability)
-        self._tabs.view = "one case" if session.is_loaded and not session.asked else "performance"
-        self._choose = button(self, "Classify a file…", lambda: self._file.browse(self.take_file))
-        self._export = button(self, "Export…", self._export_answers)
+        self._tabs.view = tr("one case") if session.is_loaded and not session.asked else "performance"
+        self._choose = button(self, tr("Classify a file…"), lambda: self._file.browse(self.take_file))
+        self._export = button(self, tr("Export…"), self._export_answers)
         top = row(None, self._tabs, self._choose, self._export, grow=self._tabs)
         column(self, top, self._tabs.more, body, self._source_row, self._rule, grow=body)
 
@@ -188,7 +189,9 @@ class PredictionPage(ResultsPage):
         elif remedy.action == Action.DROP_PREVALENCE:
             super().mend(remedy)
         elif self.workspace.current.is_loaded:
-            self.workspace.complain(RocError("That changes how the classifier is learned, so it needs the database."))
+            self.workspace.complain(
+                RocError(tr("That changes how the classifier is learned, so it needs the database."))
+            )
         elif remedy.action == Action.USE_FOLLOW_UP:
             super().mend(remedy)
         else:
@@ -200,7 +203,7 @@ class PredictionPage(ResultsPage):
             super().take_file(path)
         else:
             self._source.show_value(self._file)
-            if self._view in ("one case", "stability", "runs"):
+            if self._view in (tr("one case"), "stability", "runs"):
                 self._tabs.view = "performance"
             self._file.take(path)
 
@@ -252,21 +255,21 @@ class PredictionPage(ResultsPage):
         if result is None and self.workspace.job and session.family.analyses:
             return
         analyses = due_analyses(session, result) if result else session.family.analyses
-        shown = {"performance", "one case", *(each.view for each in analyses.values())}
+        shown = {"performance", tr("one case"), *(each.view for each in analyses.values())}
         if result is None or result.cases is not None:
             shown.add("cases")
-        shown -= {"new site"}
+        shown -= {tr("new site")}
         if session.classifies and (result is None or result.is_scored):
             shown.add("measures")
         if (self._panel is self._file and (result or session.classifies)) or (self._panel is self._held_out and result):
-            shown.add("new site")
+            shown.add(tr("new site"))
         if session.classifies and session.training:
             shown.add("stability")
         if session.runs:
             shown.add("runs")
         titles = {view: title for view, title in VIEWS.items() if view in shown}
         if result is not None and result.cases is not None and not result.is_scored:
-            titles["performance"] = "Answers"
+            titles["performance"] = tr("Answers")
         if "new site" in titles and session.detects:
-            titles["new site"] = "File check"
-        self._tabs.offer(titles, ("performance", "cases", "one case", *["threshold"] * (not session.is_the_papers)))
+            titles["new site"] = tr("File check")
+        self._tabs.offer(titles, ("performance", "cases", tr("one case"), *["threshold"] * (not session.is_the_papers)))

@@ -11,6 +11,7 @@ from robust_bayes.arrays import Ints
 from robust_bayes.errors import Action, Note, Remedy
 from robust_bayes.evaluation import Thresholds, performance_of
 from robust_bayes.evaluation.wording.measure_tables import accuracy_and_coverage, main_tiles
+from robust_bayes.messages import Later, tr
 from robust_bayes.models.family import Analysis
 from robust_bayes.options import DecisionOptions
 from robust_bayes.reports import BiasCurve, Block, Chart, Grid, Heading
@@ -40,23 +41,23 @@ from .threshold import ThresholdView
 
 Piece = Block | QWidget
 VIEWS = {
-    "performance": "Performance",
-    "threshold": "Threshold",
-    "cases": "Cases",
-    "one case": "One case",
-    "measures": "Every measure",
-    "comparisons": "Comparisons",
-    "gaps": "Gaps",
-    "new site": "New site",
-    "stability": "Stability",
-    "runs": "Runs",
+    "performance": Later("Performance"),
+    "threshold": Later("Threshold"),
+    "cases": Later("Cases"),
+    "one case": Later("One case"),
+    "measures": Later("Every measure"),
+    "comparisons": Later("Comparisons"),
+    "gaps": Later("Gaps"),
+    "new site": Later("New site"),
+    "stability": Later("Stability"),
+    "runs": Later("Runs"),
 }
 _REPORTS = ("performance", "measures", "comparisons", "gaps")
 _PICKED = {
-    "compare": "Score to compare",
-    "added_value": "Added value of",
-    "site": "Column of sites",
-    "subgroups": "Performance by subgroup",
+    "compare": Later("Score to compare"),
+    "added_value": Later("Added value of"),
+    "site": Later("Column of sites"),
+    "subgroups": Later("Performance by subgroup"),
 }
 
 
@@ -71,7 +72,7 @@ class ResultsView(QWidget):
         self._reports = {view: ReportView(self, workspace, VIEWS[view], mend) for view in _REPORTS}
         for report in self._reports.values():
             report.cases_chosen.connect(self._show_cases)
-        self._reports["waiting"] = ReportView(self, workspace, "Threshold")
+        self._reports["waiting"] = ReportView(self, workspace, tr("Threshold"))
         self._cases = CasesView(self, workspace)
         self._threshold = ThresholdView(self, workspace, self._decide)
         self._bias = BiasSlider(self, self._set_gap_bias)
@@ -92,8 +93,8 @@ class ResultsView(QWidget):
     def _offer(self, name: str, analysis: Analysis) -> QWidget:
         holder = QWidget(self)
         question = label(holder, analysis.heading, heading=1)
-        go = button(holder, "Work it out", partial(self._run_analysis, name))
-        go.setAccessibleName(f"Work it out: {analysis.heading}")
+        go = button(holder, tr("Work it out"), partial(self._run_analysis, name))
+        go.setAccessibleName(tr("Work it out: {heading}", heading=analysis.heading))
         row(holder, question, go, grow=question)
         holder.hide()
         return holder
@@ -173,7 +174,7 @@ class ResultsView(QWidget):
         notes[:0] = [each.note for each in session.training.pitfalls] if session.training else []
         if session.is_the_papers:
             if session.choices != session.choices.as_in_the_paper():
-                text = "Your missing codes or settings change the paper's figures."
+                text = tr("Your missing codes or settings change the paper's figures.")
                 notes.append(Note(text, Remedy(Action.BACK_TO_THE_PAPER)))
             self._checklist.show_checks(bad_news(session, result))
             matrix = [block for block in overview if isinstance(block, Grid) and block.cases_in]

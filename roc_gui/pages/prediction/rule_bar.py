@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from robust_bayes.messages import Later, tr
 from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import shortened
 from robust_bayes.variables import usual_positive
@@ -14,12 +15,16 @@ from ...widgets.layouts import caption, row
 from .costs_dialog import CostsDialog
 
 _RULES = {
-    "stochastic": "Only where the gaps allow",
-    "pairwise": "The same, and rule outcomes out",
-    "weak": "Always, by the best guess",
-    "costs": "By costs…",
+    "stochastic": Later("Only where the gaps allow"),
+    "pairwise": Later("The same, and rule outcomes out"),
+    "weak": Later("Always, by the best guess"),
+    "costs": Later("By costs…"),
 }
-_PAPERS_RULES = {"stochastic": "By stochastic dominance", "weak": "By weak dominance", "more": "More rules…"}
+_PAPERS_RULES = {
+    "stochastic": Later("By stochastic dominance"),
+    "weak": Later("By weak dominance"),
+    "more": Later("More rules…"),
+}
 
 
 class RuleBar(QWidget):
@@ -28,11 +33,13 @@ class RuleBar(QWidget):
         self._changed = changed
         self._options = DecisionOptions()
         self._classes: Sequence[str] = ()
-        self._rule = Choice(self, "Decide", _RULES, self._choose)
+        self._rule = Choice(self, tr("Decide"), _RULES, self._choose)
         self._rule.opening_a_dialog = ("costs",)
         self._has_all_rules = False
-        self._iterative = Switch(self, "One predictor at a time", self._set_iterative)
-        self._iterative.setToolTip("Iterative propagation, as in the paper. It has no guarantee beyond two classes.")
+        self._iterative = Switch(self, tr("One predictor at a time"), self._set_iterative)
+        self._iterative.setToolTip(
+            tr("Iterative propagation, as in the paper. It has no guarantee beyond two classes.")
+        )
         row(self, caption(self._rule), self._rule, self._iterative, grow=self._rule)
 
     def show_options(self, options: DecisionOptions, classes: Sequence[str], is_the_papers: bool = False) -> None:
@@ -41,7 +48,9 @@ class RuleBar(QWidget):
         rules = dict(_RULES)
         if options.threshold:
             name = shortened(options.positive or classes[usual_positive(classes)], 24)
-            rules["threshold"] = f'By a threshold: "{name}" above {100 * options.threshold:g}%'
+            rules["threshold"] = tr(
+                'By a threshold: "{name}" above {threshold:g}%', name=name, threshold=100 * options.threshold
+            )
         chosen = "threshold" if options.threshold else "costs" if options.costs else options.rule
         if is_the_papers and chosen in _PAPERS_RULES and not self._has_all_rules:
             rules = _PAPERS_RULES

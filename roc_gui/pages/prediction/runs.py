@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note
-from robust_bayes.phrases import counted
+from robust_bayes.messages import tr, tr_n
 from robust_bayes.session import (
     MOST_COMPARED,
     Run,
@@ -34,14 +34,16 @@ class RunsView(QWidget):
         self._workspace = workspace
         self._runs: tuple[Run, ...] = ()
         self._lead = label(self)
-        self._table = TableView(self, "Runs", workspace.viewer)
+        self._table = TableView(self, tr("Runs"), workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._table.shrinks = (1,)
         self._table.chosen.connect(self._compare)
-        self._name = Text(self, "Name of the run", "", self._rename)
-        self._restore = button(self, "Restore this run", self._restore_run)
-        self._delete = button(self, "Delete", lambda: workspace.show(without_runs(workspace.current, self._selected)))
-        self._comparison = ReportView(self, workspace, "Comparison")
+        self._name = Text(self, tr("Name of the run"), "", self._rename)
+        self._restore = button(self, tr("Restore this run"), self._restore_run)
+        self._delete = button(
+            self, tr("Delete"), lambda: workspace.show(without_runs(workspace.current, self._selected))
+        )
+        self._comparison = ReportView(self, workspace, tr("Comparison"))
         actions = row(None, caption(self._name), self._name, self._restore, self._delete, grow=self._name)
         layout = column(self, self._lead, self._table, actions, self._comparison, grow=self._comparison, spacing=6)
         layout.setContentsMargins(0, 4, 0, 0)
@@ -61,10 +63,12 @@ class RunsView(QWidget):
         if runs == earlier:
             return
         self._runs, is_same = runs, [run.number for run in runs] == [run.number for run in earlier]
-        advice = f"Select up to {MOST_COMPARED}, with Ctrl or Shift, to compare them."
+        advice = tr("Select up to {most_compared}, with Ctrl or Shift, to compare them.", most_compared=MOST_COMPARED)
         if len(runs) == 1:
-            advice = "Change a choice and validate again, and the two are compared here."
-        self._lead.setText(f"{counted(len(runs), 'run is', 'runs are')} kept. {advice}")
+            advice = tr("Change a choice and validate again, and the two are compared here.")
+        self._lead.setText(
+            tr_n("{count} run is kept. {advice}", "{count} runs are kept. {advice}", len(runs), advice=advice)
+        )
         self._table.show_source(GridSource(runs_grid(runs)), keep_place=is_same)
         self._table.fit_height(_ROWS_ON_SHOW)
         if not is_same:
@@ -77,9 +81,9 @@ class RunsView(QWidget):
         for control in (self._name, self._restore, self._delete):
             control.setEnabled(bool(selected))
         if selected:
-            self._name.setPlaceholderText(f"Run {self._current.number}")
+            self._name.setPlaceholderText(tr("Run {number}", number=self._current.number))
             self._name.show_value(self._current.name)
-            self._restore.setText(f"Restore run {self._current.number}")
+            self._restore.setText(tr("Restore run {number}", number=self._current.number))
         self._comparison.show_blocks(comparison_of(selected[-MOST_COMPARED:]) if selected else [])
 
     def _rename(self, name: str) -> None:
@@ -90,6 +94,9 @@ class RunsView(QWidget):
         session, run = self._workspace.current, self._current
         self._workspace.show(restored(session, run))
         if is_of_other_data(session, run):
-            text = f"{run.title} was made on other data. Its choices are back, but are applied to the present data."
+            text = tr(
+                "{title} was made on other data. Its choices are back, but are applied to the present data.",
+                title=run.title,
+            )
             self._workspace.notes = [Note(text, warning=True)]
         self.restoring.emit()

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from robust_bayes.messages import Later, tr
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Heading, Paragraph
 from robust_bayes.session import Session, with_stability
@@ -12,8 +13,8 @@ from ...widgets.report_view import ReportView
 from ...workspace import Workspace
 
 _INVITATION = (
-    Heading("How much do the chances depend on these very cases?", 3),
-    Paragraph("RoC learns anew on 100 resamples, and says whether more cases would help. That takes a while."),
+    Heading(Later("How much do the chances depend on these very cases?"), 3),
+    Paragraph(Later("RoC learns anew on 100 resamples, and says whether more cases would help. That takes a while.")),
 )
 
 
@@ -22,9 +23,9 @@ class StabilityView(QWidget):
         super().__init__(parent)
         self._workspace = workspace
         self._drawn: object = ()
-        self._report = ReportView(self, workspace, "Stability")
+        self._report = ReportView(self, workspace, tr("Stability"))
         self._offer = QWidget(self)
-        row(self._offer, button(self._offer, "Work it out", lambda: workspace.advance([_worked_out])), None)
+        row(self._offer, button(self._offer, tr("Work it out"), lambda: workspace.advance([_worked_out])), None)
         column(self, self._report)
 
     def draw(self) -> None:

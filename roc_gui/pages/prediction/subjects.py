@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import CaseFile, Experiment, HeldOut, Screening, Subject, Unlabelled, default_test_reading
 from robust_bayes.errors import RocError
+from robust_bayes.messages import Later, numeral, tr, tr_n
 from robust_bayes.options import ExperimentOptions
-from robust_bayes.phrases import counted, shortened
+from robust_bayes.phrases import shortened
 from robust_bayes.session import NEEDS_DATA, Session, is_filtered_by_outcome, with_case_file
 from robust_bayes.tables import parse_number_list
 
@@ -57,13 +58,15 @@ class FilePanel(SubjectPanel):
 
     def build(self) -> None:
         self._name = label(self, wrap=False)
-        choose = button(self, "Choose a file…", lambda: self.browse(self.take))
-        self._options = button(self, "Columns and layout…", self.open_options)
-        self._go = button(self, "&Classify", lambda: self.use(self.file) if self.file else None)
+        choose = button(self, tr("Choose a file…"), lambda: self.browse(self.take))
+        self._options = button(self, tr("Columns and layout…"), self.open_options)
+        self._go = button(self, tr("&Classify"), lambda: self.use(self.file) if self.file else None)
         row(self, choose, self._name, None, self._options, self._go)
 
     def browse(self, chosen: Callable[[Path], None]) -> None:
-        dialogs.choose_file(self, self.workspace.settings, "Choose the cases to classify", dialogs.DATA_FILES, chosen)
+        dialogs.choose_file(
+            self, self.workspace.settings, tr("Choose the cases to classify"), dialogs.DATA_FILES, chosen
+        )
 
     def take(self, path: Path) -> None:
         self.use_as_earlier(CaseFile(str(path), default_test_reading(self.workspace.current.choices.reading)))
@@ -105,45 +108,60 @@ class FilePanel(SubjectPanel):
 
     def invitation(self) -> str:
         if self.file:
-            return "Press Classify to answer the cases in this file."
-        return "Choose a file of cases, or drop one here. If it has the outcome, the answers are also scored."
+            return tr("Press Classify to answer the cases in this file.")
+        return tr("Choose a file of cases, or drop one here. If it has the outcome, the answers are also scored.")
 
 
 class UnlabelledPanel(SubjectPanel):
-    title = "Cases without an outcome"
+    title = Later("Cases without an outcome")
 
     def build(self) -> None:
         self._lead = label(self)
-        row(self, self._lead, button(self, "&Classify", self.ask), grow=self._lead)
+        row(self, self._lead, button(self, tr("&Classify"), self.ask), grow=self._lead)
 
     def draw(self, session: Session) -> None:
-        text = f"The database has {counted(session.unlabelled, 'case')} whose outcome is missing."
-        self._lead.setText("Those that a filter left out are included." if is_filtered_by_outcome(session) else text)
+        text = tr_n(
+            "The database has {count} case whose outcome is missing.",
+            "The database has {count} cases whose outcome is missing.",
+            session.unlabelled,
+        )
+        self._lead.setText(
+            tr("Those that a filter left out are included.") if is_filtered_by_outcome(session) else text
+        )
 
     def subject(self) -> Subject:
         return Unlabelled()
 
     def invitation(self) -> str:
-        return "Press Classify to answer them."
+        return tr("Press Classify to answer them.")
 
 
 class HeldOutPanel(UnlabelledPanel):
-    title = "The held-out cases"
+    title = Later("The held-out cases")
 
     def draw(self, session: Session) -> None:
         held_out = session.definition.held_out if session.definition else None
         condition = shortened(session.choices.variables.hold_out or "", 50)
-        self._lead.setText(f"{counted(held_out.cases, 'case')} in which {condition}." if held_out else "")
+        self._lead.setText(
+            tr_n(
+                "{count} case in which {condition}.",
+                "{count} cases in which {condition}.",
+                held_out.cases,
+                condition=condition,
+            )
+            if held_out
+            else ""
+        )
 
     def subject(self) -> Subject:
         return HeldOut()
 
 
 class ScreeningPanel(SubjectPanel):
-    title = "The database itself"
+    title = Later("The database itself")
 
     def build(self) -> None:
-        row(self, None, button(self, "&Screen", self.ask))
+        row(self, None, button(self, tr("&Screen"), self.ask))
 
     def draw(self, session: Session) -> None:
         self.setEnabled(not session.is_loaded)
@@ -153,15 +171,15 @@ class ScreeningPanel(SubjectPanel):
 
     def invitation(self) -> str:
         if self.workspace.current.is_loaded:
-            return "Screening needs the database, which a saved detector does not come with."
-        return "Press Screen to compare each target with the other targets. Any remaining cases are judged as new."
+            return tr("Screening needs the database, which a saved detector does not come with.")
+        return tr("Press Screen to compare each target with the other targets. Any remaining cases are judged as new.")
 
 
 class FoldsPanel(SubjectPanel):
-    title = "Cross-validation"
+    title = Later("Cross-validation")
     choice = "folds"
-    action = "&Cross-validate"
-    purpose = "Each part of the database in turn is held out, and classified by what is learned from the rest."
+    action = Later("&Cross-validate")
+    purpose = Later("Each part of the database in turn is held out, and classified by what is learned from the rest.")
 
     def build(self) -> None:
         self._options = OptionControls(self.workspace, self.choice)
@@ -187,17 +205,17 @@ class FoldsPanel(SubjectPanel):
 
 
 class ExperimentPanel(FoldsPanel):
-    title = "Compare imputations"
+    title = Later("Compare imputations")
     choice = "experiment"
-    action = "&Compare"
-    purpose = (
-        "Entries are deleted from the training targets at each rate, and the four imputation methods fill the "
-        "same gaps. With many repeats this takes a minute or more."
+    action = Later("&Compare")
+    purpose = Later(
+        "Entries are deleted from the training targets at each rate, and the four imputation methods fill the same "
+        "gaps. With many repeats this takes a minute or more."
     )
 
     def build(self) -> None:
         super().build()
-        self._percents = Text(self, "Delete (%)", "", self._set_rates)
+        self._percents = Text(self, tr("Delete (%)"), "", self._set_rates)
         self._row.insertWidget(self._row.count() - 2, caption(self._percents))
         self._row.insertWidget(self._row.count() - 2, self._percents, 100)
         self.setTabOrder(self._options["seed"], self._percents)
@@ -206,14 +224,16 @@ class ExperimentPanel(FoldsPanel):
         try:
             shares = parse_number_list(text.replace("%", ""))
             if not all(0 <= share <= 95 for share in shares):
-                raise RocError("Each share to delete must be from 0 to 95 per cent.")
+                raise RocError(tr("Each share to delete must be from 0 to 95 per cent."))
             self._options.set("missingness", tuple(share / 100 for share in shares))
         except RocError as error:
             self.workspace.complain(error)
 
     def draw(self, session: Session) -> None:
         super().draw(session)
-        self._percents.show_value("; ".join(f"{100 * rate:g}" for rate in session.choices.experiment.missingness))
+        self._percents.show_value(
+            "; ".join(numeral(100 * rate, "g") for rate in session.choices.experiment.missingness)
+        )
 
     def subject(self) -> Experiment:
         return Experiment(self.workspace.current.choices.experiment)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSlider, QWidget
 
 from robust_bayes.evaluation import Outcome, Thresholds
+from robust_bayes.messages import numeral, tr
 from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import percent, shortened
 from roc_gui.widgets.report_view import ReportView
@@ -28,15 +29,19 @@ class _Shares(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._rows: Sequence[tuple[str, Sequence[tuple[str, int]]]] = ()
-        self.setAccessibleName("Outcomes at this threshold")
+        self.setAccessibleName(tr("Outcomes at this threshold"))
         self.setFixedHeight(2 * (_BAR + self.fontMetrics().height() + 8))
 
     def show_outcome(self, positive: str, at: Outcome) -> None:
-        positives = (("surely found", at.found), ("undecided", at.positives_referred), ("surely missed", at.missed))
+        positives = (
+            (tr("surely found"), at.found),
+            ("undecided", at.positives_referred),
+            (tr("surely missed"), at.missed),
+        )
         negatives = (
-            ("sure false alarms", at.false_alarms),
+            (tr("sure false alarms"), at.false_alarms),
             ("undecided", at.negatives_referred),
-            ("surely cleared", at.cleared),
+            (tr("surely cleared"), at.cleared),
         )
         self._rows = ((shortened(positive, 14), positives), ("others", negatives))
         self.update()
@@ -55,7 +60,7 @@ class _Shares(QWidget):
                 start, total = bar.left(), max(sum(cases for _, cases in parts), 1)
                 sides = (Side.AlignLeft, Side.AlignHCenter, Side.AlignRight)
                 for (what, cases), brush, side in zip(parts, brushes, sides, strict=True):
-                    painter.drawText(words, side, f"{what}: {cases:,}")
+                    painter.drawText(words, side, f"{what}: {numeral(cases)}")
                     painter.fillRect(QRectF(start, bar.top(), bar.width() * cases / total, _BAR), brush)
                     start += bar.width() * cases / total
 
@@ -70,19 +75,21 @@ class ThresholdView(QWidget):
         self._options, self._decide = DecisionOptions(), decide
         self._words, self._remark = label(self, heading=1), label(self, muted=True)
         self._words.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self._shares, self._plot = _Shares(self), PlotView(self, workspace, "Decision curve")
+        self._shares, self._plot = _Shares(self), PlotView(self, workspace, tr("Decision curve"))
         self._slider = QSlider(Qt.Orientation.Horizontal, self)
-        self._slider.setAccessibleName("Threshold")
+        self._slider.setAccessibleName(tr("Threshold"))
         self._slider.valueChanged.connect(self._show_figures)
-        self._value = Number(self, "Threshold (%)", (0.01, 99.99), lambda typed: self._use_threshold(typed / 100), 2)
+        self._value = Number(
+            self, tr("Threshold (%)"), (0.01, 99.99), lambda typed: self._use_threshold(typed / 100), 2
+        )
         self._value.setButtonSymbols(Number.ButtonSymbols.NoButtons)
         self._value.setSuffix("%")
         self._measures = label(self)
-        self._positive = Choice(self, "Class of interest", {}, self._choose_class)
-        self._use = button(self, "Decide with this threshold", self._use_shown)
+        self._positive = Choice(self, tr("Class of interest"), {}, self._choose_class)
+        self._use = button(self, tr("Decide with this threshold"), self._use_shown)
         track = row(None, caption(self._slider), self._slider, self._value, grow=self._slider)
         options = row(None, caption(self._positive), self._positive, None, self._use)
-        self.gains = ReportView(self, workspace, "Gains")
+        self.gains = ReportView(self, workspace, tr("Gains"))
         charts = row(None, self._plot, self.gains, shares=(1, 1))
         layout = column(
             self, self._words, self._shares, track, self._measures, charts, self._remark, options, grow=charts

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabBar, QWidget
 
+from robust_bayes.messages import tr
+
 from ...widgets.controls import Choice
 from ...widgets.layouts import row
 
@@ -14,12 +16,12 @@ class ViewTabs(QTabBar):
 
     def __init__(self, parent: QWidget, changed: Callable[[], None]) -> None:
         super().__init__(parent, expanding=False)
-        self.setAccessibleName("View")
+        self.setAccessibleName(tr("View"))
         self.view = ""
         self._changed = changed
         self._tabs: dict[str | None, str] = {}
         self.more = QWidget(parent)
-        self._others = Choice(self.more, "More to see", {}, self.open)
+        self._others = Choice(self.more, tr("More to see"), {}, self.open)
         row(self.more, self._others, None)
         self.more.hide()
         self.currentChanged.connect(lambda at: self.open(list(self._tabs)[at] or self._others.value))
@@ -31,7 +33,7 @@ class ViewTabs(QTabBar):
     def offer(self, titles: Mapping[str, str], with_a_tab: Collection[str]) -> None:
         others = {view: title for view, title in titles.items() if view not in with_a_tab}
         tabs: dict[str | None, str] = {view: title for view, title in titles.items() if view in with_a_tab}
-        tabs |= {None: "More"} if others else {}
+        tabs |= {None: tr("More")} if others else {}
         self.view = self.view if self.view in titles else next(iter(titles))
         with QSignalBlocker(self):
             if tabs != self._tabs:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from robust_bayes.classifier_kinds import KINDS, KindName
 from robust_bayes.errors import Action, Remedy, RocError, checked
+from robust_bayes.messages import Later, tr
 from robust_bayes.models.classifier.learner import priors_for
 from robust_bayes.models.classifier.learning import prior_notes
 from robust_bayes.models.classifier.model import Classifier
@@ -32,12 +33,16 @@ from ...workspace import Step
 from ..base import Page
 from .selection import SelectionBar
 
-_TUNED_LEAD = "These are the priors of the tuned classifier.", "To edit them, undo the tuning first."
-_KINDS: dict[KindName, str] = {"flexible": "Smooth curves", "points": "Added by hand", "weighted": "Naive Bayes"}
-_PAIRS = "How many pairs of predictors may act together. With 0 there are curves alone."
-_PRECISION = "How many imaginary cases the prior is worth."
-_CAUTION = "Raise it to use predictors with gaps less: more cases are decided, a little less accurately."
-_TUNING = "Let RoC try other bins and precisions. It helps on large data, but can overfit small data."
+_TUNED_LEAD = Later("These are the priors of the tuned classifier."), Later("To edit them, undo the tuning first.")
+_KINDS: dict[KindName, str] = {
+    "flexible": Later("Smooth curves"),
+    "points": Later("Added by hand"),
+    "weighted": Later("Naive Bayes"),
+}
+_PAIRS = Later("How many pairs of predictors may act together. With 0 there are curves alone.")
+_PRECISION = Later("How many imaginary cases the prior is worth.")
+_CAUTION = Later("Raise it to use predictors with gaps less: more cases are decided, a little less accurately.")
+_TUNING = Later("Let RoC try other bins and precisions. It helps on large data, but can overfit small data.")
 
 
 def _edited(given: Mapping[str, float], labels: Sequence[str], position: int, value: float) -> dict[str, float]:
@@ -54,25 +59,27 @@ class PriorsPage(Page):
         workspace = self.workspace
         self._lead = Lead(self)
         self._notes = Notices(self, self.mend)
-        self._editor = Collapsible(self, "Prior probabilities")
+        self._editor = Collapsible(self, tr("Prior probabilities"))
         self._editor.toggled.connect(self._share_room)
-        self._precision = Number(self, "Precision", (0, 1e9), lambda value: self._set(precision=value), 4, "Default")
-        self._tune = button(self, "Tune", lambda: workspace.choose(tune=not workspace.current.choices.tune))
-        self._report = ReportView(self, workspace, "Tuning and selection", self.mend)
+        self._precision = Number(
+            self, tr("Precision"), (0, 1e9), lambda value: self._set(precision=value), 4, tr("Default")
+        )
+        self._tune = button(self, tr("Tune"), lambda: workspace.choose(tune=not workspace.current.choices.tune))
+        self._report = ReportView(self, workspace, tr("Tuning and selection"), self.mend)
         self._problem = Notices(self, self._drop_stale)
         self._shown = Priors()
         self._states: Sequence[str] = ()
-        self._attribute = Choice(self, "Predictor", {}, lambda _: self.draw())
-        self._class_table = MatrixView(self, "Class prior", self._class_value, self._edit_class, workspace.complain)
+        self._attribute = Choice(self, tr("Predictor"), {}, lambda _: self.draw())
+        self._class_table = MatrixView(self, tr("Class prior"), self._class_value, self._edit_class, workspace.complain)
         self._class_table.horizontalHeader().setStretchLastSection(True)
-        self._table = MatrixView(self, "Conditional prior", self._state_value, self._edit_state, workspace.complain)
-        self._rescale = button(self, "Rescale to sum to one", self._rescale_all)
+        self._table = MatrixView(self, tr("Conditional prior"), self._state_value, self._edit_state, workspace.complain)
+        self._rescale = button(self, tr("Rescale to sum to one"), self._rescale_all)
 
         self._options = OptionControls(workspace, "classifier")
-        caution = self._options.number(self, "caution", "Caution", 2)
-        evidence = self._options.switch(self, "gaps_as_evidence", "Whether a value is missing is evidence too")
+        caution = self._options.number(self, "caution", tr("Caution"), 2)
+        evidence = self._options.switch(self, "gaps_as_evidence", tr("Whether a value is missing is evidence too"))
         self._updatable = self._options.switch(
-            self, "updatable", "Keep what an update needs, to pass the model on to another site"
+            self, "updatable", tr("Keep what an update needs, to pass the model on to another site")
         )
         self._shapes = ShapesView(self, workspace)
         self._cards = {
@@ -81,10 +88,10 @@ class PriorsPage(Page):
         }
         for card in self._cards.values():
             card.setCheckable(True)
-        pairs = self._options.number(self, "pairs", "Most pairs")
+        pairs = self._options.number(self, "pairs", tr("Most pairs"))
         self._selection = SelectionBar(self, workspace, self._options)
         self._prevalence = PrevalenceField(self, lambda stated: workspace.choose(prevalence=stated))
-        self._more = Collapsible(self, "More")
+        self._more = Collapsible(self, tr("More"))
         self._more.toggled.connect(self._share_room)
         rare = explained_rows(
             self, (self._selection.most, ""), (pairs, _PAIRS), (caution, _CAUTION), (self._tune, _TUNING)
@@ -105,7 +112,7 @@ class PriorsPage(Page):
         left = column(None, headings[0], self._class_table, grow=self._class_table)
         right = column(None, row(None, headings[1], self._attribute, None), self._table, grow=self._table)
         tables = row(None, left, right, shares=(2, 3), spacing=14)
-        reset = button(self, "Reset the priors", lambda: workspace.choose(priors=Priors()))
+        reset = button(self, tr("Reset the priors"), lambda: workspace.choose(priors=Priors()))
         column(self._editor.body, tables, row(None, None, self._rescale, reset), grow=tables)
         self._layout = column(
             self,
@@ -204,11 +211,13 @@ class PriorsPage(Page):
         session = self.workspace.current
         schema = self._schema
         tuning = session.learning if session.choices.is_tuned else None
-        self._tune.setText("Undo tuning" if session.choices.tune else "Tune")
+        self._tune.setText(tr("Undo tuning") if session.choices.tune else tr("Tune"))
         if schema is None or session.training is None:
             return
         default = precision_of(priors_for(session.choices.classifier, Priors(), schema), schema)
-        self._precision.setSpecialValueText("Tuned" if session.choices.tune else f"Default: {number_text(default)}")
+        self._precision.setSpecialValueText(
+            tr("Tuned") if session.choices.tune else tr("Default: {default}", default=number_text(default))
+        )
         self._precision.automatic_value = default
         self._options.draw()
         self._prevalence.setToolTip(self._prevalence.draw(session))
@@ -235,7 +244,9 @@ class PriorsPage(Page):
         error = self._priors_error()
         self._problem.show_error(error)
         if error and still_applicable(self._priors, schema) != self._priors:
-            text = "Some priors were edited for classes or categories that have changed since. Go back, or drop them."
+            text = tr(
+                "Some priors were edited for classes or categories that have changed since. Go back, or drop them."
+            )
             self._problem.show_error(RocError(text, Remedy(Action.DROP_STALE_PRIORS)))
         self._rescale.setEnabled(error is not None)
         finding = self._selection.finding
@@ -252,9 +263,9 @@ class PriorsPage(Page):
             self._lead.say(*_TUNED_LEAD)
         else:
             self._lead.say(
-                "It starts from the probabilities that you gave."
+                tr("It starts from the probabilities that you gave.")
                 if is_edited
-                else "It starts with every value equally likely."
+                else tr("It starts with every value equally likely.")
             )
 
     def _draw_tables(self, schema: Schema, priors: Priors) -> None:
@@ -263,7 +274,7 @@ class PriorsPage(Page):
         tabled = {each.name: each for each in schema.attributes if not each.is_smooth}  # a curve has no states
         self._attribute.offer({name: each.title + marks.get(name, "") for name, each in tabled.items()})
         self._attribute.show_value(self._attribute.value or next(iter(tabled), None))
-        self._class_table.show_labels(schema.classes, ("Probability",))
+        self._class_table.show_labels(schema.classes, (tr("Probability"),))
         attribute = tabled.get(self._attribute.value)
         training = self.workspace.current.training
         self._states = attribute.states if attribute else ()

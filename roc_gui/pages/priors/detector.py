@@ -3,6 +3,7 @@
 from functools import partial
 
 from robust_bayes.errors import Note, RocError
+from robust_bayes.messages import Later, tr
 from robust_bayes.models.family import DetectorFamily
 from robust_bayes.models.one_class.report import ASSUMPTION, DETECTORS, IMPUTATIONS, acceptance_chart
 from robust_bayes.options import DetectorOptions
@@ -14,48 +15,50 @@ from ...widgets.option_controls import OptionControls
 from ...widgets.plot_view import PlotView
 from ..base import Page
 
-_TRADE_OFF = "Accepting more gives fewer false alarms, but catches fewer outliers. If unsure, press Next."
+_TRADE_OFF = Later("Accepting more gives fewer false alarms, but catches fewer outliers. If unsure, press Next.")
 _NO_PROMISE = (
-    "No rate of false alarms is promised: the SVM keeps its own boundary, as in the paper.",
-    "It can flag most normal cases, above all on unscaled columns. Step 6 measures how many.",
+    Later("No rate of false alarms is promised: the SVM keeps its own boundary, as in the paper."),
+    Later("It can flag most normal cases, above all on unscaled columns. Step 6 measures how many."),
 )
 _DEFAULT_RATE = DetectorOptions.acceptance
 _EXPLANATIONS = {
-    "mean": "Each gap gets its column's mean or mode. Quick, but the targets look more alike than they are.",
-    "em": "Each gap gets its likeliest value, given the rest of its case.",
-    "averaged": "Each gap gets the average of several plausible values, drawn by Bayesian multiple imputation.",
-    "ensemble": "The gaps are filled several times by Bayesian multiple imputation. A detector learns from "
-    "each completed data set, and they vote.",
+    "mean": Later("Each gap gets its column's mean or mode. Quick, but the targets look more alike than they are."),
+    "em": Later("Each gap gets its likeliest value, given the rest of its case."),
+    "averaged": Later("Each gap gets the average of several plausible values, drawn by Bayesian multiple imputation."),
+    "ensemble": Later(
+        "The gaps are filled several times by Bayesian multiple imputation. A detector learns from each completed "
+        "data set, and they vote."
+    ),
 }
 
 
 class DetectorPage(Page):
     def build(self) -> None:
         self._notice, self._lead = Notices(self), Lead(self)
-        self._plot = PlotView(self, self.workspace, "What to expect of normal cases")
+        self._plot = PlotView(self, self.workspace, tr("What to expect of normal cases"))
         controls = self._controls = OptionControls(self.workspace, "detector")
-        self._detector = Choice(self, "Detector", DETECTORS, self._set_detector)
-        self._acceptance = Number(self, "Normal cases to accept", (1, 99.99), self._set_acceptance, 2)
+        self._detector = Choice(self, tr("Detector"), DETECTORS, self._set_detector)
+        self._acceptance = Number(self, tr("Normal cases to accept"), (1, 99.99), self._set_acceptance, 2)
         self._acceptance.setSuffix(" %")
         self._explanation = label(self, muted=True)
-        more = Collapsible(self, "More options")
-        usual = (self._acceptance, self._detector, controls.choice(self, "imputation", "Imputation", IMPUTATIONS))
+        more = Collapsible(self, tr("More options"))
+        usual = (self._acceptance, self._detector, controls.choice(self, "imputation", tr("Imputation"), IMPUTATIONS))
         numbers = (
-            controls.number(more.body, "imputations", "Imputations"),
-            controls.number(more.body, "neighbours", "Neighbours"),
-            controls.number(more.body, "nu", "SVM nu", 6),
-            controls.number(more.body, "gamma", "SVM gamma", 8, "1 / columns"),
-            controls.number(more.body, "seed", "Seed"),
+            controls.number(more.body, "imputations", tr("Imputations")),
+            controls.number(more.body, "neighbours", tr("Neighbours")),
+            controls.number(more.body, "nu", tr("SVM nu"), 6),
+            controls.number(more.body, "gamma", tr("SVM gamma"), 8, "1 / columns"),
+            controls.number(more.body, "seed", tr("Seed")),
         )
         for control in (*usual, *numbers):
             control.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 28))
-        self._calibrate = Switch(more.body, "Set the threshold from held-out targets", self._set_calibration)
-        standardize = controls.switch(more.body, "standardize", "Standardize the variables")
+        self._calibrate = Switch(more.body, tr("Set the threshold from held-out targets"), self._set_calibration)
+        standardize = controls.switch(more.body, "standardize", tr("Standardize the variables"))
         forms = (form(None, *usual), form(more.body, *numbers, standardize, self._calibrate))
         align_captions(*forms)
         choose = self.workspace.choose
-        defaults = button(self, "Use the defaults", lambda: choose(detector=DetectorOptions()))
-        paper = button(self, "Use the paper's settings", lambda: choose(detector=DetectorOptions.paper()))
+        defaults = button(self, tr("Use the defaults"), lambda: choose(detector=DetectorOptions()))
+        paper = button(self, tr("Use the paper's settings"), lambda: choose(detector=DetectorOptions.paper()))
         parts = (self._lead, self._notice, self._plot, forms[0], self._explanation, more)
         column(self, *parts, row(None, defaults, paper, None), grow=self._plot)
         more.toggled.connect(lambda: self._plot.setMinimumHeight(150 if more.body.isHidden() else 90))
@@ -82,7 +85,9 @@ class DetectorPage(Page):
         is_svm = options.detector == "svm"
         rate = options.acceptance or 1 - options.nu
         if options.acceptance:
-            self._lead.say(f"About {100 * (1 - rate):.3g} in 100 normal cases will be flagged by chance.", _TRADE_OFF)
+            self._lead.say(
+                tr("About {rate:.3g} in 100 normal cases will be flagged by chance.", rate=100 * (1 - rate)), _TRADE_OFF
+            )
         else:
             self._lead.say(*_NO_PROMISE)
         if self.is_new("plot", rate, options.acceptance):

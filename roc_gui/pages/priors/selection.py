@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.answers import Finding
 from robust_bayes.choices import Question
+from robust_bayes.messages import tr
 from robust_bayes.progress import Progress
 from robust_bayes.session import Session, analyse, ask
 
@@ -23,10 +24,10 @@ class SelectionBar(QWidget):
         self._workspace = workspace
         self._options = options
         self.most = Number(
-            parent, "Most predictors", (0, 100), lambda most: options.set("most_attributes", most), 0, "All"
+            parent, tr("Most predictors"), (0, 100), lambda most: options.set("most_attributes", most), 0, tr("All")
         )
-        self._always = Choice(self, "Always use", {}, self._toggle)
-        self._find = button(self, "Find the fewest that do", lambda: workspace.advance([_with_fewest]))
+        self._always = Choice(self, tr("Always use"), {}, self._toggle)
+        self._find = button(self, tr("Find the fewest that do"), lambda: workspace.advance([_with_fewest]))
         row(self, self._find, self._always, None)
 
     @property
@@ -43,7 +44,9 @@ class SelectionBar(QWidget):
 
     def draw(self, session: Session) -> None:
         options = session.choices.classifier
-        self.most.setSpecialValueText(f"Default: {options.kind.selects}" if options.kind.selects else "All")
+        self.most.setSpecialValueText(
+            tr("Default: {selects}", selects=options.kind.selects) if options.kind.selects else tr("All")
+        )
         self.most.automatic_value = 5
         self.most.show_value(options.most_attributes)
         names = (
@@ -51,7 +54,11 @@ class SelectionBar(QWidget):
             if session.training
             else ()
         )
-        lead = f"Always used: {', '.join(options.always_use)}" if options.always_use else "Always use"
+        lead = (
+            tr("Always used: {always_use}", always_use=", ".join(options.always_use))
+            if options.always_use
+            else tr("Always use")
+        )
         self._always.offer(
             {None: lead, **{name: f"✓ {name}" if name in options.always_use else name for name in names}}
         )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from robust_bayes.classifier_kinds import Trend
 from robust_bayes.evaluation import class_of_interest
+from robust_bayes.messages import Later, tr
 from robust_bayes.phrases import abridged
 from robust_bayes.session import Session
 from roc_gui.widgets.controls import Choice, label
@@ -15,7 +16,12 @@ from roc_gui.widgets.layouts import column, scroll_area
 
 from ...workspace import Workspace
 
-_SHAPES = {None: "?", "rising": "only rises", "falling": "only falls", "straight": "is a straight line"}
+_SHAPES = {
+    None: "?",
+    "rising": Later("only rises"),
+    "falling": Later("only falls"),
+    "straight": Later("is a straight line"),
+}
 _ACROSS = 2
 _MOST_LISTED = 100
 
@@ -42,7 +48,7 @@ class ShapesView(QWidget):
             self._fill()
         target = class_of_interest(schema.classes, session.training.class_sizes, session.applicable_rule().positive)
         outcome = schema.class_in_words(schema.classes[target])
-        self._heading.setText(f"As each grows, the chance of {outcome}…" if titles else "")
+        self._heading.setText(tr("As each grows, the chance of {outcome}…", outcome=outcome) if titles else "")
         for name, choice in self._choices.items():
             choice.show_value(shapes.get(name))
 
@@ -53,7 +59,9 @@ class ShapesView(QWidget):
         self._choices = {}
         for at, (name, title) in enumerate(self._titles.items()):
             line, side = divmod(at, _ACROSS)
-            choice = self._choices[name] = Choice(body, f"Shape of {title}", _SHAPES, partial(self._set, name))
+            choice = self._choices[name] = Choice(
+                body, tr("Shape of {title}", title=title), _SHAPES, partial(self._set, name)
+            )
             grid.addWidget(label(body, abridged(title, 24), wrap=False), line, 3 * side)
             grid.addWidget(choice, line, 3 * side + 1)
             grid.setColumnStretch(3 * side + 2, 1)

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import TABLE_ONE
 from robust_bayes.errors import RocError
+from robust_bayes.messages import tr
 from robust_bayes.reports import Block, Paragraph
 from robust_bayes.session import Session, description_of, table_one
 from robust_bayes.session.reporting.result_blocks import statistics_overview
@@ -20,14 +21,14 @@ from ...widgets.layouts import caption, column, row
 class StatisticsPage(ModelPage):
     def build(self) -> None:
         choose = self.workspace.choose
-        self._report = ReportView(self, self.workspace, "Database statistics")
+        self._report = ReportView(self, self.workspace, tr("Database statistics"))
         self._options = QWidget(self)
-        self._columns = ColumnPicker(self._options, "Table 1", "Columns of Table 1", self._set_columns)
-        self._by = Choice(self._options, "By", {}, lambda name: choose(table_by=name))
-        self._p = Switch(self._options, "With p", lambda is_on: choose(table_p=is_on))
+        self._columns = ColumnPicker(self._options, tr("Table 1"), tr("Columns of Table 1"), self._set_columns)
+        self._by = Choice(self._options, tr("By"), {}, lambda name: choose(table_by=name))
+        self._p = Switch(self._options, tr("With p"), lambda is_on: choose(table_p=is_on))
         row(self._options, self._columns, caption(self._by), self._by, self._p, None)
         self._is_in_full = False
-        self._more = button(self, "The gaps, and Table 1", self._show_in_full)
+        self._more = button(self, tr("The gaps, and Table 1"), self._show_in_full)
         column(self, self._report, self._options, row(None, self._more, None), grow=self._report)
 
     def _show_in_full(self) -> None:
@@ -48,7 +49,7 @@ class StatisticsPage(ModelPage):
             self._offer(session, training)
         if self.is_new("report", session.model, is_plain, *(getattr(choices, name) for name in TABLE_ONE)):
             if self.is_new("model", session.model):
-                self._report.show_blocks([Paragraph("Looking at the gaps…")])
+                self._report.show_blocks([Paragraph(tr("Looking at the gaps…"))])
             if session.model:
                 self._report.work_out(lambda: description_of(session).statistics if is_plain else _overview(session))
 
@@ -59,7 +60,7 @@ class StatisticsPage(ModelPage):
         self._columns.offer(names, choices.table_columns or (each.name for each in training.schema.attributes))
         has_cohorts = training.definition.held_out is not None or any(each.is_external for each in session.results)
         groups = {name: name for name in names if not profiles[name].variable.is_continuous}
-        self._by.offer({None: "the outcome", **({COHORT: "cohort"} if has_cohorts else {}), **groups})
+        self._by.offer({None: tr("the outcome"), **({COHORT: "cohort"} if has_cohorts else {}), **groups})
         self._by.show_value(choices.table_by)
         self._p.show_value(choices.table_p)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.choices import Choices
 from robust_bayes.errors import RocError
 from robust_bayes.limits import MAX_BINS
+from robust_bayes.messages import Later, tr
 from robust_bayes.options import ColumnOptions, VariableOptions
 from robust_bayes.phrases import abridged, number_text
 from robust_bayes.tables import codes_text, parse_codes, parse_number_list
@@ -19,8 +20,18 @@ from ...widgets.layouts import column, form, row
 from ..definition.database import BINNINGS, CHOSEN_BY_CLASS, binnings_for
 from .states_dialog import StatesDialog, has_rows
 
-_KINDS = {None: "Guess", "nominal": "Nominal", "ordinal": "Ordinal", "continuous": "Continuous", "ignored": "Ignore"}
-_GAPS = {"unknown": "Assume nothing", "random": "Missing at random", "state": "A category of their own"}
+_KINDS = {
+    None: Later("Guess"),
+    "nominal": Later("Nominal"),
+    "ordinal": Later("Ordinal"),
+    "continuous": Later("Continuous"),
+    "ignored": Later("Ignore"),
+}
+_GAPS = {
+    "unknown": Later("Assume nothing"),
+    "random": Later("Missing at random"),
+    "state": Later("A category of their own"),
+}
 
 
 class VariableEditor(QWidget):
@@ -33,19 +44,23 @@ class VariableEditor(QWidget):
         self._profiles: Sequence[Profile] = ()
         self._options = VariableOptions()
         self._title = label(self, heading=1.05, wrap=False)
-        self._states = button(self, "Categories and gaps…", self.open_states)
-        self._kind = Choice(self, "Kind", _KINDS, self._set_kind)
-        self._binning = Choice(self, "Binning", {None: "Default"} | BINNINGS, lambda how: self._rebin(binning=how))
-        self._bins = Number(self, "Bins", (0, MAX_BINS), lambda bins: self._rebin(bins=bins), automatic="Default")
-        self._cuts = Text(self, "Cut points", "your own, such as 18; 40; 65", self._set_cuts)
-        hint = "such as 99; unknown"
-        self._missing = Text(self, "Missing codes", hint, lambda text: self._set(missing=parse_codes(text)))
-        self._gaps = Choice(self, "Gaps", _GAPS, lambda gaps: self._set(gaps=gaps))
-        self._name = Text(self, "Name", "", lambda text: self._set(name=" ".join(text.split())))
-        self._label = Text(self, "Label", "for tables and plots", lambda text: self._set(label=text.strip()))
-        self._unit = Text(self, "Unit", "such as kg", lambda text: self._set(unit=text.strip()))
-        self._blank = Switch(self, "Blank means no", lambda on: self._set(blank_means_no=on))
-        self._undo = button(self, "Undo its changes", self._reset)
+        self._states = button(self, tr("Categories and gaps…"), self.open_states)
+        self._kind = Choice(self, tr("Kind"), _KINDS, self._set_kind)
+        self._binning = Choice(
+            self, tr("Binning"), {None: tr("Default")} | BINNINGS, lambda how: self._rebin(binning=how)
+        )
+        self._bins = Number(
+            self, tr("Bins"), (0, MAX_BINS), lambda bins: self._rebin(bins=bins), automatic=tr("Default")
+        )
+        self._cuts = Text(self, tr("Cut points"), tr("your own, such as 18; 40; 65"), self._set_cuts)
+        hint = tr("such as 99; unknown")
+        self._missing = Text(self, tr("Missing codes"), hint, lambda text: self._set(missing=parse_codes(text)))
+        self._gaps = Choice(self, tr("Gaps"), _GAPS, lambda gaps: self._set(gaps=gaps))
+        self._name = Text(self, tr("Name"), "", lambda text: self._set(name=" ".join(text.split())))
+        self._label = Text(self, tr("Label"), tr("for tables and plots"), lambda text: self._set(label=text.strip()))
+        self._unit = Text(self, tr("Unit"), tr("such as kg"), lambda text: self._set(unit=text.strip()))
+        self._blank = Switch(self, tr("Blank means no"), lambda on: self._set(blank_means_no=on))
+        self._undo = button(self, tr("Undo its changes"), self._reset)
         fields = self._name, self._label, self._unit, self._kind, self._binning, self._bins, self._cuts, self._missing
         self._form = form(None, *fields, self._gaps, self._blank)
         self._form.setVerticalSpacing(4)
@@ -57,7 +72,7 @@ class VariableEditor(QWidget):
         self._options = choices.variables
         self.setEnabled(bool(profiles))
         is_single = len(profiles) == 1
-        selection = f"{len(profiles) or 'No'} variables selected"
+        selection = tr("{profiles} variables selected", profiles=len(profiles) or "No")
         self._title.setText(abridged(profiles[0].variable.name, 22) if is_single else selection)
         self._title.setVisible(not is_single)
         self._states.setEnabled(is_single and has_rows(profiles[0]))
@@ -84,18 +99,20 @@ class VariableEditor(QWidget):
         for field, is_shown in rows.items():
             self._form.setRowVisible(field, is_shown)
         is_guessed = is_single and columns[0].kind is None
-        count = {"count": "Count of cases"} if is_single and not profiles[0].entries.words.any() else {}
-        self._kind.offer({**_KINDS, None: f"Guessed: {first.kind}" if is_guessed else "Guess", **count})
+        count = {"count": tr("Count of cases")} if is_single and not profiles[0].entries.words.any() else {}
+        self._kind.offer(
+            {**_KINDS, None: tr("Guessed: {kind}", kind=first.kind) if is_guessed else tr("Guess"), **count}
+        )
         self._kind.show_value("count" if profiles[0].entries.column.declared.kind == "count" else shared("kind"))
         is_typed = bool(shared("cut_points"))
         is_adaptive = self._options.binning in ("adaptive", "round", "smooth")
         usual = BINNINGS["equal-frequency" if is_adaptive and shared("bins") else self._options.usual_binning]
-        typed = {"typed": "Your cut points"} if is_typed else {}
-        self._binning.offer({**typed, None: f"Default: {usual}", **binnings_for(choices)})
+        typed = {"typed": tr("Your cut points")} if is_typed else {}
+        self._binning.offer({**typed, None: tr("Default: {usual}", usual=usual), **binnings_for(choices)})
         self._binning.show_value("typed" if is_typed else shared("binning"))
         by_class = (shared("binning") or self._options.binning) in CHOSEN_BY_CLASS
-        bins = "As the outcome suggests" if by_class else f"Default: {self._options.bins}"
-        self._bins.setSpecialValueText("Your cut points" if is_typed else bins)
+        bins = tr("As the outcome suggests") if by_class else tr("Default: {bins}", bins=self._options.bins)
+        self._bins.setSpecialValueText(tr("Your cut points") if is_typed else bins)
         self._bins.automatic_value = self._options.bins
         self._bins.show_value(None if is_typed else shared("bins") or None)
         self._cuts.show_value("; ".join(map(number_text, shared("cut_points") or ())))

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import RocError
+from robust_bayes.messages import Later, tr
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import quoted, shortened
 from robust_bayes.tables import Table
@@ -21,11 +22,11 @@ from .formula_editor import FormulaEditor
 
 _FIRST_ROWS, _SAMPLED_ROWS = 30, 3000
 _HELD_OUT = -1
-_OF_VARIABLES = (
+_OF_VARIABLES = Later(
     "The formula is saved with the model, so new cases give the raw values. To change a column itself, give the "
     "variable that column's name. An empty formula removes the variable."
 )
-_OF_ROWS = (
+_OF_ROWS = Later(
     "A filter keeps only the rows that meet its condition, here and in new files. Held-out rows are kept from "
     "learning, and step 6 tests on them. An empty condition removes it."
 )
@@ -68,9 +69,13 @@ class VariableDialog(_FormulaDialog):
         self, parent: QWidget, workspace: Workspace, change: Callable[[VariableOptions], None], key: str = ""
     ) -> None:
         super().__init__(
-            parent, workspace, f"The formula of {shortened(key, 40)}" if key else "New variable", change, False
+            parent,
+            workspace,
+            tr("The formula of {key}", key=shortened(key, 40)) if key else tr("New variable"),
+            change,
+            False,
         )
-        self._key, self._name = key, Text(self, "Name", "such as BMI", lambda _: None)
+        self._key, self._name = key, Text(self, tr("Name"), tr("such as BMI"), lambda _: None)
         self._name.setText(key)
         self._name.setEnabled(not key)
         earlier = dict(takewhile(lambda pair: pair[0] != key, self._options.derive.items()))
@@ -85,7 +90,7 @@ class VariableDialog(_FormulaDialog):
             self._change(replace(options, derive=derive, columns=columns))
             return
         if not self._key and key in options.derive:
-            raise RocError(f"{quoted(key)} has a formula already. Select it in the list to change that.")
+            raise RocError(tr("{key} has a formula already. Select it in the list to change that.", key=quoted(key)))
         self.editor.check()
         changed = replace(options, derive={**options.derive, key: text})
         shaped(self._sample, replace(VariableOptions(), derive={key: text}, missing=options.missing))  # checks the name
@@ -94,13 +99,15 @@ class VariableDialog(_FormulaDialog):
 
 class RowsDialog(_FormulaDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, change: Callable[[VariableOptions], None]) -> None:
-        super().__init__(parent, workspace, "Rows", change, True)
+        super().__init__(parent, workspace, tr("Rows"), change, True)
         filters, held_out = self._options.where, self._options.hold_out
         self._texts = {**dict(enumerate(filters)), len(filters): "", _HELD_OUT: held_out or ""}
-        purposes = {at: f"Keep only: {shortened(text, 50)}" for at, text in enumerate(filters)}
-        purposes[len(filters)] = "Keep only some rows" + (" (a further filter)" if filters else "")
-        purposes[_HELD_OUT] = "Hold rows out for testing" + (f": {shortened(held_out, 40)}" if held_out else "")
-        self._purpose = Choice(self, "Purpose", purposes, lambda at: self._start_from(self._options, self._texts[at]))
+        purposes = {at: tr("Keep only: {text}", text=shortened(text, 50)) for at, text in enumerate(filters)}
+        purposes[len(filters)] = tr("Keep only some rows") + (tr(" (a further filter)") if filters else "")
+        purposes[_HELD_OUT] = tr("Hold rows out for testing") + (f": {shortened(held_out, 40)}" if held_out else "")
+        self._purpose = Choice(
+            self, tr("Purpose"), purposes, lambda at: self._start_from(self._options, self._texts[at])
+        )
         self._purpose.show_value(0)
         self._start_from(self._options, self._texts[0])
         self.editor.field.textChanged.connect(lambda text: self._texts.update({self._purpose.value: text.strip()}))

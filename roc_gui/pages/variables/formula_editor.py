@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from robust_bayes.errors import RocError
 from robust_bayes.formulas import FUNCTIONS, FormulaError, name_in_formula, text_in_formula
+from robust_bayes.messages import tr
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import one_line, percent
 from robust_bayes.reports import Grid
@@ -30,21 +31,21 @@ class FormulaEditor(QWidget):
         super().__init__(parent)
         self._is_condition, self._whole = is_condition, whole
         self._table, self._options = Table(()), VariableOptions()
-        example = 'such as age >= 18 and site != "B"' if is_condition else "such as weight / (height / 100)^2"
+        example = tr('such as age >= 18 and site != "B"') if is_condition else tr("such as weight / (height / 100)^2")
         self.field = QLineEdit(self, placeholderText=example)
-        self.field.setAccessibleName("Condition" if is_condition else "Formula")
+        self.field.setAccessibleName(tr("Condition") if is_condition else tr("Formula"))
         self.field.textChanged.connect(lambda _: self._preview())
-        self._columns = Choice(self, "Insert a column", {}, self._insert_column)
+        self._columns = Choice(self, tr("Insert a column"), {}, self._insert_column)
         functions = {name: f"{each.example}: {each.purpose}" for name, each in FUNCTIONS.items()}
         self._functions = Choice(
-            self, "Insert a function", {None: "Insert a function…"} | functions, self._insert_function
+            self, tr("Insert a function"), {None: tr("Insert a function…")} | functions, self._insert_function
         )
-        self._ticked = Choice(self, "Tick values of", {}, lambda _: self._offer_values())
+        self._ticked = Choice(self, tr("Tick values of"), {}, lambda _: self._offer_values())
         self._values = QListWidget(self)
-        self._values.setAccessibleName("Values")
+        self._values.setAccessibleName(tr("Values"))
         self._values.itemChanged.connect(lambda _: self._write_ticks())
         self._verdict = label(self)
-        self._results = TableView(self, "First results", sorter, numbered=True)
+        self._results = TableView(self, tr("First results"), sorter, numbered=True)
         ticks = column(
             None, row(None, caption(self._ticked), self._ticked, grow=self._ticked), self._values, grow=self._values
         )
@@ -54,9 +55,9 @@ class FormulaEditor(QWidget):
 
     def show_formula(self, table: Table, options: VariableOptions, text: str) -> None:
         self._table, self._options = table, options
-        self._columns.offer({None: "Insert a column…"} | {name: name for name in table.names})
+        self._columns.offer({None: tr("Insert a column…")} | {name: name for name in table.names})
         few = [name for name in table.names if len(self._whole(name).column(name).texts) <= _MOST_TICKS]
-        self._ticked.offer({None: "(choose a column)"} | {name: name for name in few})
+        self._ticked.offer({None: tr("(choose a column)")} | {name: name for name in few})
         self._ticked.show_value(None)
         self._offer_values()
         self.field.setText(text)
@@ -92,12 +93,17 @@ class FormulaEditor(QWidget):
 
     def _preview(self) -> None:
         text, source = self.field.text(), None
-        verdict = "Type, or choose a column below and tick its values."
+        verdict = tr("Type, or choose a column below and tick its values.")
         try:
             if text.strip():
                 verdict, source = self._tried(text)
         except FormulaError as error:
-            verdict = f"{error} See the mark: {text[max(error.place - 20, 0) : error.place]}▸{text[error.place :][:20]}"
+            verdict = tr(
+                "{error} See the mark: {text}▸{FIXME2}",
+                error=error,
+                text=text[max(error.place - 20, 0) : error.place],
+                FIXME2=text[error.place :][:20],
+            )
         except RocError as error:
             verdict = str(error)
         self._verdict.setText(verdict)
@@ -110,16 +116,20 @@ class FormulaEditor(QWidget):
             holds, _, notes = formula.holds(inputs)
             results, verdict = (
                 np.where(holds[first], "yes", "no").tolist(),
-                f"It holds in {percent(holds.mean(), 0)} of the rows.",
+                tr("It holds in {holds} of the rows.", holds=percent(holds.mean(), 0)),
             )
         else:
             made, notes = formula.column(inputs)
             gaps = Entries(made, Matching()).missing / made.cases
             results = [cell or "(gap)" for cell in made.cells(first)]
-            verdict = f"It gives a gap in {percent(gaps, 0)} of the rows." if gaps else "It gives a value in every row."
+            verdict = (
+                tr("It gives a gap in {gaps} of the rows.", gaps=percent(gaps, 0))
+                if gaps
+                else tr("It gives a value in every row.")
+            )
         shown = inputs[:_MOST_SHOWN_COLUMNS]
         rows = list(zip(*(each.cells(first) for each in shown), results, strict=True))
-        grid = Grid("", (*(each.name for each in shown), "Result"), rows, 0)
+        grid = Grid("", (*(each.name for each in shown), tr("Result")), rows, 0)
         return " ".join([verdict, *(note.text for note in notes)]), GridSource(grid)
 
     def check(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from robust_bayes.errors import Remedy, RocError
+from robust_bayes.messages import Later, tr
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import quoted, shortened
 from robust_bayes.reports import censoring_check, full_name, risk_in_a_sentence, whole_risk_curve
@@ -19,10 +20,16 @@ from ...widgets.layouts import caption, form, row
 from ...widgets.plot_view import PlotView
 from ...workspace import Workspace
 
-_ADVICE = "A case that was last seen early is no survivor. Given the follow-up, RoC predicts the risk by a horizon."
+_ADVICE = Later(
+    "A case that was last seen early is no survivor. Given the follow-up, RoC predicts the risk by a horizon."
+)
 
 
-_MEANINGS = {None: "(choose)", "censored": "Censored: no event so far", "competing": "Another event came first"}
+_MEANINGS = {
+    None: "(choose)",
+    "censored": Later("Censored: no event so far"),
+    "competing": Later("Another event came first"),
+}
 _MOST_STATUSES = 12
 
 
@@ -35,8 +42,14 @@ class HorizonDialog(Editor):
         assert session.choices.class_name is not None
         status = class_variable_of(session.definition, session.choices.class_name)[0]
         if status.size > _MOST_STATUSES:
-            raise RocError(f"A status has at most {_MOST_STATUSES} values. Merge those of {quoted(status.name)} first.")
-        super().__init__(parent, "Risk by a horizon", self._mend)
+            raise RocError(
+                tr(
+                    "A status has at most {most_statuses} values. Merge those of {name} first.",
+                    most_statuses=_MOST_STATUSES,
+                    name=quoted(status.name),
+                )
+            )
+        super().__init__(parent, tr("Risk by a horizon"), self._mend)
         self._choices = session.choices
         self._workspace, self._definition, self._status = workspace, session.definition, status
         self._stops: Sequence[float] = ()
@@ -55,27 +68,35 @@ class HorizonDialog(Editor):
         profiles, name = self._definition.profiles.values(), quoted(shortened(self._status.name, 16))
         times = {each.variable.name: full_name(each.variable) for each in profiles if holds_times(each)}
         times.pop(self._status.name, None)
-        self._time = Choice(self, "Follow-up", {None: "(none)"} | times, lambda _: self._start_anew())
-        self._time.setToolTip("The time, or the date, of the event or of the last contact.")
-        self._since = Choice(self, "Counted from", {None: "(zero)"} | times, lambda _: self._start_anew())
-        self._since.setToolTip("If the follow-up is a date: the date when it began.")
+        self._time = Choice(self, tr("Follow-up"), {None: "(none)"} | times, lambda _: self._start_anew())
+        self._time.setToolTip(tr("The time, or the date, of the event or of the last contact."))
+        self._since = Choice(self, tr("Counted from"), {None: "(zero)"} | times, lambda _: self._start_anew())
+        self._since.setToolTip(tr("If the follow-up is a date: the date when it began."))
         self._unit = Choice(
-            self, "Unit", {"": "(not stated)"} | {unit: unit for unit in UNITS_A_YEAR}, lambda _: self._set_unit()
+            self,
+            tr("Unit"),
+            {"": tr("(not stated)")} | {unit: unit for unit in UNITS_A_YEAR},
+            lambda _: self._set_unit(),
         )
-        self._event = Choice(self, "Event", {label: label for label in self._status.labels}, lambda _: self._show())
-        self._event.setToolTip(f"The value of {name} to predict.")
+        self._event = Choice(self, tr("Event"), {label: label for label in self._status.labels}, lambda _: self._show())
+        self._event.setToolTip(tr("The value of {name} to predict.", name=name))
         self._meanings = {
-            label: Choice(self, f"{quoted(shortened(label, 16))} means", _MEANINGS, lambda _: self._start_if_unset())
+            label: Choice(
+                self,
+                tr("{label} means", label=quoted(shortened(label, 16))),
+                _MEANINGS,
+                lambda _: self._start_if_unset(),
+            )
             for label in self._status.labels
         }
         self._form = form(None, *self._meanings.values())
-        self._name = Text(self, "Call the event", "such as relapse", lambda _: self._show())
-        self._horizon = Number(self, "Horizon", (0.001, 1e9), lambda _: self._show(), decimals=3)
+        self._name = Text(self, tr("Call the event"), tr("such as relapse"), lambda _: self._show())
+        self._horizon = Number(self, tr("Horizon"), (0.001, 1e9), lambda _: self._show(), decimals=3)
         self._horizon.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 15))
         self._slider = QSlider(Qt.Orientation.Horizontal, self)
-        self._slider.setAccessibleName("Drag the horizon")
+        self._slider.setAccessibleName(tr("Drag the horizon"))
         self._slider.valueChanged.connect(lambda at: self._horizon.setValue(self._stops[at]))
-        self._lead, self._plot = Lead(self), PlotView(self, self._workspace, "Risk over time")
+        self._lead, self._plot = Lead(self), PlotView(self, self._workspace, tr("Risk over time"))
         grid = QGridLayout()
         for at, control in enumerate((self._time, self._since, self._unit, self._event, self._name)):
             grid.addWidget(caption(control), at // 3, 2 * (at % 3))
@@ -95,7 +116,12 @@ class HorizonDialog(Editor):
         options = replace(options, follow_up=end, since=start, horizon=self._horizon.number)
         meanings = {label: control.value for label, control in self._meanings.items() if label != self._event.value}
         if unsettled := [label for label, meaning in meanings.items() if meaning is None]:
-            raise RocError(f"Choose what {quoted(unsettled[0])} means. It is censored if the event could still follow.")
+            raise RocError(
+                tr(
+                    "Choose what {unsettled} means. It is censored if the event could still follow.",
+                    unsettled=quoted(unsettled[0]),
+                )
+            )
         censored = tuple(label for label, meaning in meanings.items() if meaning == "censored")
         competing = tuple(label for label in meanings if label not in censored)
         return replace(options, event=self._event.value, censored=censored, competing=competing)
@@ -147,7 +173,7 @@ class HorizonDialog(Editor):
         for control in (self._horizon, self._slider):
             control.setEnabled(preview is not None)
         if preview is None:
-            self._lead.say("" if self._time.value else "Choose the column of the follow-up.")
+            self._lead.say("" if self._time.value else tr("Choose the column of the follow-up."))
             self._plot.show_chart(None)
             return
         horizon, observed, self._stops = preview.horizon, preview.observed, preview.stops

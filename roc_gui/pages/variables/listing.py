@@ -7,6 +7,7 @@ import numpy as np
 
 from robust_bayes.arrays import Floats, Ints
 from robust_bayes.evaluation import attribute_aucs, class_of_interest
+from robust_bayes.messages import numeral, tr
 from robust_bayes.phrases import percent
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart, Grid, by_class, class_histogram, histogram, whole_risk_curve
@@ -31,7 +32,7 @@ class Listing(GridSource):
         self.aucs: dict[str, float | None] = {}
         roles: dict[str | None, str] = {
             session.choices.time: "time",
-            session.choices.group: "subject id",
+            session.choices.group: tr("subject id"),
             definition.table.count_name: "count",
             definition.weight.name if definition.weight else None: "weight",
             session.choices.class_name: "outcome",
@@ -39,14 +40,27 @@ class Listing(GridSource):
         roles.update((column.name, "follow-up") for column in definition.clock)
         if variables:  # a column that is worked out from the class is never used
             unused = (each.variable for each in self.profiles if each.variable.name not in self._used)
-            roles = {each.name: "from the outcome" for each in unused if each.kind != "ignored"} | roles
+            roles = {each.name: tr("from the outcome") for each in unused if each.kind != "ignored"} | roles
         rows = [self._row(profile, roles.get(profile.variable.name)) for profile in self.profiles]
-        muted = {at for at, row in enumerate(rows) if row[3] in ("ignored", "subject id", "count", "from the outcome")}
+        muted = {
+            at
+            for at, row in enumerate(rows)
+            if row[3] in ("ignored", tr("subject id"), "count", tr("from the outcome"))
+        }
         self._ticks = [
             None if each.variable.name in roles else at not in muted for at, each in enumerate(self.profiles)
         ]
         self._has_pictures = session.classifies
-        names = ("Variable", "Label", "Unit", "Kind", "Values", "Missing", "AUC", "By outcome")
+        names = (
+            tr("Variable"),
+            tr("Label"),
+            tr("Unit"),
+            tr("Kind"),
+            tr("Values"),
+            tr("Missing"),
+            "AUC",
+            tr("By outcome"),
+        )
         shown = [at for at in range(8 if self._has_pictures else 6) if at not in (1, 2) or any(row[at] for row in rows)]
         header = [names[at] for at in shown]
         super().__init__(Grid("", header, [[row[at] for at in shown] for row in rows], shown.index(4)), muted)
@@ -54,7 +68,7 @@ class Listing(GridSource):
     def _row(self, profile: Profile, role: str | None) -> tuple[str, ...]:
         variable = self._used.get(profile.variable.name, profile.variable)
         is_cut = variable.name in self._used and self._session.classifies
-        states = f"{variable.size:,}" if variable.kind != "ignored" and (is_cut or not variable.is_continuous) else ""
+        states = numeral(variable.size) if variable.kind != "ignored" and (is_cut or not variable.is_continuous) else ""
         states = "curve" if is_cut and variable.is_smooth else states
         missing = percent(profile.entries.missing / profile.entries.column.cases, 1)
         return (
@@ -73,7 +87,7 @@ class Listing(GridSource):
             named = zip(super().cells(column, rows), rows.tolist(), strict=True)
             return [cell._replace(is_ticked=self._ticks[row]) for cell, row in named]
         if self.headers[column] == "AUC":
-            return [Cell("" if np.isnan(auc) else f"{auc:.2f}", True) for auc in self._aucs_by_row[rows]]
+            return [Cell("" if np.isnan(auc) else numeral(auc, ".2f"), True) for auc in self._aucs_by_row[rows]]
         if self.headers[column] != "By outcome":
             return super().cells(column, rows)
         return [Cell("", bars=self.pictures.get(row, np.zeros((2, 0)))) for row in rows.tolist()]
@@ -98,7 +112,7 @@ class Listing(GridSource):
             return None
         classes, truth = training.schema.classes, training.cases.labels
         positive = class_of_interest(classes, training.class_sizes, session.applicable_rule().positive)
-        names = {0: classes[1 - positive] if len(classes) == 2 else "other outcomes", 1: classes[positive]}
+        names = {0: classes[1 - positive] if len(classes) == 2 else tr("other outcomes"), 1: classes[positive]}
         return np.where(truth < len(classes), truth == positive, np.uint8(2)), names
 
     def _learned_from(self, profile: Profile) -> Profile:
@@ -121,7 +135,7 @@ class Listing(GridSource):
     def work_out_pictures(self, progress: Progress) -> Pictures:
         pictures, groups, training = {}, None, self._session.training
         for row, profile in enumerate(self.profiles):
-            progress("Drawing", row / len(self.profiles))
+            progress(tr("Drawing"), row / len(self.profiles))
             is_used = training is not None and profile.variable.name in training.cases.columns
             if is_used and (groups := groups or self._class_groups(profile)):
                 counts = by_class(self._learned_from(profile), groups[0], (0, 1))[1]

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Action, Note, Remedy, RocError
 from robust_bayes.evaluation import class_of_interest
+from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.options import VariableOptions
-from robust_bayes.phrases import counted, quoted
+from robust_bayes.phrases import quoted
 from robust_bayes.reports import full_name
 from robust_bayes.session import Session, training_in_a_sentence, with_guesses, with_target
 from robust_bayes.session.first_guesses import outcome_question, target_question
@@ -28,8 +29,10 @@ from .horizon_dialog import open_horizon_dialog
 from .listing import Listing, Pictures
 from .period import PeriodBar
 
-_CHECK = "Check both: the outcome is what you predict, and the class of interest is its value that you want to find."
-_ALL_NORMAL = "Every case counts as normal. If a column says which are, choose it as the outcome."
+_CHECK = Later(
+    "Check both: the outcome is what you predict, and the class of interest is its value that you want to find."
+)
+_ALL_NORMAL = Later("Every case counts as normal. If a column says which are, choose it as the outcome.")
 
 
 class VariablesPage(Page):
@@ -38,45 +41,49 @@ class VariablesPage(Page):
         self._guessed_for: object = None
         self._answered_for: object = None
         self._chosen_for: object = None
-        self._class = Choice(self, "Outcome", {}, self._choose_class)
-        self._class.setToolTip("The column that you want to predict.")
-        self._target = Choice(self, "Target", {}, self._choose_target)
+        self._class = Choice(self, tr("Outcome"), {}, self._choose_class)
+        self._class.setToolTip(tr("The column that you want to predict."))
+        self._target = Choice(self, tr("Target"), {}, self._choose_target)
         self._target_caption = caption(self._target)
-        self._positive = Choice(self, "Class of interest", {}, self._choose_positive)
-        self._group = Choice(self, "Subject id", {}, lambda name: workspace.choose(group=name))
-        self._group.setToolTip("If a subject has several rows, the column that tells whose row each is.")
-        self._weight = Choice(self, "Weight", {}, self._choose_weight)
-        self._weight.setToolTip("The column of sampling weights, as surveys have.")
-        self._horizon = button(self, "Follow-up…", lambda: open_horizon_dialog(self, workspace))
-        self._horizon.setToolTip("Predict an event by a horizon, from cases that were followed for different times.")
+        self._positive = Choice(self, tr("Class of interest"), {}, self._choose_positive)
+        self._group = Choice(self, tr("Subject id"), {}, lambda name: workspace.choose(group=name))
+        self._group.setToolTip(tr("If a subject has several rows, the column that tells whose row each is."))
+        self._weight = Choice(self, tr("Weight"), {}, self._choose_weight)
+        self._weight.setToolTip(tr("The column of sampling weights, as surveys have."))
+        self._horizon = button(self, tr("Follow-up…"), lambda: open_horizon_dialog(self, workspace))
+        self._horizon.setToolTip(
+            tr("Predict an event by a horizon, from cases that were followed for different times.")
+        )
         self._captions = {control: caption(control) for control in (self._positive, self._group, self._weight)}
         self._period = PeriodBar(self, workspace)
-        self._drop = Switch(self, "Leave out cases without an outcome", lambda on: workspace.choose(drop_unlabelled=on))
+        self._drop = Switch(
+            self, tr("Leave out cases without an outcome"), lambda on: workspace.choose(drop_unlabelled=on)
+        )
         self._lead, self._notes = Lead(self), Notices(self, self.mend)
-        self._table = TableView(self, "Variables", workspace.viewer)
+        self._table = TableView(self, tr("Variables"), workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._table.setMinimumWidth(250)
         self._table.chosen.connect(self.draw)
         self._table.rows.ticked.connect(self._use)
         self._listing: Listing | None = None
         self._picturing = LatestJob(workspace.viewer, self)
-        self._search = Text(self, "Find a variable", "Find by name or label", lambda _: None)
+        self._search = Text(self, tr("Find a variable"), tr("Find by name or label"), lambda _: None)
         self._search.setClearButtonEnabled(True)
         self._search.textChanged.connect(lambda _: self._show_listing(keep_place=False))
         self._editor = VariableEditor(self, self._edit, workspace.complain)
-        self._plot = PlotView(self, workspace, "Distribution of the variable")
+        self._plot = PlotView(self, workspace, tr("Distribution of the variable"))
         interest, group, weight = ((its_caption, control) for control, its_caption in self._captions.items())
         self._design = QWidget(self)
         row(self._design, *group, *weight, None)
         self._design.hide()
-        self._more = folding_button(self, "More", False, lambda: self._show_design(self._design.isHidden()))
+        self._more = folding_button(self, tr("More"), False, lambda: self._show_design(self._design.isHidden()))
         outcome = caption(self._class), self._class, self._target_caption, self._target, *interest, self._horizon
         top = column(None, row(None, *outcome, self._more, None), self._design, spacing=4)
-        self._formula = button(self, "Its formula…", lambda: self._open_formula(self._formula_key))
+        self._formula = button(self, tr("Its formula…"), lambda: self._open_formula(self._formula_key))
         self._formula_key = ""
-        new = button(self, "New variable…", self._open_formula)
-        rows = button(self, "Rows…", lambda: RowsDialog(self, workspace, self._edit).open())
-        rows.setToolTip("Keep only some rows, or hold some out for testing.")
+        new = button(self, tr("New variable…"), self._open_formula)
+        rows = button(self, tr("Rows…"), lambda: RowsDialog(self, workspace, self._edit).open())
+        rows.setToolTip(tr("Keep only some rows, or hold some out for testing."))
         left = column(None, row(None, self._search, new, rows, grow=self._search), self._table, grow=self._table)
         right = column(None, self._formula, self._editor, self._plot, grow=self._plot)
         body = row(None, left, right, shares=(11, 7), spacing=12)
@@ -112,7 +119,9 @@ class VariablesPage(Page):
         name, remedy = profile.variable.name, profile.guess.remedy
         kind = remedy.values[0] if remedy and remedy.action == Action.USE_COLUMN else None
         if is_used and profile.guess.reason and kind is None:
-            self.workspace.complain(RocError(f"{quoted(name)} cannot be used: {profile.guess.reason}.", remedy))
+            self.workspace.complain(
+                RocError(tr("{name} cannot be used: {reason}.", name=quoted(name), reason=profile.guess.reason), remedy)
+            )
         else:
             self._edit(options.with_column(name, kind=kind if is_used else "ignored"))
 
@@ -168,14 +177,19 @@ class VariablesPage(Page):
         if session.training or self.workspace.error:
             self._guessed_for = (session.table, choices.branch)
         names = {name: full_name(profile.variable) for name, profile in definition.profiles.items()}
-        self._class.offer({None: "(every case is a target)", **names} if takes_target else names)
+        self._class.offer({None: tr("(every case is a target)"), **names} if takes_target else names)
         self._class.show_value(choices.class_name)
         has_target = takes_target and choices.class_name is not None
         self._target.setVisible(has_target)
         self._target_caption.setVisible(has_target)
         if has_target and choices.class_name and self.is_new("targets", definition, choices.class_name):
             sizes = class_sizes(definition, choices.class_name)
-            self._target.offer({name: f"{name} ({counted(cases, 'case')})" for name, cases in sizes.items()})
+            self._target.offer(
+                {
+                    name: tr_n("{name} ({count} case)", "{name} ({count} cases)", cases, name=name)
+                    for name, cases in sizes.items()
+                }
+            )
         self._target.show_value(choices.target)
         self._drop.setVisible(bool(session.unlabelled) and session.classifies)
         self._drop.setChecked(choices.drop_unlabelled)
@@ -193,7 +207,7 @@ class VariablesPage(Page):
                 widget.setVisible(session.classifies and is_shown)
         self._horizon.setVisible(session.classifies)
         self._horizon.setEnabled(choices.class_name is not None)
-        self._horizon.setText("Change the horizon…" if has_horizon else "Follow-up…")
+        self._horizon.setText(tr("Change the horizon…") if has_horizon else tr("Follow-up…"))
         weight, profiles = definition.weight, definition.profiles.items()
         numeric = [name for name, each in profiles if name != choices.class_name and each.entries.distinct_numbers(0)]
         self._weight.offer({None: "(none)"} | {name: name for name in numeric})
@@ -231,14 +245,16 @@ class VariablesPage(Page):
         if self.is_new("plot", only, listing):
             self._plot.show_chart((lambda: listing.chart(only)) if only else None)
             is_ignored = only is not None and only.variable.kind == "ignored"
-            self._plot.empty_text = "It is not used. Tick it to see its values." if is_ignored else ""
+            self._plot.empty_text = tr("It is not used. Tick it to see its values.") if is_ignored else ""
         training_notes = session.training.notes if session.training else ()
         notes = [*definition.findings, *training_notes, *(only.notes if only else ())]
         if session.classifies and session.training and session.training.schema.classes == ("0", "1"):
-            text = "The outcome is coded 0 and 1. Names would read better in the results."
+            text = tr("The outcome is coded 0 and 1. Names would read better in the results.")
             notes.append(Note(text, Remedy(Action.NAME_CLASSES)))
         if session.choices.tune and session.classifies:
-            notes.insert(0, Note("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
+            notes.insert(
+                0, Note(tr("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
+            )
         is_answered = self.workspace.is_resumed or self._answered_for == (session.table, session.choices.class_name)
         if session.detects and not is_answered:
             notes[:0] = target_question(session)

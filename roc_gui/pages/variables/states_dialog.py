@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
+from robust_bayes.messages import Later, numeral, tr
 from robust_bayes.options import ColumnOptions
 from robust_bayes.phrases import abridged, code_with_label, one_line
 from robust_bayes.variables import BLANK_STATE, Profile, typed_key
@@ -17,10 +18,10 @@ from ...widgets.table_model import RIGHT
 from ...widgets.table_view import style_table
 
 _VALUE, _CASES, _MISSING, _NAME = range(4)
-_ADVICE = (
+_ADVICE = Later(
     "Tick the values that mean a gap. Type a new name to rename a category; categories with the same name become one."
 )
-_FOR_NUMBERS = (
+_FOR_NUMBERS = Later(
     "This column has no categories to rename. Its gaps, and any values that look like codes for one, are below."
 )
 
@@ -31,7 +32,7 @@ def has_rows(profile: Profile) -> bool:
 
 class StatesDialog(Editor):
     def __init__(self, parent: QWidget, profile: Profile, options: ColumnOptions, change: Callable[..., None]) -> None:
-        super().__init__(parent, f"Categories and gaps of {abridged(profile.variable.name, 40)}")
+        super().__init__(parent, tr("Categories and gaps of {name}", name=abridged(profile.variable.name, 40)))
         self._options, self._change = options, change
         in_order = sorted(profile.values, key=lambda value: profile.variable.keys[value.key])
         values = {value.label: value.spellings.total() for value in in_order} or profile.suspects
@@ -40,14 +41,14 @@ class StatesDialog(Editor):
         self._rows = [(code, cases, True) for code, cases in profile.gap_counts.most_common()]
         self._rows += [(label, cases, False) for label, cases in values.items()]
         self._table = QTableWidget(len(self._rows), 4, self)
-        style_table(self._table, "Values")
-        self._table.setHorizontalHeaderLabels(["Value", "Cases", "Missing", "New name"])
+        style_table(self._table, tr("Values"))
+        self._table.setHorizontalHeaderLabels([tr("Value"), tr("Cases"), tr("Missing"), tr("New name")])
         self._table.verticalHeader().hide()
         for stretched in (_VALUE, _NAME):
             self._table.horizontalHeader().setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
         for position, (value, cases, is_gap) in enumerate(self._rows):
             shown = code_with_label(value, profile.entries.column.declared.labels) if is_gap else value
-            texts = (one_line(shown) or "(empty)", f"{cases:,}", "", options.renames.get(value, ""))
+            texts = (one_line(shown) or "(empty)", numeral(cases), "", options.renames.get(value, ""))
             items = [QTableWidgetItem(text) for text in texts]
             items[_CASES].setTextAlignment(RIGHT)
             items[_MISSING].setCheckState(Qt.CheckState.Checked if is_gap else Qt.CheckState.Unchecked)
@@ -55,9 +56,11 @@ class StatesDialog(Editor):
                 if place != _NAME or is_gap or not profile.values:
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
                 self._table.setItem(position, place, item)
-        self._exact = Switch(self, "Tell apart spellings that differ in letter case or padding", lambda _: None)
+        self._exact = Switch(self, tr("Tell apart spellings that differ in letter case or padding"), lambda _: None)
         self._exact.setChecked(options.exact)
-        moves = [button(self, text, partial(self._move, step)) for text, step in (("Move up", -1), ("Move down", 1))]
+        moves = [
+            button(self, text, partial(self._move, step)) for text, step in ((tr("Move up"), -1), (tr("Move down"), 1))
+        ]
         for move in moves:
             move.setVisible(profile.variable.kind == "nominal")
         advice = _ADVICE if profile.values else _FOR_NUMBERS

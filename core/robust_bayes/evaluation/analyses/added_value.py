@@ -7,6 +7,7 @@ import numpy as np
 
 from ...answers import Json
 from ...errors import RocError
+from ...messages import numeral, tr
 from ...phrases import named, p_text, with_interval
 from ...progress import Progress
 from ...reports import Block, DecisionCurve, Grid, Paragraph
@@ -34,17 +35,19 @@ class AddedValue(NamedTuple):
         first = full.estimates.known
         second = reduced.estimates.known
         if (auc_without := auc_of(second)) is None:
-            raise RocError("Added value goes by the AUC, and these cases give none. Use fewer folds.")
+            raise RocError(tr("Added value goes by the AUC, and these cases give none. Use fewer folds."))
         label = full.performance.positive
         share = first.class_sizes[label] / first.mass
-        threshold = full.options.threshold or float(np.clip(float(f"{share:.1g}"), 0.001, 0.9))
+        threshold = full.options.threshold or float(np.clip(float(numeral(share, ".1g")), 0.001, 0.9))
         odds = threshold / (1 - threshold)
         worth = np.where(first.truth == label, 1, -odds)
         acts = [(each.log_odds(label) > np.log(odds)).astype(float) for each in (first, second)]
         curves = (
             thresholds_of(full, progress)
             .chart()
-            ._replace(of_rival=thresholds_of(reduced, progress).chart().of_classifier, names=("with them", "without"))
+            ._replace(
+                of_rival=thresholds_of(reduced, progress).chart().of_classifier, names=(tr("with them"), "without")
+            )
         )
         return cls(
             names=names,
@@ -70,9 +73,17 @@ class AddedValue(NamedTuple):
         return {"added_value": {"names": self.names} | auc | others}
 
     def in_a_sentence(self) -> str:
-        how = {1: "raises the AUC", 0: "does not clearly change the AUC", -1: "lowers the AUC"}[self.auc.sign]
+        how = {1: tr("raises the AUC"), 0: tr("does not clearly change the AUC"), -1: tr("lowers the AUC")}[
+            self.auc.sign
+        ]
         change = with_interval(self.auc.value, self.auc.interval, "+.3f")
-        return f"Adding {named(self.names, 4)} {how}: {change}, from {self.auc_without:.3f}."
+        return tr(
+            "Adding {names} {how}: {change}, from {auc_without:.3f}.",
+            names=named(self.names, 4),
+            how=how,
+            change=change,
+            auc_without=self.auc_without,
+        )
 
     def report(self) -> list[Block]:
         measures = {
@@ -84,10 +95,14 @@ class AddedValue(NamedTuple):
             (title, with_interval(each.value, each.interval, "+.4f"), "–" if each.p is None else p_text(each.p))
             for title, each in measures.items()
         ]
-        how = "Both models were learned and tried on the same cases, and each difference is paired."
+        how = tr("Both models were learned and tried on the same cases, and each difference is paired.")
         return [
             Paragraph(self.in_a_sentence()),
-            Grid(f"Added value of {named(self.names, 4)}", ("Measure", "With, less without (95% CI)", "p"), rows),
+            Grid(
+                tr("Added value of {names}", names=named(self.names, 4)),
+                (tr("Measure"), tr("With, less without (95% CI)"), "p"),
+                rows,
+            ),
             self.curves,
             Paragraph(how),
         ]

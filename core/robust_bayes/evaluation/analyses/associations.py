@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ...answers import Json
 from ...errors import Note
-from ...phrases import counted, named, number_text, p_text
+from ...messages import numeral, tr, tr_n
+from ...phrases import named, number_text, p_text
 from ...progress import Progress
 from ...reports import INDENT, Block, Estimated, Grid, Paragraph, Whiskers, Work
 from ...variables import Training
@@ -44,47 +45,86 @@ class Associations(NamedTuple):
     def in_a_sentence(self) -> str:
         rows = [row for row in self.ratios.rows if row.adjusted]
         if not rows:
-            return f"Only unadjusted odds ratios for {self.outcome} can be given."
+            return tr("Only unadjusted odds ratios for {outcome} can be given.", outcome=self.outcome)
         clear = dict.fromkeys(row.attribute.title for row in rows if row.adjusted and row.adjusted.p < 0.05)
         if not clear:
-            return f"Adjusted for the others, no predictor clearly goes with {self.outcome}."
-        return f"Adjusted for the others, these clearly go with {self.outcome}: {named(clear, 6)}."
+            return tr("Adjusted for the others, no predictor clearly goes with {outcome}.", outcome=self.outcome)
+        return tr(
+            "Adjusted for the others, these clearly go with {outcome}: {clear}.",
+            outcome=self.outcome,
+            clear=named(clear, 6),
+        )
 
     @property
     def notes(self) -> list[Note]:
         found = self.ratios
         fewer = min(found.events, found.cases - found.events)
-        sizes = f"{counted(found.parameters, 'parameter')} and {counted(fewer, 'case')} of the rarer outcome"
+        sizes = tr_n(
+            "{count} parameter and {cases} of the rarer outcome",
+            "{count} parameters and {cases} of the rarer outcome",
+            found.parameters,
+            cases=tr_n("{count} case", "{count} cases", fewer),
+        )
         notes = []
         if found.parameters > fewer:
-            notes.append(Note(f"With {sizes}, the ratios cannot be adjusted. Leave some predictors out.", warning=True))
+            notes.append(
+                Note(
+                    tr("With {sizes}, the ratios cannot be adjusted. Leave some predictors out.", sizes=sizes),
+                    warning=True,
+                )
+            )
         elif found.parameters * _EVENTS_A_PARAMETER > fewer:
-            notes.append(Note(f"With {sizes}, the adjusted ratios are likely to be too extreme.", warning=True))
+            notes.append(
+                Note(tr("With {sizes}, the adjusted ratios are likely to be too extreme.", sizes=sizes), warning=True)
+            )
         if found.aliased:
-            text = f"{named(each.title for each in found.aliased)} follows, in whole or in part, from other predictors."
-            notes.append(Note(f"{text} Leave one of them out: the others' ratios now stand for it too.", warning=True))
+            text = tr(
+                "{aliased} follows, in whole or in part, from other predictors.",
+                aliased=named(each.title for each in found.aliased),
+            )
+            notes.append(
+                Note(
+                    tr("{text} Leave one of them out: the others' ratios now stand for it too.", text=text),
+                    warning=True,
+                )
+            )
         if found.constant:
-            notes.append(Note(f"Too few cases differ in {named(each.title for each in found.constant)} for a ratio."))
+            notes.append(
+                Note(
+                    tr(
+                        "Too few cases differ in {constant} for a ratio.",
+                        constant=named(each.title for each in found.constant),
+                    )
+                )
+            )
         return notes
 
     @property
     def methods(self) -> Paragraph:
         found = self.ratios
         imputed = Paragraph(
-            f"Gaps were taken to be missing at random, and got {IMPUTATIONS} Bayesian imputations under a "
-            "multivariate normal model that included the outcome (Schafer, 1997), pooled by Rubin's rules "
-            "(Barnard and Rubin, 1999).",
+            tr(
+                "Gaps were taken to be missing at random, and got {imputations} Bayesian imputations under a "
+                "multivariate normal model that included the outcome (Schafer, 1997), pooled by Rubin's rules "
+                "(Barnard and Rubin, 1999).",
+                imputations=IMPUTATIONS,
+            ),
             (Work.SCHAFER, Work.BARNARD),
         )
-        firth = Paragraph("Where the outcomes were separated, the fit had Firth's (1993) penalty.", (Work.FIRTH,))
+        firth = Paragraph(tr("Where the outcomes were separated, the fit had Firth's (1993) penalty."), (Work.FIRTH,))
         return Paragraph.of(
-            f"Odds ratios are from logistic regression on {counted(found.cases, 'case')}, {found.events:,} with "
-            "the outcome, with Wald intervals. Numbers are straight, and categories stand against the commonest, "
-            "with rare ones pooled.",
+            tr_n(
+                "Odds ratios are from logistic regression on {count} case, {events:,} with the outcome, with Wald "
+                "intervals. Numbers are straight, and categories stand against the commonest, with rare ones pooled.",
+                "Odds ratios are from logistic regression on {count} cases, {events:,} with the outcome, with Wald "
+                "intervals. Numbers are straight, and categories stand against the commonest, with rare ones pooled.",
+                found.cases,
+                events=found.events,
+            ),
             imputed if self.is_imputed else None,
             firth if found.uses_firth else None,
-            "Sandwich variances allow for the weights or the subjects." if found.is_robust else "",
-            "These are associations, and not causes.",
+            tr("Sandwich variances allow for the weights or the subjects.") if found.is_robust else "",
+            tr("These are associations, and not causes."),
         )
 
     def report(self, with_methods: bool = True) -> list[Block]:
@@ -102,18 +142,23 @@ class Associations(NamedTuple):
         for _, own in groupby(self.ratios.rows, lambda row: row.attribute.name):
             for at, row in enumerate(own):
                 if row.value is not None and not at:
-                    rows.append((f"{row.attribute.title}, against {row.reference}", *[""] * (3 + has_complete)))
+                    rows.append(
+                        (
+                            tr("{title}, against {reference}", title=row.attribute.title, reference=row.reference),
+                            *[""] * (3 + has_complete),
+                        )
+                    )
                 cells = _text(row.unadjusted), _text(row.adjusted), p_text(row.adjusted.p) if row.adjusted else "–"
                 label = _label(row) if row.value is None else INDENT + row.value
                 rows.append((label, *cells, *[_text(row.complete_cases)] * has_complete))
         header = (
-            "Predictor",
-            "Unadjusted",
-            "Adjusted",
+            tr("Predictor"),
+            tr("Unadjusted"),
+            tr("Adjusted"),
             "p",
-            *[f"Complete cases ({self.ratios.complete:,})"] * has_complete,
+            *[tr("Complete cases ({complete:,})", complete=self.ratios.complete)] * has_complete,
         )
-        return Grid(f"Odds ratios for {self.outcome} (95% CI)", header, rows)
+        return Grid(tr("Odds ratios for {outcome} (95% CI)", outcome=self.outcome), header, rows)
 
     def _plot(self) -> Whiskers:
         rows = self.ratios.rows[:_MOST_PLOTTED]
@@ -123,10 +168,10 @@ class Associations(NamedTuple):
             if any(ratios):
                 points = [(ratio.odds_ratio, *ratio.interval) if ratio else (math.nan,) * 3 for ratio in ratios]
                 values, lower, upper = zip(*points, strict=True)
-                measures.append(Estimated(f"{kind} odds ratio", values, lower, upper, 1, is_ratio=True))
-        some = f" (first {len(rows)})" if len(rows) < len(self.ratios.rows) else ""
+                measures.append(Estimated(tr("{kind} odds ratio", kind=kind), values, lower, upper, 1, is_ratio=True))
+        some = tr(" (first {rows})", rows=len(rows)) if len(rows) < len(self.ratios.rows) else ""
         return Whiskers(
-            f"Odds ratios for {self.outcome}, with 95% CIs{some}",
+            tr("Odds ratios for {outcome}, with 95% CIs{some}", outcome=self.outcome, some=some),
             list(map(_label, rows)),
             measures,
             [False] * len(rows),
@@ -134,16 +179,20 @@ class Associations(NamedTuple):
 
 
 def _label(row: Association) -> str:
-    return f"{row.attribute.title}, per {number_text(row.per)}" if row.per else f"{row.attribute.title}: {row.value}"
+    return (
+        tr("{title}, per {per}", title=row.attribute.title, per=number_text(row.per))
+        if row.per
+        else f"{row.attribute.title}: {row.value}"
+    )
 
 
 def _text(ratio: Ratio | None) -> str:
     if ratio is None:
         return "–"
     value, low, high = (
-        f"{each:.2f}" if 0.01 <= each < 1000 else f"{each:.1e}" for each in (ratio.odds_ratio, *ratio.interval)
+        numeral(each, ".2f") if 0.01 <= each < 1000 else f"{each:.1e}" for each in (ratio.odds_ratio, *ratio.interval)
     )
-    return f"{value} ({low} to {high})"
+    return tr("{value} ({low} to {high})", value=value, low=low, high=high)
 
 
 def associations_of(training: Training, positive: str | None, progress: Progress) -> Associations:

@@ -10,6 +10,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats
 from ...cautions import Caution
+from ...messages import Later, tr
 from ...phrases import capitalized, listed, percent, with_interval
 from ...reports import Block, Grid, Paragraph
 from ..metrics.auc import auc_interval, difference_interval
@@ -23,10 +24,10 @@ from .usual_models import BOOSTING, LOGISTIC, SPLINES, UsualModels
 COMMONEST = "commonest"
 _LEAST_LEAD = 0.001  # in AUC; a smaller one may be sure, and still does not matter
 _TITLES = {
-    COMMONEST: "the training shares alone",
-    LOGISTIC: "logistic regression",
-    SPLINES: "logistic regression with splines",
-    BOOSTING: "gradient boosting",
+    COMMONEST: Later("the training shares alone"),
+    LOGISTIC: Later("logistic regression"),
+    SPLINES: Later("logistic regression with splines"),
+    BOOSTING: Later("gradient boosting"),
 }
 
 
@@ -76,16 +77,27 @@ class Baselines(NamedTuple):
         if usual.difference_interval is None:
             return ""
         low, high = usual.difference_interval
-        alike = "does not clearly differ" if low <= 0 <= high else f"differs by under {_LEAST_LEAD}"
-        how = {1: "does worse", 0: alike, -1: "does better"}[usual.sign]
-        return f"Logistic regression {how}, with AUC {usual.quality.auc:.3f}."
+        alike = (
+            tr("does not clearly differ")
+            if low <= 0 <= high
+            else tr("differs by under {least_lead}", least_lead=_LEAST_LEAD)
+        )
+        how = {1: tr("does worse"), 0: alike, -1: tr("does better")}[usual.sign]
+        return tr("Logistic regression {how}, with AUC {auc:.3f}.", how=how, auc=usual.quality.auc)
 
     def in_brief(self) -> str:
         usual = next(model for model in self.others if model.name == LOGISTIC)
-        return f"No usual model clearly beats it. Logistic regression has AUC {with_interval(usual.quality.auc, None)}."
+        return tr(
+            "No usual model clearly beats it. Logistic regression has AUC {with_interval}.",
+            with_interval=with_interval(usual.quality.auc, None),
+        )
 
     def cautions(self) -> list[Caution]:
-        ahead = [f"{model.words} (AUC {model.quality.auc:.3f})" for model in self.others if model.sign < 0]
+        ahead = [
+            tr("{words} (AUC {auc:.3f})", words=model.words, auc=model.quality.auc)
+            for model in self.others
+            if model.sign < 0
+        ]
         return [Caution("behind", {"models": listed(ahead, 3)})] if ahead else []
 
     def report(self) -> list[Block]:
@@ -99,23 +111,27 @@ class Baselines(NamedTuple):
             )
             for model in (self.classifier, *self.others)
         ]
-        header = ("Model", "Likeliest is right", "Brier", "AUC", "Lead in AUC (95% CI)")
-        remark = "The lead is this classifier's AUC less the other's, paired, with every case answered."
+        header = (tr("Model"), tr("Likeliest is right"), tr("Brier"), "AUC", tr("Lead in AUC (95% CI)"))
+        remark = tr("The lead is this classifier's AUC less the other's, paired, with every case answered.")
         return [
-            Grid("Against the usual models, on the same cases", header, rows),
+            Grid(tr("Against the usual models, on the same cases"), header, rows),
             Paragraph.of(*self._findings(), remark),
         ]
 
     def _findings(self) -> Iterator[str]:
         if not any(model.difference_interval for model in self.others):
-            yield "These cases give no interval for a lead in AUC, so they cannot tell which model is best."
+            yield tr("These cases give no interval for a lead in AUC, so they cannot tell which model is best.")
             return
         behind, ahead = (listed(model.words for model in self.others if model.sign == sign) for sign in (-1, 1))
-        yield f"This classifier loses to {behind}." if behind else "No model clearly beats this classifier."
+        yield (
+            tr("This classifier loses to {behind}.", behind=behind)
+            if behind
+            else tr("No model clearly beats this classifier.")
+        )
         if ahead:
-            yield f"It beats {ahead}."
+            yield tr("It beats {ahead}.", ahead=ahead)
         if not all(model.sign for model in self.others):
-            yield "The other differences are within chance, or under 0.001."
+            yield tr("The other differences are within chance, or under 0.001.")
 
 
 def usual_scores(trial: Trial[object], models: UsualModels) -> dict[str, Floats]:
@@ -133,7 +149,7 @@ def try_rivals(
     later = dict[str, Estimates]()
     qualities = defaultdict(list)
     for index, trial in enumerate(trials):
-        trial.progress("Trying the usual models", 0)
+        trial.progress(tr("Trying the usual models"), 0)
         estimates = first if index < folds else later
         for name, logs in scores(trial).items():
             if index % folds == 0:
@@ -156,4 +172,4 @@ def compared(
         paired = None if difference is None else difference_interval(difference, known, estimates.known)
         title = _TITLES.get(name) or titles[name]
         others.append(Baseline(name, title, theirs, auc_interval(theirs.auc, estimates.known), difference, paired))
-    return Baselines(Baseline("", "this classifier", quality, None, None, None), others, methods)
+    return Baselines(Baseline("", tr("this classifier"), quality, None, None, None), others, methods)

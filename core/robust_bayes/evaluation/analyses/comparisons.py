@@ -10,6 +10,7 @@ from ...answers import Json
 from ...arrays import Floats, or_ones
 from ...cautions import Caution
 from ...errors import RocError
+from ...messages import numeral, tr
 from ...phrases import abridged, listed, named, p_text, quoted, with_interval
 from ...reports import Block, Grid, Line, Panel, Panels, Paragraph, Work
 from ...tables import Column
@@ -45,21 +46,26 @@ class Comparisons(NamedTuple):
         return {"comparisons": [row.figures() for row in self.rows]}
 
     def in_a_sentence(self) -> str:
-        how = {1: "better than", 0: "not clearly better or worse than", -1: "worse than"}
-        parts = (f"{how[row.lead.sign]} {quoted(row.name)} (AUC {row.auc:.3f})" for row in self.rows)
-        return f"It ranks the cases {listed(parts)}."
+        how = {1: tr("better than"), 0: tr("not clearly better or worse than"), -1: tr("worse than")}
+        parts = (
+            tr("{how} {name} (AUC {auc:.3f})", how=how[row.lead.sign], name=quoted(row.name), auc=row.auc)
+            for row in self.rows
+        )
+        return tr("It ranks the cases {parts}.", parts=listed(parts))
 
     def cautions(self) -> list[Caution]:
-        ahead = [f"{quoted(row.name)} (AUC {row.auc:.3f})" for row in self.rows if row.lead.sign < 0]
+        ahead = [
+            tr("{name} (AUC {auc:.3f})", name=quoted(row.name), auc=row.auc) for row in self.rows if row.lead.sign < 0
+        ]
         return [Caution("behind", {"models": listed(ahead, 3)})] if ahead else []
 
     def report(self) -> list[Block]:
         rows = [
             (
                 row.name + " (reversed)" * row.is_reversed,
-                f"{row.cases:,}",
-                f"{row.auc:.3f}",
-                f"{row.own_auc:.3f}",
+                numeral(row.cases),
+                numeral(row.auc, ".3f"),
+                numeral(row.own_auc, ".3f"),
                 with_interval(row.lead.value, row.lead.interval, "+.3f"),
                 "–" if row.lead.p is None else p_text(row.lead.p),
             )
@@ -70,11 +76,15 @@ class Comparisons(NamedTuple):
             Panel(abridged(row.name, 30), "1 − specificity", "sensitivity", diagonal, row.curves, [])
             for row in self.rows[:3]
         ]
-        how = "Each score is taken in its better direction, on the cases that have it, by DeLong's paired test."
+        how = tr("Each score is taken in its better direction, on the cases that have it, by DeLong's paired test.")
         return [
             Paragraph(self.in_a_sentence()),
-            Panels(f"ROC curves for {self.outcome}", panels),
-            Grid("Against an existing score", ("Score", "Cases", "Its AUC", "Our AUC", "Our lead (95% CI)", "p"), rows),
+            Panels(tr("ROC curves for {outcome}", outcome=self.outcome), panels),
+            Grid(
+                tr("Against an existing score"),
+                (tr("Score"), tr("Cases"), tr("Its AUC"), tr("Our AUC"), tr("Our lead (95% CI)"), "p"),
+                rows,
+            ),
             Paragraph(how, (Work.DELONG,)),
         ]
 
@@ -89,8 +99,12 @@ def _ranks_of(column: Column, matching: Matching) -> Floats:
         if len(words) > 2:
             examples = named(entries.texts(np.flatnonzero(entries.words)[:3]))
             raise RocError(
-                f"{quoted(column.name)} cannot be compared: it holds words, such as {examples}. "
-                "Declare them as missing codes, or turn them into numbers with a formula."
+                tr(
+                    "{name} cannot be compared: it holds words, such as {examples}. Declare them as missing codes, or "
+                    "turn them into numbers with a formula.",
+                    name=quoted(column.name),
+                    examples=examples,
+                )
             )
         numbers[known] = places
     is_known = ~np.isnan(numbers)
@@ -107,15 +121,20 @@ def comparison_with(predictions: Predictions, column: Column, matching: Matching
     )
     if len(np.unique(ranks[rows])) < 2:
         raise RocError(
-            f"{quoted(column.name)} cannot be compared: it is the same, or missing, in every case with an outcome."
+            tr(
+                "{name} cannot be compared: it is the same, or missing, in every case with an outcome.",
+                name=quoted(column.name),
+            )
         )
     ours = predictions.estimates.of(cases.take(rows), rows).against_the_rest(predictions.performance.positive)
     theirs = replace(ours, logs=ranks[None, rows])
     if (auc := auc_of(theirs)) is None:
-        raise RocError(f"{quoted(column.name)} cannot be compared: the cases that have it lack one of the outcomes.")
+        raise RocError(
+            tr("{name} cannot be compared: the cases that have it lack one of the outcomes.", name=quoted(column.name))
+        )
     if is_reversed := auc < 0.5:
         theirs = replace(ours, logs=-ranks[None, rows])
-    curves = roc_line("the score", theirs), roc_line("the classifier", ours)
+    curves = roc_line(tr("the score"), theirs), roc_line(tr("the classifier"), ours)
     return Comparison(
         column.name, ours.total, max(auc, 1 - auc), auc_of(ours) or 0, paired_test(ours, theirs), is_reversed, curves
     )

@@ -7,6 +7,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import or_ones
 from ...errors import RocError
+from ...messages import numeral, tr
 from ...phrases import percent
 from ...reports import Block, Grid, Line, Lines, Paragraph
 from ...variables import FEWEST_NAMED
@@ -37,7 +38,9 @@ class Gains(NamedTuple):
         tried = performance.estimates.against_the_rest(performance.positive)
         masses = or_ones(tried.masses, len(tried))
         if not (events := float(masses @ tried.truth)):
-            raise RocError(f"Gains need some cases of {performance.positive_in_words}.")
+            raise RocError(
+                tr("Gains need some cases of {positive_in_words}.", positive_in_words=performance.positive_in_words)
+            )
         places = np.unique(-tried.ranks(1), return_inverse=True)[1]
         reached, found = (np.append(0, np.bincount(places, each).cumsum()) for each in (masses, masses * tried.truth))
         found = np.interp(_TENTHS * reached[-1], reached, found)
@@ -50,30 +53,45 @@ class Gains(NamedTuple):
         return {"gains": [each._asdict() for each in self.tenths]}
 
     def finding(self) -> str:
-        return f"The top 10% hold {percent(self.tenths[0].share, 0)} of the cases of {self.outcome}."
+        return tr(
+            "The top 10% hold {share} of the cases of {outcome}.",
+            share=percent(self.tenths[0].share, 0),
+            outcome=self.outcome,
+        )
 
     def report(self) -> list[Block]:
         rows = [
             (
                 percent(each.top, 0),
-                f"{each.events:,.0f} of {each.cases:,.0f}",
+                tr("{events:,.0f} of {cases:,.0f}", events=each.events, cases=each.cases),
                 percent(each.rate, 1),
                 percent(each.share, 0),
-                f"{each.lift:.1f}",
+                numeral(each.lift, ".1f"),
             )
             for each in self.tenths
         ]
         lines = [
-            Line("by the classifier", [0, *(100 * _TENTHS).tolist()], [0, *(100 * each.share for each in self.tenths)]),
-            Line("at random", (0, 100), (0, 100)),
+            Line(
+                tr("by the classifier"),
+                [0, *(100 * _TENTHS).tolist()],
+                [0, *(100 * each.share for each in self.tenths)],
+            ),
+            Line(tr("at random"), (0, 100), (0, 100)),
         ]
-        header = "Top", "In this tenth", "Its rate", "Held so far", "Lift so far"
+        header = tr("Top"), tr("In this tenth"), tr("Its rate"), tr("Held so far"), tr("Lift so far")
         # A tenth of under five cases would tell their outcomes.
         table = (
-            [Grid(f"Gains for {self.outcome}, by tenths", header, rows)] if self.tenths[0].cases >= FEWEST_NAMED else []
+            [Grid(tr("Gains for {outcome}, by tenths", outcome=self.outcome), header, rows)]
+            if self.tenths[0].cases >= FEWEST_NAMED
+            else []
         )
         return [
             Paragraph(self.finding()),
-            Lines(f"Gains for {self.outcome}", "top % of the cases", "% of the outcomes", lines),
+            Lines(
+                tr("Gains for {outcome}", outcome=self.outcome),
+                tr("top % of the cases"),
+                tr("% of the outcomes"),
+                lines,
+            ),
             *table,
         ]

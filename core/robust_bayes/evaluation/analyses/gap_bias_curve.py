@@ -8,6 +8,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import at_rows
 from ...decisions import Promise, rules
+from ...messages import tr
 from ...phrases import percent
 from ...progress import Progress
 from ...reports import BiasCurve, Block, Grid, Paragraph
@@ -27,15 +28,21 @@ class GapBiasCurve(NamedTuple):
     def report(self) -> list[Block]:
         coverage = [each.coverage or 0 for each in self.scores]
         accuracy = [each.accuracy for each in self.scores]
-        chart = BiasCurve("Coverage and accuracy by gap bias", BIASES, coverage, accuracy, self.promise.unlimited)
+        chart = BiasCurve(tr("Coverage and accuracy by gap bias"), BIASES, coverage, accuracy, self.promise.unlimited)
         points = zip(BIASES, chart.labels, coverage, accuracy, strict=True)
         rows = [(label, percent(decided), percent(right)) for bias, label, decided, right in points if bias in _TABLED]
-        text = (
-            f"If the training gaps fall by chance, {percent(coverage[0], 1)} of the cases are decided; if they could "
-            f"be anything, {percent(coverage[-1], 1)}. A gap bias of 2 lets a category's odds among the missing "
-            "values be up to twice, or half, its odds among those recorded with the same outcome."
+        text = tr(
+            "If the training gaps fall by chance, {coverage} of the cases are decided; if they could be anything, "
+            "{FIXME2}. A gap bias of 2 lets a category's odds among the missing values be up to twice, or half, its "
+            "odds among those recorded with the same outcome.",
+            coverage=percent(coverage[0], 1),
+            FIXME2=percent(coverage[-1], 1),
         )
-        return [Paragraph.of(text, chart.remark), chart, Grid(chart.title, ("Gap bias", "Coverage", "Accuracy"), rows)]
+        return [
+            Paragraph.of(text, chart.remark),
+            chart,
+            Grid(chart.title, (tr("Gap bias"), tr("Coverage"), tr("Accuracy")), rows),
+        ]
 
     def figures(self) -> Json:
         points = zip(BIASES, self.scores, strict=True)
@@ -58,7 +65,7 @@ def gap_bias_curve(predictions: Predictions, progress: Progress) -> GapBiasCurve
         for at, limited in enumerate(limits):
             still_open = np.flatnonzero((decisions == rules.UNDECIDED) | (not is_guaranteed))
             for piece in case_pieces(len(classes), len(still_open)):
-                progress("Trying other gap biases", (done + len(rows) * at / len(limits)) / cases.total)
+                progress(tr("Trying other gap biases"), (done + len(rows) * at / len(limits)) / cases.total)
                 posterior = card.posterior(cases, rows[still_open[piece]], limited)
                 decisions[still_open[piece]] = rules.decide(posterior, limited, classes)
             scores[at] += score(classes, truth, decisions, at_rows(cases.masses, rows))

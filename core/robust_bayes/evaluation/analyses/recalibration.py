@@ -8,9 +8,10 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats, Ints, or_ones
 from ...errors import Note, RocError, checked
+from ...messages import tr, tr_n
 from ...newton import RescalingLoss, minimize
 from ...options import FoldOptions, VariableOptions
-from ...phrases import counted, named, quoted, with_interval
+from ...phrases import named, quoted, with_interval
 from ...progress import Progress
 from ...reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ...scorecards import Recalibration, Scorecard
@@ -40,13 +41,16 @@ def fit_recalibration(card: Scorecard, cases: Cases, with_slope: bool, source: s
     known = np.flatnonzero(cases.labels < size)
     sizes = cases.class_sizes(size)
     if not sizes.all():
-        raise RocError("Too few subjects have each class to recalibrate, and to judge that on others.")
+        raise RocError(tr("Too few subjects have each class to recalibrate, and to judge that on others."))
     intercepts, slope = _fit(
         scores[:, known], cases.labels[known], or_ones(cases.masses, len(cases))[known], with_slope
     )
     if not _SLOPES[0] <= slope <= _SLOPES[1]:
         raise RocError(
-            f"No slope can be fitted: in {source} the classifier parts the classes perfectly, or not at all."
+            tr(
+                "No slope can be fitted: in {source} the classifier parts the classes perfectly, or not at all.",
+                source=source,
+            )
         )
     if cases.lost:  # then the level goes by the observed risk, and by the risks of the censored too
         estimates = Estimates.blank(cases, size)
@@ -104,18 +108,20 @@ class Recalibrated:
             for key in _SHOWN
         ]
         rows.insert(
-            1, ("Calibration slope", *(with_interval(fit.slope, fit.slope_interval, ".2f") for fit in fits.values()))
+            1,
+            (tr("Calibration slope"), *(with_interval(fit.slope, fit.slope_interval, ".2f") for fit in fits.values())),
         )
         panels = [
-            Panel(name, "estimated risk", "observed share", Line("", (0, 1), (0, 1)), [fit.line], [])
+            Panel(name, tr("estimated risk"), tr("observed share"), Line("", (0, 1), (0, 1)), [fit.line], [])
             for name, fit in fits.items()
         ]
         positive = quoted(classes[self.before.positive])
-        how = (
-            f"The figures after it come from {self.after.folds.folds} folds: each case's risk was recalibrated without "
-            "its fold. The guarantee holds with the recalibration fixed."
+        how = tr(
+            "The figures after it come from {folds} folds: each case's risk was recalibrated without its fold. The "
+            "guarantee holds with the recalibration fixed.",
+            folds=self.after.folds.folds,
         )
-        ranking = "The order of the cases, and so the AUC, stays as it is." if len(classes) == 2 else ""
+        ranking = tr("The order of the cases, and so the AUC, stays as it is.") if len(classes) == 2 else ""
         return [
             Paragraph.of(
                 self.recalibration.in_a_sentence(classes),
@@ -124,8 +130,12 @@ class Recalibrated:
                 ranking,
             ),
             *self.notes,
-            Panels(f"Calibration for {positive}, before and after recalibrating", panels),
-            Grid(f"Before and after recalibrating, for {positive} (95% CI)", ("Measure", *both), rows),
+            Panels(tr("Calibration for {positive}, before and after recalibrating", positive=positive), panels),
+            Grid(
+                tr("Before and after recalibrating, for {positive} (95% CI)", positive=positive),
+                (tr("Measure"), *both),
+                rows,
+            ),
         ]
 
 
@@ -138,15 +148,27 @@ def recalibrate(predictions: Predictions, with_slope: bool, progress: Progress) 
     sizes = cases.class_cases(len(classes))
     notes = []
     if rare := [label for label, size in zip(classes, sizes, strict=True) if size < _FEWEST]:
-        raise RocError(f"Recalibrating needs {_FEWEST} cases of each outcome, and {name} has fewer of {named(rare)}.")
+        raise RocError(
+            tr(
+                "Recalibrating needs {fewest} cases of each outcome, and {name} has fewer of {rare}.",
+                fewest=_FEWEST,
+                name=name,
+                rare=named(rare),
+            )
+        )
     if sizes.min() < (_FEW_FOR_A_SLOPE if with_slope else _FEW):
-        rarest = f"{counted(sizes.min(), 'case')} of {quoted(classes[sizes.argmin()])}"
-        text = f"With only {rarest}, the recalibration is uncertain."
-        notes.append(Note(text + (" Mending only the level is safer." if with_slope else ""), warning=True))
+        rarest = tr_n(
+            "{count} case of {outcome}",
+            "{count} cases of {outcome}",
+            sizes.min(),
+            outcome=quoted(classes[sizes.argmin()]),
+        )
+        text = tr("With only {rarest}, the recalibration is uncertain.", rarest=rarest)
+        notes.append(Note(text + (tr(" Mending only the level is safer.") if with_slope else ""), warning=True))
     recalibration = fit_recalibration(card, cases, with_slope, name)
 
     def learn(part: Cases, inner: Progress) -> _Moved:
-        inner("Recalibrating", 0)
+        inner(tr("Recalibrating"), 0)
         return _Moved(fit_recalibration(card, part, with_slope, name).applied(card))
 
     subjects = FoldOptions.folds if cases.groups is None else len(np.unique(cases.groups))

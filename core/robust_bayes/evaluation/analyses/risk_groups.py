@@ -6,12 +6,13 @@ import numpy as np
 
 from ...answers import Json
 from ...arrays import or_ones, product, quantiles
+from ...messages import Later, numeral, tr
 from ...phrases import percent, with_interval
 from ...reports import Block, Grid, Paragraph, RiskCurves, follow_up_report, risk_curves
 from ...variables import Cases, Horizon, ObservedRisk
 from ..validation.predictions import Predictions
 
-_NAMES = {1: ["all"], 2: ["lower", "higher"], 3: ["lowest third", "middle third", "highest third"]}
+_NAMES = {1: ["all"], 2: ["lower", "higher"], 3: [Later("lowest third"), Later("middle third"), Later("highest third")]}
 
 
 class RiskGroup(NamedTuple):
@@ -56,18 +57,28 @@ class RiskGroups(NamedTuple):
             (
                 group.name,
                 "–".join(percent(risk, 0) for risk in group.estimates[::2]),
-                *(f"{cases:,}" for cases in (group.observed.cases, group.observed.events, group.observed.lost)),
+                *(numeral(cases) for cases in (group.observed.cases, group.observed.events, group.observed.lost)),
                 percent(group.estimates[1], 1),
                 group.observed_text,
             )
             for group in self.groups
         ]
-        header = "Group", "Estimates", "Cases", "Events", "Censored", "Mean estimate", "Observed (95% CI)"
-        remark = (
-            f"The observed risk is the {self.horizon.estimator} estimate at {self.horizon.time_words}. Events and "
-            "censored cases are those before that time. The groups go by each case's estimate in this validation."
+        header = (
+            tr("Group"),
+            tr("Estimates"),
+            tr("Cases"),
+            tr("Events"),
+            tr("Censored"),
+            tr("Mean estimate"),
+            tr("Observed (95% CI)"),
         )
-        grid = Grid(f"Estimated and observed risk of {self.horizon.words}", header, rows, 2)
+        remark = tr(
+            "The observed risk is the {estimator} estimate at {time_words}. Events and censored cases are those "
+            "before that time. The groups go by each case's estimate in this validation.",
+            estimator=self.horizon.estimator,
+            time_words=self.horizon.time_words,
+        )
+        grid = Grid(tr("Estimated and observed risk of {words}", words=self.horizon.words), header, rows, 2)
         return [self.curves, grid, Paragraph(remark), *self.whole]
 
 
@@ -90,5 +101,10 @@ def risk_groups_of(predictions: Predictions, are_new: bool) -> RiskGroups:
         observed = ObservedRisk.of(members[name])
         reaches = bool(observed.followed or not observed.lost)
         groups.append(RiskGroup(name, (float(own.min()), float(mean), float(own.max())), observed, reaches))
-    curves = risk_curves(f"Risk of {horizon.event_words} over time, by estimated risk", horizon, members, horizon.time)
+    curves = risk_curves(
+        tr("Risk of {event_words} over time, by estimated risk", event_words=horizon.event_words),
+        horizon,
+        members,
+        horizon.time,
+    )
     return RiskGroups(horizon, groups, curves, follow_up_report(horizon, cases, with_curve=False) if are_new else [])

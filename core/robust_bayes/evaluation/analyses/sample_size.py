@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...answers import Json
 from ...arrays import total
-from ...phrases import counted
+from ...messages import tr, tr_n
 from ...reports import Block, Paragraph, Work
 from ...scorecards import Scorecard
 from ..metrics.performance import Performance
@@ -68,16 +68,27 @@ class SampleSize(NamedTuple):
     def in_a_sentence(self) -> str:
         if self.needed is None or not self.is_told:
             return ""
-        how = "enough" if self.is_enough else "too few"
-        need = counted(self.parameters, "parameter needs", "parameters need")
-        return f"Its {self.cases:,} cases are {how}: {need} about {self.needed:,}."
+        how = "enough" if self.is_enough else tr("too few")
+        need = tr_n("{count} parameter needs", "{count} parameters need", self.parameters)
+        return tr(
+            "Its {cases:,} cases are {how}: {need} about {needed:,}.",
+            cases=self.cases,
+            how=how,
+            need=need,
+            needed=self.needed,
+        )
 
     @property
     def methods(self) -> Paragraph | None:
-        text = (
-            f"By Riley and others' (2019) three criteria, {counted(self.parameters, 'candidate parameter')} and a "
-            f"validated Cox–Snell R² of {self.r_squared:.2f} call for {self.needed or 0:,} cases; "
-            f"there were {self.cases:,}."
+        text = tr_n(
+            "By Riley and others' (2019) three criteria, {count} candidate parameter and a validated Cox–Snell R² of "
+            "{r_squared:.2f} call for {needed:,} cases; there were {cases:,}.",
+            "By Riley and others' (2019) three criteria, {count} candidate parameters and a validated Cox–Snell R² of "
+            "{r_squared:.2f} call for {needed:,} cases; there were {cases:,}.",
+            self.parameters,
+            r_squared=self.r_squared,
+            needed=self.needed or 0,
+            cases=self.cases,
         )
         return Paragraph(text, (Work.RILEY_SIZE,)) if self.needed else None
 

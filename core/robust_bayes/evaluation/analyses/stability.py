@@ -11,6 +11,7 @@ from ...answers import Json
 from ...arrays import ALL, Floats, or_ones, product
 from ...decisions import probability, rule_text
 from ...errors import RocError
+from ...messages import tr
 from ...options import DecisionOptions, FoldOptions
 from ...parallel import run_in_parallel
 from ...phrases import chance_text, percent
@@ -78,51 +79,80 @@ class Stability:
         return {"stability": found | {"positive": self.card.schema.classes[ranges.target], "bands": bands} | curve}
 
     def in_a_sentence(self) -> str:
-        return (
-            f"In resamples of these cases, a case's risk moves by {100 * self.ranges.mean_change:.1f} points on "
-            f"average, and {percent(self.ranges.changed_answers, 0)} of the answers change."
+        return tr(
+            "In resamples of these cases, a case's risk moves by {mean_change:.1f} points on average, and "
+            "{changed_answers} of the answers change.",
+            mean_change=100 * self.ranges.mean_change,
+            changed_answers=percent(self.ranges.changed_answers, 0),
         )
 
     def _more_cases(self) -> str:
         if self.would_more_help is None:
-            return "The cases are too few for a learning curve."
+            return tr("The cases are too few for a learning curve.")
         half, whole = self.curve[-2:]
-        change = f"the log-loss from {half.log_loss or 0:.3f} to {whole.log_loss or 0:.3f}"
-        change = f"the AUC from {half.auc:.3f} to {whole.auc:.3f}, and {change}" if half.auc and whole.auc else change
-        verdict = "would probably help" if self.would_more_help else "would help little"
-        return f"More cases {verdict}: going from {half.cases:,} to {whole.cases:,} took {change}."
+        change = tr(
+            "the log-loss from {log_loss:.3f} to {FIXME2:.3f}", log_loss=half.log_loss or 0, FIXME2=whole.log_loss or 0
+        )
+        change = (
+            tr("the AUC from {auc:.3f} to {FIXME2:.3f}, and {change}", auc=half.auc, FIXME2=whole.auc, change=change)
+            if half.auc and whole.auc
+            else change
+        )
+        verdict = tr("would probably help") if self.would_more_help else tr("would help little")
+        return tr(
+            "More cases {verdict}: going from {cases:,} to {FIXME2:,} took {change}.",
+            verdict=verdict,
+            cases=half.cases,
+            FIXME2=whole.cases,
+            change=change,
+        )
 
     def _movement(self) -> Panels:
         risks, lower, upper = zip(*self.bands, strict=True)
         reach = next(end for end in (0.1, 0.2, 0.4, 0.6, 1) if end == 1 or np.percentile(self.dots.y, 99) < end)
-        lines = [Line("2.5% are lower", risks, lower), Line("2.5% are higher", risks, upper)]
+        lines = [Line(tr("2.5% are lower"), risks, lower), Line(tr("2.5% are higher"), risks, upper)]
         panel = Panel(
-            "", "this classifier's risk", "risk in resamples", Line("", (0, 1), (0, 1)), lines, [], self.dots, reach
+            "",
+            tr("this classifier's risk"),
+            tr("risk in resamples"),
+            Line("", (0, 1), (0, 1)),
+            lines,
+            [],
+            self.dots,
+            reach,
         )
-        return Panels(f"How the risk of {outcome_text(self.card, self.ranges.target)} moves", [panel])
+        return Panels(
+            tr("How the risk of {outcome_text} moves", outcome_text=outcome_text(self.card, self.ranges.target)),
+            [panel],
+        )
 
     def report(self, with_lead: bool = True) -> list[Block]:
         how = Paragraph(
-            f"The classifier was learned anew, every step included, on {self.ranges.samples} bootstrap samples "
-            f"(Riley and Collins, 2023); answers are by {rule_text(self.options)}. This is sampling error, which the "
-            "intervals for the gaps do not cover. A resample shares about two thirds of its cases with yours, so a "
-            "fresh sample would move the risks further. Dashed lines and capped whiskers hold the middle 95%.",
+            tr(
+                "The classifier was learned anew, every step included, on {samples} bootstrap samples (Riley and "
+                "Collins, 2023); answers are by {rule_text}. This is sampling error, which the intervals for the gaps "
+                "do not cover. A resample shares about two thirds of its cases with yours, so a fresh sample would "
+                "move the risks further. Dashed lines and capped whiskers hold the middle 95%.",
+                samples=self.ranges.samples,
+                rule_text=rule_text(self.options),
+            ),
             (Work.RILEY,),
         )
         rows = list(
             dict.fromkeys(
-                (chance_text(risk), f"{chance_text(low)} to {chance_text(high)}") for risk, low, high in self.bands
+                (chance_text(risk), tr("{low} to {high}", low=chance_text(low), high=chance_text(high)))
+                for risk, low, high in self.bands
             )
         )
         blocks: list[Block] = [Paragraph.of(self.in_a_sentence() if with_lead else "", how), self._movement()]
-        blocks += [Grid("A risk, and its range in resamples", ("Risk", "Middle 95%"), rows)]
+        blocks += [Grid(tr("A risk, and its range in resamples"), (tr("Risk"), tr("Middle 95%")), rows)]
         blocks += [*attribute_panels(self.card, self.ranges.target, self.effects), Paragraph(self._more_cases())]
         if len(points := [size for size in self.curve if size.auc is not None]) > 1:
             line = Line(
                 "", [size.cases for size in points], [size.auc or 0 for size in points], y_error=[0] * len(points)
             )
             blocks.append(
-                Lines("Learning curve, by cross-validation", "training cases", "AUC", [line], least_span=0.05)
+                Lines(tr("Learning curve, by cross-validation"), tr("training cases"), "AUC", [line], least_span=0.05)
             )
         return blocks
 
@@ -140,7 +170,9 @@ def stability_of(
     cases = Resampler.scored_cases(training)
     units = training.class_sizes.sum() if training.cases.groups is None else len(np.unique(training.cases.groups))
     if units < FoldOptions.folds:
-        raise RocError(f"Stability needs at least {FoldOptions.folds} cases, or subjects, with an outcome.")
+        raise RocError(
+            tr("Stability needs at least {folds} cases, or subjects, with an outcome.", folds=FoldOptions.folds)
+        )
     target = class_of_interest(classes, training.class_sizes, options.positive)
     shapes = shapes_of(card, target).attributes[:_MOST_EFFECTS]
     cells = {

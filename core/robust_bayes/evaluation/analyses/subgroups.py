@@ -13,8 +13,9 @@ from ...answers import Json
 from ...arrays import Ints
 from ...cautions import Caution
 from ...errors import RocError
+from ...messages import Later, tr, tr_n
 from ...options import DecisionOptions
-from ...phrases import counted, named, quoted, with_interval
+from ...phrases import named, quoted, with_interval
 from ...progress import Progress, substep
 from ...reports import Block, Estimated, Grid, Paragraph, Whiskers
 from ...scorecards import Scored
@@ -30,7 +31,7 @@ from ..validation.predictions import Predictions
 
 MOST_SUBGROUPS = 60
 _SMALL = 20  # cases of the class of interest, or of the others
-_PLOTTED = {"auc": "AUC", "observed_over_expected": "observed over expected"}
+_PLOTTED = {"auc": "AUC", "observed_over_expected": Later("observed over expected")}
 _TABLED = {"auc": ".3f", "observed_over_expected": ".2f", "overall_sensitivity": "%", "overall_specificity": "%"}
 
 
@@ -76,7 +77,14 @@ def divided_by(matched: Matched, name: str) -> tuple[Column, list[str], Ints]:
     variable = next((each for each in matched.schema.attributes if matched.sources.get(each.name) == column.name), None)
     labels, places = subgroups_by(column, variable)
     if len(labels) - 1 > MOST_SUBGROUPS:
-        raise RocError(f"{quoted(column.name)} makes {len(labels) - 1:,} subgroups, and the limit is {MOST_SUBGROUPS}.")
+        raise RocError(
+            tr(
+                "{name} makes {labels:,} subgroups, and the limit is {most_subgroups}.",
+                name=quoted(column.name),
+                labels=len(labels) - 1,
+                most_subgroups=MOST_SUBGROUPS,
+            )
+        )
     return column, labels, places
 
 
@@ -84,7 +92,7 @@ def subgroups_in(predictions: Predictions, name: str, progress: Progress) -> Ite
     column, labels, places = divided_by(predictions.matched, name)
     are_scored = predictions.matched.cases.are_tested(len(predictions.classes))
     for at, label in enumerate(labels):
-        progress("Judging the subgroups", at / len(labels))
+        progress(tr("Judging the subgroups"), at / len(labels))
         if len(rows := np.flatnonzero((places == at) & are_scored)):
             performance = _performance_in(predictions, rows)
             sizes = performance.cases.class_cases(len(predictions.classes))
@@ -133,26 +141,37 @@ class Subgroups(NamedTuple):
     def _findings(self) -> Iterator[str]:
         worse, low, high = self._off()
         yield (
-            f"The AUC is below the overall one for {named(worse, 4)}."
+            tr("The AUC is below the overall one for {worse}.", worse=named(worse, 4))
             if worse
-            else "No subgroup's AUC is clearly below the overall one."
+            else tr("No subgroup's AUC is clearly below the overall one.")
         )
         yield from (
-            f"The risks are too {side} for {named(which, 4)}."
+            tr("The risks are too {side} for {which}.", side=side, which=named(which, 4))
             for side, which in (("low", low), ("high", high))
             if which
         )
         if worse or low or high:
-            yield "By chance, about one interval in twenty misses its line."
+            yield tr("By chance, about one interval in twenty misses its line.")
         if any(group.is_small for group in self.groups):
-            yield f"A hollow mark, or a star, means under {_SMALL} cases with the outcome or without: too few to judge."
+            yield tr(
+                "A hollow mark, or a star, means under {small} cases with the outcome or without: too few to judge.",
+                small=_SMALL,
+            )
         if self.left_out:
-            yield f"Each value of {quoted(self.left_out)} was left out in turn, and the rest learned from."
+            yield tr(
+                "Each value of {left_out} was left out in turn, and the rest learned from.",
+                left_out=quoted(self.left_out),
+            )
 
     def report(self) -> list[Block]:
         shown = self._large_enough()
         few = len(self.groups) - len(shown.groups)
-        text = f"Not shown, for having under {FEWEST_NAMED} cases: {counted(few, 'subgroup')}."
+        text = tr_n(
+            "Not shown, for having under {fewest_named} cases: {count} subgroup.",
+            "Not shown, for having under {fewest_named} cases: {count} subgroups.",
+            few,
+            fewest_named=FEWEST_NAMED,
+        )
         return [*(shown._tabled() if shown.groups else ()), *([Paragraph(text)] if few else ())]
 
     def _tabled(self) -> list[Block]:
@@ -160,7 +179,7 @@ class Subgroups(NamedTuple):
         rows = [
             (
                 label + (" *" if group.is_small else ""),
-                f"{group.events:,} of {group.cases:,}",
+                tr("{events:,} of {cases:,}", events=group.events, cases=group.cases),
                 *(
                     with_interval(
                         group.performance.values[key],
@@ -173,13 +192,25 @@ class Subgroups(NamedTuple):
             for label, group in zip(labels, self.groups, strict=True)
         ]
         positive = self.whole.positive_in_words
-        header = "Subgroup", "Outcomes", "AUC (95% CI)", "Observed / expected", "Sensitivity", "Specificity"
+        header = (
+            tr("Subgroup"),
+            tr("Outcomes"),
+            tr("AUC (95% CI)"),
+            tr("Observed / expected"),
+            tr("Sensitivity"),
+            tr("Specificity"),
+        )
         measures = list(map(self._estimated, _PLOTTED))
         are_small = [group.is_small for group in self.groups]
         return [
             Paragraph.of(*self._findings()),
-            Whiskers(f"Performance for {positive} by subgroup, with 95% CIs", labels, measures, are_small),
-            Grid(f"Performance for {positive} by subgroup", header, rows),
+            Whiskers(
+                tr("Performance for {positive} by subgroup, with 95% CIs", positive=positive),
+                labels,
+                measures,
+                are_small,
+            ),
+            Grid(tr("Performance for {positive} by subgroup", positive=positive), header, rows),
         ]
 
 
@@ -193,13 +224,19 @@ def each_site_left_out(
     column, labels, places = divided_by(matched, name)
     sites = np.unique(places[cases.labels < len(schema.classes)])
     if len(sites) < 2:
-        raise RocError(f"Leaving a site out needs two at least, and {quoted(column.name)} has {len(sites)}.")
+        raise RocError(
+            tr(
+                "Leaving a site out needs two at least, and {name} has {sites}.",
+                name=quoted(column.name),
+                sites=len(sites),
+            )
+        )
     estimates = Estimates.blank(cases, len(schema.classes), has_folds=True)
     decisions = np.zeros(len(cases), np.int16)
     models = []
     scores = []
     for fold, site in enumerate(sites.tolist()):
-        inner = substep(progress, f"Leaving out {labels[site]}", fold / len(sites))
+        inner = substep(progress, tr("Leaving out {label}", label=labels[site]), fold / len(sites))
         rows = np.flatnonzero(places == site)
         rest, held = cases.split(rows)
         models.append(learn(rest, inner))

@@ -7,6 +7,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats, at_rows, tally
 from ...decisions import MARGIN
+from ...messages import numeral, tr
 from ...phrases import with_interval
 from ...progress import Progress
 from ...reports import Block, DecisionCurve, Grid, Paragraph, Work
@@ -78,52 +79,84 @@ class Thresholds(NamedTuple):
         return {"thresholds": [row._asdict() for row in self.outcomes if row.threshold in THRESHOLDS]}
 
     def in_words(self, at: Outcome) -> str:
-        weighted = " These counts are weighted." if self.is_weighted else ""
-        referred = f" For {at.referred:,} of them all, the training gaps could tip the answer."
-        return (
-            f"Answering {self.outcome} above {100 * at.threshold:g}% finds {at.true_positives:,} of its "
-            f"{at.positives:,} cases and misses {at.positives - at.true_positives:,}, with a false alarm for "
-            f"{at.false_positives:,} of the {at.negatives:,} others.{referred if at.referred else ''}{weighted}"
+        weighted = tr(" These counts are weighted.") if self.is_weighted else ""
+        referred = tr(" For {referred:,} of them all, the training gaps could tip the answer.", referred=at.referred)
+        return tr(
+            "Answering {outcome} above {threshold:g}% finds {true_positives:,} of its {positives:,} cases and misses "
+            "{FIXME2:,}, with a false alarm for {false_positives:,} of the {negatives:,} others.{FIXME}{weighted}",
+            outcome=self.outcome,
+            threshold=100 * at.threshold,
+            true_positives=at.true_positives,
+            positives=at.positives,
+            FIXME2=at.positives - at.true_positives,
+            false_positives=at.false_positives,
+            negatives=at.negatives,
+            FIXME=referred if at.referred else "",
+            weighted=weighted,
         )
 
     def chart(self, mark: float | None = None) -> DecisionCurve:
         columns = zip(*((row.threshold, row.net_benefit, row.net_benefit_of_all) for row in self.outcomes), strict=True)
         thresholds, benefits, of_all = columns
-        return DecisionCurve(f"Decision curve for {self.outcome}", thresholds, benefits, of_all, mark)
+        return DecisionCurve(
+            tr("Decision curve for {outcome}", outcome=self.outcome), thresholds, benefits, of_all, mark
+        )
 
     def finding(self) -> str:
         """States the widest range of thresholds over which the classifier is best."""
         is_best = [row.net_benefit > max(row.net_benefit_of_all, 0) + 1e-12 for row in self.outcomes]
         starts, stops = np.flatnonzero(np.diff(is_best, prepend=False, append=False)).reshape(-1, 2).T
-        finding = "At no threshold does the classifier do better than acting on all cases or on none."
+        finding = tr("At no threshold does the classifier do better than acting on all cases or on none.")
         if len(starts):
             widest = (stops - starts).argmax()
-            low, high = (f"{100 * self.outcomes[at].threshold:g}%" for at in (starts[widest], stops[widest] - 1))
-            where = f"a threshold of {low}" if low == high else f"thresholds from {low} to {high}"
-            finding = f"At {where}, the classifier does better than acting on all cases or on none."
+            low, high = (
+                f"{numeral(100 * self.outcomes[at].threshold, 'g')}%" for at in (starts[widest], stops[widest] - 1)
+            )
+            where = (
+                tr("a threshold of {low}", low=low)
+                if low == high
+                else tr("thresholds from {low} to {high}", low=low, high=high)
+            )
+            finding = tr("At {where}, the classifier does better than acting on all cases or on none.", where=where)
         return finding
 
     def remark(self) -> str:
-        return (
-            f"{self.finding()} Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives "
-            "times the threshold's odds, over all the cases. It takes an undecided case at its best estimate."
+        return tr(
+            "{finding} Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives times "
+            "the threshold's odds, over all the cases. It takes an undecided case at its best estimate.",
+            finding=self.finding(),
         )
 
     def report(self) -> list[Block]:
         if not self.are_judged:
-            return [Paragraph(f"Thresholds can be judged only on cases of {self.outcome} and of another outcome.")]
+            return [
+                Paragraph(
+                    tr(
+                        "Thresholds can be judged only on cases of {outcome} and of another outcome.",
+                        outcome=self.outcome,
+                    )
+                )
+            ]
         rows = [_row(at) for at in self.outcomes if at.threshold in (*_TABLED, self.in_force)]
-        counts = "True positives", "False negatives", "False positives", "True negatives"
-        kind = "Weighted outcomes" if self.is_weighted else "Outcomes"
-        header = ("Threshold", *counts, "Net benefit", "Of all these, undecided")
-        grid = Grid(f"{kind} by threshold for {self.outcome}, with every case at its best estimate", header, rows)
+        counts = tr("True positives"), tr("False negatives"), tr("False positives"), tr("True negatives")
+        kind = tr("Weighted outcomes") if self.is_weighted else tr("Outcomes")
+        header = (tr("Threshold"), *counts, tr("Net benefit"), tr("Of all these, undecided"))
+        grid = Grid(
+            tr(
+                "{kind} by threshold for {outcome}, with every case at its best estimate",
+                kind=kind,
+                outcome=self.outcome,
+            ),
+            header,
+            rows,
+        )
         return [Paragraph(self.remark(), (Work.VICKERS,)), self.chart(self.in_force), grid]
 
 
 def _row(at: Outcome) -> tuple[str, ...]:
     counts = at.true_positives, at.positives - at.true_positives, at.false_positives, at.negatives - at.false_positives
-    cells = (f"{cases:,}" for cases in counts)
-    return f"{100 * at.threshold:g}%", *cells, with_interval(at.net_benefit, None), f"{at.referred:,}"
+    cells = (numeral(cases) for cases in counts)
+    return f"{numeral(100 * at.threshold, 'g')}%", *cells, with_interval(at.net_benefit, None), numeral(at.referred)
 
 
 def _in_whole_cases(above: Floats, below: Floats, cases: float) -> tuple[Floats, Floats, Floats]:
@@ -145,7 +178,7 @@ def thresholds_of(predictions: Predictions, progress: Progress) -> Thresholds:
     passed = np.zeros((3, 2 * size))  # by bound: the cases, negative then positive, by thresholds passed
     done = 0
     for card, at in predictions.by_scorecard(labelled):
-        progress("Trying the thresholds", (done := done + len(at)) / len(labelled))
+        progress(tr("Trying the thresholds"), (done := done + len(at)) / len(labelled))
         posterior = card.posterior(cases, labelled[at], predictions.options)
         best: Floats = posterior.best[label] - np.logaddexp.reduce(np.delete(posterior.best, label, axis=0))
         bounds = posterior.lower_odds[label] - MARGIN, posterior.upper_odds[label] + MARGIN, best - MARGIN

@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from ...arrays import Bools, Floats, Ints, or_ones, quantiles, total
 from ...limits import require_memory
+from ...messages import tr
 from ...newton import one_blas_thread
 from ...options import FoldOptions
 from ...phrases import named
@@ -45,16 +46,20 @@ class UsualModels(NamedTuple):
 
     @property
     def methods(self) -> Paragraph:
-        penalty = "a ridge penalty chosen in the training folds" if self.is_tuned else "a light ridge penalty"
-        text = (
-            f"Logistic regression had {penalty}. A missing number took "
-            "the training median, numbers were standardized, and a missing category was a category of its own."
+        penalty = tr("a ridge penalty chosen in the training folds") if self.is_tuned else tr("a light ridge penalty")
+        text = tr(
+            "Logistic regression had {penalty}. A missing number took the training median, numbers were standardized, "
+            "and a missing category was a category of its own.",
+            penalty=penalty,
         )
         if self.indicated:
-            text += f" It also learned from whether {named((each.name for each in self.indicated), 4)} was missing."
-        text += (
-            " With splines, each continuous predictor was a restricted cubic spline with four knots. Gradient boosting "
-            "is scikit-learn's (Pedregosa et al., 2011), at its defaults, and handles gaps itself."
+            text += tr(
+                " It also learned from whether {indicated} was missing.",
+                indicated=named((each.name for each in self.indicated), 4),
+            )
+        text += tr(
+            " With splines, each continuous predictor was a restricted cubic spline with four knots. Gradient "
+            "boosting is scikit-learn's (Pedregosa et al., 2011), at its defaults, and handles gaps itself."
         )
         return Paragraph(text, (Work.PEDREGOSA,))
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...answers import Json, Points
 from ...arrays import Bools, Floats, Ints, or_ones
+from ...messages import numeral, tr
 from ...phrases import with_interval
 from ...progress import Progress
 from ...reports import Block, Grid, Line, Panel, Panels, Paragraph
@@ -144,7 +145,7 @@ class Curves(NamedTuple):
 
     def report(self) -> list[Block]:
         if not self.classes:
-            return [Paragraph("There are no curves: they need cases of at least two outcomes.")]
+            return [Paragraph(tr("There are no curves: they need cases of at least two outcomes."))]
         return [self._chart(), Paragraph(self._remark()), *([self._grid()] if len(self.classes) > 1 else [])]
 
     def for_a_paper(self) -> list[Block]:
@@ -166,27 +167,42 @@ class Curves(NamedTuple):
         reach = next(end for end in _REACHES if end >= min(highest, 1))
         panels = (
             Panel("ROC", "1 − specificity", "sensitivity", diagonal, roc[:1], roc[1:]),
-            Panel("Precision–recall", "recall (sensitivity)", "precision (PPV)", level, precision[:1], precision[1:]),
-            Panel("Calibration", "estimated probability", "observed share", diagonal, [fit.line], [], reach=reach),
+            Panel(
+                tr("Precision–recall"),
+                tr("recall (sensitivity)"),
+                tr("precision (PPV)"),
+                level,
+                precision[:1],
+                precision[1:],
+            ),
+            Panel(
+                tr("Calibration"),
+                tr("estimated probability"),
+                tr("observed share"),
+                diagonal,
+                [fit.line],
+                [],
+                reach=reach,
+            ),
         )
         if main.auc is None:
-            return Panels(f"Calibration for {self.outcome}", panels[-1:])
-        title = f"Discrimination and calibration for {self.outcome}"
-        return Panels(f"{title} (other outcomes in grey)" if others else title, panels)
+            return Panels(tr("Calibration for {outcome}", outcome=self.outcome), panels[-1:])
+        title = tr("Discrimination and calibration for {outcome}", outcome=self.outcome)
+        return Panels(tr("{title} (other outcomes in grey)", title=title) if others else title, panels)
 
     def _remark(self, with_precision: bool = True) -> str:
         main = self.classes[0]
         level = f"{main.level.in_a_sentence(self.outcome)} " if self.tells_level else ""
         text = level + main.calibration.slope_in_a_sentence()
         if with_precision and main.average_precision is not None:
-            text += f" Average precision is {main.average_precision:.3f}."
-        return f"{text} Dashed lines mark chance, or perfect calibration; bars and brackets are 95% CIs."
+            text += tr(" Average precision is {average_precision:.3f}.", average_precision=main.average_precision)
+        return tr("{text} Dashed lines mark chance, or perfect calibration; bars and brackets are 95% CIs.", text=text)
 
     def _grid(self) -> Grid:
         rows = [
             (
                 curves.name,
-                f"{curves.cases:,}",
+                numeral(curves.cases),
                 with_interval(curves.auc, curves.auc_interval),
                 with_interval(curves.average_precision, None),
                 with_interval(curves.level.observed / curves.level.expected, None, ".2f"),
@@ -195,15 +211,17 @@ class Curves(NamedTuple):
             for curves in self.classes
         ]
         header = (
-            "Outcome",
-            "Cases",
-            "AUC (95% CI)",
-            "Average precision",
-            "Observed over expected",
-            "Calibration slope",
+            tr("Outcome"),
+            tr("Cases"),
+            tr("AUC (95% CI)"),
+            tr("Average precision"),
+            tr("Observed over expected"),
+            tr("Calibration slope"),
         )
         has_dash = any(curves.auc is None or curves.calibration.slope is None for curves in self.classes)
-        return Grid("Each outcome against the rest" + (" (a dash: no fit exists)" if has_dash else ""), header, rows)
+        return Grid(
+            tr("Each outcome against the rest") + (tr(" (a dash: no fit exists)") if has_dash else ""), header, rows
+        )
 
 
 def curves_of(performance: Performance, progress: Progress) -> Curves:
@@ -214,7 +232,7 @@ def curves_of(performance: Performance, progress: Progress) -> Curves:
     order = [positive, *(at for at in range(len(names)) if at != positive and len(names) > 2)]
     curves = []
     for done, label in enumerate(order):
-        progress("Drawing the curves", done / len(order))
+        progress(tr("Drawing the curves"), done / len(order))
         if 0 < known.class_sizes[label] < known.class_sizes.sum():
             curves.append(_class_curves(names[label], label, performance.estimates))
     first = names.index(curves[0].name) if curves else positive

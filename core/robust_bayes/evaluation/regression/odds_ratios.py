@@ -11,6 +11,7 @@ from ...arrays import Bools, Floats, or_ones, tally, total
 from ...errors import RocError
 from ...imputation.normal import Effort, NormalModel
 from ...limits import require_memory
+from ...messages import tr
 from ...newton import one_blas_thread
 from ...phrases import named
 from ...progress import Progress, substep
@@ -74,13 +75,18 @@ def odds_ratios(
     by_attribute = [contrasts_of(attribute, cases) for attribute in attributes]
     contrasts = [contrast for own in by_attribute for contrast in own]
     if not contrasts:
-        raise RocError("No predictor varies among the cases with an outcome, so there are no odds ratios.")
+        raise RocError(tr("No predictor varies among the cases with an outcome, so there are no odds ratios."))
     outcomes = cases.labels == label
     events = int(total(outcomes, cases.counts))
     fewer = min(events, cases.total - events)
     if fewer < FEWEST_NAMED:
         raise RocError(
-            f"Odds ratios need {FEWEST_NAMED} cases with the outcome and {FEWEST_NAMED} without, and there are {fewer}."
+            tr(
+                "Odds ratios need {fewest_named} cases with the outcome and {fewest_named} without, and there are "
+                "{fewer}.",
+                fewest_named=FEWEST_NAMED,
+                fewer=fewer,
+            )
         )
     values = np.array([each.column for each in contrasts])
     is_complete = ~np.isnan(values).any(axis=0)
@@ -89,7 +95,7 @@ def odds_ratios(
         drawn = _imputations(values, outcomes, cases, progress)
 
         def fitted(columns: list[int]) -> _Fitted:
-            progress("Fitting the odds ratios", 0.5 + columns[0] / len(contrasts) / 2)
+            progress(tr("Fitting the odds ratios"), 0.5 + columns[0] / len(contrasts) / 2)
             return _pooled(values, drawn, columns, outcomes, cases, contrasts)
 
         alone = [
@@ -135,15 +141,25 @@ def _check_size(attributes: Sequence[Variable], cases: Cases) -> None:
     }
     if sum(sizes.values()) > MOST_PARAMETERS:
         raise RocError(
-            f"The predictors make {sum(sizes.values()):,} odds ratios, and the limit is {MOST_PARAMETERS}. "
-            f"Leave some out, such as {named(sorted(sizes, key=lambda title: -sizes[title])[:3])}."
+            tr(
+                "The predictors make {sum:,} odds ratios, and the limit is {most_parameters}. Leave some out, such as "
+                "{sizes}.",
+                sum=sum(sizes.values()),
+                most_parameters=MOST_PARAMETERS,
+                sizes=named(sorted(sizes, key=lambda title: -sizes[title])[:3]),
+            )
         )
     _check_cells(len(cases) * sum(sizes.values()))
 
 
 def _check_cells(cells: int) -> None:
     if cells > _MOST_CELLS:
-        raise RocError(f"Odds ratios are limited to {_MOST_CELLS:,} cases times parameters. Use fewer of either.")
+        raise RocError(
+            tr(
+                "Odds ratios are limited to {most_cells:,} cases times parameters. Use fewer of either.",
+                most_cells=_MOST_CELLS,
+            )
+        )
 
 
 def _imputations(values: Floats, outcomes: Bools, cases: Cases, progress: Progress) -> list[Floats]:
@@ -155,9 +171,9 @@ def _imputations(values: Floats, outcomes: Bools, cases: Cases, progress: Progre
     model = NormalModel(
         np.column_stack([values.T, outcomes, *([] if cases.weights is None else [cases.weights])]), _EFFORT
     )
-    start = model.fit(substep(progress, "Imputing the gaps", 0.1))
+    start = model.fit(substep(progress, tr("Imputing the gaps"), 0.1))
     chain = model.augment(
-        start, IMPUTATIONS, np.random.default_rng(0), lambda _, done: progress("Imputing the gaps", done / 2)
+        start, IMPUTATIONS, np.random.default_rng(0), lambda _, done: progress(tr("Imputing the gaps"), done / 2)
     )
     return [each.T[: len(values)][is_missing] for each in chain.completions]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, at_rows, or_ones, pieces, total
 from ...decisions import rules
+from ...messages import tr
 from ...options import DecisionOptions
 from ...progress import Progress, silent
 from ...scorecards import Scorecard
@@ -33,7 +34,7 @@ def decide_all(
     decisions = np.empty(len(cases), np.int16)
     candidates = with_truth = without_limit = 0
     for rows in case_pieces(len(classes), len(cases)):
-        progress("Classifying", rows.start / len(cases))
+        progress(tr("Classifying"), rows.start / len(cases))
         posterior = card.posterior(cases, rows, options)
         decisions[rows] = rules.decide(posterior, options, classes)
         if options.gap_bias:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import ALL, Bools, Floats, Ints, Rows
 from ...decisions import Explanation, rules
+from ...messages import tr
 from ...options import DecisionOptions
 from ...progress import Progress, silent
 from ...scorecards import Completions, Scorecard, Scored, explain, tipping_points
@@ -171,7 +172,7 @@ class ClassifiedCases:
         done = 0
         flips = np.empty(len(chosen), bool)
         for card, at in self.by_scorecard(chosen):
-            progress("Trying the unknown values", (done := done + len(at)) / len(chosen))
+            progress(tr("Trying the unknown values"), (done := done + len(at)) / len(chosen))
             flips[at] = Completions(card, self.options).could_flip(self.matched.cases, chosen[at])
         return flips
 

@@ -11,8 +11,9 @@ from ...arrays import Ints, total
 from ...cautions import Caution
 from ...decisions import rule_text
 from ...errors import Note
+from ...messages import numeral, tr, tr_n
 from ...options import DecisionOptions, FoldOptions
-from ...phrases import counted, named
+from ...phrases import named
 from ...progress import Progress, silent
 from ...reports import Block
 from ...scorecards import Scored
@@ -93,8 +94,12 @@ class Validation:
 
     def report(self) -> list[Block]:
         folds = self.folds
-        how = "stratified" if self.predictions.matched.cases.groups is None else "by group"
-        facts = [("Folds", f"{folds.folds:,}, {how}"), ("Repeats", str(folds.repeats)), ("Seed", str(folds.seed))]
+        how = "stratified" if self.predictions.matched.cases.groups is None else tr("by group")
+        facts = [
+            (tr("Folds"), f"{numeral(folds.folds)}, {how}"),
+            (tr("Repeats"), str(folds.repeats)),
+            (tr("Seed"), str(folds.seed)),
+        ]
         return score_report(self.performance, facts + self.predictions.pending_facts)
 
     def figures(self) -> Json:
@@ -103,7 +108,7 @@ class Validation:
         return figures | self.performance.figures() | self.predictions.pending_figures
 
     def overview(self) -> list[Block]:
-        matrix = self.predictions.linked_matrix(" of the first repeat" if len(self.scores) > 1 else "")
+        matrix = self.predictions.linked_matrix(tr(" of the first repeat") if len(self.scores) > 1 else "")
         return score_overview(self.performance, matrix)
 
     def measured(self) -> Measured:
@@ -180,16 +185,27 @@ def _fold_notes(classes: tuple[str, ...], cases: Cases, owners: Ints, folds: int
     if left_out := total(is_alone[owners], cases.counts):
         yield _one_class_folds_note(int(is_alone.sum()), left_out, cases.total)
     if unlearned := [classes[at] for at in np.flatnonzero(np.bincount(of_class) == 1)]:
-        text = f"All the cases of {named(unlearned)} fall in one fold, whose classifier has no case to learn them from."
+        text = tr(
+            "All the cases of {unlearned} fall in one fold, whose classifier has no case to learn them from.",
+            unlearned=named(unlearned),
+        )
         yield Note(text, warning=True)
 
 
 def _one_class_folds_note(folds: int, left_out: int, cases: int) -> Note:
-    reason = "The AUC compares cases within a fold, since a comparison across folds is biased."
+    reason = tr("The AUC compares cases within a fold, since a comparison across folds is biased.")
     if left_out == cases:
-        return Note(f"There is no AUC, as no fold holds two outcomes. {reason} Use fewer folds.", warning=True)
-    text = (
-        f"{counted(folds, 'fold holds', 'folds hold')} one outcome only, so the AUC rests on {cases - left_out:,} of "
-        f"the {cases:,} cases. {reason} Fewer folds would use more of them."
+        return Note(
+            tr("There is no AUC, as no fold holds two outcomes. {reason} Use fewer folds.", reason=reason), warning=True
+        )
+    text = tr_n(
+        "{count} fold holds one outcome only, so the AUC rests on {cases:,} of the {FIXME2:,} cases. {reason} Fewer "
+        "folds would use more of them.",
+        "{count} folds hold one outcome only, so the AUC rests on {cases:,} of the {FIXME2:,} cases. {reason} Fewer "
+        "folds would use more of them.",
+        folds,
+        cases=cases - left_out,
+        FIXME2=cases,
+        reason=reason,
     )
     return Note(text, warning=2 * left_out > cases)

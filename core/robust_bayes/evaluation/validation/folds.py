@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import ALL, Floats, Ints, Rows, narrow, product, tally
 from ...errors import RocError
 from ...limits import require_memory
+from ...messages import tr
 from ...options import FoldOptions
 from ...progress import Progress, silent, substep
 from ...variables import Cases, Training
@@ -47,7 +48,14 @@ def _dealt(classes: Ints, class_count: int, options: FoldOptions, what: str) -> 
 
 def _check_folds(options: FoldOptions, most: int, what: str) -> None:
     if options.folds > most:
-        raise RocError(f"There are more folds ({options.folds:,}) than {what} with an outcome ({most:,}). Use fewer.")
+        raise RocError(
+            tr(
+                "There are more folds ({folds:,}) than {what} with an outcome ({most:,}). Use fewer.",
+                folds=options.folds,
+                what=what,
+                most=most,
+            )
+        )
 
 
 def _shuffled(order: Ints, sizes: Ints, options: FoldOptions) -> Iterator[Iterator[Ints]]:
@@ -154,7 +162,7 @@ def fold_trials(
     for done, split in enumerate(fold_splits(training.cases, len(training.schema.classes), folds)):
         if training.class_weights is not None:
             split = split.by_class(training.class_weights)
-        inner = substep(progress, f"Fold {done + 1} of {total}", done / total)
+        inner = substep(progress, tr("Fold {done} of {total}", done=done + 1, total=total), done / total)
         yield Trial(learn(split.training, inner), *split, inner)
 
 

@@ -12,6 +12,7 @@ from ...answers import USUAL_REASONS, Answer, CaseAnswer, Field, Json, Measured,
 from ...arrays import ALL, Bools, Floats, Ints, Rows, total
 from ...decisions import case_figures, case_report, case_sentences, evidence_chart, rules, tipping_text
 from ...errors import Note, checked
+from ...messages import Later, numeral, tr
 from ...options import DecisionOptions
 from ...phrases import chance_text
 from ...progress import Progress, silent
@@ -39,7 +40,9 @@ from ..wording.warnings import decision_notes
 from .batches import decide_all
 from .case_answers import ClassifiedCases, Intervals
 
-_TIPPING_POINT = 'Tipping point: how biased the training gaps must be to change the likeliest; "never" if none could.'
+_TIPPING_POINT = Later(
+    'Tipping point: how biased the training gaps must be to change the likeliest; "never" if none could.'
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +99,7 @@ class Predictions(ClassifiedCases):
 
     @property
     def pending_facts(self) -> list[tuple[str, str]]:
-        return [("Could change with pending results", f"{cases:,}") for cases in self.pending_figures.values()]
+        return [(tr("Could change with pending results"), numeral(cases)) for cases in self.pending_figures.values()]
 
     def figures(self) -> Json:
         counts = count_figures(self.score, self.matched.cases.classes is not None)
@@ -121,7 +124,7 @@ class Predictions(ClassifiedCases):
             chosen = answered if truth is None else answered & (truth == rows[row][0])
             return f"{rows[row][1]} → {self._words[column - 1]}", np.flatnonzero(chosen)
 
-        grid = confusion(self.score, f"{title_end}: click a cell to see its cases")
+        grid = confusion(self.score, tr("{title_end}: click a cell to see its cases", title_end=title_end))
         return grid._replace(cases_in=cases_in)
 
     @property
@@ -186,14 +189,18 @@ class Predictions(ClassifiedCases):
 
         classes = self.classes
         return [
-            Field("Answer", self.decisions.take, self._words.__getitem__, lambda answer: answer == rules.UNDECIDED),
+            Field(tr("Answer"), self.decisions.take, self._words.__getitem__, lambda answer: answer == rules.UNDECIDED),
             *(
-                [Field("Points", self.points_of, lambda total: f"{total:.0f}")]
+                [Field(tr("Points"), self.points_of, lambda total: numeral(total, ".0f"))]
                 if self.classifiers[0].scorecard.points
                 else []
             ),
-            Field("Likeliest", likeliest, lambda pair: f"{classes[int(pair[1])]} ({chance_text(pair[0])} likely)"),
-            Field("Tipping point", self.tipping_points_of, tipping_text, meaning=_TIPPING_POINT),
+            Field(
+                tr("Likeliest"),
+                likeliest,
+                lambda pair: tr("{outcome} ({pair} likely)", outcome=classes[int(pair[1])], pair=chance_text(pair[0])),
+            ),
+            Field(tr("Tipping point"), self.tipping_points_of, tipping_text, meaning=_TIPPING_POINT),
             *starmap(of_class, sorted(enumerate(classes), key=lambda pair: pair[0] != self.performance.positive)),
         ]
 
@@ -207,7 +214,7 @@ class Predictions(ClassifiedCases):
         options = self.options
         word = f"{rules.rule_text(options)}: {self._words[self.decisions[case]]}"
         return CaseAnswer(
-            f"{word}. Likeliest: {why.strength}",
+            tr("{word}. Likeliest: {strength}", word=word, strength=why.strength),
             f"{case_sentences(why, options)} {why.pending.caution}".rstrip(),
             case_report(why, options),
             evidence_chart(why, options),

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...answers import Json, Measured
 from ...decisions import cost_matrix, rule_text
+from ...messages import Later, numeral, tr
 from ...options import DecisionOptions
 from ...phrases import listed, percent, quoted, with_interval
 from ...reports import Block, Facts, Grid, Paragraph
@@ -19,13 +20,13 @@ _OF_THE_CLASS = {
 }
 _OF_ALL = {
     "auc": ("AUC", ".3f"),
-    "overall_accuracy": ("Accuracy of the likeliest class", "%"),
-    "brier": ("Brier score", ".3f"),
-    "log_loss": ("Log-loss", ".3f"),
-    "coverage": ("Coverage (share decided)", "%"),
+    "overall_accuracy": (Later("Accuracy of the likeliest class"), "%"),
+    "brier": (Later("Brier score"), ".3f"),
+    "log_loss": (Later("Log-loss"), ".3f"),
+    "coverage": (Later("Coverage (share decided)"), "%"),
 }
 _OF_THE_DECIDED = {
-    "accuracy": ("Accuracy, if decided", "%"),
+    "accuracy": (Later("Accuracy, if decided"), "%"),
     **{name: (f"{_TITLES[name]}, if decided", "%") for name in OF_THE_POSITIVE},
 }
 MEASURES = _OF_ALL | _OF_THE_CLASS | _OF_THE_DECIDED
@@ -35,10 +36,10 @@ _MOST_NAMED_COLUMNS = 6
 
 def _counts(scores: Sequence[Score]) -> list[tuple[str, str]]:
     first, *repeats = scores
-    counts = [("Cases", first.cases)]
+    counts = [(tr("Cases"), first.cases)]
     if not repeats:
-        counts += [("Decided", first.decided), *([("Correct", first.correct)] if first.labelled else [])]
-    return [(name, f"{cases:,.0f}") for name, cases in counts]
+        counts += [(tr("Decided"), first.decided), *([(tr("Correct"), first.correct)] if first.labelled else [])]
+    return [(name, numeral(cases, ",.0f")) for name, cases in counts]
 
 
 def headline(scores: Sequence[Score], options: DecisionOptions) -> Facts:
@@ -54,12 +55,16 @@ def headline(scores: Sequence[Score], options: DecisionOptions) -> Facts:
         return percent(mean_and_spread([getattr(repeat, measure) for repeat in scores])[0])
 
     facts = [
-        ("Accuracy", mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
-        ("Coverage", mean("coverage"), True),
-        ("With no limit", mean("coverage_without_limit"), first.coverage_without_limit not in (None, first.coverage)),
-        ("Mean cost", f"{mean_cost or 0:.3g}", bool(options.costs) and mean_cost is not None),
-        ("Set accuracy", mean("set_accuracy"), has_sets and is_scored),
-        ("Mean set size", f"{set_size:.2f}", has_sets),
+        (tr("Accuracy"), mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
+        (tr("Coverage"), mean("coverage"), True),
+        (
+            tr("With no limit"),
+            mean("coverage_without_limit"),
+            first.coverage_without_limit not in (None, first.coverage),
+        ),
+        (tr("Mean cost"), numeral(mean_cost or 0, ".3g"), bool(options.costs) and mean_cost is not None),
+        (tr("Set accuracy"), mean("set_accuracy"), has_sets and is_scored),
+        (tr("Mean set size"), numeral(set_size, ".2f"), has_sets),
     ]
     return Facts([*_counts(scores), *((name, value) for name, value, applies in facts if applies)], headline=True)
 
@@ -71,18 +76,21 @@ def measures(performance: Performance) -> list[Block]:
     if not pooled.labelled:
         return []
     names = {name: (title, form, "all") for name, (title, form) in _OF_ALL.items()}
-    decided = {"accuracy": ("Accuracy", "%", "decided")}
+    decided = {"accuracy": (tr("Accuracy"), "%", "decided")}
     if performance.has_class_of_interest:
         positive = performance.positive_in_words
-        names |= {name: (f"{title} for {positive}", form, "all") for name, (title, form) in _OF_THE_CLASS.items()}
+        names |= {
+            name: (tr("{title} for {positive}", title=title, positive=positive), form, "all")
+            for name, (title, form) in _OF_THE_CLASS.items()
+        }
     if performance.has_class_of_interest and performance.differs_if_decided:
-        decided |= {name: (f"{_TITLES[name]} if decided", "%", "decided") for name in OF_THE_POSITIVE}
+        decided |= {name: (tr("{title} if decided", title=_TITLES[name]), "%", "decided") for name in OF_THE_POSITIVE}
     rows = [
         (title, among, with_interval(values[name], intervals.get(name), form))
         for name, (title, form, among) in (names | decided).items()
         if values[name] is not None
     ]
-    grid = Grid("Performance", ("Measure", "Cases", "Estimate (95% CI)"), rows, 2)
+    grid = Grid(tr("Performance"), (tr("Measure"), tr("Cases"), tr("Estimate (95% CI)")), rows, 2)
     return [grid, Paragraph.of(*remarks)] if (remarks := _remarks(performance)) else [grid]
 
 
@@ -92,32 +100,52 @@ def _remarks(performance: Performance) -> list[str]:
     commonest, by_guessing = pooled.commonest
     if pooled.is_weighted:
         remarks.append(
-            f"Every measure and count here is weighted. The intervals allow for that: the {performance.cases.total:,} "
-            f"cases tell as much as {performance.cases.effective_total:,.0f} of equal weight."
+            tr(
+                "Every measure and count here is weighted. The intervals allow for that: the {total:,} cases tell as "
+                "much as {effective_total:,.0f} of equal weight.",
+                total=performance.cases.total,
+                effective_total=performance.cases.effective_total,
+            )
         )
     if by_guessing:
         baseline = percent(by_guessing / pooled.decided_labelled, 1)
         answer = performance.in_words(pooled.classes.index(commonest))
-        remarks.append(f"Always answering {answer} would be right on {baseline} of the decided cases.")
+        remarks.append(
+            tr(
+                "Always answering {answer} would be right on {baseline} of the decided cases.",
+                answer=answer,
+                baseline=baseline,
+            )
+        )
     if performance.has_class_of_interest and performance.risk_level:
         remarks.append(
-            "Risks are at the right level where observed over expected is 1 and calibration in the large is 0; "
-            "above those, the risks are too low."
+            tr(
+                "Risks are at the right level where observed over expected is 1 and calibration in the large is 0; "
+                "above those, the risks are too low."
+            )
         )
     if len(performance.scores) > 1:
         spreads = ((name, performance.over_repeats(name)[1]) for name in ("accuracy", "coverage"))
-        points = listed(f"{100 * spread:.2f} points for {name}" for name, spread in spreads if spread is not None)
+        points = listed(
+            tr("{spread:.2f} points for {name}", spread=100 * spread, name=name)
+            for name, spread in spreads
+            if spread is not None
+        )
         remarks.append(
-            f"The figures are means of {len(performance.scores):,} repeats, whose standard deviation is {points}. "
-            "That shows only how much the split matters: it is no confidence interval, and repeats narrow none. "
-            "Calibration, curves, thresholds and gap biases are those of the first repeat."
+            tr(
+                "The figures are means of {scores:,} repeats, whose standard deviation is {points}. That shows only "
+                "how much the split matters: it is no confidence interval, and repeats narrow none. Calibration, "
+                "curves, thresholds and gap biases are those of the first repeat.",
+                scores=len(performance.scores),
+                points=points,
+            )
         )
     return remarks
 
 
 def confusion_rows(score: Score) -> dict[int, str]:
     """The rows of the confusion matrix that are worth showing, with their labels."""
-    labels = (*score.classes, "(outcome not given)", "(outcome never seen)")
+    labels = (*score.classes, tr("(outcome not given)"), tr("(outcome never seen)"))
     sizes = score.confusion.sum(axis=1)
     always_shown = len(score.classes) if score.labelled else 0
     return {row: label for row, label in enumerate(labels) if sizes[row] or row < always_shown}
@@ -130,30 +158,30 @@ def confusion(score: Score, title_end: str = "") -> Grid:
     if score.labelled and len(columns) > _MOST_NAMED_COLUMNS and max(map(len, columns)) > 3:
         labels |= {row: f"{row + 1}  {name}" for row, name in enumerate(columns)}
         columns = tuple(str(row + 1) for row in range(len(columns)))
-    rows = [(label, *(f"{cases:,.0f}" for cases in score.confusion[row])) for row, label in labels.items()]
-    title = ("Confusion matrix" if score.labelled else "Answers") + title_end
-    title = f"Weighted {title[0].lower()}{title[1:]}" if score.is_weighted else title
-    return Grid(title, ("True outcome \\ answer", *columns, "undecided"), rows)
+    rows = [(label, *(numeral(cases, ",.0f") for cases in score.confusion[row])) for row, label in labels.items()]
+    title = (tr("Confusion matrix") if score.labelled else tr("Answers")) + title_end
+    title = tr("Weighted {title}{FIXME2}", title=title[0].lower(), FIXME2=title[1:]) if score.is_weighted else title
+    return Grid(title, (tr("True outcome \\ answer"), *columns, "undecided"), rows)
 
 
 def per_class(performance: Performance) -> list[Block]:
     if not performance.pooled.labelled:
         return []
-    of_the_positive = dict(zip(OF_THE_POSITIVE, ("Sensitivity", "Specificity", "PPV", "NPV"), strict=True))
-    grids = [_by_class(performance.overall, "Measures by outcome, of all cases", of_the_positive)]
+    of_the_positive = dict(zip(OF_THE_POSITIVE, (tr("Sensitivity"), tr("Specificity"), "PPV", "NPV"), strict=True))
+    grids = [_by_class(performance.overall, tr("Measures by outcome, of all cases"), of_the_positive)]
     if performance.differs_if_decided and performance.pooled.decided_labelled:
-        grids.append(_by_class(performance, "Measures by outcome, of the decided cases", of_the_positive))
+        grids.append(_by_class(performance, tr("Measures by outcome, of the decided cases"), of_the_positive))
     if performance.has_undecided and performance.pooled.decided_labelled:
         worst = {
-            "coverage": "Coverage",
-            "worst_sensitivity": "Worst sensitivity",
-            "worst_specificity": "Worst specificity",
+            "coverage": tr("Coverage"),
+            "worst_sensitivity": tr("Worst sensitivity"),
+            "worst_specificity": tr("Worst specificity"),
         }
-        grids.append(_by_class(performance, "With every undecided case counted as an error", worst))
+        grids.append(_by_class(performance, tr("With every undecided case counted as an error"), worst))
     rows = *performance.pooled.per_class(), *performance.overall.pooled.per_class()
     has_dash = any(getattr(row, name) is None for row in rows for name in OF_THE_POSITIVE)
-    dash = " A dash stands where there is no case to measure on." if has_dash else ""
-    return [*grids, Paragraph(f"PPV and NPV are the positive and negative predictive values.{dash}")]
+    dash = tr(" A dash stands where there is no case to measure on.") if has_dash else ""
+    return [*grids, Paragraph(tr("PPV and NPV are the positive and negative predictive values.{dash}", dash=dash))]
 
 
 def _by_class(performance: Performance, title: str, headings: Mapping[str, str]) -> Grid:
@@ -161,24 +189,24 @@ def _by_class(performance: Performance, title: str, headings: Mapping[str, str])
     for at, row in enumerate(performance.pooled.per_class()):
         intervals = performance.class_intervals(at)
         rows.append((row.name, *(with_interval(getattr(row, key), intervals.get(key), "%") for key in headings)))
-    return Grid(f"{title} (95% CI)", ("Outcome", *headings.values()), rows)
+    return Grid(f"{title} (95% CI)", (tr("Outcome"), *headings.values()), rows)
 
 
 def rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
     costs = [
-        f"{cost:g} for deciding {quoted(decided)} when it is {quoted(true)}"
+        tr("{cost:g} for deciding {decided} when it is {true}", cost=cost, decided=quoted(decided), true=quoted(true))
         for decided, row in options.costs.items()
         for true, cost in row.items()
     ]
-    rule = ("Rule", rule_text(options))
-    return [rule, ("Costs", listed(costs, 100))] if costs else [rule]
+    rule = (tr("Rule"), rule_text(options))
+    return [rule, (tr("Costs"), listed(costs, 100))] if costs else [rule]
 
 
 def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = ()) -> list[Block]:
     scores = performance.scores
     options = performance.options
-    summed = ", summed over the repeats" if len(scores) > 1 else ""
-    facts = Facts([*rule_facts(options), *setting, *headline(scores, options).rows], title="The answers")
+    summed = tr(", summed over the repeats") if len(scores) > 1 else ""
+    facts = Facts([*rule_facts(options), *setting, *headline(scores, options).rows], title=tr("The answers"))
     return [facts, *measures(performance), confusion(performance.pooled, summed), *per_class(performance)]
 
 
@@ -192,7 +220,7 @@ def main_tiles(performance: Performance) -> Facts:
     keys = (
         ("overall_sensitivity", "overall_specificity") if performance.has_class_of_interest else ("overall_accuracy",)
     )
-    titles = {"overall_accuracy": "Accuracy", "coverage": "Decided"}
+    titles = {"overall_accuracy": tr("Accuracy"), "coverage": tr("Decided")}
     values = performance.values
     rows = [(titles.get(key) or MEASURES[key][0], percent(values[key], 0)) for key in (*keys, "coverage")]
     return Facts([("AUC", with_interval(values["auc"], None, ".2f")), *rows], headline=True)
@@ -201,7 +229,7 @@ def main_tiles(performance: Performance) -> Facts:
 def accuracy_and_coverage(performance: Performance) -> str:
     """The paper's two figures."""
     accuracy, coverage = (percent(performance.values[key]) for key in ("accuracy", "coverage"))
-    return f"Its accuracy is {accuracy}, with a coverage of {coverage}."
+    return tr("Its accuracy is {accuracy}, with a coverage of {coverage}.", accuracy=accuracy, coverage=coverage)
 
 
 def measured(performance: Performance) -> Measured:

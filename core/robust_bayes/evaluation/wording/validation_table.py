@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ...decisions import assumption_text, threshold_class
+from ...messages import numeral, tr
 from ...options import DecisionOptions
 from ...phrases import with_interval
 from ...reports import Block, Grid, Paragraph
@@ -17,20 +18,33 @@ def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
     schema = card.schema
     if rule.threshold:
         positive = schema.class_in_words(schema.classes[threshold_class(rule, schema.classes)])
-        answer = f"as {positive} if that risk was above {100 * rule.threshold:g}%"
+        answer = tr(
+            "as {positive} if that risk was above {threshold:g}%", positive=positive, threshold=100 * rule.threshold
+        )
     elif rule.costs:
-        answer = f"by the least expected cost ({dict(rule_facts(rule))['Costs']})"
+        answer = tr("by the least expected cost ({Costs})", Costs=dict(rule_facts(rule))["Costs"])
     else:
-        answer = "as its most probable outcome"
-    guarantee = f"It was left undecided unless that answer stood {assumption_text(rule)}. {card.promise.terms(rule)}"
+        answer = tr("as its most probable outcome")
+    guarantee = tr(
+        "It was left undecided unless that answer stood {assumption_text}. {terms}",
+        assumption_text=assumption_text(rule),
+        terms=card.promise.terms(rule),
+    )
     if rule.rule == "weak":
-        guarantee = "Every case was answered, by weak dominance, which gives no guarantee."
+        guarantee = tr("Every case was answered, by weak dominance, which gives no guarantee.")
     elif rule.propagation != "joint":
-        guarantee = "It was left undecided where the intervals of iterative propagation overlapped."
-    unknown = "No outcome was resampled."
+        guarantee = tr("It was left undecided where the intervals of iterative propagation overlapped.")
+    unknown = tr("No outcome was resampled.")
     if not card.is_pooled:
-        unknown = "A value that a case lacked gave no evidence, unless stated otherwise, and no outcome was resampled."
-    return f"The model gives a probability of each outcome. A case was classified {answer}. {guarantee} {unknown}"
+        unknown = tr(
+            "A value that a case lacked gave no evidence, unless stated otherwise, and no outcome was resampled."
+        )
+    return tr(
+        "The model gives a probability of each outcome. A case was classified {answer}. {guarantee} {unknown}",
+        answer=answer,
+        guarantee=guarantee,
+        unknown=unknown,
+    )
 
 
 def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
@@ -39,17 +53,22 @@ def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
     tried = performances.values()
     first = next(iter(performances.values()))
     left_out = () if first.has_class_of_interest else (*OVERALL, *OF_THE_RISK_LEVEL)
-    rows = [("Cases", *(f"{each.cases.total:,}" for each in tried))]
+    rows = [(tr("Cases"), *(numeral(each.cases.total) for each in tried))]
     if first.has_class_of_interest:
         events = (each.cases.class_cases(len(each.pooled.classes))[each.positive] for each in tried)
-        rows.append(("With the outcome", *(f"{cases:,.0f}" for cases in events)))
+        rows.append((tr("With the outcome"), *(numeral(cases, ",.0f") for cases in events)))
     for key in (key for key in _IN_ORDER if key not in left_out):
         title, form = MEASURES[key]
         rows.append((title, *(with_interval(each.values[key], each.intervals.get(key), form) for each in tried)))
     weighted = any(each.pooled.is_weighted for each in tried)
     remark = Paragraph.of(
-        "Only the last row leaves out the undecided cases; the others take every case at its best estimate.",
-        "The measures and the later counts are weighted." if weighted else "",
+        tr("Only the last row leaves out the undecided cases; the others take every case at its best estimate."),
+        tr("The measures and the later counts are weighted.") if weighted else "",
     )
-    outcome = f" for {first.positive_in_words}" if first.has_class_of_interest else ""
-    return [Grid(f"Performance{outcome}, with 95% CIs", ("Measure", *performances), rows), remark]
+    outcome = (
+        tr(" for {positive_in_words}", positive_in_words=first.positive_in_words) if first.has_class_of_interest else ""
+    )
+    return [
+        Grid(tr("Performance{outcome}, with 95% CIs", outcome=outcome), (tr("Measure"), *performances), rows),
+        remark,
+    ]

@@ -7,8 +7,9 @@ import numpy as np
 from ...answers import Verdict
 from ...cautions import Caution
 from ...decisions import rules
+from ...messages import tr, tr_n
 from ...options import DecisionOptions
-from ...phrases import counted, percent
+from ...phrases import percent
 from ...scorecards import Scorecard
 from ..metrics.performance import Performance
 
@@ -23,15 +24,18 @@ def verdict_on(performance: Performance) -> Verdict:
     quality = performance.quality
     sizes = performance.class_sizes
     if quality.overall_accuracy is None:
-        guarantee = _guarantee(performance) or "These answers carry no guarantee."
-        return Verdict([guarantee, "They are not scored, as no outcome was found for them."], is_success=False)
+        guarantee = _guarantee(performance) or tr("These answers carry no guarantee.")
+        return Verdict([guarantee, tr("They are not scored, as no outcome was found for them.")], is_success=False)
     commonest = performance.in_words(int(sizes.argmax()))
     by_guessing = sizes.max() / performance.scores[0].labelled
     ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5
     beats_guessing = quality.overall_accuracy > by_guessing + 1e-9
-    right = (
-        f"Its likeliest outcome is right for {percent(quality.overall_accuracy, 1)} of all cases, against "
-        f"{percent(by_guessing, 1)} for always answering {commonest}."
+    right = tr(
+        "Its likeliest outcome is right for {overall_accuracy} of all cases, against {by_guessing} for always "
+        "answering {commonest}.",
+        overall_accuracy=percent(quality.overall_accuracy, 1),
+        by_guessing=percent(by_guessing, 1),
+        commonest=commonest,
     )
     finders = _too_few, _blank_cases, _miscalibrated, _seldom_found, _too_good
     cautions = [caution for find in finders for caution in find(performance)]
@@ -43,7 +47,7 @@ def verdict_on(performance: Performance) -> Verdict:
         beats_guessing = _beats_a_blind_rule(performance)
         cautions += [Caution("blind")] if has_two_classes and not beats_guessing else []
     elif has_two_classes and not beats_guessing:
-        kind = "no better at this threshold" if ranks_well else "no better than guessing"
+        kind = tr("no better at this threshold") if ranks_well else tr("no better than guessing")
         cautions.insert(0, Caution(kind, {"outcome": commonest}))
     leading = _under_the_rule(performance), _discrimination(performance, ranks_well)
     sentences = [*leading, right, risk_level_text(performance), _guarantee(performance)]
@@ -59,8 +63,8 @@ def _beats_a_blind_rule(performance: Performance) -> bool:
 
 def rule_in_a_phrase(options: DecisionOptions) -> str:
     if options.threshold:
-        return f"At a threshold of {100 * options.threshold:g}%"
-    return "By the costs" if options.costs else "Answering the likeliest outcome"
+        return tr("At a threshold of {threshold:g}%", threshold=100 * options.threshold)
+    return tr("By the costs") if options.costs else tr("Answering the likeliest outcome")
 
 
 def _under_the_rule(performance: Performance) -> str:
@@ -69,11 +73,21 @@ def _under_the_rule(performance: Performance) -> str:
     sensitivity = values["overall_sensitivity"]
     specificity = values["overall_specificity"]
     if not performance.has_class_of_interest or sensitivity is None or specificity is None:
-        return f"{rule}, it is right for {percent(performance.overall.pooled.accuracy, 0)} of the cases."
+        return tr(
+            "{rule}, it is right for {accuracy} of the cases.",
+            rule=rule,
+            accuracy=percent(performance.overall.pooled.accuracy, 0),
+        )
     outcome = performance.positive_in_words
     found = percent(sensitivity, 0)
     cleared = percent(specificity, 0)
-    return f"{rule}, its sensitivity for {outcome} is {found} and its specificity {cleared}."
+    return tr(
+        "{rule}, its sensitivity for {outcome} is {found} and its specificity {cleared}.",
+        rule=rule,
+        outcome=outcome,
+        found=found,
+        cleared=cleared,
+    )
 
 
 def _discrimination(performance: Performance, ranks_well: bool) -> str:
@@ -81,16 +95,22 @@ def _discrimination(performance: Performance, ranks_well: bool) -> str:
     interval = performance.intervals.get("auc")
     sizes = performance.class_sizes
     if auc is None and np.count_nonzero(sizes) > 1:
-        return "There is no AUC: it compares cases within a fold, and no fold holds two outcomes. Use fewer folds."
+        return tr("There is no AUC: it compares cases within a fold, and no fold holds two outcomes. Use fewer folds.")
     if auc is None:
-        present = f"only {performance.in_words(int(sizes.argmax()))}" if sizes.any() else "none"
-        return f"Of the classifier's outcomes {present} occurs in these cases, so there is no AUC."
+        present = tr("only {in_words}", in_words=performance.in_words(int(sizes.argmax()))) if sizes.any() else "none"
+        return tr("Of the classifier's outcomes {present} occurs in these cases, so there is no AUC.", present=present)
     if interval is None:
-        return f"The classifier's AUC is {auc:.3f}, but the cases are too few to say how sure that is."
-    how = "tells the outcomes apart" if ranks_well else "does not clearly tell the outcomes apart"
-    measure = "mean AUC" if len(sizes) > 2 else "AUC"
-    figures = f"{measure} {auc:.3f} (95% CI {interval[0]:.3f} to {interval[1]:.3f})"
-    return f"The classifier {how}: {figures}, where 0.5 is guessing and 1 is perfect."
+        return tr("The classifier's AUC is {auc:.3f}, but the cases are too few to say how sure that is.", auc=auc)
+    how = tr("tells the outcomes apart") if ranks_well else tr("does not clearly tell the outcomes apart")
+    measure = tr("mean AUC") if len(sizes) > 2 else "AUC"
+    figures = tr(
+        "{measure} {auc:.3f} (95% CI {interval:.3f} to {FIXME2:.3f})",
+        measure=measure,
+        auc=auc,
+        interval=interval[0],
+        FIXME2=interval[1],
+    )
+    return tr("The classifier {how}: {figures}, where 0.5 is guessing and 1 is perfect.", how=how, figures=figures)
 
 
 def risk_level_text(performance: Performance) -> str:
@@ -107,20 +127,32 @@ def _guarantee(performance: Performance) -> str:
     promise = performance.promise
     if not promise.has_gaps and not performance.has_undecided:
         if promise.without_outcome:
-            return f"Nothing is promised of the {counted(promise.without_outcome, 'case')} without an outcome."
+            return tr_n(
+                "Nothing is promised of the {count} case without an outcome.",
+                "Nothing is promised of the {count} cases without an outcome.",
+                promise.without_outcome,
+            )
         return ""
     if not pooled.decided:
-        return f"No answer stands {sure}."
+        return tr("No answer stands {sure}.", sure=sure)
     if pooled.coverage_without_limit is not None:
-        sure += f"; for {percent(pooled.coverage_without_limit, 1)}, however they are filled"
-    return f"For {percent(pooled.coverage, 1)} of the cases, the answer stands {sure}. {promise.terms(options)}"
+        sure += tr(
+            "; for {coverage_without_limit}, however they are filled",
+            coverage_without_limit=percent(pooled.coverage_without_limit, 1),
+        )
+    return tr(
+        "For {coverage} of the cases, the answer stands {sure}. {terms}",
+        coverage=percent(pooled.coverage, 1),
+        sure=sure,
+        terms=promise.terms(options),
+    )
 
 
 def _seldom_found(performance: Performance) -> Iterator[Caution]:
     """High accuracy can hide that the rule hardly ever names the class that matters."""
     sensitivity = performance.values["overall_sensitivity"]
     if len(performance.pooled.classes) == 2 and sensitivity is not None and sensitivity < _SELDOM:
-        share = f"only {percent(sensitivity, 0)}" if sensitivity else "none"
+        share = tr("only {sensitivity}", sensitivity=percent(sensitivity, 0)) if sensitivity else "none"
         yield Caution("seldom found", {"share": share, "outcome": performance.positive_in_words})
 
 
@@ -150,7 +182,10 @@ def _too_few(performance: Performance) -> Iterator[Caution]:
     present = np.flatnonzero(sizes)
     if len(present) == 2 and sizes[present].min() < _FEW_EVENTS:
         rarer = present[sizes[present].argmin()]
-        yield Caution("few events", {"cases": counted(sizes[rarer], "case"), "outcome": performance.in_words(rarer)})
+        yield Caution(
+            "few events",
+            {"cases": tr_n("{count} case", "{count} cases", sizes[rarer]), "outcome": performance.in_words(rarer)},
+        )
     elif len(present) > 2 and (rare := int(np.count_nonzero(sizes[present] < _FEW_OF_A_CLASS))):
-        outcomes = counted(rare, "outcome has", "outcomes have")
+        outcomes = tr_n("{count} outcome has", "{count} outcomes have", rare)
         yield Caution("rare outcomes", {"outcomes": outcomes, "cases": str(_FEW_OF_A_CLASS)})

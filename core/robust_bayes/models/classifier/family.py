@@ -7,6 +7,7 @@ from functools import partial
 from ...choices import Choices, Mending, Question
 from ...errors import RocError, checked
 from ...evaluation import Recalibrated, Stability, Usage, Validated, Validation, attribute_aucs, stability_of
+from ...messages import tr
 from ...options import FoldOptions
 from ...progress import Progress
 from ...reports import gaps_by_class, gaps_in_words
@@ -73,8 +74,10 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
             )
         else:
             raise RocError(
-                "This classifier is a fixed scorecard, which new cases cannot update. Learn it again with --updatable, "
-                "or recalibrate it to the new cases."
+                tr(
+                    "This classifier is a fixed scorecard, which new cases cannot update. Learn it again with "
+                    "--updatable, or recalibrate it to the new cases."
+                )
             )
         return with_level_kept(model, new)
 
@@ -84,7 +87,7 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
 
     def describe(self, model: Classifier, cases: Cases | None = None) -> Description:
         if not model.census.cases:
-            raise RocError("No case is left to learn from.")
+            raise RocError(tr("No case is left to learn from."))
         figures = report.figures(model)
         tests = []
         if cases is not None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...errors import RocError
+from ...messages import tr
 from ...options import ClassifierOptions
 from ...phrases import quoted
 from ...tables import normalized
@@ -27,7 +28,13 @@ class Job(NamedTuple):
         }
         for name, shape in shapes.items():
             if not schema.attribute(name).has_an_order:
-                raise RocError(f"{quoted(name)} cannot be {shape}: its categories have no order. Make it ordinal.")
+                raise RocError(
+                    tr(
+                        "{name} cannot be {shape}: its categories have no order. Make it ordinal.",
+                        name=quoted(name),
+                        shape=shape,
+                    )
+                )
         return cls(replace(options, always_use=tuple(dict.fromkeys(always_use)), shape=shapes), target)
 
     def required(self, classifier: Classifier) -> list[int]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...classifier_kinds import KindName
+from ...messages import tr
 from ...options import ClassifierOptions, Priors
 from ...progress import Progress
 from ...scorecards import Counts, count
@@ -74,7 +75,7 @@ class ClassifierLearner:
             unmoved = totals.unmoved_without(part.rows)
         for at, attribute in enumerate(attributes):
             if attribute.binning and cases is not self._known and at not in unmoved:
-                progress("Learning", 0)
+                progress(tr("Learning"), 0)
                 attributes[at] = fit_cut_points(attribute, cases, class_count)
         schema = replace(self._schema, attributes=tuple(attributes))
         if part:

@@ -9,8 +9,9 @@ import numpy as np
 from ...choices import Choices
 from ...errors import Action, Note, Remedy, RocError
 from ...evaluation import Learner, Validation, class_of_interest, cross_validate
+from ...messages import tr, tr_n
 from ...options import DecisionOptions, FoldOptions
-from ...phrases import capitalized, counted, listed, named, quoted
+from ...phrases import capitalized, listed, named, quoted
 from ...progress import Progress
 from ...scorecards import Recalibration
 from ...variables import Cases, Training
@@ -45,8 +46,10 @@ def to_validate(training: Training, choices: Choices) -> Training:
         return training
     if training.schema.horizon:
         raise RocError(
-            "With a horizon, a cross-validation cannot mimic a stated prevalence. Validate without it, and then state "
-            "it for the saved classifier.",
+            tr(
+                "With a horizon, a cross-validation cannot mimic a stated prevalence. Validate without it, and then "
+                "state it for the saved classifier."
+            ),
             Remedy(Action.DROP_PREVALENCE),
         )
     shares = training.class_sizes / training.class_sizes.sum()
@@ -74,11 +77,15 @@ def prior_notes(training: Training, choices: Choices) -> list[Note]:
             "the prior tables": choices.priors.conditionals,
         }
         unused = listed(name for name, value in given.items() if value)
-        text = f"{capitalized(kind.title)} finds its own shrinkage, so it has no use for {unused}."
+        text = tr(
+            "{title} finds its own shrinkage, so it has no use for {unused}.",
+            title=capitalized(kind.title),
+            unused=unused,
+        )
         notes = [Note(text, warning=True)] if unused else []
     if choices.priors.classes and not choices.prevalence:
-        text = "A class prior does not move the risks to that share of the classes"
-        notes.append(Note(f"{text}: for that, state the prevalence.", Remedy(Action.STATE_PREVALENCE)))
+        text = tr("A class prior does not move the risks to that share of the classes")
+        notes.append(Note(tr("{text}: for that, state the prevalence.", text=text), Remedy(Action.STATE_PREVALENCE)))
     return notes
 
 
@@ -110,13 +117,39 @@ def validate_as_chosen(
     validation = cross_validate(to_validate(training, choices), watched, folds, deciding, progress)
     notes = []
     if selected:
-        times = listed((f"{quoted(name)} in {count}" for name, count in selected.most_common()), 20)
-        notes.append(Note(f"The predictors were selected anew in each of the {len(converged)} folds: {times}."))
+        times = listed(
+            (tr("{name} in {count}", name=quoted(name), count=count) for name, count in selected.most_common()), 20
+        )
+        notes.append(
+            Note(
+                tr(
+                    "The predictors were selected anew in each of the {converged} folds: {times}.",
+                    converged=len(converged),
+                    times=times,
+                )
+            )
+        )
     if recut:
-        text = f"Some folds cut {named(recut)} at other points. The edited prior was carried over to their bins"
-        notes.append(Note(f"{text}, by the ranges that they share. Typed cut points would keep it as it is."))
+        text = tr(
+            "Some folds cut {recut} at other points. The edited prior was carried over to their bins",
+            recut=named(recut),
+        )
+        notes.append(
+            Note(tr("{text}, by the ranges that they share. Typed cut points would keep it as it is.", text=text))
+        )
     if empty:
-        notes.append(Note(f"In some folds the training cases have no value of {named(empty)}.", warning=True))
+        notes.append(
+            Note(tr("In some folds the training cases have no value of {empty}.", empty=named(empty)), warning=True)
+        )
     if unsettled := converged.count(False):
-        notes.append(Note(f"The fit of the weights did not converge in {counted(unsettled, 'fold')}.", warning=True))
+        notes.append(
+            Note(
+                tr_n(
+                    "The fit of the weights did not converge in {count} fold.",
+                    "The fit of the weights did not converge in {count} folds.",
+                    unsettled,
+                ),
+                warning=True,
+            )
+        )
     return replace(validation, remarks=(*notes, *validation.remarks))

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Ints
 from ...errors import Note, RocError
 from ...evaluation import Usage
+from ...messages import Later, tr
 from ...options import Priors
 from ...phrases import named, quoted
 from ...scorecards import Census, Counts, Recalibration, SamplingRanges, Scorecard, points_by_state, risk_by_points
@@ -20,8 +21,8 @@ from .naive_bayes.priors import precision_of
 class Fit:
     """How a classifier's counts become its scorecard. This base class is the paper's way, which fits nothing."""
 
-    title = "as in the paper"
-    held_fixed = "the cut points"  # what the guarantee takes as given
+    title = Later("as in the paper")
+    held_fixed = Later("the cut points")  # what the guarantee takes as given
     has_curves = False  # whether its effects are shown as panels, and not as tables of states
     converged = True
     is_updated_by_counts = True
@@ -48,8 +49,8 @@ class Fit:
 class Given(Fit):
     """A scorecard that is only read: one that was built by hand, or by a learner that RoC no longer has."""
 
-    title: str = "a given scorecard"
-    held_fixed: str = "its tables"
+    title: str = Later("a given scorecard")
+    held_fixed: str = Later("its tables")
     has_curves: bool = False
     companions: tuple[str, ...] = ()
     sentences: tuple[str, ...] = ()
@@ -86,7 +87,9 @@ class Classifier:
     @property
     def counts(self) -> Counts:
         if self.kept_counts is None:
-            raise RocError("That needs the counts of the training cases, which this saved classifier does not hold.")
+            raise RocError(
+                tr("That needs the counts of the training cases, which this saved classifier does not hold.")
+            )
         return self.kept_counts
 
     @property
@@ -132,7 +135,11 @@ class Classifier:
         card = self.learned_scorecard
         for recalibration in self.recalibrations:
             card = recalibration.applied(card)
-        held_fixed = f"{self.fit.held_fixed}, and the recalibration," if self.recalibrations else self.fit.held_fixed
+        held_fixed = (
+            tr("{held_fixed}, and the recalibration,", held_fixed=self.fit.held_fixed)
+            if self.recalibrations
+            else self.fit.held_fixed
+        )
         return replace(card, schema=self.schema, sampling=self.sampling, held_fixed=held_fixed, left_out=self.left_out)
 
     @property
@@ -181,6 +188,8 @@ def learning_notes(classifier: Classifier) -> list[Note]:
         blind = np.flatnonzero((table[:-1, :-1].sum(axis=0) == 0) & (table[-1, :-1] > 0))
         if len(blind):
             classes = named(classifier.classes[index] for index in blind)
-            text = f"{quoted(attribute.name)} is missing in every case of class {classes}."
+            text = tr(
+                "{name} is missing in every case of class {classes}.", name=quoted(attribute.name), classes=classes
+            )
             notes.append(Note(text, warning=True, kind="blind spot", subject=attribute.name))
     return [*notes, *classifier.fit.notes(classifier)]

@@ -7,8 +7,9 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats
 from ...evaluation import target_of
+from ...messages import Later, numeral, tr, tr_n
 from ...options import DecisionOptions
-from ...phrases import counted, listed, named, number_text, percent, quoted
+from ...phrases import listed, named, number_text, percent, quoted
 from ...reports import (
     Block,
     Facts,
@@ -46,11 +47,15 @@ _MOST_STATES = 16
 _MOST_CLASSES = 4
 _MOST_RANKED = 10
 _BY_CLASS = {
-    "adaptive": "Adaptive cut points are those of minimum description length (Fayyad and Irani, 1993), or the "
-    "quartiles where that gives fewer than four bins.",
-    "smooth": "A continuous predictor's effect was a curve over up to 64 quantiles, with steps at cut points of "
-    "minimum description length (Fayyad and Irani, 1993) only where a spike called for them.",
-    "mdl": "MDL is minimum description length (Fayyad and Irani, 1993).",
+    "adaptive": Later(
+        "Adaptive cut points are those of minimum description length (Fayyad and Irani, 1993), or the quartiles where "
+        "that gives fewer than four bins."
+    ),
+    "smooth": Later(
+        "A continuous predictor's effect was a curve over up to 64 quantiles, with steps at cut points of minimum "
+        "description length (Fayyad and Irani, 1993) only where a spike called for them."
+    ),
+    "mdl": Later("MDL is minimum description length (Fayyad and Irani, 1993)."),
 }
 
 
@@ -58,12 +63,14 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     counts = classifier.census
     schema = classifier.schema
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
-    facts.insert(1, ("Outcomes", f"{len(classifier.classes):,}"))
-    missing = "Missing outcomes, left out" if schema.without_outcome else "Missing outcomes"
-    facts.insert(3, (missing, f"{schema.without_outcome or counts.missing_classes:,}"))
+    facts.insert(1, (tr("Outcomes"), numeral(len(classifier.classes))))
+    missing = tr("Missing outcomes, left out") if schema.without_outcome else tr("Missing outcomes")
+    facts.insert(3, (missing, numeral(schema.without_outcome or counts.missing_classes)))
     bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))
-    bars += [bar for bar in (("(censored early)", counts.real.lost), ("(missing)", counts.missing_classes)) if bar[1]]
-    sizes = share_bars("Cases by outcome", [name for name, _ in bars], [size for _, size in bars], counts.cases)
+    bars += [
+        bar for bar in ((tr("(censored early)"), counts.real.lost), ("(missing)", counts.missing_classes)) if bar[1]
+    ]
+    sizes = share_bars(tr("Cases by outcome"), [name for name, _ in bars], [size for _, size in bars], counts.cases)
     where = gap_chart(schema.attributes, counts.missing_by_attribute, counts.cases, cases)
     if cases is None:
         risk = [Paragraph(_risk_in_a_sentence(classifier))] if schema.horizon else []
@@ -71,21 +78,24 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     unweighted = cases.weighted(None)
     gaps = [*where, *gaps_by_class_report(tests, unweighted), *gap_patterns(schema.attributes, cases)]
     outcome = follow_up_report(schema.horizon, cases) if schema.horizon else [sizes]
-    return [Facts(facts, True, "The training data"), *gaps, *outcome]
+    return [Facts(facts, True, tr("The training data")), *gaps, *outcome]
 
 
 def _risk_in_a_sentence(classifier: Classifier) -> str:
     follow_up = classifier.follow_up or {}
-    return (
-        f"In training, the risk of {classifier.schema.variables[-1].title} was {percent(follow_up['risk'], 1)}; "
-        f"{counted(follow_up['censored'], 'case was', 'cases were')} censored earlier."
+    return tr_n(
+        "In training, the risk of {title} was {risk}; {count} case was censored earlier.",
+        "In training, the risk of {title} was {risk}; {count} cases were censored earlier.",
+        follow_up["censored"],
+        title=classifier.schema.variables[-1].title,
+        risk=percent(follow_up["risk"], 1),
     )
 
 
 def aucs_alone(classifier: Classifier, aucs: Mapping[str, float | None]) -> list[Block]:
     known = [(auc, each.title) for each in classifier.schema.attributes if (auc := aucs.get(each.name)) is not None]
-    rows = [(title, f"{auc:.2f}") for auc, title in sorted(known, key=lambda each: -each[0])[:_MOST_RANKED]]
-    return [Grid("The predictors that tell the most alone", ("Predictor", "AUC"), rows)] if rows else []
+    rows = [(title, numeral(auc, ".2f")) for auc, title in sorted(known, key=lambda each: -each[0])[:_MOST_RANKED]]
+    return [Grid(tr("The predictors that tell the most alone"), (tr("Predictor"), "AUC"), rows)] if rows else []
 
 
 def settings(classifier: Classifier) -> list[Block]:
@@ -93,30 +103,43 @@ def settings(classifier: Classifier) -> list[Block]:
     priors = classifier.priors
     counts = classifier.census
     sizes = [
-        f"{name} ({cases:,})" for name, cases in zip(classifier.classes, counts.real.classes.tolist(), strict=False)
+        f"{name} ({numeral(cases)})"
+        for name, cases in zip(classifier.classes, counts.real.classes.tolist(), strict=False)
     ]
     facts = [
-        ("Classifier", classifier.fit.title),
-        ("Outcome column", schema.variables[-1].name),
-        *([("Outcome", _risk_in_a_sentence(classifier))] if schema.horizon else []),
-        *([("Sampling weights", schema.weight)] if schema.weight else []),
-        ("Cases by outcome", ", ".join(sizes)),
-        *(("Recalibration", each.in_a_sentence(schema.classes)) for each in classifier.recalibrations),
+        (tr("Classifier"), classifier.fit.title),
+        (tr("Outcome column"), schema.variables[-1].name),
+        *([(tr("Outcome"), _risk_in_a_sentence(classifier))] if schema.horizon else []),
+        *([(tr("Sampling weights"), schema.weight)] if schema.weight else []),
+        (tr("Cases by outcome"), ", ".join(sizes)),
+        *((tr("Recalibration"), each.in_a_sentence(schema.classes)) for each in classifier.recalibrations),
     ]
     prior_facts = [
-        ("Precision", number_text(classifier.precision) + ("" if priors.precision else " (default)")),
-        ("Class prior", ", ".join(f"{name} {p:g}" for name, p in priors.classes.items()) or "uniform"),
-        ("Conditional priors", f"edited for {named(priors.conditionals, 50)}" if priors.conditionals else "uniform"),
+        (tr("Precision"), number_text(classifier.precision) + ("" if priors.precision else " (default)")),
+        (tr("Class prior"), ", ".join(f"{name} {numeral(p, 'g')}" for name, p in priors.classes.items()) or "uniform"),
+        (
+            tr("Conditional priors"),
+            tr("edited for {conditionals}", conditionals=named(priors.conditionals, 50))
+            if priors.conditionals
+            else "uniform",
+        ),
     ]
     blocks = [
         *(classifier.usage.report() if classifier.usage else ()),
-        Facts(facts + prior_facts * classifier.fit.has_priors, title="Settings"),
+        Facts(facts + prior_facts * classifier.fit.has_priors, title=tr("Settings")),
     ]
     shown = [without_rare_states(classifier.scorecard, at) for at in range(len(schema.attributes))]
     blocks.append(attributes_grid(shown, counts.missing_by_attribute))
     for attribute, by_class in priors.conditionals.items():
-        rows = [(name, state, f"{p:g}") for name, row in by_class.items() for state, p in row.items()]
-        blocks.append(Grid(f"Prior of {attribute}", ("Class", "Category", "Probability"), rows, 2))
+        rows = [(name, state, numeral(p, "g")) for name, row in by_class.items() for state, p in row.items()]
+        blocks.append(
+            Grid(
+                tr("Prior of {attribute}", attribute=attribute),
+                (tr("Class"), tr("Category"), tr("Probability")),
+                rows,
+                2,
+            )
+        )
     return blocks
 
 
@@ -135,18 +158,18 @@ def in_full(classifier: Classifier, positive: str | None) -> list[Block]:
 
 def weights_report(classifier: Classifier) -> list[Block]:
     if classifier.scorecard.points:
-        return [Heading("Points"), *in_full(classifier, None)]
+        return [Heading(tr("Points")), *in_full(classifier, None)]
     if (weights := classifier.weights) is None:
         return []
     if classifier.fit.has_curves:
-        return [Heading("Effects"), *effects(classifier, None)]
+        return [Heading(tr("Effects")), *effects(classifier, None)]
     card = classifier.scorecard
     chart = forest(card, target_of(classifier.scorecard, None))
     heaviest_first = sorted(card.effects, key=lambda effect: -weights[effect.name])
-    rows = [(effect.title, f"{weights[effect.name]:.3f}") for effect in heaviest_first]
+    rows = [(effect.title, numeral(weights[effect.name], ".3f")) for effect in heaviest_first]
     pictures = [chart] if chart.rows else []
-    grid = Grid("Weights", ("Predictor", "Weight"), rows)
-    return [Heading("Weights"), Paragraph.of(*findings(card, chart)), *pictures, grid]
+    grid = Grid(tr("Weights"), (tr("Predictor"), tr("Weight")), rows)
+    return [Heading(tr("Weights")), Paragraph.of(*findings(card, chart)), *pictures, grid]
 
 
 def figures(classifier: Classifier) -> Json:
@@ -205,9 +228,9 @@ def learned_chart(classifier: Classifier, attribute: int | None, of_interest: in
         columns.insert(1, of_interest)
     title = "p(class)" if attribute is None else f"p({classifier.schema.attributes[attribute].title} | class)"
     if len(rows) < len(states):
-        title += f", likeliest {len(rows)} categories"
+        title += tr(", likeliest {rows} categories", rows=len(rows))
     if len(columns) < len(classes):
-        title += f", {len(columns)} of {len(classes):,} classes"
+        title += tr(", {columns} of {classes:,} classes", columns=len(columns), classes=len(classes))
     spans = [Span(classes[column], lower[rows, column].tolist(), upper[rows, column].tolist()) for column in columns]
     return Ranges(title, "probability", [states[row] for row in rows], spans)
 
@@ -219,13 +242,26 @@ def methods(classifier: Classifier) -> list[Paragraph]:
 def _what_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
     schema = classifier.schema
     fit = classifier.fit
-    sizes = f"{counted(classifier.census.cases, 'case')} and {counted(len(schema.attributes), 'predictor')}"
+    sizes = tr_n(
+        "{count} case and {predictors}",
+        "{count} cases and {predictors}",
+        classifier.census.cases,
+        predictors=tr_n("{count} predictor", "{count} predictors", len(schema.attributes)),
+    )
     outcome = quoted(schema.variables[-1].title)
     if fit.has_priors:
-        text = f"A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {outcome} was learned from {sizes}."
+        text = tr(
+            "A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {outcome} was learned from {sizes}.",
+            outcome=outcome,
+            sizes=sizes,
+        )
     else:
-        text = f"A penalized logistic additive model of {outcome} was learned from {sizes}, with intervals for the "
-        text += "gaps after Ramoni and Sebastiani (1999)."
+        text = tr(
+            "A penalized logistic additive model of {outcome} was learned from {sizes}, with intervals for the ",
+            outcome=outcome,
+            sizes=sizes,
+        )
+        text += tr("gaps after Ramoni and Sebastiani (1999).")
     yield Paragraph(text, (Work.RAMONI,))
     if schema.horizon:
         yield follow_up_methods(schema.horizon)
@@ -237,18 +273,29 @@ def _how_it_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
     fit = classifier.fit
     binnings = sorted({each.binning or "typed" for each in schema.attributes if each.is_continuous})
     if "round" in binnings and fit.has_priors:
-        yield "A round cut point is the one of most log-likelihood, moved to a round number within two percentiles."
+        yield tr("A round cut point is the one of most log-likelihood, moved to a round number within two percentiles.")
     if cut := [binning for binning in binnings if binning != "smooth"]:
-        which = "Some continuous" if cut != binnings else "Continuous"
-        yield f"{which} predictors were discretized at {listed(cut)} cut points, from training data alone."
+        which = tr("Some continuous") if cut != binnings else tr("Continuous")
+        yield tr(
+            "{which} predictors were discretized at {cut} cut points, from training data alone.",
+            which=which,
+            cut=listed(cut),
+        )
     yield from (Paragraph(_BY_CLASS[binning], (Work.FAYYAD,)) for binning in binnings if binning in _BY_CLASS)
     shape = "edited" if priors.classes or priors.conditionals else "uniform"
     if fit.has_priors:
-        yield f"The prior was {shape}, with precision {number_text(classifier.precision)} (its imaginary cases)."
+        yield tr(
+            "The prior was {shape}, with precision {precision} (its imaginary cases).",
+            shape=shape,
+            precision=number_text(classifier.precision),
+        )
     if classifier.selected_from:
         yield (
-            f"The predictors were chosen from {classifier.selected_from:,} by forward selection, "
-            "as part of learning, and so anew in each fold."
+            tr(
+                "The predictors were chosen from {selected_from:,} by forward selection, as part of learning, and so "
+                "anew in each fold.",
+                selected_from=classifier.selected_from,
+            )
         )
     yield from fit.methods(classifier.scorecard)
     yield from (each.in_a_sentence(schema.classes) for each in classifier.recalibrations)
@@ -263,14 +310,20 @@ def _what_was_assumed(classifier: Classifier) -> Iterator[str]:
     }
     yield from (template.format(named(names, 100)) for template, names in assumptions.items() if names)
     if not (classifier.census.incomplete_cases or classifier.census.missing_classes):
-        left_out = counted(schema.without_outcome, "case")
+        left_out = tr_n("{count} case", "{count} cases", schema.without_outcome)
         if schema.without_outcome:
-            yield f"The outcome was missing in {left_out}, which no interval covers. The other cases had no gaps."
+            yield tr(
+                "The outcome was missing in {left_out}, which no interval covers. The other cases had no gaps.",
+                left_out=left_out,
+            )
         else:
-            yield "The training data had no gaps."
+            yield tr("The training data had no gaps.")
         return
     yield (
-        f"{'Nothing else' if any(assumptions.values()) else 'Nothing'} was assumed about why entries are missing, "
-        "except where a result names a gap bias. Each risk has an interval that holds for every filling of the "
-        f"training gaps (under joint propagation). {classifier.scorecard.promise.terms(DecisionOptions())}"
+        tr(
+            "{FIXME} was assumed about why entries are missing, except where a result names a gap bias. Each risk has "
+            "an interval that holds for every filling of the training gaps (under joint propagation). {terms}",
+            FIXME="Nothing else" if any(assumptions.values()) else "Nothing",
+            terms=classifier.scorecard.promise.terms(DecisionOptions()),
+        )
     )

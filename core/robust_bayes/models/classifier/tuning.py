@@ -14,6 +14,7 @@ from ...choices import Choices
 from ...classifier_kinds import Binning
 from ...decisions import joint, rules
 from ...evaluation import fold_splits
+from ...messages import Later, numeral, tr
 from ...options import ClassifierOptions, FoldOptions, Priors
 from ...phrases import listed, number_text, percent
 from ...progress import Progress, substep
@@ -42,7 +43,9 @@ class Tuning(Learned[Classifier]):
     dropped: tuple[str, ...]
     before: float
     after: float
-    methods = "Binning, precision and predictors were tuned for cross-validated weak accuracy on the training data."
+    methods = Later(
+        "Binning, precision and predictors were tuned for cross-validated weak accuracy on the training data."
+    )
 
     def figures(self) -> Json:
         method, bins = self.binning or (None, None)
@@ -52,19 +55,31 @@ class Tuning(Learned[Classifier]):
     def report(self) -> list[Block]:
         method, bins = self.binning or (None, None)
         facts = [
-            ("Binning", "as set" if not method else "MDL cut points" if method == "mdl" else f"{bins} {method} bins"),
-            ("Precision", number_text(self.model.precision)),
-            ("Predictors kept", f"{len(self.model.attributes):,}"),
-            ("Predictors dropped", listed(self.dropped, 50) or "none"),
+            (
+                tr("Binning"),
+                tr("as set")
+                if not method
+                else tr("MDL cut points")
+                if method == "mdl"
+                else tr("{bins} {method} bins", bins=bins, method=method),
+            ),
+            (tr("Precision"), number_text(self.model.precision)),
+            (tr("Predictors kept"), numeral(len(self.model.attributes))),
+            (tr("Predictors dropped"), listed(self.dropped, 50) or "none"),
         ]
         before = percent(self.before, 1)
         after = percent(self.after, 1)
-        change = f"stayed at {after}" if before == after else f"went from {before} to {after}"
-        remark = (
-            f"With every case decided, cross-validated accuracy {change}. These folds guided the choice, so the final "
-            "figure flatters it: a test file, or cross-validation, which tunes inside each fold, gives a fair one."
+        change = (
+            tr("stayed at {after}", after=after)
+            if before == after
+            else tr("went from {before} to {after}", before=before, after=after)
         )
-        return [Heading("What tuning chose"), Facts(facts), Paragraph(remark)]
+        remark = tr(
+            "With every case decided, cross-validated accuracy {change}. These folds guided the choice, so the final "
+            "figure flatters it: a test file, or cross-validation, which tunes inside each fold, gives a fair one.",
+            change=change,
+        )
+        return [Heading(tr("What tuning chose")), Facts(facts), Paragraph(remark)]
 
 
 _Trials = Sequence[tuple[Scorecard, Cases]]
@@ -95,13 +110,13 @@ def tune(training: Training, choices: Choices, progress: Progress) -> Tuning:
     kept = list(range(len(best.schema.attributes)))
     right = best.right
     if not options.kind.is_fitted:  # weights already silence what does harm
-        kept, right = _select(best.trials, best.right, substep(progress, "Choosing predictors", 0.8))
+        kept, right = _select(best.trials, best.right, substep(progress, tr("Choosing predictors"), 0.8))
 
     attributes = best.schema.attributes
     schema = replace(best.schema, attributes=tuple(attributes[position] for position in kept))
     final = replace(carried_over(priors, training.schema, schema), precision=best.precision)
     learn = ClassifierLearner(schema, training.cases, final, options)
-    classifier = learn(training.cases, substep(progress, "Learning", 0.95))
+    classifier = learn(training.cases, substep(progress, tr("Learning"), 0.95))
     dropped = tuple(each.name for each in attributes if each.name not in classifier.attributes)
     before = float(as_set.right.sum() / as_set.scored)
     after = float(right.sum() / best.scored)
@@ -129,7 +144,7 @@ def _candidates(
 
     binnings = [None, *(_BINNINGS if any(map(is_free, training.schema.attributes)) else ())]
     for step, binning in enumerate(binnings):
-        inner = substep(progress, "Trying binnings and precisions", 0.7 * step / len(binnings))
+        inner = substep(progress, tr("Trying binnings and precisions"), 0.7 * step / len(binnings))
         attributes = []
         for each in training.schema.attributes:
             inner()

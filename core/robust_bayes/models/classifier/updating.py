@@ -7,6 +7,7 @@ import numpy as np
 
 from ...choices import Mending
 from ...errors import Note, RocError
+from ...messages import tr
 from ...phrases import named
 from ...tables import Table
 from ...variables import Matched, Schema, match_new_file
@@ -36,14 +37,18 @@ def after_update(classifier: Classifier, matched: Matched, remarks: Sequence[Not
         table.count_name,
     }
     if unused := [name for name in table.names if name not in read]:
-        notes.append(Note(f"The classifier does not use {named(unused, 20)}, and an update adds no predictor."))
+        notes.append(
+            Note(tr("The classifier does not use {unused}, and an update adds no predictor.", unused=named(unused, 20)))
+        )
     usage = classifier.usage
     if usage and usage.validated:
-        notes.append(Note("The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped."))
+        notes.append(
+            Note(tr("The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped."))
+        )
     if classifier.recalibrations:
-        notes.append(Note("The risks stay at the level that they were moved to, whatever the new cases' outcomes."))
+        notes.append(Note(tr("The risks stay at the level that they were moved to, whatever the new cases' outcomes.")))
     if classifier.sampling:
-        notes.append(Note("The saved ranges for resamples were of the earlier cases, and are dropped."))
+        notes.append(Note(tr("The saved ranges for resamples were of the earlier cases, and are dropped.")))
     return replace(classifier, notes=tuple(notes), usage=usage and usage._replace(validated=None), sampling=None)
 
 
@@ -53,7 +58,7 @@ def with_level_kept(before: Classifier, after: Classifier) -> Classifier:
         return after
     old, new = (each.census.classes[:-1] / each.census.classes[:-1].sum() for each in (before, after))
     if not (old.all() and new.all()):
-        raise RocError("The recalibration cannot be kept, as a class has no case. Learn anew.")
+        raise RocError(tr("The recalibration cannot be kept, as a class has no case. Learn anew."))
     first, *later = after.recalibrations
     intercepts = np.add(first.intercepts, first.slope * np.log(old / new))
     return replace(after, recalibrations=(first._replace(intercepts=tuple(intercepts.tolist())), *later))
@@ -64,21 +69,34 @@ def _check_usable(matched: Matched) -> None:
     table = matched.table
     matched.refuse_if_outcome_in_doubt()
     if absent := [name for name in schema.read_names if name not in matched.sources]:
-        raise RocError(f"{table.name} has no column {named(absent)}, which the classifier learns from.")
+        raise RocError(
+            tr(
+                "{name} has no column {absent}, which the classifier learns from.",
+                name=table.name,
+                absent=named(absent),
+            )
+        )
     if schema.horizon and not (matched.cases.followed and matched.is_scored):
         raise RocError(
-            f"No case of {table.name} was followed for {schema.horizon.time_words}, so by itself it cannot make up for "
-            "its censoring, and the classifier does not hold the earlier follow-up. Learn anew from all the files."
+            tr(
+                "No case of {name} was followed for {time_words}, so by itself it cannot make up for its censoring, "
+                "and the classifier does not hold the earlier follow-up. Learn anew from all the files.",
+                name=table.name,
+                time_words=schema.horizon.time_words,
+            )
         )
 
 
 def _weight_notes(matched: Matched) -> Iterator[Note]:
     name = matched.table.name
     if matched.schema.horizon:
-        yield from (note for note in matched.notes if note.warning and note.kind in ("unseen class", "follow-up"))
+        yield from (note for note in matched.notes if note.warning and note.kind in (tr("unseen class"), "follow-up"))
         yield Note(
-            f"The weights for censoring in {name} come from its own follow-up. The horizon stays, and the earlier "
-            "cases stay as they were: for another horizon, or for their longer follow-up, learn anew."
+            tr(
+                "The weights for censoring in {name} come from its own follow-up. The horizon stays, and the earlier "
+                "cases stay as they were: for another horizon, or for their longer follow-up, learn anew.",
+                name=name,
+            )
         )
     if matched.schema.weight:
-        yield Note(f"The sampling weights of {name} are taken to be on the scale of the earlier ones.")
+        yield Note(tr("The sampling weights of {name} are taken to be on the scale of the earlier ones.", name=name))

@@ -5,13 +5,18 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 
 from ...answers import Json, Measured, Verdict
+from ...messages import Later, numeral, tr, tr_n
 from ...options import DecisionOptions, ExperimentOptions, Imputation
-from ...phrases import counted, quoted
+from ...phrases import quoted
 from ...progress import Progress
 from ...reports import Block, Crowd, Grid, Line, Lines, Paragraph
 from .report import IMPUTATIONS, acceptance_chart, rate_cautions, rate_text, rates_in_words
 
-_AXES = {"missingness": "entries deleted (%)", "tpr": "normal cases accepted (%)", "tnr": "outliers caught (%)"}
+_AXES = {
+    "missingness": Later("entries deleted (%)"),
+    "tpr": Later("normal cases accepted (%)"),
+    "tnr": Later("outliers caught (%)"),
+}
 _LEAST_LEAD = 0.01
 
 
@@ -35,7 +40,9 @@ class Outcome:
 
 def _crowds(outcome: Outcome) -> list[Crowd]:
     normal = [] if outcome.tpr is None else [acceptance_chart(outcome.tpr)]
-    others = [] if outcome.tnr is None else [Crowd("Of 100 other cases", outcome.tnr, "flagged: caught", "missed")]
+    others = (
+        [] if outcome.tnr is None else [Crowd(tr("Of 100 other cases"), outcome.tnr, tr("flagged: caught"), "missed")]
+    )
     return normal + others
 
 
@@ -65,15 +72,30 @@ class Comparison:
         sentences, cautions = [rates_in_words(tpr, tnr)], rate_cautions(tpr, tnr)
         if others:
             is_tied = tpr - means[others[-1]][0] < _LEAST_LEAD
-            lead = f"Over all the deletion rates, {quoted(IMPUTATIONS[best])} accepts the most normal cases."
-            sentences.insert(0, "The imputation methods accept normal cases about equally often." if is_tied else lead)
+            lead = tr(
+                "Over all the deletion rates, {imputation} accepts the most normal cases.",
+                imputation=quoted(IMPUTATIONS[best]),
+            )
+            sentences.insert(
+                0, tr("The imputation methods accept normal cases about equally often.") if is_tied else lead
+            )
         return Verdict(sentences, cautions, not cautions)
 
     def in_a_line(self) -> str:
         (first, *others), options = self.results, self.options
         if others:
-            return f"{counted(len(options.missingness), 'deletion rate')}, {options.repeats} × {options.folds} folds"
-        return f"normal cases accepted {rate_text(first.tpr)}, outliers caught {rate_text(first.tnr)}"
+            return tr_n(
+                "{count} deletion rate, {repeats} × {folds} folds",
+                "{count} deletion rates, {repeats} × {folds} folds",
+                len(options.missingness),
+                repeats=options.repeats,
+                folds=options.folds,
+            )
+        return tr(
+            "normal cases accepted {rate_text}, outliers caught {FIXME2}",
+            rate_text=rate_text(first.tpr),
+            FIXME2=rate_text(first.tnr),
+        )
 
     def measured(self) -> Measured | None:
         """The measures of a single result; None for several."""
@@ -83,14 +105,27 @@ class Comparison:
     def report(self) -> list[Block]:
         options, results = self.options, sorted(self.results, key=lambda outcome: outcome.missingness)
         rows = [
-            (IMPUTATIONS[r.method], f"{100 * r.missingness:g}%", *map(rate_text, (r.tpr, r.tnr, r.auc), r.errors))
+            (
+                IMPUTATIONS[r.method],
+                f"{numeral(100 * r.missingness, 'g')}%",
+                *map(rate_text, (r.tpr, r.tnr, r.auc), r.errors),
+            )
             for r in results
         ]
-        lead = (
-            f"{options.folds} folds, {counted(options.repeats, 'repeat')}, seed {options.seed}. The figures are "
-            "shares of the held-out normal cases and of the outliers, each ± its standard error."
+        lead = tr_n(
+            "{folds} folds, {count} repeat, seed {seed}. The figures are shares of the held-out normal cases and of "
+            "the outliers, each ± its standard error.",
+            "{folds} folds, {count} repeats, seed {seed}. The figures are shares of the held-out normal cases and of "
+            "the outliers, each ± its standard error.",
+            options.repeats,
+            folds=options.folds,
+            seed=options.seed,
         )
-        grid = Grid("Results", ("Method", "Deleted", "Normal cases accepted", "Outliers caught", "AUC"), rows)
+        grid = Grid(
+            tr("Results"),
+            (tr("Method"), tr("Deleted"), tr("Normal cases accepted"), tr("Outliers caught"), "AUC"),
+            rows,
+        )
         if len(results) == 1:
             return [*_crowds(results[0]), grid, Paragraph(lead)]
 
@@ -105,9 +140,12 @@ class Comparison:
                 lines.append(Line(IMPUTATIONS[method], xs, ys, x_errors if x == "tnr" else None, y_errors))
             return Lines(title, _AXES[x], _AXES[y], lines)
 
-        charts = [chart("Normal cases accepted", "missingness", "tpr")]
+        charts = [chart(tr("Normal cases accepted"), "missingness", "tpr")]
         if results[0].tnr is not None:
-            charts += [chart("Outliers caught", "missingness", "tnr"), chart("Both rates, as gaps grow", "tnr", "tpr")]
+            charts += [
+                chart(tr("Outliers caught"), "missingness", "tnr"),
+                chart(tr("Both rates, as gaps grow"), "tnr", "tpr"),
+            ]
         return [Paragraph(lead), *charts, grid]
 
     overview = report

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...phrases import counted
+from ...messages import numeral, tr, tr_n
 from ...reports import ControlChart, Grid
 from ...variables import Timeline
 
@@ -20,13 +20,13 @@ def control_chart(timeline: Timeline, strangeness: Floats) -> list[ControlChart]
         return []
     cases = cases[np.argsort(timeline.times[cases], kind="stable")]
     period = None
-    title = "Strangeness over time" if timeline.column else "Strangeness, row by row"
+    title = tr("Strangeness over time") if timeline.column else tr("Strangeness, row by row")
     if timeline.period is not None:
         period = timeline.times[timeline.period].min().item(), timeline.times[timeline.period].max().item()
     if (run := math.ceil(len(cases) / _MOST_POINTS)) > 1:
         runs = np.pad(cases, (0, -len(cases) % run), mode="edge").reshape(-1, run)
         cases = runs[np.arange(len(runs)), strangeness[runs].argmax(axis=1)]
-        title += f": the strangest of every {counted(run, 'case')}"
+        title += tr_n(": the strangest of every {count} case", ": the strangest of every {count} cases", run)
     points = cases.tolist(), timeline.times[cases].tolist(), strangeness[cases].tolist()
     return [ControlChart(title, timeline.name, timeline.is_dated, *points, period)]
 
@@ -37,20 +37,20 @@ def strangest_grid(strangeness: Floats, p_values: Floats, timeline: Timeline | N
     when = [timeline] if timeline and timeline.column else []
     rows = [
         (
-            f"{case + 1:,}",
+            numeral(case + 1),
             *(times.text(case) for times in when),
-            f"{strangeness[case]:.3g}",
+            numeral(strangeness[case], ".3g"),
             case_p_text(p_values[case]),
         )
         for case in cases
     ]
 
     def case_in(row: int, _column: int) -> tuple[str, Ints]:
-        return f"Case {cases[row] + 1:,}", np.array([cases[row]])
+        return tr("Case {case:,}", case=cases[row] + 1), np.array([cases[row]])
 
-    header = ("Case", *(times.name for times in when), "Strangeness", "p-value")
-    return [Grid("The strangest cases", header, rows, 0, case_in)] if rows else []
+    header = (tr("Case"), *(times.name for times in when), tr("Strangeness"), "p-value")
+    return [Grid(tr("The strangest cases"), header, rows, 0, case_in)] if rows else []
 
 
 def case_p_text(p_value: float) -> str:
-    return "" if np.isnan(p_value) else f"{p_value:.3f}" if p_value >= 0.0005 else f"{p_value:.1g}"
+    return "" if np.isnan(p_value) else numeral(p_value, ".3f") if p_value >= 0.0005 else numeral(p_value, ".1g")

@@ -9,8 +9,9 @@ from ...answers import USUAL_REASONS, CaseAnswer, Field, Json, Measured, Verdict
 from ...arrays import Bools, Floats, Ints, Rows, at_rows, pieces
 from ...errors import Note, RocError
 from ...evaluation import area_under_curve, rate, sketch
+from ...messages import numeral, tr, tr_n
 from ...options import DecisionOptions
-from ...phrases import counted, percent
+from ...phrases import percent
 from ...progress import Progress, silent
 from ...reports import Block, Facts, Histogram, Paragraph, histogram_edges
 from ...storage import Sheet
@@ -97,7 +98,13 @@ class Detections:
     def explain(self, case: int) -> strangeness.Strangeness:
         """Why the case at this position is as strange as it is."""
         if not -len(self) <= case < len(self):
-            raise RocError(f"There is no case at position {case}: there are {len(self):,}, counted from 0.")
+            raise RocError(
+                tr(
+                    "There is no case at position {case}: there are {self:,}, counted from 0.",
+                    case=case,
+                    self=len(self),
+                )
+            )
         ensemble = self.detector.ensemble
         return strangeness.strangeness_of(ensemble, *ensemble.features.values(self.matched.cases, np.array([case])))
 
@@ -112,15 +119,19 @@ class Detections:
     def _headline(self) -> Facts:
         (outliers, accepted, blank) = np.bincount(self.verdicts, minlength=3).tolist()
         rates = self.rates
-        facts = [("Cases", f"{len(self):,}"), ("Accepted", f"{accepted:,}"), ("Outliers", f"{outliers:,}")]
-        facts += [("No verdict", f"{blank:,}")] if blank else []
+        facts = [
+            (tr("Cases"), numeral(len(self))),
+            (tr("Accepted"), numeral(accepted)),
+            (tr("Outliers"), numeral(outliers)),
+        ]
+        facts += [(tr("No verdict"), numeral(blank))] if blank else []
         if not rates and len(parts := self._parts()) > 1:
             for name, (cases, flagged) in parts.items():
                 which = "targets" if name == "reference" else name
-                facts.append((f"Flagged among the {which}", percent(flagged / cases, 1)))
+                facts.append((tr("Flagged among the {which}", which=which), percent(flagged / cases, 1)))
         if rates:
-            facts.append(("Normal cases accepted", percent(rates.tpr, 1)))
-            facts.append(("Outliers caught", percent(rates.tnr, 1)))
+            facts.append((tr("Normal cases accepted"), percent(rates.tpr, 1)))
+            facts.append((tr("Outliers caught"), percent(rates.tnr, 1)))
             facts.append(("AUC", rate_text(rates.auc)))
         return Facts(facts, headline=True)
 
@@ -145,14 +156,22 @@ class Detections:
     def _by_chance(self) -> list[Block]:
         if not (acceptance := self.detector.options.acceptance):
             return []
-        left_out = "Each target was judged without itself. " if self.learned_from is not None else ""
-        return [Paragraph(f"{left_out}About {100 * (1 - acceptance):.3g}% of normal cases are flagged by chance.")]
+        left_out = tr("Each target was judged without itself. ") if self.learned_from is not None else ""
+        return [
+            Paragraph(
+                tr(
+                    "{left_out}About {acceptance:.3g}% of normal cases are flagged by chance.",
+                    left_out=left_out,
+                    acceptance=100 * (1 - acceptance),
+                )
+            )
+        ]
 
     def _histogram(self) -> Histogram:
         scores = -self.scores[self.verdicts != _BLANK]
         edges = histogram_edges(np.append(scores, -(0.1**9)))
         series = [("", np.histogram(scores, edges)[0].tolist())]
-        return Histogram("Strangeness: above zero is unlike the targets", "cases", series, edges, cut_points=[0.0])
+        return Histogram(tr("Strangeness: above zero is unlike the targets"), "cases", series, edges, cut_points=[0.0])
 
     overview = report
 
@@ -164,10 +183,19 @@ class Detections:
         which = "cases"
         if len(parts := self._parts()) > 1:
             (judged, flagged) = parts["others"]
-            which = "cases that it did not learn from"
+            which = tr("cases that it did not learn from")
         share = percent(flagged / judged, 0)
         changes = self.watched.sentences() if self.watched else []
-        sentences = [*changes, f"The detector flags {flagged:,} of the {judged:,} {which} ({share})."]
+        sentences = [
+            *changes,
+            tr(
+                "The detector flags {flagged:,} of the {judged:,} {which} ({share}).",
+                flagged=flagged,
+                judged=judged,
+                which=which,
+                share=share,
+            ),
+        ]
         if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
             sentences.append(rates_in_words(rates.tpr, rates.tnr))
             cautions = rate_cautions(rates.tpr, rates.tnr)
@@ -196,7 +224,7 @@ class Detections:
         """The scores, the labels of the vote counts, and each case's label; all blank without a verdict."""
         members = len(self.detector.ensemble.members)
         blank = self.verdicts == _BLANK
-        words = [*(f"{count} of {members}" for count in range(members + 1)), ""]
+        words = [*(tr("{count} of {members}", count=count, members=members) for count in range(members + 1)), ""]
         return np.where(blank, np.nan, self.scores), words, np.where(blank, members + 1, self.votes)
 
     def decided_by(self, options: DecisionOptions, progress: Progress) -> None:
@@ -235,11 +263,11 @@ class Detections:
 
     def fields(self) -> list[Field]:
         scores, words, votes = self._shown()
-        answers = [verdict or "no verdict" for verdict in VERDICTS]
+        answers = [verdict or tr("no verdict") for verdict in VERDICTS]
         fields = [
-            Field("Answer", self.verdicts.take, answers.__getitem__, lambda verdict: verdict != _TARGET),
-            Field("Strangeness", (-scores).take, lambda score: "" if np.isnan(score) else f"{score:+.3f}"),
-            Field("Accepted by", votes.take, words.__getitem__),
+            Field(tr("Answer"), self.verdicts.take, answers.__getitem__, lambda verdict: verdict != _TARGET),
+            Field(tr("Strangeness"), (-scores).take, lambda score: "" if np.isnan(score) else numeral(score, "+.3f")),
+            Field(tr("Accepted by"), votes.take, words.__getitem__),
         ]
         return [*fields, Field("p-value", self.p_values.take, case_p_text)] if self._is_calibrated else fields
 
@@ -248,10 +276,10 @@ class Detections:
 
     def of_case(self, case: int) -> CaseAnswer:
         if self.verdicts[case] == _BLANK:
-            sentence = "No verdict: no variable of this case has a value."
-            advice = "Give what you know of it, and RoC says whether it is like the normal cases, and if not, why."
+            sentence = tr("No verdict: no variable of this case has a value.")
+            advice = tr("Give what you know of it, and RoC says whether it is like the normal cases, and if not, why.")
             normal = strangeness.normal_grid(self.detector.ensemble)
-            return CaseAnswer("no verdict", sentence, [Paragraph(sentence), Paragraph(advice), normal])
+            return CaseAnswer(tr("no verdict"), sentence, [Paragraph(sentence), Paragraph(advice), normal])
         explained = self.explain(case)
         is_accepted = bool(self.verdicts[case] == _TARGET)
         attributes = {attribute.name: attribute for attribute in self.detector.schema.attributes}
@@ -279,20 +307,26 @@ class Detections:
     def _verdict(self, case: int) -> str:
         members = len(self.detector.ensemble.members)
         votes = self.votes[case]
-        verdict = "Target: this case is like" if self.verdicts[case] == _TARGET else "Outlier: this case is unlike"
+        verdict = (
+            tr("Target: this case is like") if self.verdicts[case] == _TARGET else tr("Outlier: this case is unlike")
+        )
         measure = (
             f"p = {case_p_text(self.p_values[case])}"
             if self._is_calibrated
-            else f"strangeness {-self.scores[case]:+.3g}"
+            else tr("strangeness {FIXME:+.3g}", FIXME=-self.scores[case])
         )
-        split = f" It is accepted by {votes} of {members} detectors." if 0 < votes < members else ""
-        return f"{verdict} the normal ones ({measure}).{split}"
+        split = (
+            tr(" It is accepted by {votes} of {members} detectors.", votes=votes, members=members)
+            if 0 < votes < members
+            else ""
+        )
+        return tr("{verdict} the normal ones ({measure}).{split}", verdict=verdict, measure=measure, split=split)
 
 
 def screen(detector: Detector, targets: Targets, deciding: DecisionOptions, progress: Progress) -> Detections:
     """Classifies the training file. Each target is judged without its subject and copies."""
     if detector.ensemble.reference is None:
-        raise RocError("The paper's settings cannot leave a case out. To screen cases, give an acceptance rate.")
+        raise RocError(tr("The paper's settings cannot leave a case out. To screen cases, give an acceptance rate."))
     matched = match(detector.schema, replace(targets.whole, notes=(), has_names=True), progress=progress)
     target_rows = np.full(len(targets.whole), NEW)
     target_rows[targets.rows] = np.arange(len(targets.rows))
@@ -369,12 +403,23 @@ def _are_neighbours(matched: Matched) -> bool:
 
 
 def _part_of(progress: Progress, rows: slice, cases: int) -> Progress:
-    return lambda _, done: progress("Classifying", (rows.start + done * (rows.stop - rows.start)) / cases)
+    return lambda _, done: progress(tr("Classifying"), (rows.start + done * (rows.stop - rows.start)) / cases)
 
 
 def _notes(blank: int, pooled: int) -> Iterator[Note]:
     if blank:
-        yield Note(f"No variable has a value in {counted(blank, 'case')}; such a case gets no verdict.", warning=True)
+        yield Note(
+            tr_n(
+                "No variable has a value in {count} case; such a case gets no verdict.",
+                "No variable has a value in {count} cases; such a case gets no verdict.",
+                blank,
+            ),
+            warning=True,
+        )
     if pooled:
-        text = f"There are too many patterns of gaps to set a limit for each, so {counted(pooled, 'case')} with a rare"
-        yield Note(f"{text} pattern had the limit for their number of gaps.")
+        text = tr_n(
+            "There are too many patterns of gaps to set a limit for each, so {count} case with a rare",
+            "There are too many patterns of gaps to set a limit for each, so {count} cases with a rare",
+            pooled,
+        )
+        yield Note(tr("{text} pattern had the limit for their number of gaps.", text=text))

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from ...errors import Note
+from ...messages import tr
 from ...options import DetectorOptions
 from ...phrases import counted, percent
 from ...progress import Progress, silent
@@ -75,7 +76,13 @@ def _rate_notes(ensemble: Ensemble) -> Iterator[Note]:
     if (possible := count / (count + 1)) < asked - 1e-12:  # no p-value is below 1 / (count + 1)
         having = counted(count, "target" if reference.groups is None else "subject")
         yield Note(
-            f"With {having}, at most {percent(possible, 1)} of new normal cases can be sure to pass, not "
-            f"{100 * asked:g}%. That would take {math.ceil(asked / (1 - asked) - 1e-9):,}.",
+            tr(
+                "With {having}, at most {possible} of new normal cases can be sure to pass, not {asked:g}%. That "
+                "would take {ceil:,}.",
+                having=having,
+                possible=percent(possible, 1),
+                asked=100 * asked,
+                ceil=math.ceil(asked / (1 - asked) - 1e-09),
+            ),
             warning=True,
         )

@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, at_rows
 from ...errors import RocError
 from ...evaluation import mean_and_spread, stratified_folds
+from ...messages import tr
 from ...options import DetectorOptions, ExperimentOptions, Imputation
 from ...parallel import run_in_parallel
 from ...progress import Progress, silent
@@ -74,7 +75,13 @@ def compare(
     if cases.classes is not None:
         is_target, is_outlier = split_by_truth(targets.schema, targets.target, cases.classes)
     count = int(is_target.sum())
-    too_few = RocError(f"There are too few targets ({count:,}) for {options.folds:,} folds. Use fewer folds.")
+    too_few = RocError(
+        tr(
+            "There are too few targets ({count:,}) for {folds:,} folds. Use fewer folds.",
+            count=count,
+            folds=options.folds,
+        )
+    )
     if options.folds > count:
         raise too_few
     plan = _Plan(*features.values(cases), is_target, cases.groups, features, detector, methods, options.seed)

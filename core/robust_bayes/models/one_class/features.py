@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import ALL, Bools, Floats, Random, Rows
 from ...errors import RocError
+from ...messages import tr
 from ...phrases import quoted
 from ...variables import Cases, Coded, Summary, Variable
 
@@ -61,7 +62,13 @@ class Features:
             if attribute.is_continuous:
                 column = coded.numbers[coded.codes[rows], None]
                 if (np.abs(column) > LARGEST).any():
-                    raise RocError(f"{quoted(attribute.name)} holds numbers beyond {LARGEST:g}, too large to use.")
+                    raise RocError(
+                        tr(
+                            "{name} holds numbers beyond {largest:g}, too large to use.",
+                            name=quoted(attribute.name),
+                            largest=LARGEST,
+                        )
+                    )
                 unseen.append(np.zeros(column.shape, bool))
             else:
                 states = coded.states(attribute, rows)[:, None]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...messages import tr
 from ...options import DecisionOptions
 from ...phrases import number_text, quoted
 from ...progress import Progress
@@ -49,18 +50,22 @@ class Imputations(Learned[Detector]):
             edges = histogram_edges(np.vstack(list(groups.values())))[::2]
             edges.append(2 * edges[-1] - edges[-2] if len(edges) > 1 else edges[0] + 2)
             series = [(name, (np.histogram(group, edges)[0] / len(group)).tolist()) for name, group in groups.items()]
-            charts: list[Chart] = [Histogram(title, "share of values", series, edges)]
+            charts: list[Chart] = [Histogram(title, tr("share of values"), series, edges)]
         else:
             shown = np.sort(np.argsort(-groups["observed"].mean(axis=0))[: MOST_BARS // 2])
             series = [(name, group.mean(axis=0)[shown].tolist()) for name, group in groups.items()]
-            charts = [Histogram(title, "share of values", series, labels=[variable.states[state] for state in shown])]
+            charts = [
+                Histogram(title, tr("share of values"), series, labels=[variable.states[state] for state in shown])
+            ]
         if imputed.trace is not None:
             steps = range(len(imputed.trace))
             line = Line("", steps, imputed.trace[:, span.start + traced].tolist())
             middle = "median" if imputed.copula.knots else "mean"
-            what = middle if variable.is_continuous else f"share of {quoted(variable.states[traced])}"
+            what = middle if variable.is_continuous else tr("share of {state}", state=quoted(variable.states[traced]))
             kept = steps[imputed.spacing :: imputed.spacing] if imputed.spacing else ()
-            charts.append(Lines("Trace; dashed steps were kept" if kept else "Trace", "step", what, [line], kept))
+            charts.append(
+                Lines(tr("Trace; dashed steps were kept") if kept else tr("Trace"), "step", what, [line], kept)
+            )
         return charts
 
     def completed(self) -> Sheet:

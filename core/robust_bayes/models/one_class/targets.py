@@ -9,7 +9,8 @@ from ...arrays import Bools, Floats, Ints
 from ...choices import Choices
 from ...errors import Action, Note, Remedy, RocError
 from ...limits import MAX_DETECTOR_COLUMNS, require_memory
-from ...phrases import counted, listed, named, number_text, quoted
+from ...messages import tr, tr_n
+from ...phrases import listed, named, number_text, quoted
 from ...progress import Progress, silent
 from ...tables import Table
 from ...variables import (
@@ -62,8 +63,8 @@ class Targets(Training):
         drawn_negative = (np.nanmin(self.values, axis=0) >= 0) & (least_drawn < 0)
         spans = zip(self.schema.attributes, self.features.spans, strict=True)
         if names := [attribute.name for attribute, span in spans if drawn_negative[span.start]]:
-            text = f"Some imputed values of {named(names)} are negative, though no observed one is."
-            return [Note(f"{text} Cutting them off would bias the mean and the spread.")]
+            text = tr("Some imputed values of {names} are negative, though no observed one is.", names=named(names))
+            return [Note(tr("{text} Cutting them off would bias the mean and the spread.", text=text))]
         return []
 
 
@@ -75,20 +76,33 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
         timeline = timeline.within(choices.reference_from, choices.reference_until)
     rows = np.flatnonzero(is_target if timeline.period is None else is_target & timeline.period)
     if len(rows) < FEWEST_TARGETS:
-        where = " in the reference period" if choices.has_period else ""
-        raise RocError(f"With only {counted(len(rows), 'target case')}{where}, there is too little to learn from.")
+        where = tr(" in the reference period") if choices.has_period else ""
+        raise RocError(
+            tr_n(
+                "With only {count} target case{where}, there is too little to learn from.",
+                "With only {count} target cases{where}, there is too little to learn from.",
+                len(rows),
+                where=where,
+            )
+        )
     if len(rows) < len(whole.table):
         definition = whole.of_rows(rows, progress)
     group, time = (whole.table.column(name).name if name else name for name in (choices.group, choices.time))
     if class_variable and class_variable.name in (group, time):
-        raise RocError(f"{quoted(class_variable.name)} cannot be both the class and the group or the time.")
+        raise RocError(
+            tr("{name} cannot be both the class and the group or the time.", name=quoted(class_variable.name))
+        )
     used = _same_kinds(definition, whole, (group, time))
     attributes, cases = code_attributes(used, class_variable)
     if group:
         groups, remarks = groups_of(definition.profiles[group].entries)
         if groups.max() + 1 < FEWEST_TARGETS:
-            text = f"The targets have under {FEWEST_TARGETS} values of {quoted(group)}"
-            raise RocError(f"{text}, too few to leave one out.")
+            text = tr(
+                "The targets have under {fewest_targets} values of {group}",
+                fewest_targets=FEWEST_TARGETS,
+                group=quoted(group),
+            )
+            raise RocError(tr("{text}, too few to leave one out.", text=text))
         cases, notes = replace(cases, groups=groups), notes + remarks
     else:
         notes += _subject_notes(definition, (choices.class_name, time))
@@ -97,15 +111,23 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
     if features.width > MAX_DETECTOR_COLUMNS:
         widest = max(attributes, key=lambda attribute: attribute.size)
         raise RocError(
-            f"The variables make {features.width:,} columns, counting one for each nominal category, and a detector's "
-            f"limit is {MAX_DETECTOR_COLUMNS:,}. Ignore some, such as {quoted(widest.name)}."
+            tr(
+                "The variables make {width:,} columns, counting one for each nominal category, and a detector's limit "
+                "is {max_detector_columns:,}. Ignore some, such as {name}.",
+                width=features.width,
+                max_detector_columns=MAX_DETECTOR_COLUMNS,
+                name=quoted(widest.name),
+            )
         )
     require_memory(_COPIES_IN_MEMORY * 8 * features.width * len(cases))
     values = features.values(cases)[0]
     notes += [*timeline.notes, *_notes(used, features, values), *_wild_notes(features, values, rows)]
     if unused := [column.name for column in (whole.weight, *whole.clock) if column]:
         notes.append(
-            Note(f"A detector takes no weights and no follow-up, so {named(unused)} is not applied.", warning=True)
+            Note(
+                tr("A detector takes no weights and no follow-up, so {unused} is not applied.", unused=named(unused)),
+                warning=True,
+            )
         )
     schema = Schema.of(whole, class_variable, attributes).summarizing(replace(cases, classes=None))
     return Targets(definition, schema, cases, tuple(notes), whole.table, rows, target, values, group, timeline)
@@ -118,7 +140,7 @@ def _of_target_class(
     if class_name is None and target is None:
         return None, None, np.ones(len(whole.table), bool), []
     if class_name is None or target is None:
-        raise RocError("Give both the class column and its target class, or neither if every case is a target.")
+        raise RocError(tr("Give both the class column and its target class, or neither if every case is a target."))
     class_variable, notes = class_variable_of(whole, whole.table.column(class_name).name)
     index = _target_index(class_variable, target)
     labels = code_attributes(whole, class_variable)[1].labels
@@ -131,8 +153,12 @@ def _target_index(class_variable: Variable, target: str) -> int:
     index = class_variable.keys.get(typed_key(target, class_variable.matching.exact))
     if index is None:
         raise RocError(
-            f"No case has the target class {quoted(target)}. {quoted(class_variable.name)} holds "
-            f"{named(class_variable.states, 20)}."
+            tr(
+                "No case has the target class {target}. {name} holds {states}.",
+                target=quoted(target),
+                name=quoted(class_variable.name),
+                states=named(class_variable.states, 20),
+            )
         )
     return index
 
@@ -156,9 +182,10 @@ def _subject_notes(targets: Definition, others: Collection[str | None]) -> Itera
     one_class = np.zeros(len(targets.table), np.uint8)
     for name, profile in targets.profiles.items():
         if name not in others and names_subjects(profile.entries, one_class):
-            text = (
-                f"{quoted(name)} looks like the id of subjects with several rows each. Unless they are kept "
-                "together, a subject's rows vouch for each other, and new normal subjects are flagged."
+            text = tr(
+                "{name} looks like the id of subjects with several rows each. Unless they are kept together, a "
+                "subject's rows vouch for each other, and new normal subjects are flagged.",
+                name=quoted(name),
             )
             yield Note(text, Remedy(Action.GROUP_ROWS, values=(name,)), warning=True)
             return
@@ -169,28 +196,70 @@ def _wild_notes(features: Features, values: Floats, rows: Ints) -> Iterator[Note
     for attribute, span in zip(features.attributes, features.spans, strict=True):
         column = values[:, span.start]
         if attribute.is_continuous and np.count_nonzero(~np.isnan(column)) >= _FEWEST_FOR_WILD:
-            cases = (f"{number_text(column[at])} in case {rows[at] + 1:,}" for at in np.flatnonzero(wild(column)))
-            clauses += [f"{quoted(attribute.name)} is {which}"] if (which := listed(cases, 3)) else []
+            cases = (
+                tr("{column} in case {row:,}", column=number_text(column[at]), row=rows[at] + 1)
+                for at in np.flatnonzero(wild(column))
+            )
+            clauses += (
+                [tr("{name} is {which}", name=quoted(attribute.name), which=which)]
+                if (which := listed(cases, 3))
+                else []
+            )
     if clauses:
-        more = f"; and so on in {len(clauses) - _MOST_WILD_NAMED:,} more" if len(clauses) > _MOST_WILD_NAMED else ""
-        text = f"Some targets have wild values: {'; '.join(clauses[:_MOST_WILD_NAMED])}{more}."
-        yield Note(f"{text} Check them for slips, other units and missing codes; ignore a column of ids.", warning=True)
+        more = (
+            tr("; and so on in {clauses:,} more", clauses=len(clauses) - _MOST_WILD_NAMED)
+            if len(clauses) > _MOST_WILD_NAMED
+            else ""
+        )
+        text = tr(
+            "Some targets have wild values: {clauses}{more}.", clauses="; ".join(clauses[:_MOST_WILD_NAMED]), more=more
+        )
+        yield Note(
+            tr("{text} Check them for slips, other units and missing codes; ignore a column of ids.", text=text),
+            warning=True,
+        )
 
 
 def _notes(targets: Definition, features: Features, values: Floats) -> list[Note]:
     notes = [
-        Note(f"{quoted(name)} is set aside: among the targets, {profile.guess.reason}.", None, True, "set aside", name)
+        Note(
+            tr("{name} is set aside: among the targets, {reason}.", name=quoted(name), reason=profile.guess.reason),
+            None,
+            True,
+            tr("set aside"),
+            name,
+        )
         for name, profile in targets.profiles.items()
         if profile.variable.kind == "ignored"
     ]
     unchanging = np.nanmin(values, axis=0) == np.nanmax(values, axis=0)
     spans = zip(features.attributes, features.spans, strict=True)
     if constant := [attribute.name for attribute, span in spans if unchanging[span].all()]:
-        notes.append(Note(f"Every target has the same value of {named(constant)}; any other counts against a case."))
+        notes.append(
+            Note(
+                tr(
+                    "Every target has the same value of {constant}; any other counts against a case.",
+                    constant=named(constant),
+                )
+            )
+        )
     if blank := int(np.isnan(values).all(axis=1).sum()):
-        notes.append(Note(f"No variable has a value in {counted(blank, 'target')}; all values there are imputed."))
+        notes.append(
+            Note(
+                tr_n(
+                    "No variable has a value in {count} target; all values there are imputed.",
+                    "No variable has a value in {count} targets; all values there are imputed.",
+                    blank,
+                )
+            )
+        )
     if features.width >= len(values):
-        counting = ", counting one for each nominal category," if features.width > len(features.spans) else ""
-        sizes = f"There are {features.width} columns{counting} but only {len(values)} targets"
-        notes.append(Note(f"{sizes}, so imputation leans on its prior.", warning=True))
+        counting = tr(", counting one for each nominal category,") if features.width > len(features.spans) else ""
+        sizes = tr(
+            "There are {width} columns{counting} but only {values} targets",
+            width=features.width,
+            counting=counting,
+            values=len(values),
+        )
+        notes.append(Note(tr("{sizes}, so imputation leans on its prior.", sizes=sizes), warning=True))
     return notes

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...errors import RocError
 from ...limits import MAX_CELL_CHARACTERS
+from ...messages import tr
 from ...options import SEPARATORS
 from ..sample import Row
 
@@ -33,7 +34,13 @@ class Dialect(NamedTuple):
                 if not record:
                     return
                 if (cells and cells[-1].endswith(_END)) or (len(record) > 1 and not self._closes_cleanly(record)):
-                    raise RocError(f"Line {line} of {source} opens a quotation mark that is never closed.")
+                    raise RocError(
+                        tr(
+                            "Line {line} of {source} opens a quotation mark that is never closed.",
+                            line=line,
+                            source=source,
+                        )
+                    )
                 if cells and max(map(len, record)) > MAX_CELL_CHARACTERS < max(map(len, cells)):
                     raise csv.Error
                 yield Row(line, cells)
@@ -41,8 +48,13 @@ class Dialect(NamedTuple):
                 record.clear()
         except csv.Error:
             raise RocError(
-                f"Line {line} of {source} has a cell past the limit of {MAX_CELL_CHARACTERS:,} characters. "
-                "A quotation mark that is never closed can cause this."
+                tr(
+                    "Line {line} of {source} has a cell past the limit of {max_cell_characters:,} characters. A "
+                    "quotation mark that is never closed can cause this.",
+                    line=line,
+                    source=source,
+                    max_cell_characters=MAX_CELL_CHARACTERS,
+                )
             ) from None
 
     def _tidy(self, line: str) -> str:

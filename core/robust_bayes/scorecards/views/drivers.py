@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...messages import tr
 from ...phrases import quoted
 from ..scorecard import Scorecard
 from .shapes import Shape, shapes_of
@@ -22,8 +23,22 @@ def _which_way(shape: Shape) -> str:
     if attribute.kind != "nominal" and len(cells) > 2 and attribute.gaps != "state":
         steps = np.diff(shape.best[cells])
         if abs(steps.sum()) >= (1 - 2 * _STRAY) * np.abs(steps).sum():
-            return f"The chance rises with {name}." if steps.sum() > 0 else f"The chance falls as {name} rises."
+            return (
+                tr("The chance rises with {name}.", name=name)
+                if steps.sum() > 0
+                else tr("The chance falls as {name} rises.", name=name)
+            )
     lowest, *_, highest = (shape.label(cell) for cell in cells[np.argsort(shape.best[cells])].tolist())
     if shape.curve_cells:
-        return f"The chance is highest where {name} is about {highest}, and lowest at about {lowest}."
-    return f"The chance is highest where {name} is {highest}, and lowest where it is {lowest}."
+        return tr(
+            "The chance is highest where {name} is about {highest}, and lowest at about {lowest}.",
+            name=name,
+            highest=highest,
+            lowest=lowest,
+        )
+    return tr(
+        "The chance is highest where {name} is {highest}, and lowest where it is {lowest}.",
+        name=name,
+        highest=highest,
+        lowest=lowest,
+    )

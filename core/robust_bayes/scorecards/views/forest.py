@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...messages import numeral, tr
 from ...phrases import named
 from ...reports import INDENT, Block, Forest, ForestRow, Grid, Paragraph
 from ..disclosure import withheld_cells
@@ -31,12 +32,12 @@ def forest(card: Scorecard, target: int) -> Forest:
         effect = card.effects[at]
         shown = np.sort(cells[at][np.argsort(-cases[at][cells[at]], kind="stable")[:_MOST_STATES]])
         labels = effect.labels
-        weight = "" if effect.weight is None else f"{effect.weight:.2f}"
+        weight = "" if effect.weight is None else numeral(effect.weight, ".2f")
         rows.append(ForestRow(effect.title, weight, [labels[cell] for cell in shown], *tables[at][shown].T.tolist()))
-    against = classes[1 - target] if len(classes) == 2 else "the other outcomes"
-    title = "Evidence, strongest first"
+    against = classes[1 - target] if len(classes) == 2 else tr("the other outcomes")
+    title = tr("Evidence, strongest first")
     if len(ranked) > len(rows):
-        title = f"Evidence of the strongest {len(rows)} of {len(ranked):,}"
+        title = tr("Evidence of the strongest {rows} of {ranked:,}", rows=len(rows), ranked=len(ranked))
     return Forest(title, against, classes[target], rows)
 
 
@@ -44,13 +45,15 @@ def findings(card: Scorecard, chart: Forest) -> list[str]:
     idle = [card.effects[at].title for at in _idle_effects(card)]
     strongest = [row.name for row in chart.rows[:3]]
     sentences = [
-        f"The strongest evidence comes from {named(strongest)}."
+        tr("The strongest evidence comes from {strongest}.", strongest=named(strongest))
         if strongest
-        else "No predictor tells the outcomes apart."
+        else tr("No predictor tells the outcomes apart.")
     ]
     if idle and strongest:
-        subject = "This adds" if len(idle) == 1 else "These add"
-        sentences.append(f"{subject} little or nothing beyond the others: {named(idle, 5)}.")
+        subject = tr("This adds") if len(idle) == 1 else tr("These add")
+        sentences.append(
+            tr("{subject} little or nothing beyond the others: {idle}.", subject=subject, idle=named(idle, 5))
+        )
     return sentences
 
 
@@ -63,26 +66,36 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
     for row in chart.rows:
         rows.append((row.name, row.weight, "", ""))
         for state, *logs in zip(row.states, row.best, row.lower, row.upper, strict=True):
-            best, low, high = (f"{each:.2f}" if each >= 0.1 else f"{each:.2g}" for each in np.exp(logs))
-            rows.append((INDENT + state, "", best, "the same" if low == high else f"{low} to {high}"))
+            best, low, high = (numeral(each, ".2f") if each >= 0.1 else numeral(each, ".2g") for each in np.exp(logs))
+            rows.append(
+                (INDENT + state, "", best, tr("the same") if low == high else tr("{low} to {high}", low=low, high=high))
+            )
     columns = [0, 1, 2, 3] if chart.rows[0].weight else [0, 2, 3]
     table = [
         [row[at] for at in columns]
-        for row in (("Predictor and category", "Weight", "Factor", "Over all fillings"), *rows)
+        for row in ((tr("Predictor and category"), tr("Weight"), tr("Factor"), tr("Over all fillings")), *rows)
     ]
     outcome = card.schema.class_in_words(chart.towards)
-    how = (
-        f"Each category multiplies the odds of {outcome} by its factor, and a missing value leaves them as they are. "
-        "A factor is not adjusted for the other predictors, so it is no odds ratio. The range, drawn as a bar, covers "
-        f"every filling of the training gaps, with {card.held_fixed} fixed. It is no confidence interval. A category "
-        "of under five cases is not shown."
+    how = tr(
+        "Each category multiplies the odds of {outcome} by its factor, and a missing value leaves them as they are. A "
+        "factor is not adjusted for the other predictors, so it is no odds ratio. The range, drawn as a bar, covers "
+        "every filling of the training gaps, with {held_fixed} fixed. It is no confidence interval. A category of "
+        "under five cases is not shown.",
+        outcome=outcome,
+        held_fixed=card.held_fixed,
     )
     if len(card.intercepts) == 2:
         start = card.classes.lower * np.exp(card.intercepts)
         odds = start[target] / start[1 - target]
-        fitted = ", which include a fitted intercept and so are not the prevalence" if card.intercepts.any() else ""
-        how = f"The starting odds of {outcome} are {odds:.3g}{fitted}. {how}"
+        fitted = tr(", which include a fitted intercept and so are not the prevalence") if card.intercepts.any() else ""
+        how = tr(
+            "The starting odds of {outcome} are {odds:.3g}{fitted}. {how}",
+            outcome=outcome,
+            odds=odds,
+            fitted=fitted,
+            how=how,
+        )
     else:
-        how += " Against several other outcomes, the product of the factors is only a guide to the answer."
-    grid = Grid(f"Evidence for {outcome}", table[0], table[1:])
+        how += tr(" Against several other outcomes, the product of the factors is only a guide to the answer.")
+    grid = Grid(tr("Evidence for {outcome}", outcome=outcome), table[0], table[1:])
     return [Paragraph(" ".join([*findings(card, chart), how])), chart, grid]

@@ -6,7 +6,8 @@ from itertools import groupby, pairwise, zip_longest
 import numpy as np
 
 from ...arrays import Floats
-from ...phrases import counted, number_text, quoted
+from ...messages import numeral, tr, tr_n
+from ...phrases import number_text, quoted
 from ...reports import Block, Facts, Grid, Paragraph
 from ...variables import FEWEST_NAMED, Derive, Variable, with_round_numbers
 from ..disclosure import OpenTables, can_be_given_away, rare_cells
@@ -51,12 +52,12 @@ def _labels(axis: Axis) -> tuple[str, ...]:
         return axis.labels
     if not attribute.cut_points:
         return attribute.states
-    cuts = [number_text(float(f"{cut:.12g}")) for cut in attribute.cut_points]
+    cuts = [number_text(float(numeral(cut, ".12g"))) for cut in attribute.cut_points]
     return *(f"≤ {cut}" for cut in cuts), f"> {cuts[-1]}", *attribute.states[attribute.gap :]
 
 
 def _text(score: float) -> str:
-    return f"{round(score, 3) + 0.0:.3f}".replace("-", "−")
+    return numeral(round(score, 3) + 0.0, ".3f").replace("-", "−")
 
 
 def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) -> Iterator[Grid]:
@@ -67,7 +68,7 @@ def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) ->
         header = f"{effect.axes[0].title} \\ {effect.axes[1].title}", *(labels[1][at] for at in kept[1])
         for name, table in zip(names, scores.T.reshape(len(names), *map(len, labels)), strict=True):
             rows = [(labels[0][at], *map(_text, table[at, kept[1]].tolist())) for at in kept[0]]
-            yield Grid(f"{name} for {effect.title}", header, rows)
+            yield Grid(tr("{name} for {title}", name=name, title=effect.title), header, rows)
         return
     rows = [(labels[0][at], *map(_text, scores[at].tolist())) for at in kept[0]]
     if effect.axes[0].is_smooth:  # of neighbours with one score, the last says it for all
@@ -77,49 +78,78 @@ def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) ->
     height = -(-len(rows) // across)
     columns = [rows[start : start + height] for start in range(0, len(rows), height)]
     lines = [[cell for part in line for cell in part] for line in zip_longest(*columns, fillvalue=("", ""))]
-    yield Grid(f"Scores for {effect.title}", ("Value", *names) * len(columns), lines, int(across == 1))
+    yield Grid(
+        tr("Scores for {title}", title=effect.title), (tr("Value"), *names) * len(columns), lines, int(across == 1)
+    )
 
 
 def formulas_of(card: Scorecard) -> list[tuple[str, str]]:
     steps = (step for step in card.schema.steps if isinstance(step, Derive))
-    return [(f"{step.name}, converted" if step.name in step.inputs else step.name, step.formula.text) for step in steps]
+    return [
+        (tr("{name}, converted", name=step.name) if step.name in step.inputs else step.name, step.formula.text)
+        for step in steps
+    ]
 
 
 def model_in_full(card: Scorecard, target: int) -> list[Block]:
     if not can_be_given_away(card, target):
         return [
-            Paragraph(f"An outcome has under {FEWEST_NAMED} cases, so its scores are not shown: they would tell who.")
+            Paragraph(
+                tr(
+                    "An outcome has under {fewest_named} cases, so its scores are not shown: they would tell who.",
+                    fewest_named=FEWEST_NAMED,
+                )
+            )
         ]
     classes, reference, used, _ = OpenTables.of(card, target)
-    formulas = [Facts(formulas_of(card), title="Derived variables")] if formulas_of(card) else []
+    formulas = [Facts(formulas_of(card), title=tr("Derived variables"))] if formulas_of(card) else []
     if card.points:
         return [*formulas, points_grid(card), risk_grid(card)]
     if (cells := sum(card.effects[at].size for at in used) * (len(classes) - 1)) > _MOST_CELLS:
         return [
-            Paragraph(f"The model has {counted(cells, 'score')}, too many to print. Its saved file holds them all.")
+            Paragraph(
+                tr_n(
+                    "The model has {count} score, too many to print. Its saved file holds them all.",
+                    "The model has {count} scores, too many to print. Its saved file holds them all.",
+                    cells,
+                )
+            )
         ]
     others = [at for at in range(len(classes)) if at != reference]
     start = np.log(card.classes.lower) + card.intercepts
-    starts = ", ".join(f"{_text(start[at] - start[reference])} for {quoted(classes[at])}" for at in others)
+    starts = ", ".join(
+        tr("{text} for {outcome}", text=_text(start[at] - start[reference]), outcome=quoted(classes[at]))
+        for at in others
+    )
     if len(classes) == 2:
-        names = ["Score"]
-        how = f"Start at {_text(start[target] - start[reference])}, and add a score from each table. With that sum S, "
-        how += f"the risk of {outcome_text(card, target)} is 1 / (1 + exp(−S))."
+        names = [tr("Score")]
+        how = tr(
+            "Start at {text}, and add a score from each table. With that sum S, ",
+            text=_text(start[target] - start[reference]),
+        )
+        how += tr("the risk of {outcome_text} is 1 / (1 + exp(−S)).", outcome_text=outcome_text(card, target))
     else:
-        names = [f"Score of {classes[at]}" for at in others]
-        how = f"Start at {starts}, and add a score from each table; {quoted(classes[reference])} stays at 0. A class's "
-        how += "probability is the exponential of its sum, over the total of all those exponentials."
-    how += " For a number, take the first line that it meets."
+        names = [tr("Score of {outcome}", outcome=classes[at]) for at in others]
+        how = tr(
+            "Start at {starts}, and add a score from each table; {outcome} stays at 0. A class's ",
+            starts=starts,
+            outcome=quoted(classes[reference]),
+        )
+        how += tr("probability is the exponential of its sum, over the total of all those exponentials.")
+    how += tr(" For a number, take the first line that it meets.")
     if card.is_pooled:
-        how += f" A category that is not listed is {OTHER}. With a value unknown, use the saved file or the calculator."
+        how += tr(
+            " A category that is not listed is {other}. With a value unknown, use the saved file or the calculator.",
+            other=OTHER,
+        )
     else:
-        how += " A table adds nothing for a value that is unknown, or that it does not list."
-        how += f" Those of under {FEWEST_NAMED} cases are not listed, or score 0."
+        how += tr(" A table adds nothing for a value that is unknown, or that it does not list.")
+        how += tr(" Those of under {fewest_named} cases are not listed, or score 0.", fewest_named=FEWEST_NAMED)
     grids: list[Block] = []
     for at, table in used.items():
         grids += _grids(card, card.effects[at], np.hsplit(table, 3)[2][:, others], names)
     return [
-        Paragraph(f"{how} This gives the best estimate; the interval for the gaps needs the saved file."),
+        Paragraph(tr("{how} This gives the best estimate; the interval for the gaps needs the saved file.", how=how)),
         *formulas,
         *grids,
     ]

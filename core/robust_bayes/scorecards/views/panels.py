@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, pieces
+from ...messages import Later, numeral, tr
 from ...phrases import named, number_text, quoted
 from ...reports import INDENT, Block, Curve, Dots, EffectPanels, Grid, Heading, HeatMap, Paragraph
 from ...variables import round_range
@@ -24,7 +25,7 @@ _MOST_REACH = np.log(100)
 _TABLED_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
 _CONTRASTED_SHARES = ((0.15, 0.85), (0.15, 0.5), (0.5, 0.85), (0.3, 0.7))
 _FEWEST_TOGETHER = 10  # cases near each corner of a contrast, so that its values do occur together
-HOW_TO_READ = (
+HOW_TO_READ = Later(
     "Each panel shows how a value multiplies the odds, beside an average case. Its band or bar covers every filling "
     "of the training gaps, with the fit held fixed, and is no confidence interval. Grey bars and numbers in brackets "
     "are the training cases, with any weights. A category of under five cases is not shown."
@@ -38,12 +39,16 @@ def outcome_text(card: Scorecard, target: int) -> str:
 def shape_findings(card: Scorecard, target: int) -> list[str]:
     shapes, pairs, idle = shapes_of(card, target)
     if not shapes:
-        return ["No predictor tells the outcomes apart."]
-    sentences = [f"The strongest evidence comes from {named(shape.axis.title for shape in shapes[:3])}."]
+        return [tr("No predictor tells the outcomes apart.")]
+    sentences = [
+        tr("The strongest evidence comes from {shapes}.", shapes=named(shape.axis.title for shape in shapes[:3]))
+    ]
     if pairs:
-        sentences.append("One pair acts together." if len(pairs) == 1 else f"{len(pairs)} pairs act together.")
+        sentences.append(
+            tr("One pair acts together.") if len(pairs) == 1 else tr("{pairs} pairs act together.", pairs=len(pairs))
+        )
     if idle:
-        sentences.append(f"Adding little or nothing beyond the others: {named(idle, 5)}.")
+        sentences.append(tr("Adding little or nothing beyond the others: {idle}.", idle=named(idle, 5)))
     return sentences
 
 
@@ -55,9 +60,14 @@ def attribute_panels(card: Scorecard, target: int, sampled: Mapping[str, Floats]
     reach = _reach(shapes[:_MOST_PANELS])
     blocks: list[Block] = []
     for row in pieces(len(shown), _IN_A_ROW):
-        title = f"Odds of {outcome}" + (" in resamples" if sampled else "")
+        title = tr("Odds of {outcome}", outcome=outcome) + (tr(" in resamples") if sampled else "")
         if len(shapes) > _IN_A_ROW:
-            title += f": effects {row.start + 1} to {row.stop} of {len(shapes):,}, strongest first"
+            title += tr(
+                ": effects {start} to {stop} of {shapes:,}, strongest first",
+                start=row.start + 1,
+                stop=row.stop,
+                shapes=len(shapes),
+            )
         panels = [_panel(shape, _MOST_DOTS, (sampled or {}).get(shape.name)) for shape in shown[row]]
         blocks.append(EffectPanels(title, reach, panels, min(len(shown), _IN_A_ROW)))
     return blocks
@@ -70,12 +80,17 @@ def effect_panels(card: Scorecard, target: int) -> list[Block]:
     outcome = outcome_text(card, target)
     reach = _reach(shapes[:_MOST_PANELS])
     if pairs:
-        blocks.append(Heading("Pairs that act together", 3))
+        blocks.append(Heading(tr("Pairs that act together"), 3))
     for row in pieces(len(pairs), _IN_A_ROW):
         blocks += [Paragraph(pair_sentence(pair, outcome)) for pair in pairs[row]]
         maps = [_heat_map(pair) for pair in pairs[row]]
         blocks.append(
-            EffectPanels(f"Odds of {outcome} by two predictors (blank: too few cases)", reach, maps, _IN_A_ROW)
+            EffectPanels(
+                tr("Odds of {outcome} by two predictors (blank: too few cases)", outcome=outcome),
+                reach,
+                maps,
+                _IN_A_ROW,
+            )
         )
     return blocks
 
@@ -84,7 +99,11 @@ def panel_of(card: Scorecard, target: int, name: str) -> EffectPanels | None:
     """One attribute's panel by itself. None if it adds nothing."""
     shapes = [shape for shape in shapes_of(card, target).attributes if shape.name == name]
     panels = [_panel(shape, _MOST_DOTS_ALONE) for shape in shapes]
-    return EffectPanels(f"Odds of {outcome_text(card, target)}", _reach(shapes), panels, 1) if shapes else None
+    return (
+        EffectPanels(tr("Odds of {outcome_text}", outcome_text=outcome_text(card, target)), _reach(shapes), panels, 1)
+        if shapes
+        else None
+    )
 
 
 def _reach(shapes: Sequence[Shape]) -> float:
@@ -104,7 +123,9 @@ def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Cur
         cells = _commonest(shape.shown_cases, most_states)
         labels = shape.axis.labels
         occurring = np.count_nonzero(shape.cases)
-        title = shape.axis.title + (f" ({len(cells)} of {occurring:,})" if len(cells) < occurring else "")
+        title = shape.axis.title + (
+            tr(" ({cells} of {occurring:,})", cells=len(cells), occurring=occurring) if len(cells) < occurring else ""
+        )
         lower, best, upper, *ends = bounds[:, cells].tolist()
         return Dots(title, [labels[at] for at in cells], shape.cases[cells].tolist(), lower, best, upper, ends)
     cuts = np.clip(attribute.cut_points, -1e300, 1e300)
@@ -159,14 +180,26 @@ def pair_sentence(pair: Interaction, outcome: str) -> str:
     contrasts = list(product(_contrasts(shape, cells.tolist()), _contrasts(other, other_cells.tolist())))
     contrasts = [each for each in contrasts if cases[np.ix_(*each)].min() >= _FEWEST_TOGETHER]
     if not contrasts:
-        return f"{quoted(shape.axis.title)} and {quoted(other.axis.title)} act together."
+        return tr("{title} and {FIXME2} act together.", title=quoted(shape.axis.title), FIXME2=quoted(other.axis.title))
     (start, end), places = max(contrasts, key=clarity)
     factors = [_factor(joint[end, at] - joint[start, at]) for at in places]
     here, there = (_in_words(other, other_cells[at]) for at in places)
-    change = f"{quoted(shape.axis.title)} from {_in_words(shape, cells[start])} to {_in_words(shape, cells[end])}"
-    return (
-        f"Changing {change} multiplies the odds of {outcome} by {factors[0]} where {quoted(other.axis.title)} is "
-        f"{here}, and by {factors[1]} where it is {there}."
+    change = tr(
+        "{title} from {in_words} to {FIXME2}",
+        title=quoted(shape.axis.title),
+        in_words=_in_words(shape, cells[start]),
+        FIXME2=_in_words(shape, cells[end]),
+    )
+    return tr(
+        "Changing {change} multiplies the odds of {outcome} by {factor} where {title} is {here}, and by {FIXME2} "
+        "where it is {there}.",
+        change=change,
+        outcome=outcome,
+        factor=factors[0],
+        title=quoted(other.axis.title),
+        here=here,
+        FIXME2=factors[1],
+        there=there,
     )
 
 
@@ -184,12 +217,12 @@ def _contrasts(shape: Shape, cells: list[int]) -> list[tuple[int, int]]:
 
 
 def _in_words(shape: Shape, cell: int) -> str:
-    return f"about {shape.label(cell)}" if cell < shape.curve_cells else quoted(shape.label(cell))
+    return tr("about {label}", label=shape.label(cell)) if cell < shape.curve_cells else quoted(shape.label(cell))
 
 
 def _factor(log_odds: float) -> str:
     factor = float(np.exp(min(log_odds, 700)))
-    return f"{factor:.2f}" if 0.1 <= factor < 10 else number_text(float(f"{factor:.2g}"))
+    return numeral(factor, ".2f") if 0.1 <= factor < 10 else number_text(float(numeral(factor, ".2g")))
 
 
 def _against_reference(shape: Shape) -> Iterator[tuple[str | float, bool, float, float, float]]:
@@ -225,18 +258,26 @@ def panels_report(card: Scorecard, target: int) -> list[Block]:
         for value, is_reference, *logs in _against_reference(shape):
             best, low, high = map(_factor, logs)
             figures = (
-                ("1 (reference)", "") if is_reference else (best, "the same" if low == high else f"{low} to {high}")
+                ("1 (reference)", "")
+                if is_reference
+                else (best, tr("the same") if low == high else tr("{low} to {high}", low=low, high=high))
             )
             rows.append((INDENT + (value if isinstance(value, str) else number_text(value)), *figures))
-    title = f"Odds of {outcome_text(card, target)} against a reference value"
+    title = tr("Odds of {outcome_text} against a reference value", outcome_text=outcome_text(card, target))
     remarks = [
-        f"Left out because of their gaps: {named(card.left_out, 20)}." if card.left_out else "",
-        "The reference is a predictor's median, or its commonest category.",
-        "For a predictor in a pair, the figures are a mean over its partner." if pairs else "",
-        "Against several other outcomes, they are only a guide." if len(card.intercepts) > 2 else "",
+        tr("Left out because of their gaps: {left_out}.", left_out=named(card.left_out, 20)) if card.left_out else "",
+        tr("The reference is a predictor's median, or its commonest category."),
+        tr("For a predictor in a pair, the figures are a mean over its partner.") if pairs else "",
+        tr("Against several other outcomes, they are only a guide.") if len(card.intercepts) > 2 else "",
     ]
     grid = Grid(
-        title, ("Predictor and value", "Adjusted odds ratio" if card.is_pooled else "Factor", "Over all fillings"), rows
+        title,
+        (
+            tr("Predictor and value"),
+            tr("Adjusted odds ratio") if card.is_pooled else tr("Factor"),
+            tr("Over all fillings"),
+        ),
+        rows,
     )
     return [
         Paragraph.of(*shape_findings(card, target), HOW_TO_READ),

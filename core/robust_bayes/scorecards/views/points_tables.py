@@ -6,6 +6,7 @@ from itertools import compress, pairwise, zip_longest
 import numpy as np
 
 from ...decisions import probability
+from ...messages import numeral, tr
 from ...phrases import chance_text, listed, number_text
 from ...reports import Grid
 from ...variables import Variable, with_round_numbers
@@ -42,8 +43,12 @@ def values_in_words(attribute: Variable) -> tuple[str, ...]:
     """The states, with bins that need no knowledge of brackets, and every digit of their cut points."""
     if not attribute.cut_points:
         return attribute.states[: attribute.gap]
-    cuts = [number_text(float(f"{cut:.12g}")) for cut in attribute.cut_points]
-    return f"up to {cuts[0]}", *(f"over {low}, up to {high}" for low, high in pairwise(cuts)), f"over {cuts[-1]}"
+    cuts = [number_text(float(numeral(cut, ".12g"))) for cut in attribute.cut_points]
+    return (
+        tr("up to {cut}", cut=cuts[0]),
+        *(tr("over {low}, up to {high}", low=low, high=high) for low, high in pairwise(cuts)),
+        tr("over {cut}", cut=cuts[-1]),
+    )
 
 
 def points_grid(card: Scorecard) -> Grid:
@@ -64,18 +69,18 @@ def points_grid(card: Scorecard) -> Grid:
             for value, own in pairs:
                 alike[own].append(value)
             pairs = [(listed(values, len(values), "or"), own) for own, values in alike.items()]
-        pairs += [("any other", int(points[-1]))] if has_others else []
+        pairs += [(tr("any other"), int(points[-1]))] if has_others else []
         pairs.append(("unknown", int(points[attribute.gap])))
         if points.any():
             blocks.append([("" if at else attribute.title, value, str(own)) for at, (value, own) in enumerate(pairs)])
     rows = [row for block in blocks for row in block]
-    header = ("Predictor", "Value", "Points")
+    header = (tr("Predictor"), tr("Value"), tr("Points"))
     if len(rows) <= _MOST_IN_A_COLUMN or len(blocks) < 2:
-        return Grid("Add up the points", header, rows, 2)
+        return Grid(tr("Add up the points"), header, rows, 2)
     ends = np.cumsum(list(map(len, blocks)))[:-1]
     middle = int(ends[np.abs(ends - len(rows) / 2).argmin()])
     halves = zip_longest(rows[:middle], rows[middle:], fillvalue=("", "", ""))
-    return Grid("Add up the points", header * 2, [(*left, *right) for left, right in halves], 6)
+    return Grid(tr("Add up the points"), header * 2, [(*left, *right) for left, right in halves], 6)
 
 
 def risk_grid(card: Scorecard) -> Grid:
@@ -87,5 +92,5 @@ def risk_grid(card: Scorecard) -> Grid:
     cells = [f"{'–'.join(map(str, dict.fromkeys((own[0], own[-1]))))} → {risk}" for risk, own in totals.items()]
     height = -(-len(cells) // _TOTALS_ACROSS)
     columns = [cells[start : start + height] for start in range(0, len(cells), height)]
-    title = f"From the total to the risk of {outcome_text(card, card.points.target)}"
-    return Grid(title, ("Total → risk",) * len(columns), list(zip_longest(*columns, fillvalue="")), 0)
+    title = tr("From the total to the risk of {outcome_text}", outcome_text=outcome_text(card, card.points.target))
+    return Grid(title, (tr("Total → risk"),) * len(columns), list(zip_longest(*columns, fillvalue="")), 0)

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from ...choices import TypedCase
+from ...messages import tr
 from ...phrases import listed
 from ...reports import Block, Facts, Grid, Heading, Paragraph
 from ...variables import Variable
@@ -44,11 +45,18 @@ def case_sheet(session: Session, name: str = "") -> list[Block]:
         *session.family.describe(model).adaptations,
         model.usage.in_a_line() if model.usage else "",
     ]
-    about.append(f"From {session.choices.source.name}, on {datetime.now():%Y-%m-%d at %H:%M}, by RoC {__version__}.")
+    about.append(
+        tr(
+            "From {name}, on {now:%Y-%m-%d at %H:%M}, by RoC {version}.",
+            name=session.choices.source.name,
+            now=datetime.now(),
+            version=__version__,
+        )
+    )
     return [
         Heading(f"{name or 'One case'}: {outcome.title if outcome else 'is it normal?'}", 1),
         *([Facts(known)] if known else []),
-        *([Paragraph(f"Unknown: {listed(unknown, _MOST_UNKNOWN)}.")] if unknown else []),
+        *([Paragraph(tr("Unknown: {unknown}.", unknown=listed(unknown, _MOST_UNKNOWN)))] if unknown else []),
         *result.answer.notes,
         *blocks,
         *map(Paragraph, filter(None, about)),

@@ -9,10 +9,11 @@ from ...errors import RocError
 from ...evaluation import Usage, performance_of, risk_level_text
 from ...handouts import About, calculator_html, score_card
 from ...handouts.workbook import workbook_bytes
+from ...messages import tr, tr_n
 from ...models.families import family_of
 from ...models.family import ClassifierFamily
 from ...options import DecisionOptions
-from ...phrases import counted, with_interval
+from ...phrases import with_interval
 from ...plots.output import png_of
 from ...reports import as_html, as_word
 from ...storage import write_bytes
@@ -24,7 +25,10 @@ from .result_blocks import verdict_of
 def about(model: Any, trials: Sequence[str] = ()) -> About:
     if not isinstance(family := family_of(model), ClassifierFamily):
         raise RocError(
-            f"A calculator, a card and a workbook are for a classifier. A {family.name} holds its cases, and has none."
+            tr(
+                "A calculator, a card and a workbook are for a classifier. A {name} holds its cases, and has none.",
+                name=family.name,
+            )
         )
     usage = model.usage or Usage.of(DecisionOptions(), model.schema.classes, "", None)
     return About(model.scorecard, usage, family.describe(model).adaptations, trials)
@@ -36,13 +40,22 @@ def external_trials(session: Session) -> Iterator[str]:
         performance = performance_of(result.answer)
         auc = with_interval(performance.quality.auc, performance.intervals.get("auc"))
         level = f"{risk_level_text(performance)} {be_wary(verdict_of(session, result).cautions)}".strip()
-        yield f"On {counted(performance.cases.total, 'case')} of {name}, its AUC was {auc}. {level}".strip()
+        yield tr_n(
+            "On {count} case of {name}, its AUC was {auc}. {level}",
+            "On {count} cases of {name}, its AUC was {auc}. {level}",
+            performance.cases.total,
+            name=name,
+            auc=auc,
+            level=level,
+        ).strip()
 
 
 def check_handout_name(path: Path, suffixes: Sequence[str]) -> None:
     if path.suffix.lower() not in suffixes:
-        pdf = " For a PDF, print it, or save it from the wizard." if path.suffix.lower() == ".pdf" else ""
-        raise RocError(f"{path.name} must end in {' or '.join(suffixes)}.{pdf}")
+        pdf = tr(" For a PDF, print it, or save it from the wizard.") if path.suffix.lower() == ".pdf" else ""
+        raise RocError(
+            tr("{name} must end in {suffixes}.{pdf}", name=path.name, suffixes=" or ".join(suffixes), pdf=pdf)
+        )
 
 
 CALCULATOR_SUFFIXES = (".html", ".htm")

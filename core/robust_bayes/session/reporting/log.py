@@ -10,6 +10,7 @@ from ...choices import Choices
 from ...commands.repeat import repeat_command
 from ...declaring import Options, changed
 from ...errors import RocError
+from ...messages import tr
 from ...plots.output import png_of
 from ...progress import Progress, silent
 from ...reports import (
@@ -42,9 +43,9 @@ _OTHER_FORMATS = {"doc", "odt", "pdf", "png", "roc", "rocp", "rtf", "xls", "xlsx
 
 
 def _files(checksums: Mapping[Path, str], table: Table | None = None) -> list[Block]:
-    facts = [fact for path, digest in checksums.items() for fact in (("File", path.name), ("SHA-256", digest))]
+    facts = [fact for path, digest in checksums.items() for fact in ((tr("File"), path.name), ("SHA-256", digest))]
     if table:
-        facts.append(("Read as", layout_text(table)))
+        facts.append((tr("Read as"), layout_text(table)))
     return [Facts(facts)] if facts else []
 
 
@@ -52,11 +53,11 @@ def _option_facts(choices: Choices) -> list[Block]:
     groups = [choices, *(each for each in vars(choices).values() if isinstance(each, Options))]
     plain = ((option, value) for group in groups for option, value in changed(group) if not option.keys)
     facts = {(option.title.capitalize(), value_text(value) or "none"): None for option, value in plain}
-    return [Heading("Options that were set", 3), Facts(list(facts))] if facts else []
+    return [Heading(tr("Options that were set"), 3), Facts(list(facts))] if facts else []
 
 
 def _title(session: Session) -> str:
-    return f"RoC log of {session.choices.source.name}"
+    return tr("RoC log of {name}", name=session.choices.source.name)
 
 
 def log_blocks(session: Session) -> list[Block]:
@@ -68,23 +69,26 @@ def log_blocks(session: Session) -> list[Block]:
     effects = described.effects(positive)
     in_full = described.in_full(positive)
     model = [*session.learning.report(), *effects]
-    written = Paragraph(f"Written {datetime.now():%Y-%m-%d %H:%M} by RoC {__version__}.")
-    blocks: list[Block] = [Heading(_title(session), 1), written, *section("Summary", summary)]
-    blocks += section("Methods", [*learning_methods(session), *validation_methods(session)])
-    blocks += section("The cases and their gaps", [*flow_of_cases(session), *statistics_report(session)])
-    blocks += section("The model", model)
-    blocks += section("Associations", session.associations.report() if session.associations else [])
+    written = Paragraph(tr("Written {now:%Y-%m-%d %H:%M} by RoC {version}.", now=datetime.now(), version=__version__))
+    blocks: list[Block] = [Heading(_title(session), 1), written, *section(tr("Summary"), summary)]
+    blocks += section(tr("Methods"), [*learning_methods(session), *validation_methods(session)])
+    blocks += section(tr("The cases and their gaps"), [*flow_of_cases(session), *statistics_report(session)])
+    blocks += section(tr("The model"), model)
+    blocks += section(tr("Associations"), session.associations.report() if session.associations else [])
     blocks += _results(session)
-    blocks += section("Stability", session.stability.report() if session.stability else [])
-    blocks += section("The runs that were tried", runs_report(session.runs) if len(session.runs) > 1 else [])
+    blocks += section(tr("Stability"), session.stability.report() if session.stability else [])
+    blocks += section(tr("The runs that were tried"), runs_report(session.runs) if len(session.runs) > 1 else [])
     blocks += [
         *references_in(blocks),
-        *section("The model in full", in_full if as_text(in_full) != as_text(effects) else []),
+        *section(tr("The model in full"), in_full if as_text(in_full) != as_text(effects) else []),
         *_settings(session),
         *_commands(session),
     ]
     for number, earlier in enumerate(session.superseded, 1):
-        blocks += [Heading(f"Earlier in this run, with other settings ({number})", 1), *earlier.blocks]
+        blocks += [
+            Heading(tr("Earlier in this run, with other settings ({number})", number=number), 1),
+            *earlier.blocks,
+        ]
     return blocks
 
 
@@ -109,14 +113,14 @@ def _choices(session: Session) -> Choices:
 def _settings(session: Session, with_notes: bool = True) -> list[Block]:
     facts = [*_files(session.checksums, session.table), *description_of(session).settings]
     options = _option_facts(replace(_choices(session), ignore_saved_rule=False))
-    notes = section("Notes on the data", session.notes if with_notes else [], 3)
-    return section("Files and settings", [*facts, *options, *notes])
+    notes = section(tr("Notes on the data"), session.notes if with_notes else [], 3)
+    return section(tr("Files and settings"), [*facts, *options, *notes])
 
 
 def _results(session: Session) -> list[Block]:
     blocks: list[Block] = []
     for result in session.results:
-        notes = section("Notes on this result", result.answer.notes, 3)
+        notes = section(tr("Notes on this result"), result.answer.notes, 3)
         blocks += section(result_title(result), [*result_blocks(session, result), *notes])
     return blocks
 
@@ -129,7 +133,7 @@ def _commands(session: Session) -> list[Block]:
         blocks += [Paragraph(f"{result_title(result)}:"), *_files(result.checksums), Command(command)]
     if not session.results and not session.is_loaded:
         blocks.append(Command(repeat_command(choices)))
-    return section("To repeat this", blocks)
+    return section(tr("To repeat this"), blocks)
 
 
 def how_to_repeat(session: Session) -> list[Block]:
@@ -141,7 +145,10 @@ def how_to_repeat(session: Session) -> list[Block]:
 def check_log_name(path: Path) -> None:
     if path.suffix.lower().lstrip(".") in _OTHER_FORMATS:
         raise RocError(
-            f"A log or a report is saved as .docx, .html or .txt, not as {path.suffix}. For a PDF, print one of those."
+            tr(
+                "A log or a report is saved as .docx, .html or .txt, not as {suffix}. For a PDF, print one of those.",
+                suffix=path.suffix,
+            )
         )
 
 

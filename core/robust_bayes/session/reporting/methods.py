@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from ...choices import CaseFile, Experiment, HeldOut
 from ...evaluation import Baselines
 from ...evaluation.analyses.sample_size import SampleSize
+from ...messages import Later, numeral, tr, tr_n
 from ...options import FoldOptions
-from ...phrases import counted, listed, named, quoted
+from ...phrases import listed, named, quoted
 from ...reports import INDENT, Block, Grid, Paragraph, Work
 from ..result import Result
 from ..state import Session
 
-_WITH_CENSORING = (
+_WITH_CENSORING = Later(
     "Those two set the observed risk at the horizon against the estimates of all the cases, censored or not, by "
     "jackknife pseudo-values."
 )
-_WITH_WEIGHTS = (
+_WITH_WEIGHTS = Later(
     "With weights, a share's CI goes by the effective number of cases, the squared sum of the weights over the sum of "
     "their squares; in the other CIs, each case's part of the variance has its squared weight. The weights are taken "
     "as fixed."
 )
-_MANY_CLASSES = (
+_MANY_CLASSES = Later(
     "The AUC is that of each outcome against the rest, weighted by prevalence, and the Brier score is summed over the "
     "outcomes."
 )
@@ -38,9 +39,9 @@ def _dropped(session: Session) -> dict[str, int]:
     assert session.training is not None
     dropped = session.definition.table.cases - session.training.cases.total
     unlabelled = min(session.unlabelled, dropped)
-    others = ["of other outcomes"] if session.choices.class_name else []
+    others = [tr("of other outcomes")] if session.choices.class_name else []
     if session.choices.has_period:
-        others.append("outside the reference period")
+        others.append(tr("outside the reference period"))
     reasons = {"without an outcome": unlabelled, " or ".join(others): dropped - unlabelled}
     return {why: cases for why, cases in reasons.items() if cases}
 
@@ -52,44 +53,83 @@ def _left_out(session: Session) -> Iterator[str]:
     if table is None or session.training is None or session.definition is None:
         return
     if table.skipped_rows:
-        yield f"Reading skipped {counted(table.skipped_rows, 'malformed row')}."
+        yield tr_n(
+            "Reading skipped {count} malformed row.", "Reading skipped {count} malformed rows.", table.skipped_rows
+        )
     table = session.definition.table
     variables = session.choices.variables
     if variables.derive:
         formulas = "; ".join(f"{name} = {text}" for name, text in variables.derive.items())
-        yield f"These variables were derived: {formulas}."
+        yield tr("These variables were derived: {formulas}.", formulas=formulas)
     for why, cases in table.left_out:
-        yield f"Set aside before learning were {counted(cases, 'case')}: {why}."
+        yield tr_n(
+            "Set aside before learning were {count} case: {why}.",
+            "Set aside before learning were {count} cases: {why}.",
+            cases,
+            why=why,
+        )
     if weight := session.training.schema.weight:
         yield (
-            f"The cases had the sampling weights in {quoted(weight)}, scaled to a mean of 1, in learning and in every "
-            "measure. Strata of the sampling design were not taken into account."
+            tr(
+                "The cases had the sampling weights in {weight}, scaled to a mean of 1, in learning and in every "
+                "measure. Strata of the sampling design were not taken into account.",
+                weight=quoted(weight),
+            )
         )
     if table.count_name:
-        yield f"Each row stood for the number of cases in {quoted(table.count_name)}."
+        yield tr("Each row stood for the number of cases in {count_name}.", count_name=quoted(table.count_name))
     if (choices := session.choices).has_period:
-        ends = f"{choices.reference_from or 'the start'} to {choices.reference_until or 'the end'}"
-        yield f"The reference period ran from {ends}, by {quoted(choices.time) if choices.time else 'row number'}."
-    if dropped := listed(f"{cases:,} {why}" for why, cases in _dropped(session).items()):
-        which = "that remained" if table.left_out else "read"
-        yield f"Of the {counted(table.cases, 'case')} {which}, learning left out {dropped}."
+        ends = tr(
+            "{reference_from} to {reference_until}",
+            reference_from=choices.reference_from or "the start",
+            reference_until=choices.reference_until or "the end",
+        )
+        yield tr(
+            "The reference period ran from {ends}, by {FIXME}.",
+            ends=ends,
+            FIXME=quoted(choices.time) if choices.time else "row number",
+        )
+    if dropped := listed(f"{numeral(cases)} {why}" for why, cases in _dropped(session).items()):
+        which = tr("that remained") if table.left_out else "read"
+        yield tr_n(
+            "Of the {count} case {which}, learning left out {dropped}.",
+            "Of the {count} cases {which}, learning left out {dropped}.",
+            table.cases,
+            which=which,
+            dropped=dropped,
+        )
     elif session.unlabelled:
-        yield f"The outcome was missing in {counted(session.unlabelled, 'case')}, used in learning but never scored."
+        yield tr_n(
+            "The outcome was missing in {count} case, used in learning but never scored.",
+            "The outcome was missing in {count} cases, used in learning but never scored.",
+            session.unlabelled,
+        )
     if choices.class_name and (renames := choices.variables.column(choices.class_name).renames):
-        changes = (f"{quoted(old)} as {quoted(new)}" for old, new in renames.items())
-        yield f"The outcome was recoded: {listed(changes, 20)}."
+        changes = (tr("{old} as {new}", old=quoted(old), new=quoted(new)) for old, new in renames.items())
+        yield tr("The outcome was recoded: {changes}.", changes=listed(changes, 20))
     ignored = (name for name, profile in session.definition.profiles.items() if profile.variable.kind == "ignored")
     in_use = group, choices.time, table.count_name, *session.training.schema.read_names
     if unused := [name for name in ignored if name not in in_use]:
-        yield f"Not used: {named(unused, 30)}."
+        yield tr("Not used: {unused}.", unused=named(unused, 30))
 
 
 def _experiment_methods(asked: Experiment) -> str:
     options = asked.options
-    rates = listed((f"{100 * rate:g}%" for rate in options.missingness), 20)
-    design = f"The targets were cross-validated in {options.repeats} × {options.folds} folds (seed {options.seed})."
-    methods = "each of the four imputation methods filled the same gaps" if asked.all_methods else "they were imputed"
-    deleting = f" Entries of the training targets were deleted at random, at {rates}, and {methods}."
+    rates = listed((f"{numeral(100 * rate, 'g')}%" for rate in options.missingness), 20)
+    design = tr(
+        "The targets were cross-validated in {repeats} × {folds} folds (seed {seed}).",
+        repeats=options.repeats,
+        folds=options.folds,
+        seed=options.seed,
+    )
+    methods = (
+        tr("each of the four imputation methods filled the same gaps") if asked.all_methods else tr("they were imputed")
+    )
+    deleting = tr(
+        " Entries of the training targets were deleted at random, at {rates}, and {methods}.",
+        rates=rates,
+        methods=methods,
+    )
     return design + deleting if asked.all_methods or any(options.missingness) else design
 
 
@@ -102,24 +142,33 @@ def validation_methods(session: Session) -> list[Block]:
         return []
     group = session.choices.group
     intervals = Paragraph(
-        "95% confidence intervals (CI) are Wilson's for a share (Wilson, 1927), DeLong's for an area under the ROC "
-        "curve (AUC) and for the difference of two (DeLong et al., 1988), and log-normal for a mean loss.",
+        tr(
+            "95% confidence intervals (CI) are Wilson's for a share (Wilson, 1927), DeLong's for an area under the "
+            "ROC curve (AUC) and for the difference of two (DeLong et al., 1988), and log-normal for a mean loss."
+        ),
         (Work.WILSON, Work.DELONG),
     )
     if any(result.cases and result.cases.matched.cases.groups is not None for result in scored):
         intervals = Paragraph(
-            f"95% confidence intervals (CI) rest on a seeded bootstrap of the values of {quoted(group or '')}; for a "
-            "share they are Wilson's (Wilson, 1927), at the sample size that the bootstrap implies.",
+            tr(
+                "95% confidence intervals (CI) rest on a seeded bootstrap of the values of {group}; for a share they "
+                "are Wilson's (Wilson, 1927), at the sample size that the bootstrap implies.",
+                group=quoted(group or ""),
+            ),
             (Work.WILSON,),
         )
     has_many_classes = session.model is not None and len(session.model.schema.classes) > 2
     sentences: list[str | Paragraph] = [
-        "Coverage is the share of the cases that the rule decides; the others are those whose answer the gaps might "
-        "change.",
-        "Every measure uses all the cases that have an outcome, at their best estimates, unless it says otherwise.",
+        tr(
+            "Coverage is the share of the cases that the rule decides; the others are those whose answer the gaps "
+            "might change."
+        ),
+        tr("Every measure uses all the cases that have an outcome, at their best estimates, unless it says otherwise."),
         _MANY_CLASSES if has_many_classes else "",
-        "The level of the risks is judged by observed over expected cases, with a CI by the delta method, "
-        "and by calibration in the large, the intercept of a logistic fit with the slope held at 1.",
+        tr(
+            "The level of the risks is judged by observed over expected cases, with a CI by the delta method, and by "
+            "calibration in the large, the intercept of a logistic fit with the slope held at 1."
+        ),
         _WITH_CENSORING if session.model and session.model.schema.horizon else "",
     ]
     is_weighted = any(each.cases and each.cases.matched.cases.weights is not None for each in scored)
@@ -135,21 +184,29 @@ def validation_methods(session: Session) -> list[Block]:
 def _design(result: Result, group: str | None) -> str | Paragraph:
     match result.question.subject:
         case FoldOptions(folds=folds, repeats=repeats, seed=seed):
-            times = f", repeated {repeats:,} times" if repeats > 1 else ""
-            together = f" All the rows with one value of {quoted(group)} were in one fold." if group else ""
+            times = tr(", repeated {repeats:,} times", repeats=repeats) if repeats > 1 else ""
+            together = (
+                tr(" All the rows with one value of {group} were in one fold.", group=quoted(group)) if group else ""
+            )
             return Paragraph(
-                f"Performance was estimated by stratified {folds}-fold cross-validation{times} (seed {seed}), with "
-                f"everything that is learned, cut points included, learned inside the training folds.{together} "
-                "The AUC compares only cases of the same fold, and the folds' variances are combined, since pooling "
-                "the folds biases it (Parker et al., 2007). The confidence intervals of a cross-validation treat each "
-                "fold's classifier as fixed: they leave out how much it would change with other training cases, and "
-                "that the folds share theirs, so on small data they are too narrow.",
+                tr(
+                    "Performance was estimated by stratified {folds}-fold cross-validation{times} (seed {seed}), with "
+                    "everything that is learned, cut points included, learned inside the training folds.{together} "
+                    "The AUC compares only cases of the same fold, and the folds' variances are combined, since "
+                    "pooling the folds biases it (Parker et al., 2007). The confidence intervals of a "
+                    "cross-validation treat each fold's classifier as fixed: they leave out how much it would change "
+                    "with other training cases, and that the folds share theirs, so on small data they are too narrow.",
+                    folds=folds,
+                    times=times,
+                    seed=seed,
+                    together=together,
+                ),
                 (Work.PARKER,),
             )
         case CaseFile():
-            return f"Performance was measured on the cases of {result.paths[0].name}."
+            return tr("Performance was measured on the cases of {name}.", name=result.paths[0].name)
         case HeldOut():
-            return "Performance was measured on the held-out cases, which had no part in learning."
+            return tr("Performance was measured on the held-out cases, which had no part in learning.")
     return ""
 
 
@@ -160,31 +217,36 @@ def flow_of_cases(session: Session) -> list[Block]:
         return []
     cases = training.cases
     classes = training.schema.classes
-    rows = [(f"Rows in {table.name}", len(table) + table.skipped_rows)]
+    rows = [(tr("Rows in {name}", name=table.name), len(table) + table.skipped_rows)]
     if table.skipped_rows:
-        rows.append((f"{INDENT}Left out as malformed", table.skipped_rows))
+        rows.append((tr("{indent}Left out as malformed", indent=INDENT), table.skipped_rows))
     used = session.definition.table
-    rows += [(f"{INDENT}Left out: {why}", dropped) for why, dropped in used.left_out]
+    rows += [(tr("{indent}Left out: {why}", indent=INDENT, why=why), dropped) for why, dropped in used.left_out]
     if used.count_name:
         rows.append(
-            ("Cases that the remaining rows stand for" if used.left_out else "Cases that they stand for", used.cases)
+            (
+                tr("Cases that the remaining rows stand for") if used.left_out else tr("Cases that they stand for"),
+                used.cases,
+            )
         )
     elif used.left_out:
-        rows.append(("Rows that were kept", used.cases))
-    rows += [(f"{INDENT}Left out: {why}", dropped) for why, dropped in _dropped(session).items()]
-    rows.append(("Cases learned from", cases.total))
+        rows.append((tr("Rows that were kept"), used.cases))
+    rows += [
+        (tr("{indent}Left out: {why}", indent=INDENT, why=why), dropped) for why, dropped in _dropped(session).items()
+    ]
+    rows.append((tr("Cases learned from"), cases.total))
     if cases.groups is not None:
-        rows.append((f"{INDENT}Their subjects", int(cases.groups.max()) + 1))
+        rows.append((tr("{indent}Their subjects", indent=INDENT), int(cases.groups.max()) + 1))
     if classes and training.unlabelled:
-        rows.append((f"{INDENT}Without an outcome", training.unlabelled))
+        rows.append((tr("{indent}Without an outcome", indent=INDENT), training.unlabelled))
     if cases.lost:
-        rows.append((f"{INDENT}Censored before the horizon", cases.lost))
+        rows.append((tr("{indent}Censored before the horizon", indent=INDENT), cases.lost))
     for result in session.results:
         if result.cases and isinstance(result.question.subject, FoldOptions):
-            rows.append(("Cases cross-validated", result.cases.matched.cases.total))
+            rows.append((tr("Cases cross-validated"), result.cases.matched.cases.total))
         elif result.cases and isinstance(result.question.subject, HeldOut):
-            rows.append(("Held-out cases classified", result.cases.matched.cases.total))
+            rows.append((tr("Held-out cases classified"), result.cases.matched.cases.total))
         elif result.cases and result.paths:
-            rows.append((f"Cases classified in {result.paths[0].name}", result.cases.matched.cases.total))
-    stages = [(stage, f"{size:,}") for stage, size in dict(rows).items()]
-    return [Grid("Flow of the cases", ("Stage", "Number"), stages)]
+            rows.append((tr("Cases classified in {name}", name=result.paths[0].name), result.cases.matched.cases.total))
+    stages = [(stage, numeral(size)) for stage, size in dict(rows).items()]
+    return [Grid(tr("Flow of the cases"), (tr("Stage"), tr("Number")), stages)]

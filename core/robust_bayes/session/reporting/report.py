@@ -18,8 +18,9 @@ from ...evaluation import (
     target_of,
 )
 from ...evaluation.analyses.gains import Gains
+from ...messages import Later, tr, tr_n
 from ...options import DecisionOptions, FoldOptions
-from ...phrases import counted, listed, named, percent, quoted
+from ...phrases import listed, named, percent, quoted
 from ...progress import Progress, silent
 from ...reports import Block, Chart, Heading, Paragraph, follow_up_report, references_in, section
 from ...scorecards import outcome_text, used_attributes
@@ -46,12 +47,12 @@ from .result_blocks import (
 from .table_one import table_one
 
 SUPPLEMENTS = {
-    "checklist": "The TRIPOD+AI checklist",
-    "model": "The model in full",
-    "cases": "Every predictor, and the gaps",
-    "details": "Every measure, threshold and gap analysis",
-    "runs": "The runs that were tried",
-    "repeat": "Settings, and commands that repeat the results",
+    "checklist": Later("The TRIPOD+AI checklist"),
+    "model": Later("The model in full"),
+    "cases": Later("Every predictor, and the gaps"),
+    "details": Later("Every measure, threshold and gap analysis"),
+    "runs": Later("The runs that were tried"),
+    "repeat": Later("Settings, and commands that repeat the results"),
 }
 USUAL_SUPPLEMENTS = ("checklist",)
 _MOST_FIGURES_OF_EFFECTS = 2
@@ -69,14 +70,16 @@ def _told_of(session: Session, rule: DecisionOptions, external: Sequence[str] | 
     """The session with only the results to tell of, all under the rule."""
     if not session.classifies:
         if external:
-            raise RocError("An external validation is of a classifier.")
+            raise RocError(tr("An external validation is of a classifier."))
         return replace(session, results=session.results[-1:])
     files = list(external_results(session))[-1:] if external is None else external
     for file in files:
         if Path(file).name not in external_results(session):
             session = ask(session, Question(CaseFile(file), rule), progress)
             if not session.results[-1].is_external:
-                raise RocError(f"{Path(file).name} validates nothing: it lacks the outcome, or is the training file.")
+                raise RocError(
+                    tr("{name} validates nothing: it lacks the outcome, or is the training file.", name=Path(file).name)
+                )
     internal = {type(each.question.subject): each for each in session.results if each.is_scored}
     if FoldOptions not in internal and is_quick_to_validate(session):
         internal[FoldOptions] = ask(session, Question(session.choices.folds, rule), progress).results[-1]
@@ -110,7 +113,11 @@ def _other_runs(whole: Session, told: Session) -> str:
     own = {run.number for result in told.results if (run := run_of(whole, result))}
     if not (others := len(whole.runs) - len(own)):
         return ""
-    return f"{counted(others, 'other run was', 'other runs were')} tried, with other settings or data."
+    return tr_n(
+        "{count} other run was tried, with other settings or data.",
+        "{count} other runs were tried, with other settings or data.",
+        others,
+    )
 
 
 def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Result], other_runs: str) -> list[Block]:
@@ -118,26 +125,36 @@ def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Resu
     card = session.model_in_use.scorecard
     target = target_of(card, rule.positive)
     share = percent(card.census.classes[target] / card.census.classes[:-1].sum(), 0)
-    predicted = (
-        f"The chance of {outcome_text(card, target)}, from {counted(len(used_attributes(card)), 'predictor')}. "
-        f"The model learned from {counted(card.census.cases, 'case')}, of which {share} had that outcome."
+    predicted = tr_n(
+        "The chance of {outcome_text}, from {count} predictor. The model learned from {cases}, of which {share} had "
+        "that outcome.",
+        "The chance of {outcome_text}, from {count} predictors. The model learned from {cases}, of which {share} had "
+        "that outcome.",
+        len(used_attributes(card)),
+        outcome_text=outcome_text(card, target),
+        cases=tr_n("{count} case", "{count} cases", card.census.cases),
+        share=share,
     )
     cautions = be_wary(caution for result in validations for caution in verdict_of(session, result).cautions)
     caveats = (
         cautions,
-        "" if any(result.is_external for result in validations) else "It has not been tried on data from elsewhere.",
-        "What goes with the outcome need not cause it.",
+        ""
+        if any(result.is_external for result in validations)
+        else tr("It has not been tried on data from elsewhere."),
+        tr("What goes with the outcome need not cause it."),
         other_runs,
     )
     how_well = [Paragraph.of(*_how_well(session, result)) for result in validations]
     odds_ratios = session.associations.in_a_sentence() if session.associations else ""
     return [
-        *section("What was predicted", [Paragraph.of(predicted, session.choices.note)], 3),
-        *section("How well", how_well or [Paragraph("It has not been validated.")], 3),
+        *section(tr("What was predicted"), [Paragraph.of(predicted, session.choices.note)], 3),
+        *section(tr("How well"), how_well or [Paragraph(tr("It has not been validated."))], 3),
         *section(
-            "What drives it", [Paragraph.of(*drivers(card, target) or ["No predictor tells much."], odds_ratios)], 3
+            tr("What drives it"),
+            [Paragraph.of(*drivers(card, target) or [tr("No predictor tells much.")], odds_ratios)],
+            3,
         ),
-        *section("Caveats", [Paragraph.of(*caveats)], 3),
+        *section(tr("Caveats"), [Paragraph.of(*caveats)], 3),
     ]
 
 
@@ -195,27 +212,30 @@ def _validation(session: Session, result: Result, is_first: bool) -> list[Block]
 def _short_title(result: Result) -> str:
     if result.paths:
         return result.paths[0].name
-    return "Held-out cases" if isinstance(result.question.subject, HeldOut) else result_title(result)
+    return tr("Held-out cases") if isinstance(result.question.subject, HeldOut) else result_title(result)
 
 
 def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list[Block]:
     validations = [result for result in session.results if result.is_scored]
     performances = {_short_title(result): performance_of(result.answer) for result in validations}
     methods = [Paragraph(rule_methods(rule, session.model_in_use.scorecard)), *learning_methods(session)]
-    results = [*section("Participants", _participants(session), 3), *section("The model", _effects(session, rule), 3)]
+    results = [
+        *section(tr("Participants"), _participants(session), 3),
+        *section(tr("The model"), _effects(session, rule), 3),
+    ]
     if associations := session.associations:
         methods.append(associations.methods)
-        results += section("Associations", associations.report(with_methods=False), 3)
-    results += section("Performance", side_by_side(performances), 3)
+        results += section(tr("Associations"), associations.report(with_methods=False), 3)
+    results += section(tr("Performance"), side_by_side(performances), 3)
     for result in validations:
         results += _validation(session, result, result is validations[0])
-    results += section("Stability", session.stability.report() if session.stability else [], 3)
+    results += section(tr("Stability"), session.stability.report() if session.stability else [], 3)
     for result in session.results:
         results += section(result_title(result), result_blocks(session, result) if result.typed else [], 3)
     return [
-        *section("Summary", _summary(session, rule, validations, other_runs)),
-        *section("Methods", [*methods, *validation_methods(session)]),
-        *section("Results", results),
+        *section(tr("Summary"), _summary(session, rule, validations, other_runs)),
+        *section(tr("Methods"), [*methods, *validation_methods(session)]),
+        *section(tr("Results"), results),
     ]
 
 
@@ -223,9 +243,9 @@ def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
     assert session.learning is not None
     results = [block for result in session.results for block in result_blocks(session, result)]
     return [
-        *section("Summary", [Paragraph.of(final_verdict(session).text, other_runs)]),
-        *section("Methods", [*learning_methods(session), *validation_methods(session)]),
-        *section("Results", [*flow_of_cases(session), *session.learning.report(), *results]),
+        *section(tr("Summary"), [Paragraph.of(final_verdict(session).text, other_runs)]),
+        *section(tr("Methods"), [*learning_methods(session), *validation_methods(session)]),
+        *section(tr("Results"), [*flow_of_cases(session), *session.learning.report(), *results]),
     ]
 
 
@@ -243,13 +263,22 @@ def _supplement(whole: Session, session: Session, rule: DecisionOptions, parts: 
         "repeat": lambda: how_to_repeat(session),
     }
     for part, title in SUPPLEMENTS.items():
-        blocks += section(f"Supplement: {title[0].lower()}{title[1:]}", writers[part]() if part in parts else [])
+        blocks += section(
+            tr("Supplement: {title}{FIXME2}", title=title[0].lower(), FIXME2=title[1:]),
+            writers[part]() if part in parts else [],
+        )
     return blocks
 
 
 def check_supplements(parts: Collection[str]) -> None:
     if unknown := [part for part in parts if part not in SUPPLEMENTS]:
-        raise RocError(f"A report has no supplement {named(unknown)}. Choose from {listed(SUPPLEMENTS, 9)}.")
+        raise RocError(
+            tr(
+                "A report has no supplement {unknown}. Choose from {supplements}.",
+                unknown=named(unknown),
+                supplements=listed(SUPPLEMENTS, 9),
+            )
+        )
 
 
 def write_report(
@@ -270,12 +299,14 @@ def write_report(
         card = session.model_in_use.scorecard
         outcome = outcome_text(card, target_of(card, rule.positive))
         outcome = outcome if len(card.schema.classes) == 2 else quoted(card.schema.variables[-1].title)
-        title = f"A prediction model for {outcome}"
+        title = tr("A prediction model for {outcome}", outcome=outcome)
         main = _main_text(session, rule, _other_runs(whole, session))
     else:
-        title = f"Outlier detection in {session.choices.source.name}"
+        title = tr("Outlier detection in {name}", name=session.choices.source.name)
         main = _of_a_detector(session, _other_runs(whole, session))
     supplement = _supplement(whole, session, rule, supplements)
-    source = Paragraph(f"Analysed with RoC {__version__}, from {session.choices.source.name}.")
+    source = Paragraph(
+        tr("Analysed with RoC {version}, from {name}.", version=__version__, name=session.choices.source.name)
+    )
     blocks = [Heading(title, 1), source, *main, *references_in([*main, *supplement]), *supplement]
     write_blocks(title, blocks, path, [*whole.inputs, *whole.checksums, *session.inputs], progress)

@@ -7,6 +7,7 @@ from ...answers import Json, Verdict
 from ...choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
 from ...evaluation import class_of_interest, outcomes_left_out, performance_of, risk_level_text
 from ...evaluation.wording.measure_tables import accuracy_and_coverage
+from ...messages import tr, tr_n
 from ...models.family import Description
 from ...options import FoldOptions
 from ...phrases import abridged, counted, percent, quoted, shortened
@@ -35,24 +36,47 @@ def description_of(session: Session, with_cases: bool = False) -> Description:
 def training_in_a_sentence(session: Session) -> str:
     if (training := session.training) is None:
         is_chosen = session.choices.class_name or session.detects
-        return "Nothing can be learned from these choices yet." if is_chosen else "Choose the column to predict."
+        return (
+            tr("Nothing can be learned from these choices yet.") if is_chosen else tr("Choose the column to predict.")
+        )
     schema = training.schema
     cases = training.cases.total
     attributes = counted(len(schema.attributes), "variable" if session.detects else "predictor")
     if session.detects:
-        return f"RoC learns what is normal from {counted(cases, 'case')}, and {attributes}."
+        return tr_n(
+            "RoC learns what is normal from {count} case, and {attributes}.",
+            "RoC learns what is normal from {count} cases, and {attributes}.",
+            cases,
+            attributes=attributes,
+        )
     sizes = training.class_sizes
     if schema.horizon:
         risk = percent(sizes[1] / sizes.sum(), 0)
-        return f"RoC predicts {shortened(schema.horizon.words, 60)} from {attributes}; the risk is {risk}."
+        return tr(
+            "RoC predicts {words} from {attributes}; the risk is {risk}.",
+            words=shortened(schema.horizon.words, 60),
+            attributes=attributes,
+            risk=risk,
+        )
     positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
     share = percent(sizes[positive] / sizes.sum(), 0)
     outcome = schema.class_in_words(schema.classes[positive])
     if schema.is_bare(schema.classes[positive]):  # its words name the column already
-        return f"RoC predicts {outcome} from {attributes}; that is {share} of the cases."
+        return tr(
+            "RoC predicts {outcome} from {attributes}; that is {share} of the cases.",
+            outcome=outcome,
+            attributes=attributes,
+            share=share,
+        )
     name = quoted(abridged(schema.variables[-1].title, 40))
     label = quoted(shortened(schema.classes[positive], 24))
-    return f"RoC predicts {name} from {attributes}; {share} of the cases are {label}."
+    return tr(
+        "RoC predicts {name} from {attributes}; {share} of the cases are {label}.",
+        name=name,
+        attributes=attributes,
+        share=share,
+        label=label,
+    )
 
 
 def verdict_of(session: Session, result: Result) -> Verdict:
@@ -68,7 +92,7 @@ def verdict_of(session: Session, result: Result) -> Verdict:
     left_out = outcomes_left_out(session.model_in_use.scorecard) if session.classifies else []
     sentences = [*verdict.sentences[:2], *filter(None, added), *verdict.sentences[2:]]
     if session.model and (horizon := session.model.schema.horizon):
-        sentences.insert(2, f"The outcome is {horizon.words}.")
+        sentences.insert(2, tr("The outcome is {words}.", words=horizon.words))
     return Verdict(sentences, [*pitfalls, *left_out, *verdict.cautions, *found], verdict.is_success and not pitfalls)
 
 
@@ -87,7 +111,7 @@ def _last_tested(session: Session) -> Result | None:
 def final_verdict(session: Session) -> Verdict:
     if not session.classifies:
         return session.results[-1].answer.verdict() if session.results else Verdict()
-    untested = Verdict(["The classifier has not been tried on new cases whose outcome is known."], is_success=False)
+    untested = Verdict([tr("The classifier has not been tried on new cases whose outcome is known.")], is_success=False)
     if (tested := _last_tested(session)) is None:
         return untested
     verdict = verdict_of(session, tested)
@@ -95,9 +119,10 @@ def final_verdict(session: Session) -> Verdict:
 
 
 def _origin_of_figures(result: Result) -> str:
-    source = f"the cases of {result.paths[0].name}" if result.paths else "cross-validation"
-    return (
-        f"These figures come from {'the held-out cases' if isinstance(result.question.subject, HeldOut) else source}."
+    source = tr("the cases of {name}", name=result.paths[0].name) if result.paths else "cross-validation"
+    return tr(
+        "These figures come from {FIXME}.",
+        FIXME="the held-out cases" if isinstance(result.question.subject, HeldOut) else source,
     )
 
 
@@ -106,16 +131,16 @@ def result_title(result: Result) -> str:
         case CaseFile(path):
             return f"{'External validation on' if result.is_external else 'Predictions for'} {Path(path).name}"
         case TypedCase():
-            return "Prediction for a typed case"
+            return tr("Prediction for a typed case")
         case HeldOut():
-            return "Predictions for the held-out cases"
+            return tr("Predictions for the held-out cases")
         case Screening():
-            return "Screening of the database's own cases"
+            return tr("Screening of the database's own cases")
         case Experiment(all_methods=True):
-            return "Comparison of imputation methods"
+            return tr("Comparison of imputation methods")
         case FoldOptions() | Experiment():
-            return "Cross-validation"
-    return "Predictions for the cases without an outcome"
+            return tr("Cross-validation")
+    return tr("Predictions for the cases without an outcome")
 
 
 def result_blocks(session: Session, result: Result) -> list[Block]:
@@ -123,7 +148,11 @@ def result_blocks(session: Session, result: Result) -> list[Block]:
     typed = result.typed
     if typed and isinstance(subject, TypedCase):
         known = case_facts(session, subject)
-        case = Grid("Case", ("Predictor", "Value"), known, 2) if known else Paragraph("Nothing is known of the case.")
+        case = (
+            Grid(tr("Case"), (tr("Predictor"), tr("Value")), known, 2)
+            if known
+            else Paragraph(tr("Nothing is known of the case."))
+        )
         blocks = [case, *typed.report]
     else:
         blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result), *result.answer.report()]
@@ -160,9 +189,12 @@ def statistics_overview(session: Session) -> list[Block]:
     described = description_of(session, with_cases=True)
     sentences = list(described.findings)
     if sentences and session.unlabelled and session.choices.drop_unlabelled:
-        left_out = counted(session.unlabelled, "case")
+        left_out = tr_n("{count} case", "{count} cases", session.unlabelled)
         sentences.append(
-            f"Left out for want of an outcome: {left_out}. They may differ, and no result speaks for them."
+            tr(
+                "Left out for want of an outcome: {left_out}. They may differ, and no result speaks for them.",
+                left_out=left_out,
+            )
         )
     return [*headline_of(Verdict(sentences)), *described.statistics]
 
@@ -188,9 +220,11 @@ def summary_blocks(session: Session) -> list[Block]:
         (shortened(result_title(result), 45), typed.word if (typed := result.typed) else result.answer.in_a_line())
         for result in session.results
     ]
-    results = Facts(facts) if facts else Paragraph("Nothing has been predicted or cross-validated with these settings.")
+    results = (
+        Facts(facts) if facts else Paragraph(tr("Nothing has been predicted or cross-validated with these settings."))
+    )
     pictures = [block for block in overview if isinstance(block, Chart)]
-    return [*headline_of(verdict), *pictures[:1], Heading("Results"), results]
+    return [*headline_of(verdict), *pictures[:1], Heading(tr("Results")), results]
 
 
 def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool = False) -> Json:

@@ -8,7 +8,8 @@ import numpy as np
 from ...arrays import Ints, or_ones
 from ...errors import RocError
 from ...evaluation.analyses.subgroups import MOST_SUBGROUPS
-from ...phrases import counted, quoted
+from ...messages import tr, tr_n
+from ...phrases import quoted
 from ...reports.characteristics import MOST_VARIABLES, Characteristic, TableOne, Tally, shown_groups
 from ...tables import Table
 from ...variables import Definition, Training, Variable, subgroups_by
@@ -45,11 +46,11 @@ def table_one(session: Session) -> TableOne | None:
         tallies = [Tally.of(variable, coded[id(each.table)], each.rows, each.table.row_counts) for each in groups]
         rows.append(Characteristic(variable, Tally.joined(tallies), [tallies[at] for at in shown]))
     if training.cases.weights is not None:
-        remarks.append("This table is not weighted.")
+        remarks.append(tr("This table is not weighted."))
     if len(shown) < sum(group.cases > 0 for group in groups[:-1]):
-        remarks.append(f"Only the {len(shown)} largest groups have a column.")
+        remarks.append(tr("Only the {shown} largest groups have a column.", shown=len(shown)))
     if len(variables) > MOST_VARIABLES:
-        remarks.append(f"Only the first {MOST_VARIABLES} variables are shown.")
+        remarks.append(tr("Only the first {most_variables} variables are shown.", most_variables=MOST_VARIABLES))
     sizes = [sum(group.cases for group in groups), *(groups[at].cases for at in shown)]
     return TableOne(by, [groups[at].label for at in shown], sizes, rows, choices.table_p, remarks)
 
@@ -62,7 +63,7 @@ def _described(name: str, definition: Definition) -> Variable:
             profile.entries.column, definition.options.with_column(profile.variable.name, kind=None)
         )
     if profile.variable.kind == "ignored":
-        raise RocError(f"{quoted(name)} cannot be in Table 1: {profile.guess.reason}.")
+        raise RocError(tr("{name} cannot be in Table 1: {reason}.", name=quoted(name), reason=profile.guess.reason))
     return profile.variable
 
 
@@ -88,7 +89,12 @@ def _groups(session: Session, training: Training) -> tuple[str, list[_Group], li
         labels, places = subgroups_by(column, None if variable.kind == "ignored" else variable)
         if len(labels) - 1 > MOST_SUBGROUPS:
             raise RocError(
-                f"{quoted(by)} makes {len(labels) - 1:,} groups for Table 1, and the limit is {MOST_SUBGROUPS}."
+                tr(
+                    "{by} makes {labels:,} groups for Table 1, and the limit is {most_subgroups}.",
+                    by=quoted(by),
+                    labels=len(labels) - 1,
+                    most_subgroups=MOST_SUBGROUPS,
+                )
             )
         return variable.title, divided(labels, places), []
     if by == COHORT:
@@ -99,6 +105,16 @@ def _groups(session: Session, training: Training) -> tuple[str, list[_Group], li
         groups = [_Group(label, own, np.arange(len(own))) for label, own in tables.items() if own is not None]
         return COHORT, [*groups, _Group("", table, np.zeros(0, np.intp))], []
     cases = training.cases
-    lost = [f"The {counted(cases.lost, 'case')} censored before the horizon are under All only."] if cases.lost else []
+    lost = (
+        [
+            tr_n(
+                "The {count} case censored before the horizon are under All only.",
+                "The {count} cases censored before the horizon are under All only.",
+                cases.lost,
+            )
+        ]
+        if cases.lost
+        else []
+    )
     classes = training.schema.classes
     return "outcome", divided([*classes, ""], np.minimum(cases.labels, len(classes))), lost

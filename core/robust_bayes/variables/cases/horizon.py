@@ -8,8 +8,9 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import Action, Note, Remedy, RocError
 from ...formulas import Words
+from ...messages import numeral, tr, tr_n
 from ...options import VariableOptions
-from ...phrases import counted, named, number_text, quoted
+from ...phrases import named, number_text, quoted
 from ...tables import DAYS_A_YEAR, Column, Table, is_day_first, is_number, normalized
 from ..columns.cell_texts import Entries, typed_key
 from ..columns.kinds import words_of_name
@@ -43,17 +44,25 @@ class Horizon:
     @classmethod
     def on(cls, table: Table, status: Variable, options: VariableOptions) -> "Horizon":
         if options.follow_up is None or options.horizon is None:
-            raise RocError("A risk by a horizon needs both the column of the follow-up and the horizon.")
+            raise RocError(tr("A risk by a horizon needs both the column of the follow-up and the horizon."))
         if status.is_continuous:
-            raise RocError(f"With a follow-up the class is the status, and {quoted(status.name)} is continuous.")
+            raise RocError(
+                tr("With a follow-up the class is the status, and {name} is continuous.", name=quoted(status.name))
+            )
         censored = censored_states(status, options)
         if not (censored or options.censored or status.size == 1):
-            raise RocError(f"Say which value of {quoted(status.name)} means censored: {named(status.labels)}.")
+            raise RocError(
+                tr(
+                    "Say which value of {name} means censored: {labels}.",
+                    name=quoted(status.name),
+                    labels=named(status.labels),
+                )
+            )
         event = _event_state(status, censored, options)
         _check_the_others_compete(status, event, censored, options)
         clock = clock_of(table, options)
         if status.name in (read.variable.name for read in clock):
-            raise RocError(f"{quoted(status.name)} cannot be both the status and the follow-up.")
+            raise RocError(tr("{name} cannot be both the status and the follow-up.", name=quoted(status.name)))
         return cls(status=status, clock=clock, time=options.horizon, event=event, censored=censored)
 
     @property
@@ -66,14 +75,14 @@ class Horizon:
 
     @property
     def estimator(self) -> str:
-        return "Aalen–Johansen" if self.competing else "Kaplan–Meier"
+        return tr("Aalen–Johansen") if self.competing else tr("Kaplan–Meier")
 
     @property
     def outcome(self) -> Variable:
         """The class variable. The event keeps its name, and comes second."""
         event = self.status.labels[self.event]
         rest = {"1": "0", "yes": "no"}.get(normalized(event), f"{'not' if _is_code(event) else 'no'} {event}")
-        rest = f"not {event}" if normalized(event) in (*_NOUNS, "ill", "discharged") else rest
+        rest = tr("not {event}", event=event) if normalized(event) in (*_NOUNS, "ill", "discharged") else rest
         keys = {typed_key(label, False): at for at, label in enumerate((rest, event))}
         return Variable(name=self.status.name, kind="nominal", labels=(rest, event), keys=keys, label=self.words)
 
@@ -85,13 +94,13 @@ class Horizon:
             name = self.status.label or self.status.name
             if self.competing or meaning_of(event) != "yes":
                 return f"{name} = {event}"
-            event = "the event" if normalized(name) in _VAGUE_NAMES else name
+            event = tr("the event") if normalized(name) in _VAGUE_NAMES else name
         return _NOUNS.get(normalized(event), event)
 
     @property
     def words(self) -> str:
         """Such as "relapse within five years"."""
-        return f"{self.event_words} within {self.time_words}"
+        return tr("{event_words} within {time_words}", event_words=self.event_words, time_words=self.time_words)
 
     @property
     def unit(self) -> str:
@@ -110,8 +119,8 @@ class Horizon:
         unit, length = self.shown_unit
         size = round(self.time / length, 9)
         if not unit:
-            return f"{number_text(size)} of {self.columns[0]}"
-        number = _SMALL_NUMBERS[int(size) - 1] if size in range(1, 11) else f"{size:,.10g}"
+            return tr("{size} of {column}", size=number_text(size), column=self.columns[0])
+        number = _SMALL_NUMBERS[int(size) - 1] if size in range(1, 11) else numeral(size, ",.10g")
         return f"{number} {unit.removesuffix('s') if size == 1 else unit}"
 
     def followed(self, status: Coded, clock: Sequence[Column], table: Table) -> tuple[Followed, list[Note]]:
@@ -164,8 +173,12 @@ def _check_the_others_compete(status: Variable, event: int, censored: Sequence[i
         label = unsettled[0]
         known = (status.labels[at] for at in censored)
         raise RocError(
-            f"Say what {quoted(label)} means in {quoted(status.name)}. It is censored if the event could still come "
-            "afterwards, and it competes if something else happened that rules the event out.",
+            tr(
+                "Say what {label} means in {name}. It is censored if the event could still come afterwards, and it "
+                "competes if something else happened that rules the event out.",
+                label=quoted(label),
+                name=quoted(status.name),
+            ),
             Remedy(Action.MEANS_CENSORED, values=(*known, label)),
             (Remedy(Action.COMPETES, values=(label,)),),
         )
@@ -176,13 +189,22 @@ def _event_state(status: Variable, censored: Sequence[int], options: VariableOpt
     title = quoted(status.name)
     others = {*censored, *states_named(status, options.competing)}
     if not (events := [at for at in range(status.size) if at not in others]):
-        raise RocError(f"There is no event to learn from: in {title}, every case is censored.")
+        raise RocError(tr("There is no event to learn from: in {title}, every case is censored.", title=title))
     labels = named(status.labels[at] for at in events)
     if name is None and len(events) > 1:
-        raise RocError(f"{title} has several events, {labels}. Name the one of interest.")
+        raise RocError(
+            tr("{title} has several events, {labels}. Name the one of interest.", title=title, labels=labels)
+        )
     chosen = events if name is None else [at for at in states_named(status, [name]) if at in events]
     if not chosen:
-        raise RocError(f"{quoted(name or '')} cannot be the event: apart from the censored, {title} has {labels}.")
+        raise RocError(
+            tr(
+                "{name} cannot be the event: apart from the censored, {title} has {labels}.",
+                name=quoted(name or ""),
+                title=title,
+                labels=labels,
+            )
+        )
     return chosen[0]
 
 
@@ -190,9 +212,16 @@ def clock_of(table: Table, options: VariableOptions) -> tuple[Read, ...]:
     columns = [table.column(name) for name in (options.follow_up, options.since) if name is not None]
     clock = tuple(Read.of(column.name, column, options) for column in columns)
     if clock[0].is_date and len(clock) == 1:
-        raise RocError(f"{quoted(columns[0].name)} holds dates. Also name the column of the date when follow-up began.")
+        raise RocError(
+            tr(
+                "{name} holds dates. Also name the column of the date when follow-up began.",
+                name=quoted(columns[0].name),
+            )
+        )
     if len({read.is_date for read in clock}) > 1:
-        raise RocError(f"{named(column.name for column in columns)} must both hold dates, or both numbers.")
+        raise RocError(
+            tr("{columns} must both hold dates, or both numbers.", columns=named(column.name for column in columns))
+        )
     return clock
 
 
@@ -217,15 +246,28 @@ def times_of(clock: Sequence[Read], columns: Sequence[Column], table: Table) -> 
         is_unread = np.isnan(ends[-1]) & ~Entries(column, read.variable.matching).gaps[column.codes]
         if len(rows := np.flatnonzero(is_unread)):
             cells = tuple(dict.fromkeys(column.cells(rows[:100])))
-            text = f"{quoted(column.name)} holds {named(cells, 3)}, which is no {'date' if read.is_date else 'time'}."
+            text = tr(
+                "{name} holds {cells}, which is no {FIXME}.",
+                name=quoted(column.name),
+                cells=named(cells, 3),
+                FIXME="date" if read.is_date else "time",
+            )
             faults.append(Note(text, Remedy(Action.DECLARE_MISSING, (column.name,), cells), warning=True))
     times = ends[0] - ends[1] if len(ends) > 1 else ends[0]
     if len(rows := np.flatnonzero(times < 0)):
         cells = tuple(dict.fromkeys(columns[0].cells(rows[:100])))
-        what = f"before {quoted(columns[1].name)}" if len(ends) > 1 else "negative"
-        text = (
-            f"A follow-up cannot be negative, but {quoted(columns[0].name)} is {what} in {counted(len(rows), 'row')} "
-            f"of {table.name}, first in row {rows[0] + 1:,}: {quoted(cells[0])}."
+        what = tr("before {name}", name=quoted(columns[1].name)) if len(ends) > 1 else "negative"
+        text = tr_n(
+            "A follow-up cannot be negative, but {name} is {what} in {count} row of {FIXME2}, first in row {row:,}: "
+            "{cell}.",
+            "A follow-up cannot be negative, but {name} is {what} in {count} rows of {FIXME2}, first in row {row:,}: "
+            "{cell}.",
+            len(rows),
+            name=quoted(columns[0].name),
+            what=what,
+            FIXME2=table.name,
+            row=rows[0] + 1,
+            cell=quoted(cells[0]),
         )
         remedy = Remedy(Action.DECLARE_MISSING, (columns[0].name,), cells) if len(ends) == 1 else None
         faults.append(Note(text, remedy, warning=True))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...choices import Mending
 from ...errors import RocError
+from ...messages import tr
 from ...options import ReadOptions
 from ...phrases import abridged, named, quoted, shortened
 from ...progress import Progress, silent
@@ -147,7 +148,13 @@ class Schema:
         for each in (*self.fields, *self.attributes, *read):
             if normalized(each.name) == normalized(name):
                 return each
-        raise RocError(f"There is no variable {quoted(name)}, only {named(each.name for each in self.fields)}.")
+        raise RocError(
+            tr(
+                "There is no variable {name}, only {fields}.",
+                name=quoted(name),
+                fields=named(each.name for each in self.fields),
+            )
+        )
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -166,7 +173,13 @@ class Schema:
         for attribute in self.attributes:
             if normalized(attribute.name) == normalized(name):
                 return attribute
-        raise RocError(f"There is no variable {quoted(name)}, only {named(a.name for a in self.attributes)}.")
+        raise RocError(
+            tr(
+                "There is no variable {name}, only {attributes}.",
+                name=quoted(name),
+                attributes=named(a.name for a in self.attributes),
+            )
+        )
 
     def with_missing(self, codes: Mapping[str, Sequence[str]]) -> "Schema":
         """Further missing codes for some variables; those under "" are for all."""

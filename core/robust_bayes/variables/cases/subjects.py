@@ -6,7 +6,8 @@ import numpy as np
 
 from ...arrays import Ints, narrow
 from ...errors import Note
-from ...phrases import counted, quoted
+from ...messages import numeral, tr_n
+from ...phrases import quoted
 from ...tables import Column
 from ..columns.cell_texts import Entries
 from ..columns.kinds import AGE_WORDS, IDENTIFIER_WORDS, holds_dates, words_of_name
@@ -37,7 +38,12 @@ def groups_of(entries: Entries) -> tuple[Ints, list[Note]]:
     groups = by_text[column.codes]
     alone = np.flatnonzero(entries.gaps[column.codes])
     groups[alone] = len(numbers) + np.arange(len(alone))
-    text = f"{quoted(column.name)} is missing in {counted(entries.missing, 'case')}. Each is taken as its own subject."
+    text = tr_n(
+        "{name} is missing in {count} case. Each is taken as its own subject.",
+        "{name} is missing in {count} cases. Each is taken as its own subject.",
+        entries.missing,
+        name=quoted(column.name),
+    )
     return narrow(groups, len(numbers) + len(alone)), [Note(text, warning=True)] if entries.missing else []
 
 
@@ -80,7 +86,9 @@ def subgroups_by(column: Column, variable: Variable | None) -> tuple[list[str], 
     is_measured |= not entries.words.any() and entries.distinct_numbers(_MOST_CODES) > _MOST_CODES
     if is_measured and entries.observed:
         known = ~np.isnan(entries.numbers)
-        cuts = tuple(float(f"{cut:.3g}") for cut in equal_frequency(entries.numbers[known], column.counts[known], 3))
+        cuts = tuple(
+            float(numeral(cut, ".3g")) for cut in equal_frequency(entries.numbers[known], column.counts[known], 3)
+        )
         labels = list(bin_labels(tuple(sorted(set(cuts)))))
         by_text = np.searchsorted(sorted(set(cuts)), entries.numbers)
         by_text[~known] = len(labels)

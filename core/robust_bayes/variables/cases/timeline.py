@@ -9,7 +9,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints
 from ...errors import Note, RocError
-from ...phrases import counted, named, quoted
+from ...messages import numeral, tr, tr_n
+from ...phrases import named, quoted
 from ...tables import Column, Table, arrow, days_of, is_day_first, parse_number_list
 from ..columns.cell_texts import Entries
 from ..columns.variable import Matching
@@ -35,7 +36,7 @@ class Timeline:
         return self.column.name if self.column else "row"
 
     def text(self, case: int) -> str:
-        return self.column.cells(slice(case, case + 1))[0] if self.column else f"{case + 1:,}"
+        return self.column.cells(slice(case, case + 1))[0] if self.column else numeral(case + 1)
 
     def within(self, first: str | None, last: str | None) -> "Timeline":
         """With the period from one typed time to another, both included. A date stands for its whole day."""
@@ -46,7 +47,9 @@ class Timeline:
         if not text:
             return otherwise
         if self.is_dated and self.day_first is None and is_day_first([text]) is None:
-            raise RocError(f"{quoted(text)} could have the day or the month first. Write it as year-month-day.")
+            raise RocError(
+                tr("{text} could have the day or the month first. Write it as year-month-day.", text=quoted(text))
+            )
         if self.is_dated:
             day_first = is_day_first([text]) if self.day_first is None else self.day_first
             if not np.isnan(day := days_of([text], day_first).item()):
@@ -55,9 +58,16 @@ class Timeline:
             with suppress(RocError, ValueError):
                 (number,) = parse_number_list(text)
                 return number
-        wanted = "a date such as 2024-03-31" if self.is_dated else "a number" if self.column else "a row's number"
-        hint = "" if self.column else " For dates, name their column."
-        raise RocError(f"The reference period is bounded by {quoted(text)}, and {wanted} is needed.{hint}")
+        wanted = tr("a date such as 2024-03-31") if self.is_dated else "a number" if self.column else "a row's number"
+        hint = "" if self.column else tr(" For dates, name their column.")
+        raise RocError(
+            tr(
+                "The reference period is bounded by {text}, and {wanted} is needed.{hint}",
+                text=quoted(text),
+                wanted=wanted,
+                hint=hint,
+            )
+        )
 
 
 def timeline_of(table: Table, name: str | None, usual_day_first: bool | None = None) -> Timeline:
@@ -78,14 +88,22 @@ def timeline_of(table: Table, name: str | None, usual_day_first: bool | None = N
     is_dated = bool(np.isnan(days).sum() < np.isnan(numbers).sum())
     if is_dated and day_first is None:
         raise RocError(
-            f"The dates in {title} could have the day or the month first. Write them as year-month-day, "
-            "or go by the order of the rows."
+            tr(
+                "The dates in {title} could have the day or the month first. Write them as year-month-day, or go by "
+                "the order of the rows.",
+                title=title,
+            )
         )
     times[known] = days - _EPOCH + np.array(list(map(_part_of_day, clocks)))[which_clock] if is_dated else numbers
     unplaced = int(np.isnan(times[column.codes]).sum())
     if unplaced == len(table):
-        raise RocError(f"{title} holds no dates and no numbers: {named(texts, 3)}.")
-    text = f"{title} gives no time for {counted(unplaced, 'case')}, so they are in no period and no chart."
+        raise RocError(tr("{title} holds no dates and no numbers: {texts}.", title=title, texts=named(texts, 3)))
+    text = tr_n(
+        "{title} gives no time for {count} case, so they are in no period and no chart.",
+        "{title} gives no time for {count} cases, so they are in no period and no chart.",
+        unplaced,
+        title=title,
+    )
     shows_order = any(re.match(r"\s*\d\d?[-/.]\d", cell) for cell in texts[:_SAMPLE])
     notes = (Note(text, warning=True),) if unplaced else ()
     return Timeline(times[column.codes], column, is_dated, day_first if shows_order else None, notes)

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Floats, or_ones, product, total
 from ...errors import Note, RocError
-from ...phrases import counted, named, percent, quoted
+from ...messages import tr, tr_n
+from ...phrases import named, percent, quoted
 from ...tables import Column, Table, is_marker
 from ..preparation.definition import Definition
 from .coded import Cases, Coded
@@ -27,11 +28,16 @@ def sampling_weights(table: Table, column: Column) -> tuple[Floats, list[Note]]:
     is_gap[worded] = [is_marker(column.texts[at].as_py()) for at in worded.tolist()]
     if (faults := (~is_gap & ~((numbers >= 0) & np.isfinite(numbers)))[column.codes]).any():
         row = int(faults.argmax())
-        where = f"row {row + 1:,} of {table.name} holds {quoted(column.cells(slice(row, row + 1))[0])}"
-        raise RocError(f"A weight must be a number, 0 or more, but in {name} {where}.")
+        where = tr(
+            "row {row:,} of {name} holds {cell}",
+            row=row + 1,
+            name=table.name,
+            cell=quoted(column.cells(slice(row, row + 1))[0]),
+        )
+        raise RocError(tr("A weight must be a number, 0 or more, but in {name} {where}.", name=name, where=where))
     weights = np.where(is_gap, 0, numbers)[column.codes]
     if not weights.any():
-        raise RocError(f"No case of {table.name} has a weight above 0 in {name}.")
+        raise RocError(tr("No case of {name} has a weight above 0 in {FIXME2}.", name=table.name, FIXME2=name))
     weights /= weights.max()  # so that no scale overflows
     return weights, list(_weight_notes(name, Cases(len(table), {}, counts=table.row_counts, weights=weights)))
 
@@ -48,14 +54,29 @@ def _weight_notes(name: str, cases: Cases) -> Iterator[Note]:
     weights = or_ones(cases.weights, len(cases))
     effective = cases.effective_total
     if idle := total(weights == 0, cases.counts):
-        yield Note(f"{name} is 0 or missing in {counted(idle, 'case')}. Such a case counts for nothing.", warning=True)
+        yield Note(
+            tr_n(
+                "{name} is 0 or missing in {count} case. Such a case counts for nothing.",
+                "{name} is 0 or missing in {count} cases. Such a case counts for nothing.",
+                idle,
+                name=name,
+            ),
+            warning=True,
+        )
     size = cases.total - idle
     heaviest = weights.max() / cases.mass
-    text = f"Weighted by {name}, the {counted(size, 'case')} tell as much as {effective:,.0f} of equal weight."
+    text = tr_n(
+        "Weighted by {name}, the {count} case tell as much as {effective:,.0f} of equal weight.",
+        "Weighted by {name}, the {count} cases tell as much as {effective:,.0f} of equal weight.",
+        size,
+        name=name,
+        effective=effective,
+    )
     if is_uneven := effective < _UNEVEN * size or heaviest > max(_DOMINANT, 5 / size):
-        text += (
-            f" A few weigh far more than the rest, one of them {percent(heaviest, 1)} of the whole, so the results "
-            "rest on few cases. Check the weights, or trim them by a formula."
+        text += tr(
+            " A few weigh far more than the rest, one of them {heaviest} of the whole, so the results rest on few "
+            "cases. Check the weights, or trim them by a formula.",
+            heaviest=percent(heaviest, 1),
         )
     yield Note(text, warning=bool(is_uneven))
 
@@ -67,24 +88,38 @@ def with_follow_up(cases: Cases, followed: Followed) -> Cases:
 def beyond_follow_up(horizon: Horizon, followed: Followed, table: Table) -> str:
     """Why these cases say nothing of the horizon, if they do not."""
     if not followed.is_known.any():
-        return f"No case of {table.name} has both a status and a follow-up."
+        return tr("No case of {name} has both a status and a follow-up.", name=table.name)
     if (longest := followed.times[followed.is_known].max()) >= horizon.time:
         return ""
     unit = f" {horizon.unit}" if horizon.unit else ""
-    return (
-        f"The horizon, {horizon.time:,.10g}{unit}, is past the last follow-up in {table.name}, {longest:,.10g}{unit}."
+    return tr(
+        "The horizon, {time:,.10g}{unit}, is past the last follow-up in {name}, {longest:,.10g}{unit}.",
+        time=horizon.time,
+        unit=unit,
+        name=table.name,
+        longest=longest,
     )
 
 
 def check_for_learning(horizon: Horizon, cases: Cases, table: Table) -> None:
     assert cases.followed is not None
     if reason := beyond_follow_up(horizon, cases.followed, table):
-        raise RocError(f"{reason} Choose an earlier horizon, in the unit of {quoted(horizon.columns[0])}.")
+        raise RocError(
+            tr(
+                "{reason} Choose an earlier horizon, in the unit of {column}.",
+                reason=reason,
+                column=quoted(horizon.columns[0]),
+            )
+        )
     rest, events = cases.class_sizes(2)
     if not events:
-        raise RocError(f"There is no event to learn from: no case has {horizon.words}. Choose a later horizon.")
+        raise RocError(
+            tr("There is no event to learn from: no case has {words}. Choose a later horizon.", words=horizon.words)
+        )
     if not rest:
-        raise RocError(f"Every case whose outcome is known has {horizon.words}. Choose an earlier horizon.")
+        raise RocError(
+            tr("Every case whose outcome is known has {words}. Choose an earlier horizon.", words=horizon.words)
+        )
 
 
 def follow_up_notes(horizon: Horizon, cases: Cases) -> Iterator[Note]:
@@ -92,32 +127,60 @@ def follow_up_notes(horizon: Horizon, cases: Cases) -> Iterator[Note]:
     assert followed is not None
     if competing := total(followed.ended_in(Ending.COMPETING), cases.counts):
         yield Note(
-            f"{named(horizon.competing)} came first in {counted(competing, 'case')}. That competes with the event: "
-            f"it is no censoring, and they count as without {horizon.words}.",
+            tr_n(
+                "{competing} came first in {count} case. That competes with the event: it is no censoring, and they "
+                "count as without {words}.",
+                "{competing} came first in {count} cases. That competes with the event: it is no censoring, and they "
+                "count as without {words}.",
+                competing,
+                competing=named(horizon.competing),
+                words=horizon.words,
+            ),
             warning=not horizon.censored,  # the name of the censored state may have been mistyped
         )
     if not cases.lost:
-        yield Note(f"Nobody was censored before {horizon.time_words}, so the outcome is an ordinary class.")
+        yield Note(
+            tr(
+                "Nobody was censored before {time_words}, so the outcome is an ordinary class.",
+                time_words=horizon.time_words,
+            )
+        )
         return
     yield Note(
-        f"Censored before {horizon.time_words}: {counted(cases.lost, 'case')}. Those who were followed longer are "
-        "weighted to stand in for them, which assumes that censoring tells nothing of the outcome beyond what the "
-        "predictors do."
+        tr_n(
+            "Censored before {time_words}: {count} case. Those who were followed longer are weighted to stand in for "
+            "them, which assumes that censoring tells nothing of the outcome beyond what the predictors do.",
+            "Censored before {time_words}: {count} cases. Those who were followed longer are weighted to stand in for "
+            "them, which assumes that censoring tells nothing of the outcome beyond what the predictors do.",
+            cases.lost,
+            time_words=horizon.time_words,
+        )
     )
     if followed.foretold_by:
-        text = (
-            f"Who is lost goes with {named(followed.foretold_by, 4)}, so cases stand in for those as likely to be lost."
+        text = tr(
+            "Who is lost goes with {foretold_by}, so cases stand in for those as likely to be lost.",
+            foretold_by=named(followed.foretold_by, 4),
         )
         if followed.is_corrected(masses := product(cases.counts, cases.sampling)):
             plain = followed.life_table(masses).risk_by(followed.horizon)
-            text += f" The plain {horizon.estimator} risk, {percent(plain, 1)}, is biased by that."
+            text += tr(
+                " The plain {estimator} risk, {plain}, is biased by that.",
+                estimator=horizon.estimator,
+                plain=percent(plain, 1),
+            )
         yield Note(text)
     table = followed.life_table(cases.counts)
     at_risk = round(table.at_risk_at(np.array([horizon.time])).item())
     if at_risk < _FEW_AT_RISK or table.uncensored[table.times < horizon.time][-1] < _FAINT:
         yield Note(
-            f"Only {counted(at_risk, 'case was', 'cases were')} still at risk at {horizon.time_words}, so a few stand "
-            "in for many, and every figure is uncertain. An earlier horizon would be safer.",
+            tr_n(
+                "Only {count} case was still at risk at {time_words}, so a few stand in for many, and every figure is "
+                "uncertain. An earlier horizon would be safer.",
+                "Only {count} cases were still at risk at {time_words}, so a few stand in for many, and every figure "
+                "is uncertain. An earlier horizon would be safer.",
+                at_risk,
+                time_words=horizon.time_words,
+            ),
             warning=True,
         )
 

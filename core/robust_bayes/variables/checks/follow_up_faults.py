@@ -10,7 +10,8 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, or_ones, product, total
 from ...errors import Action, Note, Remedy
 from ...formulas import name_in_formula
-from ...phrases import counted, quoted, short_number
+from ...messages import numeral, tr, tr_n
+from ...phrases import quoted, short_number
 from ...tables import Column
 from ..cases.coded import Cases
 from ..cases.horizon import Horizon, unit_of
@@ -44,9 +45,17 @@ def untimed_statuses(horizon: Horizon, states: Ints, times: Floats, counts: Ints
     size = horizon.status.size
     sizes, lacking = (np.bincount(states, cases * chosen, size)[:size] for chosen in (True, np.isnan(times)))
     for state in np.flatnonzero((lacking >= _FEWEST_CASES) & (2 * lacking > sizes)).tolist():
-        status = f"{quoted(horizon.status.name)} is {quoted(horizon.status.labels[state])}"
-        text = f"{quoted(horizon.columns[0])} is missing in {lacking[state]:,.0f} of the {sizes[state]:,.0f} cases"
-        yield f"{text} in which {status}.", state == horizon.event or sizes[state] >= _MINOR_STATUS * sizes.sum()
+        status = tr("{name} is {label}", name=quoted(horizon.status.name), label=quoted(horizon.status.labels[state]))
+        text = tr(
+            "{column} is missing in {lacking:,.0f} of the {size:,.0f} cases",
+            column=quoted(horizon.columns[0]),
+            lacking=lacking[state],
+            size=sizes[state],
+        )
+        yield (
+            tr("{text} in which {status}.", text=text, status=status),
+            state == horizon.event or sizes[state] >= _MINOR_STATUS * sizes.sum(),
+        )
 
 
 def rest_of_follow_up(definition: Definition, horizon: Horizon, is_untimed: Bools) -> Note | None:
@@ -68,8 +77,13 @@ def rest_of_follow_up(definition: Definition, horizon: Horizon, is_untimed: Bool
     other = min(fits, key=fits.__getitem__)
     first = name_in_formula(end.name)
     second = name_in_formula(other)
-    cases = counted(total(is_untimed, end.row_counts), "case")
-    text = f"{quoted(other)} may be the rest of the follow-up, for the {cases} without {quoted(end.name)}."
+    cases = tr_n("{count} case", "{count} cases", total(is_untimed, end.row_counts))
+    text = tr(
+        "{other} may be the rest of the follow-up, for the {cases} without {name}.",
+        other=quoted(other),
+        cases=cases,
+        name=quoted(end.name),
+    )
     return Note(text, Remedy(Action.JOIN_TIMES, (end.key, other), (f"if(missing({first}), {second}, {first})",)), True)
 
 
@@ -125,21 +139,32 @@ def other_unit_note(
     if stated != horizon.unit and {stated, horizon.unit} <= TIME_UNITS.keys():
         theirs = stated
         ours = horizon.unit
-        text = f"{quoted(column.name)} is in {theirs}, and the model's follow-up in {ours}."
+        text = tr(
+            "{name} is in {theirs}, and the model's follow-up in {ours}.",
+            name=quoted(column.name),
+            theirs=theirs,
+            ours=ours,
+        )
     elif risk is not None and (units := _likely_unit(horizon, followed, cases, risk)):
         theirs, ours = units
         here = short_number(float(np.nanmax(followed.times)))
         there = short_number(clock.variable.extent[1])
         pace = "slowly" if TIME_UNITS[theirs].size < TIME_UNITS[ours].size else "quickly"
-        text = f"{quoted(column.name)} reaches {here} here, but {there} in training, and events come far more {pace}."
-        text += f" It may be in another unit, such as {theirs} for {ours}."
+        text = tr(
+            "{name} reaches {here} here, but {there} in training, and events come far more {pace}.",
+            name=quoted(column.name),
+            here=here,
+            there=there,
+            pace=pace,
+        )
+        text += tr(" It may be in another unit, such as {theirs} for {ours}.", theirs=theirs, ours=ours)
     else:
         return None
     name = name_in_formula(column.name)
     ratio = TIME_UNITS[theirs].size / TIME_UNITS[ours].size
-    formula = f"{name} * {ratio:.7g}" if ratio > 1 else f"{name} / {1 / ratio:.7g}"
+    formula = f"{name} * {numeral(ratio, '.7g')}" if ratio > 1 else f"{name} / {numeral(1 / ratio, '.7g')}"
     return Note(
-        f"{text} Until that is settled, the answers are not scored.",
+        tr("{text} Until that is settled, the answers are not scored.", text=text),
         Remedy(Action.CONVERT, (column.name,), (formula,)),
         warning=True,
         kind="unscored",

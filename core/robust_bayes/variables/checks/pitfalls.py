@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ...cautions import Caution
 from ...errors import Action, Note, Remedy
+from ...messages import tr
 from ...phrases import named, quoted
 from ..cases.coded import Cases
 from ..cases.schema import Schema
@@ -39,16 +40,19 @@ def pitfalls_of(definition: Definition, schema: Schema, cases: Cases) -> tuple[P
 
 
 def _repeated_subjects(name: str) -> Pitfall:
-    text = (
-        f"{quoted(name)} looks like the id of subjects with several rows each. Unless a subject's rows are kept in "
-        "one fold, cross-validation rewards knowing the subject again, and can look perfect on pure noise."
+    text = tr(
+        "{name} looks like the id of subjects with several rows each. Unless a subject's rows are kept in one fold, "
+        "cross-validation rewards knowing the subject again, and can look perfect on pure noise.",
+        name=quoted(name),
     )
     caution = Caution("repeated subjects", {"name": quoted(name)})
     return Pitfall(caution, Note(text, Remedy(Action.GROUP_ROWS, values=(name,)), warning=True))
 
 
 def _leak_note(leak: Leak) -> Note:
-    text = f"{leak.why}. If new cases will not have that in time, it is a leak, and they will not do as well."
+    text = tr(
+        "{why}. If new cases will not have that in time, it is a leak, and they will not do as well.", why=leak.why
+    )
     follow_up = (
         [Remedy(Action.USE_FOLLOW_UP, leak.names[:1])] if leak.is_follow_up else []
     )  # a second would be its start

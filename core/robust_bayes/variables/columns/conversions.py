@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...formulas import name_in_formula, text_in_formula
+from ...messages import Later, tr
 from ...phrases import number_text
 from ...tables import normalized, parse_number
 from .variable import Variable
@@ -39,11 +40,11 @@ class Conversion(NamedTuple):
     @property
     def units(self) -> str:
         ends = (self.second, self.first) if self.is_reversed else (self.first, self.second)
-        return f"from {ends[0]} to {ends[1]}"
+        return tr("from {end} to {FIXME2}", end=ends[0], FIXME2=ends[1])
 
 
 _CONVERSIONS = (
-    Conversion(100, "a share", "per cent", "%|percent|pct|fraction|eject"),
+    Conversion(100, "a share", Later("per cent"), "%|percent|pct|fraction|eject"),
     Conversion(100, "m", "cm", "height|length"),
     Conversion(10, "cm", "mm", "size|diam"),
     Conversion(10, "g/dL", "g/L", "h[ae]+moglobin|hgb|hb|albumin|protein"),

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...errors import Note
+from ...messages import tr
 from ...phrases import listed, number_text, quoted
 from ...tables import Column, normalized, parse_number
 from .cell_texts import typed_key
@@ -48,8 +49,15 @@ def _labels_for_codes(variable: Variable, column: Column) -> dict[str, str]:
 
 
 def code_notes(variable: Variable, column: Column) -> list[Note]:
-    pairs = [f"{code} as {quoted(label)}" for code, label in sorted(_labels_for_codes(variable, column).items())]
-    text = f"{quoted(column.name)} holds codes, which are read as the training file declared them: {listed(pairs, 6)}."
+    pairs = [
+        tr("{code} as {label}", code=code, label=quoted(label))
+        for code, label in sorted(_labels_for_codes(variable, column).items())
+    ]
+    text = tr(
+        "{name} holds codes, which are read as the training file declared them: {pairs}.",
+        name=quoted(column.name),
+        pairs=listed(pairs, 6),
+    )
     return [Note(text, kind="declared codes", subject=variable.name)] if pairs else []
 
 

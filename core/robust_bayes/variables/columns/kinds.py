@@ -8,8 +8,9 @@ import numpy as np
 from ...arrays import Bools
 from ...errors import Action, Remedy
 from ...limits import MAX_STATES
+from ...messages import Later, tr, tr_n
 from ...options import Kind
-from ...phrases import counted, listed, quoted
+from ...phrases import listed, quoted
 from ...tables import arrow, days_of, without_accents
 from .cell_texts import Entries
 
@@ -23,11 +24,11 @@ _MAY_NAME_A_MONTH = r"^\s*(\d+\D{3,22}\d{2,4}|\pL{3,}\.?[-/ ]\d\d?\D{1,4}\d{2,4}
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|gmt|utc)?(?:[-+]\d\d?(?::?\d\d)?)?"
 _DATE = rf"(?i)^\s*(?:(?:{_DAY})(?:[ T,]+{_TIME})?|{_TIME})\s*$"
 _DECLARED_ASIDE = {
-    "text": "the file declares it as free text",
-    "date": "it holds dates or times",
-    "excluded": "the file says that it is not a variable",
-    "row names": "it holds row names",
-    "weight": "the file declares it as a weight",
+    "text": Later("the file declares it as free text"),
+    "date": Later("it holds dates or times"),
+    "excluded": Later("the file says that it is not a variable"),
+    "row names": Later("it holds row names"),
+    "weight": Later("the file declares it as a weight"),
 }
 
 
@@ -59,22 +60,38 @@ def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
         return Guess("ignored", _DECLARED_ASIDE["date"], use_anyway)
     values = words + entries.distinct_numbers(entries.observed)
     if values > _FREE_TEXT_FROM and 2 * values > entries.observed_rows:
-        return Guess("ignored", f"it looks like an identifier or free text ({values:,} distinct values)", use_anyway)
+        return Guess(
+            "ignored",
+            tr("it looks like an identifier or free text ({values:,} distinct values)", values=values),
+            use_anyway,
+        )
     if values > MAX_STATES:
-        return Guess("ignored", f"it has {values:,} distinct values, and the limit is {MAX_STATES:,} categories")
+        return Guess(
+            "ignored",
+            tr(
+                "it has {values:,} distinct values, and the limit is {max_states:,} categories",
+                values=values,
+                max_states=MAX_STATES,
+            ),
+        )
     return Guess("nominal")
 
 
 def stray_words(entries: Entries) -> str:
     """Name the cells of a numeric column that are not numbers."""
-    return f"it holds numbers, but also words in {cells_text(entries, entries.words)}"
+    return tr("it holds numbers, but also words in {cells_text}", cells_text=cells_text(entries, entries.words))
 
 
 def cells_text(entries: Entries, texts: Bools) -> str:
     shown = np.flatnonzero(texts)[:6]
     first = [int(np.argmax(entries.column.codes == position)) + 1 for position in shown]
-    cells = [f"{quoted(text.strip())} (case {case:,})" for text, case in zip(entries.texts(shown), first, strict=True)]
-    return f"{counted(entries.cases(texts), 'cell')}, such as {listed(cells)}"
+    cells = [
+        tr("{text} (case {case:,})", text=quoted(text.strip()), case=case)
+        for text, case in zip(entries.texts(shown), first, strict=True)
+    ]
+    return tr_n(
+        "{count} cell, such as {cells}", "{count} cells, such as {cells}", entries.cases(texts), cells=listed(cells)
+    )
 
 
 def missing_words_remedy(entries: Entries) -> Remedy | None:
@@ -107,7 +124,7 @@ def _why_identifier(entries: Entries, few_numbers: bool) -> str:
     named_id = bool({words[0], words[-1]} & IDENTIFIER_WORDS)
     rows = entries.observed_rows
     if named_id and (not few_numbers or 2 * entries.distinct_numbers(rows) > rows):
-        return "it is named as an identifier"
+        return tr("it is named as an identifier")
     numbers = entries.numbers
     spans_rows = rows > _RUNNING_COUNT_FROM and np.nanmax(numbers) == np.nanmin(numbers) + (rows - 1)
     if (
@@ -116,5 +133,5 @@ def _why_identifier(entries: Entries, few_numbers: bool) -> str:
         and not np.nansum(numbers % 1)
         and entries.distinct_numbers(rows) == rows
     ):
-        return "it is a running count, which identifies the cases"
+        return tr("it is a running count, which identifies the cases")
     return ""

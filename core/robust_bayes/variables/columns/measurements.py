@@ -7,8 +7,9 @@ import numpy as np
 
 from ...errors import Action, Note, Remedy
 from ...limits import MAX_STATES
+from ...messages import tr, tr_n
 from ...options import Kind
-from ...phrases import counted, named, quoted
+from ...phrases import named, quoted
 from ...tables import arrow, normalized
 from .cell_texts import Entries
 from .gap_notes import SUSPICIOUS_WORDS
@@ -65,9 +66,13 @@ def _offer_of_one_unit(read: Entries, plain: Entries) -> Iterator[Note]:
     alike = Entries(column, replace(read.matching, unit=wanted.name))
     if len(alike.annotated.converted) and 10 * alike.cases(alike.words) <= alike.observed:
         is_converted = np.isin(np.arange(len(column.texts)), alike.annotated.converted)
-        text = f"{quoted(column.name)} has several units, and cannot be read rightly until all are in {wanted.name}."
-        text += f" That would convert {cells_text(read, is_converted)}."
-        yield Note(text, Remedy(Action.ONE_UNIT, (column.name,), (wanted.name,)), True, "other units", column.name)
+        text = tr(
+            "{name} has several units, and cannot be read rightly until all are in {FIXME2}.",
+            name=quoted(column.name),
+            FIXME2=wanted.name,
+        )
+        text += tr(" That would convert {cells_text}.", cells_text=cells_text(read, is_converted))
+        yield Note(text, Remedy(Action.ONE_UNIT, (column.name,), (wanted.name,)), True, tr("other units"), column.name)
 
 
 def _are_numbers(read: Entries, plain: Entries, are_said_to_be: bool, ordinal_max: int) -> bool:
@@ -95,11 +100,24 @@ def _stray_notes(read: Entries) -> list[Note]:
     foreign = np.zeros(len(read.words), bool)
     foreign[annotated.in_other_units] = True
     if foreign.any():
-        units = f"{quoted(name)} is mostly in {quoted(annotated.unit)}, but in {named(annotated.other_units)}"
-        text = f"{units} in {cells_text(read, foreign)}. These are gaps until you convert them."
+        units = tr(
+            "{name} is mostly in {unit}, but in {other_units}",
+            name=quoted(name),
+            unit=quoted(annotated.unit),
+            other_units=named(annotated.other_units),
+        )
+        text = tr(
+            "{units} in {cells_text}. These are gaps until you convert them.",
+            units=units,
+            cells_text=cells_text(read, foreign),
+        )
         notes.append(Note(text, warning=True, kind="other units", subject=name))
     if (slips := read.words & ~foreign).any():
-        text = f"{quoted(name)} holds numbers, but also words in {cells_text(read, slips)}. These are taken as gaps."
+        text = tr(
+            "{name} holds numbers, but also words in {cells_text}. These are taken as gaps.",
+            name=quoted(name),
+            cells_text=cells_text(read, slips),
+        )
         remedy = Remedy(Action.DECLARE_MISSING, (name,), tuple(read.spellings(slips)))
         notes.append(Note(text, remedy, warning=True, kind="stray words", subject=name))
     return notes
@@ -110,20 +128,33 @@ def annotation_notes(entries: Entries) -> list[Note]:
     annotated = entries.annotated
     notes = []
     if annotated.unit:
-        text = f"In {quoted(name)}, {quoted(annotated.unit)} after a number is read as its unit."
+        text = tr(
+            "In {name}, {unit} after a number is read as its unit.", name=quoted(name), unit=quoted(annotated.unit)
+        )
         notes.append(Note(text, kind="unit", subject=name))
     for positions, kind, what in (
-        (annotated.flagged, "flags", "without its flag"),
-        (annotated.converted, "converted", f"in {annotated.unit}"),
+        (annotated.flagged, "flags", tr("without its flag")),
+        (annotated.converted, "converted", tr("in {unit}", unit=annotated.unit)),
     ):
         if len(positions):
-            cells = counted(int(entries.column.counts[positions].sum()), "cell")
-            text = f"In {quoted(name)}, a value such as {named(entries.texts(positions[:3]))} is read {what}: {cells}."
+            cells = tr_n("{count} cell", "{count} cells", int(entries.column.counts[positions].sum()))
+            text = tr(
+                "In {name}, a value such as {texts} is read {what}: {cells}.",
+                name=quoted(name),
+                texts=named(entries.texts(positions[:3])),
+                what=what,
+                cells=cells,
+            )
             notes.append(Note(text, kind=kind, subject=name))
     if len(annotated.limits):
-        cells = counted(int(entries.column.counts[annotated.limits].sum()), "cell")
+        cells = tr_n("{count} cell", "{count} cells", int(entries.column.counts[annotated.limits].sum()))
         examples = named(entries.texts(annotated.limits[:3]))
-        text = f"In {quoted(name)}, a value such as {examples} is read as a number just beyond its limit: {cells}."
+        text = tr(
+            "In {name}, a value such as {examples} is read as a number just beyond its limit: {cells}.",
+            name=quoted(name),
+            examples=examples,
+            cells=cells,
+        )
         notes.append(Note(text, kind="limits", subject=name))
     return notes
 
@@ -146,6 +177,10 @@ def as_codes(entries: Entries, kind: Kind | None, ordinal_max: int) -> tuple[Ent
     if not any(is_few or len(code.strip().partition(".")[0]) >= _SHORTEST_CODE for code in codes):
         return entries, []
     name = column.name
-    text = f"{quoted(name)} holds {named(codes, 3)} both with and without the leading zero, so it is read as codes."
+    text = tr(
+        "{name} holds {codes} both with and without the leading zero, so it is read as codes.",
+        name=quoted(name),
+        codes=named(codes, 3),
+    )
     remedy = Remedy(Action.USE_COLUMN, (name,), ("ordinal" if is_few else "continuous",))
     return Entries(column, replace(entries.matching, zeros=True)), [Note(text, remedy, kind="codes", subject=name)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...errors import Action, Note, Remedy, RocError
 from ...limits import MAX_STATES
+from ...messages import tr
 from ...options import ColumnOptions, Kind, VariableOptions
 from ...phrases import named, quoted
 from ...tables import Column, is_marker, normalized
@@ -76,13 +77,23 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
         notes += _state_notes(entries, values, variable, settings)
     elif guess.reason:
         is_mendable = guess.remedy is not None and guess.remedy.action == Action.DECLARE_MISSING
-        notes = [Note(f"{quoted(name)} is set aside: {guess.reason}.", guess.remedy, is_mendable, "set aside", name)]
+        notes = [
+            Note(
+                tr("{name} is set aside: {reason}.", name=quoted(name), reason=guess.reason),
+                guess.remedy,
+                is_mendable,
+                tr("set aside"),
+                name,
+            )
+        ]
         unreadable = notes if is_mendable else []
     if guess.kind in ("ordinal", "continuous"):
         notes += gap_notes.unit_notes(entries)
     aliases = column.declared.with_aliases
     if unmatched := [code for code in settings.missing if not entries.holding(aliases([code])).any()]:
-        text = f"No cell of {quoted(name)} holds the missing code {named(unmatched)}."
+        text = tr(
+            "No cell of {name} holds the missing code {unmatched}.", name=quoted(name), unmatched=named(unmatched)
+        )
         notes.append(Note(text, kind="unused code", subject=name))
     suspects = {} if guess.kind == "ignored" else gap_notes.suspicious_codes(entries, values, variable.is_continuous)
     if guess.kind == "ignored" and entries.words.any() and holds_dates(entries):
@@ -133,12 +144,20 @@ def _state_notes(entries: Entries, values: Sequence[Value], variable: Variable, 
         notes += _mixed_notes(entries, values)
     if settings.merge_synonyms and not are_synonyms:
         notes.append(
-            Note(f"Not all the categories of {name} are words for yes and no, so none is merged.", warning=True)
+            Note(
+                tr("Not all the categories of {name} are words for yes and no, so none is merged.", name=name),
+                warning=True,
+            )
         )
     for verb, wanted, known in (("rename", settings.renames, labels), ("order", settings.order, ())):
         states = set(map(normalized, (*known, *variable.labels))) if wanted else set()
         if absent := [state for state in wanted if normalized(state) not in states]:
-            notes.append(Note(f"{name} has no category {named(absent)} to {verb}.", warning=True))
+            notes.append(
+                Note(
+                    tr("{name} has no category {absent} to {verb}.", name=name, absent=named(absent), verb=verb),
+                    warning=True,
+                )
+            )
     return notes
 
 
@@ -163,16 +182,24 @@ def _kind(entries: Entries, kind: Kind | None, ordinal_max: int) -> Guess:
     if kind == "ignored" or entries.column.declared.kind == "count":
         return Guess("ignored")
     if not entries.observed:
-        return Guess("ignored", "it has no values")
+        return Guess("ignored", tr("it has no values"))
     if kind is None:
         return guess_kind(entries, ordinal_max)
     if kind != "nominal" and entries.words.any():
         if entries.cases(entries.words) == entries.observed:
-            raise RocError(f"{name} cannot be {kind}: it holds no numbers. Make it nominal.")
-        raise RocError(f"{name} cannot be {kind}: {stray_words(entries)}.", missing_words_remedy(entries))
+            raise RocError(tr("{name} cannot be {kind}: it holds no numbers. Make it nominal.", name=name, kind=kind))
+        raise RocError(
+            tr("{name} cannot be {kind}: {stray_words}.", name=name, kind=kind, stray_words=stray_words(entries)),
+            missing_words_remedy(entries),
+        )
     if kind != "continuous" and entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > MAX_STATES:
         raise RocError(
-            f"{name} cannot be {kind}: it has more distinct values than the limit, {MAX_STATES:,} categories."
+            tr(
+                "{name} cannot be {kind}: it has more distinct values than the limit, {max_states:,} categories.",
+                name=name,
+                kind=kind,
+                max_states=MAX_STATES,
+            )
         )
     return Guess(kind)
 
@@ -184,5 +211,9 @@ def _mixed_notes(entries: Entries, values: Sequence[Value]) -> list[Note]:
         return []
     name = entries.column.name
     words = tuple(entries.spellings(entries.words))
-    text = f"{quoted(name)} is nominal, with {len(values)} categories, because among its numbers it holds "
+    text = tr(
+        "{name} is nominal, with {values} categories, because among its numbers it holds ",
+        name=quoted(name),
+        values=len(values),
+    )
     return [Note(f"{text}{named(words)}.", Remedy(Action.DECLARE_MISSING, (name,), words), True, "mixed", name)]

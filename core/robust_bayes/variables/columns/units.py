@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...messages import Later
 from ...tables import DAYS_A_YEAR, without_accents
 
 
@@ -14,24 +15,24 @@ class Unit(NamedTuple):
 
 
 _WORDS = {
-    Unit("hours", "time", 1 / 24): "h hr hour hora heure stunde stunden ora ore uur saat 小时",
-    Unit("days", "time", 1): "d day dia jour tag tage tagen giorno giorni dag dagen gun дней дня день 天 日",
-    Unit("weeks", "time", 7): "w wk week semana semaine woche wochen settimana settimane weken hafta недель 周",
+    Unit("hours", "time", 1 / 24): Later("h hr hour hora heure stunde stunden ora ore uur saat 小时"),
+    Unit("days", "time", 1): Later("d day dia jour tag tage tagen giorno giorni dag dagen gun дней дня день 天 日"),
+    Unit("weeks", "time", 7): Later("w wk week semana semaine woche wochen settimana settimane weken hafta недель 周"),
     Unit("months", "time", DAYS_A_YEAR / 12): (
-        "mo mon mth month mes meses mois monat monate monaten mese mesi maand maanden ay месяцев мес 月 个月"
+        Later("mo mon mth month mes meses mois monat monate monaten mese mesi maand maanden ay месяцев мес 月 个月")
     ),
     Unit("years", "time", DAYS_A_YEAR): (
-        "y yr year ano anio an annee jahr jahre jahren anno anni jaar yil yas лет года год 岁 年"
+        Later("y yr year ano anio an annee jahr jahre jahren anno anni jaar yil yas лет года год 岁 年")
     ),
     Unit("g", "mass", 1): "g gram",
-    Unit("kg", "mass", 1000): "kg kilo kilogram",
-    Unit("lb", "mass", 453.59237): "lb pound",
-    Unit("oz", "mass", 28.349523125): "oz ounce",
+    Unit("kg", "mass", 1000): Later("kg kilo kilogram"),
+    Unit("lb", "mass", 453.59237): Later("lb pound"),
+    Unit("oz", "mass", 28.349523125): Later("oz ounce"),
     Unit("mm", "length", 1): "mm",
     Unit("cm", "length", 10): "cm",
-    Unit("m", "length", 1000): "m metre meter",
-    Unit("in", "length", 25.4): "in inch inches",
-    Unit("ft", "length", 304.8): "ft foot feet",
+    Unit("m", "length", 1000): Later("m metre meter"),
+    Unit("in", "length", 25.4): Later("in inch inches"),
+    Unit("ft", "length", 304.8): Later("ft foot feet"),
 }
 UNITS_BY_WORD = {word: unit for unit, words in _WORDS.items() for word in words.split()}
 TIME_UNITS = {unit.name: unit for unit in _WORDS if unit.quantity == "time"}

@@ -9,10 +9,11 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...classifier_kinds import Binning
+from ...messages import Later, numeral, tr
 from ...options import Gaps, Kind
 from ...phrases import number_text, roundest
 
-GAP_STATE = "(no value)"
+GAP_STATE = Later("(no value)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +60,7 @@ class Variable:
 
     @property
     def extent_text(self) -> str:
-        return " to ".join(f"{end:.5g}" if abs(end) < 1e5 else f"{end:,.7g}" for end in self.extent)
+        return " to ".join(numeral(end, ".5g") if abs(end) < 1e5 else numeral(end, ",.7g") for end in self.extent)
 
     @property
     def is_continuous(self) -> bool:
@@ -141,7 +142,7 @@ class Variable:
 def bin_labels(cut_points: tuple[float, ...]) -> tuple[str, ...]:
     """Labels of bins closed on the right, with as many digits as it takes to tell the cuts apart."""
     if not cut_points:
-        return ("any value",)
+        return (tr("any value"),)
     for digits in range(6, 18):
         cuts = [number_text(float(f"{cut:.{digits}g}")) for cut in cut_points]
         if len(set(cuts)) == len(cuts):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...choices import Mending
 from ...errors import Action, Note, Remedy
+from ...messages import Later, tr
 from ...phrases import listed, quoted
 from ...progress import Progress, silent
 from ...tables import Table, normalized
@@ -17,7 +18,7 @@ from .matching import Matched, match
 from .mending import fingerprint, mended, recalled
 from .shift import Compared, Shift, codes_note, compare
 
-_OF_ONE_VALUE = ("unseen", "unseen class", "moved", "far outside")  # kinds of note
+_OF_ONE_VALUE = ("unseen", Later("unseen class"), "moved", Later("far outside"))  # kinds of note
 
 
 def match_new_file(
@@ -66,7 +67,7 @@ def _compared(matched: Matched) -> Iterator[Compared]:
             coded = matched.cases.columns[attribute.name]
             found = compare(attribute, coded.column or column, coded, training, len(schema.attributes))
             if found.note and (column.is_derived or column.formulas):  # the fault is in what it is made from
-                text = f"{found.note.text} It is worked out from other values, so check those."
+                text = tr("{text} It is worked out from other values, so check those.", text=found.note.text)
                 found = found._replace(
                     note=replace(found.note, text=text, remedy=Remedy(Action.MEND_BY_HAND), alternatives=())
                 )
@@ -96,7 +97,12 @@ def _unscored_notes(matched: Matched) -> Iterator[Note]:
     if likely := [column.name for column in unknown if 2 <= len(column.texts) <= len(schema.classes) + 3]:
         likely.sort(key=lambda each: not {"status", "event", "outcome", "class"} & {*words_of_name(each)})
         guess = listed(map(quoted, likely), 3, "or")
-        text = f"The answers are not scored: {table.name} has no column {quoted(name)}. Is it {guess}?"
+        text = tr(
+            "The answers are not scored: {name} has no column {FIXME2}. Is it {guess}?",
+            name=table.name,
+            FIXME2=quoted(name),
+            guess=guess,
+        )
         yield Note(text, Remedy(Action.MAP_COLUMNS, (name,)), warning=True)
 
 

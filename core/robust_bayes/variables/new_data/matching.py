@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Bools, Rows
 from ...errors import Action, Note, Remedy, RocError
-from ...phrases import counted, listed, named, quoted
+from ...messages import Later, tr, tr_n
+from ...phrases import listed, named, quoted
 from ...progress import Progress, silent
 from ...readers.tidying import with_decimal_marks
 from ...tables import Column, Table, normalized
@@ -25,7 +26,7 @@ from ..preparation.steps import Derivation, needed_for, replayed, source_column
 from .shift import Shift
 from .true_outcomes import scored
 
-NOT_MEASURED = "not measured"
+NOT_MEASURED = Later("not measured")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,11 @@ class Matched:
 
     def grouped_by(self, name: str) -> "Matched":
         if (column := self.table.find(name)) is None:
-            text = f"{self.table.name} has no column {quoted(name)}, so its rows are taken as independent."
+            text = tr(
+                "{name} has no column {FIXME2}, so its rows are taken as independent.",
+                name=self.table.name,
+                FIXME2=quoted(name),
+            )
             return replace(self, notes=(*self.notes, Note(text, warning=self.is_scored)))
         groups, notes = groups_of(Entries(column, Matching()))
         return replace(self, cases=replace(self.cases, groups=groups), notes=(*self.notes, *notes))
@@ -76,7 +81,9 @@ class Matched:
         try:
             timeline = timeline_of(self.table, name, day_first)
         except RocError as error:
-            return replace(self, notes=(*self.notes, Note(f"There is no chart over time. {error}", warning=True)))
+            return replace(
+                self, notes=(*self.notes, Note(tr("There is no chart over time. {error}", error=error), warning=True))
+            )
         return replace(self, timeline=timeline, notes=(*self.notes, *timeline.notes))
 
     def unseen(self) -> list[tuple[str, Coded]]:
@@ -126,19 +133,28 @@ def match_prepared(
     absent = [attribute.name for attribute in schema.attributes if attribute.name not in columns]
     if len(absent) == len(schema.attributes):
         raise RocError(
-            f"None of the variables ({named(absent)}) is a column of {table.name}, which has {named(table.names)}.",
+            tr(
+                "None of the variables ({absent}) is a column of {name}, which has {names}.",
+                absent=named(absent),
+                name=table.name,
+                names=named(table.names),
+            ),
             Remedy(Action.MAP_COLUMNS, tuple(absent)),
         )
     if absent:
-        text = f"The answers go without {named(absent, 20)}: there is no such column in {table.name}."
+        text = tr(
+            "The answers go without {absent}: there is no such column in {name}.",
+            absent=named(absent, 20),
+            name=table.name,
+        )
         raw = (each.name for each in schema.formula_fields)
         if lacking := [name for name in raw if not source_column(table, sources, name)]:
-            text += f" A formula needs {named(lacking)}."
+            text += tr(" A formula needs {lacking}.", lacking=named(lacking))
         notes.append(Note(text, Remedy(Action.MAP_COLUMNS, tuple(absent)), warning=True))
     coded = dict.fromkeys(absent, Coded.absent(len(table)))
     unseen = list[str]()
     for position, variable in enumerate(schema.variables):
-        progress("Matching the columns", position / len(schema.variables))
+        progress(tr("Matching the columns"), position / len(schema.variables))
         if column := columns.get(variable.name):
             is_class = variable is schema.class_variable
             variable = schema.horizon.status if is_class and schema.horizon else variable
@@ -166,8 +182,16 @@ def _code_page_notes(table: Table, absent: Sequence[str], unseen: Sequence[str])
     encoding = table.reading.encoding or "utf-8"
     if encoding.startswith("utf") or all(text.isascii() for text in (*absent, *unseen)):
         return []
-    text = f"{table.name} was read as {encoding}, and some accented letters do not match the model's."
-    return [Note(f"{text} It may be in another code page: set its encoding, or save it as UTF-8.", warning=True)]
+    text = tr(
+        "{name} was read as {encoding}, and some accented letters do not match the model's.",
+        name=table.name,
+        encoding=encoding,
+    )
+    return [
+        Note(
+            tr("{text} It may be in another code page: set its encoding, or save it as UTF-8.", text=text), warning=True
+        )
+    ]
 
 
 def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
@@ -176,7 +200,7 @@ def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
     blanks = {field.name: "?" if "" in field.matching.not_missing else "" for field in schema.fields}
     texts = {name: "" if normalized(value) == NOT_MEASURED else value for name, value in typed.items()}
     columns = tuple(Column.of(name, [texts.get(name) or blanks.get(name, "")]) for name in blanks | typed)
-    table = with_decimal_marks(Table(columns, name="the typed case"), schema.reading)
+    table = with_decimal_marks(Table(columns, name=tr("the typed case")), schema.reading)
     doubts = list(_raw_notes(schema, table, {}))
     table = replayed([step for step in schema.steps if isinstance(step, Derivation)], table, {})[0]
     matched = match_prepared(schema, table, {}, [*doubts, *_outside_the_study(schema, table)])
@@ -185,7 +209,14 @@ def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
     for attribute in schema.attributes:
         if attribute.name not in far_outside and (text := _beyond_range(attribute, matched.cases)):
             title = attribute.title
-            notes.append(Note(f"{quoted(title)} is {text}.", warning=True, kind="outside", subject=title))
+            notes.append(
+                Note(
+                    tr("{title} is {text}.", title=quoted(title), text=text),
+                    warning=True,
+                    kind="outside",
+                    subject=title,
+                )
+            )
     coded = dict(matched.cases.columns)
     for attribute in schema.attributes:
         is_blank = not all(typed.get(field.name, "").strip() for field in schema.fields_for([attribute]))
@@ -204,10 +235,13 @@ def _raw_notes(schema: Schema, table: Table, sources: Mapping[str, str]) -> Iter
             yield from (*_distant_notes(variable, entries), *annotation_notes(entries))
         elif variable.kind == "nominal" and (unseen := Coded.of(entries.column, variable, entries).unseen_texts).any():
             values = named(entries.texts(unseen.nonzero()[0][:100]))
-            text = (
-                f"{_in_cases(entries, unseen)}{quoted(variable.name)} holds {values}, which was never seen in training."
+            text = tr(
+                "{in_cases}{name} holds {values}, which was never seen in training.",
+                in_cases=_in_cases(entries, unseen),
+                name=quoted(variable.name),
+                values=values,
             )
-            yield Note(f"{text} A formula takes it as it is written.", warning=True)
+            yield Note(tr("{text} A formula takes it as it is written.", text=text), warning=True)
 
 
 def _outside_the_study(schema: Schema, case: Table) -> Iterator[Note]:
@@ -217,7 +251,8 @@ def _outside_the_study(schema: Schema, case: Table) -> Iterator[Note]:
             is_kept, unknown, _ = step.formula.holds(list(map(case.column, step.inputs)))
             if not (is_kept[0] or unknown):
                 yield Note(
-                    f"The model learned only from cases in which {step.formula.text}, unlike this one.", warning=True
+                    tr("The model learned only from cases in which {text}, unlike this one.", text=step.formula.text),
+                    warning=True,
                 )
 
 
@@ -228,7 +263,11 @@ def _beyond_range(attribute: Variable, case: Cases) -> str:
     (least, most) = attribute.extent or (-np.inf, np.inf)
     if coded.gap_texts[coded.codes[0]] or not (number < least or number > most):
         return ""
-    return f"{'below' if number < least else 'above'} the training range, {attribute.extent_text}"
+    return tr(
+        "{FIXME} the training range, {extent_text}",
+        FIXME="below" if number < least else "above",
+        extent_text=attribute.extent_text,
+    )
 
 
 def _checked_mapping(schema: Schema, table: Table, mapping: Mapping[str, str]) -> tuple[Mapping[str, str], list[Note]]:
@@ -240,19 +279,36 @@ def _checked_mapping(schema: Schema, table: Table, mapping: Mapping[str, str]) -
         names = [name for name in schema.columns if name not in outcome or len(table.columns) == len(schema.columns)]
         if len(names) != len(table.columns):
             raise RocError(
-                f"{table.name} has no header and {counted(len(table.columns), 'column')}, but the training file "
-                f"had {len(schema.columns)}, so they cannot be matched. Add a header, or map the columns.",
+                tr_n(
+                    "{name} has no header and {count} column, but the training file had {columns}, so they cannot be "
+                    "matched. Add a header, or map the columns.",
+                    "{name} has no header and {count} columns, but the training file had {columns}, so they cannot be "
+                    "matched. Add a header, or map the columns.",
+                    len(table.columns),
+                    name=table.name,
+                    columns=len(schema.columns),
+                ),
                 Remedy(Action.MAP_COLUMNS),
             )
         mapping = {**dict(zip(names, table.names, strict=True)), **mapping}
-        notes.append(Note(f"{table.name} has no header, so its columns are taken in the training file's order."))
+        notes.append(
+            Note(tr("{name} has no header, so its columns are taken in the training file's order.", name=table.name))
+        )
     elif unknown := [name for name in mapping if normalized(name) not in map(normalized, schema.names)]:
-        raise RocError(f"Cannot map {named(unknown)}: the model's variables are {named(schema.names, 20)}.")
+        raise RocError(
+            tr(
+                "Cannot map {unknown}: the model's variables are {names}.",
+                unknown=named(unknown),
+                names=named(schema.names, 20),
+            )
+        )
     return mapping, notes
 
 
 def _in_cases(entries: Entries, texts: Bools) -> str:
-    return f"In {counted(entries.cases(texts), 'case')}, " if len(entries.column.codes) > 1 else ""
+    return (
+        tr_n("In {count} case, ", "In {count} cases, ", entries.cases(texts)) if len(entries.column.codes) > 1 else ""
+    )
 
 
 def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Schema) -> list[Note]:
@@ -261,14 +317,25 @@ def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Sc
     if not unseen.any():
         return []
     values = named(entries.texts(unseen.nonzero()[0][:100]))
-    what = "is not a number" if variable.is_continuous else "was never seen in training"
-    outcome = "The case is answered without it." if len(coded.codes) == 1 else "Such cases are answered, and flagged."
+    what = tr("is not a number") if variable.is_continuous else tr("was never seen in training")
+    outcome = (
+        tr("The case is answered without it.") if len(coded.codes) == 1 else tr("Such cases are answered, and flagged.")
+    )
     if variable.name in schema.with_other:
-        outcome = "It is scored with the rare categories."
+        outcome = tr("It is scored with the rare categories.")
     if is_class:
-        outcome = "Those are not scored." if schema.horizon else "A decision for a known class counts as wrong there."
-    text = f"{_in_cases(entries, unseen)}{quoted(variable.name)} holds {values}, which {what}. {outcome}"
-    return [Note(text, warning=True, kind="unseen class" if is_class else "unseen", subject=variable.name)]
+        outcome = (
+            tr("Those are not scored.") if schema.horizon else tr("A decision for a known class counts as wrong there.")
+        )
+    text = tr(
+        "{in_cases}{name} holds {values}, which {what}. {outcome}",
+        in_cases=_in_cases(entries, unseen),
+        name=quoted(variable.name),
+        values=values,
+        what=what,
+        outcome=outcome,
+    )
+    return [Note(text, warning=True, kind=tr("unseen class") if is_class else "unseen", subject=variable.name)]
 
 
 def _moved_notes(variable: Variable, entries: Entries, coded: Coded) -> list[Note]:
@@ -277,9 +344,15 @@ def _moved_notes(variable: Variable, entries: Entries, coded: Coded) -> list[Not
         return []
     shown = moved.nonzero()[0][:100]
     pairs = zip(entries.texts(shown), coded.lookup[shown].tolist(), strict=True)
-    taken = listed((f"{quoted(text)} as {quoted(variable.labels[state])}" for text, state in pairs), 4)
-    text = f"{_in_cases(entries, moved)}{quoted(variable.name)} holds a number never seen in training."
-    text += f" It is flagged, and taken as the nearest category: {taken}."
+    taken = listed(
+        (tr("{text} as {label}", text=quoted(text), label=quoted(variable.labels[state])) for text, state in pairs), 4
+    )
+    text = tr(
+        "{in_cases}{name} holds a number never seen in training.",
+        in_cases=_in_cases(entries, moved),
+        name=quoted(variable.name),
+    )
+    text += tr(" It is flagged, and taken as the nearest category: {taken}.", taken=taken)
     return [Note(text, warning=True, kind="moved", subject=variable.name)]
 
 
@@ -290,9 +363,13 @@ def _distant_notes(variable: Variable, entries: Entries) -> list[Note]:
     if not distant.any():
         return []
     least, most = variable.extent
-    text = (
-        f"{_in_cases(entries, distant)}{quoted(variable.name)} is far outside the training range, "
-        f"{least:g} to {most:g}: it holds {named(entries.texts(distant.nonzero()[0][:100]), 3)}. "
-        "Check the unit and the missing codes."
+    text = tr(
+        "{in_cases}{name} is far outside the training range, {least:g} to {most:g}: it holds {texts}. Check the unit "
+        "and the missing codes.",
+        in_cases=_in_cases(entries, distant),
+        name=quoted(variable.name),
+        least=least,
+        most=most,
+        texts=named(entries.texts(distant.nonzero()[0][:100]), 3),
     )
     return [Note(text, warning=True, kind="far outside", subject=variable.name)]

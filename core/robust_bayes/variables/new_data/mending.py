@@ -8,6 +8,7 @@ import numpy as np
 
 from ...choices import Mending
 from ...errors import Action, Note, Remedy, RocError
+from ...messages import tr
 from ...options import ColumnOptions, VariableOptions
 from ...phrases import listed, quoted, shortened
 from ...tables import Column, Declared, Table, arrow, normalized
@@ -73,16 +74,29 @@ def mended(schema: Schema, table: Table, mending: Mending) -> Table:
         elif normalized(name) in map(normalized, schema.names):
             table = replace(table, columns=(*table.columns, replace(new, name=name, is_converted=True))).noting(*notes)
         else:
-            raise RocError(f"Cannot convert {quoted(name)}: neither {table.name} nor the model has such a column.")
+            raise RocError(
+                tr(
+                    "Cannot convert {name}: neither {FIXME2} nor the model has such a column.",
+                    name=quoted(name),
+                    FIXME2=table.name,
+                )
+            )
     return table
 
 
 def steps_in_words(mending: Mending) -> Iterator[str]:
-    yield from (f"{quoted(source)} was read as {quoted(name)}" for name, source in mending.mapping.items() if source)
+    yield from (
+        tr("{source} was read as {name}", source=quoted(source), name=quoted(name))
+        for name, source in mending.mapping.items()
+        if source
+    )
     for name, recoding in mending.recode.items():
-        pairs = listed((f"{quoted(old)} as {quoted(new)}" for old, new in recoding.items()), 6)
-        yield f"{quoted(name)} was recoded, {pairs}"
-    yield from (f"{quoted(name)} became {shortened(text, 120)}" for name, text in mending.convert.items())
+        pairs = listed((tr("{old} as {new}", old=quoted(old), new=quoted(new)) for old, new in recoding.items()), 6)
+        yield tr("{name} was recoded, {pairs}", name=quoted(name), pairs=pairs)
+    yield from (
+        tr("{name} became {text}", name=quoted(name), text=shortened(text, 120))
+        for name, text in mending.convert.items()
+    )
 
 
 def _misfit(schema: Schema, variable: Variable, column: Column) -> float:
@@ -161,10 +175,13 @@ def recalled(schema: Schema, table: Table, sources: Sequence[Source], given: Men
         recode = {}
     notes = []
     if steps := "; ".join(steps_in_words(offered)):
-        text = (
-            f"In {source.name}, which had these columns, {steps}. Is {table.name} from there? It is read as it stands."
+        text = tr(
+            "In {name}, which had these columns, {steps}. Is {FIXME2} from there? It is read as it stands.",
+            name=source.name,
+            steps=steps,
+            FIXME2=table.name,
         )
         notes.append(Note(text, Remedy(Action.SAME_SOURCE), warning=True, kind="other source"))
     if steps := "; ".join(steps_in_words(Mending(mapping, convert, recode))):
-        notes.append(Note(f"As for {source.name}: {steps}."))
+        notes.append(Note(tr("As for {name}: {steps}.", name=source.name, steps=steps)))
     return Mending({**mapping, **given.mapping}, {**convert, **given.convert}, {**recode, **given.recode}), notes

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, at_rows, or_ones
 from ...errors import Action, Note, Remedy
+from ...messages import tr
 from ...phrases import listed, named, percent, quoted, short_number
 from ...tables import Column
 from ..cases.coded import Coded
@@ -112,12 +113,19 @@ def _unit_note(compared: Compared, coded: Coded, counts: Ints | None, is_clear: 
     if not (conversion or is_outside):
         return None
     here, there = (" to ".join(map(short_number, each.extent)) for each in (file, training))
-    text = f"{quoted(column)} runs from {here} here, but from {there} in training. It may be in another unit"
+    text = tr(
+        "{column} runs from {here} here, but from {there} in training. It may be in another unit",
+        column=quoted(column),
+        here=here,
+        there=there,
+    )
     if conversion is None:
         return Note(f"{text}.", Remedy(Action.MEND_BY_HAND, (column,)), True, "unit", variable.name)
     formula = conversion.formula(column)
     is_hinted = (conversion, True) in conversions_for(variable)
-    text += f": {formula} would fit" + (f", as {conversion.units}." if is_hinted else ".")
+    text += tr(": {formula} would fit", formula=formula) + (
+        tr(", as {units}.", units=conversion.units) if is_hinted else "."
+    )
     remedy = Remedy(Action.CONVERT, (column,), (formula,))
     return Note(text, remedy, True, "unit", variable.name, alternatives=(Remedy(Action.MEND_BY_HAND, (column,)),))
 
@@ -132,19 +140,26 @@ def codes_note(variable: Variable, column: Column, coded: Coded, training: Summa
     name = quoted(column.name)
     values = entries.texts(np.flatnonzero(~entries.gaps)[: _MOST_RECODED + 1])
     if not entries.words.any() and (formula := banding_formula(variable, column.name)):
-        text = (
-            f"{name} holds numbers here, but in training the bands {named(variable.labels)}. As it is, it is not used."
+        text = tr(
+            "{name} holds numbers here, but in training the bands {labels}. As it is, it is not used.",
+            name=name,
+            labels=named(variable.labels),
         )
         return Note(text, Remedy(Action.BAND, (column.name,), (formula,)), True, "codes", variable.name)
     recoding = likely_recoding(variable, values) if len(values) <= _MOST_RECODED else {}
     if not recoding and file.shares[-1] < _MANY_UNSEEN:
         return None
-    text = f"{name} holds {named(sorted(values), 5)} here, but in training {named(variable.labels, 5)}."
-    text += " If it is coded otherwise, even the values that look known are misread."
+    text = tr(
+        "{name} holds {values} here, but in training {labels}.",
+        name=name,
+        values=named(sorted(values), 5),
+        labels=named(variable.labels, 5),
+    )
+    text += tr(" If it is coded otherwise, even the values that look known are misread.")
     if not recoding:
         return Note(text, Remedy(Action.MEND_BY_HAND, (column.name,)), True, "codes", variable.name)
     pairs = sorted(recoding.items())
-    text += f" Likely, {listed((f'{quoted(old)} is {quoted(new)}' for old, new in pairs), 4)}."
+    text += tr(" Likely, {pairs}.", pairs=listed((f"{quoted(old)} is {quoted(new)}" for old, new in pairs), 4))
     remedy = Remedy(Action.RECODE, (column.name,), tuple(value for pair in pairs for value in pair))
     return Note(text, remedy, True, "codes", variable.name, alternatives=(Remedy(Action.MEND_BY_HAND, (column.name,)),))
 
@@ -185,7 +200,11 @@ class Shift(NamedTuple):
         yield from (each.note for each in self.attributes if each.note)
         if others := [each for each in self.differing if not each.note]:
             what = listed(map(_in_words, others), _MOST_NAMED)
-            text = f"The cases of {self.file} differ from the training ones: {what}. Answers may be less reliable here."
+            text = tr(
+                "The cases of {file} differ from the training ones: {what}. Answers may be less reliable here.",
+                file=self.file,
+                what=what,
+            )
             yield Note(text, warning=True, kind="shift")
 
 
@@ -193,12 +212,25 @@ def _in_words(compared: Compared) -> str:
     variable, _, training, file, _, difference, _ = compared
     name = quoted(variable.title)
     if difference == "gaps":
-        return f"{name} is missing in {percent(file.gap_share, 0)}, not {percent(training.gap_share, 0)}"
+        return tr(
+            "{name} is missing in {gap_share}, not {FIXME2}",
+            name=name,
+            gap_share=percent(file.gap_share, 0),
+            FIXME2=percent(training.gap_share, 0),
+        )
     if difference == "shares":
         at = int((file.shares - training.shares)[:-1].argmax())
         here, there = (percent(float(each.shares[at]), 0) for each in (file, training))
-        return f"{name} is {quoted(variable.labels[at])} in {here}, not {there}"
+        return tr(
+            "{name} is {label} in {here}, not {there}",
+            name=name,
+            label=quoted(variable.labels[at]),
+            here=here,
+            there=there,
+        )
     if difference in ("wider", "narrower"):
-        return f"{name} has a {difference} spread"
+        return tr("{name} has a {difference} spread", name=name, difference=difference)
     medians = [short_number(each.quartiles[1]) for each in (file, training) if each.quartiles]
-    return f"{name} is {difference}" + (f" (median {medians[0]}, not {medians[1]})" if len(set(medians)) > 1 else "")
+    return tr("{name} is {difference}", name=name, difference=difference) + (
+        tr(" (median {median}, not {FIXME2})", median=medians[0], FIXME2=medians[1]) if len(set(medians)) > 1 else ""
+    )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ...errors import Action, Note, Remedy
+from ...messages import tr
 from ...phrases import named, quoted
 from ...tables import Table
 from ..cases.coded import Cases, Coded
@@ -32,9 +33,21 @@ def scored(
         cases = replace(cases, sampling=sampling)
         notes = notes + remarks
     elif schema.weight:
-        notes.append(Note(f"{table.name} has no column {quoted(schema.weight)}, so its cases are scored unweighted."))
+        notes.append(
+            Note(
+                tr(
+                    "{name} has no column {weight}, so its cases are scored unweighted.",
+                    name=table.name,
+                    weight=quoted(schema.weight),
+                )
+            )
+        )
     elif declared:
-        text = f"{table.name} declares {quoted(declared.name)} as a weight. It is not applied, as none was in learning."
+        text = tr(
+            "{name} declares {FIXME2} as a weight. It is not applied, as none was in learning.",
+            name=table.name,
+            FIXME2=quoted(declared.name),
+        )
         notes.append(Note(text, warning=True))
     cases = cases.weighed()
     return cases, [*notes, *(follow_up_notes(schema.horizon, cases) if schema.horizon else ())]
@@ -47,20 +60,32 @@ def _followed(
     assert horizon is not None
     clock = {name: source_column(table, sources, name) for name in horizon.columns}
     if absent := tuple(name for name, column in clock.items() if column is None):
-        text = f"The answers are not scored: that needs the follow-up, and {table.name} has no column {named(absent)}."
+        text = tr(
+            "The answers are not scored: that needs the follow-up, and {name} has no column {absent}.",
+            name=table.name,
+            absent=named(absent),
+        )
         return cases, [Note(text, Remedy(Action.MAP_COLUMNS, absent), warning=True)]
     columns = list(filter(None, clock.values()))
     followed, faults = horizon.followed(status, columns, table)
-    notes = [Note(f"{fault.text} That counts as missing.", warning=True, kind="follow-up") for fault in faults]
+    notes = [
+        Note(tr("{text} That counts as missing.", text=fault.text), warning=True, kind="follow-up") for fault in faults
+    ]
     training = schema.summaries.get(horizon.status.name)
     if note := other_unit_note(horizon, columns[0], followed, cases, float(training.shares[1]) if training else None):
         return cases, [*notes, note]
     states = status.states(horizon.status)
     for text, spoils_the_risk in untimed_statuses(horizon, states, followed.times, cases.counts):
         if spoils_the_risk:
-            return cases, [*notes, Note(f"{text} So the answers are not scored.", warning=True, kind="unscored")]
+            return cases, [
+                *notes,
+                Note(tr("{text} So the answers are not scored.", text=text), warning=True, kind="unscored"),
+            ]
     if (reason := beyond_follow_up(horizon, followed, table)) and (
         followed.is_lost.any() or not followed.is_known.any()
     ):
-        return cases, [*notes, Note(f"{reason} So the answers are not scored. Check the unit.", warning=True)]
+        return cases, [
+            *notes,
+            Note(tr("{reason} So the answers are not scored. Check the unit.", reason=reason), warning=True),
+        ]
     return with_follow_up(cases, followed), notes

@@ -8,12 +8,25 @@ import numpy as np
 
 from ...errors import Action, Note, Remedy, RocError
 from ...limits import MAX_COUNTED_CASES
-from ...phrases import counted, quoted
+from ...messages import Later, tr, tr_n
+from ...phrases import quoted
 from ...tables import Column, Declared, Table, normalized
 from ..columns.cell_texts import Entries
 
 _COUNT_NAMES = frozenset(
-    {"count", "counts", "freq", "frequency", "n", "cases", "number of cases", "_freq", "_freq_", "fweight", "nobs"}
+    {
+        "count",
+        "counts",
+        "freq",
+        "frequency",
+        "n",
+        "cases",
+        Later("number of cases"),
+        "_freq",
+        "_freq_",
+        "fweight",
+        "nobs",
+    }
     | {"anzahl", "häufigkeit", "effectif", "fréquence", "frecuencia", "frequenza", "frequência", "aantal", "antal"}
 )
 _MOST_ROWS_SEARCHED = 100_000
@@ -33,13 +46,38 @@ def counted_by(table: Table, column: Column) -> Table:
         return table
     if (row := _first_fault(column)) is not None:
         cell = column.cells(slice(row, row + 1))[0]
-        where = f"row {row + 1:,} of {table.name} holds {quoted(cell) if cell.strip() else 'nothing'}"
-        raise RocError(f"A count must be a whole number, 0 or more, but in {quoted(column.name)} {where}.")
+        where = tr(
+            "row {row:,} of {name} holds {FIXME}",
+            row=row + 1,
+            name=table.name,
+            FIXME=quoted(cell) if cell.strip() else "nothing",
+        )
+        raise RocError(
+            tr(
+                "A count must be a whole number, 0 or more, but in {name} {where}.",
+                name=quoted(column.name),
+                where=where,
+            )
+        )
     counts = column.numbers[column.codes]
     if not 0 < counts.sum() <= MAX_COUNTED_CASES:
-        raise RocError(f"The counts in {quoted(column.name)} must add up to between 1 and {MAX_COUNTED_CASES:,}.")
+        raise RocError(
+            tr(
+                "The counts in {name} must add up to between 1 and {max_counted_cases:,}.",
+                name=quoted(column.name),
+                max_counted_cases=MAX_COUNTED_CASES,
+            )
+        )
     marked = tuple(replace(each, declared=Declared("count")) if each is column else each for each in table.columns)
-    note = Note(f"By {quoted(column.name)}, the {counted(len(table), 'row')} stand for {int(counts.sum()):,} cases.")
+    note = Note(
+        tr_n(
+            "By {name}, the {count} row stand for {counts:,} cases.",
+            "By {name}, the {count} rows stand for {counts:,} cases.",
+            len(table),
+            name=quoted(column.name),
+            counts=int(counts.sum()),
+        )
+    )
     table = replace(table, columns=marked).with_counts(counts.astype(np.int64)).noting(note)
     return table if counts.all() else table.take(np.flatnonzero(counts))
 
@@ -67,7 +105,7 @@ def count_notes(table: Table, used: Mapping[str, Entries]) -> list[Note]:
         if (is_named or is_full) and sizes and 2 * max(sizes) <= len(table) and _first_fault(column) is None:
             combinations = np.unique(np.column_stack([other.codes for other in others]), axis=0)
             if len(combinations) >= 0.8 * len(table) and column.numbers.max() > 1:
-                text = f"{quoted(name)} looks like the number of cases that each row stands for."
-                more = "As it is, each row is one case, and that number is a variable."
+                text = tr("{name} looks like the number of cases that each row stands for.", name=quoted(name))
+                more = tr("As it is, each row is one case, and that number is a variable.")
                 return [Note(f"{text} {more}", Remedy(Action.COUNT_BY, values=(name,)), warning=True)]
     return []

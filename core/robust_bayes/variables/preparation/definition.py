@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Ints, in_threads
 from ...errors import Note
+from ...messages import tr
 from ...options import VariableOptions
 from ...phrases import named
 from ...progress import Progress, silent
@@ -82,7 +83,7 @@ class Definition:
 def define(table: Table, options: VariableOptions, progress: Progress = silent) -> Definition:
     table, steps, held_out = shaped(table, options)
     if absent := [name for name in options.columns if not table.find(name)]:
-        text = f"There is no column {named(absent)} now, so its settings are ignored."
+        text = tr("There is no column {absent} now, so its settings are ignored.", absent=named(absent))
         table = table.noting(Note(text, warning=True))
     return replace(profiled(table, steps, options, progress), held_out=held_out)
 
@@ -95,7 +96,7 @@ def profiled(table: Table, steps: tuple[Step, ...], options: VariableOptions, pr
     options = replace(options, columns=by_key)
 
     def profile(position: int) -> Profile:
-        progress("Defining the variables", position / len(table.columns))
+        progress(tr("Defining the variables"), position / len(table.columns))
         arrow.give_back_memory(len(table.columns[position].texts))
         return profile_column(table.columns[position], options, table.has_names)
 

@@ -11,8 +11,9 @@ import numpy as np
 from ...arrays import Bools
 from ...errors import Note, RocError
 from ...formulas import FormulaError, Node, Values, Words, columns_in, equalities, evaluated, parsed
+from ...messages import tr, tr_n
 from ...options import ColumnOptions, VariableOptions
-from ...phrases import counted, named, quoted, shortened
+from ...phrases import named, quoted, shortened
 from ...tables import Column, Table, days_of, is_day_first, normalized, proven_day_first
 from ..columns.cell_texts import Entries, typed_key
 from ..columns.equivalents import in_spelling_of
@@ -103,8 +104,13 @@ class Formula(NamedTuple):
         for node in columns_in(tree):
             if (column := table.find(node.text)) is None:
                 alike = get_close_matches(node.text, table.names, 1)
-                advice = f"Perhaps {named(alike)} is meant" if alike else "A text needs quotation marks"
-                raise FormulaError(f"there is no column {quoted(shortened(node.text, 60))}. {advice}", node.place)
+                advice = (
+                    tr("Perhaps {alike} is meant", alike=named(alike)) if alike else tr("A text needs quotation marks")
+                )
+                raise FormulaError(
+                    tr("there is no column {text}. {advice}", text=quoted(shortened(node.text, 60)), advice=advice),
+                    node.place,
+                )
             if node.text not in reads:
                 reads[node.text] = Read.of(node.text, column, options)
         for node, value in equalities(tree):
@@ -116,10 +122,15 @@ class Formula(NamedTuple):
                 and value.text not in variable.labels
             ):
                 raise FormulaError(
-                    f"{quoted(node.text)} goes by its labels. Write {quoted(labels[value.text])}", value.place
+                    tr(
+                        "{text} goes by its labels. Write {label}",
+                        text=quoted(node.text),
+                        label=quoted(labels[value.text]),
+                    ),
+                    value.place,
                 )
         if not reads:
-            raise RocError("The formula reads no column, so it is the same for every case.")
+            raise RocError(tr("The formula reads no column, so it is the same for every case."))
         return cls(text, tuple(reads.values()))
 
     @property
@@ -135,8 +146,14 @@ class Formula(NamedTuple):
                 typed_key(value.text, variable.matching.exact),
                 meaning_of(value.text),
             }:
-                text = f"A formula asks whether {quoted(variable.name)} is {quoted(value.text)}, which it never was"
-                yield Note(f"{text}. Its values are {named(variable.labels)}.", warning=True)
+                text = tr(
+                    "A formula asks whether {name} is {text}, which it never was",
+                    name=quoted(variable.name),
+                    text=quoted(value.text),
+                )
+                yield Note(
+                    tr("{text}. Its values are {labels}.", text=text, labels=named(variable.labels)), warning=True
+                )
 
     def _worked_out(
         self, inputs: Sequence[Column], is_condition: bool, part: Node | None = None
@@ -150,11 +167,21 @@ class Formula(NamedTuple):
         formula = shortened(self.text, 80)
         if unread:
             notes.append(
-                Note(f"{formula} cannot calculate with {named(unread, 3)}, so it takes that as a gap.", warning=True)
+                Note(
+                    tr(
+                        "{formula} cannot calculate with {unread}, so it takes that as a gap.",
+                        formula=formula,
+                        unread=named(unread, 3),
+                    ),
+                    warning=True,
+                )
             )
         elif not is_condition and (lost := values.gaps & ~np.any([each.gaps for each in columns.values()], 0)).any():
-            text = (
-                f"{formula} has no result in {counted(int(lost.sum()), 'row')}, as for 1 / 0 or log(0). Those are gaps."
+            text = tr_n(
+                "{formula} has no result in {count} row, as for 1 / 0 or log(0). Those are gaps.",
+                "{formula} has no result in {count} rows, as for 1 / 0 or log(0). Those are gaps.",
+                int(lost.sum()),
+                formula=formula,
             )
             notes.append(Note(text, warning='""' not in self.text))
         return values, words, notes
@@ -255,7 +282,12 @@ class Where(Filter):
             else:
                 is_kept, unknown, notes = self.formula.holds_but_for(inputs, outcome, is_pending)
         if unknown:
-            text = f"In {counted(unknown, 'row')}, a gap leaves it open whether {self.formula.text}. They are left out."
+            text = tr_n(
+                "In {count} row, a gap leaves it open whether {text}. They are left out.",
+                "In {count} rows, a gap leaves it open whether {text}. They are left out.",
+                unknown,
+                text=self.formula.text,
+            )
             notes.append(Note(text, warning=True))
         return only_where(table, is_kept, self.formula.text).noting(*notes)
 
@@ -265,7 +297,7 @@ def derivation(table: Table, key: str, text: str, options: VariableOptions) -> D
     name = " ".join(options.name_of(key).split())
     if old := table.find(key):
         if old.name not in formula.inputs:
-            raise RocError(f"There is a column {quoted(old.name)} already. Choose another name.")
+            raise RocError(tr("There is a column {name} already. Choose another name.", name=quoted(old.name)))
         name = old.name
     return Derive(formula.inputs[0], name, key, formula)
 

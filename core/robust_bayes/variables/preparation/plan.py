@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import Note, RocError
+from ...messages import tr, tr_n
 from ...options import ColumnOptions, VariableOptions
-from ...phrases import counted, named, quoted
+from ...phrases import named, quoted
 from ...tables import Column, Table, check_width, days_of, normalized, proven_day_first
 from .copies import with_copies_handled
 from .count_column import declared_counts
@@ -66,7 +67,7 @@ def shaped(table: Table, options: VariableOptions, outcome: Sequence[str] = ()) 
         table = _after_formula(steps[-1], table, options, outcome)
     table = with_copies_handled(table, options)
     if steps and (twice := [name for name, uses in Counter(map(normalized, table.names)).items() if uses > 1]):
-        raise RocError(f"Two columns would both be called {named(twice)}. Give each a name of its own.")
+        raise RocError(tr("Two columns would both be called {twice}. Give each a name of its own.", twice=named(twice)))
     if options.hold_out is None:
         return Shaped(table, tuple(steps))
     with naming(options.hold_out):
@@ -85,13 +86,27 @@ def _parted(table: Table, condition: Formula) -> tuple[Table, Table]:
     """The rows to learn from, and those held out. Where a gap leaves the condition open, a row is learned from."""
     is_held, unknown, notes = condition.holds(list(map(table.column, condition.inputs)))
     if is_held.all() or not is_held.any():
-        raise RocError(f"That holds in {'every' if is_held.any() else 'no'} row, so it does not divide the cases.")
-    text = f"Held out for testing: the {counted(int(is_held.sum()), 'row')} in which {condition.text}."
-    notes.append(
-        Note(text + (f" In {unknown:,} more a gap leaves that open, and they are learned from." if unknown else ""))
+        raise RocError(
+            tr("That holds in {FIXME} row, so it does not divide the cases.", FIXME="every" if is_held.any() else "no")
+        )
+    text = tr_n(
+        "Held out for testing: the {count} row in which {text}.",
+        "Held out for testing: the {count} rows in which {text}.",
+        int(is_held.sum()),
+        text=condition.text,
     )
-    held_out = replace(table.take(np.flatnonzero(is_held)), name="the held-out part", notes=(), has_names=True)
-    return table.keeping(~is_held, f"held out for testing, as {condition.text}").noting(*notes), held_out
+    notes.append(
+        Note(
+            text
+            + (
+                tr(" In {unknown:,} more a gap leaves that open, and they are learned from.", unknown=unknown)
+                if unknown
+                else ""
+            )
+        )
+    )
+    held_out = replace(table.take(np.flatnonzero(is_held)), name=tr("the held-out part"), notes=(), has_names=True)
+    return table.keeping(~is_held, tr("held out for testing, as {text}", text=condition.text)).noting(*notes), held_out
 
 
 def _with_options(table: Table, options: VariableOptions) -> list[tuple[Column, ColumnOptions]]:
@@ -111,7 +126,10 @@ def _forms(table: Table, options: VariableOptions) -> Iterator[Step]:
         if chosen.unopened_form:
             if (step := form_before(table, column)) is None:
                 raise RocError(
-                    f"{quoted(column.name)} is not the status of a form with tick boxes, as REDCap writes it."
+                    tr(
+                        "{name} is not the status of a form with tick boxes, as REDCap writes it.",
+                        name=quoted(column.name),
+                    )
                 )
             yield step
 
@@ -139,7 +157,14 @@ def _derivations(table: Table, options: VariableOptions) -> Iterator[Step]:
         steps: list[Derivation] = []
         if chosen.split:
             if len(items := options_in(column, chosen.split)) > MOST_OPTIONS:
-                raise RocError(f"{quoted(column.name)} lists {len(items):,} options, and the limit is {MOST_OPTIONS}.")
+                raise RocError(
+                    tr(
+                        "{name} lists {items:,} options, and the limit is {most_options}.",
+                        name=quoted(column.name),
+                        items=len(items),
+                        most_options=MOST_OPTIONS,
+                    )
+                )
             for option in sorted(items):
                 longer = (other for other in items if other != option and lists_option(other, option, chosen.split))
                 steps.append(ListsOption(column.key, "", option, chosen.split, tuple(longer)))
@@ -166,7 +191,7 @@ def _years_until(table: Table, column: Column, until: str, options: VariableOpti
     end = table.find(until)
     texts = end.texts.to_pylist() if end else [until]
     if not end and np.isnan(days_of(texts, True)).all():
-        raise RocError(f"{quoted(until)} is neither a column nor a date such as 2026-12-31.")
+        raise RocError(tr("{until} is neither a column nor a date such as 2026-12-31.", until=quoted(until)))
     day_first = proven_day_first(column.name, [*column.texts.to_pylist(), *texts])
     missing = (*options.missing, *options.column(column.name).missing, *options.column(until).missing)
     return YearsUntil(column.key, "", end.key if end else until, end is not None, day_first, missing)

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats, narrow
 from ...errors import Action, Note, Remedy, RocError
-from ...phrases import counted, listed, named, number_text, quoted
+from ...messages import tr, tr_n
+from ...phrases import listed, named, number_text, quoted
 from ...tables import (
     DAYS_A_YEAR,
     Column,
@@ -76,14 +77,28 @@ class KeepRows(Filter):
         if self.column in outcome:
             is_kept |= is_pending | entries.gaps[inputs[0].codes]
         wanted = listed(map(quoted, self.values), conjunction="or") if any(self.values) else "blank"
-        return only_where(table, is_kept, f"{quoted(self.column)} is {wanted}")
+        return only_where(table, is_kept, tr("{column} is {wanted}", column=quoted(self.column), wanted=wanted))
 
 
 def only_where(table: Table, is_kept: Bools, condition: str) -> Table:
     if not is_kept.any():
-        raise RocError(f"No row of {table.name} is left: only those in which {condition} are to be kept.")
-    note = Note(f"Kept {is_kept.sum():,} of the {counted(len(table), 'row')}: those in which {condition}.")
-    return table.keeping(is_kept, f"not those in which {condition}").noting(note)
+        raise RocError(
+            tr(
+                "No row of {name} is left: only those in which {condition} are to be kept.",
+                name=table.name,
+                condition=condition,
+            )
+        )
+    note = Note(
+        tr_n(
+            "Kept {is_kept:,} of the {count} row: those in which {condition}.",
+            "Kept {is_kept:,} of the {count} rows: those in which {condition}.",
+            len(table),
+            is_kept=is_kept.sum(),
+            condition=condition,
+        )
+    )
+    return table.keeping(is_kept, tr("not those in which {condition}", condition=condition)).noting(note)
 
 
 class CountBy(Step):
@@ -143,7 +158,7 @@ class NumberIn(Derivation):
 
     @property
     def key(self) -> str:
-        return f"{self.column}: number {self.part}"
+        return tr("{column}: number {part}", column=self.column, part=self.part)
 
     def made(self, inputs: Sequence[Column]) -> Column:
         source = replace(inputs[0], declared=Declared(missing=inputs[0].declared.missing), either_mark=True)
@@ -157,12 +172,12 @@ class Seconds(Derivation):
 
     @property
     def key(self) -> str:
-        return f"{self.column}: seconds"
+        return tr("{column}: seconds", column=self.column)
 
     def made(self, inputs: Sequence[Column]) -> Column:
         def seconds(text: str) -> str:
             if not (match := re.match(DURATION, text)):
-                return f"{text} (no colon)" if is_number(text) else text  # its unit is anyone's guess
+                return tr("{text} (no colon)", text=text) if is_number(text) else text  # its unit is anyone's guess
             parts = [float(part.replace(",", ".")) for part in match.groups("0")]
             return number_text(round(float(np.dot(parts, (86_400, 3600, 60, 1))), 6))
 
@@ -262,7 +277,7 @@ class YearsUntil(Derivation):
 
     @property
     def key(self) -> str:
-        return f"years from {self.column} to {self.end}"
+        return tr("years from {column} to {end}", column=self.column, end=self.end)
 
     def made(self, inputs: Sequence[Column]) -> Column:
         end = inputs[1] if self.end_is_column else Column.labelled([self.end], np.zeros(1, np.uint8), self.end)
@@ -285,7 +300,11 @@ def _days(column: Column, usual_day_first: bool | None, missing: tuple[str, ...]
     days[known] = days_of(texts, usual_day_first if day_first is None else day_first)
     if unread := entries.texts(known[np.isnan(days[known])][:100]):
         raise RocError(
-            f"{quoted(column.name)} holds {named(unread, 3)}. The years between two dates need dates like 2026-12-31.",
+            tr(
+                "{name} holds {unread}. The years between two dates need dates like 2026-12-31.",
+                name=quoted(column.name),
+                unread=named(unread, 3),
+            ),
             Remedy(Action.DECLARE_MISSING, (column.name,), tuple(unread)),
         )
     return np.asarray(days[column.codes])

@@ -6,8 +6,9 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from ...errors import Action, Note, Remedy
+from ...messages import tr, tr_n
 from ...options import VariableOptions
-from ...phrases import counted, named, quoted
+from ...phrases import named, quoted
 from ...tables import DAYS_A_YEAR, Table, days_of, is_day_first, normalized
 from ..columns.kinds import AGE_WORDS, holds_dates, words_of_name
 from ..columns.profile import Profile
@@ -54,10 +55,23 @@ def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
         only_main = (entries.gaps[entries.column.codes][~is_main].all() for entries in columns)
         is_shaped = (is_main == number.gaps[number.column.codes]).all() and np.nanmin(number.numbers) == 1
         if is_shaped and not form.spellings(form.gaps).keys() - {""} and (is_named or sum(only_main) >= 2):
-            extra = f"{counted(form.observed, 'row')} are extra rows of {named(form.spellings(form.words))}"
-            text = f"By {quoted(form.column.name)}, {extra}, a form that repeats. As cases, they are nearly all gaps."
+            extra = tr_n(
+                "{count} row are extra rows of {spellings}",
+                "{count} rows are extra rows of {spellings}",
+                form.observed,
+                spellings=named(form.spellings(form.words)),
+            )
+            text = tr(
+                "By {name}, {extra}, a form that repeats. As cases, they are nearly all gaps.",
+                name=quoted(form.column.name),
+                extra=extra,
+            )
             remedy = Remedy(Action.KEEP_ROWS, (form.column.name,), ("",))
-            yield Note(f"{text} The {form.missing:,} main rows can be used alone.", remedy, warning=True)
+            yield Note(
+                tr("{text} The {missing:,} main rows can be used alone.", text=text, missing=form.missing),
+                remedy,
+                warning=True,
+            )
 
 
 def _synonyms(profile: Profile) -> Iterator[Note]:
@@ -68,8 +82,15 @@ def _synonyms(profile: Profile) -> Iterator[Note]:
         meant = sorted({meanings[label] for label in labels})
         groups = {meaning: [label for label in labels if meanings[label] == meaning] for meaning in meant}
         if len(groups) == 2:
-            parts = "; ".join(f"{named(words)} for {meaning}" for meaning, words in groups.items())
-            text = f"The {len(labels)} categories of {quoted(variable.name)} seem to be 2: {parts}."
+            parts = "; ".join(
+                tr("{words} for {meaning}", words=named(words), meaning=meaning) for meaning, words in groups.items()
+            )
+            text = tr(
+                "The {labels} categories of {name} seem to be 2: {parts}.",
+                labels=len(labels),
+                name=quoted(variable.name),
+                parts=parts,
+            )
             yield Note(text, Remedy(Action.MERGE_SYNONYMS, (variable.name,)), True, "synonyms", variable.name)
 
 
@@ -89,9 +110,16 @@ def _lists(profile: Profile) -> Iterator[Note]:
             anywhere = {parts[0] for parts in cells} & {part for parts in cells for part in parts[1:]}
             lengths_vary = len(set(map(len, cells))) > 1
             if anywhere - {""} and lengths_vary and 2 <= len(items) <= min(_MOST_OPTIONS, len(texts) - 1):
-                text = f"{quoted(column.name)} seems to list some of {len(items)} options: {named(sorted(items), 5)}."
+                text = tr(
+                    "{name} seems to list some of {items} options: {FIXME2}.",
+                    name=quoted(column.name),
+                    items=len(items),
+                    FIXME2=named(sorted(items), 5),
+                )
                 remedy = Remedy(Action.SPLIT_OPTIONS, (column.name,), (mark,))
-                yield Note(f"{text} Each could be a column of yes and no.", remedy, True, "lists", column.name)
+                yield Note(
+                    tr("{text} Each could be a column of yes and no.", text=text), remedy, True, "lists", column.name
+                )
                 return
 
 
@@ -104,8 +132,8 @@ def _rising_numbers(profile: Profile) -> Iterator[Note]:
         return
     starts_rising = (np.diff(numbers[column.codes[:_FEWEST_ROWS]]) > 0).all()
     if starts_rising and (np.diff(numbers[column.codes]) > 0).all() and not (numbers % 1).any():
-        text = f"{quoted(name)} rises from each row to the next, like a chart number."
-        more = "If the file is sorted by outcome, it gives the outcome away."
+        text = tr("{name} rises from each row to the next, like a chart number.", name=quoted(name))
+        more = tr("If the file is sorted by outcome, it gives the outcome away.")
         yield Note(f"{text} {more}", Remedy(Action.IGNORE_COLUMN, (name,)), True, "rising", name)
 
 
@@ -116,7 +144,11 @@ def _dates(profiles: Sequence[Profile], options: VariableOptions) -> Iterator[No
     if spans := _spans(profiles):
         span, start, end = max(spans)
         has_age = any(AGE_WORDS.intersection(words_of_name(profile.variable.name)) for profile in profiles)
-        text = f"Dates are set aside, but the years from {quoted(start)} to {quoted(end)} could be a variable."
+        text = tr(
+            "Dates are set aside, but the years from {start} to {end} could be a variable.",
+            start=quoted(start),
+            end=quoted(end),
+        )
         yield Note(text, Remedy(Action.YEARS_BETWEEN, (start,), (end,)), span >= DAYS_A_YEAR and not has_age)
 
 

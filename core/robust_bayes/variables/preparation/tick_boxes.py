@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from ...errors import Action, Note, Remedy
+from ...messages import tr
 from ...phrases import named, quoted
 from ...tables import Table
 from ..columns.profile import Profile
@@ -55,16 +56,24 @@ def tick_box_notes(table: Table, profiles: Sequence[Profile]) -> Iterator[Note]:
         boxes = list(run)
         names = tuple(box.variable.name for box in boxes)
         if _take_one_answer(boxes):
-            name = question if question and not table.find(question) else f"{question or names[0]}: answer"
-            text = f"Nobody ticked two of {named(names, 4)}. They could be one variable, {quoted(name)}"
+            name = (
+                question
+                if question and not table.find(question)
+                else tr("{question}: answer", question=question or names[0])
+            )
+            text = tr(
+                "Nobody ticked two of {names}. They could be one variable, {name}",
+                names=named(names, 4),
+                name=quoted(name),
+            )
             remedy = Remedy(Action.ONE_ANSWER, names, (name,))
-            yield Note(f"{text}, in which no tick is a gap.", remedy, True, "one answer", name)
+            yield Note(tr("{text}, in which no tick is a gap.", text=text), remedy, True, tr("one answer"), name)
         else:
             separate += (
                 box.variable.name for box in boxes if box.variable.kind == "nominal" or "1" in box.variable.labels
             )
     if separate:
-        verb = "has" if len(separate) == 1 else "each have"
-        text = f"{named(separate)} {verb} one category and blanks, as a tick box does."
+        verb = "has" if len(separate) == 1 else tr("each have")
+        text = tr("{separate} {verb} one category and blanks, as a tick box does.", separate=named(separate), verb=verb)
         remedy = Remedy(Action.BLANK_MEANS_NO, tuple(separate))
-        yield Note(f"{text} While a blank is a gap, that tells nothing.", remedy, True)
+        yield Note(tr("{text} While a blank is a gap, that tells nothing.", text=text), remedy, True)

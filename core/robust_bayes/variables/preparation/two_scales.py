@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import Action, Note, Remedy
 from ...formulas import name_in_formula
+from ...messages import tr
 from ...phrases import number_text, quoted, roundest
 from ..columns.conversions import Conversion, conversions_for
 from ..columns.kinds import cells_text
@@ -61,5 +62,10 @@ def two_scale_notes(profile: Profile) -> Iterator[Note]:
             f"if({spelled} {'<' if are_low_odd else '>'} {number_text(limit)}, {conversion.formula(name)}, {spelled})"
         )
         cells = cells_text(entries, is_low if are_low_odd else is_high)
-        text = f"{quoted(name)} seems to be in another unit in {cells}. There, {conversion.formula(name)} would fit."
-        yield Note(text, Remedy(Action.RESCALE, (entries.column.key,), (formula,)), True, "two scales", name)
+        text = tr(
+            "{name} seems to be in another unit in {cells}. There, {formula} would fit.",
+            name=quoted(name),
+            cells=cells,
+            formula=conversion.formula(name),
+        )
+        yield Note(text, Remedy(Action.RESCALE, (entries.column.key,), (formula,)), True, tr("two scales"), name)

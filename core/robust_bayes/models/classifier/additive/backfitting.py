@@ -4,6 +4,7 @@ import numpy as np
 
 from ....arrays import Floats, or_ones
 from ....decisions import probability
+from ....messages import tr
 from ....newton import RescalingLoss, minimize
 from ....progress import Progress
 from ....scorecards.pulls import widths
@@ -55,7 +56,7 @@ class Backfit:
 
     def weigh(self, term: Term, slopes: tuple[Floats, Floats]) -> Floats:
         """The term's posterior mean. This sets its gain."""
-        self.progress("Fitting the effects", 0)
+        self.progress(tr("Fitting the effects"), 0)
         return term.posterior(*slopes, self.size_prior if len(term.axes) == 1 else PAIR_SIZE_PRIOR)
 
     def step(self, term: Term, mean: Floats, length: float) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ....classifier_kinds import Trend
 from ....errors import Action, Note, Remedy
+from ....messages import tr
 from ....phrases import listed, named, quoted
 from ....scorecards import Scorecard
 from ..companions import companion_notes
@@ -31,11 +32,15 @@ class Additive(Fit):
 
     @property
     def title(self) -> str:  # type: ignore[override]
-        return f"{'a points score' if self.is_points else 'flexible'}, with caution {self.caution:g}"
+        return tr(
+            "{FIXME}, with caution {caution:g}",
+            FIXME="a points score" if self.is_points else "flexible",
+            caution=self.caution,
+        )
 
     @property
     def held_fixed(self) -> str:  # type: ignore[override]
-        return "the terms, their shrinkage and each case's residual"
+        return tr("the terms, their shrinkage and each case's residual")
 
     @property
     def has_curves(self) -> bool:  # type: ignore[override]
@@ -45,21 +50,31 @@ class Additive(Fit):
         pairs = listed((pair.title for pair in card.pairs), 40)
         shapes = listed((f"{quoted(name)} {shape}" for name, shape in self.shapes.items()), 40)
         sentences = [
-            "Each effect was adjusted for the others by backfitting, and shrunk by Gaussian priors averaged over their "
-            "size and smoothness. Categories of under five cases were pooled.",
-            f"These shapes were imposed: {shapes}." if shapes else "",
-            f"These pairs gained over 3 in log Bayes factor, and were added: {pairs}."
+            tr(
+                "Each effect was adjusted for the others by backfitting, and shrunk by Gaussian priors averaged over "
+                "their size and smoothness. Categories of under five cases were pooled."
+            ),
+            tr("These shapes were imposed: {shapes}.", shapes=shapes) if shapes else "",
+            tr("These pairs gained over 3 in log Bayes factor, and were added: {pairs}.", pairs=pairs)
             if pairs
-            else "No pair was added.",
-            f"At a caution of {self.caution:g}, {named(self.left_out, 40)} did not gain what the gaps could cost, and "
-            "went unused."
+            else tr("No pair was added."),
+            tr(
+                "At a caution of {caution:g}, {left_out} did not gain what the gaps could cost, and went unused.",
+                caution=self.caution,
+                left_out=named(self.left_out, 40),
+            )
             if self.left_out
             else "",
-            "One slope and the intercepts were then fitted to approximately left-out scores.",
-            f"The effects were scaled so that the widest spans {WIDEST_POINTS} points, and rounded. An unknown value "
-            "got the points of an average one. Every result is that of the rounded score."
+            tr("One slope and the intercepts were then fitted to approximately left-out scores."),
+            tr(
+                "The effects were scaled so that the widest spans {widest_points} points, and rounded. An unknown "
+                "value got the points of an average one. Every result is that of the rounded score.",
+                widest_points=WIDEST_POINTS,
+            )
             if self.is_points
-            else "A case's unknown values were averaged over latent profiles of cases, weighted by its known values.",
+            else tr(
+                "A case's unknown values were averaged over latent profiles of cases, weighted by its known values."
+            ),
         ]
         return list(filter(None, sentences))
 
@@ -67,8 +82,17 @@ class Additive(Fit):
         notes = companion_notes(self.companions)
         if self.left_out:
             titles = named((classifier.schema.attribute(name).title for name in self.left_out), 6)
-            text = f"Left out because of the gaps, which could cost more than the values tell: {titles}."
+            text = tr(
+                "Left out because of the gaps, which could cost more than the values tell: {titles}.", titles=titles
+            )
             notes.append(Note(text, Remedy(Action.ALWAYS_USE, values=self.left_out)))
         if self.cases < classifier.census.real.classes[:-1].sum() and not classifier.schema.weight:
-            notes.append(Note(f"The effects, and their doubt, were fitted on a seeded sample of {self.cases:,} cases."))
+            notes.append(
+                Note(
+                    tr(
+                        "The effects, and their doubt, were fitted on a seeded sample of {cases:,} cases.",
+                        cases=self.cases,
+                    )
+                )
+            )
         return notes

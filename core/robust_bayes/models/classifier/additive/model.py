@@ -8,6 +8,7 @@ import numpy as np
 from ....arrays import Floats, tally
 from ....decisions import ClassBounds
 from ....limits import require_memory
+from ....messages import tr
 from ....options import ClassifierOptions
 from ....progress import Progress
 from ....scorecards import LogProbabilities, Missing, Scorecard
@@ -71,7 +72,7 @@ class AdditiveModel:
         ]
         own = {}
         for axis in (*axes, *missing):
-            progress("Fitting the effects", 0)
+            progress(tr("Fitting the effects"), 0)
             scale = scale_of(
                 axis, sample, cases, None if isinstance(axis, Missing) else shapes.get(axis.attribute.name)
             )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ....arrays import Bools, Floats, Ints, at_rows, or_ones, sampled_rows
+from ....messages import numeral, tr
 from ....scorecards.profiles import Mixture
 from .backfitting import Backfit
 from .sample import FEWEST_SUBJECTS
@@ -56,7 +57,7 @@ def fit_profiles(fit: Backfit, scales: Mapping[int, Scale], scores: Floats) -> M
     belonging = (allowed * random.exponential(size=allowed.shape)).astype(np.float32)
     usual = shares_of(weights @ seen + 0.5)
     for _ in range(_ROUNDS):
-        fit.progress("Finding the kinds of case", 0)
+        fit.progress(tr("Finding the kinds of case"), 0)
         belonging /= belonging.sum(axis=0)
         shares = shares_of(belonging * weights @ seen + _PRIOR_CASES * usual)
         sizes = belonging @ weights + 0.1
@@ -100,4 +101,4 @@ def _allowed(drawn: Ints, people: Floats) -> Bools:
 
 
 def two_digits(shares: Floats) -> Floats:
-    return np.array([float(f"{share:.2g}") for share in shares.ravel().tolist()]).reshape(shares.shape)
+    return np.array([float(numeral(share, ".2g")) for share in shares.ravel().tolist()]).reshape(shares.shape)

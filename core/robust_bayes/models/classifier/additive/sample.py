@@ -7,6 +7,7 @@ import numpy as np
 
 from ....arrays import Floats, Ints, at_rows, narrow, or_ones, sampled_rows, tally
 from ....errors import RocError
+from ....messages import tr
 from ....variables import Cases, Schema
 
 FEWEST_SUBJECTS = 20  # fewer groups than this are sites, and not people
@@ -30,7 +31,7 @@ class Sample:
         weights = or_ones(cases.masses, len(cases))
         rows = np.flatnonzero((cases.labels < class_count) & (weights > 0))
         if not len(rows):
-            raise RocError("No case with an outcome is left to learn from.")
+            raise RocError(tr("No case with an outcome is left to learn from."))
         states = [narrow(cases.states(attribute), attribute.absent + 1)[rows] for attribute in schema.attributes]
         counts = at_rows(cases.counts, rows)
         subjects = at_rows(cases.groups, rows)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....classifier_kinds import Trend
+from ....messages import tr
 from ....variables import FEWEST_NAMED
 from .backfitting import PAIR_SIZE_PRIOR, Backfit
 from .bases import PairSide, own_bases, pair_bases, pair_side
@@ -89,7 +90,7 @@ def add_pairs(fit: Backfit, own: Mapping[Term, Scale], caution: float, most: int
         gains = {}
         for both in combinations(_strongest(own, chosen), 2):
             if both not in chosen.values() and both[0].axes[0].position != both[1].axes[0].position:
-                fit.progress("Trying the pairs", 0)
+                fit.progress(tr("Trying the pairs"), 0)
                 if both not in screens:
                     sides |= {term: pair_side(own[term]) for term in both if term not in sides}
                     screens[both] = _Screen(pair_term(sides[both[0]], sides[both[1]], fit), information)

@@ -7,6 +7,7 @@ import numpy as np
 from ....arrays import or_ones
 from ....choices import Mending
 from ....errors import Note, RocError, checked
+from ....messages import tr
 from ....newton import one_blas_thread
 from ....progress import Progress
 from ....scorecards import count, summarized_by
@@ -31,8 +32,10 @@ def updated(
     fit = checked(Additive, classifier.fit)
     if (saved := fit.totals) is None:
         raise RocError(
-            "This classifier was saved to be shared, without the totals that an update needs. Learn it again with "
-            '--updatable ("Keep what an update needs" in step 3), or recalibrate it to the new cases.'
+            tr(
+                "This classifier was saved to be shared, without the totals that an update needs. Learn it again with "
+                '--updatable ("Keep what an update needs" in step 3), or recalibrate it to the new cases.'
+            )
         )
     before = for_sharing(classifier.learned_scorecard)
     matched, table = read_for_update(before.schema, table, mending, drop_unlabelled)
@@ -66,11 +69,14 @@ def updated(
     fit = replace(fit, cases=fitted, totals=totals_of(model, saved.target, mass, saved.weight_factor))
     notes.append(
         Note(
-            "The effects were fitted on. The cells, the pairs and what was left out stay; to revise those, learn anew."
+            tr(
+                "The effects were fitted on. The cells, the pairs and what was left out stay; to revise those, learn "
+                "anew."
+            )
         )
     )
     if fit.is_points:
-        notes.append(Note("The points are rounded anew, so print the card again."))
+        notes.append(Note(tr("The points are rounded anew, so print the card again.")))
     after = replace(classifier, schema=schema, kept_counts=None, fit=fit, card=Profiles.added_to(card, mixture))
     return after_update(after, matched, notes)
 
@@ -91,7 +97,9 @@ def _matched(schema: Schema, matched: Matched, table: Table) -> tuple[Schema, Ca
     again = match(schema, replace(table, has_names=True), matched.mapping, is_for_learning=True)
     cases = again.cases
     if (cases.labels > len(schema.classes)).any():
-        raise RocError(f"{table.name} has new classes, which the fitted effects do not cover. Learn anew.")
+        raise RocError(
+            tr("{name} has new classes, which the fitted effects do not cover. Learn anew.", name=table.name)
+        )
     columns = dict(cases.columns)
     for attribute in schema.attributes:
         if attribute.name in schema.with_other:

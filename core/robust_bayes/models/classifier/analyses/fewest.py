@@ -12,8 +12,9 @@ from ....answers import Answer, Json
 from ....choices import Choices
 from ....errors import Action, Note, Remedy, RocError
 from ....evaluation import Estimates, Quality, Validation, decide_all, fold_trials
+from ....messages import tr, tr_n
 from ....options import DecisionOptions
-from ....phrases import counted, named, with_interval
+from ....phrases import named, with_interval
 from ....progress import Progress, substep
 from ....reports import Block, Grid, Line, Lines, Paragraph
 from ....variables import Cases, Training
@@ -58,45 +59,65 @@ class Fewest(NamedTuple):
         whole = self.sizes[-1]
         if at is whole:
             return Note(
-                f"No smaller set comes within {_GOOD_ENOUGH:g} of the AUC of all {whole.attributes:,} predictors."
+                tr(
+                    "No smaller set comes within {good_enough:g} of the AUC of all {attributes:,} predictors.",
+                    good_enough=_GOOD_ENOUGH,
+                    attributes=whole.attributes,
+                )
             )
-        text = f"{counted(at.attributes, 'predictor gives', 'predictors give')} an AUC of {at.auc:.3f}, against "
-        text += f"{whole.auc:.3f} for all {whole.attributes:,}: {named(self.selected, 15)}."
+        text = tr_n(
+            "{count} predictor gives an AUC of {auc:.3f}, against ",
+            "{count} predictors give an AUC of {auc:.3f}, against ",
+            at.attributes,
+            auc=at.auc,
+        )
+        text += tr(
+            "{auc:.3f} for all {attributes:,}: {selected}.",
+            auc=whole.auc,
+            attributes=whole.attributes,
+            selected=named(self.selected, 15),
+        )
         return Note(text, Remedy(Action.TAKE_FEWEST, values=(str(self.fewest),)))
 
     def report(self) -> list[Block]:
         *sizes, whole = self.sizes
         lines = [
             Line(
-                "selected in the folds",
+                tr("selected in the folds"),
                 [each.attributes for each in sizes],
                 [each.auc or 0 for each in sizes],
                 y_error=[0] * len(sizes),
             ),
-            Line(f"all {whole.attributes:,}", [1, max(len(sizes), 2)], [whole.auc or 0] * 2),
+            Line(tr("all {attributes:,}", attributes=whole.attributes), [1, max(len(sizes), 2)], [whole.auc or 0] * 2),
         ]
         rows = [
             (
                 each.added or "–",
                 str(each.attributes),
                 with_interval(each.auc, None),
-                f"{each.chosen} of {self.folds}" if each.added else "",
+                tr("{chosen} of {folds}", chosen=each.chosen, folds=self.folds) if each.added else "",
             )
             for each in sizes
         ]
-        remark = (
-            f"The mark is at the fewest that come within {_GOOD_ENOUGH:g} of the best AUC. Each fold makes its own "
-            "selection; a predictor that few folds chose could well be replaced by another."
+        remark = tr(
+            "The mark is at the fewest that come within {good_enough:g} of the best AUC. Each fold makes its own "
+            "selection; a predictor that few folds chose could well be replaced by another.",
+            good_enough=_GOOD_ENOUGH,
         )
         marks = [self.fewest] if self.fewest <= len(sizes) else []
         return [
             self._finding(),
             Lines(
-                "Cross-validated AUC by the number of predictors", "predictors", "AUC", lines, marks, least_span=0.05
+                tr("Cross-validated AUC by the number of predictors"),
+                "predictors",
+                "AUC",
+                lines,
+                marks,
+                least_span=0.05,
             ),
             Grid(
-                "The predictors in the order of their selection",
-                ("Added", "Predictors", "AUC", "Folds that had it by then"),
+                tr("The predictors in the order of their selection"),
+                (tr("Added"), tr("Predictors"), "AUC", tr("Folds that had it by then")),
                 rows,
             ),
             Paragraph(remark),
@@ -105,9 +126,9 @@ class Fewest(NamedTuple):
 
 def fewest(_: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress) -> Fewest:
     if training is None or not isinstance(answer, Validation) or not choices.classifier.kind.is_fitted:
-        raise RocError("The fewest predictors are found by cross-validating any classifier but the paper's.")
+        raise RocError(tr("The fewest predictors are found by cross-validating any classifier but the paper's."))
     if answer.quality.auc is None:
-        raise RocError("The fewest predictors go by the AUC, and these folds give none. Use fewer folds.")
+        raise RocError(tr("The fewest predictors go by the AUC, and these folds give none. Use fewer folds."))
     learner = plain_learner(training, choices)
     everything = len(training.schema.attributes)
     least = max(len(set(choices.classifier.always_use)), 1)
@@ -133,7 +154,7 @@ def fewest(_: Classifier, training: Training | None, choices: Choices, answer: A
                 estimates[count] = Estimates.blank(trial.whole, len(whole.classes), has_folds=True)
             keep = partial(estimates[count].put_piece, np.asarray(trial.rows), fold)
             decide_all(cards[kept], trial.cases, DecisionOptions(), trial.progress, keep)
-    whole, order = ranked(training.cases, substep(progress, "Choosing the predictors", 0.95))
+    whole, order = ranked(training.cases, substep(progress, tr("Choosing the predictors"), 0.95))
     added = dict(enumerate((whole.attributes[at] for at in order), 1))
     sizes = []
     for count in counts:

@@ -10,6 +10,7 @@ from .... import arrays
 from ....answers import Json
 from ....decisions import Posterior, joint, rules
 from ....evaluation import Trial, case_pieces, decide_all
+from ....messages import numeral, tr
 from ....options import DecisionOptions
 from ....phrases import percent, quoted
 from ....progress import Progress
@@ -43,29 +44,34 @@ class GapCosts:
 
     def report(self) -> list[Block]:
         if not self.ranking:
-            text = "The training data has no gaps in the variables that are used, so none is worth chasing."
+            text = tr("The training data has no gaps in the variables that are used, so none is worth chasing.")
             return [Paragraph(text)]
         best = self.ranking[0]
         top = self.ranking[:MOST_BARS]
-        lead = "No one variable's gaps are estimated to cost a tenth of a point of coverage by themselves."
+        lead = tr("No one variable's gaps are estimated to cost a tenth of a point of coverage by themselves.")
         if best.gain >= 0.001:
-            lead = (
-                f"Recovering the {best.missing:,} missing values of {quoted(self.titles[best.name])} would raise "
-                f"coverage from {percent(self.coverage, 1)} to an estimated {percent(best.coverage, 1)}."
+            lead = tr(
+                "Recovering the {missing:,} missing values of {title} would raise coverage from {coverage} to an "
+                "estimated {FIXME2}.",
+                missing=best.missing,
+                title=quoted(self.titles[best.name]),
+                coverage=percent(self.coverage, 1),
+                FIXME2=percent(best.coverage, 1),
             )
-        caveat = (
-            f" The estimates are for {rules.rule_text(self.options)}, and suppose that the missing values are like "
-            "the observed ones; the real values may differ."
+        caveat = tr(
+            " The estimates are for {rule_text}, and suppose that the missing values are like the observed ones; the "
+            "real values may differ.",
+            rule_text=rules.rule_text(self.options),
         )
         rows = [
-            (self.titles[cost.name], f"{cost.missing:,}", percent(cost.coverage, 1), f"{100 * cost.gain:+.1f}")
+            (self.titles[cost.name], numeral(cost.missing), percent(cost.coverage, 1), numeral(100 * cost.gain, "+.1f"))
             for cost in self.ranking
         ]
-        header = ("Variable", "Training gaps", "Estimated coverage", "Gain (points)")
+        header = (tr("Variable"), tr("Training gaps"), tr("Estimated coverage"), tr("Gain (points)"))
         names = [self.titles[cost.name] for cost in top]
         gains = [100 * cost.gain for cost in top]
-        bars = Bars("Estimated gain in coverage", "points", names, gains, [f"{gain:+.1f}" for gain in gains])
-        return [Paragraph(lead + caveat), Grid("Coverage if the gaps were filled", header, rows), bars]
+        bars = Bars(tr("Estimated gain in coverage"), "points", names, gains, [numeral(gain, "+.1f") for gain in gains])
+        return [Paragraph(lead + caveat), Grid(tr("Coverage if the gaps were filled"), header, rows), bars]
 
 
 def gap_costs(
@@ -107,7 +113,7 @@ def _each_at_random(
     for rows in case_pieces(len(card.intercepts), len(cases)):
         total = card.total_evidence(states := card.states_of(cases, rows))
         for at in attributes:
-            progress("Ranking the gaps", rows.start / len(cases))
+            progress(tr("Ranking the gaps"), rows.start / len(cases))
             if options.propagation == "iterative":
                 yield at, rows, replace(card, settled=effects_of[at]).propagated(states, "iterative")
             else:  # joint evidence is a sum, so one part of it can be taken out

@@ -23,6 +23,7 @@ from ....evaluation.analyses.added_value import AddedValue
 from ....evaluation.analyses.comparisons import Comparisons
 from ....evaluation.analyses.gains import Gains
 from ....evaluation.analyses.sample_size import SampleSize
+from ....messages import Later, tr
 from ....progress import Progress
 from ....variables import Training
 from ...family import Analysis
@@ -44,7 +45,7 @@ def _risk_groups(
     model: Classifier, _training: Training | None, _choices: Choices, answer: Answer, _: Progress
 ) -> Finding:
     if model.schema.horizon is None:
-        raise RocError("Curves over time need a classifier that was learned with a follow-up and a horizon.")
+        raise RocError(tr("Curves over time need a classifier that was learned with a follow-up and a horizon."))
     return risk_groups_of(predictions_of(answer), are_new=not isinstance(answer, Validation))
 
 
@@ -59,13 +60,13 @@ def _recalibration(
     _: Classifier, _training: Training | None, choices: Choices, answer: Answer, progress: Progress
 ) -> Finding:
     if isinstance(answer, Validation):
-        raise RocError("A classifier is recalibrated to another file's cases, and not to a cross-validation.")
+        raise RocError(tr("A classifier is recalibrated to another file's cases, and not to a cross-validation."))
     return recalibrate(predictions_of(answer), choices.slope, progress)
 
 
 ANALYSES: Mapping[str, Analysis] = {
     "ways_out": Analysis(
-        "What would decide more cases?",
+        Later("What would decide more cases?"),
         "gaps",
         ways_out,
         is_checked=True,
@@ -73,14 +74,14 @@ ANALYSES: Mapping[str, Analysis] = {
         is_due=lambda answer: is_little_decided(predictions_of(answer).score),
     ),
     "curves": Analysis(
-        "How well does it rank, and are its probabilities right?",
+        Later("How well does it rank, and are its probabilities right?"),
         "performance",
         lambda _model, _training, _choices, answer, progress: curves_of(performance_of(answer), progress),
         needs_classes=True,
         reads=("positive",),
     ),
     "risk_groups": Analysis(
-        "How did those at low and at high risk fare over time?",
+        Later("How did those at low and at high risk fare over time?"),
         "performance",
         _risk_groups,
         needs_classes=True,
@@ -88,7 +89,7 @@ ANALYSES: Mapping[str, Analysis] = {
         reads=(),
     ),
     "switches": Analysis(
-        "Would using the gaps, or no pairs, help?",
+        Later("Would using the gaps, or no pairs, help?"),
         "gaps",
         switches,
         is_checked=True,
@@ -98,7 +99,7 @@ ANALYSES: Mapping[str, Analysis] = {
         is_due=lambda answer: any(worth_trying(answer)),
     ),
     "points_cost": Analysis(
-        "What do the points cost?",
+        Later("What do the points cost?"),
         "performance",
         points_cost,
         is_always=True,
@@ -110,7 +111,7 @@ ANALYSES: Mapping[str, Analysis] = {
         in_a_sentence=PointsCost.in_a_sentence,
     ),
     "sample_size": Analysis(
-        "Are there enough cases?",
+        Later("Are there enough cases?"),
         "performance",
         study.sample_size,
         is_always=True,
@@ -119,7 +120,7 @@ ANALYSES: Mapping[str, Analysis] = {
         in_a_sentence=SampleSize.in_a_sentence,
     ),
     "baselines": Analysis(
-        "How do the usual models do?",
+        Later("How do the usual models do?"),
         "comparisons",
         baselines,
         is_checked=True,
@@ -131,7 +132,7 @@ ANALYSES: Mapping[str, Analysis] = {
         cautions=Baselines.cautions,
     ),
     "fewest": Analysis(
-        "How few predictors would do?",
+        Later("How few predictors would do?"),
         "comparisons",
         fewest,
         is_on_request=True,
@@ -142,7 +143,7 @@ ANALYSES: Mapping[str, Analysis] = {
         reads=(),
     ),
     "compare": Analysis(
-        "How does an existing score do?",
+        Later("How does an existing score do?"),
         "comparisons",
         study.comparisons,
         is_asked_by="compare",
@@ -153,7 +154,7 @@ ANALYSES: Mapping[str, Analysis] = {
         cautions=Comparisons.cautions,
     ),
     "added_value": Analysis(
-        "What do some predictors add?",
+        Later("What do some predictors add?"),
         "comparisons",
         study.added_value,
         is_asked_by="added_value",
@@ -165,7 +166,7 @@ ANALYSES: Mapping[str, Analysis] = {
         in_a_sentence=AddedValue.in_a_sentence,
     ),
     "site": Analysis(
-        "How does it do at a site that it never saw?",
+        Later("How does it do at a site that it never saw?"),
         "comparisons",
         study.sites,
         is_asked_by="site",
@@ -175,7 +176,7 @@ ANALYSES: Mapping[str, Analysis] = {
         cautions=Subgroups.cautions,
     ),
     "subgroups": Analysis(
-        "How does it do in each subgroup?",
+        Later("How does it do in each subgroup?"),
         "comparisons",
         _subgroups,
         is_asked_by="subgroups",
@@ -184,8 +185,8 @@ ANALYSES: Mapping[str, Analysis] = {
         needs_classes=True,
     ),
     "recalibration": Analysis(
-        "What would recalibrating to these cases do?",
-        "new site",
+        Later("What would recalibrating to these cases do?"),
+        Later("new site"),
         _recalibration,
         choices_read=("slope",),
         is_on_request=True,
@@ -193,14 +194,14 @@ ANALYSES: Mapping[str, Analysis] = {
         is_due=lambda answer: not isinstance(answer, Validation),
     ),
     "thresholds": Analysis(
-        "What would each threshold do?",
+        Later("What would each threshold do?"),
         "threshold",
         lambda _model, _training, _choices, answer, progress: thresholds_of(predictions_of(answer), progress),
         needs_classes=True,
         reads=("positive", "threshold", "gap_bias", "propagation"),
     ),
     "gains": Analysis(
-        "How many are found among the top tenth?",
+        Later("How many are found among the top tenth?"),
         "threshold",
         lambda _model, _training, _choices, answer, _: Gains.of(performance_of(answer)),
         needs_classes=True,
@@ -208,14 +209,14 @@ ANALYSES: Mapping[str, Analysis] = {
         reads=("positive", "threshold"),
     ),
     "gap_bias_curve": Analysis(
-        "How biased could the gaps be?",
+        Later("How biased could the gaps be?"),
         "gaps",
         lambda _model, _training, _choices, answer, progress: gap_bias_curve(predictions_of(answer), progress),
         is_due=_has_gaps,
         reads=("rule", "propagation", "costs", "threshold", "positive"),
     ),
     "gap_costs": Analysis(
-        "Which gaps are worth chasing?",
+        Later("Which gaps are worth chasing?"),
         "gaps",
         lambda model, training, choices, answer, progress: gap_costs(
             trials_of(model, training, choices, answer, progress), predictions_of(answer).options, model, progress
@@ -223,7 +224,7 @@ ANALYSES: Mapping[str, Analysis] = {
         relearns=True,
     ),
     "shortcuts": Analysis(
-        "What would the usual shortcuts have done?",
+        Later("What would the usual shortcuts have done?"),
         "gaps",
         lambda model, training, choices, answer, progress: compare_shortcuts(
             trials_of(model, training, choices, answer, progress), predictions_of(answer).options, progress

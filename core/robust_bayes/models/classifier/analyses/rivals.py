@@ -26,6 +26,7 @@ from ....evaluation import (
     try_rivals,
     usual_scores,
 )
+from ....messages import Later, tr
 from ....phrases import with_interval
 from ....progress import Progress, substep
 from ....reports import Block, Paragraph
@@ -37,10 +38,10 @@ from .shortcuts import shortcut_scores
 
 _TITLES = {
     **{str(name): kind.title for name, kind in KINDS.items()},
-    "drop": "naive Bayes on complete cases",
-    "skip": "naive Bayes skipping gaps",
-    "state": "naive Bayes with gaps as a state",
-    "impute": "naive Bayes with imputation",
+    "drop": Later("naive Bayes on complete cases"),
+    "skip": Later("naive Bayes skipping gaps"),
+    "state": Later("naive Bayes with gaps as a state"),
+    "impute": Later("naive Bayes with imputation"),
 }
 
 
@@ -84,7 +85,7 @@ def baselines(
     model: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
 ) -> Baselines:
     if training is None:
-        text = "The usual models must be learned from the training data, which a saved classifier does not hold."
+        text = tr("The usual models must be learned from the training data, which a saved classifier does not hold.")
         raise RocError(text)
     schema = training.schema
     with_shortcuts = any(model.census.missing_by_attribute) and choices.classifier.kind.has_priors
@@ -103,7 +104,7 @@ def baselines(
     folds = answer.folds.folds if isinstance(answer, Validation) else 1
     tried = try_rivals(trials_of(model, training, choices, answer, progress), folds, scores)
     rivals = {name: tried[name] for name in ("commonest", "logistic")}  # later models go last, as programs may count
-    rivals |= _sibling(training, choices, answer, substep(progress, "Trying the other classifier", 0.9))
+    rivals |= _sibling(training, choices, answer, substep(progress, tr("Trying the other classifier"), 0.9))
     rivals |= {name: tried[name] for name in _TITLES if name in tried} | tried
     return compared(performance_of(answer), rivals, _TITLES, usual.methods)
 
@@ -138,7 +139,11 @@ class PointsCost(NamedTuple):
             return ""
         change = with_interval(difference, self.parent.difference_interval, "+.3f")
         auc = self.parent.quality.auc
-        return f"With every predictor and no rounding the AUC is {auc:.3f}, so the points change it by {change}."
+        return tr(
+            "With every predictor and no rounding the AUC is {auc:.3f}, so the points change it by {change}.",
+            auc=auc,
+            change=change,
+        )
 
     def report(self) -> list[Block]:
         return []  # the verdict says it
@@ -148,8 +153,8 @@ def points_cost(
     _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
 ) -> PointsCost:
     if training is None or not choices.classifier.kind.is_for_one_class:
-        raise RocError("The cost of points needs a points score, with its training data.")
-    parent = _sibling(training, choices, answer, substep(progress, "Trying it without rounding", 0.9))
+        raise RocError(tr("The cost of points needs a points score, with its training data."))
+    parent = _sibling(training, choices, answer, substep(progress, tr("Trying it without rounding"), 0.9))
     return PointsCost(compared(performance_of(answer), parent, _TITLES, Paragraph("")).others[0])
 
 

@@ -11,6 +11,7 @@ from ....arrays import Bools, Floats, Ints, or_ones
 from ....decisions import MARGIN, UNDECIDED
 from ....errors import RocError
 from ....evaluation import Score, Trial, case_pieces, count_figures, decide_all, score
+from ....messages import Later, numeral, tr
 from ....options import DecisionOptions, Rule
 from ....phrases import percent
 from ....progress import Progress
@@ -21,14 +22,14 @@ from ..model import Classifier, Fit
 from ..naive_bayes.priors import still_applicable
 
 _METHOD_NAMES = {
-    "stochastic": "RoC, stochastic dominance",
-    "pairwise": "RoC, pairwise dominance",
-    "weak": "RoC, weak dominance",
-    "drop": "Drop incomplete cases",
-    "skip": "Skip missing entries",
-    "state": "Gap as a state",
-    "impute": "Mean or mode imputation",
-    "abstain": "Naive Bayes abstaining at equal coverage",
+    "stochastic": Later("RoC, stochastic dominance"),
+    "pairwise": Later("RoC, pairwise dominance"),
+    "weak": Later("RoC, weak dominance"),
+    "drop": Later("Drop incomplete cases"),
+    "skip": Later("Skip missing entries"),
+    "state": Later("Gap as a state"),
+    "impute": Later("Mean or mode imputation"),
+    "abstain": Later("Naive Bayes abstaining at equal coverage"),
 }
 RULES: tuple[Rule, ...] = ("stochastic", "pairwise", "weak")
 
@@ -65,34 +66,50 @@ class Shortcuts:
         scores = self.scores
         rows = []
         for method, result in scores.items():
-            gain = "n/a" if "drop" not in scores else f"{self.relative_gain(method):+.4f}"
+            gain = "n/a" if "drop" not in scores else numeral(self.relative_gain(method), "+.4f")
             rows.append((_METHOD_NAMES[method], percent(result.accuracy), percent(result.coverage), gain))
         best = max((name for name in ("skip", "state", "impute") if name in scores), key=lambda at: scores[at].correct)
         sentences = [
-            f"Answering every case, weak dominance is {_against(scores['weak'], scores[best])} the best shortcut "
-            f"({_METHOD_NAMES[best].lower()})."
+            tr(
+                "Answering every case, weak dominance is {against} the best shortcut ({method_name}).",
+                against=_against(scores["weak"], scores[best]),
+                method_name=_METHOD_NAMES[best].lower(),
+            )
         ]
         if self.is_weighted:
-            sentences.append("The shortcuts are plain naive Bayes, so not all of a difference is due to the gaps.")
+            sentences.append(tr("The shortcuts are plain naive Bayes, so not all of a difference is due to the gaps."))
         if self.on_undecided.labelled and self.on_decided.labelled:
             sure, unsure = (percent(part.accuracy, 1) for part in (self.on_decided, self.on_undecided))
             sentences += [
-                f"Ordinary naive Bayes is right on {sure} of the cases that stochastic dominance decides, and on "
-                f"{unsure} of those that it leaves undecided.",
-                f"At equal coverage, stochastic dominance is {_against(scores['stochastic'], scores['abstain'])} "
-                "naive Bayes abstaining on its least sure cases, which gives no guarantee.",
+                tr(
+                    "Ordinary naive Bayes is right on {sure} of the cases that stochastic dominance decides, and on "
+                    "{unsure} of those that it leaves undecided.",
+                    sure=sure,
+                    unsure=unsure,
+                ),
+                tr(
+                    "At equal coverage, stochastic dominance is {against} naive Bayes abstaining on its least sure "
+                    "cases, which gives no guarantee.",
+                    against=_against(scores["stochastic"], scores["abstain"]),
+                ),
             ]
-        remark = "Relative gain is the correct answers beyond those of dropping incomplete cases, as a share of all."
+        remark = tr(
+            "Relative gain is the correct answers beyond those of dropping incomplete cases, as a share of all."
+        )
         if "drop" not in scores:
-            remark = "Dropping cases and imputing need the training data, which a saved classifier does not hold."
-        grid = Grid("RoC and the usual shortcuts", ("Method", "Accuracy", "Coverage", "Relative gain"), rows)
+            remark = tr("Dropping cases and imputing need the training data, which a saved classifier does not hold.")
+        grid = Grid(
+            tr("RoC and the usual shortcuts"), (tr("Method"), tr("Accuracy"), tr("Coverage"), tr("Relative gain")), rows
+        )
         return [Paragraph.of(*sentences), grid, Paragraph(remark)]
 
 
 def _against(ours: Score, other: Score) -> str:
     points = 100 * ((ours.accuracy or 0) - (other.accuracy or 0))
-    difference = f"{abs(points):.1f} points {'more' if points > 0 else 'less'} accurate than"
-    return "as accurate as" if abs(points) < 0.05 else difference
+    difference = tr(
+        "{points:.1f} points {FIXME} accurate than", points=abs(points), FIXME="more" if points > 0 else "less"
+    )
+    return tr("as accurate as") if abs(points) < 0.05 else difference
 
 
 def compare_shortcuts(trials: Iterable[Trial[Classifier]], options: DecisionOptions, progress: Progress) -> Shortcuts:
@@ -102,8 +119,8 @@ def compare_shortcuts(trials: Iterable[Trial[Classifier]], options: DecisionOpti
         is_weighted = trial.model.scorecard.is_calibrated
         for method, result in _scores(trial, options, progress).items():
             totals[method] = totals[method] + result if method in totals else result
-    on_decided = totals.pop("on decided")
-    on_undecided = totals.pop("on undecided")
+    on_decided = totals.pop(tr("on decided"))
+    on_undecided = totals.pop(tr("on undecided"))
     return Shortcuts(totals, on_decided, on_undecided, is_weighted)
 
 
@@ -112,7 +129,7 @@ def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progre
     cases = trial.cases
     classes = trial.model.classes
     if cases.classes is None or (cases.classes == len(classes)).all():
-        raise RocError("The shortcuts can be compared only on cases whose outcome is known.")
+        raise RocError(tr("The shortcuts can be compared only on cases whose outcome is known."))
     answers: dict[str, Ints] = {
         rule: decide_all(classifier.scorecard, cases, options.with_rule(rule), progress)[0] for rule in RULES
     }
@@ -186,7 +203,7 @@ def _naive_bayes(
     card = classifier.scorecard
     class_count = len(classifier.classes)
     for rows in case_pieces(class_count, len(cases)):
-        progress("Trying the shortcuts", rows.start / len(cases))
+        progress(tr("Trying the shortcuts"), rows.start / len(cases))
         logs = np.tile(np.log(card.classes.lower), (rows.stop - rows.start, 1))
         for position, (attribute, gap) in enumerate(zip(classifier.schema.attributes, gap_states, strict=True)):
             states = cases.states(attribute, rows)

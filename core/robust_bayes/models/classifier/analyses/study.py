@@ -13,6 +13,7 @@ from ....evaluation.analyses.comparisons import Comparisons, comparison_with
 from ....evaluation.analyses.sample_size import SampleSize
 from ....evaluation.analyses.subgroups import Subgroups, each_site_left_out
 from ....evaluation.regression.design import parameters_of
+from ....messages import tr
 from ....progress import Progress, substep
 from ....variables import Training
 from ....variables.columns.variable import Matching
@@ -39,13 +40,13 @@ def added_value(
 ) -> AddedValue:
     """Neither caution nor selection may leave the named predictors out."""
     if training is None:
-        raise RocError("Added value needs the training data, which a saved classifier does not hold.")
+        raise RocError(tr("Added value needs the training data, which a saved classifier does not hold."))
     schema = training.schema
     names = tuple(dict.fromkeys(schema.attribute(name).name for name in choices.added_value))
     others = [attribute for attribute in schema.attributes if attribute.name not in names]
     if not others:
-        raise RocError("Added value needs some other predictor to add to.")
-    inner = substep(progress, "Learning with and without", 0.5)
+        raise RocError(tr("Added value needs some other predictor to add to."))
+    inner = substep(progress, tr("Learning with and without"), 0.5)
     options = choices.classifier
     full = answer
     if options.kind.is_fitted and (
@@ -73,7 +74,7 @@ def added_value(
 
 def sites(_: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress) -> Subgroups:
     if training is None:
-        raise RocError("Leaving each site out needs the training data, which a saved classifier does not hold.")
+        raise RocError(tr("Leaving each site out needs the training data, which a saved classifier does not hold."))
     return each_site_left_out(training, learner_of(training, choices), choices.site[0], choices.deciding, progress)
 
 

@@ -9,6 +9,7 @@ from ....answers import Answer, Json
 from ....choices import Choices
 from ....errors import Action, Note, Remedy, RocError, checked
 from ....evaluation import Performance, performance_of, predictions_of
+from ....messages import Later, tr
 from ....phrases import percent
 from ....progress import Progress, substep
 from ....reports import Block, Paragraph
@@ -23,8 +24,8 @@ _WORTH_COVERAGE = 0.03
 _CLEAR = 5  # standard deviations of χ²
 _FEWEST_GAPS = 5
 _CHANGES = {
-    Action.USE_GAPS: ("gaps_as_evidence", "The gaps go with the outcome. Using them as evidence"),
-    Action.DROP_PAIRS: ("no_pairs", "Leaving out the pairs, whose gaps leave cases undecided,"),
+    Action.USE_GAPS: ("gaps_as_evidence", Later("The gaps go with the outcome. Using them as evidence")),
+    Action.DROP_PAIRS: ("no_pairs", Later("Leaving out the pairs, whose gaps leave cases undecided,")),
 }
 
 
@@ -46,11 +47,23 @@ class Switch(NamedTuple):
         opening = _CHANGES[self.action][1]
         (before, after) = (percent(share, 0) for share in self.coverage)
         if not self.helps:
-            return Paragraph(f"{opening} would gain little: AUC {self.auc[1]:.3f}, with {after} decided.")
-        text = f"{opening} would take the AUC from {self.auc[0]:.3f} to {self.auc[1]:.3f}, "
-        text += f"and the share decided from {before} to {after}."
+            return Paragraph(
+                tr(
+                    "{opening} would gain little: AUC {auc:.3f}, with {after} decided.",
+                    opening=opening,
+                    auc=self.auc[1],
+                    after=after,
+                )
+            )
+        text = tr(
+            "{opening} would take the AUC from {auc:.3f} to {FIXME2:.3f}, ",
+            opening=opening,
+            auc=self.auc[0],
+            FIXME2=self.auc[1],
+        )
+        text += tr("and the share decided from {before} to {after}.", before=before, after=after)
         if self.action == Action.USE_GAPS:
-            text += " That holds only if new cases' gaps arise in the same way."
+            text += tr(" That holds only if new cases' gaps arise in the same way.")
         return Note(text, Remedy(self.action))
 
 
@@ -59,7 +72,7 @@ class Switches(NamedTuple):
 
     def report(self) -> list[Block]:
         return [switch.block() for switch in self.tried] or [
-            Paragraph("Neither the gaps nor the pairs call for a change.")
+            Paragraph(tr("Neither the gaps nor the pairs call for a change."))
         ]
 
     def figures(self) -> Json:
@@ -107,13 +120,15 @@ def switches(
     _: Classifier, training: Training | None, choices: Choices, answer: Answer, progress: Progress
 ) -> Switches:
     if training is None:
-        raise RocError("Trying another way to learn needs the training data, which a saved classifier does not hold.")
+        raise RocError(
+            tr("Trying another way to learn needs the training data, which a saved classifier does not hold.")
+        )
 
     def measures(performance: Performance) -> tuple[float, float]:
         return performance.quality.auc or 0.5, performance.pooled.coverage or 0
 
     tried = []
-    inner = substep(progress, "Trying other ways to learn", 0.5)
+    inner = substep(progress, tr("Trying other ways to learn"), 0.5)
     for action in worth_trying(answer):
         switched = answered_anew(training, choices.mended(Remedy(action)), answer, inner)
         auc, coverage = zip(measures(performance_of(answer)), measures(performance_of(switched)), strict=True)

@@ -11,7 +11,8 @@ from ....answers import Answer, Json
 from ....choices import Choices
 from ....errors import Action, Note, Remedy
 from ....evaluation import performance_of, predictions_of
-from ....phrases import counted, percent, quoted
+from ....messages import numeral, tr, tr_n
+from ....phrases import percent, quoted
 from ....progress import Progress, substep
 from ....reports import Block, Paragraph
 from ....variables import Training
@@ -34,8 +35,13 @@ class WaysOut(NamedTuple):
     ways: list[WayOut]
 
     def report(self) -> list[Block]:
-        notes = [Note(f"{way.text}: {percent(way.coverage, 0)} would be decided.", way.remedy) for way in self.ways]
-        return [*notes] or [Paragraph("No simple change would decide many more cases.")]
+        notes = [
+            Note(
+                tr("{text}: {coverage} would be decided.", text=way.text, coverage=percent(way.coverage, 0)), way.remedy
+            )
+            for way in self.ways
+        ]
+        return [*notes] or [Paragraph(tr("No simple change would decide many more cases."))]
 
     def figures(self) -> Json:
         return {"ways_out": [{"change": way.text, "coverage": way.coverage} for way in self.ways]}
@@ -49,7 +55,7 @@ def ways_out(
 
     def tried(way: WayOut) -> WayOut:
         other = choices.mended(way.remedy)
-        inner = substep(progress, "Trying the ways out", 0.5)
+        inner = substep(progress, tr("Trying the ways out"), 0.5)
         if other.deciding != choices.deciding or training is None:
             changed = answer.decided_by(other.deciding, inner) or predictions.decided_by(other.deciding, inner)
         else:
@@ -60,23 +66,32 @@ def ways_out(
     ways = list(map(tried, _changes_to_learning(model, choices))) if training else []
     # Of the limits on the gap bias, the loosest that decides most cases, or else the strictest.
     for bias in (limit for limit in _BIASES if limit < (choices.deciding.gap_bias or math.inf)):
-        claim = "fall by chance" if bias == 1 else f"are at most {bias:g} times as biased as chance"
-        limited = tried(WayOut(f"Assume that the gaps {claim}", Remedy(Action.LIMIT_GAP_BIAS, values=(f"{bias:g}",))))
+        claim = tr("fall by chance") if bias == 1 else tr("are at most {bias:g} times as biased as chance", bias=bias)
+        limited = tried(
+            WayOut(
+                tr("Assume that the gaps {claim}", claim=claim),
+                Remedy(Action.LIMIT_GAP_BIAS, values=(numeral(bias, "g"),)),
+            )
+        )
         if limited.coverage > 0.75 or bias == _BIASES[-1]:
             ways.append(limited)
             break
-    ways.append(WayOut("Always give the best guess, without the guarantee", Remedy(Action.WEAK_DOMINANCE), 1))
+    ways.append(WayOut(tr("Always give the best guess, without the guarantee"), Remedy(Action.WEAK_DOMINANCE), 1))
     return WaysOut([way for way in ways if way.coverage >= floor])
 
 
 def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut]:
     if unlabelled := model.census.missing_classes:
-        text = f"Leave the {counted(unlabelled, 'case')} without an outcome out of learning"
+        text = tr_n(
+            "Leave the {count} case without an outcome out of learning",
+            "Leave the {count} cases without an outcome out of learning",
+            unlabelled,
+        )
         yield WayOut(text, Remedy(Action.DROP_UNLABELLED))
     if not choices.classifier.kind.is_fitted:
-        yield WayOut("The weighted classifier leans less on predictors with gaps", Remedy(Action.USE_WEIGHTED))
+        yield WayOut(tr("The weighted classifier leans less on predictors with gaps"), Remedy(Action.USE_WEIGHTED))
     elif choices.classifier.caution < _MORE_CAUTION:
-        text = "Lean still less on predictors with gaps, for a little accuracy"
+        text = tr("Lean still less on predictors with gaps, for a little accuracy")
         yield WayOut(text, Remedy(Action.RAISE_CAUTION, values=(str(_MORE_CAUTION),)))
     gaps = np.zeros(len(model.attributes))
     for effect, scores in zip(model.scorecard.effects, model.scorecard.scores, strict=True):
@@ -84,7 +99,10 @@ def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut
     gaps *= model.census.missing_by_attribute
     if gaps.any():
         name = model.attributes[int(gaps.argmax())]
-        yield WayOut(f"Assume that the gaps of {quoted(name)} fall by chance", Remedy(Action.ASSUME_RANDOM, (name,)))
+        yield WayOut(
+            tr("Assume that the gaps of {name} fall by chance", name=quoted(name)),
+            Remedy(Action.ASSUME_RANDOM, (name,)),
+        )
 
 
 def _learned_anew(training: Training, choices: Choices, answer: Answer, progress: Progress) -> Answer:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....errors import Action, Note, Remedy, RocError
+from ....messages import tr
 from ....options import Priors
 from ....phrases import named, number_text, quoted
 from ....variables import Schema, Variable
@@ -28,13 +29,13 @@ def precision_of(priors: Priors, schema: Schema) -> float:
 
 
 def class_prior(priors: Priors, schema: Schema) -> Floats:
-    return _distribution(priors.classes, schema.classes, "The class prior")
+    return _distribution(priors.classes, schema.classes, tr("The class prior"))
 
 
 def conditional_prior(priors: Priors, schema: Schema, attribute: Variable) -> Floats:
     """p(state | class), states by classes."""
     rows = priors.conditionals.get(attribute.name, {})
-    what = f"The prior of {quoted(attribute.name)} given"
+    what = tr("The prior of {name} given", name=quoted(attribute.name))
     columns = [_distribution(rows.get(name, {}), attribute.states, f"{what} {quoted(name)}") for name in schema.classes]
     return np.column_stack(columns)
 
@@ -43,18 +44,37 @@ def _distribution(given: Mapping[str, float], labels: Sequence[str], what: str) 
     if not given:
         return np.full(len(labels), 1 / len(labels))
     if set(given) != set(labels):
-        raise RocError(f"{what} must give one probability to each of {named(labels)}, but names {named(given)}.")
+        raise RocError(
+            tr(
+                "{what} must give one probability to each of {labels}, but names {given}.",
+                what=what,
+                labels=named(labels),
+                given=named(given),
+            )
+        )
     for label, value in given.items():
         if value < 0:
-            raise RocError(f"{what} is negative for {quoted(label)} ({value:g}). Probabilities must be above 0.")
+            raise RocError(
+                tr(
+                    "{what} is negative for {label} ({value:g}). Probabilities must be above 0.",
+                    what=what,
+                    label=quoted(label),
+                    value=value,
+                )
+            )
         if not 1e-100 < value < math.inf:
             raise RocError(
-                f"{what} is {value:g} for {quoted(label)}. Probabilities must be above 0: "
-                "give a small one to what is very unlikely."
+                tr(
+                    "{what} is {value:g} for {label}. Probabilities must be above 0: give a small one to what is very "
+                    "unlikely.",
+                    what=what,
+                    value=value,
+                    label=quoted(label),
+                )
             )
     values = np.array([given[label] for label in labels], float)
     if abs(values.sum() - 1) > _SUM_TOLERANCE + 1e-12:
-        raise RocError(f"{what} sums to {values.sum():.6g}, but must sum to one.")
+        raise RocError(tr("{what} sums to {values:.6g}, but must sum to one.", what=what, values=values.sum()))
     values /= values.sum()
     return values
 
@@ -64,11 +84,11 @@ def check_priors(priors: Priors, schema: Schema) -> None:
     for name, rows in priors.conditionals.items():
         attribute = schema.attribute(name)
         if attribute.is_smooth:
-            text = f"{quoted(name)} is learned as a curve, which has no categories for a prior table."
-            raise RocError(f"{text} Give it bins, or drop its prior.")
+            text = tr("{name} is learned as a curve, which has no categories for a prior table.", name=quoted(name))
+            raise RocError(tr("{text} Give it bins, or drop its prior.", text=text))
         if name != attribute.name or not set(rows) <= set(schema.classes):
-            wanted = f"{quoted(attribute.name)} and {named(schema.classes)}"
-            raise RocError(f"The prior of {quoted(name)} must name {wanted}.")
+            wanted = tr("{name} and {classes}", name=quoted(attribute.name), classes=named(schema.classes))
+            raise RocError(tr("The prior of {name} must name {wanted}.", name=quoted(name), wanted=wanted))
         conditional_prior(priors, schema, attribute)
 
 
@@ -130,8 +150,10 @@ def precision_notes(priors: Priors, schema: Schema, cases: int) -> list[Note]:
     precision = precision_of(priors, schema)
     if precision <= max(_HEAVY_SHARE * cases, 1):
         return []
-    text = (
-        f"The precision counts as {number_text(precision)} imaginary cases against {cases:,} real ones, so the "
-        "prior weighs heavily. Unless you trust it that much, lower the precision, or tune."
+    text = tr(
+        "The precision counts as {precision} imaginary cases against {cases:,} real ones, so the prior weighs "
+        "heavily. Unless you trust it that much, lower the precision, or tune.",
+        precision=number_text(precision),
+        cases=cases,
     )
     return [Note(text, Remedy(Action.LOWER_PRECISION), warning=True)]

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from ....arrays import Floats, pieces
+from ....messages import tr
 from ....newton import one_blas_thread
 from ....progress import Progress, substep
 from .left_out import Column, LeftOut
@@ -28,7 +29,7 @@ def forward(
 ) -> list[int]:
     """The attributes in the order of their choosing, for as long as one lowers the loss. `columns` has each one's."""
     chosen = list(required)
-    inner = substep(progress, "Choosing the predictors", 0)
+    inner = substep(progress, tr("Choosing the predictors"), 0)
 
     def fitted(attributes: Sequence[int]) -> tuple[float, WeightLoss, np.ndarray]:
         # A column without evidence lets the intercepts be fitted alone.

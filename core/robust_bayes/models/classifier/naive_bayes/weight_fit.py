@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....arrays import Floats
+from ....messages import tr
 from ....newton import MAX_STEPS, minimize, one_blas_thread
 from ....progress import Progress, substep
 from .left_out import Column, LeftOut
@@ -45,7 +46,7 @@ def by_scipy(loss: WeightLoss, progress: Progress, start: Floats) -> tuple[Float
     from scipy import optimize
 
     limits = [(0 if at < loss.terms else None, None) for at in range(len(start))]
-    watch = substep(progress, "Fitting the weights", 0.5)
+    watch = substep(progress, tr("Fitting the weights"), 0.5)
     settings = {"maxiter": 20 * MAX_STEPS, "maxcor": 30, "ftol": 1e-11}
     result = optimize.minimize(
         loss, start, method="L-BFGS-B", jac=True, bounds=limits, callback=lambda _: watch(), options=settings

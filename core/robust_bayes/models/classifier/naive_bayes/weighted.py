@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....errors import Note
+from ....messages import Later, tr, tr_n
 from ....options import ClassifierOptions
-from ....phrases import counted
 from ....progress import Progress
 from ....scorecards import CaseStates, Scorecard
 from ....variables import Cases, Schema, with_round_cuts
@@ -36,11 +36,11 @@ class Weighting(Fit):
     caution: float = 0
     cases: int = 0
     converged: bool = True
-    held_fixed = "the cut points and weights"
+    held_fixed = Later("the cut points and weights")
 
     @property
     def title(self) -> str:  # type: ignore[override]
-        return f"weighted, with caution {self.caution:g}"
+        return tr("weighted, with caution {caution:g}", caution=self.caution)
 
     def scorecard(self, classifier: Classifier) -> Scorecard:
         card = estimate(classifier.counts, classifier.schema, classifier.priors, self.companions)
@@ -50,24 +50,32 @@ class Weighting(Fit):
 
     def methods(self, card: Scorecard) -> list[str]:
         return [
-            f"Each predictor had a non-negative weight, fitted on {counted(self.cases, 'case')} by penalized "
-            f"leave-one-out log-loss. The penalty on effects that gaps leave in doubt was {self.caution:g} "
-            "(the caution)."
+            tr_n(
+                "Each predictor had a non-negative weight, fitted on {count} case by penalized leave-one-out "
+                "log-loss. The penalty on effects that gaps leave in doubt was {caution:g} (the caution).",
+                "Each predictor had a non-negative weight, fitted on {count} cases by penalized leave-one-out "
+                "log-loss. The penalty on effects that gaps leave in doubt was {caution:g} (the caution).",
+                self.cases,
+                caution=self.caution,
+            )
         ]
 
     def notes(self, classifier: Classifier) -> list[Note]:
         notes = []
         if not self.converged:
-            text = "The fit of the weights did not converge. The intervals still hold"
-            notes.append(Note(f"{text}, but the weights may not be the best.", warning=True))
+            text = tr("The fit of the weights did not converge. The intervals still hold")
+            notes.append(Note(tr("{text}, but the weights may not be the best.", text=text), warning=True))
         if self.cases < classifier.census.real.classes[:-1].sum():
-            text = f"The weights were fitted on a seeded sample of {self.cases:,} cases; the evidence is from all."
+            text = tr(
+                "The weights were fitted on a seeded sample of {cases:,} cases; the evidence is from all.",
+                cases=self.cases,
+            )
             notes.append(Note(text))
         return [*notes, *companion_notes(self.companions)]
 
     def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:
         intercepts = dict(zip(before.classes, self.intercepts, strict=True))
-        note = Note("The weights stay as they were fitted; only the counts are updated. To refit them, learn anew.")
+        note = Note(tr("The weights stay as they were fitted; only the counts are updated. To refit them, learn anew."))
         return replace(self, intercepts=tuple(intercepts.get(name, 0.0) for name in after.classes)), [note]
 
 

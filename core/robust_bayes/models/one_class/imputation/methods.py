@@ -7,6 +7,7 @@ import numpy as np
 from ....arrays import Floats, Random
 from ....errors import Note
 from ....imputation.normal import ENOUGH_TO_DETECT, THOROUGH, Chain, Fit, Normal, NormalModel, centre_and_scale
+from ....messages import tr
 from ....options import DetectorOptions, Imputation
 from ....progress import Progress, silent
 from ..features import Features
@@ -29,7 +30,7 @@ class Imputed:
 
     @property
     def notes(self) -> list[Note]:
-        text = "EM had not settled when it was stopped: there are many gaps for so few cases. Look at the trace."
+        text = tr("EM had not settled when it was stopped: there are many gaps for so few cases. Look at the trace.")
         return [] if self.converged else [Note(text, warning=True)]
 
 

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from ....arrays import Bools, Floats, Ints, Random, at_rows, cores, pieces
 from ....imputation.normal import Normal
+from ....messages import tr
 from ....options import DetectorOptions
 from ....progress import Progress, silent
 from ..features import Features
@@ -77,7 +78,7 @@ class Ensemble:
             placed = [self.placed(member, values[rows], unseen[rows]) for member in self.members]
             return self._scores(placed, at_rows(target_rows, rows))
 
-        return self._in_chunks(score, len(values), "Scoring cases", progress)
+        return self._in_chunks(score, len(values), tr("Scoring cases"), progress)
 
     def held_out_scores(self, target_rows: Ints, gaps: Bools, progress: Progress) -> Floats:
         """Raw scores of these targets as new cases with just these `gaps`. Their other gaps hold the draws."""
@@ -90,7 +91,7 @@ class Ensemble:
             placed = [self.placed(member, np.where(blank, np.nan, filled[targets])) for member, filled in versions]
             return self._scores(placed, targets)
 
-        return self._in_chunks(score, len(target_rows), "Setting the limits", progress)
+        return self._in_chunks(score, len(target_rows), tr("Setting the limits"), progress)
 
     def _scores(self, placed: Sequence[Floats], target_rows: Ints | None) -> Floats:
         reference = self.reference
@@ -145,7 +146,7 @@ def fit_ensemble(
     members: list[Member] = []
     for completed, normal in zip(imputed.completions, imputed.normals, strict=True):
         done = len(members) / len(imputed.normals)
-        progress("Learning the detector", done)
+        progress(tr("Learning the detector"), done)
         if members and np.array_equal(completed, imputed.completions[0]):
             members.append(Member(normal, members[0].boundary, members[0].without))
         elif options.detector == "neighbours":
@@ -155,7 +156,7 @@ def fit_ensemble(
             without = []
             if reference:
                 for others in (reference.folds != fold for fold in range(reference.fold_count)):
-                    progress("Learning the detector", done)
+                    progress(tr("Learning the detector"), done)
                     without.append(fit_svm(points, rows[others] if others.any() else rows, options))
             members.append(Member(normal, fit_svm(points, rows, options), tuple(without)))
     return Ensemble(features, options, scales, tuple(members), imputed.copula, reference)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....arrays import Bools, Floats
+from ....messages import numeral, tr
 from ....phrases import abridged, percent, quoted
 from ....reports import Bars, Block, Grid, Ranges, Span
 from ....variables import Variable
@@ -98,8 +99,8 @@ def _flagged_fillings(ensemble: Ensemble, values: Floats, unseen: Bools) -> floa
 
 def _text(value: float | str | None) -> str:
     if isinstance(value, float):
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
-    return "a category never seen" if value is None else value
+        return numeral(value, ",.0f") if 1000 <= abs(value) < 1e12 else numeral(value, ".4g")
+    return tr("a category never seen") if value is None else value
 
 
 def _range_text(low: float | None, high: float | None) -> str:
@@ -111,19 +112,34 @@ def _clause(reason: Reason, title: str) -> str:
     if not (isinstance(value, float) and isinstance(similar, float) and low is not None and high is not None):
         state = _text(None) if value is None else quoted(str(value))
         if value == similar:
-            return f"{quoted(title)} is {state}, which is rare with its other values"
-        return f"{quoted(title)} is {state}, where similar targets have {quoted(str(similar))}"
-    start = f"{quoted(title)} is {_text(value)}"
+            return tr("{title} is {state}, which is rare with its other values", title=quoted(title), state=state)
+        return tr(
+            "{title} is {state}, where similar targets have {similar}",
+            title=quoted(title),
+            state=state,
+            similar=quoted(str(similar)),
+        )
+    start = tr("{title} is {text}", title=quoted(title), text=_text(value))
     if not low <= value <= high:
-        return f"{start}, {'above' if value > high else 'below'} the normal range ({_range_text(low, high)})"
+        return tr(
+            "{start}, {FIXME} the normal range ({range_text})",
+            start=start,
+            FIXME="above" if value > high else "below",
+            range_text=_range_text(low, high),
+        )
     side = "high" if value > similar else "low"
-    return f"{start}, unusually {side} given its other values (similar targets have about {_text(similar)})"
+    return tr(
+        "{start}, unusually {side} given its other values (similar targets have about {text})",
+        start=start,
+        side=side,
+        text=_text(similar),
+    )
 
 
 def why_sentence(strangeness: Strangeness, attributes: dict[str, Variable]) -> str:
     leading = [reason for reason in strangeness.reasons[:_MOST_NAMED] if reason.share >= _WORTH_NAMING]
     if not leading:
-        return "No one variable stands out: many differ a little."
+        return tr("No one variable stands out: many differ a little.")
     return "; ".join(_clause(reason, attributes[reason.name].title) for reason in leading) + "."
 
 
@@ -132,10 +148,10 @@ def gaps_sentence(strangeness: Strangeness, is_accepted: bool) -> str:
         return ""
     other = strangeness.flagged_fillings if is_accepted else 1 - strangeness.flagged_fillings
     if not other:
-        return "Its own gaps are unlikely to change this: no plausible filling that was tried did."
-    outcome = "make it an outlier" if is_accepted else "have it accepted"
+        return tr("Its own gaps are unlikely to change this: no plausible filling that was tried did.")
+    outcome = tr("make it an outlier") if is_accepted else tr("have it accepted")
     share = percent(other, 0 if other >= 0.01 else 1)
-    return f"Its own gaps could change this: {share} of plausible fillings {outcome}."
+    return tr("Its own gaps could change this: {share} of plausible fillings {outcome}.", share=share, outcome=outcome)
 
 
 def reasons_grid(strangeness: Strangeness, attributes: dict[str, Variable]) -> list[Block]:
@@ -143,8 +159,8 @@ def reasons_grid(strangeness: Strangeness, attributes: dict[str, Variable]) -> l
         (attributes[name].title, _text(value), _range_text(low, high), _text(similar), percent(share, 0))
         for name, share, value, similar, low, high in strangeness.reasons[:_MOST_SHOWN]
     ]
-    header = ("Variable", "Value", "Normal range", "Similar targets", "Share")
-    return [Grid("What its distance is made of", header, rows)] if rows else []
+    header = (tr("Variable"), tr("Value"), tr("Normal range"), tr("Similar targets"), tr("Share"))
+    return [Grid(tr("What its distance is made of"), header, rows)] if rows else []
 
 
 def normal_grid(ensemble: Ensemble) -> Grid:
@@ -159,8 +175,12 @@ def normal_grid(ensemble: Ensemble) -> Grid:
         else:
             shares = np.nanmean(reference.values[:, span], axis=0) if reference else normal.mean[span]
             rows.append((attribute.title, f"{attribute.states[shares.argmax()]} ({percent(shares.max(), 0)})"))
-    some = f" (the first {len(rows)} of {len(features.spans):,})" if len(rows) < len(features.spans) else ""
-    return Grid(f"What is normal{some}", ("Variable", "Middle 95%, or commonest"), rows, 2)
+    some = (
+        tr(" (the first {rows} of {spans:,})", rows=len(rows), spans=len(features.spans))
+        if len(rows) < len(features.spans)
+        else ""
+    )
+    return Grid(tr("What is normal{some}", some=some), (tr("Variable"), tr("Middle 95%, or commonest")), rows, 2)
 
 
 def _shares_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Bars | None:
@@ -168,7 +188,7 @@ def _shares_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> 
     labels = [f"{abridged(attributes[reason.name].title, 18)}: {_text(reason.value)}" for reason in shown]
     shares = [100 * reason.share for reason in shown]
     captions = [percent(reason.share, 0) for reason in shown]
-    return Bars("Where it differs", "% of its distance", labels, shares, captions) if shown else None
+    return Bars(tr("Where it differs"), tr("% of its distance"), labels, shares, captions) if shown else None
 
 
 def reasons_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Ranges | Bars | None:
@@ -179,5 +199,10 @@ def reasons_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> 
         if isinstance(value, float) and low is not None and high is not None and low < high:
             labels.append(f"{abridged(attributes[name].title, 18)}: {_text(value)}")
             places.append((2 * value - low - high) / (high - low))
-    series = [Span("normal range", [-1.0] * len(places), [1.0] * len(places)), Span("this case", places, places)]
-    return Ranges("Its values", "", labels, series, "unmarked") if labels else _shares_chart(strangeness, attributes)
+    series = [
+        Span(tr("normal range"), [-1.0] * len(places), [1.0] * len(places)),
+        Span(tr("this case"), places, places),
+    ]
+    return (
+        Ranges(tr("Its values"), "", labels, series, "unmarked") if labels else _shares_chart(strangeness, attributes)
+    )

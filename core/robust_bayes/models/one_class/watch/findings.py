@@ -8,7 +8,8 @@ import numpy as np
 from ....answers import Json
 from ....arrays import Floats, pieces
 from ....errors import Note
-from ....phrases import counted, named, quoted, short_number
+from ....messages import numeral, tr, tr_n
+from ....phrases import named, quoted, short_number
 from ....reports import Block, Grid, Trend, Trends
 from ....variables import Matched, Variable
 from .changes import Change, changes_in
@@ -41,10 +42,16 @@ class Watched(NamedTuple):
         ):
             return cls(watch)
         if watch.reference is None:
-            text = f"The reference is too short to say when something changed: that takes {FEWEST_PERIODS} periods."
+            text = tr(
+                "The reference is too short to say when something changed: that takes {fewest_periods} periods.",
+                fewest_periods=FEWEST_PERIODS,
+            )
             return cls(watch, note=Note(text, warning=True))
         if timeline.is_dated != watch.is_dated or (timeline.column is None) != (watch.column is None):
-            text = f"The times in {quoted(timeline.name)} are not like the reference's, so no change was looked for."
+            text = tr(
+                "The times in {name} are not like the reference's, so no change was looked for.",
+                name=quoted(timeline.name),
+            )
             return cls(watch, note=Note(text, warning=True))
         times = timeline.times if timeline.period is None else np.where(timeline.period, np.nan, timeline.times)
         if np.isnan(times).all():
@@ -54,7 +61,9 @@ class Watched(NamedTuple):
             each for each in changes_in(periods, watch.reference) if variables[each.position].name in matched.sources
         ]
         if not changes and (periods.rows < 0.6 * np.median(watch.reference.rows)).all():
-            return cls(watch, note=Note("These cases fill too little of a period to say whether a level has changed."))
+            return cls(
+                watch, note=Note(tr("These cases fill too little of a period to say whether a level has changed."))
+            )
         return cls(watch, variables, periods, changes)
 
     def _dates(self, change: Change) -> tuple[str | int, str | int | None]:
@@ -67,10 +76,10 @@ class Watched(NamedTuple):
 
     def _when(self, change: Change) -> str:
         since, until = (
-            f"row {each:,}" if isinstance(each, int) else each and each.replace("T", " ")
+            tr("row {each:,}", each=each) if isinstance(each, int) else each and each.replace("T", " ")
             for each in self._dates(change)
         )
-        return f"from {since} until {until}" if until else f"since {since}"
+        return tr("from {since} until {until}", since=since, until=until) if until else tr("since {since}", since=since)
 
     def figures(self) -> list[Json]:
         return [
@@ -85,30 +94,34 @@ class Watched(NamedTuple):
         together = [change for change in self.changes if change.together]
         for change in self.changes:
             name = quoted(self.variables[change.position].title)
-            amount = short_number(float(f"{change.amount:.2g}"))
+            amount = short_number(float(numeral(change.amount, ".2g")))
             how = {
-                "higher": f"about {amount} higher than the others suggest",
-                "lower": f"about {amount} lower than the others suggest",
-                "stuck": "stuck at one value",
-                "noisier": f"{amount} times as noisy",
-                "missing": "mostly missing",
+                "higher": tr("about {amount} higher than the others suggest", amount=amount),
+                "lower": tr("about {amount} lower than the others suggest", amount=amount),
+                "stuck": tr("stuck at one value"),
+                "noisier": tr("{amount} times as noisy", amount=amount),
+                "missing": tr("mostly missing"),
             }[change.kind]
             if not change.together:
                 yield name, how, self._when(change)
             elif change is together[0]:
-                how = {frozenset({"higher"}): "higher together", frozenset({"lower"}): "lower together"}.get(
-                    frozenset(each.kind for each in together), "shifted together"
+                how = {frozenset({"higher"}): tr("higher together"), frozenset({"lower"}): tr("lower together")}.get(
+                    frozenset(each.kind for each in together), tr("shifted together")
                 )
                 names = named((self.variables[each.position].title for each in together), 3)
-                yield names, f"{how}, as with a season or a process", self._when(change)
+                yield names, tr("{how}, as with a season or a process", how=how), self._when(change)
 
     def sentences(self) -> list[str]:
         if self.periods is None:
             return []
         told = [f"{which}: {how}, {when}." for which, how, when in self._clauses()]
         if len(told) > _MOST_TOLD:
-            told[_MOST_TOLD:] = [f"The table has {counted(len(told) - _MOST_TOLD, 'more change')}."]
-        return told or ["No variable has changed beyond its limits."]
+            told[_MOST_TOLD:] = [
+                tr_n(
+                    "The table has {count} more change.", "The table has {count} more changes.", len(told) - _MOST_TOLD
+                )
+            ]
+        return told or [tr("No variable has changed beyond its limits.")]
 
     def report(self) -> list[Block]:
         if self.periods is None:
@@ -117,9 +130,9 @@ class Watched(NamedTuple):
         first = {change.position: change for change in reversed(self.changes)}
         order = list(dict.fromkeys([*(change.position for change in self.changes), *range(len(self.variables))]))
         trends = [self._trend(at, first.get(at)) for at in order[:_MOST_CHARTS]]
-        title = "Each variable by period, with its limits"
+        title = tr("Each variable by period, with its limits")
         charts = [Trends(title, self.watch.is_dated, trends[row], _IN_A_ROW) for row in pieces(len(trends), _IN_A_ROW)]
-        table = [Grid("Changes, the clearest first", ("Variable", "Change", "When"), rows, 3)] * (
+        table = [Grid(tr("Changes, the clearest first"), (tr("Variable"), tr("Change"), tr("When")), rows, 3)] * (
             len(rows) > _MOST_TOLD
         )
         return [*charts[:1], *table, *charts[1:]]
@@ -133,7 +146,7 @@ class Watched(NamedTuple):
         axis = "mean"
         if change and change.shown is not None:
             values = change.shown
-            axis = "jitter" if change.kind == "noisier" else "beside the others"
+            axis = "jitter" if change.kind == "noisier" else tr("beside the others")
         ends = None
         if limits := Limits.of(values[: len(reference.numbers)]):
             reach = limits.reach(1, 2 * len(self.variables))
