@@ -37,13 +37,21 @@ def read_arff(source: Source) -> Table:
     omitted = [declaration.states[0] if declaration.states else "0" for declaration in declared]
     for number, line in lines:
         if _WEIGHT.search(line):
-            collector.reject(number, tr("gives its case a weight, which RoC cannot use"))
+            text = tr(
+                "Line {line} of {file} gives its case a weight, which RoC cannot use.", line=number, file=source.name
+            )
+            collector.reject(number, text)
             continue
         cells = _sparse_cells(line, omitted) if line.startswith("{") else _cells(line)
         if cells is not None and len(cells) == 1 < len(names):
             cells = [_unquoted(word) for word in _WORD.findall(line)]
         if cells is None:
-            collector.reject(number, tr("has an unclosed quotation mark or brace, or a sparse index out of range"))
+            text = tr(
+                "Line {line} of {file} has an unclosed quotation mark or brace, or a sparse index out of range.",
+                line=number,
+                file=source.name,
+            )
+            collector.reject(number, text)
         else:
             collector.add(Row(number, cells))
     notes = collector.bad_row_notes()
@@ -74,14 +82,13 @@ def _read_header(lines: Iterator[tuple[int, str]], name: str) -> tuple[list[str]
             return names, declared
         attribute = _ATTRIBUTE.fullmatch(line)
         if not attribute:
-            raise RocError(
-                tr(
-                    "Line {number} of {name} should be an @attribute line, but is {line}.",
-                    number=number,
-                    name=name,
-                    line=quoted(line),
-                )
+            text = tr(
+                "Line {line} of {file} should be an @attribute line, but is {text}.",
+                line=number,
+                file=name,
+                text=quoted(line),
             )
+            raise RocError(text)
         kind = attribute[2]
         while kind.startswith("{") and not kind.endswith("}") and (next_line := next(lines, None)):
             if next_line[1].startswith("@"):
@@ -89,16 +96,14 @@ def _read_header(lines: Iterator[tuple[int, str]], name: str) -> tuple[list[str]
             kind += next_line[1]
         declaration = _declaration(kind)
         if declaration is None:
-            supported = tr("numeric, string and date attributes, and states listed between braces")
-            raise RocError(
-                tr(
-                    "Line {number} of {name} declares the type {kind}. RoC reads {supported}.",
-                    number=number,
-                    name=name,
-                    kind=quoted(kind),
-                    supported=supported,
-                )
+            text = tr(
+                "Line {line} of {file} declares the type {type}. RoC reads numeric, string and date attributes, and "
+                "states listed between braces.",
+                line=number,
+                file=name,
+                type=quoted(kind),
             )
+            raise RocError(text)
         names.append(_unquoted(attribute[1]))
         declared.append(declaration)
     raise RocError(tr("{name} has no @data line, so it has no cases.", name=name))

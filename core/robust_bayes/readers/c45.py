@@ -48,8 +48,11 @@ def read_c45(source: Source) -> Table:
         if firsts[:-1] == [normalized(name) for name in names.columns][:-1]:  # a header was added to the file
             table = table.take(np.arange(1, len(table)))
         if names.class_name in names.derived:
-            fault = tr("defines the class by a formula, which RoC does not work out")
-            raise RocError(tr("{file_name} {fault}. Add it as a column.", file_name=file_name, fault=fault))
+            text = tr(
+                "{file} defines the class by a formula, which RoC does not work out. Add it as a column.",
+                file=file_name,
+            )
+            raise RocError(text)
         # C4.5 puts the class column last, but some files have it first.
         class_first = names._replace(columns={names.class_name: names.columns[names.class_name]} | names.columns)
         if names := next((order for order in (names, class_first) if _fits(order, table)), None):
@@ -60,17 +63,17 @@ def read_c45(source: Source) -> Table:
             table = replace(table, columns=columns, format="C4.5", has_names=True, class_name=names.class_name)
             if names.derived:
                 text = tr(
-                    "{file_name} defines {derived} by a formula, which RoC does not work out.",
-                    file_name=file_name,
-                    derived=named(names.derived),
+                    "{file} defines {columns} by a formula, which RoC does not work out.",
+                    file=file_name,
+                    columns=named(names.derived),
                 )
                 table = table.noting(Note(text, warning=True))
             return replace(table, files=(names_file,)).noting(
-                Note(tr("Names and types come from {file_name}.", file_name=file_name))
+                Note(tr("Names and types come from {file}.", file=file_name))
             )
     table = _without_full_stops(read_delimited(source, comment))
     return table.noting(
-        Note(tr("{file_name} does not describe these columns in C4.5 form, and is ignored.", file_name=file_name))
+        Note(tr("{file} does not describe these columns in C4.5 form, and is ignored.", file=file_name))
     )
 
 
@@ -99,7 +102,7 @@ def parse_names(text: str) -> Names | None:
         name, *description = re.split(r"(?<!\\):", entry, maxsplit=1)
         if not description or _unescaped(name) in columns:
             return None
-        if (choice := normalized(name)) in (tr("attributes excluded"), tr("attributes included")):
+        if (choice := normalized(name)) in ("attributes excluded", "attributes included"):
             listed = set(map(_unescaped, re.split(r"(?<!\\),", description[0])))
             excluded = (column for column in columns if (column in listed) == choice.endswith("excluded"))
             columns |= {column: Declared("excluded") for column in excluded if column != _unescaped(entries[0])}
@@ -113,7 +116,7 @@ def parse_names(text: str) -> Names | None:
     # C5.0 opens with the name of the class column; C4.5 with the classes, whose column is the last.
     if _unescaped(entries[0]) in (*columns, *derived):
         return Names(columns, _unescaped(entries[0]), tuple(derived))
-    class_name = "class" if "class" not in map(normalized, columns) else tr("class label")
+    class_name = "class" if "class" not in map(normalized, columns) else "class label"
     return Names({**columns, class_name: _declaration(entries[0])}, class_name, tuple(derived))
 
 

@@ -36,11 +36,11 @@ def read_parquet(source: Source, file: IO[bytes]) -> Table:
             done += len(batch)
             yield batch
 
-    return _table_of(parquet.schema_arrow, batches(), source.name, tr("Parquet"))
+    return _table_of(parquet.schema_arrow, batches(), source.name, "Parquet")
 
 
 def read_arrow(table: pa.Table) -> Table:
-    return replace(_table_of(table.schema, table.to_batches(), tr("The table"), tr("Arrow")), name=tr("the table"))
+    return replace(_table_of(table.schema, table.to_batches(), "The table", "Arrow"), name="the table")
 
 
 def _table_of(schema: pa.Schema, batches: Iterable[pa.RecordBatch], name: str, format_name: str) -> Table:
@@ -53,8 +53,8 @@ def _table_of(schema: pa.Schema, batches: Iterable[pa.RecordBatch], name: str, f
     names, index = list(schema.names), (schema.pandas_metadata or {}).get("index_columns", ())
     for position, field in enumerate(schema):
         if field.name in index or field.name.startswith("__index_level_"):
-            names[position] = tr("row names") if field.name.startswith("__index_level_") else field.name
-            declared[position] = Declared(tr("row names"))
+            names[position] = "row names" if field.name.startswith("__index_level_") else field.name
+            declared[position] = Declared("row names")
         elif (field.metadata or {}).get(b"ARROW:extension:name") == b"pandas.period":  # stored as a count of periods
             declared[position] = Declared("date")
     return Table(builder.finish(names, declared), format=format_name, reading=ReadOptions(decimal="."))
@@ -82,14 +82,13 @@ def read_folder(folder: Path, parts: Iterable[File], progress: Progress) -> Tabl
             try:
                 table = read_parquet(Source(part, ReadOptions(), progress=progress), file)
             except pa.ArrowException as error:
-                raise RocError(
-                    tr(
-                        "{name} in {FIXME2} cannot be read as a Parquet file ({error}).",
-                        name=path.name,
-                        FIXME2=folder.name,
-                        error=error,
-                    )
-                ) from None
+                text = tr(
+                    "{file} in {folder} cannot be read as a Parquet file ({error}).",
+                    file=path.name,
+                    folder=folder.name,
+                    error=error,
+                )
+                raise RocError(text) from None
         steps = (unquote(step).partition("=") for step in path.relative_to(folder).parts[:-1])
         values = {name: value.replace(_HIVE_NULL, "") for name, _, value in steps if not table.find(name)}
         partitions = (Column.labelled([value], np.zeros(len(table), np.uint8), name) for name, value in values.items())
@@ -98,13 +97,11 @@ def read_folder(folder: Path, parts: Iterable[File], progress: Progress) -> Tabl
 
 
 def read_frame(frame: "pd.DataFrame") -> Table:
-    builder = TableBuilder(frame.shape[1], tr("The DataFrame"))
+    builder = TableBuilder(frame.shape[1], "The DataFrame")
     arrays = [_array(series) for _, series in frame.items()]
     builder.add_pieces([_piece(array) for array in arrays])
     columns = builder.finish([str(name) for name in frame.columns], [_declaration(array) for array in arrays])
-    return Table(
-        columns, name=tr("the DataFrame"), format="DataFrame", reading=ReadOptions(decimal="."), index=frame.index
-    )
+    return Table(columns, name="the DataFrame", format="DataFrame", reading=ReadOptions(decimal="."), index=frame.index)
 
 
 def _array(series: "pd.Series") -> pa.Array:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ..messages import Later
 from ..tables import Declared, is_marker, is_number, trim
 from .sample import Row, Sample
 
 _MOST_ROWS, _FEWEST_CASES = 2, 6
 _LONGEST_UNIT = 12
 # What SurveyMonkey writes under a question that has no sub-questions.
-_PLACEHOLDERS = frozenset({"response", Later("open-ended response")})
+_PLACEHOLDERS = frozenset({"response", "open-ended response"})
 
 
 class Signs(NamedTuple):

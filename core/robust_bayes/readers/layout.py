@@ -60,7 +60,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, expected: Expected) -
         start = _count_titles(sample) if start is None else start
         sample = Sample(rows[start:]) if start else sample
     elif start >= len(rows):
-        raise RocError(tr("With {start} title rows, no row is left for the table.", start=start))
+        raise RocError(tr("With {number} title rows, no row is left for the table.", number=start))
     first, body = rows[start], rows[start + 1 :]
     header = options.header if options.header_rows is None else options.header is not False
     if header is None:

@@ -33,10 +33,10 @@ Data: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | pa.Table | Table | Fi
 
 _BINARY_FORMATS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": ("spreadsheet", read_workbook),
-    rb"PAR1[^ -~\t\r\n]": (Later("Parquet"), read_parquet),
+    rb"PAR1[^ -~\t\r\n]": ("Parquet", read_parquet),
     rb"\$FL[23]": ("SPSS", read_spss),
-    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": (Later("Stata"), read_stata),
-    rb"HEADER RECORD\*{7}LIB": (Later("SAS transport"), read_sas_transport),
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": ("Stata", read_stata),
+    rb"HEADER RECORD\*{7}LIB": ("SAS transport", read_sas_transport),
     rb"\0{12}\xc2\xea\x81\x60\xb3\x14\x11\xcf": ("SAS", read_sas),
 }
 _TEXT_FORMATS = {".arff": read_arff, ".data": read_c45, ".test": read_c45}
@@ -44,7 +44,7 @@ _ARFF_START = rb"(?i)(?:\xef\xbb\xbf)?(?:\s++|%[^\r\n]*+)*+@relation\b"
 _NOT_TABLES = {
     rb"\0{12}\xc2\xea\x81\x63\xb3\x14\x11\xcf": Later("a SAS catalog of formats (.sas7bcat)"),
     rb"%PDF-": Later("a PDF document"),
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": Later("a picture"),
     rb"\{\\rtf": Later("a text document"),
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": Later("a web page or an XML document"),
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:': Later("a JSON document or a saved classifier"),
@@ -86,7 +86,7 @@ def read_table(
     if not isinstance(file, File):
         if not hasattr(data, "columns"):
             kind = type(data).__name__
-            raise RocError(tr("The data must be a path, a pandas DataFrame or a pyarrow Table, not {kind}.", kind=kind))
+            raise RocError(f"The data must be a path, a pandas DataFrame or a pyarrow Table, not {kind}.")
         return _finished(read_arrow(file) if isinstance(file, pa.Table) else read_frame(cast(Any, file)))
     source = Source(file, options or ReadOptions(), expected or Expected(), progress)
     with explained(file.path):
@@ -117,20 +117,26 @@ def _read_file(source: Source) -> Table:
             table = _read_binary(source, read, format_name)
             return without_empty_rows(table) if table.sheets else table
     if source.suffix in (".rds", ".rdata", ".rda") or re.match(rb"(RD[XAB][23]\n)?X\n\0\0\0[\2\3]", start):
-        how = tr('In R, export it with write.csv(x, "data.csv")')
-        raise RocError(tr("{name} is a file of R's own, which RoC does not read. {how}.", name=source.name, how=how))
-    if source.suffix == ".por" or b"SPSS PORT FILE" in start[:200]:
-        raise RocError(
-            tr(
-                "{name} is an SPSS portable file, which RoC does not read. Save it as .sav in SPSS or PSPP.",
-                name=source.name,
-            )
+        text = tr(
+            "{file} is a file of R's own, which RoC does not read. In R, export it with {command}.",
+            file=source.name,
+            command='write.csv(x, "data.csv")',
         )
+        raise RocError(text)
+    if source.suffix == ".por" or b"SPSS PORT FILE" in start[:200]:
+        text = tr(
+            "{file} is an SPSS portable file, which RoC does not read. Save it as .sav in SPSS or PSPP.",
+            file=source.name,
+        )
+        raise RocError(text)
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, start):
-            raise RocError(
-                tr("{name} is {what}, not a table. Export the table as CSV or xlsx.", name=source.name, what=what)
+            text = tr(
+                "{file} is {kind_of_file}, not a table. Export the table as CSV or xlsx.",
+                file=source.name,
+                kind_of_file=what(),
             )
+            raise RocError(text)
     return _read_text(source, ".arff" if re.match(_ARFF_START, start) else source.suffix)
 
 
@@ -138,10 +144,13 @@ def _read_text(source: Source, suffix: str) -> Table:
     try:
         table = without_empty_rows(_TEXT_FORMATS.get(suffix, read_delimited)(source))
     except UnicodeError:
-        cause = tr(
-            "it is not valid {encoding} text. Choose another encoding, or save it as UTF-8", encoding=source.encoding
+        text = tr(
+            "{file} is not a table that RoC can read: it is not valid {encoding} text. Choose another encoding, or "
+            "save it as UTF-8.",
+            file=source.name,
+            encoding=source.encoding,
         )
-        raise RocError(tr("{name} is not a table that RoC can read: {cause}.", name=source.name, cause=cause)) from None
+        raise RocError(text) from None
     if source.options.encoding or source.encoding.startswith("utf"):
         return table
     text = tr(
@@ -159,23 +168,20 @@ def _read_binary(source: Source, read: Callable[[Source, IO[bytes]], Table], for
             raise
         except UnicodeError:
             text = tr(
-                "The text in {name} is not {encoding}. Choose its encoding",
-                name=source.name,
+                "The text in {file} is not {encoding}. Choose its encoding; Western files use cp1252.",
+                file=source.name,
                 encoding=source.options.encoding or "UTF-8",
             )
-            raise RocError(
-                tr("{text}; Western files use cp1252.", text=text), Remedy(Action.READ_AS, values=("cp1252",))
-            ) from None
+            raise RocError(text, Remedy(Action.READ_AS, values=("cp1252",))) from None
         except BaseException as error:  # each library has errors of its own, and Rust's panic is no Exception
-            raise RocError(
-                tr(
-                    "{name} cannot be read as a {format_name} file: it is damaged, protected by a password, or of "
-                    "another kind ({error}).",
-                    name=source.name,
-                    format_name=format_name,
-                    error=error,
-                )
-            ) from None
+            text = tr(
+                "{file} cannot be read as a {format} file: it is damaged, protected by a password, or of another kind "
+                "({error}).",
+                file=source.name,
+                format=tr("spreadsheet") if read is read_workbook else format_name,
+                error=error,
+            )
+            raise RocError(text) from None
 
 
 def _unzipped(source: Source) -> IO[bytes]:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 
 from ..errors import Action, Note, Remedy, RocError
-from ..messages import Later, tr, tr_n
+from ..messages import tr, tr_n
 from ..options import ReadOptions
 from ..phrases import listed, quoted
 from ..tables import TableBuilder, trim
@@ -14,22 +14,15 @@ from .sample import Row
 _LONGEST_FOOTER = 100
 _ENOUGH_TO_REFUSE = 1000
 _MOST_TITLES = 3
-_ADVICE = Later("Mend the file, set the separator or the title and footer rows, or skip such rows.")
 
 
 class RowCollector:
     """Adds the rows that have the right number of fields to a table, and accounts for the others."""
 
     def __init__(
-        self,
-        source: str,
-        width: int,
-        needed: int,
-        options: ReadOptions,
-        header: Row | None = None,
-        advice: str = _ADVICE,
+        self, source: str, width: int, needed: int, options: ReadOptions, header: Row | None = None, advice: str = ""
     ) -> None:
-        self._advice = advice
+        self._advice = advice or tr("Mend the file, set the separator or the title and footer rows, or skip such rows.")
         self._header = header.filled() if header else None
         self._short: list[Row] = []  # one-cell rows: titles, if the header repeats next
         self._titles: list[Row] = []
@@ -59,21 +52,15 @@ class RowCollector:
         elif len(cells) >= self._needed and not any(map(trim, cells[self._width :])):
             self.builder.add_row((cells + [""] * self._width)[: self._width])
         elif not row.is_blank():
-            amount = "few" if len(cells) < self._needed else "many"
-            self.reject(
-                row.line,
-                tr(
-                    "has too {amount} fields: {cells} where {needed} are expected",
-                    amount=amount,
-                    cells=len(cells),
-                    needed=self._needed,
-                ),
-            )
+            values = {"line": row.line, "file": self._source, "found": len(cells), "expected": self._needed}
+            if len(cells) < self._needed:
+                text = tr("Line {line} of {file} has too few fields: {found} where {expected} are expected.", **values)
+            else:
+                text = tr("Line {line} of {file} has too many fields: {found} where {expected} are expected.", **values)
+            self.reject(row.line, text)
 
     def reject(self, line: int, fault: str) -> None:
-        self._first_fault = self._first_fault or tr(
-            "Line {line} of {source} {fault}.", line=line, source=self._source, fault=fault
-        )
+        self._first_fault = self._first_fault or fault
         self._bad_lines.append(line)
         if len(self._bad_lines) == _ENOUGH_TO_REFUSE:
             self.bad_row_notes()
@@ -95,11 +82,8 @@ class RowCollector:
         return held[cases:]
 
     def title_notes(self) -> list[Note]:
-        return (
-            [Note(tr("Left out as titles of further tables: {lines}.", lines=_lines(self._titles)))]
-            if self._titles
-            else []
-        )
+        text = tr("Left out as titles of further tables: {titles}.", titles=_lines(self._titles))
+        return [Note(text)] if self._titles else []
 
     @property
     def skipped(self) -> int:
@@ -111,19 +95,15 @@ class RowCollector:
         if not lines:
             return []
         if self._options.skip_bad_rows:
-            return [
-                Note(
-                    tr_n(
-                        "Skipped {count} bad row: line {lines}.",
-                        "Skipped {count} bad rows: line {lines}.",
-                        len(lines),
-                        lines=listed(lines, 30),
-                    ),
-                    warning=True,
-                )
-            ]
-        others = tr(" Also bad: line {lines}.", lines=listed(lines[1:])) if len(lines) > 1 else ""
-        raise RocError(f"{self._first_fault}{others} {self._advice}", Remedy(Action.SKIP_BAD_ROWS))
+            text = tr_n(
+                "Skipped {count} bad row: line {lines}.",
+                "Skipped {count} bad rows: line {lines}.",
+                len(lines),
+                lines=listed(lines, 30),
+            )
+            return [Note(text, warning=True)]
+        others = [tr("Also bad: line {lines}.", lines=listed(lines[1:]))] if len(lines) > 1 else []
+        raise RocError(" ".join([self._first_fault, *others, self._advice]), Remedy(Action.SKIP_BAD_ROWS))
 
 
 def layout_notes(layout: Layout, footer: Sequence[Row], options: ReadOptions) -> list[Note]:
@@ -157,7 +137,5 @@ def layout_notes(layout: Layout, footer: Sequence[Row], options: ReadOptions) ->
 
 
 def _lines(rows: Sequence[Row]) -> str:
-    return listed(
-        (tr("line {line} ({filled})", line=row.line, filled=quoted(row.filled()[0][1])) for row in rows),
-        _LONGEST_FOOTER,
-    )
+    lines = (tr("line {line} ({text})", line=row.line, text=quoted(row.filled()[0][1])) for row in rows)
+    return listed(lines, _LONGEST_FOOTER)

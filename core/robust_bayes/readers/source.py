@@ -42,7 +42,7 @@ class Source:
 
     @property
     def name(self) -> str:
-        return tr("standard input") if self.file.path == STANDARD_INPUT else self.file.path.name
+        return "standard input" if self.file.path == STANDARD_INPUT else self.file.path.name
 
     @property
     def suffix(self) -> str:
@@ -59,14 +59,13 @@ class Source:
         numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
         chosen = {**numbered, **{normalized(sheet): sheet for sheet in sheets}}.get(normalized(wanted))
         if chosen is None:
-            raise RocError(
-                tr(
-                    "There is no sheet {wanted} in {name}. Its sheets are {sheets}.",
-                    wanted=quoted(wanted),
-                    name=self.name,
-                    sheets=named(sheets, 20),
-                )
+            text = tr(
+                "There is no sheet {sheet} in {file}. Its sheets are {sheets}.",
+                sheet=quoted(wanted),
+                file=self.name,
+                sheets=named(sheets, 20),
             )
+            raise RocError(text)
         return [chosen]
 
     def chunks(self) -> Iterator[bytes]:
@@ -88,15 +87,14 @@ class Source:
     def _check_expansion(self, unzipped: int, zipped: int) -> None:
         allowed = max(limits.GZIP_RATIO_APPLIES_FROM, limits.MAX_GZIP_RATIO * zipped)
         if unzipped > min(allowed, limits.MAX_GZIP_BYTES):
-            raise RocError(
-                tr(
-                    "{name} expands past the limit for compressed files ({max_gzip_ratio} times its size, or "
-                    "{max_gzip_bytes} GiB). If it really is data, unzip it first.",
-                    name=self.name,
-                    max_gzip_ratio=limits.MAX_GZIP_RATIO,
-                    max_gzip_bytes=limits.MAX_GZIP_BYTES >> 30,
-                )
+            text = tr(
+                "{file} expands past the limit for compressed files ({ratio} times its size, or {size} GiB). If it "
+                "really is data, unzip it first.",
+                file=self.name,
+                ratio=limits.MAX_GZIP_RATIO,
+                size=limits.MAX_GZIP_BYTES >> 30,
             )
+            raise RocError(text)
 
     @property
     def encoding(self) -> str:
@@ -125,13 +123,8 @@ class Source:
                 rest = b""
             rest += chunk[end:]
             if len(rest) > limits.MAX_LINE_BYTES:
-                raise RocError(
-                    tr(
-                        "A line of {name} is longer than the limit, {max_line_bytes} MiB.",
-                        name=self.name,
-                        max_line_bytes=limits.MAX_LINE_BYTES >> 20,
-                    )
-                )
+                size = limits.MAX_LINE_BYTES >> 20
+                raise RocError(tr("A line of {file} is longer than the limit, {size} MiB.", file=self.name, size=size))
         if rest := rest + decoder.decode(b"", final=True).encode():
             yield rest
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..errors import Note
 from ..limits import require_memory
-from ..messages import Later, tr
+from ..messages import tr
 from ..options import ReadOptions
 from ..phrases import named, number_text, quoted
 from ..tables import Column, Declared, Table, check_width, normalized, trim
@@ -40,7 +40,7 @@ class _Package(NamedTuple):
 _1960 = datetime.datetime(1960, 1, 1)
 _SPSS_DATES = {r"[AEJS]?DATE|YMDHMS|MOYR|QYR|WKYR": 1, r"[DM]?TIME": None}
 _SPSS = _Package("SPSS", "read_sav", datetime.datetime(1582, 10, 14), _SPSS_DATES)
-_STATA = _Package(Later("Stata"), "read_dta", _1960, {r"%-?t[cC]": 0.001, r"%-?t?d": _DAY, r"%-?t[wmqh]": None})
+_STATA = _Package("Stata", "read_dta", _1960, {r"%-?t[cC]": 0.001, r"%-?t?d": _DAY, r"%-?t[wmqh]": None})
 # Whole names, since a user's own format, such as TIMEPT, may start like one of these.
 _SAS_DATES = {
     r"DATETIME|DATEAMPM|MDYAMPM|DT(DATE|MONYY|WKDATX|YEAR|YYQC)|([EB]|IS|ND)8601(D[NTXZ]|LX)|NLDATM[A-Z]*|EURDFDT": 1,
@@ -77,9 +77,7 @@ def read_sas_transport(source: Source, file: IO[bytes]) -> Table:
     file.seek(start)
     table = _read(source, io.BytesIO(library + file.read(stop - start)), package)
     table = replace(table, sheets=tuple(members), reading=replace(table.reading, sheet=name))
-    note = Note(
-        tr("The file has the data sets {members}. {name} was opened.", members=named(members), name=quoted(name))
-    )
+    note = Note(tr("The file has the data sets {names}. {name} was opened.", names=named(members), name=quoted(name)))
     return table.noting(note) if source.options.sheet is None else table
 
 

@@ -37,20 +37,16 @@ def without_empty_rows(table: Table) -> Table:
     if table.reading.header and len(table.columns) > 1:
         headers = _rows_holding(table, [trim(name) for name in table.names]) & ~unwanted
         if headers.any():
-            table = table.noting(
-                Note(
-                    tr_n(
-                        "Left out {count} repeat of the header row.",
-                        "Left out {count} repeats of the header row.",
-                        int(headers.sum()),
-                    )
-                )
+            text = tr_n(
+                "Left out {count} repeat of the header row.",
+                "Left out {count} repeats of the header row.",
+                int(headers.sum()),
             )
+            table = table.noting(Note(text))
             titles = _titles_above(table, np.flatnonzero(headers)[:_MOST_TABLES].tolist(), unwanted | headers)
             if titles:
-                table = table.noting(
-                    Note(tr("Left out as titles of further tables: {values}.", values=named(titles.values())))
-                )
+                text = tr("Left out as titles of further tables: {titles}.", titles=named(titles.values()))
+                table = table.noting(Note(text))
             unwanted |= headers
             unwanted[list(titles)] = True
     return table.take(np.flatnonzero(~unwanted)) if unwanted.any() else table
@@ -96,9 +92,9 @@ def with_names(table: Table) -> Table:
         if not name:
             if len(column.texts) < 100 and arrow.among(arrow.trimmed(column.texts), [""]).all():
                 continue
-            name = tr("column {position}", position=position)
+            name = f"column {position}"
             if table.has_names and not columns and len(arrow.distinct(column.texts)[0]) == len(table):
-                name, column = tr("row names"), replace(column, declared=Declared(tr("row names")))
+                name, column = "row names", replace(column, declared=Declared("row names"))
         unique, copy = name, 1
         while normalized(unique) in taken:
             copy += 1
@@ -113,7 +109,7 @@ def with_names(table: Table) -> Table:
     table = replace(table, columns=tuple(columns))
     if repeated:
         return table.noting(
-            Note(tr("Some columns share a name. The later ones are now {repeated}.", repeated=named(repeated)))
+            Note(tr("Some columns share a name. The later ones are now {names}.", names=named(repeated)))
         )
     return table
 
@@ -135,16 +131,13 @@ def with_decimal_marks(table: Table, expected: ReadOptions) -> Table:
         point_is_doubtful = usual == "," or (separator == ";" and not proven)
         doubtful = ambiguous_number(sample, ",") or (point_is_doubtful and ambiguous_number(sample, "."))
         if doubtful and not vote:
-            role = tr("the decimal mark") if usual in doubtful else tr("a thousands separator")
-            text = tr(
-                "In {name}, the mark in {doubtful} was read as {role}.",
-                name=quoted(column.name),
-                doubtful=quoted(doubtful),
-                role=role,
-            )
-            notes.append(
-                Note(tr("{text} If that is wrong, set the decimal mark or retype it.", text=text), warning=not proven)
-            )
+            values = {"column": quoted(column.name), "number": quoted(doubtful)}
+            if usual in doubtful:
+                text = tr("In {column}, the mark in {number} was read as the decimal mark.", **values)
+            else:
+                text = tr("In {column}, the mark in {number} was read as a thousands separator.", **values)
+            text += " " + tr("If that is wrong, set the decimal mark or retype it.")
+            notes.append(Note(text, warning=not proven))
         mixed = any("," in text for text in sample[:1]) and {decimal_votes([text]) for text in sample} >= {-1, 1}
         if mixed:
             notes.append(
@@ -162,7 +155,7 @@ def total_row_notes(table: Table) -> list[Note]:
         last = trim(column.cells(slice(-1, None))[0])
         if re.fullmatch(_TOTALS, normalized(last)) and column.counts[column.codes[-1]] == 1:
             text = tr(
-                "The last row, {last}, is read as a case. If it is not one, make it a footer row.", last=quoted(last)
+                "The last row, {cell}, is read as a case. If it is not one, make it a footer row.", cell=quoted(last)
             )
             return [Note(text, warning=True)]
     return []

@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import Action, Note, Remedy, RocError
-from ..messages import tr, tr_n
+from ..messages import Later, tr, tr_n
 from ..phrases import named, number_text, quoted
 from ..tables import Column, Table, arrow, check_width, is_marker
 from .layout import HEAD_ROWS, find_layout
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _DAY_ZERO = datetime.datetime(1899, 12, 30)
 _DAY_ZERO_ON_OLD_MACS = datetime.datetime(1904, 1, 1)
+_HIDES = Later("Left out {rows} that the sheet hides."), Later("The sheet hides {rows}.")
+_STRIKES_OUT = Later("Left out {rows} that the sheet strikes out."), Later("The sheet strikes out {rows}.")
 
 
 def read_workbook(source: Source, file: IO[bytes]) -> Table:
@@ -46,32 +48,29 @@ def read_workbook(source: Source, file: IO[bytes]) -> Table:
             if (content := _rows(book, name, source, inspected))
         )
         sheet, rows = next(filled, (source.options.sheet or "", []))
+    if not rows and sheet:
+        raise RocError(
+            tr("The sheet {sheet} of {file} is empty: it has no cases.", sheet=quoted(sheet), file=source.name)
+        )
     if not rows:
-        where = tr("The sheet {sheet} of {name}", sheet=quoted(sheet), name=source.name) if sheet else source.name
-        raise RocError(tr("{where} is empty: it has no cases.", where=where))
+        raise RocError(tr("{file} is empty: it has no cases.", file=source.name))
 
     options = source.options
     layout = find_layout(rows[: HEAD_ROWS + (options.title_rows or 0)], options, source.expected)
     collector = RowCollector(source.name, len(layout.names), layout.needed, options)
-    body, hiding = _visible(rows[layout.skipped :], inspected.hidden.get(sheet, set()), options.visible_rows, "hides")
+    body, hiding = _visible(rows[layout.skipped :], inspected.hidden.get(sheet, set()), options.visible_rows, _HIDES)
     struck = inspected.marks.get(sheet, Marks()).struck_rows
-    body, striking = _visible(body, struck, options.visible_rows, tr("strikes out"))
+    body, striking = _visible(body, struck, options.visible_rows, _STRIKES_OUT)
     footer = collector.add_last(body, layout)
     notes = [*layout_notes(layout, footer, options), *hiding, *striking, *inspected.notes_on(sheet)]
     columns = collector.builder.finish(layout.names, layout.declared)
     mended = [_with_dates_mended(column, inspected.counts_from_1904) for column in columns]
     notes += [note for _, note in mended if note]
     if len(sheets) > 1 and options.sheet is None:
-        notes.insert(
-            0,
-            Note(
-                tr(
-                    "The workbook has the sheets {sheets}. {sheet} was opened.",
-                    sheets=named(sheets),
-                    sheet=quoted(sheet),
-                )
-            ),
+        text = tr(
+            "The workbook has the sheets {sheets}. {sheet} was opened.", sheets=named(sheets), sheet=quoted(sheet)
         )
+        notes.insert(0, Note(text))
     return Table(
         tuple(column for column, _ in mended),
         format="spreadsheet",
@@ -82,19 +81,16 @@ def read_workbook(source: Source, file: IO[bytes]) -> Table:
     )
 
 
-def _visible(rows: list[Row], hidden: set[int], visible_only: bool, verb: str) -> tuple[list[Row], list[Note]]:
+def _visible(
+    rows: list[Row], hidden: set[int], visible_only: bool, messages: tuple[Later, Later]
+) -> tuple[list[Row], list[Note]]:
     shown = [row for row in rows if row.line not in hidden]
     if len(shown) == len(rows):
         return rows, []
-    how_many = tr_n("{count} row", "{count} rows", len(rows) - len(shown))
+    left_out, found = (each(rows=tr_n("{count} row", "{count} rows", len(rows) - len(shown))) for each in messages)
     if visible_only:
-        return shown, [Note(tr("Left out {how_many} that the sheet {verb}.", how_many=how_many, verb=verb))]
-    text = tr(
-        "The sheet {verb} {how_many}. They are read too, beside the other {shown:,}.",
-        verb=verb,
-        how_many=how_many,
-        shown=len(shown),
-    )
+        return shown, [Note(left_out)]
+    text = found + " " + tr("They are read too, beside the other {number:,}.", number=len(shown))
     return rows, [Note(text, Remedy(Action.VISIBLE_ROWS), warning=True)]
 
 

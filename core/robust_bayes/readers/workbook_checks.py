@@ -55,15 +55,13 @@ def inspect_workbook(name: str, file: IO[bytes]) -> Inspected:
             )
         size = sum(member.file_size for member in archive.infolist())
         if size > limits.MAX_WORKBOOK_BYTES:
-            raise RocError(
-                tr(
-                    "{name} expands to {size:,} MiB, and the limit for a workbook is {max_workbook_bytes:,} MiB. Save "
-                    "the sheet as CSV.",
-                    name=name,
-                    size=size >> 20,
-                    max_workbook_bytes=limits.MAX_WORKBOOK_BYTES >> 20,
-                )
+            text = tr(
+                "{file} expands to {size:,} MiB, and the limit for a workbook is {limit:,} MiB. Save the sheet as CSV.",
+                file=name,
+                size=size >> 20,
+                limit=limits.MAX_WORKBOOK_BYTES >> 20,
             )
+            raise RocError(text)
         limits.require_memory(size * _XML_BYTES_IN_MEMORY)
         if "content.xml" in members:
             inspected.hidden.update(_hidden_in_ods(archive.read("content.xml")))
@@ -81,8 +79,11 @@ def inspect_workbook(name: str, file: IO[bytes]) -> Inspected:
                 has_stale, inspected.hidden[sheet], strays[member] = _scan_sheet(name, content, zeros_are_stale, marks)
             is_stale, inspected.strays[sheet] = is_stale or has_stale, strays[member]
         if is_stale:
-            text = tr("The workbook has formulas that were never calculated, which read as gaps or 0.")
-            inspected.notes.append(Note(tr("{text} Open and save it in Excel.", text=text), warning=True))
+            text = tr(
+                "The workbook has formulas that were never calculated, which read as gaps or 0. Open and save it in "
+                "Excel."
+            )
+            inspected.notes.append(Note(text, warning=True))
         return inspected._replace(file=_without(archive, strays)) if any(strays.values()) else inspected
 
 
@@ -129,16 +130,15 @@ def _strays(name: str, rows: Ints, columns: Ints) -> list[str]:
     is_stray = (rows > _reach(rows, _FAR_ROWS)) | (columns > _reach(columns, _FAR_COLUMNS))
     height, width = (int(places[~is_stray].max(initial=0)) for places in (rows, columns))
     if width * height > limits.MAX_SHEET_CELLS:
-        raise RocError(
-            tr(
-                "A sheet of {name} reaches to column {column_letters} and row {height:,}, past the limit of "
-                "{max_sheet_cells:,} cells. Delete any stray cells, or save the sheet as CSV.",
-                name=name,
-                column_letters=_column_letters(width),
-                height=height,
-                max_sheet_cells=limits.MAX_SHEET_CELLS,
-            )
+        text = tr(
+            "A sheet of {file} reaches to column {column} and row {row:,}, past the limit of {limit:,} cells. Delete "
+            "any stray cells, or save the sheet as CSV.",
+            file=name,
+            column=_column_letters(width),
+            row=height,
+            limit=limits.MAX_SHEET_CELLS,
         )
+        raise RocError(text)
     strays = zip(rows[is_stray].tolist(), columns[is_stray].tolist(), strict=True)
     return [f"{_column_letters(column)}{row}" for row, column in strays]
 

@@ -18,6 +18,7 @@ from .columns.kinds import stray_words
 from .columns.profile import Profile
 from .columns.round_numbers import FEWEST_NAMED, are_few, round_range, round_step, rounded_up, with_round_numbers
 from .columns.states import BLANK_STATE, sort_key, values_of
+from .columns.units import unit_in_words
 from .columns.variable import Matching, Variable, places_of_states
 from .columns.vocabulary import is_censored, is_middling, is_of_no_interest, meaning_of, top_of_scale, usual_positive
 from .new_data.file_check import compared_with_training, match_new_file

@@ -69,14 +69,12 @@ def prepare(
     notes += untimed
     class_variable = horizon.outcome if horizon else class_variable
     if class_variable.size < 2:
-        only = tr("only one class, {states}", states=named(class_variable.states))
-        raise RocError(
-            tr(
-                "The class column {class_name} has {only}. A classifier needs at least two.",
-                class_name=quoted(class_name),
-                only=only,
-            )
+        text = tr(
+            "The class column {column} has only one class, {name}. A classifier needs at least two.",
+            column=quoted(class_name),
+            name=named(class_variable.states),
         )
+        raise RocError(text)
     if against_rest is not None and class_variable.size > 2:
         class_variable = _against_the_rest(class_variable, against_rest, class_sizes(definition, class_name))
     is_unlabelled = definition.unlabelled_rows(class_name)
@@ -85,30 +83,22 @@ def prepare(
     if drop_unlabelled and unlabelled:
         labelled = np.flatnonzero(~is_unlabelled)
         definition = definition.of_rows(labelled, progress)
-        notes.append(
-            Note(
-                tr_n(
-                    "Left out of learning: {count} case without an outcome.",
-                    "Left out of learning: {count} cases without an outcome.",
-                    unlabelled,
-                )
-            )
+        text = tr_n(
+            "Left out of learning: {count} case without an outcome.",
+            "Left out of learning: {count} cases without an outcome.",
+            unlabelled,
         )
+        notes.append(Note(text))
     elif unlabelled:
         notes.append(_unlabelled_note(unlabelled, whole.cases))
     group = whole.column(group).name if group else group
     if definition.options.copies == "together" and group != FIRST_COPY:
-        notes.append(
-            Note(
-                tr(
-                    "Rows stay together by {group}, and not as copies. Drop the copies instead.",
-                    group=quoted(group or ""),
-                ),
-                warning=True,
-            )
+        text = tr(
+            "Rows stay together by {column}, and not as copies. Drop the copies instead.", column=quoted(group or "")
         )
+        notes.append(Note(text, warning=True))
     if group == class_name:
-        raise RocError(tr("{class_name} cannot be both the class and the group.", class_name=quoted(class_name)))
+        raise RocError(tr("{column} cannot be both the class and the group.", column=quoted(class_name)))
     if group and (ids := definition.profiles[group].entries).missing:  # each such case is a subject of its own
         definition = definition.expanded(progress, ids.gaps[ids.column.codes])
     attributes, cases = code_attributes(definition, class_variable, group, set_aside)
@@ -120,7 +110,7 @@ def prepare(
         check_for_learning(horizon, cases, definition.table)
         notes += follow_up_notes(horizon, cases)
     if made := _made_from(class_name, definition):
-        notes.append(Note(tr("Not used, being worked out from the outcome: {made}.", made=named(made))))
+        notes.append(Note(tr("Not used, being worked out from the outcome: {names}.", names=named(made))))
     if group:
         groups, remarks = groups_of(definition.profiles[group].entries)
         cases = replace(cases, groups=groups)
@@ -135,14 +125,13 @@ def prepare(
     fitted = in_threads(cut, range(len(attributes)), len(cases))
     cells = sum(attribute.size + 1 for attribute in fitted) * (class_variable.size + 1)
     if cells > MAX_COUNT_CELLS:
-        raise RocError(
-            tr(
-                "All categories times all classes make {cells:,} counts, and the limit is {max_count_cells:,}. Ignore "
-                "the variables with the most categories.",
-                cells=cells,
-                max_count_cells=MAX_COUNT_CELLS,
-            )
+        text = tr(
+            "All categories times all classes make {number:,} counts, and the limit is {limit:,}. Ignore the "
+            "variables with the most categories.",
+            number=cells,
+            limit=MAX_COUNT_CELLS,
         )
+        raise RocError(text)
     for variable in fitted:
         if variable.binning and not variable.is_cut_by_class and (bins := len(variable.cut_points) + 1) < variable.bins:
             text = tr_n(
@@ -169,15 +158,10 @@ def _against_the_rest(variable: Variable, name: str, sizes: Mapping[str, int]) -
     if variable.is_continuous:
         raise RocError(tr("A points score needs two classes. Give the class a single cut point."))
     if name not in variable.labels:
-        raise RocError(
-            tr(
-                "There is no class {name}. The classes are {labels}.",
-                name=quoted(name),
-                labels=named(variable.labels, 20),
-            )
-        )
+        classes = named(variable.labels, 20)
+        raise RocError(tr("There is no class {name}. The classes are {classes}.", name=quoted(name), classes=classes))
     keys = {key: int(variable.labels[state] == name) for key, state in variable.keys.items()}
-    return replace(variable, labels=(tr("not {name}", name=name), name), keys=keys, later_labels={})
+    return replace(variable, labels=(f"not {name}", name), keys=keys, later_labels={})
 
 
 def _divided_subjects(table: Table, held_out: Table | None, group: str) -> list[Note]:
@@ -187,10 +171,10 @@ def _divided_subjects(table: Table, held_out: Table | None, group: str) -> list[
     if not (shared := (learned & tested) - MARKERS):
         return []
     text = tr_n(
-        "{count} value of {group} are both learned from and held out, so the test flatters.",
-        "{count} values of {group} are both learned from and held out, so the test flatters.",
+        "{count} value of {column} is both learned from and held out, so the test flatters.",
+        "{count} values of {column} are both learned from and held out, so the test flatters.",
         len(shared),
-        group=quoted(group),
+        column=quoted(group),
     )
     return [Note(text, warning=True)]
 
@@ -232,41 +216,35 @@ def class_variable_of(definition: Definition, name: str) -> tuple[Variable, list
         if settings.kind == "continuous" or settings.bins or settings.cut_points:
             return _binned_class(profile), []
         if not _holds_class_codes(profile):
-            raise RocError(
-                tr(
-                    "{name} is continuous, with too many distinct numbers to be classes. Choose another class column, "
-                    "or cut this one into bins.",
-                    name=quoted(name),
-                ),
-                Remedy(Action.BIN_CLASS, (name,)),
+            text = tr(
+                "{name} is continuous, with too many distinct numbers to be classes. Choose another class column, or "
+                "cut this one into bins.",
+                name=quoted(name),
             )
+            raise RocError(text, Remedy(Action.BIN_CLASS, (name,)))
         profile = profile_column(profile.entries.column, definition.options.with_column(name, kind="ordinal"))
         text = tr(
-            "The numbers in {name} are taken as {values} classes, not as measurements.",
+            "The numbers in {name} are taken as {number} classes, not as measurements.",
             name=quoted(name),
-            values=len(profile.values),
+            number=len(profile.values),
         )
         notes.append(Note(text, Remedy(Action.BIN_CLASS, (name,))))
     if profile.variable.kind == "ignored":
         reason = profile.guess.reason or tr("it is set to be ignored")
-        raise RocError(
-            tr("{name} cannot be the class: {reason}. Choose another column.", name=quoted(name), reason=reason),
-            profile.guess.remedy,
-        )
+        text = tr("{name} cannot be the class: {reason}. Choose another column.", name=quoted(name), reason=reason)
+        raise RocError(text, profile.guess.remedy)
     labels, keys = states_of([value for value in profile.values if value.spellings], settings, is_scale=False)
     if len(labels) > MAX_CLASSES:
-        raise RocError(
-            tr(
-                "{name} has {labels:,} classes, and the limit is {max_classes:,}.",
-                name=quoted(name),
-                labels=len(labels),
-                max_classes=MAX_CLASSES,
-            )
+        text = tr(
+            "{name} has {number:,} classes, and the limit is {limit:,}.",
+            name=quoted(name),
+            number=len(labels),
+            limit=MAX_CLASSES,
         )
+        raise RocError(text)
     if absent := [label for label in profile.variable.labels if label not in labels]:
-        notes.append(
-            Note(tr("Declared as classes, but left out because no case has them: {absent}.", absent=named(absent)))
-        )
+        text = tr("Declared as classes, but left out because no case has them: {classes}.", classes=named(absent))
+        notes.append(Note(text))
     later = later_labels(profile.values, settings, keys)
     return replace(profile.variable, labels=labels, keys=keys, later_labels=later, gaps="unknown"), notes
 
@@ -292,20 +270,17 @@ def _holds_class_codes(profile: Profile) -> bool:
 
 
 def _unlabelled_note(unlabelled: int, cases: int) -> Note:
-    return Note(
-        tr_n(
-            "The outcome is missing in {count} case ({unlabelled:.1%}). Each could belong to any class, which widens "
-            "every interval and can leave all cases undecided. If these are the cases to predict, leave them out of "
-            "learning.",
-            "The outcome is missing in {count} cases ({unlabelled:.1%}). Each could belong to any class, which widens "
-            "every interval and can leave all cases undecided. If these are the cases to predict, leave them out of "
-            "learning.",
-            unlabelled,
-            unlabelled=unlabelled / cases,
-        ),
-        Remedy(Action.DROP_UNLABELLED),
-        warning=True,
+    text = tr_n(
+        "The outcome is missing in {count} case ({share:.1%}).",
+        "The outcome is missing in {count} cases ({share:.1%}).",
+        unlabelled,
+        share=unlabelled / cases,
     )
+    text += " " + tr(
+        "Each could belong to any class, which widens every interval and can leave all cases undecided. If these are "
+        "the cases to predict, leave them out of learning."
+    )
+    return Note(text, Remedy(Action.DROP_UNLABELLED), warning=True)
 
 
 def class_sizes(definition: Definition, name: str) -> dict[str, int]:

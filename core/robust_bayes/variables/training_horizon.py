@@ -40,22 +40,19 @@ def follow_up_offer(definition: Definition, schema: Schema, pitfalls: Sequence[P
     dates = last_and_first_date(definition.profiles.values()) if names_an_event(outcome) else ()
     if censored := list(filter(is_censored, schema.classes)):
         text = tr(
-            "{censored} is learned as an outcome, though it means that none is known yet. {advice}",
-            censored=named(censored),
-            advice=advice,
+            "{classes} is learned as an outcome, though it means that none is known yet.", classes=named(censored)
         )
-        return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
-    if dates:
+    elif dates:
         text = tr(
-            "If {name} was followed from {date} to {FIXME2}, those last seen early count as without it, which "
-            "understates the risk. {advice}",
+            "If {name} was followed from {start} to {end}, those last seen early count as without it, which "
+            "understates the risk.",
             name=quoted(outcome.name),
-            date=quoted(dates[1]),
-            FIXME2=quoted(dates[0]),
-            advice=advice,
+            start=quoted(dates[1]),
+            end=quoted(dates[0]),
         )
-        return [Note(text, Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
-    return []
+    else:
+        return []
+    return [Note(f"{text} {advice}", Remedy(Action.USE_FOLLOW_UP, dates), warning=True)]
 
 
 def horizon_of(definition: Definition, status: Variable) -> tuple[Horizon | None, list[Note]]:
@@ -73,9 +70,7 @@ def horizon_of(definition: Definition, status: Variable) -> tuple[Horizon | None
     for text, spoils_the_risk in untimed_statuses(horizon, states, times, definition.table.row_counts):
         if spoils_the_risk:
             advice = offer.text if offer else tr("Give each the time of its event, or of its last contact.")
-            raise RocError(
-                tr("{text} Without them every risk would be wrong. {advice}", text=text, advice=advice),
-                offer.remedy if offer else None,
-            )
-        notes.append(Note(tr("{text} They count as cases without an outcome.", text=text), warning=True))
+            text += " " + tr("Without them every risk would be wrong.")
+            raise RocError(f"{text} {advice}", offer.remedy if offer else None)
+        notes.append(Note(text + " " + tr("They count as cases without an outcome."), warning=True))
     return horizon, notes

@@ -34,28 +34,24 @@ class Dialect(NamedTuple):
                 if not record:
                     return
                 if (cells and cells[-1].endswith(_END)) or (len(record) > 1 and not self._closes_cleanly(record)):
-                    raise RocError(
-                        tr(
-                            "Line {line} of {source} opens a quotation mark that is never closed.",
-                            line=line,
-                            source=source,
-                        )
+                    text = tr(
+                        "Line {line} of {file} opens a quotation mark that is never closed.", line=line, file=source
                     )
+                    raise RocError(text)
                 if cells and max(map(len, record)) > MAX_CELL_CHARACTERS < max(map(len, cells)):
                     raise csv.Error
                 yield Row(line, cells)
                 line += len(record)
                 record.clear()
         except csv.Error:
-            raise RocError(
-                tr(
-                    "Line {line} of {source} has a cell past the limit of {max_cell_characters:,} characters. A "
-                    "quotation mark that is never closed can cause this.",
-                    line=line,
-                    source=source,
-                    max_cell_characters=MAX_CELL_CHARACTERS,
-                )
-            ) from None
+            text = tr(
+                "Line {line} of {file} has a cell past the limit of {limit:,} characters. A quotation mark that is "
+                "never closed can cause this.",
+                line=line,
+                file=source,
+                limit=MAX_CELL_CHARACTERS,
+            )
+            raise RocError(text) from None
 
     def _tidy(self, line: str) -> str:
         if self.comment and line.partition(self.comment)[0].count('"') % 2 == 0:

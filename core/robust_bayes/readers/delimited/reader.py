@@ -42,12 +42,10 @@ def read_delimited(source: Source, comment: str | None = None) -> Table:
     layout = find_layout(head, replace(options, separator=dialect.separator), source.expected)
     body = head[layout.skipped :]
     if not body:
-        raise RocError(
-            tr(
-                "{name} has a header but no cases. If its one row is a case, say that it has no header.",
-                name=source.name,
-            )
+        text = tr(
+            "{file} has a header but no cases. If its one row is a case, say that it has no header.", file=source.name
         )
+        raise RocError(text)
 
     collector = RowCollector(source.name, len(layout.names), layout.needed, options, layout.header)
     bulk = BulkReader(dialect, layout.sample.length, collector, body[0].line, source.name)
@@ -64,7 +62,7 @@ def read_delimited(source: Source, comment: str | None = None) -> Table:
     notes += _swallowed_case_notes(columns, dialect.separator)
     return Table(
         columns,
-        format=tr("Orange table") if orange_header else tr("delimited text"),
+        format="Orange table" if orange_header else "delimited text",
         reading=replace(layout.as_options(options, footer), encoding=source.encoding, separator=dialect.separator),
         has_names=layout.header is not None,
         class_name=orange_header.class_name if orange_header else None,
@@ -79,11 +77,12 @@ def _swallowed_case_notes(columns: Sequence[Column], separator: str) -> Iterator
         if len(columns) > 1 and (arrow.edges(column.texts)[1] == ord("\n")).any():
             for cell in arrow.take(column.texts, arrow.matching(column.texts, "\n").nonzero()[0][:1000]).to_pylist():
                 if cell.count(separator) == cell.count("\n") * (len(columns) - 1):
-                    cause = tr("If its quotation marks are ditto marks, it has swallowed cases: mend the file.")
-                    yield Note(
-                        tr("The cell {cell} runs over several lines. {cause}", cell=quoted(cell), cause=cause),
-                        warning=True,
+                    text = tr(
+                        "The cell {cell} runs over several lines. If its quotation marks are ditto marks, it has "
+                        "swallowed cases: mend the file.",
+                        cell=quoted(cell),
                     )
+                    yield Note(text, warning=True)
                     break
 
 
@@ -110,7 +109,7 @@ def _head(rows: Iterator[Row], title_rows: int, name: str) -> list[Row]:
             if len(head) >= title_rows + (_FEWEST_ROWS if cells > _HEAD_CELLS else HEAD_ROWS):
                 break
     if not head:
-        raise RocError(tr("{name} is empty: it has no cases.", name=name))
+        raise RocError(tr("{file} is empty: it has no cases.", file=name))
     return head
 
 

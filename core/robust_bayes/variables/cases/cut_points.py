@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Floats, Ints, at_rows, quantiles, tally
-from ...messages import numeral
 
 _MDL_CELLS = 2**22
 _FINE_CELLS = 64
@@ -18,7 +17,7 @@ _TINY = 1e-300  # in place of a count of 0, whose log would be infinite
 @lru_cache(maxsize=1024)
 def equal_width(least: float, most: float, bins: int) -> tuple[float, ...]:
     # Rounding puts the cut between 0.7 and 0.9 at 0.8, and not a hair below it.
-    cuts = (float(numeral(least / bins * (bins - step) + most / bins * step, ".14g")) for step in range(1, bins))
+    cuts = (float(f"{least / bins * (bins - step) + most / bins * step:.14g}") for step in range(1, bins))
     return _merged([cut if abs(cut) > 1e-14 * (most / 2 - least / 2) else 0.0 for cut in cuts], most)
 
 

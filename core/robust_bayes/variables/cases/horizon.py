@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import Action, Note, Remedy, RocError
 from ...formulas import Words
-from ...messages import numeral, tr, tr_n
+from ...messages import ENGLISH, Later, in_language, numeral, tr, tr_n, with_local_marks
 from ...options import VariableOptions
 from ...phrases import named, number_text, quoted
 from ...tables import DAYS_A_YEAR, Column, Table, is_day_first, is_number, normalized
@@ -23,7 +23,17 @@ from .coded import Coded
 from .survival import Ending, Followed
 
 UNITS_A_YEAR = {name: DAYS_A_YEAR / TIME_UNITS[name].size for name in ("days", "weeks", "months", "years", "hours")}
-_SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SMALL_NUMBERS = (
+    *(Later("one"), Later("two"), Later("three"), Later("four"), Later("five")),
+    *(Later("six"), Later("seven"), Later("eight"), Later("nine"), Later("ten")),
+)
+_LENGTHS = {
+    "hours": (Later("one hour"), Later("{number} hours")),
+    "days": (Later("one day"), Later("{number} days")),
+    "weeks": (Later("one week"), Later("{number} weeks")),
+    "months": (Later("one month"), Later("{number} months")),
+    "years": (Later("one year"), Later("{number} years")),
+}
 _VAGUE_NAMES = frozenset({"status", "event", "outcome", "class", "y", "state", "endpoint", "first"})
 _NOUNS = {"dead": "death", "died": "death", "deceased": "death", "relapsed": "relapse"}
 
@@ -51,13 +61,12 @@ class Horizon:
             )
         censored = censored_states(status, options)
         if not (censored or options.censored or status.size == 1):
-            raise RocError(
-                tr(
-                    "Say which value of {name} means censored: {labels}.",
-                    name=quoted(status.name),
-                    labels=named(status.labels),
-                )
+            text = tr(
+                "Say which value of {name} means censored: {values}.",
+                name=quoted(status.name),
+                values=named(status.labels),
             )
+            raise RocError(text)
         event = _event_state(status, censored, options)
         _check_the_others_compete(status, event, censored, options)
         clock = clock_of(table, options)
@@ -75,16 +84,17 @@ class Horizon:
 
     @property
     def estimator(self) -> str:
-        return tr("Aalen–Johansen") if self.competing else tr("Kaplan–Meier")
+        return "Aalen–Johansen" if self.competing else "Kaplan–Meier"
 
     @property
     def outcome(self) -> Variable:
         """The class variable. The event keeps its name, and comes second."""
         event = self.status.labels[self.event]
         rest = {"1": "0", "yes": "no"}.get(normalized(event), f"{'not' if _is_code(event) else 'no'} {event}")
-        rest = tr("not {event}", event=event) if normalized(event) in (*_NOUNS, "ill", "discharged") else rest
+        rest = f"not {event}" if normalized(event) in (*_NOUNS, "ill", "discharged") else rest
         keys = {typed_key(label, False): at for at, label in enumerate((rest, event))}
-        return Variable(name=self.status.name, kind="nominal", labels=(rest, event), keys=keys, label=self.words)
+        with in_language(ENGLISH):  # the label is saved
+            return Variable(name=self.status.name, kind="nominal", labels=(rest, event), keys=keys, label=self.words)
 
     @property
     def event_words(self) -> str:
@@ -100,7 +110,7 @@ class Horizon:
     @property
     def words(self) -> str:
         """Such as "relapse within five years"."""
-        return tr("{event_words} within {time_words}", event_words=self.event_words, time_words=self.time_words)
+        return tr("{event} within {length_of_time}", event=self.event_words, length_of_time=self.time_words)
 
     @property
     def unit(self) -> str:
@@ -119,8 +129,10 @@ class Horizon:
         unit, length = self.shown_unit
         size = round(self.time / length, 9)
         if not unit:
-            return tr("{size} of {column}", size=number_text(size), column=self.columns[0])
-        number = _SMALL_NUMBERS[int(size) - 1] if size in range(1, 11) else numeral(size, ",.10g")
+            return tr("{number} of {column}", number=with_local_marks(number_text(size)), column=self.columns[0])
+        number = _SMALL_NUMBERS[int(size) - 1]() if size in range(1, 11) else numeral(size, ",.10g")
+        if unit in _LENGTHS:
+            return _LENGTHS[unit][size != 1](number=number)
         return f"{number} {unit.removesuffix('s') if size == 1 else unit}"
 
     def followed(self, status: Coded, clock: Sequence[Column], table: Table) -> tuple[Followed, list[Note]]:
@@ -172,16 +184,14 @@ def _check_the_others_compete(status: Variable, event: int, censored: Sequence[i
     if unsettled := [label for at, label in enumerate(status.labels) if at not in settled]:
         label = unsettled[0]
         known = (status.labels[at] for at in censored)
-        raise RocError(
-            tr(
-                "Say what {label} means in {name}. It is censored if the event could still come afterwards, and it "
-                "competes if something else happened that rules the event out.",
-                label=quoted(label),
-                name=quoted(status.name),
-            ),
-            Remedy(Action.MEANS_CENSORED, values=(*known, label)),
-            (Remedy(Action.COMPETES, values=(label,)),),
+        text = tr(
+            "Say what {value} means in {name}. It is censored if the event could still come afterwards, and it "
+            "competes if something else happened that rules the event out.",
+            value=quoted(label),
+            name=quoted(status.name),
         )
+        competes = Remedy(Action.COMPETES, values=(label,))
+        raise RocError(text, Remedy(Action.MEANS_CENSORED, values=(*known, label)), (competes,))
 
 
 def _event_state(status: Variable, censored: Sequence[int], options: VariableOptions) -> int:
@@ -189,22 +199,21 @@ def _event_state(status: Variable, censored: Sequence[int], options: VariableOpt
     title = quoted(status.name)
     others = {*censored, *states_named(status, options.competing)}
     if not (events := [at for at in range(status.size) if at not in others]):
-        raise RocError(tr("There is no event to learn from: in {title}, every case is censored.", title=title))
+        raise RocError(tr("There is no event to learn from: in {column}, every case is censored.", column=title))
     labels = named(status.labels[at] for at in events)
     if name is None and len(events) > 1:
         raise RocError(
-            tr("{title} has several events, {labels}. Name the one of interest.", title=title, labels=labels)
+            tr("{column} has several events, {events}. Name the one of interest.", column=title, events=labels)
         )
     chosen = events if name is None else [at for at in states_named(status, [name]) if at in events]
     if not chosen:
-        raise RocError(
-            tr(
-                "{name} cannot be the event: apart from the censored, {title} has {labels}.",
-                name=quoted(name or ""),
-                title=title,
-                labels=labels,
-            )
+        text = tr(
+            "{value} cannot be the event: apart from the censored, {column} has {values}.",
+            value=quoted(name or ""),
+            column=title,
+            values=labels,
         )
+        raise RocError(text)
     return chosen[0]
 
 
@@ -212,12 +221,8 @@ def clock_of(table: Table, options: VariableOptions) -> tuple[Read, ...]:
     columns = [table.column(name) for name in (options.follow_up, options.since) if name is not None]
     clock = tuple(Read.of(column.name, column, options) for column in columns)
     if clock[0].is_date and len(clock) == 1:
-        raise RocError(
-            tr(
-                "{name} holds dates. Also name the column of the date when follow-up began.",
-                name=quoted(columns[0].name),
-            )
-        )
+        name = quoted(columns[0].name)
+        raise RocError(tr("{name} holds dates. Also name the column of the date when follow-up began.", name=name))
     if len({read.is_date for read in clock}) > 1:
         raise RocError(
             tr("{columns} must both hold dates, or both numbers.", columns=named(column.name for column in columns))
@@ -246,29 +251,36 @@ def times_of(clock: Sequence[Read], columns: Sequence[Column], table: Table) -> 
         is_unread = np.isnan(ends[-1]) & ~Entries(column, read.variable.matching).gaps[column.codes]
         if len(rows := np.flatnonzero(is_unread)):
             cells = tuple(dict.fromkeys(column.cells(rows[:100])))
-            text = tr(
-                "{name} holds {cells}, which is no {FIXME}.",
-                name=quoted(column.name),
-                cells=named(cells, 3),
-                FIXME="date" if read.is_date else "time",
-            )
+            if read.is_date:
+                text = tr(
+                    "{column} holds {values}, which is no date.", column=quoted(column.name), values=named(cells, 3)
+                )
+            else:
+                text = tr(
+                    "{column} holds {values}, which is no time.", column=quoted(column.name), values=named(cells, 3)
+                )
             faults.append(Note(text, Remedy(Action.DECLARE_MISSING, (column.name,), cells), warning=True))
     times = ends[0] - ends[1] if len(ends) > 1 else ends[0]
     if len(rows := np.flatnonzero(times < 0)):
         cells = tuple(dict.fromkeys(columns[0].cells(rows[:100])))
-        what = tr("before {name}", name=quoted(columns[1].name)) if len(ends) > 1 else "negative"
-        text = tr_n(
-            "A follow-up cannot be negative, but {name} is {what} in {count} row of {FIXME2}, first in row {row:,}: "
-            "{cell}.",
-            "A follow-up cannot be negative, but {name} is {what} in {count} rows of {FIXME2}, first in row {row:,}: "
-            "{cell}.",
-            len(rows),
-            name=quoted(columns[0].name),
-            what=what,
-            FIXME2=table.name,
-            row=rows[0] + 1,
-            cell=quoted(cells[0]),
-        )
+        how_many = tr_n("{count} row", "{count} rows", len(rows))
+        values = {"rows": how_many, "file": table.name, "row": rows[0] + 1, "cell": quoted(cells[0])}
+        end, *start = (quoted(column.name) for column in columns)
+        if start:
+            text = tr(
+                "A follow-up cannot be negative, but {end} is before {start} in {rows} of {file}, first in row "
+                "{row:,}: {cell}.",
+                end=end,
+                start=start[0],
+                **values,
+            )
+        else:
+            text = tr(
+                "A follow-up cannot be negative, but {column} is negative in {rows} of {file}, first in row {row:,}: "
+                "{cell}.",
+                column=end,
+                **values,
+            )
         remedy = Remedy(Action.DECLARE_MISSING, (columns[0].name,), cells) if len(ends) == 1 else None
         faults.append(Note(text, remedy, warning=True))
     return np.where(times < 0, np.nan, times), faults

@@ -148,13 +148,8 @@ class Schema:
         for each in (*self.fields, *self.attributes, *read):
             if normalized(each.name) == normalized(name):
                 return each
-        raise RocError(
-            tr(
-                "There is no variable {name}, only {fields}.",
-                name=quoted(name),
-                fields=named(each.name for each in self.fields),
-            )
-        )
+        names = named(each.name for each in self.fields)
+        raise RocError(tr("There is no variable {name}, only {names}.", name=quoted(name), names=names))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -173,13 +168,8 @@ class Schema:
         for attribute in self.attributes:
             if normalized(attribute.name) == normalized(name):
                 return attribute
-        raise RocError(
-            tr(
-                "There is no variable {name}, only {attributes}.",
-                name=quoted(name),
-                attributes=named(a.name for a in self.attributes),
-            )
-        )
+        names = named(each.name for each in self.attributes)
+        raise RocError(tr("There is no variable {name}, only {names}.", name=quoted(name), names=names))
 
     def with_missing(self, codes: Mapping[str, Sequence[str]]) -> "Schema":
         """Further missing codes for some variables; those under "" are for all."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Ints, narrow
 from ...errors import Note
-from ...messages import numeral, tr_n
+from ...messages import tr_n
 from ...phrases import quoted
 from ...tables import Column
 from ..columns.cell_texts import Entries
@@ -86,9 +86,7 @@ def subgroups_by(column: Column, variable: Variable | None) -> tuple[list[str], 
     is_measured |= not entries.words.any() and entries.distinct_numbers(_MOST_CODES) > _MOST_CODES
     if is_measured and entries.observed:
         known = ~np.isnan(entries.numbers)
-        cuts = tuple(
-            float(numeral(cut, ".3g")) for cut in equal_frequency(entries.numbers[known], column.counts[known], 3)
-        )
+        cuts = tuple(float(f"{cut:.3g}") for cut in equal_frequency(entries.numbers[known], column.counts[known], 3))
         labels = list(bin_labels(tuple(sorted(set(cuts)))))
         by_text = np.searchsorted(sorted(set(cuts)), entries.numbers)
         by_text[~known] = len(labels)

@@ -33,7 +33,7 @@ class Timeline:
 
     @property
     def name(self) -> str:
-        return self.column.name if self.column else "row"
+        return self.column.name if self.column else tr("row")
 
     def text(self, case: int) -> str:
         return self.column.cells(slice(case, case + 1))[0] if self.column else numeral(case + 1)
@@ -48,7 +48,7 @@ class Timeline:
             return otherwise
         if self.is_dated and self.day_first is None and is_day_first([text]) is None:
             raise RocError(
-                tr("{text} could have the day or the month first. Write it as year-month-day.", text=quoted(text))
+                tr("{date} could have the day or the month first. Write it as year-month-day.", date=quoted(text))
             )
         if self.is_dated:
             day_first = is_day_first([text]) if self.day_first is None else self.day_first
@@ -58,16 +58,18 @@ class Timeline:
             with suppress(RocError, ValueError):
                 (number,) = parse_number_list(text)
                 return number
-        wanted = tr("a date such as 2024-03-31") if self.is_dated else "a number" if self.column else "a row's number"
-        hint = "" if self.column else tr(" For dates, name their column.")
-        raise RocError(
-            tr(
-                "The reference period is bounded by {text}, and {wanted} is needed.{hint}",
-                text=quoted(text),
-                wanted=wanted,
-                hint=hint,
+        end = quoted(text)
+        if self.is_dated:
+            fault = tr("The reference period is bounded by {text}, and a date such as 2024-03-31 is needed.", text=end)
+        elif self.column:
+            fault = tr("The reference period is bounded by {text}, and a number is needed.", text=end)
+        else:
+            fault = tr(
+                "The reference period is bounded by {text}, and a row's number is needed. For dates, name their "
+                "column.",
+                text=end,
             )
-        )
+        raise RocError(fault)
 
 
 def timeline_of(table: Table, name: str | None, usual_day_first: bool | None = None) -> Timeline:
@@ -87,22 +89,21 @@ def timeline_of(table: Table, name: str | None, usual_day_first: bool | None = N
     days = days_of(texts, day_first)[which_day]
     is_dated = bool(np.isnan(days).sum() < np.isnan(numbers).sum())
     if is_dated and day_first is None:
-        raise RocError(
-            tr(
-                "The dates in {title} could have the day or the month first. Write them as year-month-day, or go by "
-                "the order of the rows.",
-                title=title,
-            )
+        text = tr(
+            "The dates in {column} could have the day or the month first. Write them as year-month-day, or go by the "
+            "order of the rows.",
+            column=title,
         )
+        raise RocError(text)
     times[known] = days - _EPOCH + np.array(list(map(_part_of_day, clocks)))[which_clock] if is_dated else numbers
     unplaced = int(np.isnan(times[column.codes]).sum())
     if unplaced == len(table):
-        raise RocError(tr("{title} holds no dates and no numbers: {texts}.", title=title, texts=named(texts, 3)))
+        raise RocError(tr("{column} holds no dates and no numbers: {values}.", column=title, values=named(texts, 3)))
     text = tr_n(
-        "{title} gives no time for {count} case, so they are in no period and no chart.",
-        "{title} gives no time for {count} cases, so they are in no period and no chart.",
+        "{column} gives no time for {count} case, so they are in no period and no chart.",
+        "{column} gives no time for {count} cases, so they are in no period and no chart.",
         unplaced,
-        title=title,
+        column=title,
     )
     shows_order = any(re.match(r"\s*\d\d?[-/.]\d", cell) for cell in texts[:_SAMPLE])
     notes = (Note(text, warning=True),) if unplaced else ()

@@ -7,9 +7,10 @@ import numpy as np
 
 from ...arrays import Floats, or_ones, product, total
 from ...errors import Note, RocError
-from ...messages import tr, tr_n
+from ...messages import numeral, tr, tr_n
 from ...phrases import named, percent, quoted
 from ...tables import Column, Table, is_marker
+from ..columns.units import unit_in_words
 from ..preparation.definition import Definition
 from .coded import Cases, Coded
 from .horizon import Horizon
@@ -28,16 +29,17 @@ def sampling_weights(table: Table, column: Column) -> tuple[Floats, list[Note]]:
     is_gap[worded] = [is_marker(column.texts[at].as_py()) for at in worded.tolist()]
     if (faults := (~is_gap & ~((numbers >= 0) & np.isfinite(numbers)))[column.codes]).any():
         row = int(faults.argmax())
-        where = tr(
-            "row {row:,} of {name} holds {cell}",
+        text = tr(
+            "A weight must be a number, 0 or more, but in {column} row {row:,} of {file} holds {cell}.",
+            column=name,
             row=row + 1,
-            name=table.name,
+            file=table.name,
             cell=quoted(column.cells(slice(row, row + 1))[0]),
         )
-        raise RocError(tr("A weight must be a number, 0 or more, but in {name} {where}.", name=name, where=where))
+        raise RocError(text)
     weights = np.where(is_gap, 0, numbers)[column.codes]
     if not weights.any():
-        raise RocError(tr("No case of {name} has a weight above 0 in {FIXME2}.", name=table.name, FIXME2=name))
+        raise RocError(tr("No case of {file} has a weight above 0 in {column}.", file=table.name, column=name))
     weights /= weights.max()  # so that no scale overflows
     return weights, list(_weight_notes(name, Cases(len(table), {}, counts=table.row_counts, weights=weights)))
 
@@ -54,29 +56,27 @@ def _weight_notes(name: str, cases: Cases) -> Iterator[Note]:
     weights = or_ones(cases.weights, len(cases))
     effective = cases.effective_total
     if idle := total(weights == 0, cases.counts):
-        yield Note(
-            tr_n(
-                "{name} is 0 or missing in {count} case. Such a case counts for nothing.",
-                "{name} is 0 or missing in {count} cases. Such a case counts for nothing.",
-                idle,
-                name=name,
-            ),
-            warning=True,
+        text = tr_n(
+            "{name} is 0 or missing in {count} case. Such a case counts for nothing.",
+            "{name} is 0 or missing in {count} cases. Such a case counts for nothing.",
+            idle,
+            name=name,
         )
+        yield Note(text, warning=True)
     size = cases.total - idle
     heaviest = weights.max() / cases.mass
     text = tr_n(
-        "Weighted by {name}, the {count} case tell as much as {effective:,.0f} of equal weight.",
+        "Weighted by {name}, the {count} case tells as much as {effective:,.0f} of equal weight.",
         "Weighted by {name}, the {count} cases tell as much as {effective:,.0f} of equal weight.",
         size,
         name=name,
         effective=effective,
     )
     if is_uneven := effective < _UNEVEN * size or heaviest > max(_DOMINANT, 5 / size):
-        text += tr(
-            " A few weigh far more than the rest, one of them {heaviest} of the whole, so the results rest on few "
-            "cases. Check the weights, or trim them by a formula.",
-            heaviest=percent(heaviest, 1),
+        text += " " + tr(
+            "A few weigh far more than the rest, one of them {share} of the whole, so the results rest on few cases. "
+            "Check the weights, or trim them by a formula.",
+            share=percent(heaviest, 1),
         )
     yield Note(text, warning=bool(is_uneven))
 
@@ -91,34 +91,28 @@ def beyond_follow_up(horizon: Horizon, followed: Followed, table: Table) -> str:
         return tr("No case of {name} has both a status and a follow-up.", name=table.name)
     if (longest := followed.times[followed.is_known].max()) >= horizon.time:
         return ""
-    unit = f" {horizon.unit}" if horizon.unit else ""
+    time, last = (f"{numeral(each, ',.10g')} {unit_in_words(horizon.unit)}".strip() for each in (horizon.time, longest))
     return tr(
-        "The horizon, {time:,.10g}{unit}, is past the last follow-up in {name}, {longest:,.10g}{unit}.",
-        time=horizon.time,
-        unit=unit,
-        name=table.name,
-        longest=longest,
+        "The horizon, {horizon}, is past the last follow-up in {file}, {longest}.",
+        horizon=time,
+        file=table.name,
+        longest=last,
     )
 
 
 def check_for_learning(horizon: Horizon, cases: Cases, table: Table) -> None:
     assert cases.followed is not None
     if reason := beyond_follow_up(horizon, cases.followed, table):
-        raise RocError(
-            tr(
-                "{reason} Choose an earlier horizon, in the unit of {column}.",
-                reason=reason,
-                column=quoted(horizon.columns[0]),
-            )
-        )
+        advice = tr("Choose an earlier horizon, in the unit of {column}.", column=quoted(horizon.columns[0]))
+        raise RocError(f"{reason} {advice}")
     rest, events = cases.class_sizes(2)
     if not events:
         raise RocError(
-            tr("There is no event to learn from: no case has {words}. Choose a later horizon.", words=horizon.words)
+            tr("There is no event to learn from: no case has {outcome}. Choose a later horizon.", outcome=horizon.words)
         )
     if not rest:
         raise RocError(
-            tr("Every case whose outcome is known has {words}. Choose an earlier horizon.", words=horizon.words)
+            tr("Every case whose outcome is known has {outcome}. Choose an earlier horizon.", outcome=horizon.words)
         )
 
 
@@ -126,63 +120,51 @@ def follow_up_notes(horizon: Horizon, cases: Cases) -> Iterator[Note]:
     followed = cases.followed
     assert followed is not None
     if competing := total(followed.ended_in(Ending.COMPETING), cases.counts):
-        yield Note(
-            tr_n(
-                "{competing} came first in {count} case. That competes with the event: it is no censoring, and they "
-                "count as without {words}.",
-                "{competing} came first in {count} cases. That competes with the event: it is no censoring, and they "
-                "count as without {words}.",
-                competing,
-                competing=named(horizon.competing),
-                words=horizon.words,
-            ),
-            warning=not horizon.censored,  # the name of the censored state may have been mistyped
+        text = tr_n(
+            "{events} came first in {count} case. That competes with the event: it is no censoring, and they count as "
+            "without {outcome}.",
+            "{events} came first in {count} cases. That competes with the event: it is no censoring, and they count "
+            "as without {outcome}.",
+            competing,
+            events=named(horizon.competing),
+            outcome=horizon.words,
         )
+        yield Note(text, warning=not horizon.censored)  # the name of the censored state may have been mistyped
+    time = horizon.time_words
     if not cases.lost:
-        yield Note(
-            tr(
-                "Nobody was censored before {time_words}, so the outcome is an ordinary class.",
-                time_words=horizon.time_words,
-            )
-        )
+        yield Note(tr("Nobody was censored before {time}, so the outcome is an ordinary class.", time=time))
         return
-    yield Note(
-        tr_n(
-            "Censored before {time_words}: {count} case. Those who were followed longer are weighted to stand in for "
-            "them, which assumes that censoring tells nothing of the outcome beyond what the predictors do.",
-            "Censored before {time_words}: {count} cases. Those who were followed longer are weighted to stand in for "
-            "them, which assumes that censoring tells nothing of the outcome beyond what the predictors do.",
-            cases.lost,
-            time_words=horizon.time_words,
-        )
+    text = tr_n(
+        "Censored before {time}: {count} case.", "Censored before {time}: {count} cases.", cases.lost, time=time
     )
+    text += " " + tr(
+        "Those who were followed longer are weighted to stand in for them, which assumes that censoring tells nothing "
+        "of the outcome beyond what the predictors do."
+    )
+    yield Note(text)
     if followed.foretold_by:
-        text = tr(
-            "Who is lost goes with {foretold_by}, so cases stand in for those as likely to be lost.",
-            foretold_by=named(followed.foretold_by, 4),
-        )
+        names = named(followed.foretold_by, 4)
+        text = tr("Who is lost goes with {names}, so cases stand in for those as likely to be lost.", names=names)
         if followed.is_corrected(masses := product(cases.counts, cases.sampling)):
             plain = followed.life_table(masses).risk_by(followed.horizon)
-            text += tr(
-                " The plain {estimator} risk, {plain}, is biased by that.",
+            text += " " + tr(
+                "The plain {estimator} risk, {risk}, is biased by that.",
                 estimator=horizon.estimator,
-                plain=percent(plain, 1),
+                risk=percent(plain, 1),
             )
         yield Note(text)
     table = followed.life_table(cases.counts)
     at_risk = round(table.at_risk_at(np.array([horizon.time])).item())
     if at_risk < _FEW_AT_RISK or table.uncensored[table.times < horizon.time][-1] < _FAINT:
-        yield Note(
-            tr_n(
-                "Only {count} case was still at risk at {time_words}, so a few stand in for many, and every figure is "
-                "uncertain. An earlier horizon would be safer.",
-                "Only {count} cases were still at risk at {time_words}, so a few stand in for many, and every figure "
-                "is uncertain. An earlier horizon would be safer.",
-                at_risk,
-                time_words=horizon.time_words,
-            ),
-            warning=True,
+        text = tr_n(
+            "Only {count} case was still at risk at {time}, so a few stand in for many, and every figure is "
+            "uncertain. An earlier horizon would be safer.",
+            "Only {count} cases were still at risk at {time}, so a few stand in for many, and every figure is "
+            "uncertain. An earlier horizon would be safer.",
+            at_risk,
+            time=time,
         )
+        yield Note(text, warning=True)
 
 
 def weighed(definition: Definition, horizon: Horizon | None, cases: Cases) -> tuple[Cases, list[Note]]:

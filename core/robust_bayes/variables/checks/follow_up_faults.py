@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, or_ones, product, total
 from ...errors import Action, Note, Remedy
 from ...formulas import name_in_formula
-from ...messages import numeral, tr, tr_n
+from ...messages import tr, tr_n
 from ...phrases import quoted, short_number
 from ...tables import Column
 from ..cases.coded import Cases
@@ -20,7 +20,7 @@ from ..columns.cell_texts import Entries
 from ..columns.kinds import holds_dates
 from ..columns.outcome_names import names_a_time
 from ..columns.profile import Profile
-from ..columns.units import TIME_UNITS
+from ..columns.units import TIME_UNITS, unit_in_words
 from ..preparation.definition import Definition
 from ..preparation.formula_steps import Read
 
@@ -45,17 +45,15 @@ def untimed_statuses(horizon: Horizon, states: Ints, times: Floats, counts: Ints
     size = horizon.status.size
     sizes, lacking = (np.bincount(states, cases * chosen, size)[:size] for chosen in (True, np.isnan(times)))
     for state in np.flatnonzero((lacking >= _FEWEST_CASES) & (2 * lacking > sizes)).tolist():
-        status = tr("{name} is {label}", name=quoted(horizon.status.name), label=quoted(horizon.status.labels[state]))
         text = tr(
-            "{column} is missing in {lacking:,.0f} of the {size:,.0f} cases",
+            "{column} is missing in {missing:,.0f} of the {total:,.0f} cases in which {status} is {value}.",
             column=quoted(horizon.columns[0]),
-            lacking=lacking[state],
-            size=sizes[state],
+            missing=lacking[state],
+            total=sizes[state],
+            status=quoted(horizon.status.name),
+            value=quoted(horizon.status.labels[state]),
         )
-        yield (
-            tr("{text} in which {status}.", text=text, status=status),
-            state == horizon.event or sizes[state] >= _MINOR_STATUS * sizes.sum(),
-        )
+        yield text, state == horizon.event or sizes[state] >= _MINOR_STATUS * sizes.sum()
 
 
 def rest_of_follow_up(definition: Definition, horizon: Horizon, is_untimed: Bools) -> Note | None:
@@ -77,12 +75,12 @@ def rest_of_follow_up(definition: Definition, horizon: Horizon, is_untimed: Bool
     other = min(fits, key=fits.__getitem__)
     first = name_in_formula(end.name)
     second = name_in_formula(other)
-    cases = tr_n("{count} case", "{count} cases", total(is_untimed, end.row_counts))
-    text = tr(
-        "{other} may be the rest of the follow-up, for the {cases} without {name}.",
-        other=quoted(other),
-        cases=cases,
-        name=quoted(end.name),
+    text = tr_n(
+        "{other_column} may be the rest of the follow-up, for the {count} case without {column}.",
+        "{other_column} may be the rest of the follow-up, for the {count} cases without {column}.",
+        total(is_untimed, end.row_counts),
+        other_column=quoted(other),
+        column=quoted(end.name),
     )
     return Note(text, Remedy(Action.JOIN_TIMES, (end.key, other), (f"if(missing({first}), {second}, {first})",)), True)
 
@@ -140,31 +138,39 @@ def other_unit_note(
         theirs = stated
         ours = horizon.unit
         text = tr(
-            "{name} is in {theirs}, and the model's follow-up in {ours}.",
-            name=quoted(column.name),
-            theirs=theirs,
-            ours=ours,
+            "{column} is in {unit}, and the model's follow-up in {model_unit}.",
+            column=quoted(column.name),
+            unit=unit_in_words(theirs),
+            model_unit=unit_in_words(ours),
         )
     elif risk is not None and (units := _likely_unit(horizon, followed, cases, risk)):
         theirs, ours = units
         here = short_number(float(np.nanmax(followed.times)))
         there = short_number(clock.variable.extent[1])
-        pace = "slowly" if TIME_UNITS[theirs].size < TIME_UNITS[ours].size else "quickly"
-        text = tr(
-            "{name} reaches {here} here, but {there} in training, and events come far more {pace}.",
-            name=quoted(column.name),
-            here=here,
-            there=there,
-            pace=pace,
+        values = {"column": quoted(column.name), "longest": here, "training_longest": there}
+        if TIME_UNITS[theirs].size < TIME_UNITS[ours].size:
+            text = tr(
+                "{column} reaches {longest} here, but {training_longest} in training, and events come far more slowly.",
+                **values,
+            )
+        else:
+            text = tr(
+                "{column} reaches {longest} here, but {training_longest} in training, and events come far more "
+                "quickly.",
+                **values,
+            )
+        text += " " + tr(
+            "It may be in another unit, such as {unit} for {model_unit}.",
+            unit=unit_in_words(theirs),
+            model_unit=unit_in_words(ours),
         )
-        text += tr(" It may be in another unit, such as {theirs} for {ours}.", theirs=theirs, ours=ours)
     else:
         return None
     name = name_in_formula(column.name)
     ratio = TIME_UNITS[theirs].size / TIME_UNITS[ours].size
-    formula = f"{name} * {numeral(ratio, '.7g')}" if ratio > 1 else f"{name} / {numeral(1 / ratio, '.7g')}"
+    formula = f"{name} * {ratio:.7g}" if ratio > 1 else f"{name} / {1 / ratio:.7g}"
     return Note(
-        tr("{text} Until that is settled, the answers are not scored.", text=text),
+        text + " " + tr("Until that is settled, the answers are not scored."),
         Remedy(Action.CONVERT, (column.name,), (formula,)),
         warning=True,
         kind="unscored",

@@ -32,7 +32,7 @@ _CLEAR = 3.3  # standard errors
 
 
 class Leak(NamedTuple):
-    """`why` is a sentence without its full stop."""
+    """`why` is a sentence."""
 
     names: tuple[str, ...]
     why: str
@@ -51,28 +51,20 @@ def leaks_in(schema: Schema, cases: Cases, steps: Sequence[Step]) -> list[Leak]:
         ranked = sorted(errors, key=lambda name: (errors[name], name))
         for name in (name for name in ranked[:_MOST_LEAKS] if errors[name] <= _LEAKING * by_guessing):
             right = percent(1 - errors[name] / sample.total, 1)
-            found.append(
-                Leak(
-                    (name,),
-                    tr("{name} alone predicts the outcome of {right} of the cases", name=quoted(name), right=right),
-                )
-            )
+            why = tr("{name} alone predicts the outcome of {share} of the cases.", name=quoted(name), share=right)
+            found.append(Leak((name,), why))
         if not found and by_guessing >= _FEWEST_FOR_A_RULE:
             found += _together([binned[name] for name in ranked], sample, len(schema.classes))
     for attribute in schema.attributes:  # a leak stays one under another name, or in another unit
         found += _by_name_and_shape(attribute, sorted(ancestors(attribute.name, steps)), schema, sample)
     if not found and len(schema.classes) == 2 and (dominant := dominant_attributes(schema.attributes, sample)):
-        alone = tr("{names} alone can reach an AUC of {auc:.2f}", names=named(dominant.names), auc=dominant.auc)
-        found.append(
-            Leak(
-                dominant.names,
-                tr(
-                    "{alone}, and all the others only {auc_of_the_rest:.2f}",
-                    alone=alone,
-                    auc_of_the_rest=dominant.auc_of_the_rest,
-                ),
-            )
+        why = tr(
+            "{names} alone can reach an AUC of {auc:.2f}, and all the others only {other_auc:.2f}.",
+            names=named(dominant.names),
+            auc=dominant.auc,
+            other_auc=dominant.auc_of_the_rest,
         )
+        found.append(Leak(dominant.names, why))
     times = {leak.names for leak in found if leak.is_follow_up}
     firsts = (leak for at, leak in enumerate(found) if all(leak.names != earlier.names for earlier in found[:at]))
     return [leak._replace(is_follow_up=leak.names in times) for leak in firsts]
@@ -83,7 +75,7 @@ def _sources_of_the_class(schema: Schema, steps: Sequence[Step]) -> Iterator[Lea
     made = {step.name for step in steps if isinstance(step, Derivation)}
     sources = {source for name in made.intersection(outcome) for source in ancestors(name, steps)}
     if own := tuple(each.name for each in schema.attributes if sources & {each.name, *ancestors(each.name, steps)}):
-        yield Leak(own, tr("The outcome is worked out from the same values as {own}", own=named(own)))
+        yield Leak(own, tr("The outcome is worked out from the same values as {names}.", names=named(own)))
 
 
 def _sisters_of_the_class(schema: Schema, cases: Cases) -> Iterator[Leak]:
@@ -106,9 +98,8 @@ def _sisters_of_the_class(schema: Schema, cases: Cases) -> Iterator[Leak]:
                 sisters.append((attribute.name, own.mean() * theirs.sum()))
     if sum(expected_overlaps for _, expected_overlaps in sisters) >= _FEWEST_ERRORS:
         names = tuple(name for name, _ in sisters)
-        yield Leak(
-            names, tr("The outcome is one answer to a question whose other answers are {names}", names=named(names))
-        )
+        why = tr("The outcome is one answer to a question whose other answers are {names}.", names=named(names))
+        yield Leak(names, why)
 
 
 def _binned(attribute: Variable, cases: Cases, class_count: int, by_guessing: int) -> Variable:
@@ -139,7 +130,8 @@ def _together(ranked: Sequence[Variable], cases: Cases, class_count: int) -> lis
     if chosen is None and class_count == 2:
         chosen = _separating([each for each in ranked if each.kind != "nominal"][:_MOST_TRIED], cases)
     names = tuple(attribute.name for attribute in chosen or ())
-    return [Leak(names, tr("Together, {names} give the outcome without an error", names=named(names)))] if names else []
+    why = tr("Together, {names} give the outcome without an error.", names=named(names))
+    return [Leak(names, why)] if names else []
 
 
 def _separating(attributes: Sequence[Variable], cases: Cases) -> tuple[Variable, ...] | None:
@@ -190,7 +182,7 @@ def _by_name_and_shape(attribute: Variable, sources: Sequence[str], schema: Sche
         is_named = any(map(names_a_follow_up, texts))
         is_bare = events and any(map(names_a_bare_time, texts))
         if is_named or (is_bare and _goes_with_the_class(attribute, cases)) or _ends_with_the_study(attribute, cases):
-            why = tr("{title} looks like a time of follow-up, which is known only with the outcome", title=title)
+            why = tr("{name} looks like a time of follow-up, which is known only with the outcome.", name=title)
             yield Leak((attribute.name,), why, is_follow_up=schema.horizon is None)
             return
     own = {event for text in texts for event in events_recorded_by(text)}
@@ -198,7 +190,7 @@ def _by_name_and_shape(attribute: Variable, sources: Sequence[str], schema: Sche
         own |= events_in(*attribute.labels) - {"other"}
     is_alike = own & events or ("death" in own and events) or (own and "death" in events and attribute.size == 2)
     if is_alike and _goes_with_the_class(attribute, cases):
-        yield Leak((attribute.name,), tr("{title} looks like another record of the outcome", title=title))
+        yield Leak((attribute.name,), tr("{name} looks like another record of the outcome.", name=title))
 
 
 def _goes_with_the_class(attribute: Variable, cases: Cases) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...cautions import Caution
 from ...errors import Action, Note, Remedy
 from ...messages import tr
-from ...phrases import named, quoted
+from ...phrases import quoted
 from ..cases.coded import Cases
 from ..cases.schema import Schema
 from ..cases.subjects import names_subjects
@@ -33,8 +33,8 @@ def pitfalls_of(definition: Definition, schema: Schema, cases: Cases) -> tuple[P
             pitfalls.append(Pitfall(Caution("copies"), note))
     found = (leak for leak in leaks_in(schema, cases, definition.steps) if leak.names != (subject,))
     leaks = [leak for leak in found if not all(definition.options.column(name).not_a_leak for name in leak.names)]
-    names = list(dict.fromkeys(name for leak in leaks for name in leak.names))
-    caution = Caution("leak" if len(names) == 1 else "leaks", {"names": named(names)})
+    names = tuple(dict.fromkeys(name for leak in leaks for name in leak.names))
+    caution = Caution("leak" if len(names) == 1 else "leaks", {"names": names})
     pitfalls += [Pitfall(caution, _leak_note(leak)) for leak in leaks]
     return tuple(pitfalls)
 
@@ -45,16 +45,13 @@ def _repeated_subjects(name: str) -> Pitfall:
         "cross-validation rewards knowing the subject again, and can look perfect on pure noise.",
         name=quoted(name),
     )
-    caution = Caution("repeated subjects", {"name": quoted(name)})
+    caution = Caution("repeated subjects", {"name": name})
     return Pitfall(caution, Note(text, Remedy(Action.GROUP_ROWS, values=(name,)), warning=True))
 
 
 def _leak_note(leak: Leak) -> Note:
-    text = tr(
-        "{why}. If new cases will not have that in time, it is a leak, and they will not do as well.", why=leak.why
-    )
-    follow_up = (
-        [Remedy(Action.USE_FOLLOW_UP, leak.names[:1])] if leak.is_follow_up else []
-    )  # a second would be its start
+    text = leak.why + " " + tr("If new cases will not have that in time, it is a leak, and they will not do as well.")
+    # A second name would be the start of the follow-up.
+    follow_up = [Remedy(Action.USE_FOLLOW_UP, leak.names[:1])] if leak.is_follow_up else []
     others = (*follow_up, Remedy(Action.NOT_A_LEAK, leak.names))
     return Note(text, Remedy(Action.IGNORE_COLUMN, leak.names), True, "leak", leak.names[0], alternatives=others)

@@ -9,7 +9,6 @@ import numpy as np
 
 from ...arrays import Floats
 from ...formulas import name_in_formula, text_in_formula
-from ...messages import Later, tr
 from ...phrases import number_text
 from ...tables import normalized, parse_number
 from .variable import Variable
@@ -38,13 +37,12 @@ class Conversion(NamedTuple):
         return f"{name} * {factor}" + (f" + {offset}" if self.offset else "")
 
     @property
-    def units(self) -> str:
-        ends = (self.second, self.first) if self.is_reversed else (self.first, self.second)
-        return tr("from {end} to {FIXME2}", end=ends[0], FIXME2=ends[1])
+    def units(self) -> tuple[str, str]:
+        return (self.second, self.first) if self.is_reversed else (self.first, self.second)
 
 
 _CONVERSIONS = (
-    Conversion(100, "a share", Later("per cent"), "%|percent|pct|fraction|eject"),
+    Conversion(100, "a share", "per cent", "%|percent|pct|fraction|eject"),
     Conversion(100, "m", "cm", "height|length"),
     Conversion(10, "cm", "mm", "size|diam"),
     Conversion(10, "g/dL", "g/L", "h[ae]+moglobin|hgb|hb|albumin|protein"),

@@ -49,10 +49,8 @@ def _labels_for_codes(variable: Variable, column: Column) -> dict[str, str]:
 
 
 def code_notes(variable: Variable, column: Column) -> list[Note]:
-    pairs = [
-        tr("{code} as {label}", code=code, label=quoted(label))
-        for code, label in sorted(_labels_for_codes(variable, column).items())
-    ]
+    labels = sorted(_labels_for_codes(variable, column).items())
+    pairs = [tr("{value} as {category}", value=code, category=quoted(label)) for code, label in labels]
     text = tr(
         "{name} holds codes, which are read as the training file declared them: {pairs}.",
         name=quoted(column.name),

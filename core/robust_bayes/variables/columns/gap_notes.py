@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import Action, Note, Remedy
-from ...messages import Later, numeral, tr
+from ...messages import numeral, tr, tr_n
 from ...phrases import code_with_label, listed, named, number_text, quoted
 from ...tables import (
     CURRENCIES,
@@ -35,19 +35,8 @@ _MANY_ZEROS = 5
 _MAY_BE_NO_DATE = r"9999|8888|000[01]|1753|1800|1899|1900|99\D99|00\D00"  # a quick sieve
 SUSPICIOUS_WORDS = frozenset(
     {"none", "-", "--", "---", "–", "—", "*", "..", "...", "??", "unknown", "unk", "missing", "nil"}
-    | {
-        "n.a.",
-        "n.a",
-        "n.d.",
-        "nd",
-        "dk",
-        "don't know",
-        "refused",
-        Later("no answer"),
-        Later("not known"),
-        Later("not recorded"),
-    }
-    | {Later("not available"), Later("not applicable"), Later("not asked"), "undefined"}
+    | {"n.a.", "n.a", "n.d.", "nd", "dk", "don't know", "refused", "no answer", "not known", "not recorded"}
+    | {"not available", "not applicable", "not asked", "undefined"}
 )
 
 
@@ -64,13 +53,15 @@ def gap_note(column: Column, counts: Counter[str]) -> Note:
     name = column.name
     shown = ((code_with_label(code, column.declared.labels), count) for code, count in counts.most_common())
     parts = (
-        f"{numeral(count)} × {quoted(code)}" if code else tr("{count:,} empty", count=count) for code, count in shown
+        f"{numeral(count)} × {quoted(code)}" if code else tr_n("{count} empty", "{count} empty", count)
+        for code, count in shown
     )
     # Only a word such as NA could be a real state.
     words = tuple(code for code in counts if code.isalpha())
     remedy = Remedy(Action.KEEP_MARKER, (name,), words) if words else None
-    brief = f"{quoted(name)}: {listed(parts, 20)}."
-    return Note(tr("Counted as missing in {brief}", brief=brief), remedy, kind="gaps", subject=name, brief=brief)
+    gaps = listed(parts, 20)
+    text = tr("Counted as missing in {column}: {gaps}.", column=quoted(name), gaps=gaps)
+    return Note(text, remedy, kind="gaps", subject=name, brief=f"{quoted(name)}: {gaps}.")
 
 
 def suspicious_codes(entries: Entries, values: Sequence[Value], continuous: bool) -> dict[str, int]:
@@ -118,10 +109,10 @@ def century_notes(entries: Entries) -> list[Note]:
     name = entries.column.name
     latest = latest_short_year()
     text = tr(
-        "{name} has years without their century. They are read as {latest} to {FIXME2}.",
+        "{name} has years without their century. They are read as {first_year} to {last_year}.",
         name=quoted(name),
-        latest=latest - 99,
-        FIXME2=latest,
+        first_year=latest - 99,
+        last_year=latest,
     )
     return [Note(text, kind="century", subject=name)]
 
@@ -153,7 +144,7 @@ def suggestion_notes(suspects: Iterable[tuple[str, dict[str, int]]]) -> list[Not
     for code, columns in by_code.items():
         where = listed((f"{quoted(name)} ({numeral(cases)})" for name, cases in columns.items()), 20)
         text = tr(
-            "{code} may be a missing code. It is read as a real value in {where}.", code=quoted(code), where=where
+            "{code} may be a missing code. It is read as a real value in {columns}.", code=quoted(code), columns=where
         )
         remedy = Remedy(Action.DECLARE_MISSING, tuple(columns), (code,))
         notes.append(Note(text, remedy, warning=True, kind="suspicious code", subject=code))
@@ -170,10 +161,10 @@ def unit_notes(entries: Entries) -> list[Note]:
     if not len(bare) or np.isnan(entries.numbers[signed]).all():
         return []
     text = tr(
-        "{name} has numbers both with and without a per cent sign. 12% is read as 0.12, ",
+        "{name} has numbers both with and without a per cent sign. 12% is read as 0.12, but {values} as written.",
         name=quoted(entries.column.name),
+        values=named(entries.texts(bare[:3])),
     )
-    text += tr("but {texts} as written.", texts=named(entries.texts(bare[:3])))
     return [Note(text, warning=True, kind="per cent", subject=entries.column.name)]
 
 
@@ -189,34 +180,31 @@ def _is_joined(value: Value, is_nominal: bool) -> bool:
 def spelling_notes(name: str, values: Sequence[Value], is_nominal: bool) -> list[Note]:
     notes = []
     if joined := [value for value in values if _is_joined(value, is_nominal)]:
-        groups = (
-            tr("{spellings} as {label}", spellings=named(sorted(value.spellings), 4), label=quoted(value.label))
+        groups = [
+            tr("{value} as {category}", value=named(sorted(value.spellings), 4), category=quoted(value.label))
             for value in joined[:5]
-        )
+        ]
+        groups += [tr("and more")] if len(joined) > 5 else []
         text = tr(
-            "In {name}, spellings that differ only in letter case, padding or form are read as one category: "
-            "{groups}{FIXME}.",
+            "In {name}, spellings that differ only in letter case, padding or form are read as one category: {groups}.",
             name=quoted(name),
             groups="; ".join(groups),
-            FIXME="; and more" if len(joined) > 5 else "",
         )
         notes.append(Note(text, Remedy(Action.KEEP_SPELLINGS, (name,)), kind="spellings", subject=name))
     keys = {value.key for value in values}
     if stopped := [value.label for value in values if value.key[-1:] in tuple(".,;") and value.key[:-1] in keys]:
         text = tr(
-            "In {name}, only the last mark sets {stopped} apart from another category.",
+            "In {name}, only the last mark sets {values} apart from another category. If they are one, rename it.",
             name=quoted(name),
-            stopped=named(stopped),
+            values=named(stopped),
         )
-        notes.append(
-            Note(tr("{text} If they are one, rename it.", text=text), warning=True, kind="last mark", subject=name)
-        )
+        notes.append(Note(text, warning=True, kind="last mark", subject=name))
     undeclared = [value.label for value in values if not value.declared]
     if 0 < len(undeclared) < len(values):
         text = tr(
-            "{name} holds {undeclared}, which the file does not declare, as further categories.",
+            "{name} holds {values}, which the file does not declare, as further categories.",
             name=quoted(name),
-            undeclared=named(undeclared),
+            values=named(undeclared),
         )
         notes.append(Note(text, warning=True, kind="undeclared", subject=name))
     return notes

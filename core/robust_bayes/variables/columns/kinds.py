@@ -45,7 +45,7 @@ def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
     few_numbers = entries.distinct_numbers(ordinal_max) <= ordinal_max
     use_anyway = Remedy(Action.USE_COLUMN, (name,), ("continuous" if numeric and not few_numbers else "nominal",))
     if declared in _DECLARED_ASIDE:
-        return Guess("ignored", _DECLARED_ASIDE[declared], use_anyway)
+        return Guess("ignored", _DECLARED_ASIDE[declared](), use_anyway)
     if declared == "nominal" or entries.matching.zeros:
         return Guess("nominal")
     if numeric:
@@ -57,29 +57,22 @@ def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
     if declared or (not few_numbers and 2 * worded < entries.observed and words <= _FREE_TEXT_FROM):
         return Guess("ignored", stray_words(entries), missing_words_remedy(entries))
     if holds_dates(entries):
-        return Guess("ignored", _DECLARED_ASIDE["date"], use_anyway)
+        return Guess("ignored", _DECLARED_ASIDE["date"](), use_anyway)
     values = words + entries.distinct_numbers(entries.observed)
     if values > _FREE_TEXT_FROM and 2 * values > entries.observed_rows:
-        return Guess(
-            "ignored",
-            tr("it looks like an identifier or free text ({values:,} distinct values)", values=values),
-            use_anyway,
-        )
+        reason = tr("it looks like an identifier or free text ({number:,} distinct values)", number=values)
+        return Guess("ignored", reason, use_anyway)
     if values > MAX_STATES:
-        return Guess(
-            "ignored",
-            tr(
-                "it has {values:,} distinct values, and the limit is {max_states:,} categories",
-                values=values,
-                max_states=MAX_STATES,
-            ),
+        reason = tr(
+            "it has {number:,} distinct values, and the limit is {limit:,} categories", number=values, limit=MAX_STATES
         )
+        return Guess("ignored", reason)
     return Guess("nominal")
 
 
 def stray_words(entries: Entries) -> str:
     """Name the cells of a numeric column that are not numbers."""
-    return tr("it holds numbers, but also words in {cells_text}", cells_text=cells_text(entries, entries.words))
+    return tr("it holds numbers, but also words in {cells}", cells=cells_text(entries, entries.words))
 
 
 def cells_text(entries: Entries, texts: Bools) -> str:
@@ -90,7 +83,10 @@ def cells_text(entries: Entries, texts: Bools) -> str:
         for text, case in zip(entries.texts(shown), first, strict=True)
     ]
     return tr_n(
-        "{count} cell, such as {cells}", "{count} cells, such as {cells}", entries.cases(texts), cells=listed(cells)
+        "{count} cell, such as {examples}",
+        "{count} cells, such as {examples}",
+        entries.cases(texts),
+        examples=listed(cells),
     )
 
 

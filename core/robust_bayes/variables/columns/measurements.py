@@ -7,14 +7,14 @@ import numpy as np
 
 from ...errors import Action, Note, Remedy
 from ...limits import MAX_STATES
-from ...messages import tr, tr_n
+from ...messages import Later, tr, tr_n
 from ...options import Kind
 from ...phrases import named, quoted
 from ...tables import arrow, normalized
 from .cell_texts import Entries
 from .gap_notes import SUSPICIOUS_WORDS
 from .kinds import AGE_WORDS, cells_text, words_of_name
-from .units import TIME_UNITS, Unit, unit_named
+from .units import TIME_UNITS, Unit, unit_in_words, unit_named
 
 _FEW_SPELLINGS = 3
 _MOST_SPELLINGS = 200
@@ -67,12 +67,12 @@ def _offer_of_one_unit(read: Entries, plain: Entries) -> Iterator[Note]:
     if len(alike.annotated.converted) and 10 * alike.cases(alike.words) <= alike.observed:
         is_converted = np.isin(np.arange(len(column.texts)), alike.annotated.converted)
         text = tr(
-            "{name} has several units, and cannot be read rightly until all are in {FIXME2}.",
+            "{name} has several units, and cannot be read rightly until all are in {unit}. That would convert {cells}.",
             name=quoted(column.name),
-            FIXME2=wanted.name,
+            unit=unit_in_words(wanted.name),
+            cells=cells_text(read, is_converted),
         )
-        text += tr(" That would convert {cells_text}.", cells_text=cells_text(read, is_converted))
-        yield Note(text, Remedy(Action.ONE_UNIT, (column.name,), (wanted.name,)), True, tr("other units"), column.name)
+        yield Note(text, Remedy(Action.ONE_UNIT, (column.name,), (wanted.name,)), True, "other units", column.name)
 
 
 def _are_numbers(read: Entries, plain: Entries, are_said_to_be: bool, ordinal_max: int) -> bool:
@@ -100,23 +100,19 @@ def _stray_notes(read: Entries) -> list[Note]:
     foreign = np.zeros(len(read.words), bool)
     foreign[annotated.in_other_units] = True
     if foreign.any():
-        units = tr(
-            "{name} is mostly in {unit}, but in {other_units}",
+        text = tr(
+            "{name} is mostly in {unit}, but in {other_units} in {cells}. These are gaps until you convert them.",
             name=quoted(name),
             unit=quoted(annotated.unit),
             other_units=named(annotated.other_units),
-        )
-        text = tr(
-            "{units} in {cells_text}. These are gaps until you convert them.",
-            units=units,
-            cells_text=cells_text(read, foreign),
+            cells=cells_text(read, foreign),
         )
         notes.append(Note(text, warning=True, kind="other units", subject=name))
     if (slips := read.words & ~foreign).any():
         text = tr(
-            "{name} holds numbers, but also words in {cells_text}. These are taken as gaps.",
+            "{name} holds numbers, but also words in {cells}. These are taken as gaps.",
             name=quoted(name),
-            cells_text=cells_text(read, slips),
+            cells=cells_text(read, slips),
         )
         remedy = Remedy(Action.DECLARE_MISSING, (name,), tuple(read.spellings(slips)))
         notes.append(Note(text, remedy, warning=True, kind="stray words", subject=name))
@@ -132,30 +128,20 @@ def annotation_notes(entries: Entries) -> list[Note]:
             "In {name}, {unit} after a number is read as its unit.", name=quoted(name), unit=quoted(annotated.unit)
         )
         notes.append(Note(text, kind="unit", subject=name))
-    for positions, kind, what in (
-        (annotated.flagged, "flags", tr("without its flag")),
-        (annotated.converted, "converted", tr("in {unit}", unit=annotated.unit)),
+    for positions, kind, message in (
+        (annotated.flagged, "flags", Later("In {name}, a value such as {examples} is read without its flag: {cells}.")),
+        (annotated.converted, "converted", Later("In {name}, a value such as {examples} is read in {unit}: {cells}.")),
+        (
+            annotated.limits,
+            "limits",
+            Later("In {name}, a value such as {examples} is read as a number just beyond its limit: {cells}."),
+        ),
     ):
         if len(positions):
             cells = tr_n("{count} cell", "{count} cells", int(entries.column.counts[positions].sum()))
-            text = tr(
-                "In {name}, a value such as {texts} is read {what}: {cells}.",
-                name=quoted(name),
-                texts=named(entries.texts(positions[:3])),
-                what=what,
-                cells=cells,
-            )
+            examples = named(entries.texts(positions[:3]))
+            text = message(name=quoted(name), examples=examples, unit=unit_in_words(annotated.unit), cells=cells)
             notes.append(Note(text, kind=kind, subject=name))
-    if len(annotated.limits):
-        cells = tr_n("{count} cell", "{count} cells", int(entries.column.counts[annotated.limits].sum()))
-        examples = named(entries.texts(annotated.limits[:3]))
-        text = tr(
-            "In {name}, a value such as {examples} is read as a number just beyond its limit: {cells}.",
-            name=quoted(name),
-            examples=examples,
-            cells=cells,
-        )
-        notes.append(Note(text, kind="limits", subject=name))
     return notes
 
 

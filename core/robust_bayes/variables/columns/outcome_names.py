@@ -2,7 +2,6 @@
 
 import re
 
-from ...messages import Later
 from ...tables import normalized
 from .kinds import words_of_name
 from .units import unit_named
@@ -45,7 +44,7 @@ _FOLLOW_UP = (
     r"|наблюдения|выживаемост|随访|生存(时间|期)|追跡|観察期間"
 )
 _BARE_TIME = r"(([drpst]|obs|event|death|relapse|study) ?)?(TIME|time|days)( (in|en))?( TIME)?|os|[drp]fs|fu"
-_STAY = Later("(s|icu |hosp(ital)? )?los( TIME)?|(length|TIME) of stay.*|estancia.*|verweildauer")
+_STAY = r"(s|icu |hosp(ital)? )?los( TIME)?|(length|TIME) of stay.*|estancia.*|verweildauer"
 _OTHER_ENDINGS = r"transplant\w*|discharged?|competing|event|other|cause|stroke|infarction|failure|prepaid"
 _WITHOUT = frozenset({"not", "without", "free", "unknown", "sin", "sem", "sans", "kein", "keine", "ohne", "survived"})
 _FORESEEN = r"\b(prior|previous|predicted|expected|planned|score)\b"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...errors import Action, Note, Remedy, RocError
 from ...limits import MAX_STATES
-from ...messages import tr
+from ...messages import Later, tr
 from ...options import ColumnOptions, Kind, VariableOptions
 from ...phrases import named, quoted
 from ...tables import Column, is_marker, normalized
@@ -17,6 +17,8 @@ from .measurements import as_codes, as_measurements
 from .states import Value, later_labels, states_of, values_of
 from .variable import Matching, Variable
 from .vocabulary import synonyms_among
+
+_KINDS = {"nominal": Later("nominal"), "ordinal": Later("ordinal"), "continuous": Later("continuous")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,23 +79,14 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
         notes += _state_notes(entries, values, variable, settings)
     elif guess.reason:
         is_mendable = guess.remedy is not None and guess.remedy.action == Action.DECLARE_MISSING
-        notes = [
-            Note(
-                tr("{name} is set aside: {reason}.", name=quoted(name), reason=guess.reason),
-                guess.remedy,
-                is_mendable,
-                tr("set aside"),
-                name,
-            )
-        ]
+        text = tr("{name} is set aside: {reason}.", name=quoted(name), reason=guess.reason)
+        notes = [Note(text, guess.remedy, is_mendable, "set aside", name)]
         unreadable = notes if is_mendable else []
     if guess.kind in ("ordinal", "continuous"):
         notes += gap_notes.unit_notes(entries)
     aliases = column.declared.with_aliases
     if unmatched := [code for code in settings.missing if not entries.holding(aliases([code])).any()]:
-        text = tr(
-            "No cell of {name} holds the missing code {unmatched}.", name=quoted(name), unmatched=named(unmatched)
-        )
+        text = tr("No cell of {name} holds the missing code {codes}.", name=quoted(name), codes=named(unmatched))
         notes.append(Note(text, kind="unused code", subject=name))
     suspects = {} if guess.kind == "ignored" else gap_notes.suspicious_codes(entries, values, variable.is_continuous)
     if guess.kind == "ignored" and entries.words.any() and holds_dates(entries):
@@ -143,21 +136,15 @@ def _state_notes(entries: Entries, values: Sequence[Value], variable: Variable, 
     if not (are_synonyms or settings.blank_means_no or entries.matching.zeros):
         notes += _mixed_notes(entries, values)
     if settings.merge_synonyms and not are_synonyms:
-        notes.append(
-            Note(
-                tr("Not all the categories of {name} are words for yes and no, so none is merged.", name=name),
-                warning=True,
-            )
-        )
-    for verb, wanted, known in (("rename", settings.renames, labels), ("order", settings.order, ())):
+        text = tr("Not all the categories of {name} are words for yes and no, so none is merged.", name=name)
+        notes.append(Note(text, warning=True))
+    for message, wanted, known in (
+        (Later("{name} has no category {categories} to rename."), settings.renames, labels),
+        (Later("{name} has no category {categories} to order."), settings.order, ()),
+    ):
         states = set(map(normalized, (*known, *variable.labels))) if wanted else set()
         if absent := [state for state in wanted if normalized(state) not in states]:
-            notes.append(
-                Note(
-                    tr("{name} has no category {absent} to {verb}.", name=name, absent=named(absent), verb=verb),
-                    warning=True,
-                )
-            )
+            notes.append(Note(message(name=name, categories=named(absent)), warning=True))
     return notes
 
 
@@ -185,22 +172,20 @@ def _kind(entries: Entries, kind: Kind | None, ordinal_max: int) -> Guess:
         return Guess("ignored", tr("it has no values"))
     if kind is None:
         return guess_kind(entries, ordinal_max)
+    chosen = _KINDS[kind]()
     if kind != "nominal" and entries.words.any():
         if entries.cases(entries.words) == entries.observed:
-            raise RocError(tr("{name} cannot be {kind}: it holds no numbers. Make it nominal.", name=name, kind=kind))
-        raise RocError(
-            tr("{name} cannot be {kind}: {stray_words}.", name=name, kind=kind, stray_words=stray_words(entries)),
-            missing_words_remedy(entries),
-        )
+            raise RocError(tr("{name} cannot be {kind}: it holds no numbers. Make it nominal.", name=name, kind=chosen))
+        text = tr("{name} cannot be {kind}: {reason}.", name=name, kind=chosen, reason=stray_words(entries))
+        raise RocError(text, missing_words_remedy(entries))
     if kind != "continuous" and entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > MAX_STATES:
-        raise RocError(
-            tr(
-                "{name} cannot be {kind}: it has more distinct values than the limit, {max_states:,} categories.",
-                name=name,
-                kind=kind,
-                max_states=MAX_STATES,
-            )
+        text = tr(
+            "{name} cannot be {kind}: it has more distinct values than the limit, {limit:,} categories.",
+            name=name,
+            kind=chosen,
+            limit=MAX_STATES,
         )
+        raise RocError(text)
     return Guess(kind)
 
 
@@ -212,8 +197,9 @@ def _mixed_notes(entries: Entries, values: Sequence[Value]) -> list[Note]:
     name = entries.column.name
     words = tuple(entries.spellings(entries.words))
     text = tr(
-        "{name} is nominal, with {values} categories, because among its numbers it holds ",
+        "{name} is nominal, with {number} categories, because among its numbers it holds {words}.",
         name=quoted(name),
-        values=len(values),
+        number=len(values),
+        words=named(words),
     )
-    return [Note(f"{text}{named(words)}.", Remedy(Action.DECLARE_MISSING, (name,), words), True, "mixed", name)]
+    return [Note(text, Remedy(Action.DECLARE_MISSING, (name,), words), True, "mixed", name)]

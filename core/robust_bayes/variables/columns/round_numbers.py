@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ...messages import numeral
 from ...phrases import roundest
 from .variable import Variable
 
@@ -35,7 +34,7 @@ def round_range(extent: Sequence[float]) -> tuple[float, ...]:
     least, most = np.clip(extent, -1e300, 1e300).tolist()
     step = round_step(max((most - least) or abs(most), 1e-290) / _STEPS_IN_A_RANGE)
     ends = math.floor(least / step + 1e-9) * step, math.ceil(most / step - 1e-9) * step
-    return tuple(float(numeral(end, ".12g")) for end in ends)
+    return tuple(float(f"{end:.12g}") for end in ends)
 
 
 def with_round_numbers(variable: Variable) -> Variable:

@@ -9,11 +9,11 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...classifier_kinds import Binning
-from ...messages import Later, numeral, tr
+from ...messages import numeral, tr
 from ...options import Gaps, Kind
 from ...phrases import number_text, roundest
 
-GAP_STATE = Later("(no value)")
+GAP_STATE = "(no value)"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +60,8 @@ class Variable:
 
     @property
     def extent_text(self) -> str:
-        return " to ".join(numeral(end, ".5g") if abs(end) < 1e5 else numeral(end, ",.7g") for end in self.extent)
+        ends = [numeral(end, ".5g" if abs(end) < 1e5 else ",.7g") for end in self.extent]
+        return tr("{low} to {high}", low=ends[0], high=ends[1]) if ends else ""
 
     @property
     def is_continuous(self) -> bool:
@@ -142,7 +143,7 @@ class Variable:
 def bin_labels(cut_points: tuple[float, ...]) -> tuple[str, ...]:
     """Labels of bins closed on the right, with as many digits as it takes to tell the cuts apart."""
     if not cut_points:
-        return (tr("any value"),)
+        return ("any value",)
     for digits in range(6, 18):
         cuts = [number_text(float(f"{cut:.{digits}g}")) for cut in cut_points]
         if len(set(cuts)) == len(cuts):

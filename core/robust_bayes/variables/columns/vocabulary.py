@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...messages import Later, numeral, tr
 from ...tables import normalized, without_accents
 
 
@@ -16,23 +15,17 @@ def _words(text: str) -> frozenset[str]:
 _SYNONYMS = (
     {
         "no": _words(
-            Later(
-                "no n 0 false f nein non não nao nee nej nei nie falsch faux falso unchecked hayir ei ne nem nu tidak "
-                "không нет ні не όχι لا לא 否 不 无 没有 いいえ なし 아니오 아니요"
-            )
+            "no n 0 false f nein non não nao nee nej nei nie falsch faux falso unchecked hayir ei ne nem nu tidak không"
+            " нет ні не όχι لا לא 否 不 无 没有 いいえ なし 아니오 아니요"
         ),
         "yes": _words(
-            Later(
-                "yes y 1 true t ja j oui si sí sì sim tak wahr vrai verdadero vero checked evet kyllä ano áno igen da "
-                "ya có да так ναι نعم כן 是 有 はい あり 예 네"
-            )
+            "yes y 1 true t ja j oui si sí sì sim tak wahr vrai verdadero vero checked evet kyllä ano áno igen da ya có"
+            " да так \u03bd\u03b1\u03b9 نعم כן 是 有 はい あり 예 네"
         ),
     },
     {
-        "female": _words(
-            Later("female f w woman girl weiblich frau femme féminin mujer femenino feminino femmina vrouw")
-        ),
-        "male": _words(Later("male m man boy männlich mann homme masculin hombre masculino maschio")),
+        "female": _words("female f w woman girl weiblich frau femme féminin mujer femenino feminino femmina vrouw"),
+        "male": _words("male m man boy männlich mann homme masculin hombre masculino maschio"),
     },
 )
 
@@ -58,13 +51,13 @@ def usual_positive(classes: Sequence[str]) -> int:
     return 0 if is_of_no_interest(classes[1]) and not is_of_no_interest(classes[0]) else 1
 
 
-_NOT_SEEN = Later(
-    "(right[- ])?cens(ored|oring|or|ure|urad[oa]|urato)?|zensiert|lost.*|ltfu|withdr[ae]w(n|al)?( "
-    "consent)?|perdid[oa].*|perdue? de vue"
+_NOT_SEEN = (
+    r"(right[- ])?cens(ored|oring|or|ure|urad[oa]|urato)?|zensiert|lost.*|ltfu|withdr[ae]w(n|al)?( consent)?"
+    r"|perdid[oa].*|perdue? de vue"
 )
-_NOT_YET = Later(
-    "(still )?alive|living|none|no event|ongoing|(event|disease|relapse)[- "
-    "]free|viv[oa]|vivante?|lebend|lebt|levend|in leven|sag|hayatta|жив|存活|生存"
+_NOT_YET = (
+    r"(still )?alive|living|none|no event|ongoing|(event|disease|relapse)[- ]free|viv[oa]|vivante?|lebend|lebt"
+    r"|levend|in leven|sag|hayatta|жив|存活|生存"
 )
 
 
@@ -84,44 +77,31 @@ def synonyms_among(labels: Sequence[str]) -> dict[str, str]:
 
 
 _SCALES = (
-    Later(
-        "never nie jamais nunca mai nooit | almost_never hardly_ever | rarely seldom selten rarement raramente zelden "
-        "| occasionally gelegentlich | sometimes manchmal parfois a_veces às_vezes soms | often frequently oft häufig "
-        "souvent a_menudo spesso vaak | very_often usually most_of_the_time sehr_oft | almost_always | always immer "
-        "toujours siempre sempre altijd"
-    ),
-    Later("not_at_all | a_little slightly | somewhat | moderately | quite_a_bit | very a_lot very_much | extremely"),
+    "never nie jamais nunca mai nooit | almost_never hardly_ever | rarely seldom selten rarement raramente zelden"
+    " | occasionally gelegentlich | sometimes manchmal parfois a_veces às_vezes soms | often frequently oft häufig"
+    " souvent a_menudo spesso vaak | very_often usually most_of_the_time sehr_oft | almost_always"
+    " | always immer toujours siempre sempre altijd",
+    "not_at_all | a_little slightly | somewhat | moderately | quite_a_bit | very a_lot very_much | extremely",
 )
 _FOR = _words(
-    Later(
-        "agree satisfied likely important good easy happy useful helpful stimme trifft zufrieden wahrscheinlich "
-        "wichtig gut d'accord satisfait bon acuerdo satisfecho bueno concordo satisfeito d'accordo soddisfatto eens "
-        "tevreden goed"
-    )
+    "agree satisfied likely important good easy happy useful helpful stimme trifft zufrieden wahrscheinlich wichtig gut"
+    " d'accord satisfait bon acuerdo satisfecho bueno concordo satisfeito d'accordo soddisfatto eens tevreden goed"
 )
 _AGAINST = _words(
-    Later(
-        "disagree dissatisfied unsatisfied unlikely unimportant poor bad difficult unhappy unhelpful lehne "
-        "unzufrieden unwahrscheinlich unwichtig schlecht désaccord insatisfait mauvais desacuerdo insatisfecho malo "
-        "discordo insatisfeito disaccordo insoddisfatto oneens ontevreden slecht"
-    )
+    "disagree dissatisfied unsatisfied unlikely unimportant poor bad difficult unhappy unhelpful lehne unzufrieden"
+    " unwahrscheinlich unwichtig schlecht désaccord insatisfait mauvais desacuerdo insatisfecho malo discordo"
+    " insatisfeito disaccordo insoddisfatto oneens ontevreden slecht"
 )
 _NEITHER = _words(
-    Later(
-        "neutral neither undecided fair average unsure weder teils teils/teils teils-teils unentschieden mittel "
-        "neutre ni regular neutro nem né neutrale neutraal noch"
-    )
+    "neutral neither undecided fair average unsure weder teils teils/teils teils-teils unentschieden mittel neutre ni"
+    " regular neutro nem né neutrale neutraal noch"
 )
-_NOT = _words(Later("not nicht pas no não non niet"))
+_NOT = _words("not nicht pas no não non niet")
 _STRONGLY = _words(
-    Later(
-        "strongly very completely totally extremely all voll völlig sehr ganz gar überhaupt tout très totalement "
-        "totalmente muy muito molto completamente tutto helemaal zeer volledig"
-    )
+    "strongly very completely totally extremely all voll völlig sehr ganz gar überhaupt tout très totalement"
+    " totalmente muy muito molto completamente tutto helemaal zeer volledig"
 )
-_SOMEWHAT = _words(
-    Later("somewhat slightly tend rather partly fairly eher plutôt algo parcialmente abbastanza enigszins")
-)
+_SOMEWHAT = _words("somewhat slightly tend rather partly fairly eher plutôt algo parcialmente abbastanza enigszins")
 
 
 def _agreement(label: str) -> int | None:
@@ -155,12 +135,12 @@ def band_of(label: str) -> Band | None:
     text = re.sub(r"[$€£¥₹]|(?<=\d)[,\s](?=\d{3})", "", text).strip()
     if (match := re.fullmatch(r"(\d+)(\D+(\d+)k\b.*)", text)) and float(match[1]) < float(match[3]):
         text = f"{match[1]}k{match[2].removeprefix('k')}"  # as in "25-50k"
-    text = re.sub(r"(\d+(?:\.\d+)?)k\b", lambda match: numeral(1000 * float(match[1]), "f"), text)
+    text = re.sub(r"(\d+(?:\.\d+)?)k\b", lambda match: f"{1000 * float(match[1]):f}", text)
     number = r" *(\d+(?:\.\d+)?) *"
     if match := re.fullmatch(rf"(<=|≤|up to|<|under|below|(?:less|fewer|younger) than|menos de){number}\D*", text):
-        return Band(-math.inf, float(match[2]), has_high=match[1] in ("<=", "≤", tr("up to")))
+        return Band(-math.inf, float(match[2]), has_high=match[1] in ("<=", "≤", "up to"))
     if match := re.fullmatch(rf"(>=|≥|at least|>|over|above|(?:more|greater|older) than|más de){number}\D*", text):
-        return Band(float(match[2]), math.inf, has_low=match[1] in (">=", "≥", tr("at least")))
+        return Band(float(match[2]), math.inf, has_low=match[1] in (">=", "≥", "at least"))
     if match := re.fullmatch(rf"{number}\D*((or|and) (less|fewer|under|below|younger)|o menos|以下)\D*", text):
         return Band(-math.inf, float(match[1]))
     if match := re.fullmatch(rf"{number}\D*(\+|(or|and) (more|over|above|older|up)|o más|以上)\D*", text):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...choices import Mending
 from ...errors import Action, Note, Remedy
-from ...messages import Later, tr
+from ...messages import tr
 from ...phrases import listed, quoted
 from ...progress import Progress, silent
 from ...tables import Table, normalized
@@ -18,7 +18,7 @@ from .matching import Matched, match
 from .mending import fingerprint, mended, recalled
 from .shift import Compared, Shift, codes_note, compare
 
-_OF_ONE_VALUE = ("unseen", Later("unseen class"), "moved", Later("far outside"))  # kinds of note
+_OF_ONE_VALUE = ("unseen", "unseen class", "moved", "far outside")  # kinds of note
 
 
 def match_new_file(
@@ -67,7 +67,7 @@ def _compared(matched: Matched) -> Iterator[Compared]:
             coded = matched.cases.columns[attribute.name]
             found = compare(attribute, coded.column or column, coded, training, len(schema.attributes))
             if found.note and (column.is_derived or column.formulas):  # the fault is in what it is made from
-                text = tr("{text} It is worked out from other values, so check those.", text=found.note.text)
+                text = found.note.text + " " + tr("It is worked out from other values, so check those.")
                 found = found._replace(
                     note=replace(found.note, text=text, remedy=Remedy(Action.MEND_BY_HAND), alternatives=())
                 )
@@ -98,10 +98,10 @@ def _unscored_notes(matched: Matched) -> Iterator[Note]:
         likely.sort(key=lambda each: not {"status", "event", "outcome", "class"} & {*words_of_name(each)})
         guess = listed(map(quoted, likely), 3, "or")
         text = tr(
-            "The answers are not scored: {name} has no column {FIXME2}. Is it {guess}?",
-            name=table.name,
-            FIXME2=quoted(name),
-            guess=guess,
+            "The answers are not scored: {file} has no column {column}. Is it {other_columns}?",
+            file=table.name,
+            column=quoted(name),
+            other_columns=guess,
         )
         yield Note(text, Remedy(Action.MAP_COLUMNS, (name,)), warning=True)
 

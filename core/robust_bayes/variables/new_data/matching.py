@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Rows
 from ...errors import Action, Note, Remedy, RocError
-from ...messages import Later, tr, tr_n
+from ...messages import tr, tr_n
 from ...phrases import listed, named, quoted
 from ...progress import Progress, silent
 from ...readers.tidying import with_decimal_marks
@@ -26,7 +26,7 @@ from ..preparation.steps import Derivation, needed_for, replayed, source_column
 from .shift import Shift
 from .true_outcomes import scored
 
-NOT_MEASURED = Later("not measured")
+NOT_MEASURED = "not measured"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +60,9 @@ class Matched:
     def grouped_by(self, name: str) -> "Matched":
         if (column := self.table.find(name)) is None:
             text = tr(
-                "{name} has no column {FIXME2}, so its rows are taken as independent.",
-                name=self.table.name,
-                FIXME2=quoted(name),
+                "{file} has no column {column}, so its rows are taken as independent.",
+                file=self.table.name,
+                column=quoted(name),
             )
             return replace(self, notes=(*self.notes, Note(text, warning=self.is_scored)))
         groups, notes = groups_of(Entries(column, Matching()))
@@ -81,9 +81,8 @@ class Matched:
         try:
             timeline = timeline_of(self.table, name, day_first)
         except RocError as error:
-            return replace(
-                self, notes=(*self.notes, Note(tr("There is no chart over time. {error}", error=error), warning=True))
-            )
+            note = Note(tr("There is no chart over time.") + f" {error}", warning=True)
+            return replace(self, notes=(*self.notes, note))
         return replace(self, timeline=timeline, notes=(*self.notes, *timeline.notes))
 
     def unseen(self) -> list[tuple[str, Coded]]:
@@ -132,24 +131,22 @@ def match_prepared(
     notes = list(earlier)
     absent = [attribute.name for attribute in schema.attributes if attribute.name not in columns]
     if len(absent) == len(schema.attributes):
-        raise RocError(
-            tr(
-                "None of the variables ({absent}) is a column of {name}, which has {names}.",
-                absent=named(absent),
-                name=table.name,
-                names=named(table.names),
-            ),
-            Remedy(Action.MAP_COLUMNS, tuple(absent)),
+        text = tr(
+            "None of the variables ({variables}) is a column of {file}, which has {columns}.",
+            variables=named(absent),
+            file=table.name,
+            columns=named(table.names),
         )
+        raise RocError(text, Remedy(Action.MAP_COLUMNS, tuple(absent)))
     if absent:
         text = tr(
-            "The answers go without {absent}: there is no such column in {name}.",
-            absent=named(absent, 20),
-            name=table.name,
+            "The answers go without {variables}: there is no such column in {file}.",
+            variables=named(absent, 20),
+            file=table.name,
         )
         raw = (each.name for each in schema.formula_fields)
         if lacking := [name for name in raw if not source_column(table, sources, name)]:
-            text += tr(" A formula needs {lacking}.", lacking=named(lacking))
+            text += " " + tr("A formula needs {columns}.", columns=named(lacking))
         notes.append(Note(text, Remedy(Action.MAP_COLUMNS, tuple(absent)), warning=True))
     coded = dict.fromkeys(absent, Coded.absent(len(table)))
     unseen = list[str]()
@@ -183,15 +180,12 @@ def _code_page_notes(table: Table, absent: Sequence[str], unseen: Sequence[str])
     if encoding.startswith("utf") or all(text.isascii() for text in (*absent, *unseen)):
         return []
     text = tr(
-        "{name} was read as {encoding}, and some accented letters do not match the model's.",
-        name=table.name,
+        "{file} was read as {encoding}, and some accented letters do not match the model's. It may be in another code "
+        "page: set its encoding, or save it as UTF-8.",
+        file=table.name,
         encoding=encoding,
     )
-    return [
-        Note(
-            tr("{text} It may be in another code page: set its encoding, or save it as UTF-8.", text=text), warning=True
-        )
-    ]
+    return [Note(text, warning=True)]
 
 
 def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
@@ -208,15 +202,7 @@ def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
     far_outside = {note.subject for note in matched.notes if note.kind == "far outside"}
     for attribute in schema.attributes:
         if attribute.name not in far_outside and (text := _beyond_range(attribute, matched.cases)):
-            title = attribute.title
-            notes.append(
-                Note(
-                    tr("{title} is {text}.", title=quoted(title), text=text),
-                    warning=True,
-                    kind="outside",
-                    subject=title,
-                )
-            )
+            notes.append(Note(text, warning=True, kind="outside", subject=attribute.title))
     coded = dict(matched.cases.columns)
     for attribute in schema.attributes:
         is_blank = not all(typed.get(field.name, "").strip() for field in schema.fields_for([attribute]))
@@ -236,12 +222,11 @@ def _raw_notes(schema: Schema, table: Table, sources: Mapping[str, str]) -> Iter
         elif variable.kind == "nominal" and (unseen := Coded.of(entries.column, variable, entries).unseen_texts).any():
             values = named(entries.texts(unseen.nonzero()[0][:100]))
             text = tr(
-                "{in_cases}{name} holds {values}, which was never seen in training.",
-                in_cases=_in_cases(entries, unseen),
-                name=quoted(variable.name),
-                values=values,
+                "{name} holds {values}, which was never seen in training.", name=quoted(variable.name), values=values
             )
-            yield Note(tr("{text} A formula takes it as it is written.", text=text), warning=True)
+            yield Note(
+                _in_cases(entries, unseen, text) + " " + tr("A formula takes it as it is written."), warning=True
+            )
 
 
 def _outside_the_study(schema: Schema, case: Table) -> Iterator[Note]:
@@ -250,10 +235,11 @@ def _outside_the_study(schema: Schema, case: Table) -> Iterator[Note]:
         if isinstance(step, Where) and all(map(case.find, step.inputs)):
             is_kept, unknown, _ = step.formula.holds(list(map(case.column, step.inputs)))
             if not (is_kept[0] or unknown):
-                yield Note(
-                    tr("The model learned only from cases in which {text}, unlike this one.", text=step.formula.text),
-                    warning=True,
+                text = tr(
+                    "The model learned only from cases in which {condition}, unlike this one.",
+                    condition=step.formula.text,
                 )
+                yield Note(text, warning=True)
 
 
 def _beyond_range(attribute: Variable, case: Cases) -> str:
@@ -263,11 +249,10 @@ def _beyond_range(attribute: Variable, case: Cases) -> str:
     (least, most) = attribute.extent or (-np.inf, np.inf)
     if coded.gap_texts[coded.codes[0]] or not (number < least or number > most):
         return ""
-    return tr(
-        "{FIXME} the training range, {extent_text}",
-        FIXME="below" if number < least else "above",
-        extent_text=attribute.extent_text,
-    )
+    name = quoted(attribute.title)
+    if number < least:
+        return tr("{name} is below the training range, {range}.", name=name, range=attribute.extent_text)
+    return tr("{name} is above the training range, {range}.", name=name, range=attribute.extent_text)
 
 
 def _checked_mapping(schema: Schema, table: Table, mapping: Mapping[str, str]) -> tuple[Mapping[str, str], list[Note]]:
@@ -278,37 +263,32 @@ def _checked_mapping(schema: Schema, table: Table, mapping: Mapping[str, str]) -
         outcome = {class_name, *map(schema.source_of, schema.horizon.columns if schema.horizon else ())}
         names = [name for name in schema.columns if name not in outcome or len(table.columns) == len(schema.columns)]
         if len(names) != len(table.columns):
-            raise RocError(
-                tr_n(
-                    "{name} has no header and {count} column, but the training file had {columns}, so they cannot be "
-                    "matched. Add a header, or map the columns.",
-                    "{name} has no header and {count} columns, but the training file had {columns}, so they cannot be "
-                    "matched. Add a header, or map the columns.",
-                    len(table.columns),
-                    name=table.name,
-                    columns=len(schema.columns),
-                ),
-                Remedy(Action.MAP_COLUMNS),
+            text = tr_n(
+                "{file} has no header and {count} column, but the training file had {number}, so they cannot be "
+                "matched. Add a header, or map the columns.",
+                "{file} has no header and {count} columns, but the training file had {number}, so they cannot be "
+                "matched. Add a header, or map the columns.",
+                len(table.columns),
+                file=table.name,
+                number=len(schema.columns),
             )
+            raise RocError(text, Remedy(Action.MAP_COLUMNS))
         mapping = {**dict(zip(names, table.names, strict=True)), **mapping}
         notes.append(
             Note(tr("{name} has no header, so its columns are taken in the training file's order.", name=table.name))
         )
     elif unknown := [name for name in mapping if normalized(name) not in map(normalized, schema.names)]:
+        known = named(schema.names, 20)
         raise RocError(
-            tr(
-                "Cannot map {unknown}: the model's variables are {names}.",
-                unknown=named(unknown),
-                names=named(schema.names, 20),
-            )
+            tr("Cannot map {names}: the model's variables are {variables}.", names=named(unknown), variables=known)
         )
     return mapping, notes
 
 
-def _in_cases(entries: Entries, texts: Bools) -> str:
-    return (
-        tr_n("In {count} case, ", "In {count} cases, ", entries.cases(texts)) if len(entries.column.codes) > 1 else ""
-    )
+def _in_cases(entries: Entries, texts: Bools, sentence: str) -> str:
+    if len(entries.column.codes) < 2:
+        return sentence
+    return tr_n("In {count} case, {sentence}", "In {count} cases, {sentence}", entries.cases(texts), sentence=sentence)
 
 
 def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Schema) -> list[Note]:
@@ -317,7 +297,10 @@ def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Sc
     if not unseen.any():
         return []
     values = named(entries.texts(unseen.nonzero()[0][:100]))
-    what = tr("is not a number") if variable.is_continuous else tr("was never seen in training")
+    if variable.is_continuous:
+        text = tr("{name} holds {values}, which is not a number.", name=quoted(variable.name), values=values)
+    else:
+        text = tr("{name} holds {values}, which was never seen in training.", name=quoted(variable.name), values=values)
     outcome = (
         tr("The case is answered without it.") if len(coded.codes) == 1 else tr("Such cases are answered, and flagged.")
     )
@@ -327,15 +310,8 @@ def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Sc
         outcome = (
             tr("Those are not scored.") if schema.horizon else tr("A decision for a known class counts as wrong there.")
         )
-    text = tr(
-        "{in_cases}{name} holds {values}, which {what}. {outcome}",
-        in_cases=_in_cases(entries, unseen),
-        name=quoted(variable.name),
-        values=values,
-        what=what,
-        outcome=outcome,
-    )
-    return [Note(text, warning=True, kind=tr("unseen class") if is_class else "unseen", subject=variable.name)]
+    text = f"{_in_cases(entries, unseen, text)} {outcome}"
+    return [Note(text, warning=True, kind="unseen class" if is_class else "unseen", subject=variable.name)]
 
 
 def _moved_notes(variable: Variable, entries: Entries, coded: Coded) -> list[Note]:
@@ -344,16 +320,15 @@ def _moved_notes(variable: Variable, entries: Entries, coded: Coded) -> list[Not
         return []
     shown = moved.nonzero()[0][:100]
     pairs = zip(entries.texts(shown), coded.lookup[shown].tolist(), strict=True)
-    taken = listed(
-        (tr("{text} as {label}", text=quoted(text), label=quoted(variable.labels[state])) for text, state in pairs), 4
+    taken = (
+        tr("{value} as {category}", value=quoted(text), category=quoted(variable.labels[at])) for text, at in pairs
     )
     text = tr(
-        "{in_cases}{name} holds a number never seen in training.",
-        in_cases=_in_cases(entries, moved),
+        "{name} holds a number never seen in training. It is flagged, and taken as the nearest category: {pairs}.",
         name=quoted(variable.name),
+        pairs=listed(taken, 4),
     )
-    text += tr(" It is flagged, and taken as the nearest category: {taken}.", taken=taken)
-    return [Note(text, warning=True, kind="moved", subject=variable.name)]
+    return [Note(_in_cases(entries, moved, text), warning=True, kind="moved", subject=variable.name)]
 
 
 def _distant_notes(variable: Variable, entries: Entries) -> list[Note]:
@@ -364,12 +339,11 @@ def _distant_notes(variable: Variable, entries: Entries) -> list[Note]:
         return []
     least, most = variable.extent
     text = tr(
-        "{in_cases}{name} is far outside the training range, {least:g} to {most:g}: it holds {texts}. Check the unit "
-        "and the missing codes.",
-        in_cases=_in_cases(entries, distant),
+        "{name} is far outside the training range, {low:g} to {high:g}: it holds {values}. Check the unit and the "
+        "missing codes.",
         name=quoted(variable.name),
-        least=least,
-        most=most,
-        texts=named(entries.texts(distant.nonzero()[0][:100]), 3),
+        low=least,
+        high=most,
+        values=named(entries.texts(distant.nonzero()[0][:100]), 3),
     )
-    return [Note(text, warning=True, kind="far outside", subject=variable.name)]
+    return [Note(_in_cases(entries, distant, text), warning=True, kind="far outside", subject=variable.name)]

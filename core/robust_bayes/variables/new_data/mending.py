@@ -74,29 +74,24 @@ def mended(schema: Schema, table: Table, mending: Mending) -> Table:
         elif normalized(name) in map(normalized, schema.names):
             table = replace(table, columns=(*table.columns, replace(new, name=name, is_converted=True))).noting(*notes)
         else:
-            raise RocError(
-                tr(
-                    "Cannot convert {name}: neither {FIXME2} nor the model has such a column.",
-                    name=quoted(name),
-                    FIXME2=table.name,
-                )
+            text = tr(
+                "Cannot convert {column}: neither {file} nor the model has such a column.",
+                column=quoted(name),
+                file=table.name,
             )
+            raise RocError(text)
     return table
 
 
 def steps_in_words(mending: Mending) -> Iterator[str]:
-    yield from (
-        tr("{source} was read as {name}", source=quoted(source), name=quoted(name))
-        for name, source in mending.mapping.items()
-        if source
-    )
+    for name, source in mending.mapping.items():
+        if source:
+            yield tr("{column} was read as {variable}", column=quoted(source), variable=quoted(name))
     for name, recoding in mending.recode.items():
-        pairs = listed((tr("{old} as {new}", old=quoted(old), new=quoted(new)) for old, new in recoding.items()), 6)
-        yield tr("{name} was recoded, {pairs}", name=quoted(name), pairs=pairs)
-    yield from (
-        tr("{name} became {text}", name=quoted(name), text=shortened(text, 120))
-        for name, text in mending.convert.items()
-    )
+        pairs = (tr("{value} as {category}", value=quoted(old), category=quoted(new)) for old, new in recoding.items())
+        yield tr("{column} was recoded, {pairs}", column=quoted(name), pairs=listed(pairs, 6))
+    for name, text in mending.convert.items():
+        yield tr("{column} became {formula}", column=quoted(name), formula=shortened(text, 120))
 
 
 def _misfit(schema: Schema, variable: Variable, column: Column) -> float:
@@ -176,12 +171,12 @@ def recalled(schema: Schema, table: Table, sources: Sequence[Source], given: Men
     notes = []
     if steps := "; ".join(steps_in_words(offered)):
         text = tr(
-            "In {name}, which had these columns, {steps}. Is {FIXME2} from there? It is read as it stands.",
-            name=source.name,
-            steps=steps,
-            FIXME2=table.name,
+            "In {earlier_file}, which had these columns, {changes}. Is {file} from there? It is read as it stands.",
+            earlier_file=source.name,
+            changes=steps,
+            file=table.name,
         )
         notes.append(Note(text, Remedy(Action.SAME_SOURCE), warning=True, kind="other source"))
     if steps := "; ".join(steps_in_words(Mending(mapping, convert, recode))):
-        notes.append(Note(tr("As for {name}: {steps}.", name=source.name, steps=steps)))
+        notes.append(Note(tr("As for {earlier_file}: {changes}.", earlier_file=source.name, changes=steps)))
     return Mending({**mapping, **given.mapping}, {**convert, **given.convert}, {**recode, **given.recode}), notes

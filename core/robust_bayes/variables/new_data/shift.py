@@ -8,13 +8,14 @@ import numpy as np
 
 from ...arrays import Floats, Ints, at_rows, or_ones
 from ...errors import Action, Note, Remedy
-from ...messages import tr
+from ...messages import Later, tr
 from ...phrases import listed, named, percent, quoted, short_number
 from ...tables import Column
 from ..cases.coded import Coded
 from ..cases.summaries import MOST_SAMPLED, Summary
 from ..columns.cell_texts import Entries
 from ..columns.conversions import Conversion, banding_formula, conversions_for, likely_recoding
+from ..columns.units import unit_in_words
 from ..columns.variable import Variable
 
 Difference = Literal["unit", "codes", "higher", "lower", "wider", "narrower", "shares", "gaps"]
@@ -24,6 +25,12 @@ _FEWEST_FOR_A_UNIT = 3
 _MANY_UNSEEN = 0.25
 _MOST_RECODED = 30
 _MOST_NAMED = 6
+_DIFFERENCES = {
+    "wider": Later("{name} has a wider spread"),
+    "narrower": Later("{name} has a narrower spread"),
+    "higher": Later("{name} is higher"),
+    "lower": Later("{name} is lower"),
+}
 
 
 class Compared(NamedTuple):
@@ -112,20 +119,29 @@ def _unit_note(compared: Compared, coded: Coded, counts: Ints | None, is_clear: 
     conversion = _likely_conversion(variable, training, numbers, weights)
     if not (conversion or is_outside):
         return None
-    here, there = (" to ".join(map(short_number, each.extent)) for each in (file, training))
+    low, high, training_low, training_high = map(short_number, (*file.extent, *training.extent))
     text = tr(
-        "{column} runs from {here} here, but from {there} in training. It may be in another unit",
+        "{column} runs from {low} to {high} here, but from {training_low} to {training_high} in training.",
         column=quoted(column),
-        here=here,
-        there=there,
+        low=low,
+        high=high,
+        training_low=training_low,
+        training_high=training_high,
     )
     if conversion is None:
-        return Note(f"{text}.", Remedy(Action.MEND_BY_HAND, (column,)), True, "unit", variable.name)
+        text += " " + tr("It may be in another unit.")
+        return Note(text, Remedy(Action.MEND_BY_HAND, (column,)), True, "unit", variable.name)
     formula = conversion.formula(column)
-    is_hinted = (conversion, True) in conversions_for(variable)
-    text += tr(": {formula} would fit", formula=formula) + (
-        tr(", as {units}.", units=conversion.units) if is_hinted else "."
-    )
+    if (conversion, True) in conversions_for(variable):
+        old, new = map(unit_in_words, conversion.units)
+        text += " " + tr(
+            "It may be in another unit: {formula} would fit, as from {unit} to {other_unit}.",
+            formula=formula,
+            unit=old,
+            other_unit=new,
+        )
+    else:
+        text += " " + tr("It may be in another unit: {formula} would fit.", formula=formula)
     remedy = Remedy(Action.CONVERT, (column,), (formula,))
     return Note(text, remedy, True, "unit", variable.name, alternatives=(Remedy(Action.MEND_BY_HAND, (column,)),))
 
@@ -141,25 +157,26 @@ def codes_note(variable: Variable, column: Column, coded: Coded, training: Summa
     values = entries.texts(np.flatnonzero(~entries.gaps)[: _MOST_RECODED + 1])
     if not entries.words.any() and (formula := banding_formula(variable, column.name)):
         text = tr(
-            "{name} holds numbers here, but in training the bands {labels}. As it is, it is not used.",
+            "{name} holds numbers here, but in training the bands {bands}. As it is, it is not used.",
             name=name,
-            labels=named(variable.labels),
+            bands=named(variable.labels),
         )
         return Note(text, Remedy(Action.BAND, (column.name,), (formula,)), True, "codes", variable.name)
     recoding = likely_recoding(variable, values) if len(values) <= _MOST_RECODED else {}
     if not recoding and file.shares[-1] < _MANY_UNSEEN:
         return None
     text = tr(
-        "{name} holds {values} here, but in training {labels}.",
+        "{name} holds {values} here, but in training {training_values}. If it is coded otherwise, even the values "
+        "that look known are misread.",
         name=name,
         values=named(sorted(values), 5),
-        labels=named(variable.labels, 5),
+        training_values=named(variable.labels, 5),
     )
-    text += tr(" If it is coded otherwise, even the values that look known are misread.")
     if not recoding:
         return Note(text, Remedy(Action.MEND_BY_HAND, (column.name,)), True, "codes", variable.name)
     pairs = sorted(recoding.items())
-    text += tr(" Likely, {pairs}.", pairs=listed((f"{quoted(old)} is {quoted(new)}" for old, new in pairs), 4))
+    likely = (tr("{value} is {category}", value=quoted(old), category=quoted(new)) for old, new in pairs)
+    text += " " + tr("Likely, {equivalences}.", equivalences=listed(likely, 4))
     remedy = Remedy(Action.RECODE, (column.name,), tuple(value for pair in pairs for value in pair))
     return Note(text, remedy, True, "codes", variable.name, alternatives=(Remedy(Action.MEND_BY_HAND, (column.name,)),))
 
@@ -199,11 +216,10 @@ class Shift(NamedTuple):
     def notes(self) -> Iterator[Note]:
         yield from (each.note for each in self.attributes if each.note)
         if others := [each for each in self.differing if not each.note]:
-            what = listed(map(_in_words, others), _MOST_NAMED)
             text = tr(
-                "The cases of {file} differ from the training ones: {what}. Answers may be less reliable here.",
+                "The cases of {file} differ from the training ones: {differences}. Answers may be less reliable here.",
                 file=self.file,
-                what=what,
+                differences=listed(map(_in_words, others), _MOST_NAMED),
             )
             yield Note(text, warning=True, kind="shift")
 
@@ -212,25 +228,21 @@ def _in_words(compared: Compared) -> str:
     variable, _, training, file, _, difference, _ = compared
     name = quoted(variable.title)
     if difference == "gaps":
-        return tr(
-            "{name} is missing in {gap_share}, not {FIXME2}",
-            name=name,
-            gap_share=percent(file.gap_share, 0),
-            FIXME2=percent(training.gap_share, 0),
-        )
+        here, there = (percent(each.gap_share, 0) for each in (file, training))
+        return tr("{name} is missing in {share}, not {training_share}", name=name, share=here, training_share=there)
     if difference == "shares":
         at = int((file.shares - training.shares)[:-1].argmax())
         here, there = (percent(float(each.shares[at]), 0) for each in (file, training))
+        label = quoted(variable.labels[at])
         return tr(
-            "{name} is {label} in {here}, not {there}",
+            "{name} is {value} in {share}, not {training_share}",
             name=name,
-            label=quoted(variable.labels[at]),
-            here=here,
-            there=there,
+            value=label,
+            share=here,
+            training_share=there,
         )
-    if difference in ("wider", "narrower"):
-        return tr("{name} has a {difference} spread", name=name, difference=difference)
+    text = _DIFFERENCES[str(difference)](name=name)
     medians = [short_number(each.quartiles[1]) for each in (file, training) if each.quartiles]
-    return tr("{name} is {difference}", name=name, difference=difference) + (
-        tr(" (median {median}, not {FIXME2})", median=medians[0], FIXME2=medians[1]) if len(set(medians)) > 1 else ""
-    )
+    if difference in ("higher", "lower") and len(set(medians)) > 1:
+        text += " " + tr("(median {median}, not {training_median})", median=medians[0], training_median=medians[1])
+    return text

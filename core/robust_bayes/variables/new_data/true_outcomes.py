@@ -33,20 +33,17 @@ def scored(
         cases = replace(cases, sampling=sampling)
         notes = notes + remarks
     elif schema.weight:
-        notes.append(
-            Note(
-                tr(
-                    "{name} has no column {weight}, so its cases are scored unweighted.",
-                    name=table.name,
-                    weight=quoted(schema.weight),
-                )
-            )
+        text = tr(
+            "{file} has no column {column}, so its cases are scored unweighted.",
+            file=table.name,
+            column=quoted(schema.weight),
         )
+        notes.append(Note(text))
     elif declared:
         text = tr(
-            "{name} declares {FIXME2} as a weight. It is not applied, as none was in learning.",
-            name=table.name,
-            FIXME2=quoted(declared.name),
+            "{file} declares {column} as a weight. It is not applied, as none was in learning.",
+            file=table.name,
+            column=quoted(declared.name),
         )
         notes.append(Note(text, warning=True))
     cases = cases.weighed()
@@ -61,31 +58,23 @@ def _followed(
     clock = {name: source_column(table, sources, name) for name in horizon.columns}
     if absent := tuple(name for name, column in clock.items() if column is None):
         text = tr(
-            "The answers are not scored: that needs the follow-up, and {name} has no column {absent}.",
-            name=table.name,
-            absent=named(absent),
+            "The answers are not scored: that needs the follow-up, and {file} has no column {columns}.",
+            file=table.name,
+            columns=named(absent),
         )
         return cases, [Note(text, Remedy(Action.MAP_COLUMNS, absent), warning=True)]
     columns = list(filter(None, clock.values()))
     followed, faults = horizon.followed(status, columns, table)
-    notes = [
-        Note(tr("{text} That counts as missing.", text=fault.text), warning=True, kind="follow-up") for fault in faults
-    ]
+    notes = [Note(each.text + " " + tr("That counts as missing."), warning=True, kind="follow-up") for each in faults]
     training = schema.summaries.get(horizon.status.name)
     if note := other_unit_note(horizon, columns[0], followed, cases, float(training.shares[1]) if training else None):
         return cases, [*notes, note]
     states = status.states(horizon.status)
     for text, spoils_the_risk in untimed_statuses(horizon, states, followed.times, cases.counts):
         if spoils_the_risk:
-            return cases, [
-                *notes,
-                Note(tr("{text} So the answers are not scored.", text=text), warning=True, kind="unscored"),
-            ]
-    if (reason := beyond_follow_up(horizon, followed, table)) and (
-        followed.is_lost.any() or not followed.is_known.any()
-    ):
-        return cases, [
-            *notes,
-            Note(tr("{reason} So the answers are not scored. Check the unit.", reason=reason), warning=True),
-        ]
+            text += " " + tr("So the answers are not scored.")
+            return cases, [*notes, Note(text, warning=True, kind="unscored")]
+    reason = beyond_follow_up(horizon, followed, table)
+    if reason and (followed.is_lost.any() or not followed.is_known.any()):
+        return cases, [*notes, Note(reason + " " + tr("So the answers are not scored. Check the unit."), warning=True)]
     return with_follow_up(cases, followed), notes

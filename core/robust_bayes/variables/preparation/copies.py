@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...errors import Action, Note, Remedy
-from ...messages import numeral, tr, tr_n
+from ...messages import tr, tr_n
 from ...options import FIRST_COPY, VariableOptions
 from ...tables import Column, Declared, Table, arrow
 from ..columns.profile import profile_column
@@ -44,15 +44,19 @@ def _sampled_rows(table: Table, used: Sequence[Column]) -> Ints:
 
 
 def _copies_note(table: Table, copies: int, sampled: int) -> Note:
-    how_many = numeral(copies) if sampled == len(table) else tr("About {copies:.0%}", copies=copies / sampled)
-    text = tr_n(
-        "{how_many} of the {count} row repeat an earlier row, more than chance explains. If they were pasted or "
-        "oversampled, a validation meets cases that it has learned, and flatters.",
-        "{how_many} of the {count} rows repeat an earlier row, more than chance explains. If they were pasted or "
-        "oversampled, a validation meets cases that it has learned, and flatters.",
-        len(table),
-        how_many=how_many,
-    )
+    if sampled == len(table):
+        text = tr(
+            "{number:,} of the {total:,} rows repeat an earlier row, more than chance explains.",
+            number=copies,
+            total=len(table),
+        )
+    else:
+        text = tr(
+            "About {share:.0%} of the {total:,} rows repeat an earlier row, more than chance explains.",
+            share=copies / sampled,
+            total=len(table),
+        )
+    text += " " + tr("If they were pasted or oversampled, a validation meets cases that it has learned, and flatters.")
     return Note(text, Remedy(Action.DROP_COPIES), warning=True, alternatives=(Remedy(Action.GROUP_COPIES),))
 
 
@@ -108,13 +112,13 @@ def with_copies_handled(table: Table, options: VariableOptions) -> Table:
     hashes = _hashes(used or table.columns, slice(None)).sum(axis=0)
     _, first, original = np.unique(hashes, return_index=True, return_inverse=True)
     if options.copies == "drop":
-        note = Note(
-            tr_n(
-                "Left out {count} row that repeated an earlier one.",
-                "Left out {count} rows that repeated an earlier one.",
-                len(table) - len(first),
-            )
+        text = tr_n(
+            "Left out {count} row that repeated an earlier one.",
+            "Left out {count} rows that repeated an earlier one.",
+            len(table) - len(first),
         )
-        return table.keeping(first[original] == np.arange(len(table)), tr("copies of an earlier row")).noting(note)
-    column = Column(FIRST_COPY, arrow.from_floats((first + 1).astype(float)), original, Declared(tr("row names")))
+        return table.keeping(first[original] == np.arange(len(table)), tr("copies of an earlier row")).noting(
+            Note(text)
+        )
+    column = Column(FIRST_COPY, arrow.from_floats((first + 1).astype(float)), original, Declared("row names"))
     return replace(table, columns=(*table.columns, replace(column, row_counts=table.row_counts, is_derived=True)))

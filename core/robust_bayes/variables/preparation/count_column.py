@@ -8,25 +8,13 @@ import numpy as np
 
 from ...errors import Action, Note, Remedy, RocError
 from ...limits import MAX_COUNTED_CASES
-from ...messages import Later, tr, tr_n
+from ...messages import tr, tr_as, tr_n
 from ...phrases import quoted
 from ...tables import Column, Declared, Table, normalized
 from ..columns.cell_texts import Entries
 
 _COUNT_NAMES = frozenset(
-    {
-        "count",
-        "counts",
-        "freq",
-        "frequency",
-        "n",
-        "cases",
-        Later("number of cases"),
-        "_freq",
-        "_freq_",
-        "fweight",
-        "nobs",
-    }
+    {"count", "counts", "freq", "frequency", "n", "cases", "number of cases", "_freq", "_freq_", "fweight", "nobs"}
     | {"anzahl", "häufigkeit", "effectif", "fréquence", "frecuencia", "frequenza", "frequência", "aantal", "antal"}
 )
 _MOST_ROWS_SEARCHED = 100_000
@@ -46,39 +34,31 @@ def counted_by(table: Table, column: Column) -> Table:
         return table
     if (row := _first_fault(column)) is not None:
         cell = column.cells(slice(row, row + 1))[0]
-        where = tr(
-            "row {row:,} of {name} holds {FIXME}",
+        text = tr(
+            "A count must be a whole number, 0 or more, but in {column} row {row:,} of {file} holds {cell}.",
+            column=quoted(column.name),
             row=row + 1,
-            name=table.name,
-            FIXME=quoted(cell) if cell.strip() else "nothing",
+            file=table.name,
+            cell=quoted(cell) if cell.strip() else tr_as("what an empty cell holds", "nothing"),
         )
-        raise RocError(
-            tr(
-                "A count must be a whole number, 0 or more, but in {name} {where}.",
-                name=quoted(column.name),
-                where=where,
-            )
-        )
+        raise RocError(text)
     counts = column.numbers[column.codes]
     if not 0 < counts.sum() <= MAX_COUNTED_CASES:
-        raise RocError(
-            tr(
-                "The counts in {name} must add up to between 1 and {max_counted_cases:,}.",
-                name=quoted(column.name),
-                max_counted_cases=MAX_COUNTED_CASES,
-            )
-        )
-    marked = tuple(replace(each, declared=Declared("count")) if each is column else each for each in table.columns)
-    note = Note(
-        tr_n(
-            "By {name}, the {count} row stand for {counts:,} cases.",
-            "By {name}, the {count} rows stand for {counts:,} cases.",
-            len(table),
+        text = tr(
+            "The counts in {name} must add up to between 1 and {limit:,}.",
             name=quoted(column.name),
-            counts=int(counts.sum()),
+            limit=MAX_COUNTED_CASES,
         )
+        raise RocError(text)
+    marked = tuple(replace(each, declared=Declared("count")) if each is column else each for each in table.columns)
+    text = tr_n(
+        "By {name}, the {count} row stands for {total:,} cases.",
+        "By {name}, the {count} rows stand for {total:,} cases.",
+        len(table),
+        name=quoted(column.name),
+        total=int(counts.sum()),
     )
-    table = replace(table, columns=marked).with_counts(counts.astype(np.int64)).noting(note)
+    table = replace(table, columns=marked).with_counts(counts.astype(np.int64)).noting(Note(text))
     return table if counts.all() else table.take(np.flatnonzero(counts))
 
 

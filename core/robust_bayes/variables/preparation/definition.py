@@ -83,7 +83,7 @@ class Definition:
 def define(table: Table, options: VariableOptions, progress: Progress = silent) -> Definition:
     table, steps, held_out = shaped(table, options)
     if absent := [name for name in options.columns if not table.find(name)]:
-        text = tr("There is no column {absent} now, so its settings are ignored.", absent=named(absent))
+        text = tr("There is no column {columns} now, so its settings are ignored.", columns=named(absent))
         table = table.noting(Note(text, warning=True))
     return replace(profiled(table, steps, options, progress), held_out=held_out)
 

@@ -25,14 +25,11 @@ _BOOKKEEPING = {
         "|user ?language|response ?type|q_recaptcha.*|(start|end|recorded) ?date|ip ?address|response ?id",
         4,
     ),
-    "LimeSurvey": (
-        Later("seed|last ?page|start ?language|submitdate|date submitted|(interview|group)time.*|datestamp"),
-        2,
-    ),
+    "LimeSurvey": ("seed|last ?page|start ?language|submitdate|date submitted|(interview|group)time.*|datestamp", 2),
     "REDCap": (r".+_complete|complete\?( \(\d+\))?", 1),
 }
 _FORM_STATES = {"0", "1", "2", "incomplete", "unverified", "complete"}
-_PREVIEWS = {"preview", Later("survey preview"), Later("survey test"), "spam"}
+_PREVIEWS = {"preview", "survey preview", "survey test", "spam"}
 _TOTAL = r"(?i)total|\bsum(me|a)?\b|ergebnis|\b(average|avg|mean|mittelwert|count)\b|totaal|итог"
 _MOST_TOTALS = 60
 _MOST_TEXTS = 2000
@@ -51,7 +48,7 @@ def _none_of(entries: Entries, values: Sequence[str]) -> str:
     """A formula for the rows without these values."""
     name = name_in_formula(entries.column.name)
     condition = " and ".join(f"{name} != {text_in_formula(value)}" for value in values)
-    return tr("missing({name}) or {condition}", name=name, condition=condition) if entries.missing else condition
+    return f"missing({name}) or {condition}" if entries.missing else condition
 
 
 def _bookkeeping(profiles: Sequence[Profile], options: VariableOptions) -> Iterator[Note]:
@@ -59,26 +56,27 @@ def _bookkeeping(profiles: Sequence[Profile], options: VariableOptions) -> Itera
         own = [profile for profile in profiles if re.fullmatch(pattern, normalized(profile.entries.column.key))]
         if program == "REDCap":
             is_redcap = any(re.search("___|^redcap_", normalized(each.variable.name)) for each in profiles)
-            is_redcap |= any({"2", tr("Complete")} & set(each.variable.labels) for each in own)
+            is_redcap |= any({"2", "Complete"} & set(each.variable.labels) for each in own)
             own = [each for each in own if is_redcap and set(map(normalized, each.variable.labels)) <= _FORM_STATES]
         used = [each for each in own if each.variable.kind != "ignored" and not options.column(each.variable.name).kind]
         if len(own) < fewest or not used:
             continue
         names = tuple(profile.variable.name for profile in used)
-        text = tr(
-            "{names} {FIXME} {program}'s own bookkeeping, and not answers.",
+        text = tr_n(
+            "{names} is {program}'s own bookkeeping, and not answers.",
+            "{names} are {program}'s own bookkeeping, and not answers.",
+            len(names),
             names=named(names),
-            FIXME="is" if len(used) == 1 else "are",
             program=program,
         )
         rows: list[str] = []
         for entries in (profile.entries for profile in used if not rows):
             if (is_preview := entries.holding(list(_PREVIEWS))).any():
-                previews = tr_n("{count} row", "{count} rows", entries.cases(is_preview))
-                text += tr(
-                    " By {name}, {previews} came from previews or tests.",
+                text += " " + tr_n(
+                    "By {name}, {count} row came from previews or tests.",
+                    "By {name}, {count} rows came from previews or tests.",
+                    entries.cases(is_preview),
                     name=quoted(entries.column.name),
-                    previews=previews,
                 )
                 rows.append(_none_of(entries, list(entries.spellings(is_preview))))
         yield Note(text, Remedy(Action.DROP_BOOKKEEPING, names, tuple(rows)), warning=True)
@@ -96,11 +94,8 @@ def _unopened_forms(table: Table, options: VariableOptions) -> Iterator[Note]:
                 gaps = gaps + zeros
     if gaps:
         text = tr('By {names}, some forms were never opened, but their tick boxes read as "no".', names=named(names))
-        yield Note(
-            tr_n("{text} Those are probably {count} gap.", "{text} Those are probably {count} gaps.", gaps, text=text),
-            Remedy(Action.UNOPENED_FORM, tuple(names)),
-            True,
-        )
+        text += " " + tr_n("Those are probably {count} gap.", "Those are probably {count} gaps.", gaps)
+        yield Note(text, Remedy(Action.UNOPENED_FORM, tuple(names)), True)
 
 
 def _subtotals(profiles: Sequence[Profile]) -> Iterator[Note]:
@@ -117,7 +112,9 @@ def _subtotals(profiles: Sequence[Profile]) -> Iterator[Note]:
             values = list(entries.spellings(is_total))
             cases = listed(numeral(row + 1) for row in rows.tolist())
             text = tr(
-                "Rows {cases} of the data are subtotals, and not cases: {values}.", cases=cases, values=named(values, 3)
+                "Rows {numbers} of the data are subtotals, and not cases: {values}.",
+                numbers=cases,
+                values=named(values, 3),
             )
             yield Note(text, Remedy(Action.FILTER_ROWS, values=(_none_of(entries, values),)), warning=True)
             return
@@ -143,16 +140,11 @@ def _packed_cells(profile: Profile) -> Iterator[Note]:
     texts = arrow.take(entries.column.texts, np.flatnonzero(entries.words)[:_MOST_TEXTS])
     if arrow.matching(texts, r"^\s*(\d\d?/(19|20)\d\d|(19|20)\d\d/\d\d?)\s*$").mean() >= 0.8:  # months
         return
-    offers = (
-        (TWO_NUMBERS, Action.TWO_NUMBERS, tr("holds two numbers in a cell, such as {}. Each could be a variable.")),
-        (
-            DURATION,
-            Action.READ_DURATION,
-            tr("may hold lengths of time, such as {}. Their seconds could be a variable."),
-        ),
-    )
-    for pattern, action, words in offers:
+    numbers = Later("{name} holds two numbers in a cell, such as {example}. Each could be a variable.")
+    lengths = Later("{name} may hold lengths of time, such as {example}. Their seconds could be a variable.")
+    offers = (TWO_NUMBERS, Action.TWO_NUMBERS, numbers), (DURATION, Action.READ_DURATION, lengths)
+    for pattern, action, message in offers:
         if (fits := arrow.matching(texts, pattern)).mean() >= 0.8:
-            text = f"{quoted(name)} {words.format(quoted(texts[int(fits.argmax())].as_py().strip()))}"
+            text = message(name=quoted(name), example=quoted(texts[int(fits.argmax())].as_py().strip()))
             is_clock = action == Action.READ_DURATION and re.search("(?i)clock|start|end|hour|^time$|stamp", name)
             yield Note(text, Remedy(action, (name,)), not is_clock, action.name, name)

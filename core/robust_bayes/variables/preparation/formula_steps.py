@@ -103,14 +103,14 @@ class Formula(NamedTuple):
         tree = parsed(text)
         for node in columns_in(tree):
             if (column := table.find(node.text)) is None:
-                alike = get_close_matches(node.text, table.names, 1)
-                advice = (
-                    tr("Perhaps {alike} is meant", alike=named(alike)) if alike else tr("A text needs quotation marks")
-                )
-                raise FormulaError(
-                    tr("there is no column {text}. {advice}", text=quoted(shortened(node.text, 60)), advice=advice),
-                    node.place,
-                )
+                name = quoted(shortened(node.text, 60))
+                if alike := get_close_matches(node.text, table.names, 1):
+                    fault = tr(
+                        "there is no column {name}. Perhaps {other_name} is meant", name=name, other_name=named(alike)
+                    )
+                else:
+                    fault = tr("there is no column {name}. A text needs quotation marks", name=name)
+                raise FormulaError(fault, node.place)
             if node.text not in reads:
                 reads[node.text] = Read.of(node.text, column, options)
         for node, value in equalities(tree):
@@ -121,14 +121,10 @@ class Formula(NamedTuple):
                 and labels.get(value.text) in variable.labels
                 and value.text not in variable.labels
             ):
-                raise FormulaError(
-                    tr(
-                        "{text} goes by its labels. Write {label}",
-                        text=quoted(node.text),
-                        label=quoted(labels[value.text]),
-                    ),
-                    value.place,
+                fault = tr(
+                    "{name} goes by its labels. Write {label}", name=quoted(node.text), label=quoted(labels[value.text])
                 )
+                raise FormulaError(fault, value.place)
         if not reads:
             raise RocError(tr("The formula reads no column, so it is the same for every case."))
         return cls(text, tuple(reads.values()))
@@ -147,13 +143,12 @@ class Formula(NamedTuple):
                 meaning_of(value.text),
             }:
                 text = tr(
-                    "A formula asks whether {name} is {text}, which it never was",
+                    "A formula asks whether {name} is {value}, which it never was. Its values are {values}.",
                     name=quoted(variable.name),
-                    text=quoted(value.text),
+                    value=quoted(value.text),
+                    values=named(variable.labels),
                 )
-                yield Note(
-                    tr("{text}. Its values are {labels}.", text=text, labels=named(variable.labels)), warning=True
-                )
+                yield Note(text, warning=True)
 
     def _worked_out(
         self, inputs: Sequence[Column], is_condition: bool, part: Node | None = None
@@ -166,16 +161,12 @@ class Formula(NamedTuple):
         notes = list(self._unknown_values())
         formula = shortened(self.text, 80)
         if unread:
-            notes.append(
-                Note(
-                    tr(
-                        "{formula} cannot calculate with {unread}, so it takes that as a gap.",
-                        formula=formula,
-                        unread=named(unread, 3),
-                    ),
-                    warning=True,
-                )
+            text = tr(
+                "{formula} cannot calculate with {values}, so it takes that as a gap.",
+                formula=formula,
+                values=named(unread, 3),
             )
+            notes.append(Note(text, warning=True))
         elif not is_condition and (lost := values.gaps & ~np.any([each.gaps for each in columns.values()], 0)).any():
             text = tr_n(
                 "{formula} has no result in {count} row, as for 1 / 0 or log(0). Those are gaps.",
@@ -283,10 +274,10 @@ class Where(Filter):
                 is_kept, unknown, notes = self.formula.holds_but_for(inputs, outcome, is_pending)
         if unknown:
             text = tr_n(
-                "In {count} row, a gap leaves it open whether {text}. They are left out.",
-                "In {count} rows, a gap leaves it open whether {text}. They are left out.",
+                "In {count} row, a gap leaves it open whether {condition}. They are left out.",
+                "In {count} rows, a gap leaves it open whether {condition}. They are left out.",
                 unknown,
-                text=self.formula.text,
+                condition=self.formula.text,
             )
             notes.append(Note(text, warning=True))
         return only_where(table, is_kept, self.formula.text).noting(*notes)

@@ -67,7 +67,7 @@ def shaped(table: Table, options: VariableOptions, outcome: Sequence[str] = ()) 
         table = _after_formula(steps[-1], table, options, outcome)
     table = with_copies_handled(table, options)
     if steps and (twice := [name for name, uses in Counter(map(normalized, table.names)).items() if uses > 1]):
-        raise RocError(tr("Two columns would both be called {twice}. Give each a name of its own.", twice=named(twice)))
+        raise RocError(tr("Two columns would both be called {name}. Give each a name of its own.", name=named(twice)))
     if options.hold_out is None:
         return Shaped(table, tuple(steps))
     with naming(options.hold_out):
@@ -85,28 +85,21 @@ def _after_formula(step: Step, table: Table, options: VariableOptions, outcome: 
 def _parted(table: Table, condition: Formula) -> tuple[Table, Table]:
     """The rows to learn from, and those held out. Where a gap leaves the condition open, a row is learned from."""
     is_held, unknown, notes = condition.holds(list(map(table.column, condition.inputs)))
-    if is_held.all() or not is_held.any():
-        raise RocError(
-            tr("That holds in {FIXME} row, so it does not divide the cases.", FIXME="every" if is_held.any() else "no")
-        )
+    if not is_held.any():
+        raise RocError(tr("That holds in no row, so it does not divide the cases."))
+    if is_held.all():
+        raise RocError(tr("That holds in every row, so it does not divide the cases."))
     text = tr_n(
-        "Held out for testing: the {count} row in which {text}.",
-        "Held out for testing: the {count} rows in which {text}.",
+        "Held out for testing: the {count} row in which {condition}.",
+        "Held out for testing: the {count} rows in which {condition}.",
         int(is_held.sum()),
-        text=condition.text,
+        condition=condition.text,
     )
-    notes.append(
-        Note(
-            text
-            + (
-                tr(" In {unknown:,} more a gap leaves that open, and they are learned from.", unknown=unknown)
-                if unknown
-                else ""
-            )
-        )
-    )
+    if unknown:
+        text += " " + tr("In {number:,} more a gap leaves that open, and they are learned from.", number=unknown)
     held_out = replace(table.take(np.flatnonzero(is_held)), name=tr("the held-out part"), notes=(), has_names=True)
-    return table.keeping(~is_held, tr("held out for testing, as {text}", text=condition.text)).noting(*notes), held_out
+    why = tr("held out for testing, as {condition}", condition=condition.text)
+    return table.keeping(~is_held, why).noting(*notes, Note(text)), held_out
 
 
 def _with_options(table: Table, options: VariableOptions) -> list[tuple[Column, ColumnOptions]]:
@@ -125,11 +118,9 @@ def _forms(table: Table, options: VariableOptions) -> Iterator[Step]:
     for column, chosen in _with_options(table, options):
         if chosen.unopened_form:
             if (step := form_before(table, column)) is None:
+                name = quoted(column.name)
                 raise RocError(
-                    tr(
-                        "{name} is not the status of a form with tick boxes, as REDCap writes it.",
-                        name=quoted(column.name),
-                    )
+                    tr("{name} is not the status of a form with tick boxes, as REDCap writes it.", name=name)
                 )
             yield step
 
@@ -157,14 +148,13 @@ def _derivations(table: Table, options: VariableOptions) -> Iterator[Step]:
         steps: list[Derivation] = []
         if chosen.split:
             if len(items := options_in(column, chosen.split)) > MOST_OPTIONS:
-                raise RocError(
-                    tr(
-                        "{name} lists {items:,} options, and the limit is {most_options}.",
-                        name=quoted(column.name),
-                        items=len(items),
-                        most_options=MOST_OPTIONS,
-                    )
+                text = tr(
+                    "{name} lists {number:,} options, and the limit is {limit}.",
+                    name=quoted(column.name),
+                    number=len(items),
+                    limit=MOST_OPTIONS,
                 )
+                raise RocError(text)
             for option in sorted(items):
                 longer = (other for other in items if other != option and lists_option(other, option, chosen.split))
                 steps.append(ListsOption(column.key, "", option, chosen.split, tuple(longer)))
@@ -191,7 +181,7 @@ def _years_until(table: Table, column: Column, until: str, options: VariableOpti
     end = table.find(until)
     texts = end.texts.to_pylist() if end else [until]
     if not end and np.isnan(days_of(texts, True)).all():
-        raise RocError(tr("{until} is neither a column nor a date such as 2026-12-31.", until=quoted(until)))
+        raise RocError(tr("{text} is neither a column nor a date such as 2026-12-31.", text=quoted(until)))
     day_first = proven_day_first(column.name, [*column.texts.to_pylist(), *texts])
     missing = (*options.missing, *options.column(column.name).missing, *options.column(until).missing)
     return YearsUntil(column.key, "", end.key if end else until, end is not None, day_first, missing)

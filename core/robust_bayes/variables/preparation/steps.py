@@ -76,29 +76,28 @@ class KeepRows(Filter):
         is_kept = entries.holding(self.values)[inputs[0].codes]
         if self.column in outcome:
             is_kept |= is_pending | entries.gaps[inputs[0].codes]
-        wanted = listed(map(quoted, self.values), conjunction="or") if any(self.values) else "blank"
-        return only_where(table, is_kept, tr("{column} is {wanted}", column=quoted(self.column), wanted=wanted))
+        if not any(self.values):
+            return only_where(table, is_kept, tr("{column} is blank", column=quoted(self.column)))
+        wanted = listed(map(quoted, self.values), conjunction="or")
+        return only_where(table, is_kept, tr("{column} is {values}", column=quoted(self.column), values=wanted))
 
 
 def only_where(table: Table, is_kept: Bools, condition: str) -> Table:
     if not is_kept.any():
-        raise RocError(
-            tr(
-                "No row of {name} is left: only those in which {condition} are to be kept.",
-                name=table.name,
-                condition=condition,
-            )
-        )
-    note = Note(
-        tr_n(
-            "Kept {is_kept:,} of the {count} row: those in which {condition}.",
-            "Kept {is_kept:,} of the {count} rows: those in which {condition}.",
-            len(table),
-            is_kept=is_kept.sum(),
+        text = tr(
+            "No row of {file} is left: only those in which {condition} are to be kept.",
+            file=table.name,
             condition=condition,
         )
+        raise RocError(text)
+    text = tr_n(
+        "Kept {number:,} of the {count} row: those in which {condition}.",
+        "Kept {number:,} of the {count} rows: those in which {condition}.",
+        len(table),
+        number=is_kept.sum(),
+        condition=condition,
     )
-    return table.keeping(is_kept, tr("not those in which {condition}", condition=condition)).noting(note)
+    return table.keeping(is_kept, tr("not those in which {condition}", condition=condition)).noting(Note(text))
 
 
 class CountBy(Step):
@@ -158,7 +157,7 @@ class NumberIn(Derivation):
 
     @property
     def key(self) -> str:
-        return tr("{column}: number {part}", column=self.column, part=self.part)
+        return f"{self.column}: number {self.part}"
 
     def made(self, inputs: Sequence[Column]) -> Column:
         source = replace(inputs[0], declared=Declared(missing=inputs[0].declared.missing), either_mark=True)
@@ -172,12 +171,12 @@ class Seconds(Derivation):
 
     @property
     def key(self) -> str:
-        return tr("{column}: seconds", column=self.column)
+        return f"{self.column}: seconds"
 
     def made(self, inputs: Sequence[Column]) -> Column:
         def seconds(text: str) -> str:
             if not (match := re.match(DURATION, text)):
-                return tr("{text} (no colon)", text=text) if is_number(text) else text  # its unit is anyone's guess
+                return f"{text} (no colon)" if is_number(text) else text  # its unit is anyone's guess
             parts = [float(part.replace(",", ".")) for part in match.groups("0")]
             return number_text(round(float(np.dot(parts, (86_400, 3600, 60, 1))), 6))
 
@@ -277,7 +276,7 @@ class YearsUntil(Derivation):
 
     @property
     def key(self) -> str:
-        return tr("years from {column} to {end}", column=self.column, end=self.end)
+        return f"years from {self.column} to {self.end}"
 
     def made(self, inputs: Sequence[Column]) -> Column:
         end = inputs[1] if self.end_is_column else Column.labelled([self.end], np.zeros(1, np.uint8), self.end)
@@ -299,14 +298,12 @@ def _days(column: Column, usual_day_first: bool | None, missing: tuple[str, ...]
     day_first = is_day_first(texts)
     days[known] = days_of(texts, usual_day_first if day_first is None else day_first)
     if unread := entries.texts(known[np.isnan(days[known])][:100]):
-        raise RocError(
-            tr(
-                "{name} holds {unread}. The years between two dates need dates like 2026-12-31.",
-                name=quoted(column.name),
-                unread=named(unread, 3),
-            ),
-            Remedy(Action.DECLARE_MISSING, (column.name,), tuple(unread)),
+        text = tr(
+            "{name} holds {values}. The years between two dates need dates like 2026-12-31.",
+            name=quoted(column.name),
+            values=named(unread, 3),
         )
+        raise RocError(text, Remedy(Action.DECLARE_MISSING, (column.name,), tuple(unread)))
     return np.asarray(days[column.codes])
 
 

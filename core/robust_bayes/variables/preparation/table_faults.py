@@ -55,23 +55,17 @@ def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
         only_main = (entries.gaps[entries.column.codes][~is_main].all() for entries in columns)
         is_shaped = (is_main == number.gaps[number.column.codes]).all() and np.nanmin(number.numbers) == 1
         if is_shaped and not form.spellings(form.gaps).keys() - {""} and (is_named or sum(only_main) >= 2):
-            extra = tr_n(
-                "{count} row are extra rows of {spellings}",
-                "{count} rows are extra rows of {spellings}",
+            text = tr_n(
+                "By {name}, {count} row is an extra row of {forms}, a form that repeats.",
+                "By {name}, {count} rows are extra rows of {forms}, a form that repeats.",
                 form.observed,
-                spellings=named(form.spellings(form.words)),
-            )
-            text = tr(
-                "By {name}, {extra}, a form that repeats. As cases, they are nearly all gaps.",
                 name=quoted(form.column.name),
-                extra=extra,
+                forms=named(form.spellings(form.words)),
             )
-            remedy = Remedy(Action.KEEP_ROWS, (form.column.name,), ("",))
-            yield Note(
-                tr("{text} The {missing:,} main rows can be used alone.", text=text, missing=form.missing),
-                remedy,
-                warning=True,
+            more = tr(
+                "As cases, they are nearly all gaps. The {number:,} main rows can be used alone.", number=form.missing
             )
+            yield Note(f"{text} {more}", Remedy(Action.KEEP_ROWS, (form.column.name,), ("",)), warning=True)
 
 
 def _synonyms(profile: Profile) -> Iterator[Note]:
@@ -82,14 +76,12 @@ def _synonyms(profile: Profile) -> Iterator[Note]:
         meant = sorted({meanings[label] for label in labels})
         groups = {meaning: [label for label in labels if meanings[label] == meaning] for meaning in meant}
         if len(groups) == 2:
-            parts = "; ".join(
-                tr("{words} for {meaning}", words=named(words), meaning=meaning) for meaning, words in groups.items()
-            )
+            parts = (tr("{words} for {category}", words=named(words), category=new) for new, words in groups.items())
             text = tr(
-                "The {labels} categories of {name} seem to be 2: {parts}.",
-                labels=len(labels),
+                "The {number} categories of {name} seem to be 2: {groups}.",
+                number=len(labels),
                 name=quoted(variable.name),
-                parts=parts,
+                groups="; ".join(parts),
             )
             yield Note(text, Remedy(Action.MERGE_SYNONYMS, (variable.name,)), True, "synonyms", variable.name)
 
@@ -111,15 +103,12 @@ def _lists(profile: Profile) -> Iterator[Note]:
             lengths_vary = len(set(map(len, cells))) > 1
             if anywhere - {""} and lengths_vary and 2 <= len(items) <= min(_MOST_OPTIONS, len(texts) - 1):
                 text = tr(
-                    "{name} seems to list some of {items} options: {FIXME2}.",
+                    "{name} seems to list some of {number} options: {options}. Each could be a column of yes and no.",
                     name=quoted(column.name),
-                    items=len(items),
-                    FIXME2=named(sorted(items), 5),
+                    number=len(items),
+                    options=named(sorted(items), 5),
                 )
-                remedy = Remedy(Action.SPLIT_OPTIONS, (column.name,), (mark,))
-                yield Note(
-                    tr("{text} Each could be a column of yes and no.", text=text), remedy, True, "lists", column.name
-                )
+                yield Note(text, Remedy(Action.SPLIT_OPTIONS, (column.name,), (mark,)), True, "lists", column.name)
                 return
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from ...errors import Action, Note, Remedy
-from ...messages import tr
+from ...messages import tr, tr_n
 from ...phrases import named, quoted
 from ...tables import Table
 from ..columns.profile import Profile
@@ -56,24 +56,23 @@ def tick_box_notes(table: Table, profiles: Sequence[Profile]) -> Iterator[Note]:
         boxes = list(run)
         names = tuple(box.variable.name for box in boxes)
         if _take_one_answer(boxes):
-            name = (
-                question
-                if question and not table.find(question)
-                else tr("{question}: answer", question=question or names[0])
-            )
+            name = question if question and not table.find(question) else f"{question or names[0]}: answer"
             text = tr(
-                "Nobody ticked two of {names}. They could be one variable, {name}",
+                "Nobody ticked two of {names}. They could be one variable, {name}, in which no tick is a gap.",
                 names=named(names, 4),
                 name=quoted(name),
             )
-            remedy = Remedy(Action.ONE_ANSWER, names, (name,))
-            yield Note(tr("{text}, in which no tick is a gap.", text=text), remedy, True, tr("one answer"), name)
+            yield Note(text, Remedy(Action.ONE_ANSWER, names, (name,)), True, "one answer", name)
         else:
             separate += (
                 box.variable.name for box in boxes if box.variable.kind == "nominal" or "1" in box.variable.labels
             )
     if separate:
-        verb = "has" if len(separate) == 1 else tr("each have")
-        text = tr("{separate} {verb} one category and blanks, as a tick box does.", separate=named(separate), verb=verb)
-        remedy = Remedy(Action.BLANK_MEANS_NO, tuple(separate))
-        yield Note(tr("{text} While a blank is a gap, that tells nothing.", text=text), remedy, True)
+        text = tr_n(
+            "{names} has one category and blanks, as a tick box does.",
+            "{names} each have one category and blanks, as a tick box does.",
+            len(separate),
+            names=named(separate),
+        )
+        text += " " + tr("While a blank is a gap, that tells nothing.")
+        yield Note(text, Remedy(Action.BLANK_MEANS_NO, tuple(separate)), True)

@@ -68,4 +68,4 @@ def two_scale_notes(profile: Profile) -> Iterator[Note]:
             cells=cells,
             formula=conversion.formula(name),
         )
-        yield Note(text, Remedy(Action.RESCALE, (entries.column.key,), (formula,)), True, tr("two scales"), name)
+        yield Note(text, Remedy(Action.RESCALE, (entries.column.key,), (formula,)), True, "two scales", name)
