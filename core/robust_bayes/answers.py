@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from .arrays import Bools, Floats, Ints
 from .cautions import Caution, be_wary
 from .errors import Note
+from .messages import ENGLISH, in_language
 from .options import DecisionOptions
 from .progress import Progress
 from .reports import Block, Chart
@@ -132,6 +133,7 @@ def reason_names(count: int) -> list[str]:
     return [f"reason_{at + 1}" for at in range(count)]
 
 
+@in_language(ENGLISH)
 def answers_sheet(answers: CaseAnswers, in_full: bool = False, order: Ints | None = None) -> Sheet:
     """The sheet to export, with a last column `unseen` if any case is flagged."""
     sheet = replace(answers.sheet(in_full), order=order)

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .messages import in_language, language
+
 Floats = np.ndarray[tuple[Any, ...], np.dtype[np.float64]]
 Ints = np.ndarray[tuple[Any, ...], np.dtype[Any]]  # of the narrowest type that holds the values
 Bools = np.ndarray[tuple[Any, ...], np.dtype[np.bool_]]
@@ -39,7 +41,7 @@ def in_threads(work: Callable[[Item], Output], items: Iterable[Item], cases: int
     if cases < _WORTH_THREADS or THREADS == 1:
         return list(map(work, items))
     with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(work, items))
+        return list(pool.map(in_language(language())(work), items))
 
 
 def narrow(codes: Ints, values: int) -> Ints:

@@ -68,10 +68,14 @@ class Choices(Options):
     reading: options.ReadOptions = field(default_factory=options.ReadOptions)
     variables: options.VariableOptions = field(default_factory=options.VariableOptions)
     branch: str = "classifier"
-    class_name: str | None = option(None, "class", "needed unless the file declares it", flag="class", metavar="COL")
-    target: str | None = option(None, "target", "the normal class; without --class, every case is one")
-    group: str | None = option(None, "group", "the subject of each row; its rows stay together", metavar="COL")
-    time: str | None = option(None, "time", "the dates or numbers that order the cases, if not the rows", metavar="COL")
+    class_name: str | None = option(
+        None, Later("class"), "needed unless the file declares it", flag="class", metavar="COL"
+    )
+    target: str | None = option(None, Later("target"), "the normal class; without --class, every case is one")
+    group: str | None = option(None, Later("group"), "the subject of each row; its rows stay together", metavar="COL")
+    time: str | None = option(
+        None, Later("time"), "the dates or numbers that order the cases, if not the rows", metavar="COL"
+    )
     reference_from: str | None = option(
         None, Later("reference from"), "the first date or row to learn from", metavar="WHEN"
     )
@@ -81,22 +85,28 @@ class Choices(Options):
     drop_unlabelled: bool = option(False, Later("leave out cases without a class"))
     classifier: options.ClassifierOptions = field(default_factory=options.ClassifierOptions)
     priors: options.Priors = field(default_factory=options.Priors)
-    tune: bool = option(False, "tune", "choose binning, precision and attributes")
+    tune: bool = option(False, Later("tune"), "choose binning, precision and attributes")
     prevalence: Mapping[str, float] = option(
         {},
-        "prevalence",
+        Later("prevalence"),
         "a class's share where the classifier will be used",
         limits=(1e-9, 1 - 1e-9),
         metavar="CLASS P",
     )
-    stability: bool = option(False, "stability", "learn anew on 100 bootstrap samples, and draw a learning curve")
-    subgroups: tuple[str, ...] = option((), "subgroups", "the performance by this column's values", metavar="COL")
-    associations: bool = option(False, "associations", "unadjusted and adjusted odds ratios, with intervals")
-    compare: tuple[str, ...] = option((), "compare", "an existing score, which is then no predictor", metavar="COL")
+    stability: bool = option(
+        False, Later("stability"), "learn anew on 100 bootstrap samples, and draw a learning curve"
+    )
+    subgroups: tuple[str, ...] = option(
+        (), Later("subgroups"), "the performance by this column's values", metavar="COL"
+    )
+    associations: bool = option(False, Later("associations"), "unadjusted and adjusted odds ratios, with intervals")
+    compare: tuple[str, ...] = option(
+        (), Later("compare"), "an existing score, which is then no predictor", metavar="COL"
+    )
     added_value: tuple[str, ...] = option(
         (), Later("added value"), "the performance with and without these", metavar="COL"
     )
-    site: tuple[str, ...] = option((), "site", "leave out each of this column's values in turn", metavar="COL")
+    site: tuple[str, ...] = option((), Later("site"), "leave out each of this column's values in turn", metavar="COL")
     table_columns: tuple[str, ...] = option(
         (), Later("column of Table 1"), "by default the predictors", flag="table", metavar="COL"
     )
@@ -104,11 +114,11 @@ class Choices(Options):
         None, Later("Table 1 by"), "a column, or 'cohort'; by default the outcome", metavar="COL"
     )
     table_p: bool = option(False, Later("p in Table 1"))
-    slope: bool = option(False, "slope", "recalibrate the spread of the risks, and not only their level")
+    slope: bool = option(False, Later("slope"), "recalibrate the spread of the risks, and not only their level")
     detector: options.DetectorOptions = field(default_factory=options.DetectorOptions)
     deciding: options.DecisionOptions = field(default_factory=options.DecisionOptions)
     ignore_saved_rule: bool = option(False, Later("ignore the saved rule"), "start from the default rule")
-    note: str = option("", "note", "a line about the classifier, which is saved with its rule")
+    note: str = option("", Later("note"), "a line about the classifier, which is saved with its rule")
     wording: options.Wording = field(default_factory=options.Wording)
     case_file: CaseFile | None = None
     typed_case: Mapping[str, str] = field(default_factory=dict)

@@ -12,8 +12,8 @@ Binning = Literal["equal-width", "equal-frequency", "mdl", "adaptive", "smooth",
 class ClassifierKind(NamedTuple):
     """`options` are the fields of `ClassifierOptions` that it reads. Its learner is entered in `learner.py`."""
 
-    title: str
-    in_a_list: str
+    title: Later
+    in_a_list: Later
     binning: Binning
     options: frozenset[str]
     compared_with: KindName = "weighted"

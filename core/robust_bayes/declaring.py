@@ -14,7 +14,7 @@ from .errors import RocError
 from .messages import Later, tr
 from .phrases import listed
 
-_KINDS = {bool: Later("True or False"), int: Later("a whole number"), float: "a number", str: "text"}
+_KINDS = {bool: Later("True or False"), int: Later("a whole number"), float: Later("a number"), str: Later("text")}
 
 
 class Option(NamedTuple):
@@ -26,7 +26,7 @@ class Option(NamedTuple):
     keys: int
     is_list: bool
     default: Any
-    title: str
+    title: Later
     help: str = ""
     limits: tuple[float, float] | None = None
     flag: str | None = ""  # where it is not the name; None for no flag
@@ -49,23 +49,14 @@ class Option(NamedTuple):
         try:
             value = msgspec.convert(self._plain(given, self.keys), self.type)
         except msgspec.ValidationError:
-            kind = (
-                tr("one of {choices}", choices=listed(self.choices))
-                if self.choices
-                else _KINDS.get(self.item) or self.item.__name__
-            )
-            wanted = tr("a dictionary with {kind} for each name", kind=kind) if self.keys else kind
-            raise RocError(
-                tr(
-                    "The option {name} is {given}, but must be {wanted}.",
-                    name=self.name,
-                    given=repr(given),
-                    wanted=wanted,
-                )
-            ) from None
+            kind = _KINDS.get(self.item) or self.item.__name__
+            kind = tr("one of {choices}", choices=listed(self.choices)) if self.choices else kind
+            kind = tr("a dictionary with {kind_of_value} for each name", kind_of_value=kind) if self.keys else kind
+            text = Later("The option {name} is {value}, but must be {kind_of_value}.")
+            raise RocError(text(name=self.name, value=repr(given), kind_of_value=kind)) from None
         if self.limits:
             for *_, number in self.entries(value):
-                check_range(self.title, number, *self.limits)
+                check_range(self.title(), number, *self.limits)
         return value
 
     def _plain(self, value: Any, keys: int) -> Any:
@@ -84,7 +75,7 @@ class Option(NamedTuple):
         return self.item(value) if fits.get(self.item) else str(value) if isinstance(value, str) else value
 
 
-def option(default: Any, title: str, help: str = "", **more: Any) -> Any:
+def option(default: Any, title: Later, help: str = "", **more: Any) -> Any:
     """A dataclass field. `more` are further fields of `Option`."""
     about = {"option": {"default": default, "title": title, "help": help, **more}}
     return field(default_factory=dict, metadata=about) if default == {} else field(default=default, metadata=about)
@@ -112,12 +103,10 @@ def changed(options: Any) -> list[tuple[Option, Any]]:
 
 def check_range(title: str, value: float | None, least: float, most: float) -> None:
     if value is not None and not least <= value <= most:
-        allowed = (
-            tr("at least {least:,}", least=least)
-            if most == np.inf
-            else tr("from {least:,} to {most:,}", least=least, most=most)
-        )
-        raise RocError(tr("The {title} is {value}, but must be {allowed}.", title=title, value=value, allowed=allowed))
+        text = Later("The {option} is {value}, but must be from {least:,} to {most:,}.")
+        if most == np.inf:
+            text = Later("The {option} is {value}, but must be at least {least:,}.")
+        raise RocError(text(option=title, value=value, least=least, most=most))
 
 
 class Options:

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Action(Enum):
-    """What a remedy does: the text of its button in the wizard, and its flag on the command line."""
+    """What a remedy does: the text of its button in the wizard, and its flag on the command line, or a whole hint."""
 
     DECLARE_MISSING = Later("Treat as missing"), "--missing"
     KEEP_MARKER = Later("It is a real value"), "--not-missing"
@@ -49,10 +49,10 @@ class Action(Enum):
     SKIP_BAD_ROWS = Later("Skip such rows"), "--skip-bad-rows"
     KEEP_TITLES = Later("Restore these rows"), "--title-rows 0"
     KEEP_FOOTER = Later("Restore these rows"), "--footer-rows 0"
-    DROP_UNLABELLED = Later("Leave them out"), "--drop-unlabelled when learning"
-    LOWER_PRECISION = Later("Set precision to 1"), "--precision 1, or --tune"
+    DROP_UNLABELLED = Later("Leave them out"), Later("--drop-unlabelled when learning")
+    LOWER_PRECISION = Later("Set precision to 1"), Later("--precision 1, or --tune")
     STATE_PREVALENCE = Later("Make it the prevalence"), "--prevalence CLASS=P"
-    DROP_PREVALENCE = Later("Drop the prevalence"), "--prevalence CLASS=P for a class, or none"
+    DROP_PREVALENCE = Later("Drop the prevalence"), Later("--prevalence CLASS=P for a class, or none")
     DROP_STALE_PRIORS = Later("Drop those edits"), ""
     WEAK_DOMINANCE = Later("Use weak dominance"), "--rule weak"
     LIMIT_GAP_BIAS = Later("Assume that"), "--gap-bias"
@@ -68,7 +68,7 @@ class Action(Enum):
     CONVERT = Later("Convert it"), "--convert"
     BAND = Later("Put it in bands"), "--convert"
     RECODE = Later("Recode them"), "--recode"
-    MEND_BY_HAND = Later("Mend…"), '--convert "COL = FORMULA", or --recode COL OLD NEW'
+    MEND_BY_HAND = Later("Mend…"), Later('--convert "COL = FORMULA", or --recode COL OLD NEW')
     FIND_DATA = Later("Choose the data…"), "--data FILE"
     REPLACE_PROJECT = Later("Replace it"), "--replace-project"
     NAME_CLASSES = Later("Name them…"), "--rename"
@@ -77,7 +77,7 @@ class Action(Enum):
     NAME_CODES = Later("Name them…"), "--code COL VALUE TEXT"
     NAME_POSITIVE = Later("Apply it to the other"), "--positive"
 
-    def __init__(self, button: Later | None, flag: str) -> None:
+    def __init__(self, button: Later | None, flag: Later | str) -> None:
         self._button = button
         self.flag = flag
 

@@ -23,7 +23,12 @@ Imputation = Literal["mean", "em", "averaged", "ensemble"]
 DetectorKind = Literal["svm", "neighbours"]
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-FIRST_COPY = Later("first copy")  # the column that numbers the distinct rows, where copies are kept together
+RULE_NAMES = {
+    "stochastic": Later("stochastic dominance"),
+    "weak": Later("weak dominance"),
+    "pairwise": Later("pairwise dominance"),
+}
+FIRST_COPY = "first copy"  # the column that numbers the distinct rows, where copies are kept together
 _SEEDS = (0, 2**32 - 1)
 _COST_LIMITS = (-(10**12), 10**12)
 
@@ -32,11 +37,11 @@ _COST_LIMITS = (-(10**12), 10**12)
 class ReadOptions(Options):
     """How a file is laid out. What is None is guessed."""
 
-    encoding: str | None = option(None, "encoding", "such as utf-8 or cp1250", metavar="NAME")
-    separator: str | None = option(None, "separator", "a character, or a word such as tab", words=SEPARATORS)
+    encoding: str | None = option(None, Later("encoding"), "such as utf-8 or cp1250", metavar="NAME")
+    separator: str | None = option(None, Later("separator"), "a character, or a word such as tab", words=SEPARATORS)
     decimal: DecimalMark | None = option(None, Later("decimal mark"))
-    header: bool | None = option(None, "header", "whether the first row holds names")
-    sheet: str | None = option(None, "sheet", "its name or number")
+    header: bool | None = option(None, Later("header"), "whether the first row holds names")
+    sheet: str | None = option(None, Later("sheet"), "its name or number")
     title_rows: int | None = option(None, Later("number of title rows"), "not counting empty ones", limits=(0, 1000))
     header_rows: int | None = option(
         None, Later("number of header rows"), "later ones give labels or units", limits=(1, 20)
@@ -51,29 +56,24 @@ class ReadOptions(Options):
         if self.separator is not None:
             mark = {**SEPARATORS, "\\t": "\t"}.get(self.separator, self.separator)
             if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
-                raise RocError(
-                    tr(
-                        "The separator must be one plain character, or one of {separators}.",
-                        separators=listed(SEPARATORS),
-                    )
-                )
+                names = listed(SEPARATORS)
+                raise RocError(tr("The separator must be one plain character, or one of {names}.", names=names))
             object.__setattr__(self, "separator", mark)
         if self.encoding is not None:
             try:
                 "a".encode(self.encoding)
             except (LookupError, ValueError):
-                raise RocError(
-                    tr("There is no encoding {encoding}; try utf-8 or cp1252.", encoding=quoted(self.encoding))
-                ) from None
+                text = tr("There is no encoding {name}; try utf-8 or cp1252.", name=quoted(self.encoding))
+                raise RocError(text) from None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnOptions(Options):
     """The choices for one column. What is None is guessed, or follows the file's default."""
 
-    kind: Kind | None = option(None, "kind", switches={"ignored": "ignore"})
+    kind: Kind | None = option(None, Later("kind"), switches={"ignored": "ignore"})
     bins: int | None = option(None, Later("number of bins"), limits=(1, MAX_BINS), flag="column-bins")
-    binning: Binning | None = option(None, "binning", flag="column-binning")
+    binning: Binning | None = option(None, Later("binning"), flag="column-binning")
     cut_points: tuple[float, ...] | None = option(None, Later("cut points"), "your own", metavar="A,B")
     missing: tuple[str, ...] = option((), Later("code for a gap"), "without COL=, for every column", metavar="CODE")
     not_missing: tuple[str, ...] = option((), Later("marker that is a real value"), "such as NA", metavar="CODE")
@@ -81,15 +81,17 @@ class ColumnOptions(Options):
     renames: Mapping[str, str] = option(
         {}, Later("new name"), "states renamed alike merge", flag="rename", metavar="OLD NEW"
     )
-    gaps: Gaps = option("unknown", "gaps", flag=None, switches={"random": "missing-at-random", "state": "gap-as-state"})
+    gaps: Gaps = option(
+        "unknown", Later("gaps"), flag=None, switches={"random": "missing-at-random", "state": "gap-as-state"}
+    )
     name: str = option("", Later("new name"), flag="column-name", metavar="NAME")
-    label: str = option("", "label", "shown in tables, plots and reports")
-    unit: str = option("", "unit", "cells that name another are converted to it")
+    label: str = option("", Later("label"), "shown in tables, plots and reports")
+    unit: str = option("", Later("unit"), "cells that name another are converted to it")
     order: tuple[str, ...] = option((), Later("order of the states"), "name each in turn", metavar="STATE")
     merge_synonyms: bool = option(False, Later("merge synonyms"), "such as yes, y, 1 and TRUE")
     blank_means_no: bool = option(False, Later("blank means no"), "as for a tick box")
     split: str = option("", Later("separator of options"), "make a column for each option", metavar="MARK")
-    answer_to: str = option("", "question", "the tick boxes of one question become one variable", metavar="NAME")
+    answer_to: str = option("", Later("question"), "the tick boxes of one question become one variable", metavar="NAME")
     years_until: str = option("", Later("years until"), "make a column of the years up to another column, or to a date")
     keep_rows: tuple[str, ...] = option(
         (), Later("rows to keep"), "those with this value; COL= for blank", metavar="VALUE"
@@ -118,21 +120,25 @@ class VariableOptions(Options):
         10, Later("ordinal threshold"), "most distinct numbers of an ordinal", limits=(0, MAX_STATES)
     )
     bins: int = option(10, Later("number of bins"), limits=(1, MAX_BINS))
-    binning: Binning | None = option(None, "binning", "by default the classifier's own")
+    binning: Binning | None = option(None, Later("binning"), "by default the classifier's own")
     missing: tuple[str, ...] = option((), Later("code for a gap"), flag=None)
-    count: str | None = option(None, "count", "the number of cases that each row stands for", metavar="COL")
-    weight: str | None = option(None, "weight", "each case's sampling weight, at any scale", metavar="COL")
-    follow_up: str | None = option(None, "follow-up", "the time, or date, at which the class was seen", metavar="COL")
+    count: str | None = option(None, Later("count"), "the number of cases that each row stands for", metavar="COL")
+    weight: str | None = option(None, Later("weight"), "each case's sampling weight, at any scale", metavar="COL")
+    follow_up: str | None = option(
+        None, Later("follow-up"), "the time, or date, at which the class was seen", metavar="COL"
+    )
     since: str | None = option(
         None, Later("start of follow-up"), "if the follow-up is a date, the first date", metavar="COL"
     )
     horizon: float | None = option(
-        None, "horizon", "predict the event by this time; days for dates", limits=(1e-9, 10**15), metavar="T"
+        None, Later("horizon"), "predict the event by this time; days for dates", limits=(1e-9, 10**15), metavar="T"
     )
-    censored: tuple[str, ...] = option((), "censored", "a class that means no event so far", metavar="VALUE")
-    event: str | None = option(None, "event", "by default the positive class", metavar="VALUE")
-    competing: tuple[str, ...] = option((), "competing", "a class that means another event first", metavar="VALUE")
-    columns: Mapping[str, ColumnOptions] = option({}, "columns", flag=None)
+    censored: tuple[str, ...] = option((), Later("censored"), "a class that means no event so far", metavar="VALUE")
+    event: str | None = option(None, Later("event"), "by default the positive class", metavar="VALUE")
+    competing: tuple[str, ...] = option(
+        (), Later("competing"), "a class that means another event first", metavar="VALUE"
+    )
+    columns: Mapping[str, ColumnOptions] = option({}, Later("columns"), flag=None)
     derive: Mapping[str, str] = option({}, Later("new variables"), 'such as "bmi = kg / m^2"', metavar="NAME FORMULA")
     where: tuple[str, ...] = option((), Later("rows to use"), 'a condition, such as "age >= 18"', metavar="FORMULA")
     hold_out: str | None = option(
@@ -196,9 +202,11 @@ _PLAIN_COLUMN = ColumnOptions()
 class ClassifierOptions(Options):
     """Which classifier is learned, and how."""
 
-    classifier: KindName = option("paper", "classifier", "all but the paper's bring their own bins and precision")
+    classifier: KindName = option(
+        "paper", Later("classifier"), "all but the paper's bring their own bins and precision"
+    )
     caution: float = option(
-        0.05, "caution", "how much an attribute's gaps count against it", limits=(0, 1), metavar="L"
+        0.05, Later("caution"), "how much an attribute's gaps count against it", limits=(0, 1), metavar="L"
     )
     gaps_as_evidence: bool = option(False, Later("gaps as evidence"), "also learn from whether each value is missing")
     pairs: int = option(
@@ -211,22 +219,18 @@ class ClassifierOptions(Options):
         (), Later("always used"), "an attribute to keep, whatever selection or its gaps say", metavar="COL"
     )
     shape: Mapping[str, Trend] = option(
-        {}, "shape", "of the risk of the positive class", metavar="COL rising|falling|straight"
+        {}, Later("shape"), "of the risk of the positive class", metavar="COL rising|falling|straight"
     )
-    updatable: bool = option(False, "updatable", "save the totals that 'roc update' needs; they tell of participants")
+    updatable: bool = option(
+        False, Later("updatable"), "save the totals that 'roc update' needs; they tell of participants"
+    )
 
     def _check(self) -> None:
         for declared, _ in changed(self):
             if declared.name not in {"classifier", *self.kind.options}:
-                owners = listed(kind.title for kind in KINDS.values() if declared.name in kind.options)
-                raise RocError(
-                    tr(
-                        "The option {title} belongs to {owners}, not to {FIXME2}.",
-                        title=quoted(declared.title),
-                        owners=owners,
-                        FIXME2=self.kind.title,
-                    )
-                )
+                owners = listed(kind.title() for kind in KINDS.values() if declared.name in kind.options)
+                text = Later("The option {name} belongs to {classifiers}, not to {classifier}.")
+                raise RocError(text(name=quoted(declared.title()), classifiers=owners, classifier=self.kind.title()))
 
     @property
     def kind(self) -> ClassifierKind:
@@ -246,7 +250,7 @@ class ClassifierOptions(Options):
 class Priors(Options):
     """What is believed before the data. Whatever is not given is uniform."""
 
-    precision: float | None = option(None, "precision", "imaginary cases behind the prior", metavar="ALPHA")
+    precision: float | None = option(None, Later("precision"), "imaginary cases behind the prior", metavar="ALPHA")
     classes: Mapping[str, float] = option(
         {}, Later("class prior"), "for every class", flag="class-prior", metavar="CLASS P"
     )
@@ -269,12 +273,17 @@ class Priors(Options):
 class DecisionOptions(Options):
     """How intervals become a decision. Costs replace the rule, as does a threshold for one class against the rest."""
 
-    rule: Rule = option("stochastic", "rule")
-    propagation: Propagation = option("joint", "propagation", "iterative has no guarantee beyond two classes")
+    rule: Rule = option("stochastic", Later("rule"))
+    propagation: Propagation = option("joint", Later("propagation"), "iterative has no guarantee beyond two classes")
     costs: Mapping[str, Mapping[str, float]] = option(
-        {}, "cost", "by default 0 if right, else 1", limits=_COST_LIMITS, flag="cost", metavar="DECIDED TRUE COST"
+        {},
+        Later("cost"),
+        "by default 0 if right, else 1",
+        limits=_COST_LIMITS,
+        flag="cost",
+        metavar="DECIDED TRUE COST",
     )
-    threshold: float | None = option(None, "threshold", "decide the positive class above it", metavar="P")
+    threshold: float | None = option(None, Later("threshold"), "decide the positive class above it", metavar="P")
     positive: str | None = option(
         None, Later("positive class"), "the class of interest; by default the second", metavar="CLASS"
     )
@@ -282,9 +291,9 @@ class DecisionOptions(Options):
         None, Later("gap bias"), "assume gaps at most G times as biased as chance", limits=(1, math.inf), metavar="G"
     )
     estimates: bool = option(
-        False, "estimates", "add the likeliest class, probabilities and tipping points, or a detector's p-values"
+        False, Later("estimates"), "add the likeliest class, probabilities and tipping points, or a detector's p-values"
     )
-    pending: bool = option(False, "pending", "add whether each case's unknown values could change its answer")
+    pending: bool = option(False, Later("pending"), "add whether each case's unknown values could change its answer")
     reasons: int = option(0, Later("number of reasons"), "add each case's strongest evidence, in words", limits=(0, 10))
 
     @property
@@ -304,9 +313,8 @@ class DecisionOptions(Options):
         if self.threshold is not None and self.costs:
             raise RocError(tr("Give either a threshold or costs, not both."))
         if self.by_costs and self.rule != "stochastic":
-            raise RocError(
-                tr("Costs are a rule of their own, and cannot be joined to {rule} dominance.", rule=self.rule)
-            )
+            rule = RULE_NAMES[self.rule]()
+            raise RocError(tr("Costs are a rule of their own, and cannot be joined to {rule}.", rule=rule))
 
     def with_rule(self, rule: Rule) -> "DecisionOptions":
         return replace(self, rule=rule, costs={}, threshold=None)
@@ -344,24 +352,24 @@ class FoldOptions(Options):
 
     folds: int = option(5, Later("number of folds"), limits=(2, 10**9))
     repeats: int = option(1, Later("number of repeats"), limits=(1, 1000))
-    seed: int = option(0, "seed", limits=_SEEDS)
+    seed: int = option(0, Later("seed"), limits=_SEEDS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DetectorOptions(Options):
     """How a one-class detector is learned."""
 
-    imputation: Imputation = option("ensemble", "imputation", "'compare' runs all four unless one is named")
+    imputation: Imputation = option("ensemble", Later("imputation"), "'compare' runs all four unless one is named")
     imputations: int = option(5, Later("number of imputations"), limits=(1, 100))
-    detector: DetectorKind = option("neighbours", "detector", "--nu or --gamma alone selects the SVM")
+    detector: DetectorKind = option("neighbours", Later("detector"), "--nu or --gamma alone selects the SVM")
     neighbours: int = option(10, Later("number of neighbours"), limits=(1, 1000))
     nu: float = option(0.05, Later("value of nu"), limits=(1e-6, 0.999))
     gamma: float | None = option(None, Later("value of gamma"), "by default 1 / columns", limits=(1e-12, 10**6))
     acceptance: float | None = option(
         0.95, Later("acceptance rate"), "none for the SVM's own boundary", limits=(0.01, 0.9999)
     )
-    standardize: bool = option(True, "standardize", "on unless --paper")
-    seed: int = option(0, "seed", limits=_SEEDS)
+    standardize: bool = option(True, Later("standardize"), "on unless --paper")
+    seed: int = option(0, Later("seed"), limits=_SEEDS)
 
     def _check(self) -> None:
         if self.acceptance is None and self.detector != "svm":

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from .arrays import cores
 from .errors import RocError
-from .messages import tr
+from .messages import language, tr, use_language
 from .progress import Progress, silent
 
 Task = TypeVar("Task")
@@ -30,7 +30,7 @@ def run_in_parallel(
 
     def watch(_activity: str = "", _done: float = 0) -> None:
         progress(
-            tr("Run {results:,} of {tasks:,}", results=len(results) + 1, tasks=len(tasks)), len(results) / len(tasks)
+            tr("Run {number:,} of {total:,}", number=len(results) + 1, total=len(tasks)), len(results) / len(tasks)
         )
 
     if workers is not None and workers < 0:
@@ -52,7 +52,7 @@ def run_in_parallel(
         return results
 
     before = set(multiprocessing.active_children())
-    with multiprocessing.get_context("spawn").Pool(count, _prepare, (work,)) as pool:
+    with multiprocessing.get_context("spawn").Pool(count, _prepare, (work, language())) as pool:
         processes = set(multiprocessing.active_children()) - before
         pending = pool.imap(_run, tasks[len(results) :])
         while len(results) < len(tasks):
@@ -67,7 +67,8 @@ def run_in_parallel(
     return results
 
 
-def _prepare(work: Callable[[Any, Progress], Any]) -> None:
+def _prepare(work: Callable[[Any, Progress], Any], language_code: str) -> None:
+    use_language(language_code)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     threadpool_limits(1)
     _work_of_this_process.append(work)

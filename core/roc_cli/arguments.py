@@ -29,7 +29,7 @@ from robust_bayes.commands.option_flags import OptionFlag, flags_of, name_and_va
 from robust_bayes.declaring import options_of
 from robust_bayes.errors import RocError
 from robust_bayes.evaluation import Usage
-from robust_bayes.messages import tr
+from robust_bayes.messages import Later, tr
 from robust_bayes.models.families import ALL_ANALYSES, FAMILIES
 from robust_bayes.models.family import ClassifierFamily
 from robust_bayes.phrases import listed, quoted
@@ -57,13 +57,8 @@ class Arguments:
             if self[name] is not None:
                 given[name], *others = _matching(self[name])
                 if others:
-                    raise RocError(
-                        tr(
-                            "One file is needed, and {others} match, such as {other}.",
-                            others=len(others) + 1,
-                            other=others[0],
-                        )
-                    )
+                    text = Later("One file is needed, and {count} match, such as {file}.")
+                    raise RocError(text(count=len(others) + 1, file=others[0]))
         self.reading = options.ReadOptions(**self._values(flags_of(options.ReadOptions)))
         costs = {"costs": self._settings.costs} if self._settings.costs else {}
         self._deciding = self._values(flags_of(options.DecisionOptions), **costs)
@@ -198,8 +193,8 @@ class Arguments:
                     column = table.column(column).name
                 earlier: Any = columns.get(column, {}).get(option.name, ())
                 if option.flag is None and earlier not in ((), value):
-                    both = " and ".join(f"--{switch}" for switch in option.switches.values())
-                    raise RocError(tr("{column} can take one of {both}, not both.", column=quoted(column), both=both))
+                    both = listed(f"--{switch}" for switch in option.switches.values())
+                    raise RocError(tr("{column} can take one of {flags}, not both.", column=quoted(column), flags=both))
                 if option.is_list and option.item is str:
                     value = tuple(dict.fromkeys((*earlier, value)))
                 _put(columns, [column, option.name, *names], value)
@@ -210,7 +205,7 @@ class Arguments:
         if len(set(derived)) < len(derived) or len(self["hold_out"] or ()) > 1:
             raise RocError(tr("Give each --derive a name of its own, and --hold-out once. Join the formulas into one."))
         if not all("=" in text for text in self["derive"] or ()):
-            raise RocError('--derive takes "NAME = FORMULA".')
+            raise RocError(tr('--derive takes "NAME = FORMULA".'))
         columns = self._columns(table)
         everywhere = columns.pop("", {})
         by_column = {name: options.ColumnOptions(**values) for name, values in columns.items()}
@@ -246,8 +241,10 @@ class Arguments:
         if self["command"] == "recalibrate" and not self["prevalence"]:
             raise RocError(tr("Name the file of the new site's cases, or state the --prevalence."))
         for flag in filter(self.__getitem__, ("predictions", "explain", *ALL_ANALYSES)):
-            other = "--screen" if self["step"] else tr("use 'roc validate'")
-            raise RocError(f"--{flag.replace('_', '-')} needs cases to classify: add --test, or {other}.")
+            text = Later("--{flag} needs cases to classify: add --test, or use 'roc validate'.")
+            if self["step"]:
+                text = Later("--{flag} needs cases to classify: add --test, or --screen.")
+            raise RocError(text(flag=flag.replace("_", "-")))
         return None
 
     def _subjects(self, names: Sequence[str]) -> Iterator[Subject]:
@@ -258,7 +255,7 @@ class Arguments:
             yield Experiment(chosen, self["imputation"] is None, self["workers"])
         if self["case"]:
             if self["command"] == "predict" and (self["missing"] or self["ignore"]):
-                raise RocError("--missing and --ignore concern a file. With --case, leave out what is unknown.")
+                raise RocError(tr("--missing and --ignore concern a file. With --case, leave out what is unknown."))
             yield TypedCase(self._pairs("case", names))
         if self["screen"]:
             yield Screening()
@@ -268,7 +265,7 @@ class Arguments:
         steps = mending.convert, mending.recode, bool(self["ignore_saved_steps"]), mending.same_source
         if (mending.convert or mending.recode) and self["test"] is None:
             raise RocError(
-                "--convert and --recode mend a file that is classified. In training, use --derive or --rename."
+                tr("--convert and --recode mend a file that is classified. In training, use --derive or --rename.")
             )
         if self["test"] is not None and self.is_of_a_model:
             # With a saved model, COL is one of the training file's columns.
@@ -286,7 +283,10 @@ class Arguments:
         flags = {flag.option.name: flag for flag in flags_of(options.ReadOptions)}
         for name, text in self._pairs("test-reading").items():
             if name not in flags:
-                raise RocError(f"--test-reading has no option {quoted(name)}, only {listed(flags, 20)}.")
+                text = tr(
+                    "--test-reading has no option {name}, only {options}.", name=quoted(name), options=listed(flags, 20)
+                )
+                raise RocError(text)
             reading = replace(reading, **{name: flags[name].value(text)})
         return reading
 

@@ -46,7 +46,7 @@ from .terminal import Terminal, hint
 def run(arguments: Arguments, terminal: Terminal) -> None:
     check_outputs(arguments)
     if arguments["workers"] is not None and arguments["workers"] < 1:
-        raise RocError("--workers must be at least 1.")
+        raise RocError(tr("--workers must be at least 1."))
     command = {"describe": _describe, "update": _update, "run": _run}.get(arguments["command"], _learn_and_ask)
     blocks, figures, notes = command(arguments, terminal)
     for note in notes:
@@ -127,7 +127,7 @@ def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -
     explained = [case - 1 for case in arguments["explain"] or ()] or explained
     cases = len(session.results[-1].cases or ()) if session.results else 0
     if not all(0 <= case < cases for case in explained):
-        raise RocError(f"--explain takes a case's number, from 1 to {cases:,}.")
+        raise RocError(tr("--explain takes a case's number, from 1 to {cases:,}.", cases=cases))
     is_reported = arguments["plots"] or not arguments["json"]
     blocks = _report(session, explained, bool(arguments["plots"] or statistics)) if is_reported else []
     figures = figures_of(session, explained, statistics) if arguments["json"] else {}
@@ -154,13 +154,12 @@ def _labelled(session: Session, arguments: Arguments) -> Session:
     if arguments["name_run"] is None:
         return session
     if not (session.results and (run := run_of(session, session.results[-1]))):
-        raise RocError("--name-run needs a validation: a cross-validation, or a test file with the class column.")
+        raise RocError(tr("--name-run needs a validation: a cross-validation, or a test file with the class column."))
     return renamed(session, run, arguments["name_run"])
 
 
 def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Session:
     assert session.model is not None
-    family = session.family
     question = arguments.question(session.model.schema.names, session.model.usage, session.model.schema.classes)
     if arguments["stability"]:
         session = with_stability(session.choose(deciding=arguments.deciding), arguments["workers"], terminal)
@@ -178,14 +177,9 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
         if arguments[name] or (name, arguments["command"]) == ("recalibration", "recalibrate")
     ]
     if arguments["slope"] and "recalibration" not in further:
-        raise RocError("--slope needs --recalibration, or 'roc recalibrate'.")
+        raise RocError(tr("--slope needs --recalibration, or 'roc recalibrate'."))
     if not session.classifies and (question.deciding.sets_a_rule or question.deciding.pending or further):
-        raise RocError(
-            tr(
-                "Rules, costs and further questions concern a robust classifier, and this is a {name}.",
-                name=family.name,
-            )
-        )
+        raise RocError(tr("Rules, costs and further questions concern a robust classifier, and this is a detector."))
     session = ask(session.choosing(session.choices.asking(question)), question, terminal)
     for name in further:
         session = analyse(session, session.results[-1], name, terminal)
@@ -217,5 +211,5 @@ def _report(session: Session, explained: Sequence[int], with_cases: bool) -> lis
     for case in explained:
         cases = session.results[-1].cases
         assert cases is not None
-        blocks += [Heading(tr("Case {case}", case=case + 1)), *cases.of_case(case).report]
+        blocks += [Heading(tr("Case {number}", number=case + 1)), *cases.of_case(case).report]
     return blocks

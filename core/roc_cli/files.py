@@ -15,6 +15,7 @@ from robust_bayes.handouts.open_model import open_model
 from robust_bayes.messages import tr
 from robust_bayes.models.families import save_model
 from robust_bayes.options import DecisionOptions, Wording
+from robust_bayes.phrases import listed
 from robust_bayes.plots.output import save_chart
 from robust_bayes.reports import Block, Chart
 from robust_bayes.session import (
@@ -76,14 +77,13 @@ def check_outputs(arguments: Arguments) -> None:
             check_project_name(path)
     for flag, needed in _NEEDS.items():
         if arguments[flag] and not any(map(arguments.__getitem__, needed)):
-            raise RocError(f"--{flag} needs --{' or --'.join(needed)}.".replace("_", "-"))
+            name, *others = (f"--{each.replace('_', '-')}" for each in (flag, *needed))
+            raise RocError(tr("{flag} needs {other_flags}.", flag=name, other_flags=listed(others, conjunction="or")))
     if arguments["plots"]:
         check_folder(Path(arguments["plots"]))
     for first, second in combinations(arguments.outputs.values(), 2):
         if real_path(first) == real_path(second) and not is_stream(first):
-            raise RocError(
-                tr("Two outputs would both be written to {first}. Give each a name of its own.", first=first)
-            )
+            raise RocError(tr("Two outputs would both be written to {path}. Give each a name of its own.", path=first))
 
 
 def _with_its_rule(arguments: Arguments, session: Session) -> tuple[Session, DecisionOptions]:
@@ -108,7 +108,7 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
     assert session.learning is not None
     learning, inputs = session.learning, [*session.inputs, *session.checksums]
     if arguments["predictions"] and not (session.results and session.results[-1].cases):
-        raise RocError("--predictions needs cases that were classified, and the project has none.")
+        raise RocError(tr("--predictions needs cases that were classified, and the project has none."))
     if arguments["save_project"] and not arguments["replace_project"]:  # before any other output is written
         check_nothing_is_lost(project, Path(arguments["save_project"]))
     session, deciding = _with_its_rule(arguments, session)
@@ -152,9 +152,7 @@ def _save_plots(charts: Sequence[Chart], folder: Path, extension: str) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise RocError(
-            tr("Cannot make the folder {folder}: {strerror}.", folder=folder, strerror=error.strerror)
-        ) from None
+        raise RocError(tr("Cannot make the folder {folder}: {cause}.", folder=folder, cause=error.strerror)) from None
     for number, chart in enumerate(charts, 1):
         words = "-".join(re.findall(r"\w+", chart.title.lower()))[:50]
         save_chart(chart, folder / f"{number:02}-{words}.{extension}")

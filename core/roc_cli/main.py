@@ -1,5 +1,8 @@
 """The entry point. A user's error ends in one message and exit code 2."""
 
+import ctypes
+import locale
+import os
 import signal
 import subprocess
 import sys
@@ -9,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from robust_bayes.errors import RocError, out_of_memory
-from robust_bayes.messages import tr
+from robust_bayes.messages import ENGLISH, language, nearest_language, tr, use_language
 from robust_bayes.phrases import one_line
 from robust_bayes.tables import arrow
 
@@ -35,13 +38,22 @@ def _ending_tidily() -> Iterator[None]:
             signal.signal(signal.SIGTERM, before)
 
 
+def _system_language() -> str:
+    """The `locale` module gives Windows' names in words, such as Spanish_Mexico, and ignores LANGUAGE."""
+    name = next(filter(None, map(os.getenv, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), None)
+    if sys.platform == "win32" and name is None:
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
+    return nearest_language(name)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arrow.use_system_memory()
-    terminal = Terminal()
+    terminal, language_before = Terminal(), language()
     try:
         words = sys.argv[1:] if arguments is None else arguments
         files = [*words] if len(words) == 1 and Path(words[0]).suffix and not words[0].startswith("-") else []
         given = parse([] if files else words)
+        use_language(given.get("language") or (ENGLISH if given.get("json") else _system_language()))
         with _ending_tidily():
             if given["command"] is None:  # the wizard is a program of its own, so that no command needs Qt
                 flags = ["--self-test"] if given["self_test"] else files
@@ -49,11 +61,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             run(Arguments(given), terminal)
     except (RocError, MemoryError) as failure:
         error = failure if isinstance(failure, RocError) else out_of_memory()
-        terminal.say(tr("roc: {error}", error=one_line(str(error) + hint(*error.note.remedies))))
+        terminal.say(f"roc: {one_line(str(error) + hint(*error.note.remedies))}")
         return 2
     except KeyboardInterrupt:
         terminal.say(tr("roc: cancelled."))
         return 130
     except BrokenPipeError:
         pass  # the reader of the only output has left
+    finally:
+        use_language(language_before)
     return 0

@@ -11,7 +11,7 @@ from robust_bayes.choices import TABLE_ONE, Choices
 from robust_bayes.commands.option_flags import OptionFlag, flags_of, flags_of_choice
 from robust_bayes.commands.shell import ESCAPED, unescaped
 from robust_bayes.errors import RocError
-from robust_bayes.messages import tr
+from robust_bayes.messages import whole_languages
 from robust_bayes.models.families import ALL_ANALYSES, FAMILIES
 from robust_bayes.session import SUPPLEMENTS
 
@@ -44,14 +44,14 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="roc",
-        description=tr("Classify data that has gaps. With no command, the wizard opens."),
-        epilog=tr("COL is a column's name, its number from 1, or 'last'."),
+        description="Classify data that has gaps. With no command, the wizard opens.",
+        epilog="COL is a column's name, its number from 1, or 'last'.",
     )
     parser.add_argument("--version", action="version", version=f"RoC {__version__}")
     parser.add_argument("--self-test", action="store_true", help="check that this installation works")
     parser.add_argument(ESCAPED, action="store_true", help="in what follows, ~ and two hexadecimal digits are a byte")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    _add_data(_command(commands, "describe", tr("show how a file is read, and its variables")))
+    _add_data(_command(commands, "describe", "show how a file is read, and its variables"))
     for add in (
         _add_learn,
         _add_update,
@@ -67,7 +67,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _add_learn(commands: Any) -> None:
-    learn = _learning(commands, "learn", tr("learn a robust classifier, and try it"), "classifier")
+    learn = _learning(commands, "learn", "learn a robust classifier, and try it", "classifier")
     _add_trying(learn)
     _add_deciding(learn)
     _add_stability(learn)
@@ -76,7 +76,7 @@ def _add_learn(commands: Any) -> None:
 
 
 def _add_saving_rule(parser: argparse.ArgumentParser) -> None:
-    group = _group(parser, tr("saving for daily use"), flags_of(Choices, "note"))
+    group = _group(parser, "saving for daily use", flags_of(Choices, "note"))
     group.add_argument("--save-rule", action="store_true", help="the model keeps its rule, and its cross-validation")
 
 
@@ -90,14 +90,14 @@ def _add_handouts(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_export(commands: Any) -> None:
-    export = _command(commands, "export", tr("write a saved classifier's calculator, workbook or score card"))
+    export = _command(commands, "export", "write a saved classifier's calculator, workbook or score card")
     export.add_argument("model", metavar="MODEL")
-    _group(export, tr("changes to it"), flags_of(Choices, "note", "prevalence"))
+    _group(export, "changes to it", flags_of(Choices, "note", "prevalence"))
     _add_handouts(export)
 
 
 def _add_run(commands: Any) -> None:
-    run = _command(commands, "run", tr("run a saved project again"))
+    run = _command(commands, "run", "run a saved project again")
     run.add_argument("project", metavar="PROJECT")
     run.add_argument("--data", nargs="+", metavar="DATA", help="put other data through the same choices")
     run.add_argument("--run", metavar="NAME", help="go back to this run, by its name or number")
@@ -112,18 +112,18 @@ def _add_run(commands: Any) -> None:
 
 
 def _add_update(commands: Any) -> None:
-    update = _command(commands, "update", tr("add cases to a saved classifier, one file at a time"))
+    update = _command(commands, "update", "add cases to a saved classifier, one file at a time")
     update.add_argument("model", metavar="MODEL")
     update.add_argument("data", nargs="+", metavar="DATA")
     update.add_argument("-o", "--output", metavar="MODEL", required=True, help="save the new classifier")
     update.add_argument("--reset", action="store_true", help="keep the variables and priors, but forget the cases")
     _add_mending(
-        _group(update, tr("learning and reading"), flags_of(Choices, "drop_unlabelled") + flags_of(options.ReadOptions))
+        _group(update, "learning and reading", flags_of(Choices, "drop_unlabelled") + flags_of(options.ReadOptions))
     )
 
 
 def _add_predict(commands: Any) -> None:
-    predict = _command(commands, "predict", tr("classify a file with a saved classifier or detector"))
+    predict = _command(commands, "predict", "classify a file with a saved classifier or detector")
     predict.add_argument("model", metavar="MODEL")
     predict.add_argument("test", nargs="?", metavar="DATA")
     predict.add_argument("-o", "--output", dest="predictions", metavar="FILE", help="write the answers, as CSV or xlsx")
@@ -131,9 +131,7 @@ def _add_predict(commands: Any) -> None:
 
 
 def _add_recalibrate(commands: Any) -> None:
-    parser = _command(
-        commands, "recalibrate", tr("fit a saved classifier's risks to another site's cases, or prevalence")
-    )
+    parser = _command(commands, "recalibrate", "fit a saved classifier's risks to another site's cases, or prevalence")
     parser.add_argument("model", metavar="MODEL")
     parser.add_argument("test", nargs="?", metavar="DATA")
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="save the new classifier")
@@ -152,7 +150,7 @@ def _add_saved_model(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_validate(commands: Any) -> None:
-    validate = _learning(commands, "validate", tr("cross-validate a robust classifier"), "classifier")
+    validate = _learning(commands, "validate", "cross-validate a robust classifier", "classifier")
     validate.add_argument("--predictions", metavar="FILE", help="write the first repeat's answers, as CSV or xlsx")
     _group(validate, "folds", flags_of(options.FoldOptions))
     _add_deciding(validate)
@@ -161,21 +159,21 @@ def _add_validate(commands: Any) -> None:
 
 
 def _add_stability(parser: argparse.ArgumentParser) -> None:
-    _group(parser, tr("for a paper"), flags_of(Choices, "associations", *TABLE_ONE))
-    group = _group(parser, tr("sampling error"), flags_of(Choices, "stability"))
+    _group(parser, "for a paper", flags_of(Choices, "associations", *TABLE_ONE))
+    group = _group(parser, "sampling error", flags_of(Choices, "stability"))
     group.add_argument("--workers", type=int, metavar="N", help="processes; by default, and at most, one on each core")
 
 
 def _add_one_class(commands: Any) -> None:
     parser = commands.add_parser("one-class", help="learn from normal cases alone, and flag outliers")
     steps = parser.add_subparsers(dest="step", metavar="COMMAND", required=True)
-    learn = _learning(steps, "learn", tr("learn a detector, which assumes entries missing at random"), "detector")
+    learn = _learning(steps, "learn", "learn a detector, which assumes entries missing at random", "detector")
     learn.add_argument("--completed", metavar="FILE", help="write the completed data sets, as CSV or xlsx")
     _add_trying(learn)
     group = _group(learn, "answers", flags_of(options.DecisionOptions, "estimates", "reasons"))
     group.add_argument("--screen", action="store_true", help="judge the file's own cases, each target without itself")
     _add_explain(group)
-    compare = _learning(steps, "compare", tr("compare the imputation methods as entries are deleted"), "detector")
+    compare = _learning(steps, "compare", "compare the imputation methods as entries are deleted", "detector")
     group = _group(compare, "folds", flags_of(options.ExperimentOptions, "folds", "repeats", "missingness"))
     group.add_argument("--workers", type=int, metavar="N", help="processes; by default, and at most, one on each core")
     for step in (learn, compare):
@@ -185,6 +183,7 @@ def _add_one_class(commands: Any) -> None:
 def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = commands.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--language", choices=whole_languages(), help="by default the system's, or with --json English")
     return parser
 
 
@@ -214,7 +213,7 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_reading(parser: argparse.ArgumentParser, more: list[OptionFlag]) -> None:
-    group = _group(parser, tr("reading (what is not given is guessed)"), flags_of(options.ReadOptions) + more)
+    group = _group(parser, "reading (what is not given is guessed)", flags_of(options.ReadOptions) + more)
     group.add_argument("--settings", metavar="JSON", help="priors, costs and renamings, inline or in a file")
 
 
@@ -263,10 +262,10 @@ def _add_explain(group: Any) -> None:
 
 
 def _add_deciding(parser: argparse.ArgumentParser) -> None:
-    group = _group(parser, tr("deciding and explaining"), flags_of(options.DecisionOptions))
+    group = _group(parser, "deciding and explaining", flags_of(options.DecisionOptions))
     _add_explain(group)
     for flag in flags_of(Choices, "subgroups", "compare", "added_value", "site", "slope"):
         flag.add_to(group)
     for name, analysis in ALL_ANALYSES.items():
         if not analysis.is_asked_by and name != "sample_size":  # which is always given
-            group.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=analysis.heading)
+            group.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=analysis.heading.english)

@@ -5,12 +5,13 @@ import io
 import os
 import sys
 import time
+import unicodedata
 from contextlib import suppress
 from typing import TextIO
 
 from robust_bayes.commands.shell import quoted_word
 from robust_bayes.errors import Action, Note, Remedy, RocError
-from robust_bayes.messages import numeral, tr
+from robust_bayes.messages import Later, numeral, tr, tr_as
 from robust_bayes.reports import note_text
 
 _QUIET_SECONDS = 0.5
@@ -21,7 +22,8 @@ def hint(*remedies: Remedy) -> str:
     remedies = remedies[:1] if Action.MEND_BY_HAND in (each.action for each in remedies) else remedies
     if not remedies:
         return ""
-    return tr(" (To change this: {remedies})", remedies="; or ".join(map(_flags, remedies)))
+    ways = tr_as("between other ways to do a thing", "; or ").join(map(_flags, remedies))
+    return " " + tr("(To change this: {flags})", flags=ways)
 
 
 def _flags(remedy: Remedy) -> str:
@@ -39,9 +41,8 @@ def _flags(remedy: Remedy) -> str:
         return " ".join(
             f"--recode {' '.join(map(quoted_word, (name, *pair)))}" for name in remedy.columns for pair in pairs
         )
-    if remedy.action == Action.MEND_BY_HAND:
-        return remedy.action.flag
-    flag = remedy.action.flag
+    if isinstance(flag := remedy.action.flag, Later):
+        return flag()
     values = [f"{column}={value}" for column in remedy.columns for value in remedy.values]
     values = values or [*remedy.values, *(() if " " in flag or remedy.action == Action.BIN_CLASS else remedy.columns)]
     flags = [f"{flag} {quoted_word(value)}" for value in values] or [flag]
@@ -77,9 +78,10 @@ class Terminal:
             self._show(f"{activity}: {numeral(done, '.0%')}")
 
     def _show(self, line: str) -> None:
+        width = len(line) + sum(unicodedata.east_asian_width(char) in ("W", "F") for char in line)
         with suppress(OSError):
-            _write(sys.stderr, f"\r{line:{self._width}}\r")
-        self._width, self._shown_at = len(line), time.monotonic()
+            _write(sys.stderr, f"\r{line}{' ' * (self._width - width)}\r")
+        self._width, self._shown_at = width, time.monotonic()
 
     def clear(self) -> None:
         if self._width:
@@ -96,7 +98,7 @@ class Terminal:
         except OSError as error:
             # A reader such as `head` may leave early. Windows reports that as an invalid argument.
             if error.errno not in (errno.EPIPE, errno.EINVAL):
-                raise RocError(tr("Cannot write to standard output: {strerror}.", strerror=error.strerror)) from None
+                raise RocError(tr("Cannot write to standard output: {cause}.", cause=error.strerror)) from None
 
     def note(self, note: Note) -> None:
         self.say(note_text(note) + hint(*note.remedies))

@@ -15,5 +15,5 @@ from .classifiers import (
 )
 from .detectors import compare_imputations, learn_detector, screen
 from .files import load, run_project, save, save_calculator, save_log, save_report, save_score_card, save_workbook
-from .starting import given
+from .starting import given, set_language
 from .study import associations, gains, table_one

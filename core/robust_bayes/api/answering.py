@@ -104,7 +104,7 @@ def predict(
     family = family_of(model)
     rule = given(deciding, DecisionOptions)
     if (rule.sets_a_rule or rule.pending) and not isinstance(family, ClassifierFamily):
-        raise RocError(tr("A {name} takes no decision rule: it has its own threshold.", name=family.name))
+        raise RocError(tr("A detector takes no decision rule: it has its own threshold."))
     table = model.schema.read(data, given(reading, ReadOptions))
     matched = match_new_file(model.schema, table, mending_of(columns, convert, recode, same_source))
     matched = matched if group is None else matched.grouped_by(matched.table.column(group).name)
@@ -148,7 +148,7 @@ def _sheet_of(answers: object) -> Sheet:
     by_case = getattr(answers, "by_case", None)
     if by_case is None:
         raise RocError(
-            tr("The result of predict or cross_validate is needed here, not {name}.", name=type(answers).__name__)
+            tr("The result of predict or cross_validate is needed here, not {type}.", type=type(answers).__name__)
         )
     return answers_sheet(by_case)
 
@@ -179,6 +179,6 @@ def to_frame(answers: Predictions | Detections | Validation) -> "pd.DataFrame":
     sheet = _sheet_of(answers)
     columns = [
         [cell or None for cell in column.cells()] if isinstance(column, Column) else column
-        for column in sheet.more(slice(0, len(sheet.table)))
+        for column in sheet.further_columns(slice(0, len(sheet.table)))
     ]
     return pd.DataFrame(dict(zip(sheet.more_names, columns, strict=True)), index=sheet.table.index)

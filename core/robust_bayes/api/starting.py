@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ..choices import COLUMN_LISTS, Choices, Mending
 from ..errors import RocError, checked
-from ..messages import tr
+from ..messages import tr, use_language, whole_languages
 from ..models.classifier.model import Classifier
 from ..models.one_class.detector import Detector
 from ..options import (
@@ -17,6 +17,7 @@ from ..options import (
     ReadOptions,
     VariableOptions,
 )
+from ..phrases import listed, quoted
 from ..progress import silent
 from ..readers.reading import Data, read_table
 from ..session import (
@@ -34,15 +35,26 @@ Learnt = TypeVar("Learnt", Classifier, Detector)
 ESTIMATES = DecisionOptions(estimates=True)
 
 
+def set_language(code: str) -> None:
+    """Write notes, errors and reports in this language from now on. The default is English, whatever the system's.
+
+    Keys, the names of columns, and exported answers are the same in every language.
+
+    Args:
+        code: "en" for English, "es" for Spanish, or "zh" for Chinese.
+    """
+    if code not in whole_languages():
+        codes = listed(whole_languages())
+        raise RocError(
+            tr("There is no language {code}. The languages are {codes}.", code=quoted(str(code)), codes=codes)
+        )
+    use_language(code)
+
+
 def given(options: Group | None, group: type[Group]) -> Group:
     if not isinstance(options, group | None):
-        raise RocError(
-            tr(
-                "A robust_bayes.{name} is needed here, not {FIXME2}.",
-                name=group.__name__,
-                FIXME2=type(options).__name__,
-            )
-        )
+        found = type(options).__name__
+        raise RocError(tr("A robust_bayes.{needed} is needed here, not {type}.", needed=group.__name__, type=found))
     return group() if options is None else options
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..choices import Choices
 from ..declaring import Option, options_of
 from ..errors import RocError
-from ..messages import tr
+from ..messages import Later, tr
 from ..options import ColumnOptions
 from ..phrases import number_text, quoted
 from ..tables import normalized
@@ -30,12 +30,12 @@ class OptionFlag(NamedTuple):
         return self.option.is_list and self.option.item is float
 
     def add_to(self, group: Any) -> None:
-        option, flag = self.option, f"--{self.name}"
-        about = f"{option.title}: {option.help}" if option.help else option.title
+        option, flag, title = self.option, f"--{self.name}", self.option.title.english
+        about = f"{title}: {option.help}" if option.help else title
         if option.default and option.item is not bool:
-            about += tr("; default {text}", text=self.text(option.default))
+            about += f"; default {self.text(option.default)}"
         for value, switch in option.switches.items():
-            group.add_argument(f"--{switch}", action="append", metavar="COL", help=f"{option.title}: {value}")
+            group.add_argument(f"--{switch}", action="append", metavar="COL", help=f"{title}: {value}")
         if option.flag is None:
             return
         if option.item is bool and not self.by_column:
@@ -79,8 +79,12 @@ class OptionFlag(NamedTuple):
         try:
             return tuple(map(float, text.split(","))) if self._is_number_list else item(text)
         except ValueError:
-            wanted = tr("whole number") if item is int else "number"
-            raise RocError(f"--{self.name} needs a {wanted}, not {quoted(text)}.") from None
+            error = (
+                Later("--{flag} needs a whole number, not {text}.")
+                if item is int
+                else Later("--{flag} needs a number, not {text}.")
+            )
+            raise RocError(error(flag=self.name, text=quoted(text))) from None
 
     def text(self, value: Any) -> str:
         if isinstance(value, tuple):
@@ -113,6 +117,6 @@ def name_and_value(flag: str, text: str, known: Sequence[str]) -> tuple[str, str
     """Split NAME=VALUE, where either may hold an equals sign."""
     splits = [(text[:at], text[at + 1 :]) for at, char in enumerate(text) if char == "="]
     if not splits:
-        raise RocError(f"--{flag} takes NAME=VALUE, not {quoted(text)}.")
+        raise RocError(tr("--{flag} takes NAME=VALUE, not {text}.", flag=flag, text=quoted(text)))
     names = set(map(normalized, known)) if len(splits) > 1 else ()
     return next((pair for pair in reversed(splits) if normalized(pair[0]) in names), splits[0])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..messages import numeral, tr
+from ..messages import Later, numeral, tr
 from ..options import DecisionOptions
 from ..phrases import abridged, chance_text, interval_text, listed, one_line, percent, quoted, shortened
 from ..reports import MOST_BARS, Block, Crowd, Grid, Heading, Paragraph, Ranges, Risk, Span
@@ -17,6 +17,13 @@ from .rules import assumption_text
 from .tipping import strength_text
 
 _MOST_EVIDENCE = 9
+_CHANCES = {  # by whether it is a risk, and whether there is a threshold
+    (True, True): Later("The risk of {outcome} is {chance}, against a threshold of {threshold:g}%."),
+    (True, False): Later("The risk of {outcome} is {chance}."),
+    (False, True): Later("The probability of {outcome} is {chance}, against a threshold of {threshold:g}%."),
+    (False, False): Later("The probability of {outcome} is {chance}."),
+}
+_PER_HUNDRED = {0: Later("Under 1 in 100 like this: {outcome}"), 100: Later("Over 99 in 100 like this: {outcome}")}
 
 
 @dataclass(frozen=True)
@@ -66,10 +73,6 @@ class Explanation:
         return self.words.get(name) or quoted(name)
 
     @property
-    def population(self) -> str:
-        return tr("cases that it was recalibrated for") if self.is_recalibrated else tr("training cases")
-
-    @property
     def strength(self) -> str:
         """The likeliest class, and how much it would take to overturn it."""
         share = percent(min(self.probabilities[self.likeliest], 0.999), 0)
@@ -80,51 +83,44 @@ class Explanation:
 def verdict(explanation: Explanation, options: DecisionOptions) -> str:
     """States one case's answer, or why it is undecided."""
     if explanation.decision is not None:
-        answer = explanation.in_words(explanation.decision)
-        sure = assumption_text(options)
-        if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
-            below = tr(
-                "{in_words} is below its threshold, {sure}.",
-                in_words=explanation.in_words(options.positive or ""),
-                sure=sure,
-            )
-            return tr("{below} Of the others, {answer} is the likeliest.", below=below, answer=answer)
-        if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
-            return tr(
-                "{answer} is the most probable outcome by the paper's iteration, which is safe for two classes only.",
-                answer=answer,
-            )
-        if options.by_costs:
-            return tr("{answer} is the cheapest decision, {sure}.", answer=answer, sure=sure)
-        if options.rule == "weak" and len(explanation.candidates) > 1:
-            rival = explanation.in_words(explanation.rival)
-            return tr(
-                "{answer} is the best guess, but filling the training gaps could favour {rival}.",
-                answer=answer,
-                rival=rival,
-            )
-        return tr("{answer} is the most probable outcome, {sure}.", answer=answer, sure=sure)
-    opening = tr(
-        "Undecided between {candidates}.", candidates=listed(map(explanation.in_words, explanation.candidates))
-    )
+        return _decided(explanation, explanation.in_words(explanation.decision), options)
     if options.by_costs:
         opening = tr("Too close to call: no decision is sure to be the cheapest.")
     elif len(explanation.candidates) == 1:
+        only = quoted(explanation.candidates[0])
+        opening = tr("Undecided, though pairwise dominance would decide {outcome}.", outcome=only)
+    else:
         opening = tr(
-            "Undecided, though pairwise dominance would decide {candidate}.",
-            candidate=quoted(explanation.candidates[0]),
+            "Undecided between {outcomes}.", outcomes=listed(map(explanation.in_words, explanation.candidates))
         )
     causes = [
-        tr("{title} ({training_gaps:,} missing)", title=quoted(item.title), training_gaps=item.training_gaps)
+        tr("{predictor} ({count:,} missing)", predictor=quoted(item.title), count=item.training_gaps)
         for item in explanation.blamed
     ]
     if explanation.blames_classes:
-        causes.append(tr("the outcome ({training_gaps:,} missing)", training_gaps=explanation.prior.training_gaps))
-    if not causes:
-        return tr("{opening} The evidence is exactly tied.", opening=opening)
-    return tr(
-        "{opening} The doubt comes from gaps in the training data, in {causes}.", opening=opening, causes=listed(causes)
-    )
+        causes.append(tr("the outcome ({count:,} missing)", count=explanation.prior.training_gaps))
+    doubt = tr("The doubt comes from gaps in the training data, in {columns}.", columns=listed(causes))
+    return " ".join([opening, doubt if causes else tr("The evidence is exactly tied.")])
+
+
+def _decided(explanation: Explanation, answer: str, options: DecisionOptions) -> str:
+    sure = assumption_text(options)
+    if options.threshold and len(explanation.intervals) > 2 and explanation.decision != options.positive:
+        text = Later(
+            "{outcome} is below its threshold, {on_what_assumption}. Of the others, {answer} is the likeliest."
+        )
+        return text(outcome=explanation.in_words(options.positive or ""), on_what_assumption=sure, answer=answer)
+    if options.propagation == "iterative" and options.rule == "stochastic" and not options.by_costs:
+        return tr(
+            "{answer} is the most probable outcome by the paper's iteration, which is safe for two classes only.",
+            answer=answer,
+        )
+    if options.by_costs:
+        return tr("{answer} is the cheapest decision, {on_what_assumption}.", answer=answer, on_what_assumption=sure)
+    if options.rule == "weak" and len(explanation.candidates) > 1:
+        text = Later("{answer} is the best guess, but filling the training gaps could favour {rival}.")
+        return text(answer=answer, rival=explanation.in_words(explanation.rival))
+    return tr("{answer} is the most probable outcome, {on_what_assumption}.", answer=answer, on_what_assumption=sure)
 
 
 def case_sentences(explanation: Explanation, options: DecisionOptions) -> str:
@@ -142,7 +138,7 @@ def _firmness_with_terms(explanation: Explanation, options: DecisionOptions) -> 
 def _likeliest_and_verdict(explanation: Explanation, options: DecisionOptions) -> str:
     is_repeat = explanation.decision == explanation.likeliest and explanation.tipping_point == math.inf
     rest = "" if is_repeat and not options.by_costs else f" {verdict(explanation, options)}"
-    return tr("Likeliest: {strength}.{rest}", strength=explanation.strength, rest=rest)
+    return tr("Likeliest: {outcome_and_firmness}.", outcome_and_firmness=explanation.strength) + rest
 
 
 def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges:
@@ -156,18 +152,16 @@ def evidence_chart(explanation: Explanation, options: DecisionOptions) -> Ranges
     upper = [item.upper for item in items]
     if left == _focus(explanation, options):
         left, right, lower, upper = right, left, [-end for end in upper], [-end for end in lower]
-    title = (
-        tr("Evidence (strongest {most_evidence} of {known:,})", most_evidence=_MOST_EVIDENCE, known=len(known))
-        if len(known) > _MOST_EVIDENCE
-        else tr("Evidence")
-    )
+    title = tr("Evidence")
+    if len(known) > _MOST_EVIDENCE:
+        title = tr("Evidence (strongest {shown} of {total:,})", shown=_MOST_EVIDENCE, total=len(known))
     left, right = (abridged(explanation.in_words(name) if is_number(name) else name, 16) for name in (left, right))
     return Ranges(
         title,
         tr("← {left}   log-odds   {right} →", left=left, right=right),
         [f"{abridged(item.title, 26)}: {item.shown}" if item.state else item.title for item in items],
         [Span("", lower, upper)],
-        scale=tr("around zero"),
+        scale="around zero",
     )
 
 
@@ -186,26 +180,14 @@ def _headline(explanation: Explanation, options: DecisionOptions) -> str:
         return tr("Nothing is known of this case yet, so this is only the starting point.")
     name = _focus(explanation, options)
     answer = tr("too close to call") if explanation.decision is None else explanation.in_words(explanation.decision)
-    so_far = tr(" so far") if explanation.pending.could_flip else ""
-    what = "risk" if name in explanation.risk_of else "probability"
-    risk = tr(
-        "The {what} of {in_words} is {probabilitie}",
-        what=what,
-        in_words=explanation.in_words(name),
-        probabilitie=chance_text(explanation.probabilities[name]),
+    opening = Later("Answer so far: {answer}.") if explanation.pending.could_flip else Later("Answer: {answer}.")
+    total = "" if explanation.points is None else tr("Its points add up to {points}.", points=explanation.points)
+    risk = _CHANCES[name in explanation.risk_of, bool(options.threshold)](
+        outcome=explanation.in_words(name),
+        chance=chance_text(explanation.probabilities[name]),
+        threshold=100 * (options.threshold or 0),
     )
-    against = (
-        tr(", against a threshold of {threshold:g}%", threshold=100 * options.threshold) if options.threshold else ""
-    )
-    total = "" if explanation.points is None else tr(" Its points add up to {points}.", points=explanation.points)
-    return tr(
-        "Answer{so_far}: {answer}.{total} {risk}{against}.",
-        so_far=so_far,
-        answer=answer,
-        total=total,
-        risk=risk,
-        against=against,
-    )
+    return " ".join(filter(None, [opening(answer=answer), total, risk]))
 
 
 def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
@@ -216,12 +198,10 @@ def _how_firm(explanation: Explanation, options: DecisionOptions) -> str:
     if explanation.decision is None:
         low, high = map(chance_text, explanation.intervals[_focus(explanation, options)])
         return tr("The gaps in the training data allow {low} to {high}, on both sides of it.", low=low, high=high)
-    side = "above" if explanation.decision == _focus(explanation, options) else "below"
-    return tr(
-        "On what is known, it is {side} the threshold {assumption_text}.",
-        side=side,
-        assumption_text=assumption_text(options),
-    )
+    sure = assumption_text(options)
+    if explanation.decision == _focus(explanation, options):
+        return tr("On what is known, it is above the threshold {on_what_assumption}.", on_what_assumption=sure)
+    return tr("On what is known, it is below the threshold {on_what_assumption}.", on_what_assumption=sure)
 
 
 def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
@@ -229,47 +209,32 @@ def _risk(explanation: Explanation, options: DecisionOptions) -> Risk:
     pending = explanation.pending
     at = list(explanation.intervals).index(name)
     best = explanation.probabilities[name]
-    per_hundred = {0: "under 1", 100: "over 99"}.get(round(100 * best), numeral(100 * best, ".0f"))
     reach = (pending.lower[at], pending.upper[at]) if pending.open_values else None
-    title = tr(
-        "{capitalize} in 100 like this: {in_words}",
-        capitalize=per_hundred.capitalize(),
-        in_words=explanation.in_words(name),
-    )
-    return Risk(
-        title,
-        best,
-        explanation.intervals[name],
-        reach,
-        options.threshold,
-        pending.likely[at] if pending.likely else None,
-    )
+    wording = _PER_HUNDRED.get(round(100 * best), Later("{cases} in 100 like this: {outcome}"))
+    title = wording(cases=round(100 * best), outcome=explanation.in_words(name))
+    likely = pending.likely[at] if pending.likely else None
+    return Risk(title, best, explanation.intervals[name], reach, options.threshold, likely)
 
 
 def _prevalence_text(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> str:
-    share = chance_text(prevalence[name])
-    return tr(
-        "The outcome is {in_words} in {share} of the {population}.",
-        in_words=explanation.in_words(name),
-        share=share,
-        population=explanation.population,
-    )
+    text = Later("The outcome is {outcome} in {share} of the training cases.")
+    if explanation.is_recalibrated:
+        text = Later("The outcome is {outcome} in {share} of the cases that it was recalibrated for.")
+    return text(outcome=explanation.in_words(name), share=chance_text(prevalence[name]))
 
 
 def _blank_report(explanation: Explanation, prevalence: Mapping[str, float], options: DecisionOptions) -> list[Block]:
     """Shows the prevalence, as an estimate would rest on the intercepts alone."""
     is_named = options.positive or len(prevalence) == 2
     name = _focus(explanation, options) if is_named else max(prevalence, key=prevalence.__getitem__)
-    first = [tr("Begin with {title}.", title=quoted(test.title)) for test in explanation.pending.next_tests[:1]]
+    first = [tr("Begin with {predictor}.", predictor=quoted(test.title)) for test in explanation.pending.next_tests[:1]]
+    title = (
+        tr("Of 100 cases that it was recalibrated for") if explanation.is_recalibrated else tr("Of 100 training cases")
+    )
     return [
         Heading(tr("Nothing is known of this case yet."), 3),
         Paragraph(_prevalence_text(explanation, prevalence, name)),
-        Crowd(
-            tr("Of 100 {population}", population=explanation.population),
-            prevalence[name],
-            shortened(name, 20),
-            "others",
-        ),
+        Crowd(title, prevalence[name], shortened(name, 20), tr("others")),
         Paragraph.of(tr("Give what you know, and leave the rest unknown."), *first),
     ]
 
@@ -278,15 +243,15 @@ def _in_other_samples(explanation: Explanation, name: str) -> list[Paragraph]:
     if name not in explanation.other_samples:
         return []
     low, high = map(chance_text, explanation.other_samples[name])
-    ends = tr("ran from {low} to {high}", low=low, high=high) if low != high else tr("stayed at {low}", low=low)
-    return [Paragraph(tr("In resamples of the training cases, a risk like this {ends}.", ends=ends))]
+    if low == high:
+        return [Paragraph(tr("In resamples of the training cases, a risk like this stayed at {risk}.", risk=low))]
+    text = tr("In resamples of the training cases, a risk like this ran from {low} to {high}.", low=low, high=high)
+    return [Paragraph(text)]
 
 
 def _little_known(explanation: Explanation, prevalence: Mapping[str, float], name: str) -> Paragraph:
-    return Paragraph(
-        tr('With so little known, go by the range "with all results in". The figures for now can be far off. ')
-        + _prevalence_text(explanation, prevalence, name)
-    )
+    advice = tr('With so little known, go by the range "with all results in". The figures for now can be far off.')
+    return Paragraph(f"{advice} {_prevalence_text(explanation, prevalence, name)}")
 
 
 def case_report(explanation: Explanation, options: DecisionOptions) -> list[Block]:
@@ -310,12 +275,11 @@ def case_report(explanation: Explanation, options: DecisionOptions) -> list[Bloc
     estimates = [
         (name, numeral(explanation.probabilities[name], ".4f"), interval_text(low, high)) for name, low, high in bounds
     ]
-    title = tr(
-        "Log-odds of {in_words} against {FIXME2}",
-        in_words=explanation.in_words(explanation.leading),
-        FIXME2=explanation.in_words(explanation.rival),
+    leading, rival = map(explanation.in_words, (explanation.leading, explanation.rival))
+    title = tr("Log-odds of {outcome} against {rival}", outcome=leading, rival=rival)
+    classes = Ranges(
+        tr("Probability of each outcome"), tr("probability"), labels, [Span("", lower, upper)], scale="whole"
     )
-    classes = Ranges(tr("Probability of each outcome"), "probability", labels, [Span("", lower, upper)], scale="whole")
     return [
         Heading(_headline(explanation, options), 3),
         Paragraph.of(_firmness_with_terms(explanation, options), explanation.pending.caution),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..messages import tr, tr_n
+from ..messages import Later, tr, tr_n
 from ..phrases import abridged, chance_text, named, percent, quoted, shortened
 from ..reports import Block, Grid, Paragraph
 
@@ -53,6 +53,11 @@ class NextTest(NamedTuple):
         return float(moves @ [result.chance for result in self.results])
 
 
+def _range_text(ends: Sequence[float]) -> str:
+    low, high = map(chance_text, ends)
+    return low if low == high else tr("{low} to {high}", low=low, high=high)
+
+
 class Pending(NamedTuple):
     """`lower` and `upper` bound each class over all states of the unknown attributes, each of which is a next test."""
 
@@ -72,51 +77,53 @@ class Pending(NamedTuple):
     def caution(self) -> str:
         if not (self.open_values or self.could_flip):
             return ""
-        unknown = tr_n("{count} unknown value", "{count} unknown values", self.open_values or len(self.next_tests))
+        unknown = self.open_values or len(self.next_tests)
         if self.could_flip:
-            return tr("But its {unknown} could change the answer.", unknown=unknown)
-        if any(test.chance for test in self.next_tests):
-            return tr(
-                "Once its {unknown} are all in, the answer will be the same, though it may change on the way.",
-                unknown=unknown,
+            return tr_n(
+                "But its {count} unknown value could change the answer.",
+                "But its {count} unknown values could change the answer.",
+                unknown,
             )
-        return tr("Its {unknown} cannot change that.", unknown=unknown)
+        if any(test.chance for test in self.next_tests):
+            return tr_n(
+                "Once its {count} unknown value is in, the answer will be the same, though it may change on the way.",
+                "Once its {count} unknown values are all in, the answer will be the same, though it may change on the "
+                "way.",
+                unknown,
+            )
+        return tr_n(
+            "Its {count} unknown value cannot change that.", "Its {count} unknown values cannot change that.", unknown
+        )
 
     def in_words(self, focus: int, name: str) -> str:
         """States the range of the class at `focus`, and the next test."""
         low, high = chance_text(self.lower[focus]), chance_text(self.upper[focus])
-        reach = (
-            tr("stays at {low}", low=low) if low == high else tr("could be from {low} to {high}", low=low, high=high)
-        )
-        if self.likely and low != high:
-            ends = " to ".join(dict.fromkeys(map(chance_text, self.likely[focus])))
-            reach = tr("is likely to be {ends}, and {reach}", ends=ends, reach=reach)
-        first = self.next_tests[0]
-        advice = ""
-        title = quoted(first.title)
-        if first.chance:
-            advice = tr(
-                "Get {title} next: the chance that it changes the answer is {chance}.",
-                title=title,
-                chance=percent(first.chance, 0),
+        if low == high:
+            reach = Later("With all results in, the probability of {outcome} stays at {low}.")
+        elif self.likely:
+            reach = Later(
+                "With all results in, the probability of {outcome} is likely to be {range}, and could be from {low} "
+                "to {high}."
             )
+        else:
+            reach = Later("With all results in, the probability of {outcome} could be from {low} to {high}.")
+        likely = _range_text(self.likely[focus]) if self.likely else ""
+        text = reach(outcome=quoted(name), low=low, high=high, range=likely)
+        first = self.next_tests[0]
+        if first.chance:
+            advice = Later("Get {predictor} next: the chance that it changes the answer is {chance}.")
         elif self.could_flip:
-            advice = tr("No one result changes the answer alone; {title} would tell the most.", title=title)
-        return tr(
-            "With all results in, the probability of {name} {reach}. {advice}",
-            name=quoted(name),
-            reach=reach,
-            advice=advice,
-        ).rstrip()
+            advice = Later("No one result changes the answer alone; {predictor} would tell the most.")
+        else:
+            return text
+        return f"{text} {advice(predictor=quoted(first.title), chance=percent(first.chance, 0))}"
 
     @property
     def looseness(self) -> str:
         if not self.loose_pairs:
             return ""
-        return tr(
-            "That range may be a little too wide, since both predictors of {loose_pairs} are unknown.",
-            loose_pairs=named(self.loose_pairs, 3),
-        )
+        pairs = named(self.loose_pairs, 3)
+        return tr("That range may be a little too wide, since both predictors of {pairs} are unknown.", pairs=pairs)
 
     def report(self, focus: int, name: str) -> list[Block]:
         if not (self.open_values or self.could_flip):
@@ -128,9 +135,9 @@ class Pending(NamedTuple):
         for test in tests:
             likeliest = sorted(test.results, key=lambda result: -result.chance)[:_MOST_RESULTS]
             for at, result in enumerate(result for result in test.results if result in likeliest):
-                answer = (result.predicted or "undecided") + (" (new)" if result.changes_answer else "")
-                ends = " to ".join(dict.fromkeys(chance_text(end[focus]) for end in (result.lower, result.upper)))
-                shares = (chance_text(result.chance), ends)
+                answer = result.predicted or tr("undecided")
+                answer = tr("{answer} (new)", answer=answer) if result.changes_answer else answer
+                shares = (chance_text(result.chance), _range_text((result.lower[focus], result.upper[focus])))
                 rows.append(("" if at else abridged(test.title, 40), result.shown, answer, *shares))
         ranges = 1 if all(len(row[1]) <= _LONGEST_RANGE for row in rows) else None
         header = (tr("Test"), tr("If it is"), tr("Answer"), tr("Chance"), f"p({shortened(name, 9)})")

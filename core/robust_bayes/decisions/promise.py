@@ -10,7 +10,7 @@ from ..phrases import listed, named
 class Promise(NamedTuple):
     """`without_outcome` counts the cases that learning left out, and `has_unlabelled` says that it kept some."""
 
-    held_fixed: str = Later("the cut points")
+    held_fixed: Later | str = Later("the cut points")
     has_gaps: bool = True
     without_outcome: int = 0
     has_unlabelled: bool = False
@@ -20,35 +20,21 @@ class Promise(NamedTuple):
 
     @property
     def left_out(self) -> list[str]:
-        return [
-            *(
-                [
-                    tr_n(
-                        "the {count} case without an outcome",
-                        "the {count} cases without an outcome",
-                        self.without_outcome,
-                    )
-                ]
-                if self.without_outcome
-                else []
-            ),
-            *([tr("the outcomes of cases that were censored early")] if self.has_censored else []),
-            *(
-                [tr("the gaps in {assumed_random}", assumed_random=named(self.assumed_random, 3))]
-                if self.assumed_random
-                else []
-            ),
-            *([tr("outcomes that are missing more often in one kind of case")] if self.limits_unlabelled else []),
-            tr("sampling error"),
-        ]
+        parts = []
+        if count := self.without_outcome:
+            parts.append(tr_n("the {count} case without an outcome", "the {count} cases without an outcome", count))
+        if self.has_censored:
+            parts.append(tr("the outcomes of cases that were censored early"))
+        if self.assumed_random:
+            parts.append(tr("the gaps in {predictors}", predictors=named(self.assumed_random, 3)))
+        if self.limits_unlabelled:
+            parts.append(tr("outcomes that are missing more often in one kind of case"))
+        return [*parts, tr("sampling error")]
 
     def terms(self, options: DecisionOptions) -> str:
         """To follow a sentence that makes the promise."""
-        text = tr(
-            "That holds {held_fixed} fixed, and leaves out {left_out}.",
-            held_fixed=self.held_fixed,
-            left_out=listed(self.left_out),
-        )
+        left_out = listed(self.left_out)
+        text = tr("That holds {parts} fixed, and leaves out {doubts}.", parts=self.held_fixed, doubts=left_out)
         return f"{text} {self.unlimited}".rstrip() if options.gap_bias and self.has_unlabelled else text
 
     @property
@@ -60,8 +46,6 @@ class Promise(NamedTuple):
                 "The gap bias says nothing of the {count} cases without an outcome.",
                 self.without_outcome,
             )
-        return (
-            tr("The gap bias does not limit missing outcomes, which could be anything.")
-            if self.has_unlabelled and not self.limits_unlabelled
-            else ""
-        )
+        if self.has_unlabelled and not self.limits_unlabelled:
+            return tr("The gap bias does not limit missing outcomes, which could be anything.")
+        return ""

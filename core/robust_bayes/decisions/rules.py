@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..errors import RocError
-from ..messages import tr
-from ..options import DecisionOptions
-from ..phrases import named
+from ..messages import Later, tr
+from ..options import RULE_NAMES, DecisionOptions
+from ..phrases import named, with_commas
 from ..variables import usual_positive
 from .posterior import Posterior, max_of_others, probability
 
@@ -26,17 +26,15 @@ def decide(posterior: Posterior, options: DecisionOptions, classes: Sequence[str
 
 
 def rule_text(options: DecisionOptions) -> str:
-    rule = tr("{rule} dominance", rule=options.rule)
+    parts = [tr("least cost") if options.costs else RULE_NAMES[options.rule]()]
     if options.threshold is not None:
-        rule = tr(
-            "threshold {threshold:g} for {positive}",
-            threshold=options.threshold,
-            positive=options.positive or "the class of interest",
-        )
-    elif options.costs:
-        rule = tr("least cost")
-    rule += tr(", gap bias {gap_bias:g}", gap_bias=options.gap_bias) if options.gap_bias else ""
-    return rule if options.propagation == "joint" else tr("{rule}, iterative propagation", rule=rule)
+        outcome = options.positive or tr("the class of interest")
+        parts = [tr("threshold {threshold:g} for {outcome}", threshold=options.threshold, outcome=outcome)]
+    if options.gap_bias:
+        parts.append(tr("gap bias {gap_bias:g}", gap_bias=options.gap_bias))
+    if options.propagation != "joint":
+        parts.append(tr("iterative propagation"))
+    return with_commas(parts)
 
 
 def assumption_text(options: DecisionOptions) -> str:
@@ -108,13 +106,8 @@ def pairwise(posterior: Posterior) -> Ints:
 
 def threshold_class(options: DecisionOptions, classes: Sequence[str]) -> int:
     if options.positive is None and len(classes) > 2:
-        raise RocError(
-            tr(
-                "With {classes} classes, a threshold needs its class of interest: one of {FIXME2}.",
-                classes=len(classes),
-                FIXME2=named(classes, 20),
-            )
-        )
+        text = Later("With {count} classes, a threshold needs its class of interest: one of {classes}.")
+        raise RocError(text(count=len(classes), classes=named(classes, 20)))
     return classes.index(options.positive or classes[usual_positive(classes)])
 
 
@@ -153,13 +146,8 @@ def cost_matrix(options: DecisionOptions, classes: Sequence[str]) -> Floats:
     """The costs, indexed by decided class and true class."""
     mentioned = [*options.costs, *(true for row in options.costs.values() for true in row)]
     if unknown := [name for name in (*mentioned, options.positive) if name is not None and name not in classes]:
-        raise RocError(
-            tr(
-                "There is no class {unknown}. The classes are {classes}.",
-                unknown=named(unknown),
-                classes=named(classes, 20),
-            )
-        )
+        text = Later("There is no class {name}. The classes are {classes}.")
+        raise RocError(text(name=named(unknown), classes=named(classes, 20)))
     costs = 1 - np.eye(len(classes))
     if options.threshold is not None:
         positive, costs = threshold_class(options, classes), 0 * costs

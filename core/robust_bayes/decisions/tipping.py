@@ -34,17 +34,14 @@ def largest_bias(stands_at: Callable[[Floats], Bools], cases: int) -> Floats:
 def tipping_text(point: float) -> str:
     """Formats a tipping point, rounded down to be conservative."""
     if point == math.inf:
-        return "never"
+        return tr("never")
     scale = 100 if point < 1.1 else 10 if point < 10 else 1
-    return numeral(math.floor(point * scale + 1e-06) / scale, ",.10g")
+    return numeral(math.floor(point * scale + 1e-6) / scale, ",.10g")
 
 
 def strength_text(point: float) -> str:
     if point == math.inf:
         return tr("this stands however the training gaps are filled")
-    if tipping_text(point) == "1":
+    if (factor := tipping_text(point)) == "1":
         return tr("this is too close to call, even if the values are missing by chance")
-    return tr(
-        "this stands unless the missing values are over {tipping_text} times as biased as chance",
-        tipping_text=tipping_text(point),
-    )
+    return tr("this stands unless the missing values are over {factor} times as biased as chance", factor=factor)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..messages import tr
+from ..messages import Later, tr
 from ..phrases import named, quoted
 from ..tables import DAYS_A_YEAR, days_of, is_day_first, normalized, parse_number
 from .parsing import COMPARISONS, FormulaError, Node
@@ -114,11 +114,10 @@ class _Evaluation:
             words = np.unique(np.broadcast_to(values.words, unreadable.shape)[unreadable]).tolist()
             if node.kind == "text" or (len(unreadable) > 1 and np.isnan(values.numbers).all()):
                 example = named((self._words.spellings[word] for word in words), 3)
-                holds = tr("{text} holds", text=quoted(node.text)) if node.kind == "column" else tr("there is")
-                raise FormulaError(
-                    tr("a number or a condition is needed, but {holds} {example}", holds=holds, example=example),
-                    node.place,
-                )
+                text = Later("a number or a condition is needed, but there is {values}")
+                if node.kind == "column":
+                    text = Later("a number or a condition is needed, but {column} holds {values}")
+                raise FormulaError(text(column=quoted(node.text), values=example), node.place)
             self.unread.update(words)
         return values.numbers
 
@@ -163,11 +162,12 @@ class _Evaluation:
         allowed = {(True,) * len(parts): True} if node.kind in ("min", "max") else _WITH_DATES.get(node.kind, {})
         if are_dates not in allowed and (any(are_dates) or node.kind in ("days", "years")):
             others = [its.text for its, is_date in zip(node.parts, are_dates, strict=True) if its.text and not is_date]
-            mistake = tr("{kind} needs two dates", kind=node.kind)
-            mistake += tr(", and {others} holds too much else", others=named(others)) if others else ""
-            raise FormulaError(
-                mistake if node.kind in ("days", "years") else tr("a date is used as a number"), node.place
-            )
+            if node.kind not in ("days", "years"):
+                raise FormulaError(tr("a date is used as a number"), node.place)
+            text = Later("{function} needs two dates")
+            if others:
+                text = Later("{function} needs two dates, and {columns} holds too much else")
+            raise FormulaError(text(function=node.kind, columns=named(others)), node.place)
         numbers = _ARITHMETIC[node.kind](*(self._numbers(*each) for each in zip(node.parts, parts, strict=True)))
         return Values(np.where(np.isinf(numbers), np.nan, numbers), kind="date" if allowed.get(are_dates) else "plain")
 

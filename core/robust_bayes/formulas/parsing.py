@@ -15,7 +15,7 @@ class Function(NamedTuple):
     fewest: int
     most: float
     example: str
-    purpose: str
+    purpose: Later
 
 
 _ANY = float("inf")
@@ -30,8 +30,8 @@ FUNCTIONS = {
     "exp": Function(1, 1, "exp(a)", Later("e to the power")),
     "sqrt": Function(1, 1, "sqrt(a)", Later("the square root")),
     "missing": Function(1, 1, "missing(a)", Later("whether it is a gap")),
-    "days": Function(2, 2, Later("days(start, end)"), Later("from one date to another")),
-    "years": Function(2, 2, Later("years(start, end)"), Later("from one date to another")),
+    "days": Function(2, 2, "days(start, end)", Later("from one date to another")),
+    "years": Function(2, 2, "years(start, end)", Later("from one date to another")),
 }
 _WORD = r"[^\W\d][\w.]*"
 _TOKEN = re.compile(
@@ -48,9 +48,9 @@ _HINTS = {
     '"': Later("a text lacks its closing quotation mark"),
     "'": Later("a text lacks its closing quotation mark"),
     "[": Later('a column\'s name lacks its closing "]"'),
-    "&": 'write "and" for "&"',
-    "|": 'write "or" for "|"',
-    "!": 'write "not" for "!"',
+    "&": Later('write "and" for "&"'),
+    "|": Later('write "or" for "|"'),
+    "!": Later('write "not" for "!"'),
     "%": Later("write a share as a number, such as 0.05"),
     ",": Later("a comma belongs only between a function's values; write decimals with a point"),
     ")": Later('there is a ")" without a "("'),
@@ -97,13 +97,8 @@ def _joined(kind: str, place: int, *parts: Node) -> Node:
 
 def _check_depth(depth: int, place: int) -> None:
     if depth > MAX_FORMULA_DEPTH:
-        raise FormulaError(
-            tr(
-                "it is over {max_formula_depth} steps deep. Make a variable for a part of it first",
-                max_formula_depth=MAX_FORMULA_DEPTH,
-            ),
-            place,
-        )
+        text = tr("it is over {limit} steps deep. Make a variable for a part of it first", limit=MAX_FORMULA_DEPTH)
+        raise FormulaError(text, place)
 
 
 class _Parser:
@@ -123,17 +118,15 @@ class _Parser:
 
     def _unexpected(self) -> FormulaError:
         kind, place, text, *_ = self._next
-        lacks_sign = tr(
-            "a sign such as + is missing. A name of several words needs square brackets, as in [body weight]"
-        )
         if kind in ("word", "number", "text", "column", "(", "not"):
-            return FormulaError(lacks_sign, place)
-        return FormulaError(
-            tr('a ")" is missing')
-            if kind == "end"
-            else _HINTS.get(kind, tr("{text} means nothing", text=quoted(text))),
-            place,
-        )
+            mistake = tr(
+                "a sign such as + is missing. A name of several words needs square brackets, as in [body weight]"
+            )
+        elif kind == "end":
+            mistake = tr('a ")" is missing')
+        else:
+            mistake = _HINTS[kind]() if kind in _HINTS else tr("{text} means nothing", text=quoted(text))
+        return FormulaError(mistake, place)
 
     def _expression(self, least: int, depth: int) -> Node:
         """Reads for as long as the operators bind more tightly than `least`."""
@@ -158,8 +151,8 @@ class _Parser:
             return _joined("not" if kind == "not" else "negative", place, inner)
         if kind == "(":
             return self._closed(self._expression(0, depth + 1))
-        lacks_value = tr("a value is missing") + (tr(" before {text}", text=quoted(text)) if text else "")
-        raise FormulaError(lacks_value if kind in ("end", ",", ")") else _HINTS.get(kind, lacks_value), place)
+        lacks_value = tr("a value is missing before {text}", text=quoted(text)) if text else tr("a value is missing")
+        raise FormulaError(_HINTS[kind]() if kind in _HINTS and kind not in (",", ")") else lacks_value, place)
 
     def _closed(self, node: Node) -> Node:
         if self._next.kind != ")":
@@ -169,41 +162,24 @@ class _Parser:
 
     def _call(self, word: Node, depth: int) -> Node:
         if (name := word.text.lower()) not in FUNCTIONS:
-            offered = get_close_matches(name, FUNCTIONS, 1) or FUNCTIONS
-            raise FormulaError(
-                tr(
-                    "there is no function {text}. Try {offered}",
-                    text=quoted(shortened(word.text, 40)),
-                    offered=listed(offered, 20, "or"),
-                ),
-                word.place,
-            )
+            offered = listed(get_close_matches(name, FUNCTIONS, 1) or FUNCTIONS, 20, "or")
+            text = Later("there is no function {name}. Try {functions}")
+            raise FormulaError(text(name=quoted(shortened(word.text, 40)), functions=offered), word.place)
         parts: list[Node] = []
         while not parts or self._next.kind == ",":
             self._take()
             parts.append(self._expression(0, depth + 1))
         node, function = self._closed(_joined(name, word.place, *parts)), FUNCTIONS[name]
         if not function.fewest <= len(parts) <= function.most:
-            raise FormulaError(
-                tr(
-                    "{name} has the wrong number of values. Write it as in {example}",
-                    name=name,
-                    example=function.example,
-                ),
-                word.place,
-            )
+            text = Later("{function} has the wrong number of values. Write it as in {example}")
+            raise FormulaError(text(function=name, example=function.example), word.place)
         return node
 
 
 def parsed(formula: str) -> Node:
     if len(formula) > MAX_FORMULA_CHARACTERS:
-        raise RocError(
-            tr(
-                "The formula has {formula:,} characters, and the limit is {max_formula_characters:,}.",
-                formula=len(formula),
-                max_formula_characters=MAX_FORMULA_CHARACTERS,
-            )
-        )
+        text = Later("The formula has {count:,} characters, and the limit is {limit:,}.")
+        raise RocError(text(count=len(formula), limit=MAX_FORMULA_CHARACTERS))
     return _Parser(formula).whole()
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import RocError
-from ..messages import tr
+from ..messages import Later, tr
 from ..phrases import shortened
 
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
@@ -29,6 +29,10 @@ class Document(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class TooNew(RocError):
     """A later release wrote the file."""
+
+    def of_file(self, name: str) -> RocError:
+        text = Later("{file} was saved by a newer RoC, in {format}. Install the newer RoC to open it.")
+        return RocError(text(file=name, format=self))
 
 
 def parse_json(text: str | bytes) -> Any:
@@ -52,13 +56,8 @@ def in_latest_version(versions: Sequence[type[Document]], version: object, conte
     number = as_type(int, version)
     require(number >= 1, f"there is no format version {number}")
     if number > len(versions):
-        raise TooNew(
-            tr(
-                "format version {number}; this one reads up to version {versions}",
-                number=number,
-                versions=len(versions),
-            )
-        )
+        text = Later("format version {version}; this one reads up to version {latest}")
+        raise TooNew(text(version=number, latest=len(versions)))
     document = as_type(versions[number - 1], content)
     for _ in versions[number:]:
         document = document.upgraded()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ..errors import RocError
 from ..limits import MAX_MODEL_BYTES, require_memory
-from ..messages import tr
+from ..messages import Later, tr
 from ..phrases import quoted
 from ..tables import File, explained, sha256
 from ..version import __version__
@@ -29,14 +29,16 @@ def write_model_file(kind: str, version: int, document: Document, path: Path, in
     header = {"format": FORMAT, "version": version, "written_by": __version__, "kind": kind, "sha256": checksum(body)}
     content = json.dumps(header | {"model": body}, separators=(",", ":"), allow_nan=False).encode()
     if len(content) > MAX_MODEL_BYTES:
-        size = tr(
-            "{content:,} MiB, past the limit of {max_model_bytes} MiB",
-            content=len(content) >> 20,
-            max_model_bytes=MAX_MODEL_BYTES >> 20,
+        text = Later(
+            "This classifier would take {size:,} MiB, past the limit of {limit} MiB. Learn it with fewer attributes "
+            "or imputations."
         )
-        raise RocError(
-            tr("This {kind} would take {size}. Learn it with fewer attributes or imputations.", kind=kind, size=size)
-        )
+        if kind == "detector":
+            text = Later(
+                "This detector would take {size:,} MiB, past the limit of {limit} MiB. Learn it with fewer attributes "
+                "or imputations."
+            )
+        raise RocError(text(size=len(content) >> 20, limit=MAX_MODEL_BYTES >> 20))
     write_bytes(path, content + b"\n", inputs)
 
 
@@ -51,13 +53,8 @@ def read_model_file(
     path = file.path
     with explained(path), file.open() as stream:
         if file.size > MAX_MODEL_BYTES + 1:
-            raise RocError(
-                tr(
-                    "{name} is too large for a saved model: the limit is {max_model_bytes} MiB.",
-                    name=path.name,
-                    max_model_bytes=MAX_MODEL_BYTES >> 20,
-                )
-            )
+            text = Later("{file} is too large for a saved model: the limit is {limit} MiB.")
+            raise RocError(text(file=path.name, limit=MAX_MODEL_BYTES >> 20))
         require_memory(file.size * _PARSED_BYTES_PER_BYTE)
         content = stream.read(MAX_MODEL_BYTES + 1)
     try:
@@ -70,19 +67,8 @@ def read_model_file(
         is_intact = saved.get("sha256") == checksum(saved["model"])
         require(is_intact, "it was edited after it was saved, and no longer matches its checksum")
     except TooNew as error:
-        raise RocError(
-            tr(
-                "{name} was saved by a newer RoC, in {error}. Install the newer RoC to open it.",
-                name=path.name,
-                error=error,
-            )
-        ) from None
+        raise error.of_file(path.name) from None
     except RocError as error:
-        raise RocError(
-            tr(
-                "{name} is damaged, or is not a saved RoC classifier: {rstrip}.",
-                name=path.name,
-                rstrip=str(error).rstrip("."),
-            )
-        ) from None
+        text = Later("{file} is damaged, or is not a saved RoC classifier: {fault}.")
+        raise RocError(text(file=path.name, fault=str(error).rstrip("."))) from None
     return model

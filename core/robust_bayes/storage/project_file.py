@@ -11,7 +11,7 @@ import msgspec
 
 from ..errors import RocError
 from ..limits import MAX_PROJECT_BYTES, MAX_PROJECT_CHOICES_BYTES, MIB, require_memory
-from ..messages import tr
+from ..messages import Later, tr
 from ..tables import explained, sha256
 from ..version import __version__
 from .atomic import replacing
@@ -40,19 +40,11 @@ def write_project_file(archive: Archive, path: Path, inputs: Iterable[Path]) -> 
     document = json.dumps(header | {"project": msgspec.to_builtins(archive.project)}).encode()
     members = {_DOCUMENT: document, **archive.members}
     if len(document) > MAX_PROJECT_CHOICES_BYTES:
-        raise RocError(
-            tr(
-                "The choices and results are past a project's limit, {max_project_choices_bytes} MiB.",
-                max_project_choices_bytes=MAX_PROJECT_CHOICES_BYTES // MIB,
-            )
-        )
+        limit = MAX_PROJECT_CHOICES_BYTES // MIB
+        raise RocError(tr("The choices and results are past a project's limit, {limit} MiB.", limit=limit))
     if sum(map(len, members.values())) > MAX_PROJECT_BYTES - 64 * MIB:  # which leaves room for the directory
-        raise RocError(
-            tr(
-                "The data is past a project's limit, {max_project_bytes:,} MiB. Link to it instead.",
-                max_project_bytes=MAX_PROJECT_BYTES // MIB,
-            )
-        )
+        limit = MAX_PROJECT_BYTES // MIB
+        raise RocError(tr("The data is past a project's limit, {limit:,} MiB. Link to it instead.", limit=limit))
     with replacing(path, inputs) as file, zipfile.ZipFile(file, "w") as packed:
         for name, content in members.items():
             packed.writestr(zipfile.ZipInfo(name), content)
@@ -64,29 +56,17 @@ def refusing_damage(path: Path) -> Iterator[None]:
     try:
         yield
     except TooNew as error:
-        raise RocError(
-            tr(
-                "{name} was saved by a newer RoC, in {error}. Install the newer RoC to open it.",
-                name=path.name,
-                error=error,
-            )
-        ) from None
+        raise error.of_file(path.name) from None
     except RocError as error:
-        raise RocError(
-            tr("{name} is damaged, or is not a RoC project: {rstrip}.", name=path.name, rstrip=str(error).rstrip("."))
-        ) from None
+        text = tr("{file} is damaged, or is not a RoC project: {fault}.", file=path.name, fault=str(error).rstrip("."))
+        raise RocError(text) from None
 
 
 def read_project_file(path: Path, with_data: bool = True) -> Archive:
     with explained(path), path.open("rb") as file:
         if (size := path.stat().st_size) > MAX_PROJECT_BYTES:
-            raise RocError(
-                tr(
-                    "{name} is too large for a project: the limit is {max_project_bytes:,} MiB.",
-                    name=path.name,
-                    max_project_bytes=MAX_PROJECT_BYTES // MIB,
-                )
-            )
+            text = Later("{file} is too large for a project: the limit is {limit:,} MiB.")
+            raise RocError(text(file=path.name, limit=MAX_PROJECT_BYTES // MIB))
         require_memory(size if with_data else 0)
         with refusing_damage(path):
             members = _members(file, size, with_data)

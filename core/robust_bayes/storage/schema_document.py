@@ -12,7 +12,6 @@ from ..choices import Mending
 from ..errors import RocError
 from ..formulas import columns_in, parsed
 from ..limits import MAX_COLUMNS, MAX_STATES
-from ..messages import Later, tr
 from ..options import ReadOptions
 from ..phrases import quoted
 from ..tables import normalized
@@ -149,11 +148,11 @@ class VariableV3(VariableV1, frozen=True):
     codes: dict[str, str] = msgspec.field(default_factory=dict)
 
 
-class CountByV3(Document, frozen=True, tag=Later("count by"), tag_field="step"):
+class CountByV3(Document, frozen=True, tag="count by", tag_field="step"):
     column: str
 
 
-class KeepRowsV3(CountByV3, frozen=True, tag=Later("keep rows")):
+class KeepRowsV3(CountByV3, frozen=True, tag="keep rows"):
     values: tuple[str, ...]
 
 
@@ -161,18 +160,18 @@ class RenameV3(CountByV3, frozen=True, tag="rename"):
     name: str
 
 
-class ListsOptionV3(RenameV3, frozen=True, tag=Later("lists option")):
+class ListsOptionV3(RenameV3, frozen=True, tag="lists option"):
     option: str
     separator: Text
 
 
-class YearsUntilV3(RenameV3, frozen=True, tag=Later("years until")):
+class YearsUntilV3(RenameV3, frozen=True, tag="years until"):
     end: str
     end_is_column: bool
     day_first: bool | None
 
 
-class NumberInV3(RenameV3, frozen=True, tag=Later("number in")):
+class NumberInV3(RenameV3, frozen=True, tag="number in"):
     part: Literal[1, 2]
 
 
@@ -180,7 +179,7 @@ class SecondsV3(RenameV3, frozen=True, tag="seconds"):
     pass
 
 
-class UnopenedFormV3(CountByV3, frozen=True, tag=Later("unopened form")):
+class UnopenedFormV3(CountByV3, frozen=True, tag="unopened form"):
     ticks: tuple[str, ...]
     others: tuple[str, ...]
 
@@ -216,15 +215,15 @@ AnyStepV3 = (
 )
 
 
-class ListsOptionV4(ListsOptionV3, frozen=True, tag=Later("lists option")):
+class ListsOptionV4(ListsOptionV3, frozen=True, tag="lists option"):
     longer: tuple[str, ...] = ()
 
 
-class YearsUntilV4(YearsUntilV3, frozen=True, tag=Later("years until")):
+class YearsUntilV4(YearsUntilV3, frozen=True, tag="years until"):
     missing: tuple[str, ...] = ()
 
 
-class OneAnswerV4(RenameV3, frozen=True, tag=Later("one answer")):
+class OneAnswerV4(RenameV3, frozen=True, tag="one answer"):
     first_name: str
     others: tuple[str, ...]
 
@@ -345,7 +344,7 @@ def _source_document(source: Source) -> SourceV4:
 
 def _summary_from(saved: SummaryV3, variable: Variable | None, is_class: bool) -> Summary:
     if variable is None:
-        raise RocError(tr("it has a summary of a variable that does not exist"))
+        raise RocError("it has a summary of a variable that does not exist")
     cells = variable.size if is_class else len(saved.edges) + 1 if variable.is_continuous else len(variable.labels)
     fits = len(saved.counts) == cells + 2 and len(saved.extent) in (0, 2) and len(saved.quartiles) in (0, 3)
     require(

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats, Ints, Rows, pieces
 from ..errors import RocError
-from ..messages import tr
+from ..messages import ENGLISH, Later, in_language, tr
 from ..progress import Progress, silent
 from ..tables import Column, Table, arrow
 from .atomic import replacing
@@ -47,6 +47,10 @@ class Sheet:
     @property
     def size(self) -> int:
         return len(self.table if self.order is None else self.order)
+
+    @in_language(ENGLISH)  # scripts read what is exported
+    def further_columns(self, rows: Rows) -> Sequence[Column | Floats]:
+        return self.more(rows)
 
     def pieces(self, progress: Progress) -> Iterator[Rows]:
         for rows in pieces(self.size, max(_PIECE_CELLS // len(self.names), 1)):
@@ -107,7 +111,7 @@ def _write_csv(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
         ]
         fields += [
             arrow.take(_csv_fields(extra), extra.codes) if isinstance(extra, Column) else _csv_numbers(extra)
-            for extra in sheet.more(rows)
+            for extra in sheet.further_columns(rows)
         ]
         fields[-1] = pc.binary_join_element_wise(fields[-1], _scalar("\r\n"), _scalar(""))
         bounds, data = arrow.edges(pc.binary_join_element_wise(*fields, _scalar(",")))
@@ -132,13 +136,8 @@ def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
     import xlsxwriter
 
     if sheet.size >= _XLSX_ROWS or len(sheet.names) > _XLSX_COLUMNS:
-        raise RocError(
-            tr(
-                "An xlsx sheet holds {xlsx_rows:,} cases and {xlsx_columns:,} columns. Export as CSV.",
-                xlsx_rows=_XLSX_ROWS - 1,
-                xlsx_columns=_XLSX_COLUMNS,
-            )
-        )
+        text = Later("An xlsx sheet holds {cases:,} cases and {columns:,} columns. Export as CSV.")
+        raise RocError(text(cases=_XLSX_ROWS - 1, columns=_XLSX_COLUMNS))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         page = book.add_worksheet()
@@ -149,7 +148,7 @@ def _write_xlsx(sheet: Sheet, file: IO[bytes], progress: Progress) -> None:
                 page.write_string(0, position, name, bold)
             row = 0
             for rows in sheet.pieces(progress):
-                parts = [*(_part(column, rows) for column in sheet.table.columns), *sheet.more(rows)]
+                parts = [*(_part(column, rows) for column in sheet.table.columns), *sheet.further_columns(rows)]
                 columns = [_xlsx_cells(part) if isinstance(part, Column) else part.tolist() for part in parts]
                 for cells in zip(*columns, strict=True):
                     row += 1

@@ -9,7 +9,7 @@ import pyarrow as pa
 from ..arrays import Ints, in_threads, narrow
 from ..errors import RocError
 from ..limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, require_memory
-from ..messages import tr
+from ..messages import Later
 from ..phrases import quoted
 from . import arrow
 from .growing import GrowingTexts
@@ -29,16 +29,11 @@ _MEMORY_CHECK_STEP = 2**25
 
 def check_width(width: int, source: str) -> None:
     if width > MAX_COLUMNS:
-        advice = tr("Each case must be a row and each variable a column.")
-        raise RocError(
-            tr(
-                "{source} has {width:,} columns, and the limit is {max_columns:,}. {advice}",
-                source=source,
-                width=width,
-                max_columns=MAX_COLUMNS,
-                advice=advice,
-            )
+        text = Later(
+            "{file} has {count:,} columns, and the limit is {limit:,}. Each case must be a row and each variable a "
+            "column."
         )
+        raise RocError(text(file=source, count=width, limit=MAX_COLUMNS))
 
 
 class ColumnBuilder:
@@ -96,15 +91,12 @@ class ColumnBuilder:
             sizes = np.diff(arrow.edges(texts)[0])
             longest = texts[int(sizes.argmax())].as_py()
             if len(longest) > MAX_CELL_CHARACTERS:
+                text = Later(
+                    "A cell of column {name} has {count:,} characters, and the limit is {limit:,}. It starts with "
+                    "{text}."
+                )
                 raise RocError(
-                    tr(
-                        "A cell of column {name} has {longest:,} characters, and the limit is "
-                        "{max_cell_characters:,}. It starts with {FIXME2}.",
-                        name=quoted(name),
-                        longest=len(longest),
-                        max_cell_characters=MAX_CELL_CHARACTERS,
-                        FIXME2=quoted(longest),
-                    )
+                    text(name=quoted(name), count=len(longest), limit=MAX_CELL_CHARACTERS, text=quoted(longest))
                 )
         return Column(name, texts, codes, declared)
 

@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 
 from ..errors import RocError
 from ..limits import MAX_HELD_BYTES, MAX_PIPE_BYTES, MIB, require_memory
-from ..messages import tr
+from ..messages import Later, tr
 from ..progress import Progress
 
 STANDARD_INPUT = Path("-")
@@ -32,13 +32,10 @@ class Packed(NamedTuple):
     def of(cls, file: "File", progress: Progress) -> "Packed":
         with explained(file.path):
             if file.size > MAX_HELD_BYTES:
-                fault = tr(
-                    "is past the limit for data inside a project, {max_held_bytes:,} MiB",
-                    max_held_bytes=MAX_HELD_BYTES // MIB,
-                )
-                raise RocError(tr("{name} {fault}. Link to it instead.", name=file.path.name, fault=fault))
+                text = Later("{file} is past the limit for data inside a project, {limit:,} MiB. Link to it instead.")
+                raise RocError(text(file=file.path.name, limit=MAX_HELD_BYTES // MIB))
         packer, digest, parts, size = zlib.compressobj(1, wbits=_GZIP), hashlib.sha256(), [], 0
-        for chunk in file.chunks(progress, tr("Packing")):
+        for chunk in file.chunks(progress, tr("Packing {file}", file=file.path.name)):
             parts.append(packer.compress(chunk))
             digest.update(chunk)
             size += len(chunk)
@@ -102,13 +99,13 @@ class File(NamedTuple):
         return self.path.open("rb") if self.piped is None else io.BufferedReader(io.BytesIO(self.piped))
 
     def checksum(self, progress: Progress) -> str:
-        return sha256(self.chunks(progress, tr("Taking the checksum of")))
+        return sha256(self.chunks(progress, tr("Taking the checksum of {file}", file=self.path.name)))
 
     def chunks(self, progress: Progress, activity: str) -> Iterator[bytes]:
         with explained(self.path), self.open() as stream:
             size = max(self.size, 1)
             while chunk := stream.read(4 * MIB):
-                progress(f"{activity} {self.path.name}", stream.tell() / size)
+                progress(activity, stream.tell() / size)
                 yield chunk
 
 
@@ -123,12 +120,8 @@ def _drained(stream: IO[bytes]) -> bytes:
     content = io.BytesIO()
     while content.write(stream.read(16 * MIB)):
         if content.tell() > MAX_PIPE_BYTES:
-            raise RocError(
-                tr(
-                    "The limit for data from a pipe is {max_pipe_bytes:,} MiB. Save it as a file first.",
-                    max_pipe_bytes=MAX_PIPE_BYTES // MIB,
-                )
-            )
+            text = Later("The limit for data from a pipe is {limit:,} MiB. Save it as a file first.")
+            raise RocError(text(limit=MAX_PIPE_BYTES // MIB))
         require_memory(16 * MIB)
     return content.getvalue()
 

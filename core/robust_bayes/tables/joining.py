@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import RocError
-from ..messages import tr
+from ..messages import Later, tr
 from ..phrases import named
 from .builder import TableBuilder
 from .numbers import marked_numbers
@@ -20,14 +20,8 @@ def joined(tables: Sequence[Table]) -> Table:
         unshared = [name for name in first.names if not table.find(name)]
         unshared += [name for name in table.names if not first.find(name)]
         if unshared:
-            raise RocError(
-                tr(
-                    "{name} and {FIXME2} do not have the same columns: see {unshared}.",
-                    name=table.name,
-                    FIXME2=first.name,
-                    unshared=named(unshared),
-                )
-            )
+            text = Later("{file} and {first_file} do not have the same columns: see {columns}.")
+            raise RocError(text(file=table.name, first_file=first.name, columns=named(unshared)))
         builder.add_pieces([(column.texts, column.codes) for column in map(table.column, first.names)])
     columns = (_read_like(whole, [part.column(whole.name) for part in tables]) for whole in builder.finish(first.names))
     return replace(
@@ -43,7 +37,7 @@ def joined(tables: Sequence[Table]) -> Table:
 def _read_like(whole: Column, parts: Sequence[Column]) -> Column:
     marks = {part.decimal for part in parts if marked_numbers(part.texts)}
     if len(marks) > 1:
-        raise RocError(tr("The files do not use the same decimal mark in {FIXME}.", FIXME=named([whole.name])))
+        raise RocError(tr("The files do not use the same decimal mark in {column}.", column=named([whole.name])))
     states = tuple(dict.fromkeys(state for part in parts for state in part.declared.states))
     missing = tuple(dict.fromkeys(code for part in parts for code in part.declared.missing))
     return replace(

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import ALL, PIECE, Bools, Floats, Ints, Rows, at_rows, narrow, narrow_tally, or_ones, tally
 from ..errors import Note, RocError
 from ..limits import require_memory
-from ..messages import Later, tr
+from ..messages import Later
 from ..options import DecimalMark, ReadOptions
 from ..phrases import named, quoted
 from . import arrow
@@ -128,7 +128,7 @@ class Table:
     """Columns of equal length. `reading` holds the layout that was used, guessed or given."""
 
     columns: tuple[Column, ...]
-    name: str = Later("the data")
+    name: str = field(default_factory=Later("the data"))
     files: tuple[File, ...] = ()
     format: str = "table"
     reading: ReadOptions = field(default_factory=ReadOptions)
@@ -211,15 +211,8 @@ class Table:
     def column(self, reference: str | int) -> Column:
         if column := self.referred(reference):
             return column
-        names = named(self.names, 20)
-        raise RocError(
-            tr(
-                "There is no column {reference} in {name}. Its columns are {names}.",
-                reference=quoted(str(reference)),
-                name=self.name,
-                names=names,
-            )
-        )
+        text = Later("There is no column {name} in {file}. Its columns are {columns}.")
+        raise RocError(text(name=quoted(str(reference)), file=self.name, columns=named(self.names, 20)))
 
     def take(self, rows: Ints) -> "Table":
         index = None if self.index is None else self.index[rows]
