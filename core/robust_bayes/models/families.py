@@ -19,25 +19,26 @@ ALL_ANALYSES = {name: analysis for family in FAMILIES.values() for name, analysi
 def family_of(model: object) -> Family[Any]:
     family = FAMILIES.get(str(getattr(model, "kind", None)))
     if family is None:
-        raise RocError(
-            tr("A robust_bayes.Classifier or Detector is needed here, not {name}.", name=type(model).__name__)
-        )
+        raise RocError(f"A robust_bayes.Classifier or Detector is needed here, not {type(model).__name__}.")
     return family
+
+
+def _kind_in_words(family: Family[Any]) -> str:
+    return tr("detector") if family.name == OneClass.name else family.name
 
 
 def updatable_family_of(model: object) -> UpdatableFamily[Any]:
     if not isinstance(family := family_of(model), UpdatableFamily):
-        raise RocError(tr("Only a robust classifier can be updated. A {name} must be learned anew.", name=family.name))
+        kind = _kind_in_words(family)
+        raise RocError(tr("Only a robust classifier can be updated. A {model} must be learned anew.", model=kind))
     return family
 
 
 def adaptable_family_of(model: object) -> AdaptableFamily[Any]:
     if not isinstance(family := family_of(model), AdaptableFamily):
+        kind = _kind_in_words(family)
         raise RocError(
-            tr(
-                "A prevalence, recalibration and stability concern a classifier, and this is a {name}.",
-                name=family.name,
-            )
+            tr("A prevalence, recalibration and stability concern a classifier, and this is a {model}.", model=kind)
         )
     return family
 

@@ -11,7 +11,7 @@ from ..cautions import Caution
 from ..choices import Choices, Mending, Question
 from ..errors import Note, RocError, checked
 from ..evaluation import Learner, Recalibrated, Stability, Usage, cross_validate, predict
-from ..messages import tr
+from ..messages import Later, tr
 from ..options import DecisionOptions, FoldOptions
 from ..progress import Progress
 from ..reports import Block, Chart, Paragraph
@@ -65,7 +65,11 @@ class Learned(Generic[M]):
 
     model: M
     notes: tuple[Note, ...]
-    methods: ClassVar[str] = ""  # a sentence for the methods paragraph
+
+    @property
+    def methods(self) -> str:
+        """A sentence for the methods paragraph."""
+        return ""
 
     def report(self) -> list[Block]:
         return []
@@ -92,7 +96,7 @@ class Analysis(NamedTuple):
     If it `is_due` and quick, the wizard runs it when its `view` opens, as does a log unless it `relearns`.
     """
 
-    heading: str
+    heading: Later
     view: View
     work: Callable[[Any, Training | None, Choices, Answer, Progress], Finding]
     is_asked_by: str = ""  # a field of `Choices` that it reads, and whose flag asks for it

@@ -11,7 +11,7 @@ from ...variables import Schema
 def companion_names(schema: Schema, companions: Sequence[str]) -> Iterator[str]:
     taken = {variable.name for variable in schema.variables}
     for companion in companions:
-        name = tr("{companion} is missing", companion=companion)
+        name = f"{companion} is missing"
         while name in taken:
             name += "?"
         yield name
@@ -19,8 +19,8 @@ def companion_names(schema: Schema, companions: Sequence[str]) -> Iterator[str]:
 
 def companion_notes(companions: Sequence[str]) -> list[Note]:
     text = tr(
-        "Whether {companions} is missing counts as evidence. That assumes that new cases' gaps arise as these did, "
-        "and a test that was left undone because of the outcome gives the outcome away.",
-        companions=named(companions, 4),
+        "Whether {names} is missing counts as evidence. That assumes that new cases' gaps arise as these did, and a "
+        "test that was left undone because of the outcome gives the outcome away.",
+        names=named(companions, 4),
     )
     return [Note(text, warning=True)] if companions else []

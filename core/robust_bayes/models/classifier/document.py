@@ -79,7 +79,7 @@ class SamplingV3(Document, frozen=True):
 
 class CautionV4(Document, frozen=True):
     kind: str
-    values: dict[str, str]
+    values: dict[str, str | tuple[str, ...] | int | Number | dict[str, Share]]
 
 
 class ValidatedV4(ValidatedV2, frozen=True):

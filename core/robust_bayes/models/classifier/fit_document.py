@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from ...messages import Later
 from ...scorecards import Scorecard
 from ...storage import Count, Document
 from ...storage.documents import require
@@ -62,14 +63,16 @@ def fit_document(fit: Fit) -> FitV4:
             WeightingV2(fit.weights, fit.intercepts, fit.companions, fit.caution, fit.cases, fit.converged)
         )
     if isinstance(fit, Given):
-        return GivenV4(fit.title, fit.held_fixed, fit.has_curves, fit.companions, fit.sentences)
+        sentences = tuple(each.english for each in fit.sentences)
+        return GivenV4(fit.title.english, fit.held_fixed.english, fit.has_curves, fit.companions, sentences)
     return PaperV4()
 
 
 def fit_from(saved: FitV4, card: Scorecard) -> Fit:
     schema = card.schema
     if isinstance(saved, GivenV4):
-        return Given(saved.title, saved.held_fixed, saved.has_curves, saved.companions, saved.sentences)
+        title, held_fixed, *sentences = map(Later, (saved.title, saved.held_fixed, *saved.sentences))
+        return Given(title, held_fixed, saved.has_curves, saved.companions, tuple(sentences))
     if isinstance(saved, AdditiveV4):
         names = {attribute.name for attribute in schema.attributes}
         require(

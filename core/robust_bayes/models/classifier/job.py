@@ -4,12 +4,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...errors import RocError
-from ...messages import tr
+from ...messages import Later
 from ...options import ClassifierOptions
 from ...phrases import quoted
 from ...tables import normalized
 from ...variables import Schema
 from .model import Classifier
+
+_NO_ORDER = {
+    "rising": Later("{name} cannot be rising: its categories have no order. Make it ordinal."),
+    "falling": Later("{name} cannot be falling: its categories have no order. Make it ordinal."),
+    "straight": Later("{name} cannot be straight: its categories have no order. Make it ordinal."),
+}
 
 
 class Job(NamedTuple):
@@ -28,13 +34,7 @@ class Job(NamedTuple):
         }
         for name, shape in shapes.items():
             if not schema.attribute(name).has_an_order:
-                raise RocError(
-                    tr(
-                        "{name} cannot be {shape}: its categories have no order. Make it ordinal.",
-                        name=quoted(name),
-                        shape=shape,
-                    )
-                )
+                raise RocError(_NO_ORDER[shape](name=quoted(name)))
         return cls(replace(options, always_use=tuple(dict.fromkeys(always_use)), shape=shapes), target)
 
     def required(self, classifier: Classifier) -> list[int]:

@@ -71,21 +71,21 @@ def prior_notes(training: Training, choices: Choices) -> list[Note]:
     notes = [] if is_light else precision_notes(choices.priors, training.schema, training.cases.total)
     kind = choices.classifier.kind
     if not kind.has_priors:
-        given = {
-            "tuning": choices.tune,
-            "the precision": choices.priors.precision,
-            "the prior tables": choices.priors.conditionals,
-        }
-        unused = listed(name for name, value in given.items() if value)
-        text = tr(
-            "{title} finds its own shrinkage, so it has no use for {unused}.",
-            title=capitalized(kind.title),
-            unused=unused,
+        given = (
+            (tr("tuning"), choices.tune),
+            (tr("the precision"), choices.priors.precision),
+            (tr("the prior tables"), choices.priors.conditionals),
         )
-        notes = [Note(text, warning=True)] if unused else []
+        unused = listed(name for name, value in given if value)
+        text = tr(
+            "{classifier} finds its own shrinkage, so it has no use for {settings}.",
+            classifier=kind.title(),
+            settings=unused,
+        )
+        notes = [Note(capitalized(text), warning=True)] if unused else []
     if choices.priors.classes and not choices.prevalence:
-        text = tr("A class prior does not move the risks to that share of the classes")
-        notes.append(Note(tr("{text}: for that, state the prevalence.", text=text), Remedy(Action.STATE_PREVALENCE)))
+        text = tr("A class prior does not move the risks to that share of the classes: for that, state the prevalence.")
+        notes.append(Note(text, Remedy(Action.STATE_PREVALENCE)))
     return notes
 
 
@@ -117,39 +117,28 @@ def validate_as_chosen(
     validation = cross_validate(to_validate(training, choices), watched, folds, deciding, progress)
     notes = []
     if selected:
-        times = listed(
-            (tr("{name} in {count}", name=quoted(name), count=count) for name, count in selected.most_common()), 20
+        times = (tr("{name} in {folds}", name=quoted(name), folds=count) for name, count in selected.most_common())
+        text = tr(
+            "The predictors were selected anew in each of the {folds} folds: {selections}.",
+            folds=len(converged),
+            selections=listed(times, 20),
         )
-        notes.append(
-            Note(
-                tr(
-                    "The predictors were selected anew in each of the {converged} folds: {times}.",
-                    converged=len(converged),
-                    times=times,
-                )
-            )
-        )
+        notes.append(Note(text))
     if recut:
         text = tr(
-            "Some folds cut {recut} at other points. The edited prior was carried over to their bins",
-            recut=named(recut),
+            "Some folds cut {names} at other points. The edited prior was carried over to their bins, by the ranges "
+            "that they share. Typed cut points would keep it as it is.",
+            names=named(recut),
         )
-        notes.append(
-            Note(tr("{text}, by the ranges that they share. Typed cut points would keep it as it is.", text=text))
-        )
+        notes.append(Note(text))
     if empty:
-        notes.append(
-            Note(tr("In some folds the training cases have no value of {empty}.", empty=named(empty)), warning=True)
-        )
+        text = tr("In some folds the training cases have no value of {names}.", names=named(empty))
+        notes.append(Note(text, warning=True))
     if unsettled := converged.count(False):
-        notes.append(
-            Note(
-                tr_n(
-                    "The fit of the weights did not converge in {count} fold.",
-                    "The fit of the weights did not converge in {count} folds.",
-                    unsettled,
-                ),
-                warning=True,
-            )
+        text = tr_n(
+            "The fit of the weights did not converge in {count} fold.",
+            "The fit of the weights did not converge in {count} folds.",
+            unsettled,
         )
+        notes.append(Note(text, warning=True))
     return replace(validation, remarks=(*notes, *validation.remarks))

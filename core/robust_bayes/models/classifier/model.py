@@ -21,7 +21,7 @@ from .naive_bayes.priors import precision_of
 class Fit:
     """How a classifier's counts become its scorecard. This base class is the paper's way, which fits nothing."""
 
-    title = Later("as in the paper")
+    title: Later | str = Later("as in the paper")
     held_fixed = Later("the cut points")  # what the guarantee takes as given
     has_curves = False  # whether its effects are shown as panels, and not as tables of states
     converged = True
@@ -47,18 +47,26 @@ class Fit:
 
 @dataclass(frozen=True)
 class Given(Fit):
-    """A scorecard that is only read: one that was built by hand, or by a learner that RoC no longer has."""
+    """A scorecard that is only read: one that was built by hand, or by a learner that RoC no longer has.
 
-    title: str = Later("a given scorecard")
-    held_fixed: str = Later("its tables")
+    Its texts are saved in English, and translated where the catalog has them.
+    """
+
+    title: Later = field(default=Later("a given scorecard"))
+    held_fixed: Later = field(default=Later("its tables"))
     has_curves: bool = False
     companions: tuple[str, ...] = ()
-    sentences: tuple[str, ...] = ()
+    sentences: tuple[Later, ...] = ()
 
     is_updated_by_counts = False
 
     def methods(self, card: Scorecard) -> list[str]:
-        return list(self.sentences)
+        return [sentence() for sentence in self.sentences]
+
+
+class _WithRecalibration(Later):
+    def __call__(self, **values: object) -> str:
+        return tr("{held_fixed}, and the recalibration,", held_fixed=super().__call__(**values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,11 +143,7 @@ class Classifier:
         card = self.learned_scorecard
         for recalibration in self.recalibrations:
             card = recalibration.applied(card)
-        held_fixed = (
-            tr("{held_fixed}, and the recalibration,", held_fixed=self.fit.held_fixed)
-            if self.recalibrations
-            else self.fit.held_fixed
-        )
+        held_fixed = _WithRecalibration(self.fit.held_fixed.english) if self.recalibrations else self.fit.held_fixed
         return replace(card, schema=self.schema, sampling=self.sampling, held_fixed=held_fixed, left_out=self.left_out)
 
     @property

@@ -7,9 +7,9 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats
 from ...evaluation import target_of
-from ...messages import Later, numeral, tr, tr_n
+from ...messages import Later, numeral, tr, tr_as, tr_n, with_local_marks
 from ...options import DecisionOptions
-from ...phrases import listed, named, number_text, percent, quoted
+from ...phrases import listed, named, number_text, percent, quoted, with_commas
 from ...reports import (
     Block,
     Facts,
@@ -67,9 +67,8 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     missing = tr("Missing outcomes, left out") if schema.without_outcome else tr("Missing outcomes")
     facts.insert(3, (missing, numeral(schema.without_outcome or counts.missing_classes)))
     bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))
-    bars += [
-        bar for bar in ((tr("(censored early)"), counts.real.lost), ("(missing)", counts.missing_classes)) if bar[1]
-    ]
+    unknown = (tr("(censored early)"), counts.real.lost), (tr("(missing)"), counts.missing_classes)
+    bars += [bar for bar in unknown if bar[1]]
     sizes = share_bars(tr("Cases by outcome"), [name for name, _ in bars], [size for _, size in bars], counts.cases)
     where = gap_chart(schema.attributes, counts.missing_by_attribute, counts.cases, cases)
     if cases is None:
@@ -84,10 +83,10 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
 def _risk_in_a_sentence(classifier: Classifier) -> str:
     follow_up = classifier.follow_up or {}
     return tr_n(
-        "In training, the risk of {title} was {risk}; {count} case was censored earlier.",
-        "In training, the risk of {title} was {risk}; {count} cases were censored earlier.",
+        "In training, the risk of {outcome} was {risk}; {count} case was censored earlier.",
+        "In training, the risk of {outcome} was {risk}; {count} cases were censored earlier.",
         follow_up["censored"],
-        title=classifier.schema.variables[-1].title,
+        outcome=classifier.schema.variables[-1].title,
         risk=percent(follow_up["risk"], 1),
     )
 
@@ -107,22 +106,20 @@ def settings(classifier: Classifier) -> list[Block]:
         for name, cases in zip(classifier.classes, counts.real.classes.tolist(), strict=False)
     ]
     facts = [
-        (tr("Classifier"), classifier.fit.title),
+        (tr("Classifier"), str(classifier.fit.title)),
         (tr("Outcome column"), schema.variables[-1].name),
         *([(tr("Outcome"), _risk_in_a_sentence(classifier))] if schema.horizon else []),
         *([(tr("Sampling weights"), schema.weight)] if schema.weight else []),
-        (tr("Cases by outcome"), ", ".join(sizes)),
+        (tr("Cases by outcome"), with_commas(sizes)),
         *((tr("Recalibration"), each.in_a_sentence(schema.classes)) for each in classifier.recalibrations),
     ]
+    precision = with_local_marks(number_text(classifier.precision))
+    uniform = tr_as("prior", "uniform")
+    edited = tr("edited for {names}", names=named(priors.conditionals, 50))
     prior_facts = [
-        (tr("Precision"), number_text(classifier.precision) + ("" if priors.precision else " (default)")),
-        (tr("Class prior"), ", ".join(f"{name} {numeral(p, 'g')}" for name, p in priors.classes.items()) or "uniform"),
-        (
-            tr("Conditional priors"),
-            tr("edited for {conditionals}", conditionals=named(priors.conditionals, 50))
-            if priors.conditionals
-            else "uniform",
-        ),
+        (tr("Precision"), precision if priors.precision else tr("{value} (default)", value=precision)),
+        (tr("Class prior"), with_commas(f"{name} {numeral(p, 'g')}" for name, p in priors.classes.items()) or uniform),
+        (tr("Conditional priors"), edited if priors.conditionals else uniform),
     ]
     blocks = [
         *(classifier.usage.report() if classifier.usage else ()),
@@ -132,14 +129,8 @@ def settings(classifier: Classifier) -> list[Block]:
     blocks.append(attributes_grid(shown, counts.missing_by_attribute))
     for attribute, by_class in priors.conditionals.items():
         rows = [(name, state, numeral(p, "g")) for name, row in by_class.items() for state, p in row.items()]
-        blocks.append(
-            Grid(
-                tr("Prior of {attribute}", attribute=attribute),
-                (tr("Class"), tr("Category"), tr("Probability")),
-                rows,
-                2,
-            )
-        )
+        header = (tr("Class"), tr("Category"), tr("Probability"))
+        blocks.append(Grid(tr("Prior of {name}", name=attribute), header, rows, 2))
     return blocks
 
 
@@ -210,7 +201,7 @@ def learned_bounds(
     if attribute is None:
         card = classifier.learned_scorecard
         lower, upper = np.array(card.classes) * np.exp(card.start.reshape(3, -1)[:2] - card.intercepts)
-        return classifier.classes, ("probability",), lower[:, None], upper[:, None]
+        return classifier.classes, (tr("probability"),), lower[:, None], upper[:, None]
     card = estimate(classifier.counts, classifier.schema, classifier.priors)
     lower, upper = np.exp(card.scores[attribute].bounds(None))[:, :-1]
     return classifier.schema.attributes[attribute].shown_states, classifier.classes, lower, upper
@@ -222,17 +213,18 @@ def learned_chart(classifier: Classifier, attribute: int | None, of_interest: in
     rows = np.sort(np.argsort(-upper.max(axis=1), kind="stable")[:_MOST_STATES])
     sizes = classifier.census.classes[: len(classes)]
     columns = [0]
+    title = tr("p(class)")
     if attribute is not None:
         largest = [label for label in np.argsort(-sizes, kind="stable").tolist() if label != of_interest]
         columns = sorted(largest[: _MOST_CLASSES - 1])
         columns.insert(1, of_interest)
-    title = "p(class)" if attribute is None else f"p({classifier.schema.attributes[attribute].title} | class)"
+        title = tr("p({name} | class)", name=classifier.schema.attributes[attribute].title)
     if len(rows) < len(states):
-        title += tr(", likeliest {rows} categories", rows=len(rows))
+        title = tr("{title}, likeliest {shown} categories", title=title, shown=len(rows))
     if len(columns) < len(classes):
-        title += tr(", {columns} of {classes:,} classes", columns=len(columns), classes=len(classes))
+        title = tr("{title}, {shown} of {total:,} classes", title=title, shown=len(columns), total=len(classes))
     spans = [Span(classes[column], lower[rows, column].tolist(), upper[rows, column].tolist()) for column in columns]
-    return Ranges(title, "probability", [states[row] for row in rows], spans)
+    return Ranges(title, tr("probability"), [states[row] for row in rows], spans)
 
 
 def methods(classifier: Classifier) -> list[Paragraph]:
@@ -241,28 +233,20 @@ def methods(classifier: Classifier) -> list[Paragraph]:
 
 def _what_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
     schema = classifier.schema
-    fit = classifier.fit
-    sizes = tr_n(
-        "{count} case and {predictors}",
-        "{count} cases and {predictors}",
-        classifier.census.cases,
-        predictors=tr_n("{count} predictor", "{count} predictors", len(schema.attributes)),
+    text = Later(
+        "A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {outcome} was learned from {cases} and "
+        "{predictors}."
     )
-    outcome = quoted(schema.variables[-1].title)
-    if fit.has_priors:
-        text = tr(
-            "A robust Bayesian classifier (Ramoni and Sebastiani, 1999) of {outcome} was learned from {sizes}.",
-            outcome=outcome,
-            sizes=sizes,
+    if not classifier.fit.has_priors:
+        text = Later(
+            "A penalized logistic additive model of {outcome} was learned from {cases} and {predictors}, with "
+            "intervals for the gaps after Ramoni and Sebastiani (1999)."
         )
-    else:
-        text = tr(
-            "A penalized logistic additive model of {outcome} was learned from {sizes}, with intervals for the ",
-            outcome=outcome,
-            sizes=sizes,
-        )
-        text += tr("gaps after Ramoni and Sebastiani (1999).")
-    yield Paragraph(text, (Work.RAMONI,))
+    cases = tr_n("{count} case", "{count} cases", classifier.census.cases)
+    predictors = tr_n("{count} predictor", "{count} predictors", len(schema.attributes))
+    yield Paragraph(
+        text(outcome=quoted(schema.variables[-1].title), cases=cases, predictors=predictors), (Work.RAMONI,)
+    )
     if schema.horizon:
         yield follow_up_methods(schema.horizon)
 
@@ -274,28 +258,32 @@ def _how_it_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
     binnings = sorted({each.binning or "typed" for each in schema.attributes if each.is_continuous})
     if "round" in binnings and fit.has_priors:
         yield tr("A round cut point is the one of most log-likelihood, moved to a round number within two percentiles.")
-    if cut := [binning for binning in binnings if binning != "smooth"]:
-        which = tr("Some continuous") if cut != binnings else tr("Continuous")
+    kinds = {
+        "equal-width": tr_as("kind of cut points", "equal-width"),
+        "equal-frequency": tr_as("kind of cut points", "equal-frequency"),
+        "mdl": tr_as("kind of cut points", "mdl"),
+        "adaptive": tr_as("kind of cut points", "adaptive"),
+        "round": tr_as("kind of cut points", "round"),
+        "typed": tr_as("kind of cut points", "typed"),
+    }
+    cut = listed(kinds[binning] for binning in binnings if binning != "smooth")
+    if cut and "smooth" in binnings:
         yield tr(
-            "{which} predictors were discretized at {cut} cut points, from training data alone.",
-            which=which,
-            cut=listed(cut),
+            "Some continuous predictors were discretized at {kinds} cut points, from training data alone.", kinds=cut
         )
-    yield from (Paragraph(_BY_CLASS[binning], (Work.FAYYAD,)) for binning in binnings if binning in _BY_CLASS)
-    shape = "edited" if priors.classes or priors.conditionals else "uniform"
-    if fit.has_priors:
-        yield tr(
-            "The prior was {shape}, with precision {precision} (its imaginary cases).",
-            shape=shape,
-            precision=number_text(classifier.precision),
-        )
+    elif cut:
+        yield tr("Continuous predictors were discretized at {kinds} cut points, from training data alone.", kinds=cut)
+    yield from (Paragraph(_BY_CLASS[binning](), (Work.FAYYAD,)) for binning in binnings if binning in _BY_CLASS)
+    precision = with_local_marks(number_text(classifier.precision))
+    if fit.has_priors and (priors.classes or priors.conditionals):
+        yield tr("The prior was edited, with precision {precision} (its imaginary cases).", precision=precision)
+    elif fit.has_priors:
+        yield tr("The prior was uniform, with precision {precision} (its imaginary cases).", precision=precision)
     if classifier.selected_from:
-        yield (
-            tr(
-                "The predictors were chosen from {selected_from:,} by forward selection, as part of learning, and so "
-                "anew in each fold.",
-                selected_from=classifier.selected_from,
-            )
+        yield tr(
+            "The predictors were chosen from {total:,} by forward selection, as part of learning, and so anew in each "
+            "fold.",
+            total=classifier.selected_from,
         )
     yield from fit.methods(classifier.scorecard)
     yield from (each.in_a_sentence(schema.classes) for each in classifier.recalibrations)
@@ -303,27 +291,26 @@ def _how_it_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
 
 def _what_was_assumed(classifier: Classifier) -> Iterator[str]:
     schema = classifier.schema
+    random, states = ([each.name for each in schema.attributes if each.gaps == gaps] for gaps in ("random", "state"))
     assumptions = {
-        "Whether {} was missing was used as evidence too.": classifier.fit.companions,
-        "Gaps in {} were assumed to be missing at random.": [a.name for a in schema.attributes if a.gaps == "random"],
-        "Gaps in {} were taken as a category of their own.": [a.name for a in schema.attributes if a.gaps == "state"],
+        Later("Whether {names} was missing was used as evidence too."): classifier.fit.companions,
+        Later("Gaps in {names} were assumed to be missing at random."): random,
+        Later("Gaps in {names} were taken as a category of their own."): states,
     }
-    yield from (template.format(named(names, 100)) for template, names in assumptions.items() if names)
+    yield from (sentence(names=named(names, 100)) for sentence, names in assumptions.items() if names)
     if not (classifier.census.incomplete_cases or classifier.census.missing_classes):
-        left_out = tr_n("{count} case", "{count} cases", schema.without_outcome)
         if schema.without_outcome:
-            yield tr(
-                "The outcome was missing in {left_out}, which no interval covers. The other cases had no gaps.",
-                left_out=left_out,
+            yield tr_n(
+                "The outcome was missing in {count} case, which no interval covers. The other cases had no gaps.",
+                "The outcome was missing in {count} cases, which no interval covers. The other cases had no gaps.",
+                schema.without_outcome,
             )
         else:
             yield tr("The training data had no gaps.")
         return
-    yield (
-        tr(
-            "{FIXME} was assumed about why entries are missing, except where a result names a gap bias. Each risk has "
-            "an interval that holds for every filling of the training gaps (under joint propagation). {terms}",
-            FIXME="Nothing else" if any(assumptions.values()) else "Nothing",
-            terms=classifier.scorecard.promise.terms(DecisionOptions()),
-        )
-    )
+    if any(assumptions.values()):
+        yield tr("Nothing else was assumed about why entries are missing, except where a result names a gap bias.")
+    else:
+        yield tr("Nothing was assumed about why entries are missing, except where a result names a gap bias.")
+    yield tr("Each risk has an interval that holds for every filling of the training gaps (under joint propagation).")
+    yield classifier.scorecard.promise.terms(DecisionOptions())

@@ -14,7 +14,7 @@ from ...choices import Choices
 from ...classifier_kinds import Binning
 from ...decisions import joint, rules
 from ...evaluation import fold_splits
-from ...messages import Later, numeral, tr
+from ...messages import Later, numeral, tr, with_local_marks
 from ...options import ClassifierOptions, FoldOptions, Priors
 from ...phrases import listed, number_text, percent
 from ...progress import Progress, substep
@@ -29,6 +29,12 @@ from .naive_bayes.priors import carried_over, check_priors
 _FOLDS = 5
 _Binning = tuple[Binning, int]  # a method and a number of bins
 _BINNINGS: list[_Binning] = [("mdl", 10), ("equal-frequency", 10), ("equal-frequency", 5), ("equal-width", 5)]
+_BINNING_NAMES = {
+    None: Later("as set"),
+    "mdl": Later("MDL cut points"),
+    "equal-frequency": Later("{bins} equal-frequency bins"),
+    "equal-width": Later("{bins} equal-width bins"),
+}
 _PRECISIONS = (1.0, 4.0, 16.0)
 _ANSWERS_WANTED = 2000  # small data is split again, up to three times, to steady the estimate
 _MOST_SCORED_CELLS = 2**23
@@ -43,9 +49,12 @@ class Tuning(Learned[Classifier]):
     dropped: tuple[str, ...]
     before: float
     after: float
-    methods = Later(
-        "Binning, precision and predictors were tuned for cross-validated weak accuracy on the training data."
-    )
+
+    @property
+    def methods(self) -> str:
+        return tr(
+            "Binning, precision and predictors were tuned for cross-validated weak accuracy on the training data."
+        )
 
     def figures(self) -> Json:
         method, bins = self.binning or (None, None)
@@ -55,31 +64,25 @@ class Tuning(Learned[Classifier]):
     def report(self) -> list[Block]:
         method, bins = self.binning or (None, None)
         facts = [
-            (
-                tr("Binning"),
-                tr("as set")
-                if not method
-                else tr("MDL cut points")
-                if method == "mdl"
-                else tr("{bins} {method} bins", bins=bins, method=method),
-            ),
-            (tr("Precision"), number_text(self.model.precision)),
+            (tr("Binning"), _BINNING_NAMES[method](bins=bins)),
+            (tr("Precision"), with_local_marks(number_text(self.model.precision))),
             (tr("Predictors kept"), numeral(len(self.model.attributes))),
-            (tr("Predictors dropped"), listed(self.dropped, 50) or "none"),
+            (tr("Predictors dropped"), listed(self.dropped, 50) or tr("none")),
         ]
         before = percent(self.before, 1)
         after = percent(self.after, 1)
-        change = (
-            tr("stayed at {after}", after=after)
-            if before == after
-            else tr("went from {before} to {after}", before=before, after=after)
+        change = tr(
+            "With every case decided, cross-validated accuracy went from {before} to {after}.",
+            before=before,
+            after=after,
         )
+        if before == after:
+            change = tr("With every case decided, cross-validated accuracy stayed at {accuracy}.", accuracy=after)
         remark = tr(
-            "With every case decided, cross-validated accuracy {change}. These folds guided the choice, so the final "
-            "figure flatters it: a test file, or cross-validation, which tunes inside each fold, gives a fair one.",
-            change=change,
+            "These folds guided the choice, so the final figure flatters it: a test file, or cross-validation, which "
+            "tunes inside each fold, gives a fair one."
         )
-        return [Heading(tr("What tuning chose")), Facts(facts), Paragraph(remark)]
+        return [Heading(tr("What tuning chose")), Facts(facts), Paragraph.of(change, remark)]
 
 
 _Trials = Sequence[tuple[Scorecard, Cases]]

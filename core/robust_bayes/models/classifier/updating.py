@@ -37,14 +37,12 @@ def after_update(classifier: Classifier, matched: Matched, remarks: Sequence[Not
         table.count_name,
     }
     if unused := [name for name in table.names if name not in read]:
-        notes.append(
-            Note(tr("The classifier does not use {unused}, and an update adds no predictor.", unused=named(unused, 20)))
-        )
+        text = tr("The classifier does not use {names}, and an update adds no predictor.", names=named(unused, 20))
+        notes.append(Note(text))
     usage = classifier.usage
     if usage and usage.validated:
-        notes.append(
-            Note(tr("The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped."))
-        )
+        text = tr("The saved rule stays. The saved cross-validation was of the earlier cases, and is dropped.")
+        notes.append(Note(text))
     if classifier.recalibrations:
         notes.append(Note(tr("The risks stay at the level that they were moved to, whatever the new cases' outcomes.")))
     if classifier.sampling:
@@ -69,34 +67,29 @@ def _check_usable(matched: Matched) -> None:
     table = matched.table
     matched.refuse_if_outcome_in_doubt()
     if absent := [name for name in schema.read_names if name not in matched.sources]:
-        raise RocError(
-            tr(
-                "{name} has no column {absent}, which the classifier learns from.",
-                name=table.name,
-                absent=named(absent),
-            )
+        text = tr(
+            "{file} has no column {names}, which the classifier learns from.", file=table.name, names=named(absent)
         )
+        raise RocError(text)
     if schema.horizon and not (matched.cases.followed and matched.is_scored):
-        raise RocError(
-            tr(
-                "No case of {name} was followed for {time_words}, so by itself it cannot make up for its censoring, "
-                "and the classifier does not hold the earlier follow-up. Learn anew from all the files.",
-                name=table.name,
-                time_words=schema.horizon.time_words,
-            )
+        text = tr(
+            "No case of {file} was followed for {duration}, so by itself it cannot make up for its censoring, and the "
+            "classifier does not hold the earlier follow-up. Learn anew from all the files.",
+            file=table.name,
+            duration=schema.horizon.time_words,
         )
+        raise RocError(text)
 
 
 def _weight_notes(matched: Matched) -> Iterator[Note]:
     name = matched.table.name
     if matched.schema.horizon:
-        yield from (note for note in matched.notes if note.warning and note.kind in (tr("unseen class"), "follow-up"))
-        yield Note(
-            tr(
-                "The weights for censoring in {name} come from its own follow-up. The horizon stays, and the earlier "
-                "cases stay as they were: for another horizon, or for their longer follow-up, learn anew.",
-                name=name,
-            )
+        yield from (note for note in matched.notes if note.warning and note.kind in ("unseen class", "follow-up"))
+        text = tr(
+            "The weights for censoring in {file} come from its own follow-up. The horizon stays, and the earlier "
+            "cases stay as they were: for another horizon, or for their longer follow-up, learn anew.",
+            file=name,
         )
+        yield Note(text)
     if matched.schema.weight:
-        yield Note(tr("The sampling weights of {name} are taken to be on the scale of the earlier ones.", name=name))
+        yield Note(tr("The sampling weights of {file} are taken to be on the scale of the earlier ones.", file=name))

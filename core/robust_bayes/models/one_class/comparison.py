@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 import numpy as np
 
 from ...answers import Json, Measured, Verdict
-from ...messages import Later, numeral, tr, tr_n
+from ...messages import Later, numeral, tr, tr_as, tr_n
 from ...options import DecisionOptions, ExperimentOptions, Imputation
 from ...phrases import quoted
 from ...progress import Progress
@@ -40,10 +40,9 @@ class Outcome:
 
 def _crowds(outcome: Outcome) -> list[Crowd]:
     normal = [] if outcome.tpr is None else [acceptance_chart(outcome.tpr)]
-    others = (
-        [] if outcome.tnr is None else [Crowd(tr("Of 100 other cases"), outcome.tnr, tr("flagged: caught"), "missed")]
-    )
-    return normal + others
+    if outcome.tnr is None:
+        return normal
+    return [*normal, Crowd(tr("Of 100 other cases"), outcome.tnr, tr("flagged: caught"), tr_as("outliers", "missed"))]
 
 
 @dataclass(frozen=True)
@@ -72,13 +71,11 @@ class Comparison:
         sentences, cautions = [rates_in_words(tpr, tnr)], rate_cautions(tpr, tnr)
         if others:
             is_tied = tpr - means[others[-1]][0] < _LEAST_LEAD
-            lead = tr(
-                "Over all the deletion rates, {imputation} accepts the most normal cases.",
-                imputation=quoted(IMPUTATIONS[best]),
-            )
-            sentences.insert(
-                0, tr("The imputation methods accept normal cases about equally often.") if is_tied else lead
-            )
+            method = quoted(IMPUTATIONS[best]())
+            lead = tr("Over all the deletion rates, {method} accepts the most normal cases.", method=method)
+            if is_tied:
+                lead = tr("The imputation methods accept normal cases about equally often.")
+            sentences.insert(0, lead)
         return Verdict(sentences, cautions, not cautions)
 
     def in_a_line(self) -> str:
@@ -91,11 +88,8 @@ class Comparison:
                 repeats=options.repeats,
                 folds=options.folds,
             )
-        return tr(
-            "normal cases accepted {rate_text}, outliers caught {FIXME2}",
-            rate_text=rate_text(first.tpr),
-            FIXME2=rate_text(first.tnr),
-        )
+        accepted, caught = rate_text(first.tpr), rate_text(first.tnr)
+        return tr("normal cases accepted {accepted}, outliers caught {caught}", accepted=accepted, caught=caught)
 
     def measured(self) -> Measured | None:
         """The measures of a single result; None for several."""
@@ -106,7 +100,7 @@ class Comparison:
         options, results = self.options, sorted(self.results, key=lambda outcome: outcome.missingness)
         rows = [
             (
-                IMPUTATIONS[r.method],
+                IMPUTATIONS[r.method](),
                 f"{numeral(100 * r.missingness, 'g')}%",
                 *map(rate_text, (r.tpr, r.tnr, r.auc), r.errors),
             )
@@ -121,11 +115,8 @@ class Comparison:
             folds=options.folds,
             seed=options.seed,
         )
-        grid = Grid(
-            tr("Results"),
-            (tr("Method"), tr("Deleted"), tr("Normal cases accepted"), tr("Outliers caught"), "AUC"),
-            rows,
-        )
+        header = (tr("Method"), tr("Deleted"), tr("Normal cases accepted"), tr("Outliers caught"), "AUC")
+        grid = Grid(tr("Results"), header, rows)
         if len(results) == 1:
             return [*_crowds(results[0]), grid, Paragraph(lead)]
 
@@ -137,8 +128,8 @@ class Comparison:
                     [100 * (getattr(outcome, name, 0) or 0) for outcome in points]
                     for name in (x, y, f"{x}_se", f"{y}_se")
                 )
-                lines.append(Line(IMPUTATIONS[method], xs, ys, x_errors if x == "tnr" else None, y_errors))
-            return Lines(title, _AXES[x], _AXES[y], lines)
+                lines.append(Line(IMPUTATIONS[method](), xs, ys, x_errors if x == "tnr" else None, y_errors))
+            return Lines(title, _AXES[x](), _AXES[y](), lines)
 
         charts = [chart(tr("Normal cases accepted"), "missingness", "tpr")]
         if results[0].tnr is not None:

@@ -26,7 +26,12 @@ def control_chart(timeline: Timeline, strangeness: Floats) -> list[ControlChart]
     if (run := math.ceil(len(cases) / _MOST_POINTS)) > 1:
         runs = np.pad(cases, (0, -len(cases) % run), mode="edge").reshape(-1, run)
         cases = runs[np.arange(len(runs)), strangeness[runs].argmax(axis=1)]
-        title += tr_n(": the strangest of every {count} case", ": the strangest of every {count} cases", run)
+        title = tr_n(
+            "{title}: the strangest of every {count} case",
+            "{title}: the strangest of every {count} cases",
+            run,
+            title=title,
+        )
     points = cases.tolist(), timeline.times[cases].tolist(), strangeness[cases].tolist()
     return [ControlChart(title, timeline.name, timeline.is_dated, *points, period)]
 
@@ -48,7 +53,7 @@ def strangest_grid(strangeness: Floats, p_values: Floats, timeline: Timeline | N
     def case_in(row: int, _column: int) -> tuple[str, Ints]:
         return tr("Case {case:,}", case=cases[row] + 1), np.array([cases[row]])
 
-    header = (tr("Case"), *(times.name for times in when), tr("Strangeness"), "p-value")
+    header = (tr("Case"), *(times.name for times in when), tr("Strangeness"), tr("p-value"))
     return [Grid(tr("The strangest cases"), header, rows, 0, case_in)] if rows else []
 
 

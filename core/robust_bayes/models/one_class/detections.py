@@ -9,7 +9,7 @@ from ...answers import USUAL_REASONS, CaseAnswer, Field, Json, Measured, Verdict
 from ...arrays import Bools, Floats, Ints, Rows, at_rows, pieces
 from ...errors import Note, RocError
 from ...evaluation import area_under_curve, rate, sketch
-from ...messages import numeral, tr, tr_n
+from ...messages import ENGLISH, Later, in_language, numeral, tr, tr_as, tr_n
 from ...options import DecisionOptions
 from ...phrases import percent
 from ...progress import Progress, silent
@@ -32,6 +32,7 @@ from .watch.periods import Watch, watched_attributes
 _ROWS_LOOKED_AT = 2000
 VERDICTS = ("outlier", "target", "")
 _OUTLIER, _TARGET, _BLANK = range(3)  # a case without any value has no verdict
+_FLAGGED_AMONG = {"reference": Later("Flagged among the targets"), "others": Later("Flagged among the others")}
 
 
 @dataclass(frozen=True)
@@ -98,13 +99,7 @@ class Detections:
     def explain(self, case: int) -> strangeness.Strangeness:
         """Why the case at this position is as strange as it is."""
         if not -len(self) <= case < len(self):
-            raise RocError(
-                tr(
-                    "There is no case at position {case}: there are {self:,}, counted from 0.",
-                    case=case,
-                    self=len(self),
-                )
-            )
+            raise RocError(f"There is no case at position {case}: there are {len(self):,}, counted from 0.")
         ensemble = self.detector.ensemble
         return strangeness.strangeness_of(ensemble, *ensemble.features.values(self.matched.cases, np.array([case])))
 
@@ -117,7 +112,7 @@ class Detections:
         return self
 
     def _headline(self) -> Facts:
-        (outliers, accepted, blank) = np.bincount(self.verdicts, minlength=3).tolist()
+        outliers, accepted, blank = np.bincount(self.verdicts, minlength=3).tolist()
         rates = self.rates
         facts = [
             (tr("Cases"), numeral(len(self))),
@@ -127,8 +122,7 @@ class Detections:
         facts += [(tr("No verdict"), numeral(blank))] if blank else []
         if not rates and len(parts := self._parts()) > 1:
             for name, (cases, flagged) in parts.items():
-                which = "targets" if name == "reference" else name
-                facts.append((tr("Flagged among the {which}", which=which), percent(flagged / cases, 1)))
+                facts.append((_FLAGGED_AMONG[name](), percent(flagged / cases, 1)))
         if rates:
             facts.append((tr("Normal cases accepted"), percent(rates.tpr, 1)))
             facts.append((tr("Outliers caught"), percent(rates.tnr, 1)))
@@ -156,22 +150,16 @@ class Detections:
     def _by_chance(self) -> list[Block]:
         if not (acceptance := self.detector.options.acceptance):
             return []
-        left_out = tr("Each target was judged without itself. ") if self.learned_from is not None else ""
-        return [
-            Paragraph(
-                tr(
-                    "{left_out}About {acceptance:.3g}% of normal cases are flagged by chance.",
-                    left_out=left_out,
-                    acceptance=100 * (1 - acceptance),
-                )
-            )
-        ]
+        left_out = tr("Each target was judged without itself.") if self.learned_from is not None else ""
+        alarms = tr("About {share:.3g}% of normal cases are flagged by chance.", share=100 * (1 - acceptance))
+        return [Paragraph.of(left_out, alarms)]
 
     def _histogram(self) -> Histogram:
         scores = -self.scores[self.verdicts != _BLANK]
         edges = histogram_edges(np.append(scores, -(0.1**9)))
         series = [("", np.histogram(scores, edges)[0].tolist())]
-        return Histogram(tr("Strangeness: above zero is unlike the targets"), "cases", series, edges, cut_points=[0.0])
+        title = tr("Strangeness: above zero is unlike the targets")
+        return Histogram(title, tr("cases"), series, edges, cut_points=[0.0])
 
     overview = report
 
@@ -180,22 +168,12 @@ class Detections:
         judged = int((self.verdicts != _BLANK).sum())
         if len(self) == 1 or not judged:
             return Verdict()
-        which = "cases"
+        text = Later("The detector flags {flagged:,} of the {judged:,} cases ({share}).")
         if len(parts := self._parts()) > 1:
-            (judged, flagged) = parts["others"]
-            which = tr("cases that it did not learn from")
-        share = percent(flagged / judged, 0)
+            judged, flagged = parts["others"]
+            text = Later("The detector flags {flagged:,} of the {judged:,} cases that it did not learn from ({share}).")
         changes = self.watched.sentences() if self.watched else []
-        sentences = [
-            *changes,
-            tr(
-                "The detector flags {flagged:,} of the {judged:,} {which} ({share}).",
-                flagged=flagged,
-                judged=judged,
-                which=which,
-                share=share,
-            ),
-        ]
+        sentences = [*changes, text(flagged=flagged, judged=judged, share=percent(flagged / judged, 0))]
         if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
             sentences.append(rates_in_words(rates.tpr, rates.tnr))
             cautions = rate_cautions(rates.tpr, rates.tnr)
@@ -224,14 +202,15 @@ class Detections:
         """The scores, the labels of the vote counts, and each case's label; all blank without a verdict."""
         members = len(self.detector.ensemble.members)
         blank = self.verdicts == _BLANK
-        words = [*(tr("{count} of {members}", count=count, members=members) for count in range(members + 1)), ""]
+        words = [*(tr("{votes} of {detectors}", votes=votes, detectors=members) for votes in range(members + 1)), ""]
         return np.where(blank, np.nan, self.scores), words, np.where(blank, members + 1, self.votes)
 
     def decided_by(self, options: DecisionOptions, progress: Progress) -> None:
         return None
 
     def sheet(self, in_full: bool = False) -> Sheet:
-        scores, words, votes = self._shown()
+        with in_language(ENGLISH):
+            scores, words, votes = self._shown()
         columns: dict[str, Callable[[Rows], Column | Floats]] = {
             "predicted": lambda rows: Column.labelled(VERDICTS, self.verdicts[rows]),
             "score": scores.__getitem__,
@@ -263,31 +242,30 @@ class Detections:
 
     def fields(self) -> list[Field]:
         scores, words, votes = self._shown()
-        answers = [verdict or tr("no verdict") for verdict in VERDICTS]
         fields = [
-            Field(tr("Answer"), self.verdicts.take, answers.__getitem__, lambda verdict: verdict != _TARGET),
+            Field(tr("Answer"), self.verdicts.take, _verdict_word, lambda verdict: verdict != _TARGET),
             Field(tr("Strangeness"), (-scores).take, lambda score: "" if np.isnan(score) else numeral(score, "+.3f")),
             Field(tr("Accepted by"), votes.take, words.__getitem__),
         ]
-        return [*fields, Field("p-value", self.p_values.take, case_p_text)] if self._is_calibrated else fields
+        return [*fields, Field(tr("p-value"), self.p_values.take, case_p_text)] if self._is_calibrated else fields
 
     def subsets(self) -> dict[str, Callable[[Progress], Bools]]:
-        return {"Outliers": lambda _: self.verdicts == _OUTLIER}
+        return {tr("Outliers"): lambda _: self.verdicts == _OUTLIER}
 
     def of_case(self, case: int) -> CaseAnswer:
         if self.verdicts[case] == _BLANK:
             sentence = tr("No verdict: no variable of this case has a value.")
             advice = tr("Give what you know of it, and RoC says whether it is like the normal cases, and if not, why.")
             normal = strangeness.normal_grid(self.detector.ensemble)
-            return CaseAnswer(tr("no verdict"), sentence, [Paragraph(sentence), Paragraph(advice), normal])
+            return CaseAnswer(_verdict_word(_BLANK), sentence, [Paragraph(sentence), Paragraph(advice), normal])
         explained = self.explain(case)
         is_accepted = bool(self.verdicts[case] == _TARGET)
         attributes = {attribute.name: attribute for attribute in self.detector.schema.attributes}
         why = "" if is_accepted else strangeness.why_sentence(explained, attributes)
-        paragraph = Paragraph.of(self._verdict(case), why, strangeness.gaps_sentence(explained, is_accepted))
+        paragraph = Paragraph.of(*self._verdict(case), why, strangeness.gaps_sentence(explained, is_accepted))
         chart = strangeness.reasons_chart(explained, attributes)
         blocks = [paragraph, *filter(None, [chart]), *strangeness.reasons_grid(explained, attributes)]
-        return CaseAnswer(VERDICTS[self.verdicts[case]], paragraph.text, blocks, chart)
+        return CaseAnswer(_verdict_word(self.verdicts[case]), paragraph.text, blocks, chart)
 
     def case_figures(self, cases: Sequence[int]) -> Json:
         """The explanations, after the first case's answer."""
@@ -304,23 +282,20 @@ class Detections:
         why = self.explain(case)
         return {"reasons": [reason._asdict() for reason in why.reasons], "flagged_fillings": why.flagged_fillings}
 
-    def _verdict(self, case: int) -> str:
-        members = len(self.detector.ensemble.members)
-        votes = self.votes[case]
-        verdict = (
-            tr("Target: this case is like") if self.verdicts[case] == _TARGET else tr("Outlier: this case is unlike")
-        )
-        measure = (
-            f"p = {case_p_text(self.p_values[case])}"
-            if self._is_calibrated
-            else tr("strangeness {FIXME:+.3g}", FIXME=-self.scores[case])
-        )
-        split = (
-            tr(" It is accepted by {votes} of {members} detectors.", votes=votes, members=members)
-            if 0 < votes < members
-            else ""
-        )
-        return tr("{verdict} the normal ones ({measure}).{split}", verdict=verdict, measure=measure, split=split)
+    def _verdict(self, case: int) -> Iterator[str]:
+        measure = tr("strangeness {value:+.3g}", value=-self.scores[case])
+        if self._is_calibrated:
+            measure = f"p = {case_p_text(self.p_values[case])}"
+        if self.verdicts[case] == _TARGET:
+            yield tr("Target: this case is like the normal ones ({measure}).", measure=measure)
+        else:
+            yield tr("Outlier: this case is unlike the normal ones ({measure}).", measure=measure)
+        if 0 < (votes := self.votes[case]) < (members := len(self.detector.ensemble.members)):
+            yield tr("It is accepted by {votes} of {detectors} detectors.", votes=votes, detectors=members)
+
+
+def _verdict_word(verdict: int) -> str:
+    return (tr("outlier"), tr_as("a detector's verdict", "target"), tr("no verdict"))[verdict]
 
 
 def screen(detector: Detector, targets: Targets, deciding: DecisionOptions, progress: Progress) -> Detections:
@@ -408,18 +383,18 @@ def _part_of(progress: Progress, rows: slice, cases: int) -> Progress:
 
 def _notes(blank: int, pooled: int) -> Iterator[Note]:
     if blank:
-        yield Note(
-            tr_n(
-                "No variable has a value in {count} case; such a case gets no verdict.",
-                "No variable has a value in {count} cases; such a case gets no verdict.",
-                blank,
-            ),
-            warning=True,
+        text = tr_n(
+            "No variable has a value in {count} case; such a case gets no verdict.",
+            "No variable has a value in {count} cases; such a case gets no verdict.",
+            blank,
         )
+        yield Note(text, warning=True)
     if pooled:
         text = tr_n(
-            "There are too many patterns of gaps to set a limit for each, so {count} case with a rare",
-            "There are too many patterns of gaps to set a limit for each, so {count} cases with a rare",
+            "There are too many patterns of gaps to set a limit for each, so {count} case with a rare pattern had the "
+            "limit for their number of gaps.",
+            "There are too many patterns of gaps to set a limit for each, so {count} cases with a rare pattern had "
+            "the limit for their number of gaps.",
             pooled,
         )
-        yield Note(tr("{text} pattern had the limit for their number of gaps.", text=text))
+        yield Note(text)

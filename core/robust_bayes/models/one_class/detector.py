@@ -8,9 +8,9 @@ from typing import ClassVar
 import numpy as np
 
 from ...errors import Note
-from ...messages import tr
+from ...messages import tr, tr_n
 from ...options import DetectorOptions
-from ...phrases import counted, percent
+from ...phrases import percent
 from ...progress import Progress, silent
 from ...variables import Schema
 from .imputation.methods import Imputed, Imputer
@@ -74,15 +74,15 @@ def _rate_notes(ensemble: Ensemble) -> Iterator[Note]:
         return
     count = reference.independent
     if (possible := count / (count + 1)) < asked - 1e-12:  # no p-value is below 1 / (count + 1)
-        having = counted(count, "target" if reference.groups is None else "subject")
-        yield Note(
-            tr(
-                "With {having}, at most {possible} of new normal cases can be sure to pass, not {asked:g}%. That "
-                "would take {ceil:,}.",
-                having=having,
-                possible=percent(possible, 1),
-                asked=100 * asked,
-                ceil=math.ceil(asked / (1 - asked) - 1e-09),
-            ),
-            warning=True,
+        having = tr_n("{count} target", "{count} targets", count)
+        if reference.groups is not None:
+            having = tr_n("{count} subject", "{count} subjects", count)
+        text = tr(
+            "With {targets}, at most {share} of new normal cases can be sure to pass, not {asked:g}%. That would take "
+            "{needed:,}.",
+            targets=having,
+            share=percent(possible, 1),
+            asked=100 * asked,
+            needed=math.ceil(asked / (1 - asked) - 1e-9),
         )
+        yield Note(text, warning=True)

@@ -172,14 +172,13 @@ def check_saveable(targets: Targets, options: DetectorOptions) -> None:
         drawn = np.isnan(targets.values[::step, features.numeric]).sum() * members * _BYTES_PER_FRACTION
         size += int((len(repr(sample.tolist())) - sample.size + drawn) * len(targets.values) / len(sample))
     if size > MAX_MODEL_BYTES:
-        raise RocError(
-            tr(
-                "This detector would take about {size:,} MiB, past the limit of {max_model_bytes} MiB for saving. "
-                "Learn it from fewer cases, or with fewer attributes or imputations.",
-                size=size // MIB,
-                max_model_bytes=MAX_MODEL_BYTES // MIB,
-            )
+        text = tr(
+            "This detector would take about {size:,} MiB, past the limit of {limit} MiB for saving. Learn it from "
+            "fewer cases, or with fewer attributes or imputations.",
+            size=size // MIB,
+            limit=MAX_MODEL_BYTES // MIB,
         )
+        raise RocError(text)
 
 
 def document_of(detector: Detector) -> DetectorV4:
@@ -208,11 +207,11 @@ def _watch_from(saved: WatchV4, width: int) -> Watch:
     if periods := saved.reference:
         shape = (max(len(periods.numbers), FEWEST_PERIODS), width)
         reference = Periods(
-            array_of(periods.numbers, shape[:1], tr("the periods"), np.int64),
-            array_of(periods.rows, shape[:1], tr("the periods' rows"), np.int64),
-            array_of(periods.known, shape, tr("the periods' values"), np.int64),
-            array_of(periods.means, shape, tr("the periods' means")),
-            array_of(periods.jitter, shape, tr("the periods' jitter")),
+            array_of(periods.numbers, shape[:1], "the periods", np.int64),
+            array_of(periods.rows, shape[:1], "the periods' rows", np.int64),
+            array_of(periods.known, shape, "the periods' values", np.int64),
+            array_of(periods.means, shape, "the periods' means"),
+            array_of(periods.jitter, shape, "the periods' jitter"),
         )
         require(1e-15 < saved.length < 1e15 and width and reference.rows.all(), "a period is empty")
         require(not (np.abs([reference.means, reference.jitter]) > 2 * LARGEST).any(), "a value is too large")
@@ -265,9 +264,9 @@ def detector_from(saved: DetectorV4) -> Detector:
     fits = len(gaps.missing_by_attribute) == len(schema.attributes)
     require(fits and gaps.cases >= max(1, gaps.incomplete_cases, *gaps.missing_by_attribute), "its statistics disagree")
     if stored is None or (saved.calibrated and saved.ensemble):
-        raise RocError(tr("it must have one ensemble"))
+        raise RocError("it must have one ensemble")
     require(0 < len(stored.members) <= options.imputations, "it has no members, or too many")
-    centre, scale = (array_of(each, (features.width,), tr("its scales")) for each in (stored.centre, stored.scale))
+    centre, scale = (array_of(each, (features.width,), "its scales") for each in (stored.centre, stored.scale))
     require((scale >= 0 if saved.calibrated else scale > 0).all(), "a scale is not positive")
     if isinstance(stored, CalibratedV2):
         ensemble = _calibrated_from(stored, features, options, Scales(centre, scale, lone_distance(gaps.cases)))
@@ -288,12 +287,12 @@ def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorO
     count = len(saved.targets)
     require(options.acceptance is not None, "it is calibrated to no acceptance rate")
     require_memory(8 * count * features.width * (4 * len(saved.members) + 4))
-    targets = array_of(saved.targets, (max(count, 2), len(features.spans)), tr("the targets"))
+    targets = array_of(saved.targets, (max(count, 2), len(features.spans)), "the targets")
     gaps = np.isnan(targets)
-    order = array_of(saved.order, (count,), tr("the order's places"), np.int64)
+    order = array_of(saved.order, (count,), "the order's places", np.int64)
     require(np.array_equal(np.sort(order), np.arange(count)), "the order is not one of the targets")
     require(not gaps.all(axis=0).any(), "an attribute has no value")
-    groups = None if saved.groups is None else array_of(saved.groups, (count,), tr("the groups"), np.int64)
+    groups = None if saved.groups is None else array_of(saved.groups, (count,), "the groups", np.int64)
     require(groups is None or groups.max() < 2**31, "a group's number is too large")
     values = features.expanded(targets)
     completions = [_completed(targets, member.draws, features) for member in saved.members]
@@ -313,7 +312,7 @@ def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorO
 def _completed(targets: Floats, draws: list[float], features: Features) -> Floats:
     completed = targets.copy()
     gaps = np.isnan(targets)
-    completed[gaps] = array_of(draws, (int(gaps.sum()),), tr("the draws"))
+    completed[gaps] = array_of(draws, (int(gaps.sum()),), "the draws")
     require(np.abs(completed).max() <= LARGEST, "a value is too large")
     expanded = features.expanded(completed)
     require(all(expanded[:, span].any(axis=1).all() for span in features.nominal), "a target has an unknown state")
@@ -323,23 +322,23 @@ def _completed(targets: Floats, draws: list[float], features: Features) -> Float
 def _svm_from(saved: SupportV2, points: Floats) -> Boundary:
     rows: Ints = np.array(saved.rows, np.int64)
     require(len(rows) and rows.max() < len(points) >= len(rows), "a support vector is not a target")
-    return Boundary(points[rows], array_of(saved.weights, (len(rows),), tr("the weights")), saved.offset, rows)
+    return Boundary(points[rows], array_of(saved.weights, (len(rows),), "the weights"), saved.offset, rows)
 
 
 def _normal_from(saved: NormalV1, width: int) -> Normal:
-    covariance = array_of(saved.covariance, (width, width), tr("the covariances"))
+    covariance = array_of(saved.covariance, (width, width), "the covariances")
     require(np.array_equal(covariance, covariance.T), "a covariance matrix is not symmetric")
     try:
         np.linalg.cholesky(covariance)
     except np.linalg.LinAlgError:
-        raise RocError(tr("a covariance matrix is not positive definite")) from None
-    return Normal(array_of(saved.mean, (width,), tr("the means")), covariance)
+        raise RocError("a covariance matrix is not positive definite") from None
+    return Normal(array_of(saved.mean, (width,), "the means"), covariance)
 
 
 def _member_from(saved: MemberV1, width: int, is_svm: bool) -> Member:
     normal = _normal_from(saved.normal, width)
     boundary = saved.boundary
-    points = array_of(boundary.points, (len(boundary.points) or 1, width), tr("the points"))
+    points = array_of(boundary.points, (len(boundary.points) or 1, width), "the points")
     require(is_svm == (boundary.weights is not None), "the weights do not fit the detector")
-    weights = None if boundary.weights is None else array_of(boundary.weights, (len(points),), tr("the weights"))
+    weights = None if boundary.weights is None else array_of(boundary.weights, (len(points),), "the weights")
     return Member(normal, Boundary(points, weights, boundary.offset))

@@ -62,12 +62,9 @@ class Features:
             if attribute.is_continuous:
                 column = coded.numbers[coded.codes[rows], None]
                 if (np.abs(column) > LARGEST).any():
+                    name = quoted(attribute.name)
                     raise RocError(
-                        tr(
-                            "{name} holds numbers beyond {largest:g}, too large to use.",
-                            name=quoted(attribute.name),
-                            largest=LARGEST,
-                        )
+                        tr("{name} holds numbers beyond {limit:g}, too large to use.", name=name, limit=LARGEST)
                     )
                 unseen.append(np.zeros(column.shape, bool))
             else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...messages import tr
+from ...messages import tr, tr_as
 from ...options import DecisionOptions
 from ...phrases import number_text, quoted
 from ...progress import Progress
@@ -43,16 +43,20 @@ class Imputations(Learned[Detector]):
         values = targets.values[:, span]
         missing = np.isnan(values[:, 0])
         drawn = np.vstack([completed[missing, span] for completed in imputed.completions])
-        groups = {name: group for name, group in (("observed", values[~missing]), ("imputed", drawn)) if len(group)}
-        title = f"{variable.title}: {' and '.join(groups)}"
-        traced = int(groups["observed"].mean(axis=0).argmax())
+        observed = values[~missing]
+        groups = {tr_as("values", "observed"): observed}
+        title = tr("{name}: observed", name=variable.title)
+        if len(drawn):
+            groups[tr_as("values", "imputed")] = drawn
+            title = tr("{name}: observed and imputed", name=variable.title)
+        traced = int(observed.mean(axis=0).argmax())
         if variable.is_continuous:
             edges = histogram_edges(np.vstack(list(groups.values())))[::2]
             edges.append(2 * edges[-1] - edges[-2] if len(edges) > 1 else edges[0] + 2)
             series = [(name, (np.histogram(group, edges)[0] / len(group)).tolist()) for name, group in groups.items()]
             charts: list[Chart] = [Histogram(title, tr("share of values"), series, edges)]
         else:
-            shown = np.sort(np.argsort(-groups["observed"].mean(axis=0))[: MOST_BARS // 2])
+            shown = np.sort(np.argsort(-observed.mean(axis=0))[: MOST_BARS // 2])
             series = [(name, group.mean(axis=0)[shown].tolist()) for name, group in groups.items()]
             charts = [
                 Histogram(title, tr("share of values"), series, labels=[variable.states[state] for state in shown])
@@ -60,12 +64,15 @@ class Imputations(Learned[Detector]):
         if imputed.trace is not None:
             steps = range(len(imputed.trace))
             line = Line("", steps, imputed.trace[:, span.start + traced].tolist())
-            middle = "median" if imputed.copula.knots else "mean"
-            what = middle if variable.is_continuous else tr("share of {state}", state=quoted(variable.states[traced]))
-            kept = steps[imputed.spacing :: imputed.spacing] if imputed.spacing else ()
-            charts.append(
-                Lines(tr("Trace; dashed steps were kept") if kept else tr("Trace"), "step", what, [line], kept)
+            middle = tr("median") if imputed.copula.knots else tr("mean")
+            what = (
+                middle
+                if variable.is_continuous
+                else tr("share of {category}", category=quoted(variable.states[traced]))
             )
+            kept = steps[imputed.spacing :: imputed.spacing] if imputed.spacing else ()
+            title = tr("Trace; dashed steps were kept") if kept else tr("Trace")
+            charts.append(Lines(title, tr_as("iteration", "step"), what, [line], kept))
         return charts
 
     def completed(self) -> Sheet:

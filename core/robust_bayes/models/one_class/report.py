@@ -2,7 +2,7 @@
 
 from ...answers import Json
 from ...cautions import Caution
-from ...messages import Later, numeral, tr, tr_n
+from ...messages import Later, numeral, tr, tr_as, tr_n
 from ...phrases import percent
 from ...reports import Block, Crowd, Facts, Paragraph, Work, attributes_grid, gap_chart, gap_facts, gap_patterns
 from ...variables import Cases
@@ -11,13 +11,13 @@ from .scoring.boundary import gamma_of
 
 ASSUMPTION = Later("This branch assumes that entries are missing at random.")
 _WATCHING = Later(
-    " Changes were sought by period: in each variable's mean beside what the others predict, in their common "
+    "Changes were sought by period: in each variable's mean beside what the others predict, in their common "
     "direction, and in each one's jitter and gaps. The limits came from the reference's own periods, and allowed for "
     "their autocorrelation and for the number of variables."
 )
 IMPUTATIONS = {
     "mean": Later("Mean or mode"),
-    "em": "EM",
+    "em": Later("EM"),
     "averaged": Later("Averaged imputations"),
     "ensemble": Later("Imputation ensemble"),
 }
@@ -28,11 +28,9 @@ def findings(detector: Detector) -> list[str]:
     gaps = detector.statistics
     if not gaps.incomplete_cases:
         return [tr("The normal cases have no gaps.")]
+    share = percent(gaps.incomplete_cases / gaps.cases, 0)
     return [
-        tr(
-            "{incomplete_cases} of the normal cases have a gap, and none was dropped.",
-            incomplete_cases=percent(gaps.incomplete_cases / gaps.cases, 0),
-        ),
+        tr("{share} of the normal cases have a gap, and none was dropped.", share=share),
         tr("Filling them is safe unless values went unrecorded because they were unusual."),
     ]
 
@@ -54,26 +52,27 @@ def _settings_in_words(detector: Detector) -> tuple[str, str, str, str]:
     options = detector.options
     columns = detector.ensemble.features.width
     reference = detector.ensemble.reference
-    draws = (
-        tr_n(", {count} draw", ", {count} draws", options.imputations)
-        if options.imputation in ("averaged", "ensemble")
-        else ""
-    )
-    draws += tr(", in a Gaussian copula") if detector.ensemble.copula.knots else ""
+    imputation = IMPUTATIONS[options.imputation]()
+    if options.imputation in ("averaged", "ensemble"):
+        imputation = tr_n("{method}, {count} draw", "{method}, {count} draws", options.imputations, method=imputation)
+    if detector.ensemble.copula.knots:
+        imputation = tr("{method}, in a Gaussian copula", method=imputation)
     detail = tr("mean distance to the nearest {neighbours}", neighbours=options.neighbours)
     if options.detector == "svm":
-        detail = tr("RBF kernel, nu {nu:g}, gamma {gamma_of:.4g}", nu=options.nu, gamma_of=gamma_of(options, columns))
-    scale = "unscaled" if not options.standardize else tr("robustly standardized") if reference else "standardized"
-    threshold = tr("the SVM's own boundary")
-    if options.acceptance:
-        held_out = "subjects" if reference and reference.groups is not None else "targets"
-        threshold = tr(
-            "set on held-out {held_out} to accept {acceptance:g}%",
-            held_out=held_out,
-            acceptance=100 * options.acceptance,
-        )
-        threshold += tr(" in each pattern of gaps") if reference else ""
-    return IMPUTATIONS[options.imputation] + draws, f"{DETECTORS[options.detector]} ({detail})", scale, threshold
+        detail = tr("RBF kernel, nu {nu:g}, gamma {gamma:.4g}", nu=options.nu, gamma=gamma_of(options, columns))
+    scale = (
+        tr("unscaled") if not options.standardize else tr("robustly standardized") if reference else tr("standardized")
+    )
+    if not options.acceptance:
+        threshold = Later("the SVM's own boundary")
+    elif not reference:
+        threshold = Later("set on held-out targets to accept {share:g}%")
+    elif reference.groups is None:
+        threshold = Later("set on held-out targets to accept {share:g}% in each pattern of gaps")
+    else:
+        threshold = Later("set on held-out subjects to accept {share:g}% in each pattern of gaps")
+    kind = f"{DETECTORS[options.detector]()} ({detail})"
+    return imputation, kind, scale, threshold(share=100 * (options.acceptance or 0))
 
 
 def setting_facts(detector: Detector) -> Facts:
@@ -93,23 +92,20 @@ def methods(detector: Detector) -> Paragraph:
     imputation, kind, scale, threshold = _settings_in_words(detector)
     targets = tr_n("{count} target", "{count} targets", detector.statistics.cases)
     attributes = tr_n("{count} variable", "{count} variables", len(detector.attributes))
-    return Paragraph(
-        tr(
-            "A one-class detector (Khan, Hoey and Lizotte) was learned from {targets} and {attributes}, {scale}. Gaps "
-            "in the targets: {imputation}, with seed {seed}. Detector: {kind}. The threshold was {threshold}. Gaps in "
-            "a case to classify were filled with their likeliest values given its others. {assumption}",
-            targets=targets,
-            attributes=attributes,
-            scale=scale,
-            imputation=imputation,
-            seed=detector.options.seed,
-            kind=kind,
-            threshold=threshold,
-            assumption=ASSUMPTION,
-        )
-        + (_WATCHING if detector.watch and detector.watch.reference else ""),
-        (Work.KHAN,),
+    text = tr(
+        "A one-class detector (Khan, Hoey and Lizotte) was learned from {targets} and {variables}, {scaling}. Gaps in "
+        "the targets: {imputation}, with seed {seed}. Detector: {detector}. The threshold was {threshold}. Gaps in a "
+        "case to classify were filled with their likeliest values given its others.",
+        targets=targets,
+        variables=attributes,
+        scaling=scale,
+        imputation=imputation,
+        seed=detector.options.seed,
+        detector=kind,
+        threshold=threshold,
     )
+    watching = _WATCHING() if detector.watch and detector.watch.reference else ""
+    return Paragraph.of(Paragraph(text, (Work.KHAN,)), ASSUMPTION(), watching)
 
 
 def figures(detector: Detector) -> Json:
@@ -119,17 +115,24 @@ def figures(detector: Detector) -> Json:
 
 
 def rate_text(value: float | None, error: float | None = None) -> str:
-    return "n/a" if value is None else numeral(value, ".3f") + ("" if error is None else f" ± {numeral(error, '.3f')}")
+    if value is None:
+        return tr("n/a")
+    return numeral(value, ".3f") + ("" if error is None else f" ± {numeral(error, '.3f')}")
 
 
 def rates_in_words(tpr: float, tnr: float | None) -> str:
-    caught = "" if tnr is None else tr(", and catches {tnr} of the others", tnr=percent(tnr, 0))
-    return tr("It accepts {tpr} of the normal cases{caught}.", tpr=percent(tpr, 0), caught=caught)
+    if tnr is None:
+        return tr("It accepts {accepted} of the normal cases.", accepted=percent(tpr, 0))
+    return tr(
+        "It accepts {accepted} of the normal cases, and catches {caught} of the others.",
+        accepted=percent(tpr, 0),
+        caught=percent(tnr, 0),
+    )
 
 
 def acceptance_chart(rate: float, is_promised: bool = True) -> Crowd:
     title = tr("Of 100 normal cases") if is_promised else tr("Of 100 normal cases, at best")
-    return Crowd(title, 1 - rate, tr("flagged: false alarms"), "accepted")
+    return Crowd(title, 1 - rate, tr("flagged: false alarms"), tr_as("cases", "accepted"))
 
 
 def rate_cautions(tpr: float, tnr: float | None) -> list[Caution]:

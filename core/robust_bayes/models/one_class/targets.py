@@ -9,7 +9,7 @@ from ...arrays import Bools, Floats, Ints
 from ...choices import Choices
 from ...errors import Action, Note, Remedy, RocError
 from ...limits import MAX_DETECTOR_COLUMNS, require_memory
-from ...messages import tr, tr_n
+from ...messages import Later, tr, tr_as, tr_n, with_local_marks
 from ...phrases import listed, named, number_text, quoted
 from ...progress import Progress, silent
 from ...tables import Table
@@ -63,8 +63,12 @@ class Targets(Training):
         drawn_negative = (np.nanmin(self.values, axis=0) >= 0) & (least_drawn < 0)
         spans = zip(self.schema.attributes, self.features.spans, strict=True)
         if names := [attribute.name for attribute, span in spans if drawn_negative[span.start]]:
-            text = tr("Some imputed values of {names} are negative, though no observed one is.", names=named(names))
-            return [Note(tr("{text} Cutting them off would bias the mean and the spread.", text=text))]
+            text = tr(
+                "Some imputed values of {names} are negative, though no observed one is. Cutting them off would bias "
+                "the mean and the spread.",
+                names=named(names),
+            )
+            return [Note(text)]
         return []
 
 
@@ -76,15 +80,18 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
         timeline = timeline.within(choices.reference_from, choices.reference_until)
     rows = np.flatnonzero(is_target if timeline.period is None else is_target & timeline.period)
     if len(rows) < FEWEST_TARGETS:
-        where = tr(" in the reference period") if choices.has_period else ""
-        raise RocError(
-            tr_n(
-                "With only {count} target case{where}, there is too little to learn from.",
-                "With only {count} target cases{where}, there is too little to learn from.",
-                len(rows),
-                where=where,
-            )
+        text = tr_n(
+            "With only {count} target case, there is too little to learn from.",
+            "With only {count} target cases, there is too little to learn from.",
+            len(rows),
         )
+        if choices.has_period:
+            text = tr_n(
+                "With only {count} target case in the reference period, there is too little to learn from.",
+                "With only {count} target cases in the reference period, there is too little to learn from.",
+                len(rows),
+            )
+        raise RocError(text)
     if len(rows) < len(whole.table):
         definition = whole.of_rows(rows, progress)
     group, time = (whole.table.column(name).name if name else name for name in (choices.group, choices.time))
@@ -98,11 +105,11 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
         groups, remarks = groups_of(definition.profiles[group].entries)
         if groups.max() + 1 < FEWEST_TARGETS:
             text = tr(
-                "The targets have under {fewest_targets} values of {group}",
-                fewest_targets=FEWEST_TARGETS,
-                group=quoted(group),
+                "The targets have under {fewest} values of {name}, too few to leave one out.",
+                fewest=FEWEST_TARGETS,
+                name=quoted(group),
             )
-            raise RocError(tr("{text}, too few to leave one out.", text=text))
+            raise RocError(text)
         cases, notes = replace(cases, groups=groups), notes + remarks
     else:
         notes += _subject_notes(definition, (choices.class_name, time))
@@ -110,25 +117,20 @@ def select_targets(definition: Definition, choices: Choices, progress: Progress 
     features = Features(attributes)
     if features.width > MAX_DETECTOR_COLUMNS:
         widest = max(attributes, key=lambda attribute: attribute.size)
-        raise RocError(
-            tr(
-                "The variables make {width:,} columns, counting one for each nominal category, and a detector's limit "
-                "is {max_detector_columns:,}. Ignore some, such as {name}.",
-                width=features.width,
-                max_detector_columns=MAX_DETECTOR_COLUMNS,
-                name=quoted(widest.name),
-            )
+        text = tr(
+            "The variables make {columns:,} columns, counting one for each nominal category, and a detector's limit "
+            "is {limit:,}. Ignore some, such as {name}.",
+            columns=features.width,
+            limit=MAX_DETECTOR_COLUMNS,
+            name=quoted(widest.name),
         )
+        raise RocError(text)
     require_memory(_COPIES_IN_MEMORY * 8 * features.width * len(cases))
     values = features.values(cases)[0]
     notes += [*timeline.notes, *_notes(used, features, values), *_wild_notes(features, values, rows)]
     if unused := [column.name for column in (whole.weight, *whole.clock) if column]:
-        notes.append(
-            Note(
-                tr("A detector takes no weights and no follow-up, so {unused} is not applied.", unused=named(unused)),
-                warning=True,
-            )
-        )
+        text = tr("A detector takes no weights and no follow-up, so {names} is not applied.", names=named(unused))
+        notes.append(Note(text, warning=True))
     schema = Schema.of(whole, class_variable, attributes).summarizing(replace(cases, classes=None))
     return Targets(definition, schema, cases, tuple(notes), whole.table, rows, target, values, group, timeline)
 
@@ -152,14 +154,13 @@ def _target_index(class_variable: Variable, target: str) -> int:
         return class_variable.states.index(target)
     index = class_variable.keys.get(typed_key(target, class_variable.matching.exact))
     if index is None:
-        raise RocError(
-            tr(
-                "No case has the target class {target}. {name} holds {states}.",
-                target=quoted(target),
-                name=quoted(class_variable.name),
-                states=named(class_variable.states, 20),
-            )
+        text = tr(
+            "No case has the target class {target}. {name} holds {classes}.",
+            target=quoted(target),
+            name=quoted(class_variable.name),
+            classes=named(class_variable.states, 20),
         )
+        raise RocError(text)
     return index
 
 
@@ -196,70 +197,51 @@ def _wild_notes(features: Features, values: Floats, rows: Ints) -> Iterator[Note
     for attribute, span in zip(features.attributes, features.spans, strict=True):
         column = values[:, span.start]
         if attribute.is_continuous and np.count_nonzero(~np.isnan(column)) >= _FEWEST_FOR_WILD:
-            cases = (
-                tr("{column} in case {row:,}", column=number_text(column[at]), row=rows[at] + 1)
+            cases = [
+                tr("{value} in case {case:,}", value=with_local_marks(number_text(column[at])), case=rows[at] + 1)
                 for at in np.flatnonzero(wild(column))
-            )
-            clauses += (
-                [tr("{name} is {which}", name=quoted(attribute.name), which=which)]
-                if (which := listed(cases, 3))
-                else []
-            )
+            ]
+            if cases:
+                clauses.append(
+                    tr("{name} is {values_in_cases}", name=quoted(attribute.name), values_in_cases=listed(cases, 3))
+                )
+    if len(clauses) > _MOST_WILD_NAMED:
+        clauses[_MOST_WILD_NAMED:] = [tr("and so on in {variables:,} more", variables=len(clauses) - _MOST_WILD_NAMED)]
     if clauses:
-        more = (
-            tr("; and so on in {clauses:,} more", clauses=len(clauses) - _MOST_WILD_NAMED)
-            if len(clauses) > _MOST_WILD_NAMED
-            else ""
-        )
         text = tr(
-            "Some targets have wild values: {clauses}{more}.", clauses="; ".join(clauses[:_MOST_WILD_NAMED]), more=more
+            "Some targets have wild values: {clauses}. Check them for slips, other units and missing codes; ignore a "
+            "column of ids.",
+            clauses=tr_as("between clauses", "; ").join(clauses),
         )
-        yield Note(
-            tr("{text} Check them for slips, other units and missing codes; ignore a column of ids.", text=text),
-            warning=True,
-        )
+        yield Note(text, warning=True)
 
 
 def _notes(targets: Definition, features: Features, values: Floats) -> list[Note]:
-    notes = [
-        Note(
-            tr("{name} is set aside: among the targets, {reason}.", name=quoted(name), reason=profile.guess.reason),
-            None,
-            True,
-            tr("set aside"),
-            name,
-        )
-        for name, profile in targets.profiles.items()
-        if profile.variable.kind == "ignored"
-    ]
+    notes = []
+    for name, profile in targets.profiles.items():
+        if profile.variable.kind == "ignored":
+            text = tr(
+                "{name} is set aside: among the targets, {reason}.", name=quoted(name), reason=profile.guess.reason
+            )
+            notes.append(Note(text, warning=True, kind="set aside", subject=name))
     unchanging = np.nanmin(values, axis=0) == np.nanmax(values, axis=0)
     spans = zip(features.attributes, features.spans, strict=True)
     if constant := [attribute.name for attribute, span in spans if unchanging[span].all()]:
-        notes.append(
-            Note(
-                tr(
-                    "Every target has the same value of {constant}; any other counts against a case.",
-                    constant=named(constant),
-                )
-            )
-        )
+        text = tr("Every target has the same value of {names}; any other counts against a case.", names=named(constant))
+        notes.append(Note(text))
     if blank := int(np.isnan(values).all(axis=1).sum()):
-        notes.append(
-            Note(
-                tr_n(
-                    "No variable has a value in {count} target; all values there are imputed.",
-                    "No variable has a value in {count} targets; all values there are imputed.",
-                    blank,
-                )
-            )
+        text = tr_n(
+            "No variable has a value in {count} target; all values there are imputed.",
+            "No variable has a value in {count} targets; all values there are imputed.",
+            blank,
         )
+        notes.append(Note(text))
     if features.width >= len(values):
-        counting = tr(", counting one for each nominal category,") if features.width > len(features.spans) else ""
-        sizes = tr(
-            "There are {width} columns{counting} but only {values} targets",
-            width=features.width,
-            counting=counting,
-            values=len(values),
-        )
-        notes.append(Note(tr("{sizes}, so imputation leans on its prior.", sizes=sizes), warning=True))
+        too_wide = Later("There are {columns} columns but only {targets} targets, so imputation leans on its prior.")
+        if features.width > len(features.spans):
+            too_wide = Later(
+                "There are {columns} columns, counting one for each nominal category, but only {targets} targets, so "
+                "imputation leans on its prior."
+            )
+        notes.append(Note(too_wide(columns=features.width, targets=len(values)), warning=True))
     return notes

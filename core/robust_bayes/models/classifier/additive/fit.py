@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 
 from ....classifier_kinds import Trend
 from ....errors import Action, Note, Remedy
-from ....messages import tr
+from ....messages import Later, tr
 from ....phrases import listed, named, quoted
 from ....scorecards import Scorecard
 from ..companions import companion_notes
 from ..model import Classifier, Fit
 from .points import WIDEST_POINTS
 from .totals import TotalsV4
+
+_SHAPES = {"rising": Later("{name} rising"), "falling": Later("{name} falling"), "straight": Later("{name} straight")}
 
 
 @dataclass(frozen=True)
@@ -27,20 +29,15 @@ class Additive(Fit):
     is_updatable: bool = False
     totals: TotalsV4 | None = field(default=None, repr=False)
 
+    held_fixed = Later("the terms, their shrinkage and each case's residual")
     is_updated_by_counts = False
     has_priors = False
 
     @property
     def title(self) -> str:  # type: ignore[override]
-        return tr(
-            "{FIXME}, with caution {caution:g}",
-            FIXME="a points score" if self.is_points else "flexible",
-            caution=self.caution,
-        )
-
-    @property
-    def held_fixed(self) -> str:  # type: ignore[override]
-        return tr("the terms, their shrinkage and each case's residual")
+        if self.is_points:
+            return tr("a points score, with caution {caution:g}", caution=self.caution)
+        return tr("flexible, with caution {caution:g}", caution=self.caution)
 
     @property
     def has_curves(self) -> bool:  # type: ignore[override]
@@ -48,7 +45,7 @@ class Additive(Fit):
 
     def methods(self, card: Scorecard) -> list[str]:
         pairs = listed((pair.title for pair in card.pairs), 40)
-        shapes = listed((f"{quoted(name)} {shape}" for name, shape in self.shapes.items()), 40)
+        shapes = listed((_SHAPES[shape](name=quoted(name)) for name, shape in self.shapes.items()), 40)
         sentences = [
             tr(
                 "Each effect was adjusted for the others by backfitting, and shrunk by Gaussian priors averaged over "
@@ -59,17 +56,17 @@ class Additive(Fit):
             if pairs
             else tr("No pair was added."),
             tr(
-                "At a caution of {caution:g}, {left_out} did not gain what the gaps could cost, and went unused.",
+                "At a caution of {caution:g}, {names} did not gain what the gaps could cost, and went unused.",
                 caution=self.caution,
-                left_out=named(self.left_out, 40),
+                names=named(self.left_out, 40),
             )
             if self.left_out
             else "",
             tr("One slope and the intercepts were then fitted to approximately left-out scores."),
             tr(
-                "The effects were scaled so that the widest spans {widest_points} points, and rounded. An unknown "
+                "The effects were scaled so that the widest spans {points} points, and rounded. An unknown "
                 "value got the points of an average one. Every result is that of the rounded score.",
-                widest_points=WIDEST_POINTS,
+                points=WIDEST_POINTS,
             )
             if self.is_points
             else tr(
@@ -87,12 +84,8 @@ class Additive(Fit):
             )
             notes.append(Note(text, Remedy(Action.ALWAYS_USE, values=self.left_out)))
         if self.cases < classifier.census.real.classes[:-1].sum() and not classifier.schema.weight:
-            notes.append(
-                Note(
-                    tr(
-                        "The effects, and their doubt, were fitted on a seeded sample of {cases:,} cases.",
-                        cases=self.cases,
-                    )
-                )
+            text = tr(
+                "The effects, and their doubt, were fitted on a seeded sample of {cases:,} cases.", cases=self.cases
             )
+            notes.append(Note(text))
         return notes

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ....arrays import Bools, Floats, Ints, at_rows, or_ones, sampled_rows
-from ....messages import numeral, tr
+from ....messages import tr
 from ....scorecards.profiles import Mixture
 from .backfitting import Backfit
 from .sample import FEWEST_SUBJECTS
@@ -101,4 +101,4 @@ def _allowed(drawn: Ints, people: Floats) -> Bools:
 
 
 def two_digits(shares: Floats) -> Floats:
-    return np.array([float(numeral(share, ".2g")) for share in shares.ravel().tolist()]).reshape(shares.shape)
+    return np.array([float(f"{share:.2g}") for share in shares.ravel().tolist()]).reshape(shares.shape)

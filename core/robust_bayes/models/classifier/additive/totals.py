@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from ....messages import tr
 from ....progress import Progress
 from ....scorecards import Axis, Missing, Moderate, Score, Scorecard
 from ....storage import Count, Document, array_of
@@ -102,24 +101,24 @@ def resumed(
         if len(each.scales) == 2:
             term = pair_term(pair_side(scales[each.scales[0]]), pair_side(scales[each.scales[1]]), fit)
         table, information, target, *pulls = (
-            array_of(part, (scores, term.size), tr("the totals"))
+            array_of(part, (scores, term.size), "the totals")
             for part in (each.table, each.information, each.target, *each.pulls)
         )
-        term.is_open = array_of(each.is_open, (term.size,), tr("the totals"), bool)
+        term.is_open = array_of(each.is_open, (term.size,), "the totals", bool)
         term.table[:, :-1] = table
         term.earlier = Sums(factor * information, factor * target)
         model.pulls[term] = np.array(pulls)
         fit.terms.append(term)
-    fit.intercepts = array_of(saved.intercepts, (scores,), tr("the intercepts"))
-    fit.size_prior = array_of(saved.size_prior, SIZES.shape, tr("the priors"))
-    model.shifts = array_of(saved.shifts, (scores,), tr("the intercepts"))
+    fit.intercepts = array_of(saved.intercepts, (scores,), "the intercepts")
+    fit.size_prior = array_of(saved.size_prior, SIZES.shape, "the priors")
+    model.shifts = array_of(saved.shifts, (scores,), "the intercepts")
     fit.read(sample)
     return model
 
 
 def _scale_from(saved: ScaleV4, axis: Axis) -> Scale:
-    shares = array_of(saved.shares, (axis.size,), tr("the shares"))
-    is_open = array_of(saved.is_open, (axis.size,), tr("the totals"), bool)
+    shares = array_of(saved.shares, (axis.size,), "the shares")
+    is_open = array_of(saved.is_open, (axis.size,), "the totals", bool)
     fits = len(saved.values) in (0, axis.size - (axis.attribute.gaps == "state")) and len(saved.steps) in (
         0,
         len(saved.values),

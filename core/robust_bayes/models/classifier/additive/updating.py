@@ -67,14 +67,10 @@ def updated(
         card = replace(card, pair_cases={at: new + before.pair_cases[at] for at, new in card.pair_cases.items()})
     fitted = sample.total + (0 if forget else fit.cases)
     fit = replace(fit, cases=fitted, totals=totals_of(model, saved.target, mass, saved.weight_factor))
-    notes.append(
-        Note(
-            tr(
-                "The effects were fitted on. The cells, the pairs and what was left out stay; to revise those, learn "
-                "anew."
-            )
-        )
+    text = tr(
+        "The effects were fitted on. The cells, the pairs and what was left out stay; to revise those, learn anew."
     )
+    notes.append(Note(text))
     if fit.is_points:
         notes.append(Note(tr("The points are rounded anew, so print the card again.")))
     after = replace(classifier, schema=schema, kept_counts=None, fit=fit, card=Profiles.added_to(card, mixture))
@@ -98,7 +94,7 @@ def _matched(schema: Schema, matched: Matched, table: Table) -> tuple[Schema, Ca
     cases = again.cases
     if (cases.labels > len(schema.classes)).any():
         raise RocError(
-            tr("{name} has new classes, which the fitted effects do not cover. Learn anew.", name=table.name)
+            tr("{file} has new classes, which the fitted effects do not cover. Learn anew.", file=table.name)
         )
     columns = dict(cases.columns)
     for attribute in schema.attributes:

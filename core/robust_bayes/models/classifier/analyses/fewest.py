@@ -58,24 +58,20 @@ class Fewest(NamedTuple):
         at = next(size for size in self.sizes if size.attributes == self.fewest)
         whole = self.sizes[-1]
         if at is whole:
-            return Note(
-                tr(
-                    "No smaller set comes within {good_enough:g} of the AUC of all {attributes:,} predictors.",
-                    good_enough=_GOOD_ENOUGH,
-                    attributes=whole.attributes,
-                )
+            text = tr(
+                "No smaller set comes within {margin:g} of the AUC of all {total:,} predictors.",
+                margin=_GOOD_ENOUGH,
+                total=whole.attributes,
             )
+            return Note(text)
         text = tr_n(
-            "{count} predictor gives an AUC of {auc:.3f}, against ",
-            "{count} predictors give an AUC of {auc:.3f}, against ",
+            "{count} predictor gives an AUC of {auc:.3f}, against {full_auc:.3f} for all {total:,}: {names}.",
+            "{count} predictors give an AUC of {auc:.3f}, against {full_auc:.3f} for all {total:,}: {names}.",
             at.attributes,
             auc=at.auc,
-        )
-        text += tr(
-            "{auc:.3f} for all {attributes:,}: {selected}.",
-            auc=whole.auc,
-            attributes=whole.attributes,
-            selected=named(self.selected, 15),
+            full_auc=whole.auc,
+            total=whole.attributes,
+            names=named(self.selected, 15),
         )
         return Note(text, Remedy(Action.TAKE_FEWEST, values=(str(self.fewest),)))
 
@@ -88,7 +84,7 @@ class Fewest(NamedTuple):
                 [each.auc or 0 for each in sizes],
                 y_error=[0] * len(sizes),
             ),
-            Line(tr("all {attributes:,}", attributes=whole.attributes), [1, max(len(sizes), 2)], [whole.auc or 0] * 2),
+            Line(tr("all {predictors:,}", predictors=whole.attributes), [1, max(len(sizes), 2)], [whole.auc or 0] * 2),
         ]
         rows = [
             (
@@ -100,26 +96,17 @@ class Fewest(NamedTuple):
             for each in sizes
         ]
         remark = tr(
-            "The mark is at the fewest that come within {good_enough:g} of the best AUC. Each fold makes its own "
+            "The mark is at the fewest that come within {margin:g} of the best AUC. Each fold makes its own "
             "selection; a predictor that few folds chose could well be replaced by another.",
-            good_enough=_GOOD_ENOUGH,
+            margin=_GOOD_ENOUGH,
         )
         marks = [self.fewest] if self.fewest <= len(sizes) else []
+        title = tr("Cross-validated AUC by the number of predictors")
+        header = (tr("Added"), tr("Predictors"), "AUC", tr("Folds that had it by then"))
         return [
             self._finding(),
-            Lines(
-                tr("Cross-validated AUC by the number of predictors"),
-                "predictors",
-                "AUC",
-                lines,
-                marks,
-                least_span=0.05,
-            ),
-            Grid(
-                tr("The predictors in the order of their selection"),
-                (tr("Added"), tr("Predictors"), "AUC", tr("Folds that had it by then")),
-                rows,
-            ),
+            Lines(title, tr("predictors"), "AUC", lines, marks, least_span=0.05),
+            Grid(tr("The predictors in the order of their selection"), header, rows),
             Paragraph(remark),
         ]
 

@@ -10,7 +10,7 @@ from .... import arrays
 from ....answers import Json
 from ....decisions import Posterior, joint, rules
 from ....evaluation import Trial, case_pieces, decide_all
-from ....messages import numeral, tr
+from ....messages import numeral, tr, tr_as
 from ....options import DecisionOptions
 from ....phrases import percent, quoted
 from ....progress import Progress
@@ -51,17 +51,17 @@ class GapCosts:
         lead = tr("No one variable's gaps are estimated to cost a tenth of a point of coverage by themselves.")
         if best.gain >= 0.001:
             lead = tr(
-                "Recovering the {missing:,} missing values of {title} would raise coverage from {coverage} to an "
-                "estimated {FIXME2}.",
+                "Recovering the {missing:,} missing values of {name} would raise coverage from {before} to an "
+                "estimated {after}.",
                 missing=best.missing,
-                title=quoted(self.titles[best.name]),
-                coverage=percent(self.coverage, 1),
-                FIXME2=percent(best.coverage, 1),
+                name=quoted(self.titles[best.name]),
+                before=percent(self.coverage, 1),
+                after=percent(best.coverage, 1),
             )
         caveat = tr(
-            " The estimates are for {rule_text}, and suppose that the missing values are like the observed ones; the "
-            "real values may differ.",
-            rule_text=rules.rule_text(self.options),
+            "The estimates are for {rule}, and suppose that the missing values are like the observed ones; the real "
+            "values may differ.",
+            rule=rules.rule_text(self.options),
         )
         rows = [
             (self.titles[cost.name], numeral(cost.missing), percent(cost.coverage, 1), numeral(100 * cost.gain, "+.1f"))
@@ -70,8 +70,9 @@ class GapCosts:
         header = (tr("Variable"), tr("Training gaps"), tr("Estimated coverage"), tr("Gain (points)"))
         names = [self.titles[cost.name] for cost in top]
         gains = [100 * cost.gain for cost in top]
-        bars = Bars(tr("Estimated gain in coverage"), "points", names, gains, [numeral(gain, "+.1f") for gain in gains])
-        return [Paragraph(lead + caveat), Grid(tr("Coverage if the gaps were filled"), header, rows), bars]
+        axis = tr_as("percentage points", "points")
+        bars = Bars(tr("Estimated gain in coverage"), axis, names, gains, [numeral(gain, "+.1f") for gain in gains])
+        return [Paragraph.of(lead, caveat), Grid(tr("Coverage if the gaps were filled"), header, rows), bars]
 
 
 def gap_costs(

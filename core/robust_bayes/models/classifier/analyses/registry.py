@@ -186,7 +186,7 @@ ANALYSES: Mapping[str, Analysis] = {
     ),
     "recalibration": Analysis(
         Later("What would recalibrating to these cases do?"),
-        Later("new site"),
+        "new site",
         _recalibration,
         choices_read=("slope",),
         is_on_request=True,

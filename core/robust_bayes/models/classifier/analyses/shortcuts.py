@@ -31,6 +31,34 @@ _METHOD_NAMES = {
     "impute": Later("Mean or mode imputation"),
     "abstain": Later("Naive Bayes abstaining at equal coverage"),
 }
+_IN_A_SENTENCE = {
+    "skip": Later("skip missing entries"),
+    "state": Later("gap as a state"),
+    "impute": Later("mean or mode imputation"),
+}
+_ON_EVERY_CASE = (
+    Later("Answering every case, weak dominance is as accurate as the best shortcut ({method})."),
+    Later(
+        "Answering every case, weak dominance is {points:.1f} points more accurate than the best shortcut ({method})."
+    ),
+    Later(
+        "Answering every case, weak dominance is {points:.1f} points less accurate than the best shortcut ({method})."
+    ),
+)
+_AT_EQUAL_COVERAGE = (
+    Later(
+        "At equal coverage, stochastic dominance is as accurate as naive Bayes abstaining on its least sure cases, "
+        "which gives no guarantee."
+    ),
+    Later(
+        "At equal coverage, stochastic dominance is {points:.1f} points more accurate than naive Bayes abstaining on "
+        "its least sure cases, which gives no guarantee."
+    ),
+    Later(
+        "At equal coverage, stochastic dominance is {points:.1f} points less accurate than naive Bayes abstaining on "
+        "its least sure cases, which gives no guarantee."
+    ),
+)
 RULES: tuple[Rule, ...] = ("stochastic", "pairwise", "weak")
 
 
@@ -66,16 +94,11 @@ class Shortcuts:
         scores = self.scores
         rows = []
         for method, result in scores.items():
-            gain = "n/a" if "drop" not in scores else numeral(self.relative_gain(method), "+.4f")
-            rows.append((_METHOD_NAMES[method], percent(result.accuracy), percent(result.coverage), gain))
-        best = max((name for name in ("skip", "state", "impute") if name in scores), key=lambda at: scores[at].correct)
-        sentences = [
-            tr(
-                "Answering every case, weak dominance is {against} the best shortcut ({method_name}).",
-                against=_against(scores["weak"], scores[best]),
-                method_name=_METHOD_NAMES[best].lower(),
-            )
-        ]
+            gain = self.relative_gain(method)
+            shown = tr("n/a") if gain is None else numeral(gain, "+.4f")
+            rows.append((_METHOD_NAMES[method](), percent(result.accuracy), percent(result.coverage), shown))
+        best = max((name for name in _IN_A_SENTENCE if name in scores), key=lambda at: scores[at].correct)
+        sentences = [_against(_ON_EVERY_CASE, scores["weak"], scores[best], method=_IN_A_SENTENCE[best]())]
         if self.is_weighted:
             sentences.append(tr("The shortcuts are plain naive Bayes, so not all of a difference is due to the gaps."))
         if self.on_undecided.labelled and self.on_decided.labelled:
@@ -87,11 +110,7 @@ class Shortcuts:
                     sure=sure,
                     unsure=unsure,
                 ),
-                tr(
-                    "At equal coverage, stochastic dominance is {against} naive Bayes abstaining on its least sure "
-                    "cases, which gives no guarantee.",
-                    against=_against(scores["stochastic"], scores["abstain"]),
-                ),
+                _against(_AT_EQUAL_COVERAGE, scores["stochastic"], scores["abstain"]),
             ]
         remark = tr(
             "Relative gain is the correct answers beyond those of dropping incomplete cases, as a share of all."
@@ -104,12 +123,10 @@ class Shortcuts:
         return [Paragraph.of(*sentences), grid, Paragraph(remark)]
 
 
-def _against(ours: Score, other: Score) -> str:
+def _against(sentences: Sequence[Later], ours: Score, other: Score, **values: str) -> str:
+    tied, ahead, behind = sentences
     points = 100 * ((ours.accuracy or 0) - (other.accuracy or 0))
-    difference = tr(
-        "{points:.1f} points {FIXME} accurate than", points=abs(points), FIXME="more" if points > 0 else "less"
-    )
-    return tr("as accurate as") if abs(points) < 0.05 else difference
+    return (tied if abs(points) < 0.05 else ahead if points > 0 else behind)(points=abs(points), **values)
 
 
 def compare_shortcuts(trials: Iterable[Trial[Classifier]], options: DecisionOptions, progress: Progress) -> Shortcuts:
@@ -119,8 +136,8 @@ def compare_shortcuts(trials: Iterable[Trial[Classifier]], options: DecisionOpti
         is_weighted = trial.model.scorecard.is_calibrated
         for method, result in _scores(trial, options, progress).items():
             totals[method] = totals[method] + result if method in totals else result
-    on_decided = totals.pop(tr("on decided"))
-    on_undecided = totals.pop(tr("on undecided"))
+    on_decided = totals.pop("on decided")
+    on_undecided = totals.pop("on undecided")
     return Shortcuts(totals, on_decided, on_undecided, is_weighted)
 
 

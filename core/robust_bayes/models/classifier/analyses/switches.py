@@ -23,9 +23,25 @@ _WORTH_AUC = 0.005
 _WORTH_COVERAGE = 0.03
 _CLEAR = 5  # standard deviations of χ²
 _FEWEST_GAPS = 5
-_CHANGES = {
-    Action.USE_GAPS: ("gaps_as_evidence", Later("The gaps go with the outcome. Using them as evidence")),
-    Action.DROP_PAIRS: ("no_pairs", Later("Leaving out the pairs, whose gaps leave cases undecided,")),
+_CHANGES = {Action.USE_GAPS: "gaps_as_evidence", Action.DROP_PAIRS: "no_pairs"}
+_GAINS_LITTLE = {
+    Action.USE_GAPS: Later(
+        "The gaps go with the outcome. Using them as evidence would gain little: AUC {auc:.3f}, with {share} decided."
+    ),
+    Action.DROP_PAIRS: Later(
+        "Leaving out the pairs, whose gaps leave cases undecided, would gain little: AUC {auc:.3f}, with {share} "
+        "decided."
+    ),
+}
+_HELPS = {
+    Action.USE_GAPS: Later(
+        "The gaps go with the outcome. Using them as evidence would take the AUC from {old_auc:.3f} to {new_auc:.3f}, "
+        "and the share decided from {before} to {after}. That holds only if new cases' gaps arise in the same way."
+    ),
+    Action.DROP_PAIRS: Later(
+        "Leaving out the pairs, whose gaps leave cases undecided, would take the AUC from {old_auc:.3f} to "
+        "{new_auc:.3f}, and the share decided from {before} to {after}."
+    ),
 }
 
 
@@ -44,26 +60,10 @@ class Switch(NamedTuple):
         return auc >= _WORTH_AUC or (auc > -_WORTH_AUC and coverage >= _WORTH_COVERAGE)
 
     def block(self) -> Block:
-        opening = _CHANGES[self.action][1]
-        (before, after) = (percent(share, 0) for share in self.coverage)
+        before, after = (percent(share, 0) for share in self.coverage)
         if not self.helps:
-            return Paragraph(
-                tr(
-                    "{opening} would gain little: AUC {auc:.3f}, with {after} decided.",
-                    opening=opening,
-                    auc=self.auc[1],
-                    after=after,
-                )
-            )
-        text = tr(
-            "{opening} would take the AUC from {auc:.3f} to {FIXME2:.3f}, ",
-            opening=opening,
-            auc=self.auc[0],
-            FIXME2=self.auc[1],
-        )
-        text += tr("and the share decided from {before} to {after}.", before=before, after=after)
-        if self.action == Action.USE_GAPS:
-            text += tr(" That holds only if new cases' gaps arise in the same way.")
+            return Paragraph(_GAINS_LITTLE[self.action](auc=self.auc[1], share=after))
+        text = _HELPS[self.action](old_auc=self.auc[0], new_auc=self.auc[1], before=before, after=after)
         return Note(text, Remedy(self.action))
 
 
@@ -78,12 +78,7 @@ class Switches(NamedTuple):
     def figures(self) -> Json:
         return {
             "switches": [
-                {
-                    "change": _CHANGES[each.action][0],
-                    "auc": each.auc[1],
-                    "coverage": each.coverage[1],
-                    "helps": each.helps,
-                }
+                {"change": _CHANGES[each.action], "auc": each.auc[1], "coverage": each.coverage[1], "helps": each.helps}
                 for each in self.tried
             ]
         }

@@ -11,7 +11,7 @@ from ....answers import Answer, Json
 from ....choices import Choices
 from ....errors import Action, Note, Remedy
 from ....evaluation import performance_of, predictions_of
-from ....messages import numeral, tr, tr_n
+from ....messages import tr, tr_n
 from ....phrases import percent, quoted
 from ....progress import Progress, substep
 from ....reports import Block, Paragraph
@@ -36,9 +36,7 @@ class WaysOut(NamedTuple):
 
     def report(self) -> list[Block]:
         notes = [
-            Note(
-                tr("{text}: {coverage} would be decided.", text=way.text, coverage=percent(way.coverage, 0)), way.remedy
-            )
+            Note(tr("{change}: {share} would be decided.", change=way.text, share=percent(way.coverage, 0)), way.remedy)
             for way in self.ways
         ]
         return [*notes] or [Paragraph(tr("No simple change would decide many more cases."))]
@@ -66,13 +64,10 @@ def ways_out(
     ways = list(map(tried, _changes_to_learning(model, choices))) if training else []
     # Of the limits on the gap bias, the loosest that decides most cases, or else the strictest.
     for bias in (limit for limit in _BIASES if limit < (choices.deciding.gap_bias or math.inf)):
-        claim = tr("fall by chance") if bias == 1 else tr("are at most {bias:g} times as biased as chance", bias=bias)
-        limited = tried(
-            WayOut(
-                tr("Assume that the gaps {claim}", claim=claim),
-                Remedy(Action.LIMIT_GAP_BIAS, values=(numeral(bias, "g"),)),
-            )
-        )
+        text = tr("Assume that the gaps are at most {bias:g} times as biased as chance", bias=bias)
+        if bias == 1:
+            text = tr("Assume that the gaps fall by chance")
+        limited = tried(WayOut(text, Remedy(Action.LIMIT_GAP_BIAS, values=(f"{bias:g}",))))
         if limited.coverage > 0.75 or bias == _BIASES[-1]:
             ways.append(limited)
             break
@@ -99,10 +94,8 @@ def _changes_to_learning(model: Classifier, choices: Choices) -> Iterator[WayOut
     gaps *= model.census.missing_by_attribute
     if gaps.any():
         name = model.attributes[int(gaps.argmax())]
-        yield WayOut(
-            tr("Assume that the gaps of {name} fall by chance", name=quoted(name)),
-            Remedy(Action.ASSUME_RANDOM, (name,)),
-        )
+        text = tr("Assume that the gaps of {name} fall by chance", name=quoted(name))
+        yield WayOut(text, Remedy(Action.ASSUME_RANDOM, (name,)))
 
 
 def _learned_anew(training: Training, choices: Choices, answer: Answer, progress: Progress) -> Answer:

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from ....messages import tr
+from ....messages import ENGLISH, Later, in_language
 from ....phrases import quoted
 from ....scorecards import AxisV1, Counts, Probability, Scorecard, class_bounds_from, effect_from, summarized_by
 from ....scorecards.document import Score
@@ -97,11 +97,11 @@ class ClassifierV3(Document, frozen=True):
             return replace(counted, fit=Given(), card=_given_scorecard(self.scorecard, schema, counted.counts))
         if self.terms is not None and self.weighting:
             weighting = weighting_from(self.weighting, schema, has_weights=False)
-            method = tr(
+            method = Later(
                 "Smoothed evidence was added on the log-odds scale, with weights fitted by leave-one-out log-loss."
             )
-            title = tr("flexible, of release 1.2, with caution {caution:g}", caution=weighting.caution)
-            fit = Given(title, tr("the cells, pairs and weights"), True, weighting.companions, (method,))
+            title = f"flexible, of release 1.2, with caution {weighting.caution:g}"
+            fit = Given(Later(title), Later("the cells, pairs and weights"), True, weighting.companions, (method,))
             return replace(counted, fit=fit, card=flexible_scorecard(counted, weighting, self.terms))
         require(not any(attribute.is_smooth for attribute in schema.attributes), "its curves have no weights")
         if self.weighting is None:
@@ -111,8 +111,11 @@ class ClassifierV3(Document, frozen=True):
             return weighted
         require(len(schema.classes) == 2 and not weighted.fit.companions, "its points do not fit it")
         card = rounded(weighted.learned_scorecard, self.points_for)
-        methods = (*weighted.fit.methods(card), tr("The evidence was rounded to whole points."))
-        fit = Given(tr("a points score, of release 1.2"), tr("the cut points, weights and scale"), sentences=methods)
+        with in_language(ENGLISH):  # they are saved
+            methods = (*map(Later, weighted.fit.methods(card)), Later("The evidence was rounded to whole points."))
+        fit = Given(
+            Later("a points score, of release 1.2"), Later("the cut points, weights and scale"), sentences=methods
+        )
         return replace(counted, fit=fit, card=card)
 
 
@@ -120,10 +123,10 @@ def _given_scorecard(saved: ScorecardV1, schema: Schema, counts: Counts) -> Scor
     size = len(schema.classes)
     tables = {}
     for each in saved.effects:
-        what = tr("the scores of {name}", name=quoted(each.name))
+        what = f"the scores of {quoted(each.name)}"
         effect = effect_from(each.name, each.axes, schema)
         tables[effect] = array_of(each.table, (effect.size, 3 * size), what)
         lower, upper, best = np.hsplit(tables[effect], 3)
         require(((lower <= best) & (best <= upper)).all(), f"{what} are out of order")
-    intercepts = array_of(saved.intercepts, (size,), tr("the intercepts"))
+    intercepts = array_of(saved.intercepts, (size,), "the intercepts")
     return Scorecard.of_tables(schema, counts, class_bounds_from(saved.classes, size), intercepts, tables)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ....arrays import Ints
-from ....messages import tr
 from ....phrases import quoted
 from ....scorecards import Counts, Mass, UnweightedV3, unweighted_from
 from ....storage import Count, Document, array_of, require
@@ -39,10 +38,10 @@ def counts_from(saved: CountsV3, schema: Schema) -> Counts:
     columns = len(schema.classes) + 1
     tables = []
     unweighted = unweighted_from(real, schema) if (real := saved.unweighted) else None
-    classes = masses_of(saved.classes, (columns,), tr("the class counts"), bool(real))
+    classes = masses_of(saved.classes, (columns,), "the class counts", bool(real))
     require(len(saved.attributes) == len(schema.attributes), "the counts do not fit the attributes")
     for attribute, table in zip(schema.attributes, saved.attributes, strict=True):
-        what = tr("the counts of {name}", name=quoted(attribute.name))
+        what = f"the counts of {quoted(attribute.name)}"
         tables.append(masses_of(table, (attribute.size + 1, columns), what, bool(real)))
         require(agree(tables[-1].sum(axis=0), classes), f"{what} do not add up to those of the classes")
     counts = Counts(classes, tuple(tables), saved.incomplete_cases, unweighted)

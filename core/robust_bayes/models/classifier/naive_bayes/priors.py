@@ -9,7 +9,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....errors import Action, Note, Remedy, RocError
-from ....messages import tr
+from ....messages import tr, with_local_marks
 from ....options import Priors
 from ....phrases import named, number_text, quoted
 from ....variables import Schema, Variable
@@ -35,8 +35,10 @@ def class_prior(priors: Priors, schema: Schema) -> Floats:
 def conditional_prior(priors: Priors, schema: Schema, attribute: Variable) -> Floats:
     """p(state | class), states by classes."""
     rows = priors.conditionals.get(attribute.name, {})
-    what = tr("The prior of {name} given", name=quoted(attribute.name))
-    columns = [_distribution(rows.get(name, {}), attribute.states, f"{what} {quoted(name)}") for name in schema.classes]
+    columns = []
+    for name in schema.classes:
+        what = tr("The prior of {name} given {outcome}", name=quoted(attribute.name), outcome=quoted(name))
+        columns.append(_distribution(rows.get(name, {}), attribute.states, what))
     return np.column_stack(columns)
 
 
@@ -44,37 +46,34 @@ def _distribution(given: Mapping[str, float], labels: Sequence[str], what: str) 
     if not given:
         return np.full(len(labels), 1 / len(labels))
     if set(given) != set(labels):
-        raise RocError(
-            tr(
-                "{what} must give one probability to each of {labels}, but names {given}.",
-                what=what,
-                labels=named(labels),
-                given=named(given),
-            )
+        text = tr(
+            "{prior} must give one probability to each of {wanted}, but names {given}.",
+            prior=what,
+            wanted=named(labels),
+            given=named(given),
         )
+        raise RocError(text)
     for label, value in given.items():
         if value < 0:
-            raise RocError(
-                tr(
-                    "{what} is negative for {label} ({value:g}). Probabilities must be above 0.",
-                    what=what,
-                    label=quoted(label),
-                    value=value,
-                )
+            text = tr(
+                "{prior} is negative for {label} ({value:g}). Probabilities must be above 0.",
+                prior=what,
+                label=quoted(label),
+                value=value,
             )
+            raise RocError(text)
         if not 1e-100 < value < math.inf:
-            raise RocError(
-                tr(
-                    "{what} is {value:g} for {label}. Probabilities must be above 0: give a small one to what is very "
-                    "unlikely.",
-                    what=what,
-                    value=value,
-                    label=quoted(label),
-                )
+            text = tr(
+                "{prior} is {value:g} for {label}. Probabilities must be above 0: give a small one to what is very "
+                "unlikely.",
+                prior=what,
+                value=value,
+                label=quoted(label),
             )
+            raise RocError(text)
     values = np.array([given[label] for label in labels], float)
     if abs(values.sum() - 1) > _SUM_TOLERANCE + 1e-12:
-        raise RocError(tr("{what} sums to {values:.6g}, but must sum to one.", what=what, values=values.sum()))
+        raise RocError(tr("{prior} sums to {total:.6g}, but must sum to one.", prior=what, total=values.sum()))
     values /= values.sum()
     return values
 
@@ -84,11 +83,20 @@ def check_priors(priors: Priors, schema: Schema) -> None:
     for name, rows in priors.conditionals.items():
         attribute = schema.attribute(name)
         if attribute.is_smooth:
-            text = tr("{name} is learned as a curve, which has no categories for a prior table.", name=quoted(name))
-            raise RocError(tr("{text} Give it bins, or drop its prior.", text=text))
+            text = tr(
+                "{name} is learned as a curve, which has no categories for a prior table. Give it bins, or drop its "
+                "prior.",
+                name=quoted(name),
+            )
+            raise RocError(text)
         if name != attribute.name or not set(rows) <= set(schema.classes):
-            wanted = tr("{name} and {classes}", name=quoted(attribute.name), classes=named(schema.classes))
-            raise RocError(tr("The prior of {name} must name {wanted}.", name=quoted(name), wanted=wanted))
+            text = tr(
+                "The prior of {name} must name {predictor} and {classes}.",
+                name=quoted(name),
+                predictor=quoted(attribute.name),
+                classes=named(schema.classes),
+            )
+            raise RocError(text)
         conditional_prior(priors, schema, attribute)
 
 
@@ -153,7 +161,7 @@ def precision_notes(priors: Priors, schema: Schema, cases: int) -> list[Note]:
     text = tr(
         "The precision counts as {precision} imaginary cases against {cases:,} real ones, so the prior weighs "
         "heavily. Unless you trust it that much, lower the precision, or tune.",
-        precision=number_text(precision),
+        precision=with_local_marks(number_text(precision)),
         cases=cases,
     )
     return [Note(text, Remedy(Action.LOWER_PRECISION), warning=True)]

@@ -8,7 +8,7 @@ from ....arrays import or_ones
 from ....choices import Mending
 from ....errors import Note, RocError
 from ....limits import MAX_CLASSES, MAX_STATES
-from ....messages import tr
+from ....messages import Later, tr
 from ....phrases import named, quoted
 from ....progress import Progress
 from ....scorecards import Counts, Unweighted, count, summarized_by
@@ -58,21 +58,16 @@ def updated(
     )
     attributes = [attribute.extended_to(entries[attribute.name].numbers) for attribute in attributes]
     if classes.size > MAX_CLASSES:
-        raise RocError(
-            tr(
-                "{name} would take the classifier past the limit of {max_classes:,} classes.",
-                name=table.name,
-                max_classes=MAX_CLASSES,
-            )
+        text = tr(
+            "{file} would take the classifier past the limit of {limit:,} classes.", file=table.name, limit=MAX_CLASSES
         )
+        raise RocError(text)
     schema = replace(old, class_variable=classes, attributes=tuple(attributes), without_outcome=left_out)
     if still_applicable(classifier.priors, schema) != classifier.priors:
-        raise RocError(
-            tr(
-                "{name} has new categories or classes, which the edited priors do not cover. Learn anew.",
-                name=table.name,
-            )
+        text = tr(
+            "{file} has new categories or classes, which the edited priors do not cover. Learn anew.", file=table.name
         )
+        raise RocError(text)
 
     cases = match(schema, replace(table, has_names=True), matched.mapping, is_for_learning=True).cases
     if old.weight:
@@ -80,29 +75,20 @@ def updated(
         classifier, cases, pooled = _on_one_scale(classifier, cases, own)
         schema = replace(schema, mean_weight=pooled)
     counts = _added(count(cases, attributes, classes.size, progress), schema, classifier)
-    notes = [
-        Note(
-            tr(
-                "{name} gains {labels}.",
-                name=quoted(after.name),
-                labels=named(label for label in after.labels if label not in before.labels),
-            )
-        )
-        for before, after in zip(old.variables, schema.variables, strict=True)
-        if after.size > before.size
-    ]
+    notes = []
+    for before, after in zip(old.variables, schema.variables, strict=True):
+        if after.size > before.size:
+            gained = named(label for label in after.labels if label not in before.labels)
+            notes.append(Note(tr("{name} gains {categories}.", name=quoted(after.name), categories=gained)))
     if classes.size > old.class_variable.size:
         if classifier.usage and classifier.usage.deciding.by_costs:
-            raise RocError(
-                tr(
-                    "{name} has new classes, which the saved threshold or costs do not cover. Learn anew.",
-                    name=table.name,
-                )
+            text = tr(
+                "{file} has new classes, which the saved threshold or costs do not cover. Learn anew.", file=table.name
             )
+            raise RocError(text)
         if classifier.recalibrations:
-            raise RocError(
-                tr("{name} has new classes, which the recalibration does not cover. Learn anew.", name=table.name)
-            )
+            text = tr("{file} has new classes, which the recalibration does not cover. Learn anew.", file=table.name)
+            raise RocError(text)
     fit, fit_notes = classifier.fit.updated(old, schema, cases)
     schema = summarized_by(schema, counts.census, [table.sum(axis=1) for table in counts.attributes])
     if counts.unweighted:
@@ -167,22 +153,16 @@ def _with_new_states(variable: Variable, entries: Entries) -> Variable:
     """A value never seen before becomes a state: counting it as a gap would invent one."""
     name = quoted(variable.name)
     if variable.kind != "nominal" and entries.words.any():
-        raise RocError(
-            tr(
-                "{name} is {kind} in the classifier, but in the new cases {stray_words}.",
-                name=name,
-                kind=variable.kind,
-                stray_words=stray_words(entries),
-            )
-        )
+        text = Later("{name} is ordinal in the classifier, but in the new cases {fault}.")
+        if variable.is_continuous:
+            text = Later("{name} is continuous in the classifier, but in the new cases {fault}.")
+        raise RocError(text(name=name, fault=stray_words(entries)))
     if variable.is_continuous:  # a rounded cut point is shown only while it would move no case
         numbers = entries.numbers[~np.isnan(entries.numbers)]
         moves = np.searchsorted(variable.shown_cuts, numbers) != np.searchsorted(variable.cut_points, numbers)
         return replace(variable, shown_cuts=()) if moves.any() else variable
     if variable.size + entries.distinct_numbers(MAX_STATES) + entries.distinct_words() > 2 * MAX_STATES:
-        raise RocError(
-            tr("{name} would have more categories than the limit, {max_states:,}.", name=name, max_states=MAX_STATES)
-        )
+        raise RocError(tr("{name} would have more categories than the limit, {limit:,}.", name=name, limit=MAX_STATES))
     label_of = {key: variable.labels[position] for key, position in variable.keys.items()}
     unknown = (value for value in values_of(entries) if value.spellings and value.key not in label_of)
     new = {value.key: variable.later_labels.get(value.key, value.label) for value in unknown}

@@ -63,8 +63,11 @@ class Weighting(Fit):
     def notes(self, classifier: Classifier) -> list[Note]:
         notes = []
         if not self.converged:
-            text = tr("The fit of the weights did not converge. The intervals still hold")
-            notes.append(Note(tr("{text}, but the weights may not be the best.", text=text), warning=True))
+            text = tr(
+                "The fit of the weights did not converge. The intervals still hold, but the weights may not be the "
+                "best."
+            )
+            notes.append(Note(text, warning=True))
         if self.cases < classifier.census.real.classes[:-1].sum():
             text = tr(
                 "The weights were fitted on a seeded sample of {cases:,} cases; the evidence is from all.",

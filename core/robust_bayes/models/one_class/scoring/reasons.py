@@ -3,7 +3,6 @@
 import numpy as np
 
 from ....arrays import Bools, Floats, Ints, pieces
-from ....messages import tr
 from .ensemble import Ensemble
 from .strangeness import nearest_targets, normal_range
 
@@ -13,7 +12,7 @@ _WAYS = 4
 
 
 def reasons_of(ensemble: Ensemble, values: Floats, unseen: Bools, count: int) -> tuple[list[str], Ints]:
-    """The texts, of which the first is empty, and reasons by cases: their places among those."""
+    """The texts, of which the first is empty, and reasons by cases: their places among those. They are for exports."""
     features = ensemble.features
     starts = [span.start for span in features.spans]
     texts = [""]
@@ -21,13 +20,13 @@ def reasons_of(ensemble: Ensemble, values: Floats, unseen: Bools, count: int) ->
         name = attribute.title
         texts += (
             [
-                tr("{name} is below its normal range", name=name),
-                tr("{name} is low for the other values", name=name),
-                tr("{name} is high for the other values", name=name),
-                tr("{name} is above its normal range", name=name),
+                f"{name} is below its normal range",
+                f"{name} is low for the other values",
+                f"{name} is high for the other values",
+                f"{name} is above its normal range",
             ]
             if attribute.is_continuous
-            else [tr("{name} is unusual with the other values", name=name)] * _WAYS
+            else [f"{name} is unusual with the other values"] * _WAYS
         )
     lows, highs = np.array([normal_range(ensemble, at) if at in features.numeric else (0, 0) for at in starts]).T
     places = np.zeros((count, len(values)), np.intp)

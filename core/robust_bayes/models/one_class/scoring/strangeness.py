@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....arrays import Bools, Floats
-from ....messages import numeral, tr
+from ....messages import Later, numeral, tr, tr_as
 from ....phrases import abridged, percent, quoted
 from ....reports import Bars, Block, Grid, Ranges, Span
 from ....variables import Variable
@@ -104,7 +104,9 @@ def _text(value: float | str | None) -> str:
 
 
 def _range_text(low: float | None, high: float | None) -> str:
-    return "" if low is None else " to ".join(dict.fromkeys(map(_text, (low, high))))
+    if low is None:
+        return ""
+    return _text(low) if _text(low) == _text(high) else tr("{low} to {high}", low=_text(low), high=_text(high))
 
 
 def _clause(reason: Reason, title: str) -> str:
@@ -112,35 +114,28 @@ def _clause(reason: Reason, title: str) -> str:
     if not (isinstance(value, float) and isinstance(similar, float) and low is not None and high is not None):
         state = _text(None) if value is None else quoted(str(value))
         if value == similar:
-            return tr("{title} is {state}, which is rare with its other values", title=quoted(title), state=state)
+            return tr("{name} is {category}, which is rare with its other values", name=quoted(title), category=state)
+        usual = quoted(str(similar))
         return tr(
-            "{title} is {state}, where similar targets have {similar}",
-            title=quoted(title),
-            state=state,
-            similar=quoted(str(similar)),
+            "{name} is {category}, where similar targets have {usual}", name=quoted(title), category=state, usual=usual
         )
-    start = tr("{title} is {text}", title=quoted(title), text=_text(value))
-    if not low <= value <= high:
-        return tr(
-            "{start}, {FIXME} the normal range ({range_text})",
-            start=start,
-            FIXME="above" if value > high else "below",
-            range_text=_range_text(low, high),
-        )
-    side = "high" if value > similar else "low"
-    return tr(
-        "{start}, unusually {side} given its other values (similar targets have about {text})",
-        start=start,
-        side=side,
-        text=_text(similar),
-    )
+    if value > high:
+        text = Later("{name} is {value}, above the normal range ({range})")
+    elif value < low:
+        text = Later("{name} is {value}, below the normal range ({range})")
+    elif value > similar:
+        text = Later("{name} is {value}, unusually high given its other values (similar targets have about {usual})")
+    else:
+        text = Later("{name} is {value}, unusually low given its other values (similar targets have about {usual})")
+    return text(name=quoted(title), value=_text(value), range=_range_text(low, high), usual=_text(similar))
 
 
 def why_sentence(strangeness: Strangeness, attributes: dict[str, Variable]) -> str:
     leading = [reason for reason in strangeness.reasons[:_MOST_NAMED] if reason.share >= _WORTH_NAMING]
     if not leading:
         return tr("No one variable stands out: many differ a little.")
-    return "; ".join(_clause(reason, attributes[reason.name].title) for reason in leading) + "."
+    clauses = (_clause(reason, attributes[reason.name].title) for reason in leading)
+    return tr("{clauses}.", clauses=tr_as("between clauses", "; ").join(clauses))
 
 
 def gaps_sentence(strangeness: Strangeness, is_accepted: bool) -> str:
@@ -149,9 +144,10 @@ def gaps_sentence(strangeness: Strangeness, is_accepted: bool) -> str:
     other = strangeness.flagged_fillings if is_accepted else 1 - strangeness.flagged_fillings
     if not other:
         return tr("Its own gaps are unlikely to change this: no plausible filling that was tried did.")
-    outcome = tr("make it an outlier") if is_accepted else tr("have it accepted")
     share = percent(other, 0 if other >= 0.01 else 1)
-    return tr("Its own gaps could change this: {share} of plausible fillings {outcome}.", share=share, outcome=outcome)
+    if is_accepted:
+        return tr("Its own gaps could change this: {share} of plausible fillings make it an outlier.", share=share)
+    return tr("Its own gaps could change this: {share} of plausible fillings have it accepted.", share=share)
 
 
 def reasons_grid(strangeness: Strangeness, attributes: dict[str, Variable]) -> list[Block]:
@@ -175,12 +171,10 @@ def normal_grid(ensemble: Ensemble) -> Grid:
         else:
             shares = np.nanmean(reference.values[:, span], axis=0) if reference else normal.mean[span]
             rows.append((attribute.title, f"{attribute.states[shares.argmax()]} ({percent(shares.max(), 0)})"))
-    some = (
-        tr(" (the first {rows} of {spans:,})", rows=len(rows), spans=len(features.spans))
-        if len(rows) < len(features.spans)
-        else ""
-    )
-    return Grid(tr("What is normal{some}", some=some), (tr("Variable"), tr("Middle 95%, or commonest")), rows, 2)
+    title = tr("What is normal")
+    if len(rows) < len(features.spans):
+        title = tr("What is normal (the first {shown} of {total:,})", shown=len(rows), total=len(features.spans))
+    return Grid(title, (tr("Variable"), tr("Middle 95%, or commonest")), rows, 2)
 
 
 def _shares_chart(strangeness: Strangeness, attributes: dict[str, Variable]) -> Bars | None:

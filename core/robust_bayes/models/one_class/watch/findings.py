@@ -8,7 +8,7 @@ import numpy as np
 from ....answers import Json
 from ....arrays import Floats, pieces
 from ....errors import Note
-from ....messages import numeral, tr, tr_n
+from ....messages import Later, tr, tr_as, tr_n, with_local_marks
 from ....phrases import named, quoted, short_number
 from ....reports import Block, Grid, Trend, Trends
 from ....variables import Matched, Variable
@@ -20,6 +20,18 @@ _MOST_TOLD = 3
 _MOST_CHARTS = 24
 _IN_A_ROW = 3
 _MOST_POINTS = 600
+_ALONE = {
+    "higher": Later("about {amount} higher than the others suggest"),
+    "lower": Later("about {amount} lower than the others suggest"),
+    "stuck": Later("stuck at one value"),
+    "noisier": Later("{amount} times as noisy"),
+    "missing": Later("mostly missing"),
+}
+_TOGETHER = {
+    "higher": Later("higher together, as with a season or a process"),
+    "lower": Later("lower together, as with a season or a process"),
+    "both": Later("shifted together, as with a season or a process"),
+}
 
 
 class Watched(NamedTuple):
@@ -43,8 +55,8 @@ class Watched(NamedTuple):
             return cls(watch)
         if watch.reference is None:
             text = tr(
-                "The reference is too short to say when something changed: that takes {fewest_periods} periods.",
-                fewest_periods=FEWEST_PERIODS,
+                "The reference is too short to say when something changed: that takes {fewest} periods.",
+                fewest=FEWEST_PERIODS,
             )
             return cls(watch, note=Note(text, warning=True))
         if timeline.is_dated != watch.is_dated or (timeline.column is None) != (watch.column is None):
@@ -61,9 +73,8 @@ class Watched(NamedTuple):
             each for each in changes_in(periods, watch.reference) if variables[each.position].name in matched.sources
         ]
         if not changes and (periods.rows < 0.6 * np.median(watch.reference.rows)).all():
-            return cls(
-                watch, note=Note(tr("These cases fill too little of a period to say whether a level has changed."))
-            )
+            text = tr("These cases fill too little of a period to say whether a level has changed.")
+            return cls(watch, note=Note(text))
         return cls(watch, variables, periods, changes)
 
     def _dates(self, change: Change) -> tuple[str | int, str | int | None]:
@@ -74,12 +85,21 @@ class Watched(NamedTuple):
         has_ended = (self.periods.known[stop:, change.position] > 0).sum() >= SUSTAINED
         return self.watch.start_of(numbers[start]), self.watch.start_of(numbers[stop]) if has_ended else None
 
+    def _time_text(self, time: str | int) -> str:
+        if isinstance(time, int):
+            return tr("row {row:,}", row=time)
+        if not self.watch.is_dated:
+            return with_local_marks(time)
+        date, _, clock = time.partition("T")
+        year, month, day = date.split("-")
+        date = tr_as("a date in digits", "{year}-{month}-{day}", year=year, month=month, day=day)
+        return f"{date} {clock}".rstrip()
+
     def _when(self, change: Change) -> str:
-        since, until = (
-            tr("row {each:,}", each=each) if isinstance(each, int) else each and each.replace("T", " ")
-            for each in self._dates(change)
-        )
-        return tr("from {since} until {until}", since=since, until=until) if until else tr("since {since}", since=since)
+        since, until = self._dates(change)
+        if until is None:
+            return tr("since {start}", start=self._time_text(since))
+        return tr("from {start} until {end}", start=self._time_text(since), end=self._time_text(until))
 
     def figures(self) -> list[Json]:
         return [
@@ -93,33 +113,22 @@ class Watched(NamedTuple):
         """Which, how and when. Those that moved together are one."""
         together = [change for change in self.changes if change.together]
         for change in self.changes:
-            name = quoted(self.variables[change.position].title)
-            amount = short_number(float(numeral(change.amount, ".2g")))
-            how = {
-                "higher": tr("about {amount} higher than the others suggest", amount=amount),
-                "lower": tr("about {amount} lower than the others suggest", amount=amount),
-                "stuck": tr("stuck at one value"),
-                "noisier": tr("{amount} times as noisy", amount=amount),
-                "missing": tr("mostly missing"),
-            }[change.kind]
             if not change.together:
-                yield name, how, self._when(change)
+                how = _ALONE[change.kind](amount=short_number(float(f"{change.amount:.2g}")))
+                yield quoted(self.variables[change.position].title), how, self._when(change)
             elif change is together[0]:
-                how = {frozenset({"higher"}): tr("higher together"), frozenset({"lower"}): tr("lower together")}.get(
-                    frozenset(each.kind for each in together), tr("shifted together")
-                )
-                names = named((self.variables[each.position].title for each in together), 3)
-                yield names, tr("{how}, as with a season or a process", how=how), self._when(change)
+                how = _TOGETHER[change.kind if all(each.kind == change.kind for each in together) else "both"]()
+                yield named((self.variables[each.position].title for each in together), 3), how, self._when(change)
 
     def sentences(self) -> list[str]:
         if self.periods is None:
             return []
-        told = [f"{which}: {how}, {when}." for which, how, when in self._clauses()]
-        if len(told) > _MOST_TOLD:
+        told = [
+            tr("{names}: {change}, {when}.", names=names, change=how, when=when) for names, how, when in self._clauses()
+        ]
+        if (more := len(told) - _MOST_TOLD) > 0:
             told[_MOST_TOLD:] = [
-                tr_n(
-                    "The table has {count} more change.", "The table has {count} more changes.", len(told) - _MOST_TOLD
-                )
+                tr_n("The table has {count} more change.", "The table has {count} more changes.", more)
             ]
         return told or [tr("No variable has changed beyond its limits.")]
 
@@ -132,9 +141,8 @@ class Watched(NamedTuple):
         trends = [self._trend(at, first.get(at)) for at in order[:_MOST_CHARTS]]
         title = tr("Each variable by period, with its limits")
         charts = [Trends(title, self.watch.is_dated, trends[row], _IN_A_ROW) for row in pieces(len(trends), _IN_A_ROW)]
-        table = [Grid(tr("Changes, the clearest first"), (tr("Variable"), tr("Change"), tr("When")), rows, 3)] * (
-            len(rows) > _MOST_TOLD
-        )
+        header = (tr("Variable"), tr("Change"), tr("When"))
+        table = [Grid(tr("Changes, the clearest first"), header, rows, 3)] * (len(rows) > _MOST_TOLD)
         return [*charts[:1], *table, *charts[1:]]
 
     def _trend(self, position: int, change: Change | None) -> Trend:
@@ -143,10 +151,10 @@ class Watched(NamedTuple):
         assert periods is not None
         assert reference is not None
         values = np.append(reference.means[:, position], periods.means[:, position])
-        axis = "mean"
+        axis = tr("mean")
         if change and change.shown is not None:
             values = change.shown
-            axis = "jitter" if change.kind == "noisier" else tr("beside the others")
+            axis = tr("jitter") if change.kind == "noisier" else tr("beside the others")
         ends = None
         if limits := Limits.of(values[: len(reference.numbers)]):
             reach = limits.reach(1, 2 * len(self.variables))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ....arrays import Bools, Floats, Ints
-from ....messages import numeral
 from ....phrases import number_text
 from ....variables import Cases, Timeline, Variable
 
@@ -51,7 +50,7 @@ class Watch(NamedTuple):
         """As ISO, as a number, or as a row."""
         time = period * self.length
         if not self.is_dated:
-            return number_text(float(numeral(time, ".12g"))) if self.column else max(int(time), 1)
+            return number_text(float(f"{time:.12g}")) if self.column else max(int(time), 1)
         moment = datetime(1970, 1, 1) + timedelta(minutes=round(1440 * time))
         return moment.date().isoformat() if self.length >= 1 else moment.isoformat(timespec="minutes")
 
