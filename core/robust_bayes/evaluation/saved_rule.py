@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from ..answers import Json
 from ..cautions import OF_THE_RULE, Caution, be_wary
 from ..decisions import rule_text
-from ..messages import tr, tr_n
+from ..messages import Later, tr, tr_n
 from ..options import DecisionOptions, Wording
-from ..phrases import one_line, quoted, with_interval
+from ..phrases import one_line, quoted, with_commas, with_interval
 from ..reports import Block, Facts, Paragraph
 from ..variables import usual_positive
 from .metrics.confidence_intervals import Interval
@@ -18,10 +18,10 @@ from .wording.measure_tables import MEASURES, rule_facts
 
 _WITHOUT_A_RULE = ("auc", "overall_accuracy", "brier", "log_loss")
 _IN_BRIEF = {
-    "auc": "AUC",
-    "overall_sensitivity": "sensitivity",
-    "overall_specificity": "specificity",
-    "coverage": "decided",
+    "auc": Later("AUC {figure}"),
+    "overall_sensitivity": Later("sensitivity {figure}"),
+    "overall_specificity": Later("specificity {figure}"),
+    "coverage": Later("decided {figure}"),
 }
 
 
@@ -85,24 +85,21 @@ class Usage(NamedTuple):
 
     def in_a_line(self) -> str:
         positive = self.deciding.positive
-        interest = (
-            tr("; class of interest {positive}", positive=quoted(positive))
-            if positive and not self.deciding.threshold
-            else ""
-        )
-        line = tr("Saved rule: {rule_text}{interest}.", rule_text=one_line(rule_text(self.deciding)), interest=interest)
+        rule = one_line(rule_text(self.deciding))
+        line = tr("Saved rule: {rule}.", rule=rule)
+        if positive and not self.deciding.threshold:
+            line = tr("Saved rule: {rule}; class of interest {outcome}.", rule=rule, outcome=quoted(positive))
         if (known := self.validated) is None:
-            return tr("{line} It was saved without a cross-validation.", line=line)
+            return f"{line} {tr('It was saved without a cross-validation.')}"
         shown = (name for name in _IN_BRIEF if name in known.measures and (positive or name in ("auc", "coverage")))
-        measures = ", ".join(f"{_IN_BRIEF[name]} {known.text(name)}" for name in shown)
-        return tr_n(
-            "{line} Cross-validated on {count} case: {measures}. {be_wary}",
-            "{line} Cross-validated on {count} cases: {measures}. {be_wary}",
+        measures = with_commas(_IN_BRIEF[name](figure=known.text(name)) for name in shown)
+        text = tr_n(
+            "Cross-validated on {count} case: {measures}.",
+            "Cross-validated on {count} cases: {measures}.",
             known.cases,
-            line=line,
             measures=measures,
-            be_wary=be_wary(known.cautions),
-        ).strip()
+        )
+        return f"{line} {text} {be_wary(known.cautions)}".strip()
 
     def report(self) -> list[Block]:
         facts = [(tr("About it"), self.note)] if self.note else []
@@ -117,7 +114,7 @@ class Usage(NamedTuple):
                 folds=known.folds,
             )
             facts.append((tr("Cross-validation"), design))
-            facts += [(title, known.text(name)) for name, (title, _) in MEASURES.items() if name in known.measures]
+            facts += [(title(), known.text(name)) for name, (title, _) in MEASURES.items() if name in known.measures]
         wary = [Paragraph(be_wary(known.cautions))] if known and known.cautions else []
         return [Facts(facts, title=tr("Saved with the classifier")), *wary]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...answers import Json
 from ...errors import RocError
-from ...messages import numeral, tr
+from ...messages import Later, tr, tr_as
 from ...phrases import named, p_text, with_interval
 from ...progress import Progress
 from ...reports import Block, DecisionCurve, Grid, Paragraph
@@ -38,17 +38,13 @@ class AddedValue(NamedTuple):
             raise RocError(tr("Added value goes by the AUC, and these cases give none. Use fewer folds."))
         label = full.performance.positive
         share = first.class_sizes[label] / first.mass
-        threshold = full.options.threshold or float(np.clip(float(numeral(share, ".1g")), 0.001, 0.9))
+        threshold = full.options.threshold or float(np.clip(float(f"{share:.1g}"), 0.001, 0.9))
         odds = threshold / (1 - threshold)
         worth = np.where(first.truth == label, 1, -odds)
         acts = [(each.log_odds(label) > np.log(odds)).astype(float) for each in (first, second)]
-        curves = (
-            thresholds_of(full, progress)
-            .chart()
-            ._replace(
-                of_rival=thresholds_of(reduced, progress).chart().of_classifier, names=(tr("with them"), "without")
-            )
-        )
+        own, rival = (thresholds_of(each, progress).chart() for each in (full, reduced))
+        labels = tr_as("the added predictors", "with them"), tr_as("the added predictors", "without")
+        curves = own._replace(of_rival=rival.of_classifier, names=labels)
         return cls(
             names=names,
             auc_without=auc_without,
@@ -73,36 +69,25 @@ class AddedValue(NamedTuple):
         return {"added_value": {"names": self.names} | auc | others}
 
     def in_a_sentence(self) -> str:
-        how = {1: tr("raises the AUC"), 0: tr("does not clearly change the AUC"), -1: tr("lowers the AUC")}[
-            self.auc.sign
-        ]
+        sentence = {
+            1: Later("Adding {names} raises the AUC: {change}, from {auc:.3f}."),
+            0: Later("Adding {names} does not clearly change the AUC: {change}, from {auc:.3f}."),
+            -1: Later("Adding {names} lowers the AUC: {change}, from {auc:.3f}."),
+        }[self.auc.sign]
         change = with_interval(self.auc.value, self.auc.interval, "+.3f")
-        return tr(
-            "Adding {names} {how}: {change}, from {auc_without:.3f}.",
-            names=named(self.names, 4),
-            how=how,
-            change=change,
-            auc_without=self.auc_without,
-        )
+        return sentence(names=named(self.names, 4), change=change, auc=self.auc_without)
 
     def report(self) -> list[Block]:
         measures = {
             "AUC": self.auc,
-            "Log-loss (lower is better)": self.log_loss,
-            f"Net benefit at {100 * self.threshold:g}%": self.net_benefit,
+            tr("Log-loss (lower is better)"): self.log_loss,
+            tr("Net benefit at {threshold:g}%", threshold=100 * self.threshold): self.net_benefit,
         }
         rows = [
             (title, with_interval(each.value, each.interval, "+.4f"), "–" if each.p is None else p_text(each.p))
             for title, each in measures.items()
         ]
         how = tr("Both models were learned and tried on the same cases, and each difference is paired.")
-        return [
-            Paragraph(self.in_a_sentence()),
-            Grid(
-                tr("Added value of {names}", names=named(self.names, 4)),
-                (tr("Measure"), tr("With, less without (95% CI)"), "p"),
-                rows,
-            ),
-            self.curves,
-            Paragraph(how),
-        ]
+        header = tr("Measure"), tr("With, less without (95% CI)"), "p"
+        grid = Grid(tr("Added value of {names}", names=named(self.names, 4)), header, rows)
+        return [Paragraph(self.in_a_sentence()), grid, self.curves, Paragraph(how)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...answers import Json
 from ...errors import Note
-from ...messages import numeral, tr, tr_n
+from ...messages import numeral, tr, tr_n, with_local_marks
 from ...phrases import named, number_text, p_text
 from ...progress import Progress
 from ...reports import INDENT, Block, Estimated, Grid, Paragraph, Whiskers, Work
@@ -50,53 +50,42 @@ class Associations(NamedTuple):
         if not clear:
             return tr("Adjusted for the others, no predictor clearly goes with {outcome}.", outcome=self.outcome)
         return tr(
-            "Adjusted for the others, these clearly go with {outcome}: {clear}.",
+            "Adjusted for the others, these clearly go with {outcome}: {names}.",
             outcome=self.outcome,
-            clear=named(clear, 6),
+            names=named(clear, 6),
         )
 
     @property
     def notes(self) -> list[Note]:
         found = self.ratios
         fewer = min(found.events, found.cases - found.events)
-        sizes = tr_n(
-            "{count} parameter and {cases} of the rarer outcome",
-            "{count} parameters and {cases} of the rarer outcome",
-            found.parameters,
-            cases=tr_n("{count} case", "{count} cases", fewer),
-        )
+        sizes = {
+            "parameters": tr_n("{count} parameter", "{count} parameters", found.parameters),
+            "cases": tr_n("{count} case", "{count} cases", fewer),
+        }
         notes = []
         if found.parameters > fewer:
-            notes.append(
-                Note(
-                    tr("With {sizes}, the ratios cannot be adjusted. Leave some predictors out.", sizes=sizes),
-                    warning=True,
-                )
-            )
-        elif found.parameters * _EVENTS_A_PARAMETER > fewer:
-            notes.append(
-                Note(tr("With {sizes}, the adjusted ratios are likely to be too extreme.", sizes=sizes), warning=True)
-            )
-        if found.aliased:
             text = tr(
-                "{aliased} follows, in whole or in part, from other predictors.",
-                aliased=named(each.title for each in found.aliased),
+                "With {parameters} and {cases} of the rarer outcome, the ratios cannot be adjusted. Leave some "
+                "predictors out.",
+                **sizes,
             )
-            notes.append(
-                Note(
-                    tr("{text} Leave one of them out: the others' ratios now stand for it too.", text=text),
-                    warning=True,
-                )
+            notes.append(Note(text, warning=True))
+        elif found.parameters * _EVENTS_A_PARAMETER > fewer:
+            text = tr(
+                "With {parameters} and {cases} of the rarer outcome, the adjusted ratios are likely to be too extreme.",
+                **sizes,
             )
-        if found.constant:
-            notes.append(
-                Note(
-                    tr(
-                        "Too few cases differ in {constant} for a ratio.",
-                        constant=named(each.title for each in found.constant),
-                    )
-                )
+            notes.append(Note(text, warning=True))
+        if names := named(each.title for each in found.aliased):
+            text = tr(
+                "{names} follows, in whole or in part, from other predictors. Leave one of them out: the others' "
+                "ratios now stand for it too.",
+                names=names,
             )
+            notes.append(Note(text, warning=True))
+        if names := named(each.title for each in found.constant):
+            notes.append(Note(tr("Too few cases differ in {names} for a ratio.", names=names)))
         return notes
 
     @property
@@ -142,12 +131,7 @@ class Associations(NamedTuple):
         for _, own in groupby(self.ratios.rows, lambda row: row.attribute.name):
             for at, row in enumerate(own):
                 if row.value is not None and not at:
-                    rows.append(
-                        (
-                            tr("{title}, against {reference}", title=row.attribute.title, reference=row.reference),
-                            *[""] * (3 + has_complete),
-                        )
-                    )
+                    rows.append((_heading(row), *[""] * (3 + has_complete)))
                 cells = _text(row.unadjusted), _text(row.adjusted), p_text(row.adjusted.p) if row.adjusted else "–"
                 label = _label(row) if row.value is None else INDENT + row.value
                 rows.append((label, *cells, *[_text(row.complete_cases)] * has_complete))
@@ -156,41 +140,45 @@ class Associations(NamedTuple):
             tr("Unadjusted"),
             tr("Adjusted"),
             "p",
-            *[tr("Complete cases ({complete:,})", complete=self.ratios.complete)] * has_complete,
+            *[tr("Complete cases ({count:,})", count=self.ratios.complete)] * has_complete,
         )
         return Grid(tr("Odds ratios for {outcome} (95% CI)", outcome=self.outcome), header, rows)
 
     def _plot(self) -> Whiskers:
         rows = self.ratios.rows[:_MOST_PLOTTED]
-        kinds = {"unadjusted": [row.unadjusted for row in rows], "adjusted": [row.adjusted for row in rows]}
+        kinds = [
+            (tr("unadjusted odds ratio"), [row.unadjusted for row in rows]),
+            (tr("adjusted odds ratio"), [row.adjusted for row in rows]),
+        ]
         measures = []
-        for kind, ratios in kinds.items():
+        for kind, ratios in kinds:
             if any(ratios):
                 points = [(ratio.odds_ratio, *ratio.interval) if ratio else (math.nan,) * 3 for ratio in ratios]
                 values, lower, upper = zip(*points, strict=True)
-                measures.append(Estimated(tr("{kind} odds ratio", kind=kind), values, lower, upper, 1, is_ratio=True))
-        some = tr(" (first {rows})", rows=len(rows)) if len(rows) < len(self.ratios.rows) else ""
-        return Whiskers(
-            tr("Odds ratios for {outcome}, with 95% CIs{some}", outcome=self.outcome, some=some),
-            list(map(_label, rows)),
-            measures,
-            [False] * len(rows),
-        )
+                measures.append(Estimated(kind, values, lower, upper, 1, is_ratio=True))
+        title = tr("Odds ratios for {outcome}, with 95% CIs", outcome=self.outcome)
+        if len(rows) < len(self.ratios.rows):
+            title = tr("Odds ratios for {outcome}, with 95% CIs (first {count})", outcome=self.outcome, count=len(rows))
+        return Whiskers(title, list(map(_label, rows)), measures, [False] * len(rows))
+
+
+def _heading(row: Association) -> str:
+    if row.attribute.kind == "nominal":
+        return tr("{name}, against {category}", name=row.attribute.title, category=row.reference)
+    return tr("{name}, against an average value", name=row.attribute.title)
 
 
 def _label(row: Association) -> str:
-    return (
-        tr("{title}, per {per}", title=row.attribute.title, per=number_text(row.per))
-        if row.per
-        else f"{row.attribute.title}: {row.value}"
-    )
+    if row.per:
+        return tr("{name}, per {amount}", name=row.attribute.title, amount=with_local_marks(number_text(row.per)))
+    return f"{row.attribute.title}: {row.value}"
 
 
 def _text(ratio: Ratio | None) -> str:
     if ratio is None:
         return "–"
     value, low, high = (
-        numeral(each, ".2f") if 0.01 <= each < 1000 else f"{each:.1e}" for each in (ratio.odds_ratio, *ratio.interval)
+        numeral(each, ".2f" if 0.01 <= each < 1000 else ".1e") for each in (ratio.odds_ratio, *ratio.interval)
     )
     return tr("{value} ({low} to {high})", value=value, low=low, high=high)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...answers import Json
 from ...arrays import Floats
-from ...cautions import Caution
+from ...cautions import MODEL_NAMES, Caution
 from ...messages import Later, tr
 from ...phrases import capitalized, listed, percent, with_interval
 from ...reports import Block, Grid, Paragraph
@@ -19,16 +19,10 @@ from ..metrics.estimates import Estimates
 from ..metrics.performance import Performance
 from ..metrics.quality import Quality
 from ..validation.folds import Fitted, Trial
-from .usual_models import BOOSTING, LOGISTIC, SPLINES, UsualModels
+from .usual_models import LOGISTIC, UsualModels
 
 COMMONEST = "commonest"
 _LEAST_LEAD = 0.001  # in AUC; a smaller one may be sure, and still does not matter
-_TITLES = {
-    COMMONEST: Later("the training shares alone"),
-    LOGISTIC: Later("logistic regression"),
-    SPLINES: Later("logistic regression with splines"),
-    BOOSTING: Later("gradient boosting"),
-}
 
 
 class Rival(NamedTuple):
@@ -77,28 +71,23 @@ class Baselines(NamedTuple):
         if usual.difference_interval is None:
             return ""
         low, high = usual.difference_interval
-        alike = (
-            tr("does not clearly differ")
-            if low <= 0 <= high
-            else tr("differs by under {least_lead}", least_lead=_LEAST_LEAD)
-        )
-        how = {1: tr("does worse"), 0: alike, -1: tr("does better")}[usual.sign]
-        return tr("Logistic regression {how}, with AUC {auc:.3f}.", how=how, auc=usual.quality.auc)
+        sentence = {
+            1: Later("Logistic regression does worse, with AUC {auc:.3f}."),
+            0: Later("Logistic regression differs by under {lead}, with AUC {auc:.3f}."),
+            -1: Later("Logistic regression does better, with AUC {auc:.3f}."),
+        }[usual.sign]
+        if low <= 0 <= high:
+            sentence = Later("Logistic regression does not clearly differ, with AUC {auc:.3f}.")
+        return sentence(lead=_LEAST_LEAD, auc=usual.quality.auc)
 
     def in_brief(self) -> str:
         usual = next(model for model in self.others if model.name == LOGISTIC)
-        return tr(
-            "No usual model clearly beats it. Logistic regression has AUC {with_interval}.",
-            with_interval=with_interval(usual.quality.auc, None),
-        )
+        auc = with_interval(usual.quality.auc, None)
+        return tr("No usual model clearly beats it. Logistic regression has AUC {auc}.", auc=auc)
 
     def cautions(self) -> list[Caution]:
-        ahead = [
-            tr("{words} (AUC {auc:.3f})", words=model.words, auc=model.quality.auc)
-            for model in self.others
-            if model.sign < 0
-        ]
-        return [Caution("behind", {"models": listed(ahead, 3)})] if ahead else []
+        ahead = {model.name: float(model.quality.auc or 0) for model in self.others if model.sign < 0}
+        return [Caution("behind", {"models": ahead})] if ahead else []
 
     def report(self) -> list[Block]:
         rows = [
@@ -123,13 +112,12 @@ class Baselines(NamedTuple):
             yield tr("These cases give no interval for a lead in AUC, so they cannot tell which model is best.")
             return
         behind, ahead = (listed(model.words for model in self.others if model.sign == sign) for sign in (-1, 1))
-        yield (
-            tr("This classifier loses to {behind}.", behind=behind)
-            if behind
-            else tr("No model clearly beats this classifier.")
-        )
+        if behind:
+            yield tr("This classifier loses to {models}.", models=behind)
+        else:
+            yield tr("No model clearly beats this classifier.")
         if ahead:
-            yield tr("It beats {ahead}.", ahead=ahead)
+            yield tr("It beats {models}.", models=ahead)
         if not all(model.sign for model in self.others):
             yield tr("The other differences are within chance, or under 0.001.")
 
@@ -161,7 +149,7 @@ def try_rivals(
 
 
 def compared(
-    performance: Performance, rivals: Mapping[str, Rival], titles: Mapping[str, str], methods: Paragraph
+    performance: Performance, rivals: Mapping[str, Rival], titles: Mapping[str, Later | str], methods: Paragraph
 ) -> Baselines:
     assert performance.estimates is not None
     quality = performance.quality
@@ -170,6 +158,6 @@ def compared(
     for name, (theirs, estimates) in rivals.items():
         difference = None if quality.auc is None or theirs.auc is None else quality.auc - theirs.auc
         paired = None if difference is None else difference_interval(difference, known, estimates.known)
-        title = _TITLES.get(name) or titles[name]
+        title = str(MODEL_NAMES.get(name) or titles[name])
         others.append(Baseline(name, title, theirs, auc_interval(theirs.auc, estimates.known), difference, paired))
     return Baselines(Baseline("", tr("this classifier"), quality, None, None, None), others, methods)

@@ -8,10 +8,10 @@ import numpy as np
 
 from ...answers import Json
 from ...arrays import Floats, or_ones
-from ...cautions import Caution
+from ...cautions import Caution, with_aucs
 from ...errors import RocError
-from ...messages import numeral, tr
-from ...phrases import abridged, listed, named, p_text, quoted, with_interval
+from ...messages import Later, numeral, tr
+from ...phrases import abridged, named, p_text, quoted, with_interval
 from ...reports import Block, Grid, Line, Panel, Panels, Paragraph, Work
 from ...tables import Column
 from ...variables.columns.cell_texts import Entries
@@ -46,23 +46,24 @@ class Comparisons(NamedTuple):
         return {"comparisons": [row.figures() for row in self.rows]}
 
     def in_a_sentence(self) -> str:
-        how = {1: tr("better than"), 0: tr("not clearly better or worse than"), -1: tr("worse than")}
-        parts = (
-            tr("{how} {name} (AUC {auc:.3f})", how=how[row.lead.sign], name=quoted(row.name), auc=row.auc)
-            for row in self.rows
-        )
-        return tr("It ranks the cases {parts}.", parts=listed(parts))
+        sentences = {
+            1: Later("It ranks the cases better than {scores}."),
+            0: Later("It ranks the cases not clearly better or worse than {scores}."),
+            -1: Later("It ranks the cases worse than {scores}."),
+        }
+        signs = dict.fromkeys(row.lead.sign for row in self.rows)
+        return " ".join(sentences[sign](scores=with_aucs(self._aucs(sign), quoted, 8)) for sign in signs)
+
+    def _aucs(self, sign: int) -> dict[str, float]:
+        return {row.name: float(row.auc) for row in self.rows if row.lead.sign == sign}
 
     def cautions(self) -> list[Caution]:
-        ahead = [
-            tr("{name} (AUC {auc:.3f})", name=quoted(row.name), auc=row.auc) for row in self.rows if row.lead.sign < 0
-        ]
-        return [Caution("behind", {"models": listed(ahead, 3)})] if ahead else []
+        return [Caution("behind scores", {"scores": ahead})] if (ahead := self._aucs(-1)) else []
 
     def report(self) -> list[Block]:
         rows = [
             (
-                row.name + " (reversed)" * row.is_reversed,
+                tr("{name} (reversed)", name=row.name) if row.is_reversed else row.name,
                 numeral(row.cases),
                 numeral(row.auc, ".3f"),
                 numeral(row.own_auc, ".3f"),
@@ -73,7 +74,7 @@ class Comparisons(NamedTuple):
         ]
         diagonal = Line("", (0, 1), (0, 1))
         panels = [
-            Panel(abridged(row.name, 30), "1 − specificity", "sensitivity", diagonal, row.curves, [])
+            Panel(abridged(row.name, 30), tr("1 − specificity"), tr("sensitivity"), diagonal, row.curves, [])
             for row in self.rows[:3]
         ]
         how = tr("Each score is taken in its better direction, on the cases that have it, by DeLong's paired test.")

@@ -7,7 +7,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import or_ones
 from ...errors import RocError
-from ...messages import numeral, tr
+from ...messages import numeral, tr, tr_as
 from ...phrases import percent
 from ...reports import Block, Grid, Line, Lines, Paragraph
 from ...variables import FEWEST_NAMED
@@ -38,9 +38,7 @@ class Gains(NamedTuple):
         tried = performance.estimates.against_the_rest(performance.positive)
         masses = or_ones(tried.masses, len(tried))
         if not (events := float(masses @ tried.truth)):
-            raise RocError(
-                tr("Gains need some cases of {positive_in_words}.", positive_in_words=performance.positive_in_words)
-            )
+            raise RocError(tr("Gains need some cases of {outcome}.", outcome=performance.positive_in_words))
         places = np.unique(-tried.ranks(1), return_inverse=True)[1]
         reached, found = (np.append(0, np.bincount(places, each).cumsum()) for each in (masses, masses * tried.truth))
         found = np.interp(_TENTHS * reached[-1], reached, found)
@@ -70,28 +68,15 @@ class Gains(NamedTuple):
             )
             for each in self.tenths
         ]
+        found = [0, *(100 * each.share for each in self.tenths)]
         lines = [
-            Line(
-                tr("by the classifier"),
-                [0, *(100 * _TENTHS).tolist()],
-                [0, *(100 * each.share for each in self.tenths)],
-            ),
+            Line(tr("by the classifier"), [0, *(100 * _TENTHS).tolist()], found),
             Line(tr("at random"), (0, 100), (0, 100)),
         ]
-        header = tr("Top"), tr("In this tenth"), tr("Its rate"), tr("Held so far"), tr("Lift so far")
+        title = tr("Gains for {outcome}", outcome=self.outcome)
+        chart = Lines(title, tr("top % of the cases"), tr("% of the outcomes"), lines)
+        top = tr_as("the share of the cases with the highest risks", "Top")
+        header = top, tr("In this tenth"), tr("Its rate"), tr("Held so far"), tr("Lift so far")
+        table = Grid(tr("Gains for {outcome}, by tenths", outcome=self.outcome), header, rows)
         # A tenth of under five cases would tell their outcomes.
-        table = (
-            [Grid(tr("Gains for {outcome}, by tenths", outcome=self.outcome), header, rows)]
-            if self.tenths[0].cases >= FEWEST_NAMED
-            else []
-        )
-        return [
-            Paragraph(self.finding()),
-            Lines(
-                tr("Gains for {outcome}", outcome=self.outcome),
-                tr("top % of the cases"),
-                tr("% of the outcomes"),
-                lines,
-            ),
-            *table,
-        ]
+        return [Paragraph(self.finding()), chart, *[table] * (self.tenths[0].cases >= FEWEST_NAMED)]

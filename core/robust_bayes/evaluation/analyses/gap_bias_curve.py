@@ -32,11 +32,11 @@ class GapBiasCurve(NamedTuple):
         points = zip(BIASES, chart.labels, coverage, accuracy, strict=True)
         rows = [(label, percent(decided), percent(right)) for bias, label, decided, right in points if bias in _TABLED]
         text = tr(
-            "If the training gaps fall by chance, {coverage} of the cases are decided; if they could be anything, "
-            "{FIXME2}. A gap bias of 2 lets a category's odds among the missing values be up to twice, or half, its "
-            "odds among those recorded with the same outcome.",
-            coverage=percent(coverage[0], 1),
-            FIXME2=percent(coverage[-1], 1),
+            "If the training gaps fall by chance, {share} of the cases are decided; if they could be anything, "
+            "{least_share}. A gap bias of 2 lets a category's odds among the missing values be up to twice, or half, "
+            "its odds among those recorded with the same outcome.",
+            share=percent(coverage[0], 1),
+            least_share=percent(coverage[-1], 1),
         )
         return [
             Paragraph.of(text, chart.remark),

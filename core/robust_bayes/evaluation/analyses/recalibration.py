@@ -46,12 +46,10 @@ def fit_recalibration(card: Scorecard, cases: Cases, with_slope: bool, source: s
         scores[:, known], cases.labels[known], or_ones(cases.masses, len(cases))[known], with_slope
     )
     if not _SLOPES[0] <= slope <= _SLOPES[1]:
-        raise RocError(
-            tr(
-                "No slope can be fitted: in {source} the classifier parts the classes perfectly, or not at all.",
-                source=source,
-            )
+        text = tr(
+            "No slope can be fitted: in {file} the classifier parts the classes perfectly, or not at all.", file=source
         )
+        raise RocError(text)
     if cases.lost:  # then the level goes by the observed risk, and by the risks of the censored too
         estimates = Estimates.blank(cases, size)
         estimates.put(slice(None), slope * scores + intercepts[:, None])
@@ -97,20 +95,18 @@ class Recalibrated:
         return {"recalibration": self.recalibration.figures(self.before.pooled.classes) | judged}
 
     def report(self) -> list[Block]:
-        both = {"Before": self.before, "After": self.after.performance}
+        both = {tr("Before"): self.before, tr("After"): self.after.performance}
         classes = self.before.pooled.classes
         fits = {name: self._calibration(performance) for name, performance in both.items()}
         rows = [
             (
-                MEASURES[key][0],
+                MEASURES[key][0](),
                 *(with_interval(each.values[key], each.intervals.get(key), MEASURES[key][1]) for each in both.values()),
             )
             for key in _SHOWN
         ]
-        rows.insert(
-            1,
-            (tr("Calibration slope"), *(with_interval(fit.slope, fit.slope_interval, ".2f") for fit in fits.values())),
-        )
+        slopes = (with_interval(fit.slope, fit.slope_interval, ".2f") for fit in fits.values())
+        rows.insert(1, (tr("Calibration slope"), *slopes))
         panels = [
             Panel(name, tr("estimated risk"), tr("observed share"), Line("", (0, 1), (0, 1)), [fit.line], [])
             for name, fit in fits.items()
@@ -130,9 +126,9 @@ class Recalibrated:
                 ranking,
             ),
             *self.notes,
-            Panels(tr("Calibration for {positive}, before and after recalibrating", positive=positive), panels),
+            Panels(tr("Calibration for {outcome}, before and after recalibrating", outcome=positive), panels),
             Grid(
-                tr("Before and after recalibrating, for {positive} (95% CI)", positive=positive),
+                tr("Before and after recalibrating, for {outcome} (95% CI)", outcome=positive),
                 (tr("Measure"), *both),
                 rows,
             ),
@@ -150,21 +146,20 @@ def recalibrate(predictions: Predictions, with_slope: bool, progress: Progress) 
     if rare := [label for label, size in zip(classes, sizes, strict=True) if size < _FEWEST]:
         raise RocError(
             tr(
-                "Recalibrating needs {fewest} cases of each outcome, and {name} has fewer of {rare}.",
-                fewest=_FEWEST,
-                name=name,
-                rare=named(rare),
+                "Recalibrating needs {count} cases of each outcome, and {file} has fewer of {outcomes}.",
+                count=_FEWEST,
+                file=name,
+                outcomes=named(rare),
             )
         )
     if sizes.min() < (_FEW_FOR_A_SLOPE if with_slope else _FEW):
-        rarest = tr_n(
-            "{count} case of {outcome}",
-            "{count} cases of {outcome}",
+        text = tr_n(
+            "With only {count} case of {outcome}, the recalibration is uncertain.",
+            "With only {count} cases of {outcome}, the recalibration is uncertain.",
             sizes.min(),
             outcome=quoted(classes[sizes.argmin()]),
         )
-        text = tr("With only {rarest}, the recalibration is uncertain.", rarest=rarest)
-        notes.append(Note(text + (tr(" Mending only the level is safer.") if with_slope else ""), warning=True))
+        notes.append(Note(f"{text} {tr('Mending only the level is safer.')}" if with_slope else text, warning=True))
     recalibration = fit_recalibration(card, cases, with_slope, name)
 
     def learn(part: Cases, inner: Progress) -> _Moved:

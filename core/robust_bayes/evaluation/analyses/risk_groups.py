@@ -6,13 +6,24 @@ import numpy as np
 
 from ...answers import Json
 from ...arrays import or_ones, product, quantiles
-from ...messages import Later, numeral, tr
+from ...messages import numeral, tr, tr_as
 from ...phrases import percent, with_interval
 from ...reports import Block, Grid, Paragraph, RiskCurves, follow_up_report, risk_curves
 from ...variables import Cases, Horizon, ObservedRisk
 from ..validation.predictions import Predictions
 
-_NAMES = {1: ["all"], 2: ["lower", "higher"], 3: [Later("lowest third"), Later("middle third"), Later("highest third")]}
+_NAMES = {1: ["all"], 2: ["lower", "higher"], 3: ["lowest third", "middle third", "highest third"]}
+
+
+def _title(name: str) -> str:
+    return {
+        "all": tr_as("which cases", "all"),
+        "lower": tr_as("a group by risk", "lower"),
+        "higher": tr_as("a group by risk", "higher"),
+        "lowest third": tr("lowest third"),
+        "middle third": tr("middle third"),
+        "highest third": tr("highest third"),
+    }[name]
 
 
 class RiskGroup(NamedTuple):
@@ -55,7 +66,7 @@ class RiskGroups(NamedTuple):
     def report(self) -> list[Block]:
         rows = [
             (
-                group.name,
+                _title(group.name),
                 "–".join(percent(risk, 0) for risk in group.estimates[::2]),
                 *(numeral(cases) for cases in (group.observed.cases, group.observed.events, group.observed.lost)),
                 percent(group.estimates[1], 1),
@@ -73,12 +84,12 @@ class RiskGroups(NamedTuple):
             tr("Observed (95% CI)"),
         )
         remark = tr(
-            "The observed risk is the {estimator} estimate at {time_words}. Events and censored cases are those "
-            "before that time. The groups go by each case's estimate in this validation.",
+            "The observed risk is the {estimator} estimate at {time}. Events and censored cases are those before that "
+            "time. The groups go by each case's estimate in this validation.",
             estimator=self.horizon.estimator,
-            time_words=self.horizon.time_words,
+            time=self.horizon.time_words,
         )
-        grid = Grid(tr("Estimated and observed risk of {words}", words=self.horizon.words), header, rows, 2)
+        grid = Grid(tr("Estimated and observed risk of {outcome}", outcome=self.horizon.words), header, rows, 2)
         return [self.curves, grid, Paragraph(remark), *self.whole]
 
 
@@ -96,15 +107,11 @@ def risk_groups_of(predictions: Predictions, are_new: bool) -> RiskGroups:
     groups = []
     for place, name in enumerate(_NAMES[places.max() + 1]):
         own = risks[places == place]
-        members[name] = cases.take(rows[places == place])
+        members[_title(name)] = group = cases.take(rows[places == place])
         mean = np.average(own, weights=masses[rows[places == place]])
-        observed = ObservedRisk.of(members[name])
+        observed = ObservedRisk.of(group)
         reaches = bool(observed.followed or not observed.lost)
         groups.append(RiskGroup(name, (float(own.min()), float(mean), float(own.max())), observed, reaches))
-    curves = risk_curves(
-        tr("Risk of {event_words} over time, by estimated risk", event_words=horizon.event_words),
-        horizon,
-        members,
-        horizon.time,
-    )
+    title = tr("Risk of {event} over time, by estimated risk", event=horizon.event_words)
+    curves = risk_curves(title, horizon, members, horizon.time)
     return RiskGroups(horizon, groups, curves, follow_up_report(horizon, cases, with_curve=False) if are_new else [])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...answers import Json
 from ...arrays import total
-from ...messages import tr, tr_n
+from ...messages import tr_n
 from ...reports import Block, Paragraph, Work
 from ...scorecards import Scorecard
 from ..metrics.performance import Performance
@@ -68,13 +68,19 @@ class SampleSize(NamedTuple):
     def in_a_sentence(self) -> str:
         if self.needed is None or not self.is_told:
             return ""
-        how = "enough" if self.is_enough else tr("too few")
-        need = tr_n("{count} parameter needs", "{count} parameters need", self.parameters)
-        return tr(
-            "Its {cases:,} cases are {how}: {need} about {needed:,}.",
+        if self.is_enough:
+            return tr_n(
+                "Its {cases:,} cases are enough: {count} parameter needs about {needed:,}.",
+                "Its {cases:,} cases are enough: {count} parameters need about {needed:,}.",
+                self.parameters,
+                cases=self.cases,
+                needed=self.needed,
+            )
+        return tr_n(
+            "Its {cases:,} cases are too few: {count} parameter needs about {needed:,}.",
+            "Its {cases:,} cases are too few: {count} parameters need about {needed:,}.",
+            self.parameters,
             cases=self.cases,
-            how=how,
-            need=need,
             needed=self.needed,
         )
 

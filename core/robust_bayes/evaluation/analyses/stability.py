@@ -11,7 +11,7 @@ from ...answers import Json
 from ...arrays import ALL, Floats, or_ones, product
 from ...decisions import probability, rule_text
 from ...errors import RocError
-from ...messages import tr
+from ...messages import Later, tr
 from ...options import DecisionOptions, FoldOptions
 from ...parallel import run_in_parallel
 from ...phrases import chance_text, percent
@@ -80,61 +80,46 @@ class Stability:
 
     def in_a_sentence(self) -> str:
         return tr(
-            "In resamples of these cases, a case's risk moves by {mean_change:.1f} points on average, and "
-            "{changed_answers} of the answers change.",
-            mean_change=100 * self.ranges.mean_change,
-            changed_answers=percent(self.ranges.changed_answers, 0),
+            "In resamples of these cases, a case's risk moves by {points:.1f} points on average, and {share} of the "
+            "answers change.",
+            points=100 * self.ranges.mean_change,
+            share=percent(self.ranges.changed_answers, 0),
         )
 
     def _more_cases(self) -> str:
         if self.would_more_help is None:
             return tr("The cases are too few for a learning curve.")
         half, whole = self.curve[-2:]
-        change = tr(
-            "the log-loss from {log_loss:.3f} to {FIXME2:.3f}", log_loss=half.log_loss or 0, FIXME2=whole.log_loss or 0
-        )
-        change = (
-            tr("the AUC from {auc:.3f} to {FIXME2:.3f}, and {change}", auc=half.auc, FIXME2=whole.auc, change=change)
-            if half.auc and whole.auc
-            else change
-        )
-        verdict = tr("would probably help") if self.would_more_help else tr("would help little")
-        return tr(
-            "More cases {verdict}: going from {cases:,} to {FIXME2:,} took {change}.",
-            verdict=verdict,
-            cases=half.cases,
-            FIXME2=whole.cases,
-            change=change,
-        )
+        change = Later("going from {half:,} to {whole:,} took the log-loss from {loss_before:.3f} to {loss_after:.3f}")
+        if half.auc and whole.auc:
+            change = Later(
+                "going from {half:,} to {whole:,} took the AUC from {auc_before:.3f} to {auc_after:.3f}, and the "
+                "log-loss from {loss_before:.3f} to {loss_after:.3f}"
+            )
+        losses = {"loss_before": half.log_loss or 0, "loss_after": whole.log_loss or 0}
+        reason = change(half=half.cases, whole=whole.cases, auc_before=half.auc, auc_after=whole.auc, **losses)
+        if self.would_more_help:
+            return tr("More cases would probably help: {reason}.", reason=reason)
+        return tr("More cases would help little: {reason}.", reason=reason)
 
     def _movement(self) -> Panels:
         risks, lower, upper = zip(*self.bands, strict=True)
         reach = next(end for end in (0.1, 0.2, 0.4, 0.6, 1) if end == 1 or np.percentile(self.dots.y, 99) < end)
         lines = [Line(tr("2.5% are lower"), risks, lower), Line(tr("2.5% are higher"), risks, upper)]
-        panel = Panel(
-            "",
-            tr("this classifier's risk"),
-            tr("risk in resamples"),
-            Line("", (0, 1), (0, 1)),
-            lines,
-            [],
-            self.dots,
-            reach,
-        )
-        return Panels(
-            tr("How the risk of {outcome_text} moves", outcome_text=outcome_text(self.card, self.ranges.target)),
-            [panel],
-        )
+        axes = tr("this classifier's risk"), tr("risk in resamples")
+        panel = Panel("", *axes, Line("", (0, 1), (0, 1)), lines, [], self.dots, reach)
+        outcome = outcome_text(self.card, self.ranges.target)
+        return Panels(tr("How the risk of {outcome} moves", outcome=outcome), [panel])
 
     def report(self, with_lead: bool = True) -> list[Block]:
         how = Paragraph(
             tr(
                 "The classifier was learned anew, every step included, on {samples} bootstrap samples (Riley and "
-                "Collins, 2023); answers are by {rule_text}. This is sampling error, which the intervals for the gaps "
+                "Collins, 2023); answers are by {rule}. This is sampling error, which the intervals for the gaps "
                 "do not cover. A resample shares about two thirds of its cases with yours, so a fresh sample would "
                 "move the risks further. Dashed lines and capped whiskers hold the middle 95%.",
                 samples=self.ranges.samples,
-                rule_text=rule_text(self.options),
+                rule=rule_text(self.options),
             ),
             (Work.RILEY,),
         )
@@ -171,7 +156,7 @@ def stability_of(
     units = training.class_sizes.sum() if training.cases.groups is None else len(np.unique(training.cases.groups))
     if units < FoldOptions.folds:
         raise RocError(
-            tr("Stability needs at least {folds} cases, or subjects, with an outcome.", folds=FoldOptions.folds)
+            tr("Stability needs at least {count} cases, or subjects, with an outcome.", count=FoldOptions.folds)
         )
     target = class_of_interest(classes, training.class_sizes, options.positive)
     shapes = shapes_of(card, target).attributes[:_MOST_EFFECTS]

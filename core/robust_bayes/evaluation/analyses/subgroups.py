@@ -31,7 +31,7 @@ from ..validation.predictions import Predictions
 
 MOST_SUBGROUPS = 60
 _SMALL = 20  # cases of the class of interest, or of the others
-_PLOTTED = {"auc": "AUC", "observed_over_expected": Later("observed over expected")}
+_PLOTTED = {"auc": Later("AUC"), "observed_over_expected": Later("observed over expected")}
 _TABLED = {"auc": ".3f", "observed_over_expected": ".2f", "overall_sensitivity": "%", "overall_specificity": "%"}
 
 
@@ -77,14 +77,13 @@ def divided_by(matched: Matched, name: str) -> tuple[Column, list[str], Ints]:
     variable = next((each for each in matched.schema.attributes if matched.sources.get(each.name) == column.name), None)
     labels, places = subgroups_by(column, variable)
     if len(labels) - 1 > MOST_SUBGROUPS:
-        raise RocError(
-            tr(
-                "{name} makes {labels:,} subgroups, and the limit is {most_subgroups}.",
-                name=quoted(column.name),
-                labels=len(labels) - 1,
-                most_subgroups=MOST_SUBGROUPS,
-            )
+        text = tr(
+            "{name} makes {count:,} subgroups, and the limit is {limit}.",
+            name=quoted(column.name),
+            count=len(labels) - 1,
+            limit=MOST_SUBGROUPS,
         )
+        raise RocError(text)
     return column, labels, places
 
 
@@ -116,7 +115,8 @@ class Subgroups(NamedTuple):
         lower, upper = zip(
             *(each.performance.intervals.get(key, (np.nan, np.nan)) for each in self.groups), strict=True
         )
-        return Estimated(_PLOTTED[key], values, lower, upper, (self.whole.values[key] or 0.5) if key == "auc" else 1)
+        reference = (self.whole.values[key] or 0.5) if key == "auc" else 1
+        return Estimated(_PLOTTED[key](), values, lower, upper, reference)
 
     @property
     def _labels(self) -> list[str]:
@@ -136,41 +136,38 @@ class Subgroups(NamedTuple):
     def cautions(self) -> list[Caution]:
         shown = self._large_enough()
         off = dict.fromkeys(chain(*shown._off())) if shown.groups else {}
-        return [Caution("worse in subgroups", {"subgroups": named(off, 4)})] if off else []
+        return [Caution("worse in subgroups", {"subgroups": tuple(off)})] if off else []
 
     def _findings(self) -> Iterator[str]:
         worse, low, high = self._off()
-        yield (
-            tr("The AUC is below the overall one for {worse}.", worse=named(worse, 4))
-            if worse
-            else tr("No subgroup's AUC is clearly below the overall one.")
-        )
-        yield from (
-            tr("The risks are too {side} for {which}.", side=side, which=named(which, 4))
-            for side, which in (("low", low), ("high", high))
-            if which
-        )
+        if worse:
+            yield tr("The AUC is below the overall one for {subgroups}.", subgroups=named(worse, 4))
+        else:
+            yield tr("No subgroup's AUC is clearly below the overall one.")
+        if low:
+            yield tr("The risks are too low for {subgroups}.", subgroups=named(low, 4))
+        if high:
+            yield tr("The risks are too high for {subgroups}.", subgroups=named(high, 4))
         if worse or low or high:
             yield tr("By chance, about one interval in twenty misses its line.")
         if any(group.is_small for group in self.groups):
             yield tr(
-                "A hollow mark, or a star, means under {small} cases with the outcome or without: too few to judge.",
-                small=_SMALL,
+                "A hollow mark, or a star, means under {count} cases with the outcome or without: too few to judge.",
+                count=_SMALL,
             )
         if self.left_out:
             yield tr(
-                "Each value of {left_out} was left out in turn, and the rest learned from.",
-                left_out=quoted(self.left_out),
+                "Each value of {name} was left out in turn, and the rest learned from.", name=quoted(self.left_out)
             )
 
     def report(self) -> list[Block]:
         shown = self._large_enough()
         few = len(self.groups) - len(shown.groups)
         text = tr_n(
-            "Not shown, for having under {fewest_named} cases: {count} subgroup.",
-            "Not shown, for having under {fewest_named} cases: {count} subgroups.",
+            "Not shown, for having under {fewest} cases: {count} subgroup.",
+            "Not shown, for having under {fewest} cases: {count} subgroups.",
             few,
-            fewest_named=FEWEST_NAMED,
+            fewest=FEWEST_NAMED,
         )
         return [*(shown._tabled() if shown.groups else ()), *([Paragraph(text)] if few else ())]
 
@@ -202,15 +199,11 @@ class Subgroups(NamedTuple):
         )
         measures = list(map(self._estimated, _PLOTTED))
         are_small = [group.is_small for group in self.groups]
+        title = tr("Performance for {outcome} by subgroup, with 95% CIs", outcome=positive)
         return [
             Paragraph.of(*self._findings()),
-            Whiskers(
-                tr("Performance for {positive} by subgroup, with 95% CIs", positive=positive),
-                labels,
-                measures,
-                are_small,
-            ),
-            Grid(tr("Performance for {positive} by subgroup", positive=positive), header, rows),
+            Whiskers(title, labels, measures, are_small),
+            Grid(tr("Performance for {outcome} by subgroup", outcome=positive), header, rows),
         ]
 
 
@@ -226,9 +219,9 @@ def each_site_left_out(
     if len(sites) < 2:
         raise RocError(
             tr(
-                "Leaving a site out needs two at least, and {name} has {sites}.",
+                "Leaving a site out needs two at least, and {name} has {count}.",
                 name=quoted(column.name),
-                sites=len(sites),
+                count=len(sites),
             )
         )
     estimates = Estimates.blank(cases, len(schema.classes), has_folds=True)
@@ -236,7 +229,7 @@ def each_site_left_out(
     models = []
     scores = []
     for fold, site in enumerate(sites.tolist()):
-        inner = substep(progress, tr("Leaving out {label}", label=labels[site]), fold / len(sites))
+        inner = substep(progress, tr("Leaving out {site}", site=labels[site]), fold / len(sites))
         rows = np.flatnonzero(places == site)
         rest, held = cases.split(rows)
         models.append(learn(rest, inner))

@@ -7,7 +7,7 @@ import numpy as np
 from ...answers import Json
 from ...arrays import Floats, at_rows, tally
 from ...decisions import MARGIN
-from ...messages import numeral, tr
+from ...messages import Later, numeral, tr
 from ...phrases import with_interval
 from ...progress import Progress
 from ...reports import Block, DecisionCurve, Grid, Paragraph, Work
@@ -56,10 +56,10 @@ class Outcome(NamedTuple):
         missed = self.positives - found
         cleared = self.negatives - alarms
         pairs = {
-            "Sensitivity": (found, missed),
-            "Specificity": (cleared, alarms),
-            "A yes is right (PPV)": (found, alarms),
-            "A no is right (NPV)": (cleared, missed),
+            tr("Sensitivity"): (found, missed),
+            tr("Specificity"): (cleared, alarms),
+            tr("A yes is right (PPV)"): (found, alarms),
+            tr("A no is right (NPV)"): (cleared, missed),
         }
         return {name: right / (right + wrong) if right + wrong else None for name, (right, wrong) in pairs.items()}
 
@@ -79,21 +79,20 @@ class Thresholds(NamedTuple):
         return {"thresholds": [row._asdict() for row in self.outcomes if row.threshold in THRESHOLDS]}
 
     def in_words(self, at: Outcome) -> str:
-        weighted = tr(" These counts are weighted.") if self.is_weighted else ""
-        referred = tr(" For {referred:,} of them all, the training gaps could tip the answer.", referred=at.referred)
-        return tr(
-            "Answering {outcome} above {threshold:g}% finds {true_positives:,} of its {positives:,} cases and misses "
-            "{FIXME2:,}, with a false alarm for {false_positives:,} of the {negatives:,} others.{FIXME}{weighted}",
+        text = tr(
+            "Answering {outcome} above {threshold:g}% finds {found:,} of its {positives:,} cases and misses "
+            "{missed:,}, with a false alarm for {alarms:,} of the {negatives:,} others.",
             outcome=self.outcome,
             threshold=100 * at.threshold,
-            true_positives=at.true_positives,
+            found=at.true_positives,
             positives=at.positives,
-            FIXME2=at.positives - at.true_positives,
-            false_positives=at.false_positives,
+            missed=at.positives - at.true_positives,
+            alarms=at.false_positives,
             negatives=at.negatives,
-            FIXME=referred if at.referred else "",
-            weighted=weighted,
         )
+        if at.referred:
+            text += " " + tr("For {count:,} of them all, the training gaps could tip the answer.", count=at.referred)
+        return f"{text} {tr('These counts are weighted.')}" if self.is_weighted else text
 
     def chart(self, mark: float | None = None) -> DecisionCurve:
         columns = zip(*((row.threshold, row.net_benefit, row.net_benefit_of_all) for row in self.outcomes), strict=True)
@@ -106,50 +105,43 @@ class Thresholds(NamedTuple):
         """States the widest range of thresholds over which the classifier is best."""
         is_best = [row.net_benefit > max(row.net_benefit_of_all, 0) + 1e-12 for row in self.outcomes]
         starts, stops = np.flatnonzero(np.diff(is_best, prepend=False, append=False)).reshape(-1, 2).T
-        finding = tr("At no threshold does the classifier do better than acting on all cases or on none.")
-        if len(starts):
-            widest = (stops - starts).argmax()
-            low, high = (
-                f"{numeral(100 * self.outcomes[at].threshold, 'g')}%" for at in (starts[widest], stops[widest] - 1)
+        if not len(starts):
+            return tr("At no threshold does the classifier do better than acting on all cases or on none.")
+        widest = (stops - starts).argmax()
+        low, high = (
+            f"{numeral(100 * self.outcomes[at].threshold, 'g')}%" for at in (starts[widest], stops[widest] - 1)
+        )
+        if low == high:
+            return tr(
+                "At a threshold of {threshold}, the classifier does better than acting on all cases or on none.",
+                threshold=low,
             )
-            where = (
-                tr("a threshold of {low}", low=low)
-                if low == high
-                else tr("thresholds from {low} to {high}", low=low, high=high)
-            )
-            finding = tr("At {where}, the classifier does better than acting on all cases or on none.", where=where)
-        return finding
+        return tr(
+            "At thresholds from {low} to {high}, the classifier does better than acting on all cases or on none.",
+            low=low,
+            high=high,
+        )
 
     def remark(self) -> str:
-        return tr(
-            "{finding} Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives times "
-            "the threshold's odds, over all the cases. It takes an undecided case at its best estimate.",
-            finding=self.finding(),
+        meaning = tr(
+            "Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives times the "
+            "threshold's odds, over all the cases. It takes an undecided case at its best estimate."
         )
+        return f"{self.finding()} {meaning}"
 
     def report(self) -> list[Block]:
         if not self.are_judged:
-            return [
-                Paragraph(
-                    tr(
-                        "Thresholds can be judged only on cases of {outcome} and of another outcome.",
-                        outcome=self.outcome,
-                    )
-                )
-            ]
+            text = tr(
+                "Thresholds can be judged only on cases of {outcome} and of another outcome.", outcome=self.outcome
+            )
+            return [Paragraph(text)]
         rows = [_row(at) for at in self.outcomes if at.threshold in (*_TABLED, self.in_force)]
         counts = tr("True positives"), tr("False negatives"), tr("False positives"), tr("True negatives")
-        kind = tr("Weighted outcomes") if self.is_weighted else tr("Outcomes")
         header = (tr("Threshold"), *counts, tr("Net benefit"), tr("Of all these, undecided"))
-        grid = Grid(
-            tr(
-                "{kind} by threshold for {outcome}, with every case at its best estimate",
-                kind=kind,
-                outcome=self.outcome,
-            ),
-            header,
-            rows,
-        )
+        title = Later("Outcomes by threshold for {outcome}, with every case at its best estimate")
+        if self.is_weighted:
+            title = Later("Weighted outcomes by threshold for {outcome}, with every case at its best estimate")
+        grid = Grid(title(outcome=self.outcome), header, rows)
         return [Paragraph(self.remark(), (Work.VICKERS,)), self.chart(self.in_force), grid]
 
 

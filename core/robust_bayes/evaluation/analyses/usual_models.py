@@ -46,22 +46,20 @@ class UsualModels(NamedTuple):
 
     @property
     def methods(self) -> Paragraph:
-        penalty = tr("a ridge penalty chosen in the training folds") if self.is_tuned else tr("a light ridge penalty")
-        text = tr(
-            "Logistic regression had {penalty}. A missing number took the training median, numbers were standardized, "
-            "and a missing category was a category of its own.",
-            penalty=penalty,
+        penalty = tr("Logistic regression had a light ridge penalty.")
+        if self.is_tuned:
+            penalty = tr("Logistic regression had a ridge penalty chosen in the training folds.")
+        gaps = tr(
+            "A missing number took the training median, numbers were standardized, and a missing category was a "
+            "category of its own."
         )
-        if self.indicated:
-            text += tr(
-                " It also learned from whether {indicated} was missing.",
-                indicated=named((each.name for each in self.indicated), 4),
-            )
-        text += tr(
-            " With splines, each continuous predictor was a restricted cubic spline with four knots. Gradient "
-            "boosting is scikit-learn's (Pedregosa et al., 2011), at its defaults, and handles gaps itself."
+        if names := named((each.name for each in self.indicated), 4):
+            gaps += " " + tr("It also learned from whether {names} was missing.", names=names)
+        others = tr(
+            "With splines, each continuous predictor was a restricted cubic spline with four knots. Gradient boosting "
+            "is scikit-learn's (Pedregosa et al., 2011), at its defaults, and handles gaps itself."
         )
-        return Paragraph(text, (Work.PEDREGOSA,))
+        return Paragraph(f"{penalty} {gaps} {others}", (Work.PEDREGOSA,))
 
     def scores(self, training: Cases, cases: Cases) -> dict[str, Floats]:
         """Each model's log-probabilities, classes by `cases`. Everything is learned from the `training` cases alone."""

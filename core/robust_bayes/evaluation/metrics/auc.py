@@ -13,7 +13,6 @@ import numpy as np
 
 from ...answers import Pairing
 from ...arrays import Bools, Floats, Ints, at_rows, or_ones, pieces, total, total_of_squares
-from ...messages import numeral
 from .confidence_intervals import (
     Difference,
     Interval,
@@ -114,9 +113,7 @@ def pairing_of(estimates: Estimates) -> Pairing | None:
                 or_ones(known.masses, len(known)).astype(np.float32),
             )
             key = hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:16]
-            pairing = (
-                None if np.isnan(factor) else Pairing(key, [float(numeral(each, ".4g")) for each in sums.tolist()])
-            )
+            pairing = None if np.isnan(factor) else Pairing(key, [float(f"{each:.4g}") for each in sums.tolist()])
         estimates.cached_intervals["pairing"] = pairing
     found: Pairing | None = estimates.cached_intervals["pairing"]
     return found

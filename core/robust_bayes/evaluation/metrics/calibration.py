@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, or_ones, quantiles, total, total_of_squares
 from ...cautions import Caution
 from ...decisions import probability
-from ...messages import tr
+from ...messages import Later, tr
 from ...newton import LogisticLoss, minimize
 from ...phrases import chance_text, percent, with_interval
 from ...reports import Line
@@ -72,35 +72,24 @@ class RiskLevel(NamedTuple):
 
     def in_a_sentence(self, outcome: str) -> str:
         ratio, low, high = self._ratios
-        figures = tr(
-            "{expected} on average, against {observed} observed",
-            expected=chance_text(self.expected),
-            observed=percent(self.observed, 0),
-        )
         least_shift, greatest_shift = self.in_the_large_interval or (0, 0)
-        if self.state == "bad":
-            return tr(
-                "Its chances of {outcome} are too {FIXME}: {figures}.",
-                outcome=outcome,
-                FIXME="low" if ratio > 1 else "high",
-                figures=figures,
-            )
+        seems_off = low > 1 or high < 1 or least_shift > 0 or greatest_shift < 0
         if self.state == "good":
-            return tr(
-                "Its chances of {outcome} are at about the right level: {figures}.", outcome=outcome, figures=figures
+            sentence = Later("Its chances of {outcome} are at about the right level: {figures}.")
+        elif self.state == "bad" and ratio > 1:
+            sentence = Later("Its chances of {outcome} are too low: {figures}.")
+        elif self.state == "bad":
+            sentence = Later("Its chances of {outcome} are too high: {figures}.")
+        elif seems_off and ratio > 1:
+            sentence = Later("Its chances of {outcome} seem too low: {figures}.")
+        elif seems_off:
+            sentence = Later("Its chances of {outcome} seem too high: {figures}.")
+        else:
+            sentence = Later(
+                "These cases cannot tell whether its chances of {outcome} are at the right level: {figures}."
             )
-        if low > 1 or high < 1 or least_shift > 0 or greatest_shift < 0:
-            return tr(
-                "Its chances of {outcome} seem too {FIXME}: {figures}.",
-                outcome=outcome,
-                FIXME="low" if ratio > 1 else "high",
-                figures=figures,
-            )
-        return tr(
-            "These cases cannot tell whether its chances of {outcome} are at the right level: {figures}.",
-            outcome=outcome,
-            figures=figures,
-        )
+        shares = {"expected": chance_text(self.expected), "observed": percent(self.observed, 0)}
+        return sentence(outcome=outcome, figures=tr("{expected} on average, against {observed} observed", **shares))
 
 
 def _side_of_one(ratio: float, interval: Interval) -> int:
@@ -160,23 +149,25 @@ class Calibration(NamedTuple):
         interval = self.slope_interval or (1, 1)
         if not _side_of_one(slope, interval):
             return []
-        return [
-            Caution(
-                tr("too cautious") if slope > 1 else tr("too extreme"), {"slope": with_interval(slope, None, ".2f")}
-            )
-        ]
+        return [Caution("too cautious" if slope > 1 else "too extreme", {"slope": float(slope)})]
 
     def slope_in_a_sentence(self) -> str:
         if self.slope is None:
             return tr("No calibration slope can be fitted, as the outcomes' estimates do not overlap.")
         low, high = self.slope_interval or (-np.inf, np.inf)
-        finding = tr("These cases cannot tell whether the probabilities are too extreme or too cautious")
-        if side := _side_of_one(self.slope, (low, high)):
-            finding = tr("The probabilities are too {FIXME}", FIXME="cautious" if side > 0 else "extreme")
-        elif _RIGHT_SLOPE[0] <= low and high <= _RIGHT_SLOPE[1]:
-            finding = tr("The probabilities have about the right spread")
+        side = _side_of_one(self.slope, (low, high))
         slope = with_interval(self.slope, self.slope_interval, ".2f")
-        return tr("{finding}: the calibration slope is {slope}, where 1 is ideal.", finding=finding, slope=slope)
+        figure = tr("the calibration slope is {slope}, where 1 is ideal", slope=slope)
+        if side > 0:
+            return tr("The probabilities are too cautious: {reason}.", reason=figure)
+        if side < 0:
+            return tr("The probabilities are too extreme: {reason}.", reason=figure)
+        if _RIGHT_SLOPE[0] <= low and high <= _RIGHT_SLOPE[1]:
+            return tr("The probabilities have about the right spread: {reason}.", reason=figure)
+        return tr(
+            "These cases cannot tell whether the probabilities are too extreme or too cautious: {reason}.",
+            reason=figure,
+        )
 
 
 def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:

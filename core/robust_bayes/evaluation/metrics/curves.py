@@ -165,25 +165,12 @@ class Curves(NamedTuple):
         level = Line("", (0, 1), (prevalence, prevalence))
         highest = max(*fit.estimated, *fit.observed, *(ends[1] for ends in fit.observed_intervals if ends))
         reach = next(end for end in _REACHES if end >= min(highest, 1))
+        precision_axes = tr("recall (sensitivity)"), tr("precision (PPV)")
+        calibration_axes = tr("estimated probability"), tr("observed share")
         panels = (
-            Panel("ROC", "1 − specificity", "sensitivity", diagonal, roc[:1], roc[1:]),
-            Panel(
-                tr("Precision–recall"),
-                tr("recall (sensitivity)"),
-                tr("precision (PPV)"),
-                level,
-                precision[:1],
-                precision[1:],
-            ),
-            Panel(
-                tr("Calibration"),
-                tr("estimated probability"),
-                tr("observed share"),
-                diagonal,
-                [fit.line],
-                [],
-                reach=reach,
-            ),
+            Panel("ROC", tr("1 − specificity"), tr("sensitivity"), diagonal, roc[:1], roc[1:]),
+            Panel(tr("Precision–recall"), *precision_axes, level, precision[:1], precision[1:]),
+            Panel(tr("Calibration"), *calibration_axes, diagonal, [fit.line], [], reach=reach),
         )
         if main.auc is None:
             return Panels(tr("Calibration for {outcome}", outcome=self.outcome), panels[-1:])
@@ -195,8 +182,8 @@ class Curves(NamedTuple):
         level = f"{main.level.in_a_sentence(self.outcome)} " if self.tells_level else ""
         text = level + main.calibration.slope_in_a_sentence()
         if with_precision and main.average_precision is not None:
-            text += tr(" Average precision is {average_precision:.3f}.", average_precision=main.average_precision)
-        return tr("{text} Dashed lines mark chance, or perfect calibration; bars and brackets are 95% CIs.", text=text)
+            text += " " + tr("Average precision is {precision:.3f}.", precision=main.average_precision)
+        return f"{text} {tr('Dashed lines mark chance, or perfect calibration; bars and brackets are 95% CIs.')}"
 
     def _grid(self) -> Grid:
         rows = [
@@ -218,10 +205,10 @@ class Curves(NamedTuple):
             tr("Observed over expected"),
             tr("Calibration slope"),
         )
-        has_dash = any(curves.auc is None or curves.calibration.slope is None for curves in self.classes)
-        return Grid(
-            tr("Each outcome against the rest") + (tr(" (a dash: no fit exists)") if has_dash else ""), header, rows
-        )
+        title = tr("Each outcome against the rest")
+        if any(curves.auc is None or curves.calibration.slope is None for curves in self.classes):
+            title = tr("Each outcome against the rest (a dash: no fit exists)")
+        return Grid(title, header, rows)
 
 
 def curves_of(performance: Performance, progress: Progress) -> Curves:

@@ -13,7 +13,16 @@ from ...decisions import Promise
 from ...options import DecisionOptions
 from ...phrases import quoted
 from ...scorecards import Scorecard
-from ...variables import Cases, ObservedRisk, is_censored, is_middling, is_of_no_interest, top_of_scale, usual_positive
+from ...variables import (
+    Cases,
+    ObservedRisk,
+    Schema,
+    is_censored,
+    is_middling,
+    is_of_no_interest,
+    top_of_scale,
+    usual_positive,
+)
 from .calibration import RiskLevel
 from .confidence_intervals import Interval, bootstrap_errors, group_size, share_interval
 from .confusion import CLASS_MEASURES, Score, mean_and_spread, score
@@ -61,7 +70,7 @@ class Performance:
     cases: Cases
     decisions: Ints
     estimates: Estimates | None
-    words: tuple[str, ...] = ()  # each class, as a sentence names it
+    schema: Schema | None = None  # for the words that name a class
     promise: Promise = field(default_factory=Promise)
     overall_scores: tuple[Score, ...] = ()  # with several repeats, each one's at the best estimates
 
@@ -85,7 +94,16 @@ class Performance:
         return not np.allclose(self.pooled.confusion, self.overall.pooled.confusion, rtol=1e-12, atol=0)
 
     def in_words(self, label: int) -> str:
-        return self.words[label] if self.words else quoted(self.pooled.classes[label])
+        name = self.pooled.classes[label]
+        return self.schema.class_in_words(name) if self.schema else quoted(name)
+
+    def for_a_caution(self, label: int) -> str | tuple[str, str]:
+        """A class in the user's own words, with its column if it is a bare code."""
+        name = self.pooled.classes[label]
+        if not (self.schema and self.schema.is_bare(name)):
+            return name
+        outcome = self.schema.horizon.status if self.schema.horizon else self.schema.variables[-1]
+        return outcome.title, name
 
     @property
     def positive_in_words(self) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, or_ones, tally
 from ...limits import require_memory
-from ...messages import tr
 from ...scorecards.effects import OTHER
 from ...variables import FEWEST_NAMED, Cases, Variable
 
@@ -41,7 +40,7 @@ def contrasts_of(attribute: Variable, cases: Cases) -> list[Contrast]:
     number = Contrast(attribute, (numbers - mean) / deviation, unit=unit, size=unit / deviation)
     if attribute.gaps != "state" or counts[~is_known].sum() < FEWEST_NAMED:
         return [number]
-    gap = Contrast(attribute, (~is_known).astype(float), attribute.states[-1], tr("an average value"))
+    gap = Contrast(attribute, (~is_known).astype(float), attribute.states[-1], "an average value")
     return [number._replace(column=np.nan_to_num(number.column)), gap]
 
 

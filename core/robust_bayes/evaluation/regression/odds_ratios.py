@@ -80,14 +80,12 @@ def odds_ratios(
     events = int(total(outcomes, cases.counts))
     fewer = min(events, cases.total - events)
     if fewer < FEWEST_NAMED:
-        raise RocError(
-            tr(
-                "Odds ratios need {fewest_named} cases with the outcome and {fewest_named} without, and there are "
-                "{fewer}.",
-                fewest_named=FEWEST_NAMED,
-                fewer=fewer,
-            )
+        text = tr(
+            "Odds ratios need {fewest} cases with the outcome and {fewest} without, and there are {count}.",
+            fewest=FEWEST_NAMED,
+            count=fewer,
         )
+        raise RocError(text)
     values = np.array([each.column for each in contrasts])
     is_complete = ~np.isnan(values).any(axis=0)
     everything = list(range(len(contrasts)))
@@ -142,11 +140,10 @@ def _check_size(attributes: Sequence[Variable], cases: Cases) -> None:
     if sum(sizes.values()) > MOST_PARAMETERS:
         raise RocError(
             tr(
-                "The predictors make {sum:,} odds ratios, and the limit is {most_parameters}. Leave some out, such as "
-                "{sizes}.",
-                sum=sum(sizes.values()),
-                most_parameters=MOST_PARAMETERS,
-                sizes=named(sorted(sizes, key=lambda title: -sizes[title])[:3]),
+                "The predictors make {count:,} odds ratios, and the limit is {limit}. Leave some out, such as {names}.",
+                count=sum(sizes.values()),
+                limit=MOST_PARAMETERS,
+                names=named(sorted(sizes, key=lambda title: -sizes[title])[:3]),
             )
         )
     _check_cells(len(cases) * sum(sizes.values()))
@@ -155,10 +152,7 @@ def _check_size(attributes: Sequence[Variable], cases: Cases) -> None:
 def _check_cells(cells: int) -> None:
     if cells > _MOST_CELLS:
         raise RocError(
-            tr(
-                "Odds ratios are limited to {most_cells:,} cases times parameters. Use fewer of either.",
-                most_cells=_MOST_CELLS,
-            )
+            tr("Odds ratios are limited to {limit:,} cases times parameters. Use fewer of either.", limit=_MOST_CELLS)
         )
 
 

@@ -11,7 +11,7 @@ from ...arrays import Ints, total
 from ...cautions import Caution
 from ...decisions import rule_text
 from ...errors import Note
-from ...messages import numeral, tr, tr_n
+from ...messages import Later, tr, tr_n
 from ...options import DecisionOptions, FoldOptions
 from ...phrases import named
 from ...progress import Progress, silent
@@ -94,9 +94,11 @@ class Validation:
 
     def report(self) -> list[Block]:
         folds = self.folds
-        how = "stratified" if self.predictions.matched.cases.groups is None else tr("by group")
+        how = Later("{folds:,}, stratified")
+        if self.predictions.matched.cases.groups is not None:
+            how = Later("{folds:,}, by group")
         facts = [
-            (tr("Folds"), f"{numeral(folds.folds)}, {how}"),
+            (tr("Folds"), how(folds=folds.folds)),
             (tr("Repeats"), str(folds.repeats)),
             (tr("Seed"), str(folds.seed)),
         ]
@@ -108,8 +110,7 @@ class Validation:
         return figures | self.performance.figures() | self.predictions.pending_figures
 
     def overview(self) -> list[Block]:
-        matrix = self.predictions.linked_matrix(tr(" of the first repeat") if len(self.scores) > 1 else "")
-        return score_overview(self.performance, matrix)
+        return score_overview(self.performance, self.predictions.linked_matrix(has_repeats=len(self.scores) > 1))
 
     def measured(self) -> Measured:
         return measured(self.performance)
@@ -186,8 +187,8 @@ def _fold_notes(classes: tuple[str, ...], cases: Cases, owners: Ints, folds: int
         yield _one_class_folds_note(int(is_alone.sum()), left_out, cases.total)
     if unlearned := [classes[at] for at in np.flatnonzero(np.bincount(of_class) == 1)]:
         text = tr(
-            "All the cases of {unlearned} fall in one fold, whose classifier has no case to learn them from.",
-            unlearned=named(unlearned),
+            "All the cases of {outcomes} fall in one fold, whose classifier has no case to learn them from.",
+            outcomes=named(unlearned),
         )
         yield Note(text, warning=True)
 
@@ -195,17 +196,13 @@ def _fold_notes(classes: tuple[str, ...], cases: Cases, owners: Ints, folds: int
 def _one_class_folds_note(folds: int, left_out: int, cases: int) -> Note:
     reason = tr("The AUC compares cases within a fold, since a comparison across folds is biased.")
     if left_out == cases:
-        return Note(
-            tr("There is no AUC, as no fold holds two outcomes. {reason} Use fewer folds.", reason=reason), warning=True
-        )
+        text = tr("There is no AUC, as no fold holds two outcomes.")
+        return Note(f"{text} {reason} {tr('Use fewer folds.')}", warning=True)
     text = tr_n(
-        "{count} fold holds one outcome only, so the AUC rests on {cases:,} of the {FIXME2:,} cases. {reason} Fewer "
-        "folds would use more of them.",
-        "{count} folds hold one outcome only, so the AUC rests on {cases:,} of the {FIXME2:,} cases. {reason} Fewer "
-        "folds would use more of them.",
+        "{count} fold holds one outcome only, so the AUC rests on {used:,} of the {cases:,} cases.",
+        "{count} folds hold one outcome only, so the AUC rests on {used:,} of the {cases:,} cases.",
         folds,
-        cases=cases - left_out,
-        FIXME2=cases,
-        reason=reason,
+        used=cases - left_out,
+        cases=cases,
     )
-    return Note(text, warning=2 * left_out > cases)
+    return Note(f"{text} {reason} {tr('Fewer folds would use more of them.')}", warning=2 * left_out > cases)

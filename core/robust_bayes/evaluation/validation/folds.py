@@ -10,13 +10,15 @@ import numpy as np
 from ...arrays import ALL, Floats, Ints, Rows, narrow, product, tally
 from ...errors import RocError
 from ...limits import require_memory
-from ...messages import tr
+from ...messages import Later, tr
 from ...options import FoldOptions
 from ...progress import Progress, silent, substep
 from ...variables import Cases, Training
 
 _MOST_SHUFFLED = 10**7
 _BYTES_A_SPLIT_ROW = 200
+_TOO_FEW_CASES = Later("There are more folds ({folds:,}) than cases with an outcome ({count:,}). Use fewer.")
+_TOO_FEW_GROUPS = Later("There are more folds ({folds:,}) than groups with an outcome ({count:,}). Use fewer.")
 Fitted = TypeVar("Fitted", covariant=True)
 
 
@@ -25,13 +27,13 @@ def stratified_folds(
 ) -> Iterator[list[Ints]]:
     """Yields each repeat's rows by fold. Cases without a class are in no fold, unless their group is."""
     if groups is None:
-        yield from _dealt(classes, class_count, options, "cases")
+        yield from _dealt(classes, class_count, options, _TOO_FEW_CASES)
         return
     # A group counts as of its rarest class, which spreads the events over the folds.
     ranks = np.argsort(np.argsort(tally(classes, class_count + 2, counts)[:class_count], kind="stable"))
     strata = np.full(int(groups.max()) + 1, class_count)
     np.minimum.at(strata, groups, np.append(ranks, [class_count] * 2)[classes])
-    for repeat in _dealt(strata, class_count, options, "groups"):
+    for repeat in _dealt(strata, class_count, options, _TOO_FEW_GROUPS):
         owners = np.full(len(strata), options.folds)
         for fold, members in enumerate(repeat):
             owners[members] = fold
@@ -39,23 +41,16 @@ def stratified_folds(
         yield np.split(np.argsort(owners[groups], kind="stable"), ends)[: options.folds]
 
 
-def _dealt(classes: Ints, class_count: int, options: FoldOptions, what: str) -> Iterator[list[Ints]]:
+def _dealt(classes: Ints, class_count: int, options: FoldOptions, refusal: Later) -> Iterator[list[Ints]]:
     sizes = tally(classes, class_count + 2)[:class_count]
-    _check_folds(options, int(sizes.sum()), what)
+    _check_folds(options, int(sizes.sum()), refusal)
     for hands in _shuffled(np.argsort(classes, kind="stable")[: sizes.sum()], sizes, options):
         yield list(map(np.sort, hands))
 
 
-def _check_folds(options: FoldOptions, most: int, what: str) -> None:
+def _check_folds(options: FoldOptions, most: int, refusal: Later) -> None:
     if options.folds > most:
-        raise RocError(
-            tr(
-                "There are more folds ({folds:,}) than {what} with an outcome ({most:,}). Use fewer.",
-                folds=options.folds,
-                what=what,
-                most=most,
-            )
-        )
+        raise RocError(refusal(folds=options.folds, count=most))
 
 
 def _shuffled(order: Ints, sizes: Ints, options: FoldOptions) -> Iterator[Iterator[Ints]]:
@@ -92,7 +87,7 @@ def _counted_folds(
     """Yields, for each repeat, every fold's rows and their case counts."""
     sizes = tally(classes, class_count + 2, counts)[:class_count]
     rows = np.argsort(classes, kind="stable")[: np.count_nonzero(classes < class_count)]
-    _check_folds(options, int(sizes.sum()), "cases")
+    _check_folds(options, int(sizes.sum()), _TOO_FEW_CASES)
     require_memory(_BYTES_A_SPLIT_ROW * min(int(sizes.sum()), len(rows) * options.folds))
     if sizes.sum() <= _MOST_SHUFFLED:  # dealing the cases one by one gives the same folds as the expanded file
         for hands in _shuffled(np.repeat(narrow(rows, len(classes)), counts[rows]), sizes, options):
@@ -162,7 +157,7 @@ def fold_trials(
     for done, split in enumerate(fold_splits(training.cases, len(training.schema.classes), folds)):
         if training.class_weights is not None:
             split = split.by_class(training.class_weights)
-        inner = substep(progress, tr("Fold {done} of {total}", done=done + 1, total=total), done / total)
+        inner = substep(progress, tr("Fold {number} of {total}", number=done + 1, total=total), done / total)
         yield Trial(learn(split.training, inner), *split, inner)
 
 

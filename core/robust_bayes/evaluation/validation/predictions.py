@@ -12,7 +12,7 @@ from ...answers import USUAL_REASONS, Answer, CaseAnswer, Field, Json, Measured,
 from ...arrays import ALL, Bools, Floats, Ints, Rows, total
 from ...decisions import case_figures, case_report, case_sentences, evidence_chart, rules, tipping_text
 from ...errors import Note, checked
-from ...messages import Later, numeral, tr
+from ...messages import ENGLISH, Later, in_language, numeral, tr
 from ...options import DecisionOptions
 from ...phrases import chance_text
 from ...progress import Progress, silent
@@ -53,10 +53,9 @@ class Predictions(ClassifiedCases):
 
     @cached_property
     def performance(self) -> Performance:
-        cases = self.matched.cases
-        words = tuple(map(self.matched.schema.class_in_words, self.classes))
-        answers = self.options, cases, self.decisions, self.estimates
-        return Performance((self.score,), self.quality, *answers, words, self.classifiers[0].scorecard.promise)
+        answers = self.options, self.matched.cases, self.decisions, self.estimates
+        promise = self.classifiers[0].scorecard.promise
+        return Performance((self.score,), self.quality, *answers, self.matched.schema, promise)
 
     @property
     def confidence_intervals(self) -> dict[str, Interval]:
@@ -114,7 +113,7 @@ class Predictions(ClassifiedCases):
     def measured(self) -> Measured | None:
         return measured(self.performance) if self.score.labelled else None
 
-    def linked_matrix(self, title_end: str = "") -> Grid:
+    def linked_matrix(self, has_repeats: bool = False) -> Grid:
         """The confusion matrix, whose cells lead to their cases."""
         rows = list(confusion_rows(self.score).items())
         truth = self.matched.cases.classes
@@ -124,12 +123,15 @@ class Predictions(ClassifiedCases):
             chosen = answered if truth is None else answered & (truth == rows[row][0])
             return f"{rows[row][1]} → {self._words[column - 1]}", np.flatnonzero(chosen)
 
-        grid = confusion(self.score, tr("{title_end}: click a cell to see its cases", title_end=title_end))
-        return grid._replace(cases_in=cases_in)
+        grid = confusion(self.score)
+        title = tr("{title}: click a cell to see its cases", title=grid.title)
+        if has_repeats:
+            title = tr("{title} of the first repeat: click a cell to see its cases", title=grid.title)
+        return grid._replace(title=title, cases_in=cases_in)
 
     @property
     def _words(self) -> tuple[str, ...]:
-        return (*self.classes, "undecided")
+        return (*self.classes, tr("undecided"))
 
     def sheet(self, in_full: bool = False) -> Sheet:
         with_estimates = in_full or self.options.estimates or self.classifiers[0].scorecard.is_calibrated
@@ -140,6 +142,7 @@ class Predictions(ClassifiedCases):
 
         reasons = self.options.reasons or USUAL_REASONS * in_full
 
+        @in_language(ENGLISH)  # an export's cells are data
         def more(rows: Rows) -> list[Column | Floats]:
             bounds = self.intervals(rows)
             columns: list[Column | Floats] = [Column.labelled(("", *classes), self.decisions[rows] + 1)]
@@ -198,23 +201,26 @@ class Predictions(ClassifiedCases):
             Field(
                 tr("Likeliest"),
                 likeliest,
-                lambda pair: tr("{outcome} ({pair} likely)", outcome=classes[int(pair[1])], pair=chance_text(pair[0])),
+                lambda pair: tr(
+                    "{outcome} ({chance} likely)", outcome=classes[int(pair[1])], chance=chance_text(pair[0])
+                ),
             ),
-            Field(tr("Tipping point"), self.tipping_points_of, tipping_text, meaning=_TIPPING_POINT),
+            Field(tr("Tipping point"), self.tipping_points_of, tipping_text, meaning=_TIPPING_POINT()),
             *starmap(of_class, sorted(enumerate(classes), key=lambda pair: pair[0] != self.performance.positive)),
         ]
 
     def subsets(self) -> dict[str, Callable[[Progress], Bools]]:
-        wrong = {"Wrong answers": lambda _: self.wrong} if self.score.labelled else {}
-        pending = {"Could change with pending results": partial(self.could_flip_of, ALL)}
-        return {self._words[-1].capitalize(): lambda _: self.undecided, **pending, **wrong}
+        wrong = {tr("Wrong answers"): lambda _: self.wrong} if self.score.labelled else {}
+        pending = {tr("Could change with pending results"): partial(self.could_flip_of, ALL)}
+        return {tr("Undecided"): lambda _: self.undecided, **pending, **wrong}
 
     def of_case(self, case: int) -> CaseAnswer:
         why = self.explain(case)
         options = self.options
-        word = f"{rules.rule_text(options)}: {self._words[self.decisions[case]]}"
+        rule = rules.rule_text(options)
+        answer = self._words[self.decisions[case]]
         return CaseAnswer(
-            tr("{word}. Likeliest: {strength}", word=word, strength=why.strength),
+            tr("{rule}: {answer}. Likeliest: {likeliest}", rule=rule, answer=answer, likeliest=why.strength),
             f"{case_sentences(why, options)} {why.pending.caution}".rstrip(),
             case_report(why, options),
             evidence_chart(why, options),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...answers import Json, Measured
 from ...decisions import cost_matrix, rule_text
-from ...messages import Later, numeral, tr
+from ...messages import Later, numeral, tr, tr_as
 from ...options import DecisionOptions
 from ...phrases import listed, percent, quoted, with_interval
 from ...reports import Block, Facts, Grid, Paragraph
@@ -13,13 +13,20 @@ from ..metrics.confusion import Score, mean_and_spread
 from ..metrics.curves import sketches_of
 from ..metrics.performance import OF_THE_POSITIVE, OF_THE_RISK_LEVEL, OVERALL, Performance
 
-_TITLES = {name: name.replace("_", " ").capitalize() for name in (*OF_THE_POSITIVE, *OF_THE_RISK_LEVEL)}
+_TITLES = {
+    "sensitivity": Later("Sensitivity"),
+    "specificity": Later("Specificity"),
+    "positive_predictive_value": Later("Positive predictive value"),
+    "negative_predictive_value": Later("Negative predictive value"),
+    "observed_over_expected": Later("Observed over expected"),
+    "calibration_in_the_large": Later("Calibration in the large"),
+}
 _OF_THE_CLASS = {
     **{key: (_TITLES[name], "%") for key, name in OVERALL.items()},
     **{name: (_TITLES[name], ".2f") for name in OF_THE_RISK_LEVEL},
 }
 _OF_ALL = {
-    "auc": ("AUC", ".3f"),
+    "auc": (Later("AUC"), ".3f"),
     "overall_accuracy": (Later("Accuracy of the likeliest class"), "%"),
     "brier": (Later("Brier score"), ".3f"),
     "log_loss": (Later("Log-loss"), ".3f"),
@@ -27,7 +34,10 @@ _OF_ALL = {
 }
 _OF_THE_DECIDED = {
     "accuracy": (Later("Accuracy, if decided"), "%"),
-    **{name: (f"{_TITLES[name]}, if decided", "%") for name in OF_THE_POSITIVE},
+    "sensitivity": (Later("Sensitivity, if decided"), "%"),
+    "specificity": (Later("Specificity, if decided"), "%"),
+    "positive_predictive_value": (Later("Positive predictive value, if decided"), "%"),
+    "negative_predictive_value": (Later("Negative predictive value, if decided"), "%"),
 }
 MEASURES = _OF_ALL | _OF_THE_CLASS | _OF_THE_DECIDED
 """Each measure's title and format, by JSON key."""
@@ -75,16 +85,17 @@ def measures(performance: Performance) -> list[Block]:
     pooled = performance.pooled
     if not pooled.labelled:
         return []
-    names = {name: (title, form, "all") for name, (title, form) in _OF_ALL.items()}
-    decided = {"accuracy": (tr("Accuracy"), "%", "decided")}
+    of_all = tr_as("which cases", "all")
+    of_decided = tr_as("which cases", "decided")
+    names = {name: (title(), form, of_all) for name, (title, form) in _OF_ALL.items()}
+    decided = {"accuracy": (tr("Accuracy"), "%", of_decided)}
     if performance.has_class_of_interest:
         positive = performance.positive_in_words
-        names |= {
-            name: (tr("{title} for {positive}", title=title, positive=positive), form, "all")
-            for name, (title, form) in _OF_THE_CLASS.items()
-        }
+        for name, (title, form) in _OF_THE_CLASS.items():
+            names[name] = tr("{measure} for {outcome}", measure=title(), outcome=positive), form, of_all
     if performance.has_class_of_interest and performance.differs_if_decided:
-        decided |= {name: (tr("{title} if decided", title=_TITLES[name]), "%", "decided") for name in OF_THE_POSITIVE}
+        for name in OF_THE_POSITIVE:
+            decided[name] = tr("{measure} if decided", measure=_TITLES[name]()), "%", of_decided
     rows = [
         (title, among, with_interval(values[name], intervals.get(name), form))
         for name, (title, form, among) in (names | decided).items()
@@ -101,22 +112,19 @@ def _remarks(performance: Performance) -> list[str]:
     if pooled.is_weighted:
         remarks.append(
             tr(
-                "Every measure and count here is weighted. The intervals allow for that: the {total:,} cases tell as "
-                "much as {effective_total:,.0f} of equal weight.",
-                total=performance.cases.total,
-                effective_total=performance.cases.effective_total,
+                "Every measure and count here is weighted. The intervals allow for that: the {count:,} cases tell as "
+                "much as {effective_count:,.0f} of equal weight.",
+                count=performance.cases.total,
+                effective_count=performance.cases.effective_total,
             )
         )
     if by_guessing:
         baseline = percent(by_guessing / pooled.decided_labelled, 1)
         answer = performance.in_words(pooled.classes.index(commonest))
-        remarks.append(
-            tr(
-                "Always answering {answer} would be right on {baseline} of the decided cases.",
-                answer=answer,
-                baseline=baseline,
-            )
+        text = tr(
+            "Always answering {outcome} would be right on {share} of the decided cases.", outcome=answer, share=baseline
         )
+        remarks.append(text)
     if performance.has_class_of_interest and performance.risk_level:
         remarks.append(
             tr(
@@ -125,18 +133,18 @@ def _remarks(performance: Performance) -> list[str]:
             )
         )
     if len(performance.scores) > 1:
-        spreads = ((name, performance.over_repeats(name)[1]) for name in ("accuracy", "coverage"))
-        points = listed(
-            tr("{spread:.2f} points for {name}", spread=100 * spread, name=name)
-            for name, spread in spreads
-            if spread is not None
-        )
+        phrases = {
+            "accuracy": Later("{spread:.2f} points for accuracy"),
+            "coverage": Later("{spread:.2f} points for coverage"),
+        }
+        spreads = ((phrase, performance.over_repeats(name)[1]) for name, phrase in phrases.items())
+        points = listed(phrase(spread=100 * spread) for phrase, spread in spreads if spread is not None)
         remarks.append(
             tr(
-                "The figures are means of {scores:,} repeats, whose standard deviation is {points}. That shows only "
+                "The figures are means of {count:,} repeats, whose standard deviation is {points}. That shows only "
                 "how much the split matters: it is no confidence interval, and repeats narrow none. Calibration, "
                 "curves, thresholds and gap biases are those of the first repeat.",
-                scores=len(performance.scores),
+                count=len(performance.scores),
                 points=points,
             )
         )
@@ -151,7 +159,7 @@ def confusion_rows(score: Score) -> dict[int, str]:
     return {row: label for row, label in enumerate(labels) if sizes[row] or row < always_shown}
 
 
-def confusion(score: Score, title_end: str = "") -> Grid:
+def confusion(score: Score) -> Grid:
     """Many classes are numbered, as their names would not fit over the columns."""
     labels = confusion_rows(score)
     columns = score.classes
@@ -159,15 +167,17 @@ def confusion(score: Score, title_end: str = "") -> Grid:
         labels |= {row: f"{row + 1}  {name}" for row, name in enumerate(columns)}
         columns = tuple(str(row + 1) for row in range(len(columns)))
     rows = [(label, *(numeral(cases, ",.0f") for cases in score.confusion[row])) for row, label in labels.items()]
-    title = (tr("Confusion matrix") if score.labelled else tr("Answers")) + title_end
-    title = tr("Weighted {title}{FIXME2}", title=title[0].lower(), FIXME2=title[1:]) if score.is_weighted else title
-    return Grid(title, (tr("True outcome \\ answer"), *columns, "undecided"), rows)
+    title = tr("Confusion matrix") if score.labelled else tr("Answers")
+    if score.is_weighted:
+        title = tr("Weighted confusion matrix") if score.labelled else tr("Weighted answers")
+    return Grid(title, (tr("True outcome \\ answer"), *columns, tr("undecided")), rows)
 
 
 def per_class(performance: Performance) -> list[Block]:
     if not performance.pooled.labelled:
         return []
-    of_the_positive = dict(zip(OF_THE_POSITIVE, (tr("Sensitivity"), tr("Specificity"), "PPV", "NPV"), strict=True))
+    headings = tr("Sensitivity"), tr("Specificity"), tr("PPV"), tr("NPV")
+    of_the_positive = dict(zip(OF_THE_POSITIVE, headings, strict=True))
     grids = [_by_class(performance.overall, tr("Measures by outcome, of all cases"), of_the_positive)]
     if performance.differs_if_decided and performance.pooled.decided_labelled:
         grids.append(_by_class(performance, tr("Measures by outcome, of the decided cases"), of_the_positive))
@@ -180,8 +190,8 @@ def per_class(performance: Performance) -> list[Block]:
         grids.append(_by_class(performance, tr("With every undecided case counted as an error"), worst))
     rows = *performance.pooled.per_class(), *performance.overall.pooled.per_class()
     has_dash = any(getattr(row, name) is None for row in rows for name in OF_THE_POSITIVE)
-    dash = tr(" A dash stands where there is no case to measure on.") if has_dash else ""
-    return [*grids, Paragraph(tr("PPV and NPV are the positive and negative predictive values.{dash}", dash=dash))]
+    dash = tr("A dash stands where there is no case to measure on.") if has_dash else ""
+    return [*grids, Paragraph.of(tr("PPV and NPV are the positive and negative predictive values."), dash)]
 
 
 def _by_class(performance: Performance, title: str, headings: Mapping[str, str]) -> Grid:
@@ -189,25 +199,31 @@ def _by_class(performance: Performance, title: str, headings: Mapping[str, str])
     for at, row in enumerate(performance.pooled.per_class()):
         intervals = performance.class_intervals(at)
         rows.append((row.name, *(with_interval(getattr(row, key), intervals.get(key), "%") for key in headings)))
-    return Grid(f"{title} (95% CI)", (tr("Outcome"), *headings.values()), rows)
+    return Grid(tr("{title} (95% CI)", title=title), (tr("Outcome"), *headings.values()), rows)
+
+
+def costs_text(options: DecisionOptions) -> str:
+    costs = (
+        tr("{cost:g} for deciding {answer} when it is {truth}", cost=cost, answer=quoted(decided), truth=quoted(true))
+        for decided, row in options.costs.items()
+        for true, cost in row.items()
+    )
+    return listed(costs, 100)
 
 
 def rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
-    costs = [
-        tr("{cost:g} for deciding {decided} when it is {true}", cost=cost, decided=quoted(decided), true=quoted(true))
-        for decided, row in options.costs.items()
-        for true, cost in row.items()
-    ]
     rule = (tr("Rule"), rule_text(options))
-    return [rule, (tr("Costs"), listed(costs, 100))] if costs else [rule]
+    return [rule, (tr("Costs"), costs)] if (costs := costs_text(options)) else [rule]
 
 
 def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = ()) -> list[Block]:
     scores = performance.scores
     options = performance.options
-    summed = tr(", summed over the repeats") if len(scores) > 1 else ""
+    matrix = confusion(performance.pooled)
+    if len(scores) > 1:
+        matrix = matrix._replace(title=tr("{title}, summed over the repeats", title=matrix.title))
     facts = Facts([*rule_facts(options), *setting, *headline(scores, options).rows], title=tr("The answers"))
-    return [facts, *measures(performance), confusion(performance.pooled, summed), *per_class(performance)]
+    return [facts, *measures(performance), matrix, *per_class(performance)]
 
 
 def score_overview(performance: Performance, matrix: Grid) -> list[Block]:
@@ -222,7 +238,7 @@ def main_tiles(performance: Performance) -> Facts:
     )
     titles = {"overall_accuracy": tr("Accuracy"), "coverage": tr("Decided")}
     values = performance.values
-    rows = [(titles.get(key) or MEASURES[key][0], percent(values[key], 0)) for key in (*keys, "coverage")]
+    rows = [(titles.get(key) or MEASURES[key][0](), percent(values[key], 0)) for key in (*keys, "coverage")]
     return Facts([("AUC", with_interval(values["auc"], None, ".2f")), *rows], headline=True)
 
 

@@ -9,7 +9,7 @@ from ...phrases import with_interval
 from ...reports import Block, Grid, Paragraph
 from ...scorecards import Scorecard
 from ..metrics.performance import OF_THE_RISK_LEVEL, OVERALL, Performance
-from .measure_tables import MEASURES, rule_facts
+from .measure_tables import MEASURES, costs_text
 
 _IN_ORDER = (*OVERALL, "auc", *OF_THE_RISK_LEVEL, "brier", "coverage", "accuracy")
 
@@ -19,17 +19,18 @@ def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
     if rule.threshold:
         positive = schema.class_in_words(schema.classes[threshold_class(rule, schema.classes)])
         answer = tr(
-            "as {positive} if that risk was above {threshold:g}%", positive=positive, threshold=100 * rule.threshold
+            "A case was classified as {outcome} if that risk was above {threshold:g}%.",
+            outcome=positive,
+            threshold=100 * rule.threshold,
         )
     elif rule.costs:
-        answer = tr("by the least expected cost ({Costs})", Costs=dict(rule_facts(rule))["Costs"])
+        answer = tr("A case was classified by the least expected cost ({costs}).", costs=costs_text(rule))
     else:
-        answer = tr("as its most probable outcome")
+        answer = tr("A case was classified as its most probable outcome.")
     guarantee = tr(
-        "It was left undecided unless that answer stood {assumption_text}. {terms}",
-        assumption_text=assumption_text(rule),
-        terms=card.promise.terms(rule),
+        "It was left undecided unless that answer stood {on_what_terms}.", on_what_terms=assumption_text(rule)
     )
+    guarantee += f" {card.promise.terms(rule)}"
     if rule.rule == "weak":
         guarantee = tr("Every case was answered, by weak dominance, which gives no guarantee.")
     elif rule.propagation != "joint":
@@ -39,12 +40,7 @@ def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
         unknown = tr(
             "A value that a case lacked gave no evidence, unless stated otherwise, and no outcome was resampled."
         )
-    return tr(
-        "The model gives a probability of each outcome. A case was classified {answer}. {guarantee} {unknown}",
-        answer=answer,
-        guarantee=guarantee,
-        unknown=unknown,
-    )
+    return f"{tr('The model gives a probability of each outcome.')} {answer} {guarantee} {unknown}"
 
 
 def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
@@ -59,16 +55,13 @@ def side_by_side(performances: Mapping[str, Performance]) -> list[Block]:
         rows.append((tr("With the outcome"), *(numeral(cases, ",.0f") for cases in events)))
     for key in (key for key in _IN_ORDER if key not in left_out):
         title, form = MEASURES[key]
-        rows.append((title, *(with_interval(each.values[key], each.intervals.get(key), form) for each in tried)))
+        rows.append((title(), *(with_interval(each.values[key], each.intervals.get(key), form) for each in tried)))
     weighted = any(each.pooled.is_weighted for each in tried)
     remark = Paragraph.of(
         tr("Only the last row leaves out the undecided cases; the others take every case at its best estimate."),
         tr("The measures and the later counts are weighted.") if weighted else "",
     )
-    outcome = (
-        tr(" for {positive_in_words}", positive_in_words=first.positive_in_words) if first.has_class_of_interest else ""
-    )
-    return [
-        Grid(tr("Performance{outcome}, with 95% CIs", outcome=outcome), (tr("Measure"), *performances), rows),
-        remark,
-    ]
+    caption = tr("Performance, with 95% CIs")
+    if first.has_class_of_interest:
+        caption = tr("Performance for {outcome}, with 95% CIs", outcome=first.positive_in_words)
+    return [Grid(caption, (tr("Measure"), *performances), rows), remark]

@@ -7,7 +7,7 @@ import numpy as np
 from ...answers import Verdict
 from ...cautions import Caution
 from ...decisions import rules
-from ...messages import tr, tr_n
+from ...messages import Later, tr, tr_n
 from ...options import DecisionOptions
 from ...phrases import percent
 from ...scorecards import Scorecard
@@ -26,16 +26,16 @@ def verdict_on(performance: Performance) -> Verdict:
     if quality.overall_accuracy is None:
         guarantee = _guarantee(performance) or tr("These answers carry no guarantee.")
         return Verdict([guarantee, tr("They are not scored, as no outcome was found for them.")], is_success=False)
-    commonest = performance.in_words(int(sizes.argmax()))
+    commonest = int(sizes.argmax())
     by_guessing = sizes.max() / performance.scores[0].labelled
     ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5
     beats_guessing = quality.overall_accuracy > by_guessing + 1e-9
     right = tr(
-        "Its likeliest outcome is right for {overall_accuracy} of all cases, against {by_guessing} for always "
-        "answering {commonest}.",
-        overall_accuracy=percent(quality.overall_accuracy, 1),
-        by_guessing=percent(by_guessing, 1),
-        commonest=commonest,
+        "Its likeliest outcome is right for {share} of all cases, against {share_by_guessing} for always answering "
+        "{outcome}.",
+        share=percent(quality.overall_accuracy, 1),
+        share_by_guessing=percent(by_guessing, 1),
+        outcome=performance.in_words(commonest),
     )
     finders = _too_few, _blank_cases, _miscalibrated, _seldom_found, _too_good
     cautions = [caution for find in finders for caution in find(performance)]
@@ -47,8 +47,8 @@ def verdict_on(performance: Performance) -> Verdict:
         beats_guessing = _beats_a_blind_rule(performance)
         cautions += [Caution("blind")] if has_two_classes and not beats_guessing else []
     elif has_two_classes and not beats_guessing:
-        kind = tr("no better at this threshold") if ranks_well else tr("no better than guessing")
-        cautions.insert(0, Caution(kind, {"outcome": commonest}))
+        kind = "no better at this threshold" if ranks_well else "no better than guessing"
+        cautions.insert(0, Caution(kind, {"outcome": performance.for_a_caution(commonest)}))
     leading = _under_the_rule(performance), _discrimination(performance, ranks_well)
     sentences = [*leading, right, risk_level_text(performance), _guarantee(performance)]
     return Verdict(list(filter(None, sentences)), cautions, bool(ranks_well and beats_guessing))
@@ -73,20 +73,14 @@ def _under_the_rule(performance: Performance) -> str:
     sensitivity = values["overall_sensitivity"]
     specificity = values["overall_specificity"]
     if not performance.has_class_of_interest or sensitivity is None or specificity is None:
-        return tr(
-            "{rule}, it is right for {accuracy} of the cases.",
-            rule=rule,
-            accuracy=percent(performance.overall.pooled.accuracy, 0),
-        )
-    outcome = performance.positive_in_words
-    found = percent(sensitivity, 0)
-    cleared = percent(specificity, 0)
+        share = percent(performance.overall.pooled.accuracy, 0)
+        return tr("{under_the_rule}, it is right for {share} of the cases.", under_the_rule=rule, share=share)
     return tr(
-        "{rule}, its sensitivity for {outcome} is {found} and its specificity {cleared}.",
-        rule=rule,
-        outcome=outcome,
-        found=found,
-        cleared=cleared,
+        "{under_the_rule}, its sensitivity for {outcome} is {sensitivity} and its specificity {specificity}.",
+        under_the_rule=rule,
+        outcome=performance.positive_in_words,
+        sensitivity=percent(sensitivity, 0),
+        specificity=percent(specificity, 0),
     )
 
 
@@ -96,21 +90,24 @@ def _discrimination(performance: Performance, ranks_well: bool) -> str:
     sizes = performance.class_sizes
     if auc is None and np.count_nonzero(sizes) > 1:
         return tr("There is no AUC: it compares cases within a fold, and no fold holds two outcomes. Use fewer folds.")
+    if auc is None and sizes.any():
+        outcome = performance.in_words(int(sizes.argmax()))
+        return tr(
+            "Of the classifier's outcomes only {outcome} occurs in these cases, so there is no AUC.", outcome=outcome
+        )
     if auc is None:
-        present = tr("only {in_words}", in_words=performance.in_words(int(sizes.argmax()))) if sizes.any() else "none"
-        return tr("Of the classifier's outcomes {present} occurs in these cases, so there is no AUC.", present=present)
+        return tr("Of the classifier's outcomes none occurs in these cases, so there is no AUC.")
     if interval is None:
         return tr("The classifier's AUC is {auc:.3f}, but the cases are too few to say how sure that is.", auc=auc)
-    how = tr("tells the outcomes apart") if ranks_well else tr("does not clearly tell the outcomes apart")
-    measure = tr("mean AUC") if len(sizes) > 2 else "AUC"
-    figures = tr(
-        "{measure} {auc:.3f} (95% CI {interval:.3f} to {FIXME2:.3f})",
-        measure=measure,
-        auc=auc,
-        interval=interval[0],
-        FIXME2=interval[1],
-    )
-    return tr("The classifier {how}: {figures}, where 0.5 is guessing and 1 is perfect.", how=how, figures=figures)
+    figure = Later("AUC {auc:.3f} (95% CI {low:.3f} to {high:.3f})")
+    if len(sizes) > 2:
+        figure = Later("mean AUC {auc:.3f} (95% CI {low:.3f} to {high:.3f})")
+    sentence = Later("The classifier tells the outcomes apart: {auc}, where 0.5 is guessing and 1 is perfect.")
+    if not ranks_well:
+        sentence = Later(
+            "The classifier does not clearly tell the outcomes apart: {auc}, where 0.5 is guessing and 1 is perfect."
+        )
+    return sentence(auc=figure(auc=auc, low=interval[0], high=interval[1]))
 
 
 def risk_level_text(performance: Performance) -> str:
@@ -134,26 +131,25 @@ def _guarantee(performance: Performance) -> str:
             )
         return ""
     if not pooled.decided:
-        return tr("No answer stands {sure}.", sure=sure)
+        return tr("No answer stands {on_what_terms}.", on_what_terms=sure)
+    sentence = Later("For {share} of the cases, the answer stands {on_what_terms}.")
     if pooled.coverage_without_limit is not None:
-        sure += tr(
-            "; for {coverage_without_limit}, however they are filled",
-            coverage_without_limit=percent(pooled.coverage_without_limit, 1),
+        sentence = Later(
+            "For {share} of the cases, the answer stands {on_what_terms}; for {least_share}, however they are filled."
         )
-    return tr(
-        "For {coverage} of the cases, the answer stands {sure}. {terms}",
-        coverage=percent(pooled.coverage, 1),
-        sure=sure,
-        terms=promise.terms(options),
-    )
+    least = percent(pooled.coverage_without_limit, 1)
+    text = sentence(share=percent(pooled.coverage, 1), on_what_terms=sure, least_share=least)
+    return f"{text} {promise.terms(options)}"
 
 
 def _seldom_found(performance: Performance) -> Iterator[Caution]:
     """High accuracy can hide that the rule hardly ever names the class that matters."""
     sensitivity = performance.values["overall_sensitivity"]
     if len(performance.pooled.classes) == 2 and sensitivity is not None and sensitivity < _SELDOM:
-        share = tr("only {sensitivity}", sensitivity=percent(sensitivity, 0)) if sensitivity else "none"
-        yield Caution("seldom found", {"share": share, "outcome": performance.positive_in_words})
+        values = {"outcome": performance.for_a_caution(performance.positive)}
+        yield (
+            Caution("seldom found", {"share": sensitivity, **values}) if sensitivity else Caution("never found", values)
+        )
 
 
 def _too_good(performance: Performance) -> Iterator[Caution]:
@@ -169,12 +165,12 @@ def _miscalibrated(performance: Performance) -> Iterator[Caution]:
 def _blank_cases(performance: Performance) -> Iterator[Caution]:
     share = performance.scores[0].without_predictors / performance.cases.total
     if share >= _NOTABLE_SHARE:
-        yield Caution("no predictors", {"share": percent(share, 0)})
+        yield Caution("no predictors", {"share": float(share)})
 
 
 def outcomes_left_out(card: Scorecard) -> list[Caution]:
     share = card.schema.without_outcome / (card.schema.without_outcome + card.census.cases)
-    return [Caution("outcomes left out", {"share": percent(share, 0)})] if share >= _NOTABLE_SHARE else []
+    return [Caution("outcomes left out", {"share": float(share)})] if share >= _NOTABLE_SHARE else []
 
 
 def _too_few(performance: Performance) -> Iterator[Caution]:
@@ -182,10 +178,6 @@ def _too_few(performance: Performance) -> Iterator[Caution]:
     present = np.flatnonzero(sizes)
     if len(present) == 2 and sizes[present].min() < _FEW_EVENTS:
         rarer = present[sizes[present].argmin()]
-        yield Caution(
-            "few events",
-            {"cases": tr_n("{count} case", "{count} cases", sizes[rarer]), "outcome": performance.in_words(rarer)},
-        )
+        yield Caution("few events", {"cases": int(sizes[rarer]), "outcome": performance.for_a_caution(rarer)})
     elif len(present) > 2 and (rare := int(np.count_nonzero(sizes[present] < _FEW_OF_A_CLASS))):
-        outcomes = tr_n("{count} outcome has", "{count} outcomes have", rare)
-        yield Caution("rare outcomes", {"outcomes": outcomes, "cases": str(_FEW_OF_A_CLASS)})
+        yield Caution("rare outcome" if rare == 1 else "rare outcomes", {"count": rare, "cases": _FEW_OF_A_CLASS})
