@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..messages import tr
-from ..phrases import abridged
+from ..messages import tr, tr_as
 from ..reports import ControlChart, Trends
+from ..reports.widths import fitted
 from .colours import Colours
-from .library import load_matplotlib
+from .language import mark_dates
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,30 +22,23 @@ _WILD = 15  # times the depth of the most normal case; beyond that the scale is 
 def draw_control_chart(axes: Axes, chart: ControlChart, colours: Colours) -> None:
     times, heights = np.array(chart.times), np.array(chart.heights)
     size, beyond = float(np.clip(6000 / len(times), 3, 18)), heights > 0
-    axes.scatter(times[~beyond], heights[~beyond], size, colours.series[0], alpha=0.6, linewidths=0, label="accepted")
-    axes.scatter(times[beyond], heights[beyond], 1.6 * size, colours.series[1], marker="^", lw=0, label="outlier")
-    axes.axhline(0, color=colours.text, linestyle="--", linewidth=1, label="limit")
-    if chart.reference:
-        axes.axvspan(
-            *chart.reference, color=colours.series[2], alpha=0.13, zorder=0, lw=0, label=tr("reference period")
-        )
+    accepted, outlier = tr_as("a case in a plot's legend", "accepted"), tr("outlier")
+    axes.scatter(times[~beyond], heights[~beyond], size, colours.series[0], alpha=0.6, linewidths=0, label=accepted)
+    axes.scatter(times[beyond], heights[beyond], 1.6 * size, colours.series[1], marker="^", lw=0, label=outlier)
+    axes.axhline(0, color=colours.text, linestyle="--", linewidth=1, label=tr("limit"))
+    if span := chart.reference:
+        axes.axvspan(*span, color=colours.series[2], alpha=0.13, zorder=0, lw=0, label=tr("reference period"))
     if heights.max() > (linear := _WILD * -heights.min()) > 0:
         axes.set_yscale("symlog", linthresh=linear, linscale=2.5)
         axes.set_ylim(1.3 * heights.min(), 1.5 * heights.max())
         axes.yaxis.set_major_formatter("{x:,.10g}")
     if chart.is_dated:
-        _mark_dates(axes, 9)
+        mark_dates(axes, 9)
     else:
-        axes.set_xlabel(abridged(chart.axis, 60))
-    axes.set_ylabel("strangeness")
+        axes.set_xlabel(fitted(chart.axis, 60))
+    axes.set_ylabel(tr("strangeness"))
     axes.grid(axis="y")
-    axes.figure.legend(loc=tr("outside lower center"), ncols=4, markerscale=(22 / size) ** 0.5)
-
-
-def _mark_dates(axes: Axes, most: int) -> None:
-    dates = load_matplotlib().dates
-    axes.xaxis.set_major_locator(locator := dates.AutoDateLocator(minticks=2, maxticks=most))
-    axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+    axes.figure.legend(loc="outside lower center", ncols=4, markerscale=(22 / size) ** 0.5)
 
 
 def draw_trends(figure: Figure, chart: Trends, colours: Colours) -> None:
@@ -60,9 +53,9 @@ def draw_trends(figure: Figure, chart: Trends, colours: Colours) -> None:
         axes.plot(
             trend.times[-1:], trend.values[-1:], "o", color=colours.series[trend.change is not None], markersize=4
         )
-        axes.set_title(abridged(trend.title, 26), fontsize="medium")
+        axes.set_title(fitted(trend.title, 26), fontsize="medium")
         axes.set_ylabel(trend.axis, fontsize="small")
         axes.tick_params(labelsize="small")
         axes.locator_params(nbins=3)
         if chart.is_dated:
-            _mark_dates(axes, 5)
+            mark_dates(axes, 5)

@@ -37,7 +37,8 @@ def draw_panel(axes: Axes, panel: Panel, colours: Colours) -> None:
 
 def draw_decision_curve(axes: Axes, chart: DecisionCurve, colours: Colours) -> None:
     thresholds, top = 100 * np.array(chart.thresholds), max(*chart.of_classifier, *chart.of_all, 0.001)
-    axes.plot(thresholds, chart.of_classifier, color=colours.series[1], linewidth=1.8, label=chart.names[0])
+    name = chart.names[0] or tr("the classifier")
+    axes.plot(thresholds, chart.of_classifier, color=colours.series[1], linewidth=1.8, label=name)
     if chart.of_rival:
         axes.plot(thresholds, chart.of_rival, "-.", color=colours.text, linewidth=1.2, label=chart.names[1])
     axes.plot(thresholds, chart.of_all, "--", color=colours.series[0], linewidth=1.2, label=tr("act on all"))
@@ -47,5 +48,5 @@ def draw_decision_curve(axes: Axes, chart: DecisionCurve, colours: Colours) -> N
         benefit = np.interp(chart.mark, chart.thresholds, chart.of_classifier)
         axes.plot(100 * chart.mark, benefit, "o", color=colours.series[1])
     axes.set(xlabel=tr("threshold (%)"), ylabel=tr("net benefit"), xlim=(0, 100), ylim=(-0.2 * top, 1.08 * top))
-    axes.figure.legend(loc=tr("outside lower center"), ncols=4)
+    axes.figure.legend(loc="outside lower center", ncols=4)
     axes.grid()

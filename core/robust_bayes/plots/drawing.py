@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..messages import tr
-from ..phrases import abridged, abridged_apart
+from ..messages import tr, tr_as
 from ..reports import (
     Bars,
     BiasCurve,
@@ -30,6 +28,7 @@ from ..reports import (
     Trends,
     Whiskers,
 )
+from ..reports.widths import fitted, fitted_apart, width_of, wrapped
 from .colours import DASHES, Colours
 from .control_chart import draw_control_chart, draw_trends
 from .curves import draw_decision_curve, draw_panel
@@ -57,7 +56,7 @@ _CORNER_INCHES = 0.6  # the wizard puts a button there
 
 def draw(chart: Chart, figure: Figure, colours: Colours, has_title: bool) -> None:
     if has_title:
-        title = abridged(chart.title, int((figure.get_figwidth() - _CORNER_INCHES) * _CHARACTERS_PER_INCH))
+        title = fitted(chart.title, int((figure.get_figwidth() - _CORNER_INCHES) * _CHARACTERS_PER_INCH))
         figure.suptitle(title, x=0.01, ha="left", fontsize="medium", fontweight="bold")
     if in_parts := _IN_SEVERAL_AXES.get(type(chart)):
         in_parts(figure, chart, colours)
@@ -103,10 +102,10 @@ def _label_rows(axes: Axes, labels: Sequence[str]) -> float:
     size = min(9, max(5.5, 62 * (height - 0.8) / len(labels)))
     across, has_room = max(int(width * 6), 8), (height - 0.8) / len(labels) > 0.32
     if has_room:  # no-break spaces keep a bin on one line
-        unbroken = (label.replace(", ", ",\N{NO-BREAK SPACE}") for label in abridged_apart(labels, 2 * across - 6))
-        shown = [textwrap.fill(label, across, max_lines=2, placeholder="…") for label in unbroken]
+        unbroken = (label.replace(", ", ",\N{NO-BREAK SPACE}") for label in fitted_apart(labels, 2 * across - 6))
+        shown = [wrapped(label, across, max_lines=2, placeholder="…") for label in unbroken]
     else:
-        shown = abridged_apart(labels, across)
+        shown = fitted_apart(labels, across)
     axes.set_yticks(range(len(labels)), shown, fontsize=size)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
@@ -121,9 +120,9 @@ def _rule_between_rows(axes: Axes, rows: int) -> None:
 
 def _legend(axes: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
     if len(names) > 1:
-        labels = abridged_apart(names, 22)
-        in_one_row = sum(len(label) + 7 for label in labels) < _inches(axes)[0] * 14
-        axes.figure.legend(handles, labels, loc=tr("outside lower center"), ncols=len(labels) if in_one_row else 2)
+        labels = fitted_apart(names, 22)
+        in_one_row = sum(width_of(label) + 7 for label in labels) < _inches(axes)[0] * 14
+        axes.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels) if in_one_row else 2)
 
 
 def _bars(axes: Axes, chart: Bars, colours: Colours) -> None:
@@ -133,9 +132,9 @@ def _bars(axes: Axes, chart: Bars, colours: Colours) -> None:
     if chart.added:
         bars = axes.barh(rows, chart.added, height, chart.values, color=colours.series[2], hatch="////", linewidth=0)
     axes.bar_label(bars, chart.captions, padding=4, fontsize=_label_rows(axes, chart.labels))
-    room = 0.085 * max(map(len, chart.captions)) / (0.65 * _inches(axes)[0])
+    room = 0.085 * max(map(width_of, chart.captions)) / (0.65 * _inches(axes)[0])
     axes.set_xlim(min(0, *chart.values), (max(*chart.values, 1e-9) + max(chart.added, default=0)) / max(1 - room, 0.3))
-    axes.locator_params("x", nbins=3, integer=chart.axis == "cases")
+    axes.locator_params("x", nbins=3, integer=chart.are_counts)
     axes.xaxis.set_major_formatter("{x:,.10g}")
     axes.set_xlabel(chart.axis)
     axes.grid(axis="x")
@@ -172,7 +171,7 @@ def _ranges(axes: Axes, chart: Ranges, colours: Colours) -> None:
 def _forest(axes: Axes, chart: Forest, colours: Colours) -> None:
     size = _label_rows(axes, [row.name for row in chart.rows])
     reach = max(0.3, *(abs(odds) for row in chart.rows for odds in row.best))
-    longest = min(max(len(state) for row in chart.rows for state in row.states), _MOST_STATE_CHARACTERS)
+    longest = min(max(width_of(state) for row in chart.rows for state in row.states), _MOST_STATE_CHARACTERS)
     margin = min(0.075 * (longest + 1) / (0.58 * _inches(axes)[0]), 0.3)  # the share of the axis that a label takes
     backing = {"facecolor": colours.background, "alpha": 0.75, "linewidth": 0, "pad": 1}
     label_style: dict[str, Any] = {"va": "center", "size": size - 1, "bbox": backing}
@@ -185,28 +184,22 @@ def _forest(axes: Axes, chart: Forest, colours: Colours) -> None:
         axes.scatter(best, heights, 13, shades, zorder=3, linewidths=0)
         left, right = max(lower.min(), -1.15 * reach), min(upper.max(), 1.15 * reach)
         for state, end, shift, align in ((order[0], left, -5, "right"), (order[-1], right, 5, "left")):
-            label = abridged(row.states[state], _MOST_STATE_CHARACTERS)
-            axes.annotate(label, (end, at), (shift, 0), textcoords=tr("offset points"), ha=align, **label_style)
+            label = fitted(row.states[state], _MOST_STATE_CHARACTERS)
+            axes.annotate(label, (end, at), (shift, 0), textcoords="offset points", ha=align, **label_style)
     if chart.rows[0].weight:
         weights = axes.secondary_yaxis("right")
         weights.set_ticks(range(len(chart.rows)), [row.weight for row in chart.rows], fontsize=size)
         weights.tick_params(length=0)
-        weights.set_ylabel("weight")
+        weights.set_ylabel(tr_as("of a predictor in a model", "weight"))
     axes.set_xlim(-1.15 * reach / (1 - 2 * margin), 1.15 * reach / (1 - 2 * margin))
     axes.axvline(0, color=colours.text, linewidth=0.8)
-    axes.set_xlabel(
-        tr(
-            "← {against}      log-odds      {towards} →",
-            against=abridged(chart.against, 24),
-            towards=abridged(chart.towards, 24),
-        )
-    )
+    axes.set_xlabel(f"← {fitted(chart.against, 24)}      {tr('log-odds')}      {fitted(chart.towards, 24)} →")
     _rule_between_rows(axes, len(chart.rows))
 
 
 def _bias_curve(axes: Axes, chart: BiasCurve, colours: Colours) -> None:
     stops = range(len(chart.biases))
-    shares = {"coverage": chart.coverage, "accuracy, if decided": chart.accuracy}
+    shares = {tr("coverage"): chart.coverage, tr("accuracy, if decided"): chart.accuracy}
     lines = [Line(name, stops, (100 * np.array(ys, float)).tolist()) for name, ys in shares.items() if any(ys)]
     _lines(axes, Lines(chart.title, tr("gap bias: times as biased as chance"), "%", lines), colours)
     axes.set_xticks(stops, chart.labels)
@@ -251,7 +244,8 @@ def _gap_map(axes: Axes, chart: GapMap, colours: Colours) -> None:
         axes.hlines(np.arange(rows) + 0.5, 0, chart.cases, colours.background, linewidth=2)
         axes.set_xlabel(tr("cases, in the file's order"))
         ticks = matplotlib.ticker.MaxNLocator(4)
-        axes.figure.colorbar(image, label="missing", format="{x:.0%}", ticks=ticks, aspect=max(12, 1.5 * rows))
+        label = tr_as("the share of the entries, on a colour scale", "missing")
+        axes.figure.colorbar(image, label=label, format="{x:.0%}", ticks=ticks, aspect=max(12, 1.5 * rows))
     _label_rows(axes, chart.labels)
     axes.locator_params("x", nbins=4, integer=True)
     axes.xaxis.set_major_formatter("{x:,.0f}")

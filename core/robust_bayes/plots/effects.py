@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..messages import numeral
-from ..phrases import abridged
 from ..reports import Curve, Dots, EffectPanels, HeatMap
+from ..reports.widths import fitted, width_of
 from .colours import Colours
 from .library import load_matplotlib
 
@@ -31,7 +31,7 @@ def draw_effects(figure: Figure, chart: EffectPanels, colours: Colours) -> None:
         if isinstance(panel, HeatMap):
             _heat_map(axes, panel, chart.reach, room, colours)
             continue
-        part.suptitle(abridged(panel.title, room), fontsize="medium")
+        part.suptitle(fitted(panel.title, room), fontsize="medium")
         if isinstance(panel, Curve):
             _curve(axes, panel, chart.reach, colours)
         else:
@@ -68,7 +68,7 @@ def _dots(axes: Axes, dots: Dots, reach: float, room: int, colours: Colours) -> 
         )
     axes.scatter(np.clip(dots.best, -reach, reach), rows, 20, shades, zorder=3, clip_on=False)
     labels = [
-        f"{abridged(label, room // 2 - 2)} ({numeral(cases, ',.0f')})"
+        f"{fitted(label, room // 2 - 2)} ({numeral(cases, ',.0f')})"
         for label, cases in zip(dots.labels, dots.cases, strict=True)
     ]
     axes.set_yticks(rows, labels)
@@ -84,10 +84,10 @@ def _heat_map(axes: Axes, panel: HeatMap, reach: float, room: int, colours: Colo
     across = 3 if len(panel.x_labels) > _MOST_MAP_LABELS else len(panel.x_labels)
     places, labels = _some_labels(panel.x_labels, across, room // 3)
     axes.set_xticks(places, labels)
-    if across * max(map(len, labels)) > room // 2:
+    if across * max(map(width_of, labels)) > room // 2:
         axes.set_xticks(places, labels, rotation=30, ha="right", rotation_mode="anchor")
     axes.set_yticks(*_some_labels(panel.y_labels, 4 if panel.rises_upwards else _MOST_MAP_LABELS, room // 3))
-    axes.set(xlabel=abridged(panel.x_title, room - 8), ylabel=abridged(panel.y_title, 20))
+    axes.set(xlabel=fitted(panel.x_title, room - 8), ylabel=fitted(panel.y_title, 20))
     ticks, labels = _odds_ticks(reach)
     scale = axes.figure.colorbar(image, ax=axes, ticks=ticks, pad=0.02)
     scale.ax.set_yticklabels(labels, fontsize=7)
@@ -96,4 +96,4 @@ def _heat_map(axes: Axes, panel: HeatMap, reach: float, room: int, colours: Colo
 def _some_labels(labels: Sequence[str], most: int, length: int) -> tuple[list[int], list[str]]:
     """Evenly chosen labels, with their places."""
     places = sorted(set(((np.arange(most) + 0.5) * len(labels) / most).astype(int).tolist()))
-    return places, [abridged(labels[at], length) for at in places]
+    return places, [fitted(labels[at], length) for at in places]

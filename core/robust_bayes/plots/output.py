@@ -4,7 +4,7 @@ import io
 import pickle
 import threading
 import warnings
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,36 +12,24 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import RocError
-from ..messages import Later, tr
+from ..messages import language, tr
 from ..reports import Chart, ControlChart, height_in_inches
 from ..storage import write_bytes
 from .colours import Colours
 from .drawing import draw
+from .language import fonts, localize
 from .library import load_matplotlib
 
 FORMATS = ("png", "svg", "pdf")
 _PAPER = Colours()
 _KEPT_PICTURES, _KEPT_FIGURES = 16, 64
-_FONTS = (
-    Later("DejaVu Sans"),
-    Later("Noto Sans CJK SC"),
-    Later("Microsoft YaHei"),
-    Later("Malgun Gothic"),
-    Later("Arial Unicode MS"),
-)
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
-
-
-@cache
-def _fonts() -> list[str]:
-    installed = {font.name for font in load_matplotlib().font_manager.fontManager.ttflist}
-    return [name for name in _FONTS if name in installed]
 
 
 def _settings(colours: Colours) -> dict[Any, Any]:
     return {
         "text.parse_math": False,  # a label such as $10_$20 is text
-        "font.family": _fonts(),
+        "font.family": fonts(),
         "font.size": 9,
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -72,9 +60,10 @@ def render(
     matplotlib = load_matplotlib()
     with _ONE_AT_A_TIME, matplotlib.rc_context(_settings(colours)):
         # Neither a rare character nor a cramped window is a reason to alarm the user.
-        warnings.filterwarnings("ignore", tr("Glyph .* missing from|constrained_layout not applied"))
+        warnings.filterwarnings("ignore", "Glyph .* missing from|constrained_layout not applied")
         figure = matplotlib.figure.Figure(size or (7, height_in_inches(chart)), dpi, layout="constrained")
         draw(chart, figure, colours, has_title)
+        localize(figure)
         figure.get_layout_engine().execute(figure)
         figure.set_layout_engine(None)  # or saving would draw everything twice
         content = io.BytesIO()
@@ -95,21 +84,22 @@ def _take_apart(figure: Any) -> None:
 
 def screen_picture(chart: Chart, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
     """A PNG for the screen, cached for going back to a page or tab."""
-    return _kept_picture(pickle.dumps(chart), size, dpi, colours)  # a chart's lists and arrays cannot be a key
+    # A chart's lists and arrays cannot be a key.
+    return _kept_picture(pickle.dumps(chart), size, dpi, colours, language())
 
 
 @lru_cache(_KEPT_PICTURES)
-def _kept_picture(chart: bytes, size: tuple[float, float], dpi: float, colours: Colours) -> Picture:
+def _kept_picture(chart: bytes, size: tuple[float, float], dpi: float, colours: Colours, _language: str) -> Picture:
     return render(pickle.loads(chart), "png", size, dpi, colours)
 
 
 def png_of(chart: Chart, for_print: bool = False) -> bytes:
     """A PNG for a document, cached because a report is often saved again, and its log has the same figures."""
-    return _kept_png(pickle.dumps(chart), for_print)
+    return _kept_png(pickle.dumps(chart), for_print, language())
 
 
 @lru_cache(_KEPT_FIGURES)
-def _kept_png(chart: bytes, for_print: bool) -> bytes:
+def _kept_png(chart: bytes, for_print: bool, _language: str) -> bytes:
     return render(pickle.loads(chart), "png", dpi=300 if for_print else 150, has_title=not for_print).content
 
 

@@ -32,13 +32,12 @@ def draw_risk_curves(figure: Figure, chart: RiskCurves, colours: Colours) -> Non
     axes.xaxis.set_major_formatter("{x:,.6g}")
     axes.grid()
     table.set(xlim=axes.get_xlim(), ylim=(-0.5, rows - 0.5), xticks=[])
-    table.set_yticks(
-        range(rows),
-        [tr("{name} at risk", name=line.name).strip() if rows == 1 else line.name for line in chart.series],
-        size=8,
-    )
+    names = [line.name for line in chart.series]
+    if rows == 1:
+        names = [tr("{group} at risk", group=names[0]) if names[0] else tr("at risk")]
+    table.set_yticks(range(rows), names, size=8)
     table.tick_params(length=0, pad=12)
     table.spines[:].set_visible(False)
     if rows > 1:
         table.set_title(tr("Cases at risk"), loc="left", size=8, pad=2)
-        axes.legend(loc=tr("upper left"), reverse=True)
+        axes.legend(loc="upper left", reverse=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..messages import tr
+from ..messages import Later, tr
 from ..phrases import chance_text
 from ..reports import Crowd, Risk
 from .colours import Colours
@@ -33,9 +33,7 @@ def draw_crowd(axes: Axes, chart: Crowd, colours: Colours) -> None:
     inches = min(width / 21, (height - 0.7) / 5)
     marks = _hundred(axes, chart.share, 20, inches, colours)
     names = [chart.marked, chart.others]
-    axes.figure.legend(
-        marks, names, loc=tr("outside lower center"), ncols=2, markerscale=min(0.17 / max(inches, 0.03), 1)
-    )
+    axes.figure.legend(marks, names, loc="outside lower center", ncols=2, markerscale=min(0.17 / max(inches, 0.03), 1))
 
 
 def draw_risk(figure: Figure, chart: Risk, colours: Colours) -> None:
@@ -43,15 +41,19 @@ def draw_risk(figure: Figure, chart: Risk, colours: Colours) -> None:
     colour = colours.series[1]
     _hundred(crowd, chart.best, 10, min(figure.get_figheight() - 0.4, figure.get_figwidth() / 4) / 10, colours)
 
-    named = {"Now": chart.interval, "Likely, with all results in": chart.likely}
-    named["Possible" if chart.likely else "With all results in"] = chart.pending
-    ranges = [(name, ends) for name, ends in named.items() if ends]
-    for row, (name, (low, high)) in enumerate(ranges):
+    named = (
+        (Later("Now: {risk}"), chart.interval),
+        (Later("Likely, with all results in: {risk}"), chart.likely),
+        (Later("Possible: {risk}") if chart.likely else Later("With all results in: {risk}"), chart.pending),
+    )
+    ranges = [(caption, ends) for caption, ends in named if ends]
+    for row, (caption, (low, high)) in enumerate(ranges):
         scale.barh(row, 100, 0.24, color=colours.grid)
         scale.barh(row, 100 * (high - low), 0.24, 100 * low, color=colour, alpha=0.7 / (1 + 0.75 * row))
-        ends = " to ".join(dict.fromkeys(chance_text(end) for end in (low, high)))
+        first, last = chance_text(low), chance_text(high)
+        ends = first if first == last else tr("{low} to {high}", low=first, high=last)
         backing = {"facecolor": colours.background, "linewidth": 0, "pad": 1}
-        scale.text(0, row - 0.22, f"{name}: {ends}", va="bottom", bbox=backing)
+        scale.text(0, row - 0.22, caption(risk=ends), va="bottom", bbox=backing)
     scale.plot(100 * chart.best, 0, "o", color=colour, markeredgecolor=colours.text, markersize=7, clip_on=False)
     if chart.threshold:
         scale.axvline(100 * chart.threshold, color=colours.text, linestyle="--", linewidth=0.9, zorder=2)

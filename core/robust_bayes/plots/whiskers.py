@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..messages import numeral
-from ..phrases import abridged_apart
 from ..reports import Whiskers
+from ..reports.widths import fitted_apart
 from .colours import Colours
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def draw_whiskers(figure: Figure, chart: Whiskers, colours: Colours) -> None:
             axes.locator_params("x", nbins=5)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
-    panels[0].set_yticks(rows, abridged_apart(chart.labels, 32))
+    panels[0].set_yticks(rows, fitted_apart(chart.labels, 32))
     panels[0].set_ylim(len(rows) - 0.5, -0.5)
 
 

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from ..arrays import Ints
 from ..errors import Note
-from ..messages import Later, numeral, tr
+from ..messages import numeral, tr, tr_as
+from ..phrases import with_commas
 from .references import Work
 
 Numbers = Sequence[float]
@@ -39,7 +40,8 @@ class Facts(NamedTuple):
     title: str = ""  # for where tables have captions
 
     def in_a_line(self) -> str:
-        return ", ".join(f"{name if name.isupper() else name[0].lower() + name[1:]} {text}" for name, text in self.rows)
+        named = (f"{name if name.isupper() else name[0].lower() + name[1:]} {text}" for name, text in self.rows)
+        return with_commas(named)
 
 
 class Grid(NamedTuple):
@@ -63,6 +65,7 @@ class Bars(NamedTuple):
     values: Numbers
     captions: Sequence[str]
     added: Numbers = ()  # a second part of each bar
+    are_counts: bool = False
 
 
 class Span(NamedTuple):
@@ -78,7 +81,7 @@ class Ranges(NamedTuple):
     axis: str
     labels: Sequence[str]
     series: Sequence[Span]
-    scale: Literal["from zero", "whole", "around zero", "unmarked"] = Later("from zero")
+    scale: Literal["from zero", "whole", "around zero", "unmarked"] = "from zero"
 
 
 class Histogram(NamedTuple):
@@ -214,7 +217,7 @@ class BiasCurve(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        return [numeral(bias, "g") if bias else "any" for bias in self.biases]
+        return [numeral(bias, "g") if bias else tr_as("gap bias without a limit", "any") for bias in self.biases]
 
 
 class Panel(NamedTuple):
@@ -244,7 +247,7 @@ class DecisionCurve(NamedTuple):
     of_all: Numbers
     mark: float | None = None
     of_rival: Numbers = ()
-    names: tuple[str, str] = (Later("the classifier"), "")
+    names: tuple[str, str] = ("", "")
 
 
 class RiskCurves(NamedTuple):

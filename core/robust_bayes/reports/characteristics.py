@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, Rows, at_rows, quantiles, tally
-from ..messages import numeral, tr
+from ..messages import Later, numeral, tr, tr_as
 from ..phrases import p_text, percent
 from ..variables import FEWEST_NAMED, Variable
 from ..variables.cases.coded import Coded
@@ -128,8 +128,8 @@ def shown_groups(sizes: Ints) -> list[int]:
 class TableOne(NamedTuple):
     """`sizes` has all the cases, and then those of each of the `groups`."""
 
-    by: str
-    groups: Sequence[str]
+    title: str
+    groups: Sequence[str | Later]
     sizes: Sequence[int]
     rows: Sequence[Characteristic]
     with_p: bool
@@ -141,10 +141,11 @@ class TableOne(NamedTuple):
             | ({"p": row.p} if self.with_p else {})
             for row in self.rows
         ]
-        return {"table_one": {"groups": dict(zip(self.groups, self.sizes[1:], strict=True)), "variables": rows}}
+        names = (each if isinstance(each, str) else each.english for each in self.groups)
+        return {"table_one": {"groups": dict(zip(names, self.sizes[1:], strict=True)), "variables": rows}}
 
     def report(self) -> list[Block]:
-        tests = ["SMD", *["p"] * self.with_p] if len(self.groups) > 1 else []
+        tests = [tr_as("standardized mean difference", "SMD"), *["p"] * self.with_p] if len(self.groups) > 1 else []
         lines = [(tr("Cases"), *(numeral(size) for size in self.sizes), *[""] * len(tests))]
         for row in self.rows:
             difference = row.difference
@@ -156,11 +157,12 @@ class TableOne(NamedTuple):
             tr("Numbers are median (quartiles), and categories cases (share of those recorded); rare ones are pooled."),
             tr("SMD is the standardized difference.") if tests else "",
             tr("p is Kruskal–Wallis's for numbers, and otherwise Pearson's, or Fisher's for a small 2 × 2.")
-            if "p" in tests
+            if tests and self.with_p
             else "",
         ]
-        header = tr("Variable"), tr("All"), *map(class_heading, self.groups), *tests
-        return [Grid(tr("The cases, by {by}", by=self.by), header, lines), Paragraph.of(*remarks, *self.remarks)]
+        groups = (class_heading(each) if isinstance(each, str) else each() for each in self.groups)
+        header = tr("Variable"), tr_as("all the cases", "All"), *groups, *tests
+        return [Grid(self.title, header, lines), Paragraph.of(*remarks, *self.remarks)]
 
 
 def _lines(row: Characteristic) -> Iterator[tuple[str, ...]]:
@@ -179,11 +181,8 @@ def _lines(row: Characteristic) -> Iterator[tuple[str, ...]]:
             ]
             yield INDENT + label, cells[0], *(shares if has_few_gaps else cells)[1:]
     if row.everyone.gaps:
-        yield (
-            f"{INDENT}(missing)",
-            numeral(row.everyone.gaps),
-            *("–" if has_few_gaps else numeral(each.gaps) for each in row.groups),
-        )
+        by_group = ("–" if has_few_gaps else numeral(each.gaps) for each in row.groups)
+        yield INDENT + tr("(missing)"), numeral(row.everyone.gaps), *by_group
 
 
 def _pooled(labels: Sequence[str], counts: Ints) -> list[tuple[str, Ints]]:
@@ -195,9 +194,9 @@ def _pooled(labels: Sequence[str], counts: Ints) -> list[tuple[str, Ints]]:
         kept -= 1
     parts = [(labels[state], counts[state]) for state in np.sort(order[:kept])]
     if counts[order[kept:], 0].sum() >= FEWEST_NAMED:
-        parts.append(
-            (f"{numeral(len(order) - kept)} {('others' if kept else 'categories')}", counts[order[kept:]].sum(axis=0))
-        )
+        rest = len(order) - kept
+        name = tr("{count:,} others", count=rest) if kept else tr("{count:,} categories", count=rest)
+        parts.append((name, counts[order[kept:]].sum(axis=0)))
     return parts
 
 
@@ -214,5 +213,6 @@ def _quartiles(columns: Sequence[Tally]) -> list[str]:
     spread = found[0][2] - found[0][1] or abs(found[0][0]) or 1
     decimals = max(1 - math.floor(math.log10(spread)), 0) if any(each % 1 for own in found for each in own or ()) else 0
     form = f",.{decimals}f" if 1e-9 < spread < 1e12 else ".3g"
-    texts = ["–" if own is None else tr("{} ({} to {})").format(*(f"{each:z{form}}" for each in own)) for own in found]
+    shown = ([numeral(each, f"z{form}") for each in own or ()] for own in found)
+    texts = [tr("{value} ({low} to {high})", value=own[0], low=own[1], high=own[2]) if own else "–" for own in shown]
     return [text.replace("-", "−") for text in texts]

@@ -14,6 +14,10 @@ _MOST_ATTRIBUTES, _MOST_STATES = 40, 6
 _DIFFERENCES = {
     "unit": Later("another unit?"),
     "codes": Later("other codes?"),
+    "higher": Later("higher"),
+    "lower": Later("lower"),
+    "wider": Later("wider"),
+    "narrower": Later("narrower"),
     "shares": Later("other shares"),
     "gaps": Later("other gaps"),
 }
@@ -25,13 +29,14 @@ def shift_in_a_sentence(shift: Shift) -> str:
     if not (differing := shift.differing):
         return tr("No predictor in {file} differs clearly from the training data.", file=shift.file)
     names = named((each.variable.title for each in differing), 4)
-    share = tr_n(
-        "{differing:,} of {count} predictor",
-        "{differing:,} of {count} predictors",
+    return tr_n(
+        "{file} differs from the training data in {differing:,} of {count} predictor: {names}.",
+        "{file} differs from the training data in {differing:,} of {count} predictors: {names}.",
         len(shift.attributes),
+        file=shift.file,
         differing=len(differing),
+        names=names,
     )
-    return tr("{file} differs from the training data in {share}: {names}.", file=shift.file, share=share, names=names)
 
 
 def cohorts_report(schema: Schema, shift: Shift, source: Source | None) -> list[Block]:
@@ -45,20 +50,17 @@ def cohorts_report(schema: Schema, shift: Shift, source: Source | None) -> list[
         tr("Numbers are given as median (quartiles) and rounded range, and categories as shares of those recorded.")
     ]
     if len(shift.attributes) > _MOST_ATTRIBUTES:
-        remarks.append(tr("Only {most_attributes} predictors are shown.", most_attributes=_MOST_ATTRIBUTES))
+        remarks.append(tr("Only {count} predictors are shown.", count=_MOST_ATTRIBUTES))
     if source and (steps := "; ".join(steps_in_words(source.mending))):
         remarks.append(tr("In this file, {steps}.", steps=steps))
-    grid = Grid(
-        tr("The training data and this file"),
-        (tr("Variable"), tr("Training data"), tr("This file"), tr("Difference")),
-        rows,
-    )
+    header = tr("Variable"), tr("Training data"), tr("This file"), tr("Difference")
+    grid = Grid(tr("The training data and this file"), header, rows)
     return [grid, Paragraph.of(*remarks)] if shift.attributes else []
 
 
 def _rows(compared: Compared) -> Iterator[tuple[str, ...]]:
     variable, both = compared.variable, (compared.training, compared.file)
-    difference = _DIFFERENCES.get(compared.difference or "", compared.difference or "")
+    difference = _DIFFERENCES[compared.difference]() if compared.difference else ""
     if variable.is_continuous:
         yield variable.title, *map(_spread, both), difference
     else:
@@ -73,9 +75,9 @@ def _rows(compared: Compared) -> Iterator[tuple[str, ...]]:
                 for at in sorted(commonest)
             )
     if compared.file.shares[-1]:
-        yield tr("{indent}(never seen)", indent=INDENT), *(_share(each.shares[-1]) for each in both), ""
+        yield INDENT + tr("(never seen)"), *(_share(each.shares[-1]) for each in both), ""
     if any(each.gap_share for each in both):
-        yield f"{INDENT}(missing)", *(_share(each.gap_share) for each in both), ""
+        yield INDENT + tr("(missing)"), *(_share(each.gap_share) for each in both), ""
 
 
 def _share(share: float) -> str:
@@ -83,7 +85,8 @@ def _share(share: float) -> str:
 
 
 def _spread(summary: Summary) -> str:
-    extent = " to ".join(map(short_number, round_range(summary.extent)))
+    ends = [short_number(end) for end in round_range(summary.extent)]
+    extent = tr("{low} to {high}", low=ends[0], high=ends[1]) if len(ends) == 2 else "".join(ends)
     if not summary.quartiles or summary.recorded < FEWEST_NAMED:
         return extent or "–"
     low, median, high = map(short_number, summary.quartiles)

@@ -7,35 +7,43 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints, at_rows, tally
-from ..messages import Later, numeral, tr, tr_n
-from ..options import SEPARATORS
-from ..phrases import abridged, code_with_label, listed, number_text, percent
+from ..messages import Later, numeral, tr, tr_as, tr_n
+from ..phrases import abridged, code_with_label, listed, number_text, percent, with_commas
 from ..tables import Table
 from ..variables import Coded, Definition, Profile, Variable
 from .blocks import Bars, Block, Chart, Facts, Grid, Histogram
 
 MOST_BARS = 20
 _HISTOGRAM_BARS = 40
-_GAP_TREATMENTS = {
-    "unknown": "",
-    "random": Later("assumed missing at random"),
-    "state": Later("a category of their own"),
+_GAP_TREATMENTS = {"random": Later("assumed missing at random"), "state": Later("a category of their own")}
+_SEPARATED = {
+    "\t": Later("separated by tab"),
+    ";": Later("separated by semicolon"),
+    "|": Later("separated by bar"),
+    ",": Later("separated by comma"),
+    " ": Later("separated by space"),
+}
+_KINDS = {
+    "nominal": Later("nominal"),
+    "ordinal": Later("ordinal"),
+    "continuous": Later("continuous"),
+    "ignored": Later("ignored"),
 }
 
 
 def layout_text(table: Table) -> str:
     """How the file was read, in one line."""
     reading = table.reading
-    words = {mark: word for word, mark in SEPARATORS.items()}
+    separated = _SEPARATED.get(reading.separator or "", Later("separated by {mark}"))
     parts = [
         table.format,
         tr("sheet {sheet}", sheet=reading.sheet) if reading.sheet else "",
         reading.encoding,
-        tr("separated by {get}", get=words.get(reading.separator, reading.separator)) if reading.separator else "",
+        separated(mark=reading.separator) if reading.separator else "",
         tr("decimal comma") if reading.decimal == "," else "",
         tr("no header") if reading.header is False and not table.has_names else "",
     ]
-    return ", ".join(filter(None, parts))
+    return with_commas(filter(None, parts))
 
 
 def class_heading(name: str) -> str:
@@ -47,35 +55,39 @@ def full_name(variable: Variable) -> str:
     return f"{variable.name}: {abridged(variable.title, 60)}" if variable.label else variable.title
 
 
+def _binning(variable: Variable) -> str:
+    return {
+        "equal-width": tr_as("kind of cut points", "equal-width"),
+        "equal-frequency": tr_as("kind of cut points", "equal-frequency"),
+        "mdl": tr_as("kind of cut points", "mdl"),
+        "adaptive": tr_as("kind of cut points", "adaptive"),
+        "smooth": tr_as("kind of cut points", "smooth"),
+        "round": tr_as("kind of cut points", "round"),
+        None: tr_as("kind of cut points", "typed"),
+    }[variable.binning]
+
+
 def states_text(variable: Variable) -> str:
     if variable.kind == "ignored":
         return ""
     if not variable.is_continuous:
-        more = tr(", … ({size:,} categories)", size=variable.size) if variable.size > 6 else ""
-        return ", ".join(abridged(state, 20) for state in variable.states[:6]) + more
-    if variable.is_smooth:
+        states = with_commas(abridged(state, 20) for state in variable.states[:6])
         return (
-            tr("a smooth curve, {extent_text}", extent_text=variable.extent_text)
-            if variable.extent
-            else tr("a smooth curve")
+            tr("{first}, … ({count:,} categories)", first=states, count=variable.size) if variable.size > 6 else states
         )
+    if variable.is_smooth:
+        return tr("a smooth curve, {range}", range=variable.extent_text) if variable.extent else tr("a smooth curve")
     if variable.cut_points:
-        cuts = ", ".join(
-            number_text(float(numeral(cut, ".6g"))) for cut in (variable.shown_cuts or variable.cut_points)[:20]
-        )
-        return tr(
-            "{binning} cuts at {cuts}{FIXME}",
-            binning=variable.binning or "typed",
-            cuts=cuts,
-            FIXME=", …" if len(variable.cut_points) > 20 else "",
-        )
-    return tr("{binning} bins", binning=variable.binning) if variable.binning else "numbers"
+        shown = [number_text(float(f"{cut:.6g}")) for cut in (variable.shown_cuts or variable.cut_points)[:20]]
+        cuts = with_commas(shown + ["…"] * (len(variable.cut_points) > 20))
+        return tr("{kind_of_cut_points} cuts at {cuts}", kind_of_cut_points=_binning(variable), cuts=cuts)
+    return tr("{kind_of_cut_points} bins", kind_of_cut_points=_binning(variable)) if variable.binning else tr("numbers")
 
 
 def description(definition: Definition) -> list[Block]:
     table = definition.table
     gaps = [(profile.variable, profile.entries.missing) for profile in definition.profiles.values()]
-    rows = [(full_name(variable), variable.kind, states_text(variable), numeral(missing)) for variable, missing in gaps]
+    rows = [(full_name(each), _KINDS[each.kind](), states_text(each), numeral(missing)) for each, missing in gaps]
     facts = [
         (tr("File"), table.name),
         (tr("Read as"), layout_text(table)),
@@ -108,36 +120,34 @@ def attributes_grid(attributes: Sequence[Variable], missing: Sequence[int]) -> G
     rows = []
     for attribute, gaps in zip(attributes, missing, strict=True):
         matching = attribute.matching
-        remarks = [_GAP_TREATMENTS[attribute.gaps]]
+        remarks = [_GAP_TREATMENTS[attribute.gaps]()] if attribute.gaps in _GAP_TREATMENTS else []
         if matching.missing:
             labels = {attribute.codes.get(code) for code in matching.missing}
             codes = (code_with_label(code, attribute.codes) for code in matching.missing if code not in labels)
             remarks.append(tr("missing codes {codes}", codes=listed(codes, 20)))
         if matching.not_missing:
-            remarks.append(tr("not missing: ") + ", ".join(code or "empty" for code in matching.not_missing))
-        gaps_text = "; ".join(filter(None, remarks))
-        rows.append((full_name(attribute), attribute.kind, states_text(attribute), gaps_text, numeral(gaps)))
+            codes = (code or tr_as("a cell", "empty") for code in matching.not_missing)
+            remarks.append(tr("not missing: {codes}", codes=with_commas(codes)))
+        kind = _KINDS[attribute.kind]()
+        rows.append((full_name(attribute), kind, states_text(attribute), "; ".join(remarks), numeral(gaps)))
+    header = tr("Name"), tr("Kind"), tr("Categories")
     if any(row[3] for row in rows):
-        return Grid(tr("Variables"), (tr("Name"), tr("Kind"), tr("Categories"), tr("Gaps"), tr("Missing")), rows, 4)
-    return Grid(
-        tr("Variables"),
-        (tr("Name"), tr("Kind"), tr("Categories"), tr("Missing")),
-        [(*row[:3], row[4]) for row in rows],
-        3,
-    )
+        return Grid(tr("Variables"), (*header, tr("Gaps"), tr("Missing")), rows, 4)
+    return Grid(tr("Variables"), (*header, tr("Missing")), [(*row[:3], row[4]) for row in rows], 3)
 
 
 def share_bars(title: str, labels: Sequence[str], counts: Sequence[int], cases: int) -> Bars:
     """A bar chart of the largest counts, with their shares."""
     shown = sorted(sorted(range(len(labels)), key=lambda index: -counts[index])[:MOST_BARS])
+    if len(shown) < len(labels):
+        title = tr("{title} (largest {shown} of {total:,})", title=title, shown=len(shown), total=len(labels))
     return Bars(
-        title
-        if len(shown) == len(labels)
-        else tr("{title} (largest {shown} of {labels:,})", title=title, shown=len(shown), labels=len(labels)),
-        "cases",
+        title,
+        tr("cases"),
         [labels[index] for index in shown],
         [counts[index] for index in shown],
         [f"{numeral(counts[index])} ({percent(counts[index] / cases, 1)})" for index in shown],
+        are_counts=True,
     )
 
 
@@ -164,7 +174,7 @@ def class_histogram(
         return whole
     edges, counts = by_class(profile, truth, list(classes))
     series = list(zip(classes.values(), counts.tolist(), strict=True))
-    return Histogram(whole.title, "cases", series, edges, variable.labels, cut_points)
+    return Histogram(whole.title, tr("cases"), series, edges, variable.labels, cut_points)
 
 
 def histogram(profile: Profile, cut_points: Sequence[float]) -> Chart | None:
@@ -178,12 +188,10 @@ def histogram(profile: Profile, cut_points: Sequence[float]) -> Chart | None:
     observed = ~np.isnan(entries.numbers)
     edges = histogram_edges(entries.numbers[observed])
     heights, _ = np.histogram(entries.numbers[observed], edges, weights=counts[observed].astype(float))
-    title = (
-        tr_n("{title}: {count} bin", "{title}: {count} bins", len(cut_points) + 1, title=variable.title)
-        if cut_points
-        else variable.title
-    )
-    return Histogram(title, "cases", [("", heights.tolist())], edges, cut_points=cut_points)
+    title = variable.title
+    if cut_points:
+        title = tr_n("{variable}: {count} bin", "{variable}: {count} bins", len(cut_points) + 1, variable=title)
+    return Histogram(title, tr("cases"), [("", heights.tolist())], edges, cut_points=cut_points)
 
 
 def histogram_edges(values: np.ndarray) -> list[float]:
@@ -199,21 +207,16 @@ def histogram_edges(values: np.ndarray) -> list[float]:
 
 def definition_in_a_sentence(definition: Definition) -> str:
     table, gaps = definition.table, definition.missing_entries
-    sizes = tr_n(
-        "{count} case and {columns}",
-        "{count} cases and {columns}",
-        table.cases,
-        columns=tr_n("{count} column", "{count} columns", len(table.columns)),
-    )
+    cases = tr_n("{count} case", "{count} cases", table.cases)
+    columns = tr_n("{count} column", "{count} columns", len(table.columns))
+    if not gaps:
+        return tr("{cases} and {columns}, without a gap.", cases=cases, columns=columns)
     share = percent(gaps / (table.cases * len(table.columns)), 1)
-    return (
-        tr_n(
-            "{sizes}, with {count} gap ({share} of the entries).",
-            "{sizes}, with {count} gaps ({share} of the entries).",
-            gaps,
-            sizes=sizes,
-            share=share,
-        )
-        if gaps
-        else tr("{sizes}, without a gap.", sizes=sizes)
+    return tr_n(
+        "{cases} and {columns}, with {count} gap ({share} of the entries).",
+        "{cases} and {columns}, with {count} gaps ({share} of the entries).",
+        gaps,
+        cases=cases,
+        columns=columns,
+        share=share,
     )

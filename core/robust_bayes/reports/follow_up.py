@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import product
 from ..messages import numeral, tr, tr_n
 from ..phrases import capitalized, named, percent, quoted, with_interval
-from ..variables import Cases, Horizon, ObservedRisk
+from ..variables import Cases, Horizon, ObservedRisk, unit_in_words
 from .blocks import Block, Facts, Line, Paragraph, RiskCurves
 from .references import Work
 
@@ -28,7 +28,7 @@ def risk_curves(title: str, horizon: Horizon, groups: Mapping[str, Cases], until
         series.append(Line(name, (times / length).tolist(), [0, *table.risks[steps].tolist(), table.risk_by(until)]))
         followed = cases.followed.life_table(cases.counts).at_risk_at(np.array(ticks) * length * (1 - 1e-12))
         at_risk.append(followed.round().astype(int).tolist())
-    return RiskCurves(title, unit or horizon.columns[0], series, ticks, at_risk, horizon.time / length)
+    return RiskCurves(title, unit_in_words(unit) or horizon.columns[0], series, ticks, at_risk, horizon.time / length)
 
 
 def _ticks(end: float, unit: str) -> list[float]:
@@ -39,16 +39,11 @@ def _ticks(end: float, unit: str) -> list[float]:
 
 
 def risk_in_a_sentence(horizon: Horizon, observed: ObservedRisk) -> str:
-    ends = (
-        tr(
-            " (95% CI {interval} to {FIXME2})",
-            interval=percent(observed.interval[0], 1),
-            FIXME2=percent(observed.interval[1], 1),
-        )
-        if observed.interval
-        else ""
-    )
-    return tr("The risk of {words} is {risk}{ends}.", words=horizon.words, risk=percent(observed.risk, 1), ends=ends)
+    event, risk = horizon.words, percent(observed.risk, 1)
+    if not observed.interval:
+        return tr("The risk of {event} is {risk}.", event=event, risk=risk)
+    low, high = (percent(end, 1) for end in observed.interval)
+    return tr("The risk of {event} is {risk} (95% CI {low} to {high}).", event=event, risk=risk, low=low, high=high)
 
 
 def censoring_check(observed: ObservedRisk) -> str:
@@ -67,22 +62,19 @@ def censoring_check(observed: ObservedRisk) -> str:
 
 
 def _follow_up_facts(horizon: Horizon, observed: ObservedRisk, median: float | None) -> Facts:
-    (unit, length), when = horizon.shown_unit, horizon.time_words
+    (unit, length), time = horizon.shown_unit, horizon.time_words
+    usual = tr("not reached")
+    if median:
+        usual = f"{numeral(median / length, ',.0f' if median > 50 * length else ',.1f')} {unit_in_words(unit)}".strip()
+    competing = tr("A competing event within {time}", time=time), numeral(observed.competing)
     rows = [
         (tr("Cases with a follow-up"), numeral(observed.cases)),
-        (
-            tr("Median follow-up (reverse Kaplan–Meier)"),
-            f"{median / length:,.{0 if median > 50 * length else 1}f} {unit}".strip() if median else tr("not reached"),
-        ),
+        (tr("Median follow-up (reverse Kaplan–Meier)"), usual),
         (capitalized(horizon.words), numeral(observed.events)),
-        *(
-            [(tr("A competing event within {when}", when=when), numeral(observed.competing))]
-            if horizon.competing
-            else []
-        ),
-        (tr("Censored before {when}", when=when), numeral(observed.lost)),
-        (tr("Followed for {when} without an event", when=when), numeral(observed.followed)),
-        (tr("Risk at {when} (95% CI)", when=when), with_interval(observed.risk, observed.interval, "%")),
+        *([competing] if horizon.competing else []),
+        (tr("Censored before {time}", time=time), numeral(observed.lost)),
+        (tr("Followed for {time} without an event", time=time), numeral(observed.followed)),
+        (tr("Risk at {time} (95% CI)", time=time), with_interval(observed.risk, observed.interval, "%")),
     ]
     return Facts(rows, title=tr("The follow-up"))
 
@@ -101,25 +93,22 @@ def follow_up_report(horizon: Horizon, cases: Cases, with_curve: bool = True) ->
 def whole_risk_curve(horizon: Horizon, cases: Cases) -> RiskCurves:
     assert cases.followed is not None
     longest = float(cases.followed.times[cases.followed.is_known].max())
-    return risk_curves(
-        tr(
-            "Risk of {event_words} over time ({estimator})",
-            event_words=horizon.event_words,
-            estimator=horizon.estimator,
-        ),
-        horizon,
-        {"": cases},
-        longest,
-    )
+    title = tr("Risk of {event} over time ({estimator})", event=horizon.event_words, estimator=horizon.estimator)
+    return risk_curves(title, horizon, {"": cases}, longest)
 
 
 def follow_up_methods(horizon: Horizon) -> Paragraph:
     status, (end, *start) = horizon.status, map(quoted, horizon.columns)
     censored = named(status.labels[at] for at in horizon.censored)
-    span, limit = (
-        tr("ran from {start} to {end}", start=start[0], end=end) if start else end,
-        f"{numeral(horizon.time, ',.10g')} {horizon.unit}".strip(),
-    )
+    name, limit = quoted(status.name), f"{numeral(horizon.time, ',.10g')} {unit_in_words(horizon.unit)}".strip()
+    columns = tr("The status was {status}, and the follow-up {column}.", status=name, column=end)
+    if start:
+        columns = tr(
+            "The status was {status}, and the follow-up ran from {start} to {end}.",
+            status=name,
+            start=start[0],
+            end=end,
+        )
     competing = Paragraph(
         tr(
             "A status of {competing} was a competing event: such a case counted as without the outcome, and not as "
@@ -129,8 +118,8 @@ def follow_up_methods(horizon: Horizon) -> Paragraph:
         (Work.AALEN,),
     )
     return Paragraph.of(
-        tr("The outcome was {words} ({limit}).", words=horizon.words, limit=limit),
-        tr("The status was {name}, and the follow-up {span}.", name=quoted(status.name), span=span),
+        tr("The outcome was {event} ({time}).", event=horizon.words, time=limit),
+        columns,
         tr("A status of {censored} meant censored.", censored=censored) if censored else "",
         competing if horizon.competing else "",
         Paragraph(

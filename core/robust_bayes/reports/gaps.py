@@ -47,9 +47,9 @@ def gap_chart(attributes: Sequence[Variable], missing: Sequence[int], total: int
         gaps = np.interp(edges, reached, np.append(0, (_gaps(cases, attributes[index]) * counts).cumsum()))
         shares.append((np.diff(gaps.round()) / np.diff(edges)).tolist())
         labels.append(f"{titles[index]} ({percent(missing[index] / total, 1)})")
-    title = tr("Map of the gaps") + (
-        tr(" (worst {most_bars} of {worst:,})", most_bars=MOST_BARS, worst=len(worst)) if len(worst) > MOST_BARS else ""
-    )
+    title = tr("Map of the gaps")
+    if len(worst) > MOST_BARS:
+        title = tr("Map of the gaps (worst {shown} of {total:,})", shown=MOST_BARS, total=len(worst))
     return [GapMap(title, labels, shares, total)]
 
 
@@ -57,7 +57,7 @@ def gap_facts(cases: int, attributes: int, incomplete: int, missing: int) -> lis
     return [
         (tr("Cases"), numeral(cases)),
         (tr("Variables"), numeral(attributes)),
-        (tr("Incomplete cases ({incomplete})", incomplete=percent(incomplete / cases, 1)), numeral(incomplete)),
+        (tr("Incomplete cases ({share})", share=percent(incomplete / cases, 1)), numeral(incomplete)),
         (tr("Missing entries"), numeral(missing)),
     ]
 
@@ -78,10 +78,10 @@ def gap_patterns(attributes: Sequence[Variable], cases: Cases) -> list[Block]:
     for case, size in zip(firsts[commonest], sizes[commonest].tolist(), strict=True):
         one = cases.take(np.array([case]))
         names = listed((abridged(attribute.title, 30) for attribute in gappy if _gaps(one, attribute)[0]), 4)
-        rows.append((names or "(nothing)", numeral(size), percent(size / cases.total, 1)))
-    title = tr("Patterns of gaps") + (
-        tr(" (commonest {rows} of {sizes:,})", rows=len(rows), sizes=len(sizes)) if len(sizes) > len(rows) else ""
-    )
+        rows.append((names or tr("(nothing)"), numeral(size), percent(size / cases.total, 1)))
+    title = tr("Patterns of gaps")
+    if len(sizes) > len(rows):
+        title = tr("Patterns of gaps (commonest {shown} of {total:,})", shown=len(rows), total=len(sizes))
     return [Grid(title, (tr("Missing together"), tr("Cases"), tr("Share")), rows)]
 
 
@@ -144,11 +144,11 @@ def gaps_in_words(tests: Sequence[GapTest]) -> list[str]:
         ]
     return [
         tr_n(
-            "The gaps go with the outcome in {differing:,} of the {count} predictor with gaps: {FIXME2}.",
-            "The gaps go with the outcome in {differing:,} of the {count} predictors with gaps: {FIXME2}.",
+            "The gaps go with the outcome in {differing:,} of the {count} predictor with gaps: {names}.",
+            "The gaps go with the outcome in {differing:,} of the {count} predictors with gaps: {names}.",
             len(tests),
             differing=len(differing),
-            FIXME2=named(differing, 4),
+            names=named(differing, 4),
         ),
         tr("They do not fall purely by chance, so dropping the incomplete cases may mislead."),
     ]
@@ -174,18 +174,18 @@ def gaps_by_class_report(tests: Sequence[GapTest], cases: Cases) -> list[Block]:
         rows.append((test.title, *cells))
     columns = map(class_heading, classes) if is_few else (tr("Most often in"), tr("Missing there"), tr("In all"))
     header = (tr("Predictor"), *columns, "p", tr("Adjusted p"))
-    some = tr(" (clearest {rows} of {tests:,})", rows=len(rows), tests=len(tests)) if len(tests) > len(rows) else ""
-    how = (
-        tr("Fisher's exact test")
-        if len(classes) == 2
-        else tr("Pearson's χ² test, by seeded shuffles where counts are small")
-    )
-    remark = tr("p is from {how}, and is adjusted for the number of predictors (Holm, 1979).", how=how)
+    title = tr("Missing entries by outcome")
+    if len(tests) > len(rows):
+        title = tr("Missing entries by outcome (clearest {shown} of {total:,})", shown=len(rows), total=len(tests))
+    if len(classes) == 2:
+        remark = tr("p is from Fisher's exact test, and is adjusted for the number of predictors (Holm, 1979).")
+    else:
+        remark = tr(
+            "p is from Pearson's χ² test, by seeded shuffles where counts are small, and is adjusted for the number "
+            "of predictors (Holm, 1979)."
+        )
     if any(sum(test.missing.values()) < FEWEST_NAMED for test in tests):
-        remark += tr(" A dash stands for under {fewest_named} gaps in all.", fewest_named=FEWEST_NAMED)
+        remark += " " + tr("A dash stands for under {count} gaps in all.", count=FEWEST_NAMED)
     if cases.groups is not None:
-        remark += tr(" It treats rows as independent, so p is too small where a subject has several.")
-    return [
-        Grid(tr("Missing entries by outcome{some}", some=some), header, rows, 1 if is_few else 2),
-        Paragraph(remark, (Work.HOLM,)),
-    ]
+        remark += " " + tr("It treats rows as independent, so p is too small where a subject has several.")
+    return [Grid(title, header, rows, 1 if is_few else 2), Paragraph(remark, (Work.HOLM,))]

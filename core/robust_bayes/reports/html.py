@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from ..errors import Note
-from ..messages import Later, tr
+from ..messages import language, tr
 from ..progress import Progress, silent
 from .blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph
 from .text import note_text
 
-_POLICY = Later("default-src 'none'; img-src data:; style-src 'unsafe-inline'")
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2330; background: #fff; max-width: 56rem;
        margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
@@ -38,7 +38,7 @@ def as_html(title: str, blocks: Sequence[Block], png_of: Callable[[Chart], bytes
         progress(tr("Writing the log"), index / len(blocks))
         body.append(_element(block, png_of))
     head = (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{language()}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>"

@@ -26,15 +26,12 @@ def in_brief(group: Sequence[Note]) -> Note:
         return first
     remedies = [note.remedy for note in group if note.remedy]
     if not all(remedy.columns and remedy.values == remedies[0].values for remedy in remedies):
-        return replace(first, text=tr("{text} ({others:,} more like this)", text=first.text, others=len(others)))
+        return replace(first, text=f"{first.text} {tr('({count:,} more like this)', count=len(others))}")
     columns = tuple(name for remedy in remedies for name in remedy.columns)
     remedy = first.remedy._replace(columns=columns) if first.remedy else None
     subjects = dict.fromkeys(note.subject for note in others)
-    return replace(
-        first,
-        text=tr("{text} Much the same for {subjects}.", text=first.text, subjects=named(subjects, 5)),
-        remedy=remedy,
-    )
+    text = tr("Much the same for {names}.", names=named(subjects, 5))
+    return replace(first, text=f"{first.text} {text}", remedy=remedy)
 
 
 def in_full(group: Sequence[Note]) -> list[Note]:
@@ -43,5 +40,5 @@ def in_full(group: Sequence[Note]) -> list[Note]:
         return list(group)
     texts = [group[0].text, *(note.brief or note.text for note in group[1:_MOST_JOINED])]
     if len(group) > len(texts):
-        texts.append(tr("The log has {group:,} more.", group=len(group) - len(texts)))
+        texts.append(tr("The log has {count:,} more.", count=len(group) - len(texts)))
     return [replace(group[0], text=" ".join(texts))]

@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from ..messages import LANGUAGES, language
 from ..phrases import one_line
 from .blocks import Grid
 
@@ -27,15 +28,20 @@ def as_pasted(grid: Grid, decimal_mark: str = ".") -> tuple[str, str]:
     return html, "".join("\t".join(row) + "\n" for row in text_rows)
 
 
+def _with_english_marks(text: str) -> str:
+    marks = LANGUAGES[language()]
+    return text.translate({ord(marks.decimal_mark): ".", ord(marks.group_mark): ","})
+
+
 def _cell(text: str, may_be_number: bool, decimal_mark: str) -> tuple[str, str]:
-    if may_be_number and _NUMBER.fullmatch(text):
-        number = text.replace("−", "-").replace(",", "").replace(".", decimal_mark)
+    if may_be_number and _NUMBER.fullmatch(number := _with_english_marks(text)):
+        number = number.replace("−", "-").replace(",", "").replace(".", decimal_mark)
         return f'<td align="right">{number}</td>', number
     return f"<td{_AS_TEXT}>{escape(text)}</td>", _escape_formula(text)
 
 
 def _escape_formula(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text, or from taking a quotation mark for its own."""
-    if _NUMBER.fullmatch(text):
+    if _NUMBER.fullmatch(text) or _NUMBER.fullmatch(_with_english_marks(text)):
         return text.replace("−", "-")
     return f"'{text}" if re.match(r'\s*([=@"]|[-+]\s*\S)', text) else text

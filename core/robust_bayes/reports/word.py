@@ -1,6 +1,7 @@
 """Blocks as a Word document, with real tables, numbered captions and figures fit for print."""
 
 import io
+import locale
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -8,11 +9,12 @@ from itertools import count
 from typing import Any
 
 from ..errors import Note
-from ..messages import tr, tr_n
+from ..messages import language, tr, tr_as, tr_n
 from ..phrases import one_line
 from ..progress import Progress, silent
 from .blocks import Block, Chart, Command, Facts, Grid, Heading, Paragraph
 from .text import note_text
+from .widths import width_of
 
 _INCH, _POINT = 914_400, 12_700  # in Word's own unit
 _PAGE, _MARGIN = (8.27, 11.69), 0.8  # A4, in inches; the text also fits on Letter
@@ -62,14 +64,22 @@ class _Writer:
         footer.alignment = 1
         self._field(footer, "PAGE", 1)
         self._define_styles()
+        self._declare_language()
         # The library's template is of Word 2010, which later versions open in compatibility mode.
         (mode,) = self.document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']")
         mode.set(self._docx.oxml.ns.qn("w:val"), "15")
 
+    def _declare_language(self) -> None:
+        """Word checks the spelling by it, and chooses the font for Chinese characters."""
+        document, qualified = self.document, self._docx.oxml.ns.qn
+        tag = document.core_properties.language = locale.normalize(language())[:5].replace("_", "-")
+        for mark in (*document.styles.element.xpath("//w:lang"), *document.settings.element.xpath("w:themeFontLang")):
+            mark.set(qualified("w:eastAsia" if language() == "zh" else "w:val"), tag)
+
     def _define_styles(self) -> None:
         styles = self.document.styles
         styles.element.append(self._docx.oxml.parse_xml(_TABLE_STYLE))
-        for name in (tr("Table Text"), tr("Table Number"), tr("Command")):
+        for name in ("Table Text", "Table Number", "Command"):
             styles.add_style(name, 1).base_style = styles["Normal"]
         sizes = {  # of the type, and of the space before and after, in points
             "Normal": (10.5, 6, 6),
@@ -84,10 +94,10 @@ class _Writer:
         for name, points in sizes.items():
             font, spacing = styles[name].font, styles[name].paragraph_format
             font.size, spacing.space_before, spacing.space_after = (int(each * _POINT) for each in points)
-            font.name, font.color.rgb = tr("Calibri"), self._docx.shared.RGBColor.from_string(_INK)
+            font.name, font.color.rgb = "Calibri", self._docx.shared.RGBColor.from_string(_INK)
             spacing.line_spacing = 1.1 if name == "Normal" else 1.0
         styles["Table Number"].paragraph_format.alignment = 2
-        styles["Command"].font.name = tr("Courier New")
+        styles["Command"].font.name = "Courier New"
 
     def add(self, block: Block) -> None:
         match block:
@@ -96,14 +106,14 @@ class _Writer:
             case Paragraph(text):
                 self.document.add_paragraph(one_line(text))
             case Note():
-                self.document.add_paragraph(one_line(note_text(block)), tr("List Bullet"))
+                self.document.add_paragraph(one_line(note_text(block)), "List Bullet")
             case Command(text):
-                self.document.add_paragraph(one_line(text), tr("Command"))
+                self.document.add_paragraph(one_line(text), "Command")
             case Facts(rows, _, title):
                 if title:
-                    self._caption(tr("Table"), title).paragraph_format.keep_with_next = True
+                    self._caption("Table", title).paragraph_format.keep_with_next = True
                 self._table(rows, 2, has_header=False)
-                self.document.add_paragraph(style=tr("Table Text"))  # or Word would join it to a table that follows
+                self.document.add_paragraph(style="Table Text")  # or Word would join it to a table that follows
             case Grid():
                 self._grid(block)
             case _:
@@ -115,8 +125,9 @@ class _Writer:
         paragraph.add_run().element.addnext(self._docx.oxml.parse_xml(field))
 
     def _caption(self, kind: str, title: str) -> Any:
-        paragraph = self.document.add_paragraph(f"{kind} ", tr("Caption"))
-        self._field(paragraph, tr("SEQ {kind}", kind=kind), next(self._numbers[kind]))
+        word = tr_as("before its number", "Table") if kind == "Table" else tr_as("before its number", "Figure")
+        paragraph = self.document.add_paragraph(f"{word} ", "Caption")
+        self._field(paragraph, f"SEQ {kind}", next(self._numbers[kind]))
         paragraph.add_run(f". {one_line(title)}")
         return paragraph
 
@@ -125,14 +136,14 @@ class _Writer:
         paragraph.paragraph_format.keep_with_next = True
         picture = paragraph.add_run().add_picture(io.BytesIO(self._png_of(chart)), int(_FIGURE_WIDTH * _INCH))
         picture._inline.docPr.set("descr", one_line(chart.title))  # python-docx has no public alternative text
-        self._caption(tr("Figure"), chart.title).paragraph_format.space_before = 0
+        self._caption("Figure", chart.title).paragraph_format.space_before = 0
 
     def _grid(self, grid: Grid) -> None:
         rows = [grid.header, *grid.rows[: max(_MOST_CELLS // len(grid.header), 1)]]
-        self._caption(tr("Table"), grid.title).paragraph_format.keep_with_next = True
+        self._caption("Table", grid.title).paragraph_format.keep_with_next = True
         for part, columns in enumerate(_parts(_widths(rows, grid.text_columns)[0])):
             if part:
-                self.document.add_paragraph("(continued)", tr("Table Text")).paragraph_format.keep_with_next = True
+                self.document.add_paragraph(tr("(continued)"), "Table Text").paragraph_format.keep_with_next = True
             texts = sum(at < grid.text_columns for at in columns)
             self._table([[row[at] for at in columns] for row in rows], texts, has_header=True)
         if left := len(grid.rows) + 1 - len(rows):
@@ -145,7 +156,7 @@ class _Writer:
             )
 
     def _table(self, rows: Sequence[Sequence[str]], text_columns: int, has_header: bool) -> None:
-        table = self.document.add_table(0, len(rows[0]), tr("Results"))
+        table = self.document.add_table(0, len(rows[0]), "Results")
         table.autofit = False
         look = table._tbl.tblPr.first_child_found_in("w:tblLook")
         for name, value in {"firstRow": int(has_header), "val": "0420" if has_header else "0400"}.items():
@@ -172,12 +183,12 @@ def _widths(rows: Sequence[Sequence[str]], text_columns: int) -> tuple[list[floa
     """In inches: what each column needs so that no word or figure breaks, and what would keep each cell on a line."""
     least, most = [], []
     for at, column in enumerate(zip(*rows, strict=True)):
-        wanted = min(max(*map(len, column), 1, len(column[0]) * 1.3), _LONGEST_LINE)
+        wanted = min(max(*map(width_of, column), 1, width_of(column[0]) * 1.3), _LONGEST_LINE)
         if at < text_columns:
-            needed = max([min(wanted, 16), *(len(word) for cell in column for word in cell.split())])
+            needed = max([min(wanted, 16), *(width_of(word) for cell in column for word in cell.split())])
         else:
             unbroken = [*column[0].split(), *(part for cell in column[1:] for part in cell.split(" ("))]
-            needed = max(map(len, unbroken), default=0)
+            needed = max(map(width_of, unbroken), default=0)
         character = _WIDE_CHARACTER if needed <= _SHORT else _CHARACTER
         least.append(_PADDING + character * min(needed, _LONGEST_UNBROKEN))
         most.append(max(_PADDING + _CHARACTER * wanted, least[-1]))

@@ -24,7 +24,7 @@ def analyse(session: Session, result: Result, name: str, progress: Progress = si
     if asked.needs_classes and not result.is_scored:
         if result.cases:
             result.cases.matched.refuse_if_outcome_in_doubt()
-        raise RocError(tr('"{heading}" can be answered only on cases whose outcome is known.', heading=asked.heading))
+        raise RocError(tr('"{heading}" can be answered only on cases whose outcome is known.', heading=asked.heading()))
     choices = replace(session.choices, deciding=result.question.deciding)
     finding = asked.work(session.model, session.training, choices, result.answer, progress)
     extended = replace(result, findings={**result.findings, name: finding})

@@ -8,7 +8,7 @@ from ..evaluation import performance_of
 from ..evaluation.analyses.baselines import Baselines
 from ..evaluation.analyses.sample_size import SampleSize
 from ..evaluation.metrics.performance import Performance
-from ..messages import tr
+from ..messages import tr, tr_as
 from ..phrases import capitalized, percent, with_interval
 from .reporting.result_blocks import verdict_of
 from .result import Result
@@ -37,7 +37,7 @@ def bad_news(session: Session, result: Result) -> list[Check]:
     """A pitfall of the data has a warning of its own, with its remedy."""
     pitfalls = [each.caution for each in session.training.pitfalls] if session.training else []
     clauses = dict.fromkeys(each.clause for each in verdict_of(session, result).cautions if each not in pitfalls)
-    return [Check("bad", f"{capitalized(clause)}.") for clause in clauses]
+    return [Check("bad", tr_as("a clause as a sentence", "{clause}.", clause=capitalized(each))) for each in clauses]
 
 
 def _ranking(performance: Performance) -> Check:
@@ -47,10 +47,10 @@ def _ranking(performance: Performance) -> Check:
         return Check("doubtful", tr("These cases give no AUC: that takes two outcomes in one fold."))
     figure = with_interval(auc, interval)
     if interval is None or interval[0] <= 0.5:
-        return Check("bad", tr("It does not clearly tell the outcomes apart: AUC {figure}.", figure=figure))
+        return Check("bad", tr("It does not clearly tell the outcomes apart: AUC {auc}.", auc=figure))
     if auc < _GOOD_AUC:
-        return Check("doubtful", tr("It tells the outcomes apart only weakly: AUC {figure}.", figure=figure))
-    return Check("good", tr("It tells the outcomes apart: AUC {figure}.", figure=figure))
+        return Check("doubtful", tr("It tells the outcomes apart only weakly: AUC {auc}.", auc=figure))
+    return Check("good", tr("It tells the outcomes apart: AUC {auc}.", auc=figure))
 
 
 def _calibration(performance: Performance) -> Iterator[Check]:

@@ -45,7 +45,7 @@ def outcome_question(session: Session) -> str:
     likely, is_sure = _likely_classes(session.definition, session.detects) if session.definition else ([], True)
     if is_sure or likely[:1] != [session.choices.class_name]:
         return ""
-    return tr("The outcome is only a guess: is {likely} what you want to predict?", likely=quoted(likely[0]))
+    return tr("The outcome is only a guess: is {column} what you want to predict?", column=quoted(likely[0]))
 
 
 def _varies(definition: Definition, name: str) -> bool:
@@ -68,11 +68,7 @@ def with_target(session: Session) -> Session:
     session = session.choose(target=commonest)
     if not choices.target:
         return session
-    text = tr(
-        "No case has the target {target}, so it is now {commonest}.",
-        target=quoted(choices.target),
-        commonest=quoted(commonest),
-    )
+    text = tr("No case has the target {old}, so it is now {new}.", old=quoted(choices.target), new=quoted(commonest))
     return session.noting(Note(text, warning=True))
 
 

@@ -10,13 +10,25 @@ import numpy as np
 from ..choices import Choices
 from ..errors import Note, RocError
 from ..evaluation import class_of_interest, rarer_of_two
-from ..messages import tr
+from ..messages import Later, tr
 from ..options import DecisionOptions, Priors
 from ..phrases import quoted
 from ..tables import Table, normalized
 from ..variables import Coded, Definition, Variable, class_variable_of, usual_positive
 
 Value = TypeVar("Value")
+_MOVES = {  # for a class that is gone, one that changed, and one that was merged
+    "target": (
+        Later("The target, {name}, is no longer a class. Choose the target again."),
+        Later("The target is still {name}, which now stands for other values than before."),
+        Later("The target, {name}, is now part of {successor}."),
+    ),
+    "positive": (
+        Later("The class of interest, {name}, is no longer a class. Choose the class of interest again."),
+        Later("The class of interest is still {name}, which now stands for other values than before."),
+        Later("The class of interest, {name}, is now part of {successor}."),
+    ),
+}
 
 
 def spelled_as_in(table: Table, choices: Choices) -> Choices:
@@ -127,41 +139,15 @@ class ClassMoves(NamedTuple):
         return {self.successors.get(name, name): value for name, value in by_class.items()}
 
     def notes_on(self, role: str, name: str) -> list[Note]:
+        gone, changed, merged = _MOVES[role]
         successor = self.successors.get(name)
         if successor is None:
-            return [
-                Note(
-                    tr(
-                        "The {role}, {name}, is no longer a class. Choose the {role} again.",
-                        role=role,
-                        name=quoted(name),
-                    ),
-                    warning=True,
-                )
-            ]
+            return [Note(gone(name=quoted(name)), warning=True)]
         if name not in self.mixed:
             return []
         if successor == name:
-            return [
-                Note(
-                    tr(
-                        "The {role} is still {name}, which now stands for other values than before.",
-                        role=role,
-                        name=quoted(name),
-                    )
-                )
-            ]
-        return [
-            Note(
-                tr(
-                    "The {role}, {name}, is now part of {successor}.",
-                    role=role,
-                    name=quoted(name),
-                    successor=quoted(successor),
-                ),
-                warning=True,
-            )
-        ]
+            return [Note(changed(name=quoted(name)))]
+        return [Note(merged(name=quoted(name), successor=quoted(successor)), warning=True)]
 
     def chosen_rule(
         self, deciding: DecisionOptions, of_interest: str | None, sizes: Mapping[str, int]
@@ -171,7 +157,7 @@ class ClassMoves(NamedTuple):
         if name is None:
             rule = replace(self.rule(deciding), positive=None)
             return rule, dropped_rule_notes(deciding, rule)
-        rule, notes = self.rule(replace(deciding, positive=name)), self.notes_on(tr("class of interest"), name)
+        rule, notes = self.rule(replace(deciding, positive=name)), self.notes_on("positive", name)
         usual = usual_class_of_interest(sizes)
         if (
             deciding.positive is None
@@ -181,11 +167,8 @@ class ClassMoves(NamedTuple):
             rule = replace(rule, positive=None)  # it is still the default, and need not be named
         elif not (deciding.positive or deciding.threshold or len(self.before) == len(self.after) == 2):
             rule = replace(rule, positive=None)
-            notes = [
-                Note(
-                    tr("The class of interest was {name}, and is now {usual}.", name=quoted(name), usual=quoted(usual))
-                )
-            ]
+            text = tr("The class of interest was {old}, and is now {new}.", old=quoted(name), new=quoted(usual))
+            notes = [Note(text)]
         return rule, notes + dropped_rule_notes(deciding, rule)
 
 

@@ -49,16 +49,12 @@ def held_to_outline(session: Session, progress: Progress = silent) -> Session:
     variables = session.choices.variables
     notes = []
     if lost := [name for name in outline.columns if not table.find(name)]:
-        notes.append(
-            Note(
-                tr("{name} lacks {lost}, which the earlier data had.", name=table.name, lost=named(lost, 20)),
-                warning=True,
-            )
-        )
+        text = tr("{file} lacks {columns}, which the earlier data had.", file=table.name, columns=named(lost, 20))
+        notes.append(Note(text, warning=True))
     if new := tuple(name for name in table.names if normalized(name) not in known):
         text = tr(
-            "The earlier data did not have {new}. New columns are left out, until you give them a kind.",
-            new=named(new, 20),
+            "The earlier data did not have {columns}. New columns are left out, until you give them a kind.",
+            columns=named(new, 20),
         )
         notes.append(Note(text, warning=True))
         variables = ignoring(variables, new)
@@ -70,11 +66,12 @@ def held_to_outline(session: Session, progress: Progress = silent) -> Session:
         session = _with_classes_respelled(session, moves)
     elif moves.before and moves.after and not moves.is_one_to_one:
         text = tr(
-            "The classes were {before}, and are now {after}. Check the codes and labels",
+            "The classes were {before}, and are now {after}. Check the codes and labels: earlier runs may answer "
+            "another question.",
             before=named(moves.before),
             after=named(moves.after),
         )
-        notes.append(Note(tr("{text}: earlier runs may answer another question.", text=text), warning=True))
+        notes.append(Note(text, warning=True))
     return replace(session, table=table.noting(*notes), definition=None).defined(progress) if notes else session
 
 

@@ -11,7 +11,7 @@ from .. import storage
 from ..answers import Measured, Pairing
 from ..choices import CaseFile, Choices, Question
 from ..errors import Action, Note, Remedy, RocError
-from ..messages import tr
+from ..messages import tr, tr_n
 from ..models.families import FAMILIES
 from ..phrases import listed, named
 from ..progress import Progress, silent
@@ -89,27 +89,25 @@ def check_nothing_is_lost(project: Project, path: Path) -> list[Note]:
     if project.stamp and storage.real_path(project.stamp.path) == storage.real_path(path):
         if saved.stamp == project.stamp.checksum:
             return []
-        text = tr("{name} was saved by another window or command since it was opened here.", name=path.name)
-        raise RocError(tr("{text} Saving over it would lose that work.", text=text), Remedy(Action.REPLACE_PROJECT))
+        text = tr(
+            "{file} was saved by another window or command since it was opened here. Saving over it would lose that "
+            "work.",
+            file=path.name,
+        )
+        raise RocError(text, Remedy(Action.REPLACE_PROJECT))
     ours = {run.name: dict(run.measured.values) for run in project.session.runs}
     theirs = {run.name: run.values for run in saved.project.runs if run.name}
     if lost := [name for name in theirs if name not in ours]:
-        text = tr("{name} holds named runs, {lost}, which saving over it would lose.", name=path.name, lost=named(lost))
-        raise RocError(
-            tr("{text} Open that project and add to it, or choose another name.", text=text),
-            Remedy(Action.REPLACE_PROJECT),
+        text = tr(
+            "{file} holds named runs, {runs}, which saving over it would lose. Open that project and add to it, or "
+            "choose another name.",
+            file=path.name,
+            runs=named(lost),
         )
+        raise RocError(text, Remedy(Action.REPLACE_PROJECT))
     anew = [name for name, measures in theirs.items() if measures != ours[name]]
-    return (
-        [
-            Note(
-                tr("This replaces the earlier figures of {anew} in {name}.", anew=named(anew), name=path.name),
-                warning=True,
-            )
-        ]
-        if anew
-        else []
-    )
+    text = tr("This replaces the earlier figures of {runs} in {file}.", runs=named(anew), file=path.name)
+    return [Note(text, warning=True)] if anew else []
 
 
 def save_project(project: Project, path: Path, progress: Progress = silent, may_replace: bool = False) -> Project:
@@ -122,7 +120,7 @@ def save_project(project: Project, path: Path, progress: Progress = silent, may_
     if not project.holds_data:
         for at in files:
             if at == STANDARD_INPUT or (at in session.held and not at.is_file()):
-                raise RocError(tr("There is no file {at} to link to. Keep the data inside the project.", at=at))
+                raise RocError(tr("There is no file {path} to link to. Keep the data inside the project.", path=at))
         stamp = _write(replace(project, session=replace(session, held={})), path, {})
         return replace(project, notes=notes, stamp=stamp)
     needed = {*known, *map(Path, session.choices.paths)}  # but the test file of an old run may be gone
@@ -135,8 +133,8 @@ def save_project(project: Project, path: Path, progress: Progress = silent, may_
     if changed := [at.name for at, copy in packed.items() if copy.sha256 != known.get(at, copy.sha256)]:
         stamp = _write(whole, path, {})
         text = tr(
-            "{changed} changed after being read. The project holds what is there now: results may differ.",
-            changed=listed(changed),
+            "{files} changed after being read. The project holds what is there now: results may differ.",
+            files=listed(changed),
         )
         return replace(project, notes=(*notes, Note(text, warning=True)), stamp=stamp)
     table = session.table
@@ -228,11 +226,13 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
 
 
 def _change_notes(changed: Sequence[Path]) -> tuple[Note, ...]:
-    text = tr(
-        "{changed} {FIXME} changed since the project was saved. Results come from the files as they are now; the "
-        "earlier runs keep their figures.",
-        changed=listed(path.name for path in changed),
-        FIXME="has" if len(changed) == 1 else "have",
+    text = tr_n(
+        "{files} has changed since the project was saved. Results come from the files as they are now; the earlier "
+        "runs keep their figures.",
+        "{files} have changed since the project was saved. Results come from the files as they are now; the earlier "
+        "runs keep their figures.",
+        len(changed),
+        files=listed(path.name for path in changed),
     )
     return (Note(text, warning=True),) if changed else ()
 
@@ -271,8 +271,7 @@ def check_links(session: Session, progress: Progress = silent) -> Session:
     for source in session.choices.paths:
         if not any(each in session.held or each.exists() for each in files_of(Path(source), session.held)):
             text = tr(
-                "The project links to {source}, which is not there. Put it back, or choose the data anew.",
-                source=source,
+                "The project links to {path}, which is not there. Put it back, or choose the data anew.", path=source
             )
             raise RocError(text, Remedy(Action.FIND_DATA))
     return session
@@ -289,20 +288,21 @@ def _session(archive: Archive, places: Mapping[str, Path]) -> Session:
     held = {}
 
     def local(path: str) -> str:
-        require(path and "\0" not in path, "a file has no name")
+        require(path and "\0" not in path, tr("a file has no name"))
         return str(places.get(path, Path(path)))
 
     def choices(saved: storage.ChoicesV2) -> Choices:
         relocated = storage.choices_from(saved).with_paths(local)
-        require(relocated.branch in FAMILIES, "it is for a kind of model that does not exist")
+        require(relocated.branch in FAMILIES, tr("it is for a kind of model that does not exist"))
         return relocated
 
     for file in saved.files:
         if file.held:
-            require(file.held.member in archive.members and file.sha256, f"it lacks its copy of {Path(file.path).name}")
+            fault = tr("it lacks its copy of {file}", file=Path(file.path).name)
+            require(file.held.member in archive.members and file.sha256, fault)
             held[Path(file.path)] = Packed(archive.members[file.held.member], file.held.size, file.sha256 or "")
     asked = (Asked(storage.question_from(each.question).with_paths(local), each.follow_ups) for each in saved.asked)
-    require(all(len(x) == len(y) for run in saved.runs for x, y in run.curves.values()), "a curve is uneven")
+    require(all(len(x) == len(y) for run in saved.runs for x, y in run.curves.values()), tr("a curve is uneven"))
     runs = (
         Run(
             run.number,
@@ -322,5 +322,5 @@ def _session(archive: Archive, places: Mapping[str, Path]) -> Session:
     session = replace(session, waiting=tuple(asked), runs=tuple(runs), superseded=earlier)
     if archive.written_by != __version__ or (table := storage.cached_table(archive.members)) is None:
         return session
-    require(set(table.paths) <= held.keys(), "its table is not that of its files")
+    require(set(table.paths) <= held.keys(), tr("its table is not that of its files"))
     return replace(session, table=table, checksums=session.checksums_of(table.files, silent))

@@ -173,9 +173,11 @@ def _answer(session: Session, question: Question, progress: Progress) -> Answer:
     subject = question.subject
     if isinstance(subject, FoldOptions | Experiment):
         if isinstance(subject, Experiment) != session.detects:
-            raise RocError(tr("A {name} cannot be validated in that way.", name=session.family.name))
+            if session.detects:
+                raise RocError(tr("A detector cannot be validated in that way."))
+            raise RocError(tr("A classifier cannot be validated in that way."))
         if session.training is None:
-            raise RocError(NEEDS_DATA)
+            raise RocError(NEEDS_DATA())
         return session.family.validate(session.training, session.choices, question, progress)
     assert session.learning is not None
     if isinstance(subject, Screening):
@@ -248,7 +250,7 @@ def _offering_to_learn_without(session: Session, matched: Matched) -> Matched:
     if not (absent and session.training and session.classifies and session.choices.classifier.kind.is_fitted):
         return matched
     text = tr(
-        "Learning again without {absent} would let the other predictors make up for what is lacking.",
-        absent=named(absent, 5),
+        "Learning again without {predictors} would let the other predictors make up for what is lacking.",
+        predictors=named(absent, 5),
     )
     return replace(matched, notes=(*matched.notes, Note(text, Remedy(Action.LEARN_WITHOUT, absent), warning=True)))

@@ -11,10 +11,11 @@ from ..choices import CaseFile, Experiment, HeldOut, Screening
 from ..declaring import Options, changed, options_of
 from ..errors import Note, RocError
 from ..evaluation import MEASURES, paired_interval
-from ..messages import Later, tr
+from ..messages import Later, tr, tr_as, with_local_marks
 from ..models.families import FAMILIES
+from ..models.family import ClassifierFamily
 from ..options import FoldOptions
-from ..phrases import abridged_apart, named, number_text, quoted, shortened, with_interval
+from ..phrases import abridged_apart, capitalized, named, number_text, quoted, shortened, with_commas, with_interval
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ..storage import plain
 from ..tables import normalized
@@ -25,13 +26,8 @@ from .state import Session
 MOST_COMPARED = 4
 _MOST_UNNAMED = 100
 _CURVES = {
-    "roc": ("ROC", "1 − specificity", "sensitivity", Line("", (0, 1), (0, 1))),
-    "precision_recall": (
-        Later("Precision–recall"),
-        Later("recall (sensitivity)"),
-        Later("precision (PPV)"),
-        Line("", (), ()),
-    ),
+    "roc": (Later("ROC"), Later("1 − specificity"), Later("sensitivity")),
+    "precision_recall": (Later("Precision–recall"), Later("recall (sensitivity)"), Later("precision (PPV)")),
 }
 _MEASURES = MEASURES | {
     "cases": (Later("Cases"), ",.0f"),
@@ -42,14 +38,16 @@ _MEASURES = MEASURES | {
 
 
 class Setting(NamedTuple):
-    """One line of a run's settings, which may be about one `column`."""
+    """One line of a run's settings, which may be about one `column`, or about how the test file was read."""
 
-    title: str
+    title: Later
     column: str = ""
-    aspect: Literal["kind", "presence"] | None = None
+    aspect: Literal["kind", "presence", "test file"] | None = None
 
     def __str__(self) -> str:
-        return f"{self.column}: {self.title.lower()}" if self.column else self.title
+        if self.aspect == "test file":
+            return tr_as("of the file that a run was tried on", "Its {setting}", setting=self.title())
+        return f"{self.column}: {self.title()}" if self.column else capitalized(self.title())
 
 
 def with_run(session: Session, result: Result) -> Session:
@@ -107,10 +105,15 @@ def is_of_other_data(session: Session, run: Run) -> bool:
 def find_run(session: Session, name: str) -> Run:
     """Finds a run by name or number."""
     for run in reversed(session.runs):
-        if normalized(name) in (normalized(run.title), str(run.number)):
+        if normalized(name) in (normalized(run.title), normalized(_name(run)), str(run.number)):
             return run
-    titles = named((run.title for run in session.runs), 20)
-    raise RocError(tr("There is no run {name}. The runs are: {titles}.", name=quoted(name), titles=titles or "none"))
+    titles = named((run.title for run in session.runs), 20) or tr("none")
+    raise RocError(tr("There is no run {name}. The runs are: {titles}.", name=quoted(name), titles=titles))
+
+
+def _name(run: Run) -> str:
+    """Its title, the same in every language."""
+    return run.name or f"Run {run.number}"
 
 
 def renamed(session: Session, run: Run, name: str) -> Session:
@@ -137,33 +140,31 @@ def _differences_in_auc(runs: Sequence[Run]) -> Iterator[str]:
         if (found := auc_difference(runs[0], run)) is None:
             if run.measured.pairing and runs[0].measured.pairing:
                 yield tr(
-                    "{title} and {FIXME2} were tried on different cases, so they cannot be paired.",
-                    title=run.title,
-                    FIXME2=runs[0].title,
+                    "{run} and {first} were tried on different cases, so they cannot be paired.",
+                    run=run.title,
+                    first=runs[0].title,
                 )
             continue
-        how = "higher" if found[1][0] > 0 else "lower" if found[1][1] < 0 else tr("not clearly different")
-        yield tr(
-            "Against {title}, the AUC of {FIXME2} is {how}: {with_interval}, paired.",
-            title=runs[0].title,
-            FIXME2=run.title,
-            how=how,
-            with_interval=with_interval(*found, "+.3f"),
-        )
+        if found[1][0] > 0:
+            text = Later("Against {first}, the AUC of {run} is higher: {difference}, paired.")
+        elif found[1][1] < 0:
+            text = Later("Against {first}, the AUC of {run} is lower: {difference}, paired.")
+        else:
+            text = Later("Against {first}, the AUC of {run} is not clearly different: {difference}, paired.")
+        yield text(first=runs[0].title, run=run.title, difference=with_interval(*found, "+.3f"))
 
 
 def unfair_comparisons(runs: Sequence[Run]) -> Iterator[Note]:
     for run in runs if len(runs) > 1 else ():
         if blank := run.measured.values.get("without_predictors"):
-            cases = tr("{blank:,.0f} of the {cases:,.0f} cases", blank=blank, cases=run.measured.values["cases"])
             text = tr(
-                "{cases} have none of the predictors of {title}, which can only guess for them.",
-                cases=cases,
-                title=run.title,
+                "{count:,.0f} of the {total:,.0f} cases have none of the predictors of {run}, which can only guess "
+                "for them. To compare fairly, filter the rows to those that have them.",
+                count=blank,
+                total=run.measured.values["cases"],
+                run=run.title,
             )
-            yield Note(
-                tr("{text} To compare fairly, filter the rows to those that have them.", text=text), warning=True
-            )
+            yield Note(text, warning=True)
 
 
 def restored(session: Session, run: Run) -> Session:
@@ -190,59 +191,62 @@ def settings_of(run: Run) -> dict[Setting, str]:
     choices = run.choices
     subject = run.question.subject
     family = FAMILIES[run.choices.branch]
-    settings = {"Files": ", ".join(f"{name} ({digest[:8]})" for name, digest in run.data), "Model": family.name}
+    settings = {
+        Setting(Later("Files")): with_commas(f"{name} ({digest[:8]})" for name, digest in run.data),
+        Setting(Later("Model")): tr("classifier") if isinstance(family, ClassifierFamily) else tr("detector"),
+    }
     groups = [choices.reading, choices.variables, *(getattr(choices, name) for name in family.learning_choices)]
     settings |= _facts(choices, {"class_name", *family.learning_choices})
     for group in (*(each for each in groups if isinstance(each, Options)), run.question.deciding):
         settings |= _facts(group, vars(group).keys() - {"columns", "estimates", "pending", "reasons", "positive"})
-    by_column: dict[Setting, str] = {}
     for name, column in choices.variables.columns.items():
         for option, value in changed(column):  # a column's new name and its states' share a title
-            key = Setting(option.title.capitalize(), name, "kind" if option.name == "kind" else None)
-            by_column[key] = f"{by_column[key]}; {value_text(value)}" if key in by_column else value_text(value)
-    trial = {"Class of interest": run.measured.positive or ""}
+            key = Setting(option.title, name, "kind" if option.name == "kind" else None)
+            settings[key] = f"{settings[key]}; {value_text(value)}" if key in settings else value_text(value)
+    settings[Setting(Later("Class of interest"))] = run.measured.positive or ""
+    tried_on = Setting(Later("Tried on"))
     match subject:
         case CaseFile(path, reading, mapping, missing, convert, recode):
-            trial["Tried on"] = Path(path).name
-            trial |= {
-                tr("Its {title}", title=option.title.lower()): value_text(value) for option, value in changed(reading)
-            }
-            trial |= {"Its columns": value_text(mapping), "Its missing codes": value_text(missing)}
-            trial |= {"Its conversions": value_text(convert), "Its recodings": value_text(recode)}
+            settings[tried_on] = Path(path).name
+            settings |= {Setting(each.title, "", "test file"): value_text(value) for each, value in changed(reading)}
+            settings[Setting(Later("Its columns"))] = value_text(mapping)
+            settings[Setting(Later("Its missing codes"))] = value_text(missing)
+            settings[Setting(Later("Its conversions"))] = value_text(convert)
+            settings[Setting(Later("Its recodings"))] = value_text(recode)
         case FoldOptions() | Experiment():
             folds = subject.options if isinstance(subject, Experiment) else subject
-            trial["Tried on"] = tr(
+            settings[tried_on] = tr(
                 "{repeats} × {folds} folds, seed {seed}", repeats=folds.repeats, folds=folds.folds, seed=folds.seed
             )
-            trial |= {"Deleted": value_text(subject.options.missingness)} if isinstance(subject, Experiment) else {}
+            if isinstance(subject, Experiment):
+                settings[Setting(Later("Deleted"))] = value_text(subject.options.missingness)
         case HeldOut():
-            trial["Tried on"] = tr("the held-out cases")
+            settings[tried_on] = tr("the held-out cases")
         case _:
-            trial["Tried on"] = tr("the database itself") if isinstance(subject, Screening) else tr("other cases")
-    first, last = ({Setting(title): text for title, text in part.items()} for part in (settings, trial))
-    return first | by_column | last
+            settings[tried_on] = tr("the database itself") if isinstance(subject, Screening) else tr("other cases")
+    return settings
 
 
-def _facts(group: Any, names: Collection[str]) -> dict[str, str]:
+def _facts(group: Any, names: Collection[str]) -> dict[Setting, str]:
     options = (option for name, option in options_of(group.__class__).items() if name in names)
-    return {option.title.capitalize(): value_text(getattr(group, option.name)) for option in options}
+    return {Setting(option.title): value_text(getattr(group, option.name)) for option in options}
 
 
 def value_text(value: object) -> str:
+    """A choice among words, such as "ignored", is spelled as on the command line."""
     if isinstance(value, Mapping):
         return "; ".join(f"{key}: {value_text(inner)}" for key, inner in value.items())
     if isinstance(value, tuple):
-        return ", ".join(value_text(each) or "(blank)" for each in value)
+        return with_commas(value_text(each) or tr("(blank)") for each in value)
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "" if value is None else number_text(value) if isinstance(value, float) else str(value)
+        return tr("yes") if value else tr("no")
+    return "" if value is None else with_local_marks(number_text(value)) if isinstance(value, float) else str(value)
 
 
 def differences(runs: Sequence[Run]) -> dict[Setting, list[str]]:
     """Each setting on which the runs are not all alike, with their values."""
-    by_run = [
-        settings_of(run) | {Setting(tr("In the file"), c, "presence"): "yes" for c in run.columns} for run in runs
-    ]
+    present = Later("in the file")
+    by_run = [settings_of(run) | {Setting(present, c, "presence"): tr("yes") for c in run.columns} for run in runs]
     rows = {setting: [settings.get(setting, "") for settings in by_run] for setting in chain(*by_run)}
     return {setting: [text or "–" for text in row] for setting, row in rows.items() if len(set(row)) > 1}
 
@@ -257,24 +261,22 @@ def _changes(before: Run, run: Run) -> str:
 
 
 def _change(setting: Setting, old: str, new: str, names: str) -> str:
-    title = setting.title.lower()
     if not names:
-        return tr("{title} is no longer {old}.", title=setting.title, old=old) if old else f"{setting.title}: {new}."
+        text = Later("{setting} is no longer {value}.") if old else Later("{setting}: {value}.")
+        return text(setting=str(setting), value=old or new)
     if setting.aspect == "presence":
         return tr("The data lost {names}.", names=names) if old else tr("The data gained {names}.", names=names)
     if setting.aspect == "kind" and "ignored" in (old, new):
         return tr("Put back {names}.", names=names) if old else tr("Left out {names}.", names=names)
-    return (
-        tr("For {names}, {title} is no longer {old}.", names=names, title=title, old=old)
-        if old
-        else tr("For {names}, {title} is now {new}.", names=names, title=title, new=new)
-    )
+    if old:
+        return tr("For {names}, {setting} is no longer {value}.", names=names, setting=setting.title(), value=old)
+    return tr("For {names}, {setting} is now {value}.", names=names, setting=setting.title(), value=new)
 
 
 def _measure_text(run: Run, key: str) -> str:
     values = run.measured.values
     if values.get(key) is None:
-        return "n/a" if key in values else "–"
+        return tr("n/a") if key in values else "–"
     return with_interval(values[key], run.measured.intervals.get(key), _MEASURES[key][1])
 
 
@@ -282,18 +284,19 @@ def runs_grid(runs: Sequence[Run]) -> Grid:
     """A row for each run, with what changed since the one before it."""
     changes = ["–", *(shortened(_changes(*pair), 160) or "–" for pair in pairwise(runs))]
     rows = [(run.title, text, _measure_text(run, "auc")) for run, text in zip(runs, changes, strict=False)]
-    return Grid(tr("Runs"), (tr("Run"), tr("What changed"), "AUC"), rows, 2)
+    return Grid(tr("Runs"), (tr_as("a validation", "Run"), tr("What changed"), "AUC"), rows, 2)
 
 
 def comparison_of(runs: Sequence[Run]) -> list[Block]:
     titles = abridged_apart([run.title for run in runs], 24)
     keys = dict.fromkeys(key for run in runs for key in run.measured.values if key in _MEASURES)
-    measures = [(_MEASURES[key][0], *(_measure_text(run, key) for run in runs)) for key in keys]
+    measures = [(str(_MEASURES[key][0]), *(_measure_text(run, key) for run in runs)) for key in keys]
     panels = []
-    for key, frame in _CURVES.items():
+    for key, (heading, across, up) in _CURVES.items():
         lines = [Line(title, *run.measured.curves.get(key, ((), ()))) for title, run in zip(titles, runs, strict=True)]
         if any(line.x for line in lines):
-            panels.append(Panel(*frame, lines, []))
+            chance = (0, 1) if key == "roc" else ()
+            panels.append(Panel(heading(), across(), up(), Line("", chance, chance), lines, []))
     blocks: list[Block] = [*map(Paragraph, _differences_in_auc(runs)), *unfair_comparisons(runs)]
     blocks += [Panels(tr("The runs' curves, each for its class of interest"), panels)] if panels else []
     differing = [(str(setting), *(shortened(text, 60) for text in row)) for setting, row in differences(runs).items()]
@@ -312,7 +315,7 @@ def runs_figures(runs: Sequence[Run]) -> list[Json]:
     return [
         {
             "number": run.number,
-            "name": run.title,
+            "name": _name(run),
             "files": [{"name": name, "sha256": digest} for name, digest in run.data],
             "options": _options_of(run),
             "positive": run.measured.positive,

@@ -18,7 +18,7 @@ from ..choices import Choices
 from ..errors import Note, RocError
 from ..evaluation import Stability, class_of_interest, rarer_of_two
 from ..evaluation.analyses.associations import Associations
-from ..messages import tr
+from ..messages import Later
 from ..models.families import FAMILIES, adaptable_family_of, load_model
 from ..models.family import ClassifierFamily, DetectorFamily, Family, Learned, Model
 from ..options import DecisionOptions
@@ -52,6 +52,14 @@ _STAGES = (
     ),
     ((*_LEARNING_CHOICES, "learned_for"), "learning"),
 )
+_LOST = {
+    "count": Later("The count was {name}, but that column is gone. Choose the count again."),
+    "class": Later("The class was {name}, but that column is gone. Choose the class again."),
+    "weight": Later("The weight was {name}, but that column is gone. Choose the weight again."),
+    "follow-up": Later("The follow-up was {name}, but that column is gone. Choose the follow-up again."),
+    "group": Later("The subject id was {name}, but that column is gone. Choose the subject id again."),
+    "time": Later("The time was {name}, but that column is gone. Choose the time again."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -307,7 +315,7 @@ class Session:
             notes += [_lost_column("follow-up", name) for name in lost[:1]]
             choices = choices.with_horizon(choices.variables.without_horizon())
         if choices.group is not None and not table.find(choices.group):
-            notes.append(_lost_column(tr("subject id"), choices.group))
+            notes.append(_lost_column("group", choices.group))
             choices = replace(choices, group=None)
         if choices.time is not None and not table.find(choices.time):
             notes.append(_lost_column("time", choices.time))
@@ -341,7 +349,7 @@ class Session:
         after = _for_classes(with_positive_spelled_as_in(classes, before), classes)
         notes = []
         if before.positive and not after.positive:
-            notes = ClassMoves((), classes, {}).notes_on(tr("class of interest"), before.positive)
+            notes = ClassMoves((), classes, {}).notes_on("positive", before.positive)
         return self.choose(deciding=after).noting(*notes, *dropped_rule_notes(before, after))
 
     @property
@@ -351,10 +359,7 @@ class Session:
 
 
 def _lost_column(role: str, name: str) -> Note:
-    return Note(
-        tr("The {role} was {name}, but that column is gone. Choose the {role} again.", role=role, name=quoted(name)),
-        warning=True,
-    )
+    return Note(_LOST[role](name=quoted(name)), warning=True)
 
 
 def _for_classes(deciding: DecisionOptions, classes: Sequence[str]) -> DecisionOptions:

@@ -39,24 +39,23 @@ def case_sheet(session: Session, name: str = "") -> list[Block]:
         blocks.pop()
     given = {model.schema.field(name).name for name, text in case.values.items() if text}
     unknown = [attribute.title for attribute in session.family.form_fields(model) if attribute.name not in given]
-    outcome = model.schema.class_variable
+    outcome, now = model.schema.class_variable, datetime.now()
     about = [
         session.choices.note,
         *session.family.describe(model).adaptations,
         model.usage.in_a_line() if model.usage else "",
-    ]
-    about.append(
         tr(
-            "From {name}, on {now:%Y-%m-%d at %H:%M}, by RoC {version}.",
-            name=session.choices.source.name,
-            now=datetime.now(),
+            "From {file}, on {date} at {time}, by RoC {version}.",
+            file=session.choices.source.name,
+            date=f"{now:%Y-%m-%d}",
+            time=f"{now:%H:%M}",
             version=__version__,
-        )
-    )
+        ),
+    ]
     return [
-        Heading(f"{name or 'One case'}: {outcome.title if outcome else 'is it normal?'}", 1),
+        Heading(f"{name or tr('One case')}: {outcome.title if outcome else tr('is it normal?')}", 1),
         *([Facts(known)] if known else []),
-        *([Paragraph(tr("Unknown: {unknown}.", unknown=listed(unknown, _MOST_UNKNOWN)))] if unknown else []),
+        *([Paragraph(tr("Unknown: {predictors}.", predictors=listed(unknown, _MOST_UNKNOWN)))] if unknown else []),
         *result.answer.notes,
         *blocks,
         *map(Paragraph, filter(None, about)),

@@ -2,7 +2,7 @@
 
 import re
 
-from ...messages import Later, tr
+from ...messages import Later, tr, tr_as
 from ...reports import Block, Grid, Paragraph, Work
 from ...variables.columns.kinds import words_of_name
 from ...variables.columns.outcome_names import events_in
@@ -13,12 +13,9 @@ _CLINICAL = (
     r"|\w*thyroid|glucose|glucosa|bmi|imc|cholesterol|chol|creatinine?a?|bilirubin|albumin|ha?emoglobin|sbp|systolic|ecg|icu"
     r"|therapy|symptoms?|nodes|\w*(患者|诊断|血压|血糖|死亡)\w*"
 )
-_LEAD = Paragraph(
-    Later(
-        "The items are those of TRIPOD+AI (Collins et al., 2024), in short. Use the statement's own checklist for a "
-        "submission. A dash under the second heading means that the data cannot tell."
-    ),
-    (Work.COLLINS,),
+_LEAD = Later(
+    "The items are those of TRIPOD+AI (Collins et al., 2024), in short. Use the statement's own checklist for a "
+    "submission. A dash under the second heading means that the data cannot tell."
 )
 
 
@@ -31,42 +28,57 @@ def checklist(session: Session, has_model: bool, has_commands: bool) -> list[Blo
     subgroups = tr("By subgroup") if "subgroups" in findings else ""
     updated = tr("External validation") if "recalibration" in findings else ""
     compared = tr("External validation") if is_external else ""
+    methods, supplement = tr("Methods"), tr("Supplement")
+    model = (supplement if has_model else tr("The model")) if is_whole else ""
+    terms = tr("Terms of use") if is_whole else tr("The supplement of the full model, or the calculator")
     items = [
-        ("1 Title", tr("Title"), tr("The population")),
-        ("2 Abstract", tr("Summary"), tr("Setting, aims, meaning and registration")),
-        ("3a–c Background", "", tr("Context, earlier models, users, known inequalities")),
-        ("4 Objectives", "", tr("Development, evaluation or both")),
-        ("5a–b Data", "", tr("Sources, why these, and their dates")),
-        ("6a–c Participants", tr("Methods (filters)"), tr("Setting, centres, eligibility, treatments")),
-        (tr("7 Data preparation"), tr("Methods"), tr("Any cleaning before RoC, and quality checks")),
-        ("8a–c Outcome", tr("Methods"), tr("How, when and by whom it was assessed; blinding")),
-        ("9a–c Predictors", tr("Methods"), tr("Why these; how, when and by whom measured")),
-        (tr("10 Sample size"), "", tr("Why it is enough")),
-        (tr("11 Missing data"), tr("Methods"), tr("Why values are missing")),
-        ("12a–c, e, g Analysis", tr("Methods"), tr("Why this kind of model")),
-        ("12d, 23b Clusters", subgroups, tr("Differences between centres, if there are several")),
-        ("12f, 24 Updating", updated, "" if updated else tr("Any updating, or that there was none")),
-        (tr("13 Class imbalance"), tr("Methods"), tr("Any sampling by outcome before RoC")),
-        ("14 Fairness", subgroups, tr("How it was addressed")),
-        ("15 Output", tr("Methods"), tr("Why this rule or threshold, and when it was set")),
-        (tr("16, 20c Training and evaluation data"), compared, tr("Differences in setting and in definitions")),
-        ("17 Ethics", "", tr("Approval and consent")),
-        (tr("18a–e Open science"), "", tr("Funding, interests, protocol, registration, data")),
-        ("18f Code", tr("Supplement") if has_commands else "", tr("Where the project file or the commands are kept")),
-        (tr("19 Patient involvement"), "", tr("Any, or that there was none")),
-        (tr("20a–b Flow and characteristics"), cases, tr("Dates, treatments, demographic groups")),
-        (tr("21 Numbers analysed"), results or cases, ""),
+        ("1", tr("Title"), tr("Title"), tr("The population")),
+        ("2", tr("Abstract"), tr("Summary"), tr("Setting, aims, meaning and registration")),
+        ("3a–c", tr("Background"), "", tr("Context, earlier models, users, known inequalities")),
+        ("4", tr("Objectives"), "", tr("Development, evaluation or both")),
+        ("5a–b", tr("Data"), "", tr("Sources, why these, and their dates")),
+        ("6a–c", tr("Participants"), tr("Methods (filters)"), tr("Setting, centres, eligibility, treatments")),
+        ("7", tr("Data preparation"), methods, tr("Any cleaning before RoC, and quality checks")),
+        ("8a–c", tr("Outcome"), methods, tr("How, when and by whom it was assessed; blinding")),
+        ("9a–c", tr("Predictors"), methods, tr("Why these; how, when and by whom measured")),
+        ("10", tr("Sample size"), "", tr("Why it is enough")),
+        ("11", tr("Missing data"), methods, tr("Why values are missing")),
+        ("12a–c, e, g", tr("Analysis"), methods, tr("Why this kind of model")),
+        ("12d, 23b", tr("Clusters"), subgroups, tr("Differences between centres, if there are several")),
         (
-            tr("22 The full model"),
-            (tr("Supplement") if has_model else tr("The model")) if is_whole else "",
-            tr("Terms of use") if is_whole else tr("The supplement of the full model, or the calculator"),
+            "12f, 24",
+            tr_as("of a model", "Updating"),
+            updated,
+            "" if updated else tr("Any updating, or that there was none"),
         ),
-        ("23a Performance", results, "" if subgroups else tr("Key subgroups")),
-        ("25, 26 Discussion", "", tr("Interpretation, fairness and limitations")),
-        ("27a–c Use", tr("Methods (unknown values)"), tr("Poor inputs, users' skills, next studies")),
+        ("13", tr("Class imbalance"), methods, tr("Any sampling by outcome before RoC")),
+        ("14", tr("Fairness"), subgroups, tr("How it was addressed")),
+        ("15", tr_as("of a model", "Output"), methods, tr("Why this rule or threshold, and when it was set")),
+        ("16, 20c", tr("Training and evaluation data"), compared, tr("Differences in setting and in definitions")),
+        ("17", tr("Ethics"), "", tr("Approval and consent")),
+        ("18a–e", tr("Open science"), "", tr("Funding, interests, protocol, registration, data")),
+        (
+            "18f",
+            tr_as("of a program", "Code"),
+            supplement if has_commands else "",
+            tr("Where the project file or the commands are kept"),
+        ),
+        ("19", tr("Patient involvement"), "", tr("Any, or that there was none")),
+        ("20a–b", tr("Flow and characteristics"), cases, tr("Dates, treatments, demographic groups")),
+        ("21", tr("Numbers analysed"), results or cases, ""),
+        ("22", tr("The full model"), model, terms),
+        ("23a", tr("Performance"), results, "" if subgroups else tr("Key subgroups")),
+        ("25, 26", tr("Discussion"), "", tr("Interpretation, fairness and limitations")),
+        (
+            "27a–c",
+            tr_as("of a model", "Use"),
+            tr("Methods (unknown values)"),
+            tr("Poor inputs, users' skills, next studies"),
+        ),
     ]
-    rows = [(item, where or "–", left or tr("Nothing")) for item, where, left in items]
-    return [_LEAD, Grid("TRIPOD+AI", (tr("Item"), tr("In this report"), tr("For the authors to add")), rows, 3)]
+    rows = [(f"{number} {topic}", where or "–", left or tr("Nothing")) for number, topic, where, left in items]
+    header = tr("Item"), tr("In this report"), tr("For the authors to add")
+    return [Paragraph(_LEAD(), (Work.COLLINS,)), Grid("TRIPOD+AI", header, rows, 3)]
 
 
 def looks_clinical(session: Session) -> bool:

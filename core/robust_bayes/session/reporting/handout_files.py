@@ -13,7 +13,7 @@ from ...messages import tr, tr_n
 from ...models.families import family_of
 from ...models.family import ClassifierFamily
 from ...options import DecisionOptions
-from ...phrases import with_interval
+from ...phrases import listed, with_interval
 from ...plots.output import png_of
 from ...reports import as_html, as_word
 from ...storage import write_bytes
@@ -25,10 +25,7 @@ from .result_blocks import verdict_of
 def about(model: Any, trials: Sequence[str] = ()) -> About:
     if not isinstance(family := family_of(model), ClassifierFamily):
         raise RocError(
-            tr(
-                "A calculator, a card and a workbook are for a classifier. A {name} holds its cases, and has none.",
-                name=family.name,
-            )
+            tr("A calculator, a card and a workbook are for a classifier. A detector holds its cases, and has none.")
         )
     usage = model.usage or Usage.of(DecisionOptions(), model.schema.classes, "", None)
     return About(model.scorecard, usage, family.describe(model).adaptations, trials)
@@ -40,22 +37,21 @@ def external_trials(session: Session) -> Iterator[str]:
         performance = performance_of(result.answer)
         auc = with_interval(performance.quality.auc, performance.intervals.get("auc"))
         level = f"{risk_level_text(performance)} {be_wary(verdict_of(session, result).cautions)}".strip()
-        yield tr_n(
-            "On {count} case of {name}, its AUC was {auc}. {level}",
-            "On {count} cases of {name}, its AUC was {auc}. {level}",
+        text = tr_n(
+            "On {count} case of {file}, its AUC was {auc}.",
+            "On {count} cases of {file}, its AUC was {auc}.",
             performance.cases.total,
-            name=name,
+            file=name,
             auc=auc,
-            level=level,
-        ).strip()
+        )
+        yield f"{text} {level}".strip()
 
 
 def check_handout_name(path: Path, suffixes: Sequence[str]) -> None:
     if path.suffix.lower() not in suffixes:
-        pdf = tr(" For a PDF, print it, or save it from the wizard.") if path.suffix.lower() == ".pdf" else ""
-        raise RocError(
-            tr("{name} must end in {suffixes}.{pdf}", name=path.name, suffixes=" or ".join(suffixes), pdf=pdf)
-        )
+        text = tr("{file} must end in {suffixes}.", file=path.name, suffixes=listed(suffixes, conjunction="or"))
+        pdf = tr("For a PDF, print it, or save it from the wizard.")
+        raise RocError(f"{text} {pdf}" if path.suffix.lower() == ".pdf" else text)
 
 
 CALCULATOR_SUFFIXES = (".html", ".htm")

@@ -11,6 +11,7 @@ from ...commands.repeat import repeat_command
 from ...declaring import Options, changed
 from ...errors import RocError
 from ...messages import tr
+from ...phrases import capitalized
 from ...plots.output import png_of
 from ...progress import Progress, silent
 from ...reports import (
@@ -52,7 +53,7 @@ def _files(checksums: Mapping[Path, str], table: Table | None = None) -> list[Bl
 def _option_facts(choices: Choices) -> list[Block]:
     groups = [choices, *(each for each in vars(choices).values() if isinstance(each, Options))]
     plain = ((option, value) for group in groups for option, value in changed(group) if not option.keys)
-    facts = {(option.title.capitalize(), value_text(value) or "none"): None for option, value in plain}
+    facts = {(capitalized(option.title()), value_text(value) or tr("none")): None for option, value in plain}
     return [Heading(tr("Options that were set"), 3), Facts(list(facts))] if facts else []
 
 
@@ -69,7 +70,9 @@ def log_blocks(session: Session) -> list[Block]:
     effects = described.effects(positive)
     in_full = described.in_full(positive)
     model = [*session.learning.report(), *effects]
-    written = Paragraph(tr("Written {now:%Y-%m-%d %H:%M} by RoC {version}.", now=datetime.now(), version=__version__))
+    written = Paragraph(
+        tr("Written {date} by RoC {version}.", date=f"{datetime.now():%Y-%m-%d %H:%M}", version=__version__)
+    )
     blocks: list[Block] = [Heading(_title(session), 1), written, *section(tr("Summary"), summary)]
     blocks += section(tr("Methods"), [*learning_methods(session), *validation_methods(session)])
     blocks += section(tr("The cases and their gaps"), [*flow_of_cases(session), *statistics_report(session)])
@@ -85,10 +88,8 @@ def log_blocks(session: Session) -> list[Block]:
         *_commands(session),
     ]
     for number, earlier in enumerate(session.superseded, 1):
-        blocks += [
-            Heading(tr("Earlier in this run, with other settings ({number})", number=number), 1),
-            *earlier.blocks,
-        ]
+        title = tr("Earlier in this run, with other settings ({number})", number=number)
+        blocks += [Heading(title, 1), *earlier.blocks]
     return blocks
 
 

@@ -39,10 +39,12 @@ def _dropped(session: Session) -> dict[str, int]:
     assert session.training is not None
     dropped = session.definition.table.cases - session.training.cases.total
     unlabelled = min(session.unlabelled, dropped)
-    others = [tr("of other outcomes")] if session.choices.class_name else []
+    others = tr("of other outcomes") if session.choices.class_name else ""
     if session.choices.has_period:
-        others.append(tr("outside the reference period"))
-    reasons = {"without an outcome": unlabelled, " or ".join(others): dropped - unlabelled}
+        others = (
+            tr("of other outcomes or outside the reference period") if others else tr("outside the reference period")
+        )
+    reasons = {tr("without an outcome"): unlabelled, others: dropped - unlabelled}
     return {why: cases for why, cases in reasons.items() if cases}
 
 
@@ -63,39 +65,36 @@ def _left_out(session: Session) -> Iterator[str]:
         yield tr("These variables were derived: {formulas}.", formulas=formulas)
     for why, cases in table.left_out:
         yield tr_n(
-            "Set aside before learning were {count} case: {why}.",
-            "Set aside before learning were {count} cases: {why}.",
+            "Set aside before learning were {count} case: {reason}.",
+            "Set aside before learning were {count} cases: {reason}.",
             cases,
-            why=why,
+            reason=why,
         )
     if weight := session.training.schema.weight:
-        yield (
-            tr(
-                "The cases had the sampling weights in {weight}, scaled to a mean of 1, in learning and in every "
-                "measure. Strata of the sampling design were not taken into account.",
-                weight=quoted(weight),
-            )
+        yield tr(
+            "The cases had the sampling weights in {column}, scaled to a mean of 1, in learning and in every measure. "
+            "Strata of the sampling design were not taken into account.",
+            column=quoted(weight),
         )
     if table.count_name:
-        yield tr("Each row stood for the number of cases in {count_name}.", count_name=quoted(table.count_name))
+        yield tr("Each row stood for the number of cases in {column}.", column=quoted(table.count_name))
     if (choices := session.choices).has_period:
-        ends = tr(
-            "{reference_from} to {reference_until}",
-            reference_from=choices.reference_from or "the start",
-            reference_until=choices.reference_until or "the end",
-        )
-        yield tr(
-            "The reference period ran from {ends}, by {FIXME}.",
-            ends=ends,
-            FIXME=quoted(choices.time) if choices.time else "row number",
-        )
-    if dropped := listed(f"{numeral(cases)} {why}" for why, cases in _dropped(session).items()):
-        which = tr("that remained") if table.left_out else "read"
+        start, end = choices.reference_from or tr("the start"), choices.reference_until or tr("the end")
+        order = quoted(choices.time) if choices.time else tr("row number")
+        yield tr("The reference period ran from {start} to {end}, by {column}.", start=start, end=end, column=order)
+    dropped = listed(tr("{count:,} {reason}", count=cases, reason=why) for why, cases in _dropped(session).items())
+    if dropped and table.left_out:
         yield tr_n(
-            "Of the {count} case {which}, learning left out {dropped}.",
-            "Of the {count} cases {which}, learning left out {dropped}.",
+            "Of the {count} case that remained, learning left out {dropped}.",
+            "Of the {count} cases that remained, learning left out {dropped}.",
             table.cases,
-            which=which,
+            dropped=dropped,
+        )
+    elif dropped:
+        yield tr_n(
+            "Of the {count} case read, learning left out {dropped}.",
+            "Of the {count} cases read, learning left out {dropped}.",
+            table.cases,
             dropped=dropped,
         )
     elif session.unlabelled:
@@ -110,7 +109,7 @@ def _left_out(session: Session) -> Iterator[str]:
     ignored = (name for name, profile in session.definition.profiles.items() if profile.variable.kind == "ignored")
     in_use = group, choices.time, table.count_name, *session.training.schema.read_names
     if unused := [name for name in ignored if name not in in_use]:
-        yield tr("Not used: {unused}.", unused=named(unused, 30))
+        yield tr("Not used: {columns}.", columns=named(unused, 30))
 
 
 def _experiment_methods(asked: Experiment) -> str:
@@ -122,15 +121,14 @@ def _experiment_methods(asked: Experiment) -> str:
         folds=options.folds,
         seed=options.seed,
     )
-    methods = (
-        tr("each of the four imputation methods filled the same gaps") if asked.all_methods else tr("they were imputed")
-    )
-    deleting = tr(
-        " Entries of the training targets were deleted at random, at {rates}, and {methods}.",
-        rates=rates,
-        methods=methods,
-    )
-    return design + deleting if asked.all_methods or any(options.missingness) else design
+    if asked.all_methods:
+        deleting = Later(
+            "Entries of the training targets were deleted at random, at {rates}, and each of the four imputation "
+            "methods filled the same gaps."
+        )
+    else:
+        deleting = Later("Entries of the training targets were deleted at random, at {rates}, and they were imputed.")
+    return f"{design} {deleting(rates=rates)}" if asked.all_methods or any(options.missingness) else design
 
 
 def validation_methods(session: Session) -> list[Block]:
@@ -164,19 +162,19 @@ def validation_methods(session: Session) -> list[Block]:
             "might change."
         ),
         tr("Every measure uses all the cases that have an outcome, at their best estimates, unless it says otherwise."),
-        _MANY_CLASSES if has_many_classes else "",
+        _MANY_CLASSES() if has_many_classes else "",
         tr(
             "The level of the risks is judged by observed over expected cases, with a CI by the delta method, and by "
             "calibration in the large, the intercept of a logistic fit with the slope held at 1."
         ),
-        _WITH_CENSORING if session.model and session.model.schema.horizon else "",
+        _WITH_CENSORING() if session.model and session.model.schema.horizon else "",
     ]
     is_weighted = any(each.cases and each.cases.matched.cases.weights is not None for each in scored)
     sizes = [found.methods for each in scored if isinstance(found := each.findings.get("sample_size"), SampleSize)]
     return [
         Paragraph.of(*dict.fromkeys(_design(result, group) for result in scored)),
         Paragraph.of(*sentences),
-        Paragraph.of(intervals, _WITH_WEIGHTS if is_weighted else "", *sizes[:1]),
+        Paragraph.of(intervals, _WITH_WEIGHTS() if is_weighted else "", *sizes[:1]),
         *[found.methods for each in scored if isinstance(found := each.findings.get("baselines"), Baselines)][:1],
     ]
 
@@ -184,24 +182,26 @@ def validation_methods(session: Session) -> list[Block]:
 def _design(result: Result, group: str | None) -> str | Paragraph:
     match result.question.subject:
         case FoldOptions(folds=folds, repeats=repeats, seed=seed):
-            times = tr(", repeated {repeats:,} times", repeats=repeats) if repeats > 1 else ""
-            together = (
-                tr(" All the rows with one value of {group} were in one fold.", group=quoted(group)) if group else ""
+            design = Later(
+                "Performance was estimated by stratified {folds}-fold cross-validation (seed {seed}), with everything "
+                "that is learned, cut points included, learned inside the training folds."
             )
-            return Paragraph(
-                tr(
-                    "Performance was estimated by stratified {folds}-fold cross-validation{times} (seed {seed}), with "
-                    "everything that is learned, cut points included, learned inside the training folds.{together} "
-                    "The AUC compares only cases of the same fold, and the folds' variances are combined, since "
-                    "pooling the folds biases it (Parker et al., 2007). The confidence intervals of a "
-                    "cross-validation treat each fold's classifier as fixed: they leave out how much it would change "
-                    "with other training cases, and that the folds share theirs, so on small data they are too narrow.",
-                    folds=folds,
-                    times=times,
-                    seed=seed,
-                    together=together,
-                ),
-                (Work.PARKER,),
+            if repeats > 1:
+                design = Later(
+                    "Performance was estimated by stratified {folds}-fold cross-validation, repeated {repeats:,} "
+                    "times (seed {seed}), with everything that is learned, cut points included, learned inside the "
+                    "training folds."
+                )
+            limits = tr(
+                "The AUC compares only cases of the same fold, and the folds' variances are combined, since pooling "
+                "the folds biases it (Parker et al., 2007). The confidence intervals of a cross-validation treat each "
+                "fold's classifier as fixed: they leave out how much it would change with other training cases, and "
+                "that the folds share theirs, so on small data they are too narrow."
+            )
+            return Paragraph.of(
+                design(folds=folds, repeats=repeats, seed=seed),
+                tr("All the rows with one value of {group} were in one fold.", group=quoted(group)) if group else "",
+                Paragraph(limits, (Work.PARKER,)),
             )
         case CaseFile():
             return tr("Performance was measured on the cases of {name}.", name=result.paths[0].name)
@@ -219,28 +219,22 @@ def flow_of_cases(session: Session) -> list[Block]:
     classes = training.schema.classes
     rows = [(tr("Rows in {name}", name=table.name), len(table) + table.skipped_rows)]
     if table.skipped_rows:
-        rows.append((tr("{indent}Left out as malformed", indent=INDENT), table.skipped_rows))
+        rows.append((INDENT + tr("Left out as malformed"), table.skipped_rows))
     used = session.definition.table
-    rows += [(tr("{indent}Left out: {why}", indent=INDENT, why=why), dropped) for why, dropped in used.left_out]
+    rows += [(INDENT + tr("Left out: {reason}", reason=why), dropped) for why, dropped in used.left_out]
     if used.count_name:
-        rows.append(
-            (
-                tr("Cases that the remaining rows stand for") if used.left_out else tr("Cases that they stand for"),
-                used.cases,
-            )
-        )
+        stage = tr("Cases that the remaining rows stand for") if used.left_out else tr("Cases that they stand for")
+        rows.append((stage, used.cases))
     elif used.left_out:
         rows.append((tr("Rows that were kept"), used.cases))
-    rows += [
-        (tr("{indent}Left out: {why}", indent=INDENT, why=why), dropped) for why, dropped in _dropped(session).items()
-    ]
+    rows += [(INDENT + tr("Left out: {reason}", reason=why), dropped) for why, dropped in _dropped(session).items()]
     rows.append((tr("Cases learned from"), cases.total))
     if cases.groups is not None:
-        rows.append((tr("{indent}Their subjects", indent=INDENT), int(cases.groups.max()) + 1))
+        rows.append((INDENT + tr("Their subjects"), int(cases.groups.max()) + 1))
     if classes and training.unlabelled:
-        rows.append((tr("{indent}Without an outcome", indent=INDENT), training.unlabelled))
+        rows.append((INDENT + tr("Without an outcome"), training.unlabelled))
     if cases.lost:
-        rows.append((tr("{indent}Censored before the horizon", indent=INDENT), cases.lost))
+        rows.append((INDENT + tr("Censored before the horizon"), cases.lost))
     for result in session.results:
         if result.cases and isinstance(result.question.subject, FoldOptions):
             rows.append((tr("Cases cross-validated"), result.cases.matched.cases.total))

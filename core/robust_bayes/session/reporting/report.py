@@ -18,7 +18,7 @@ from ...evaluation import (
     target_of,
 )
 from ...evaluation.analyses.gains import Gains
-from ...messages import Later, tr, tr_n
+from ...messages import Later, tr, tr_as, tr_n
 from ...options import DecisionOptions, FoldOptions
 from ...phrases import listed, named, percent, quoted
 from ...progress import Progress, silent
@@ -53,6 +53,14 @@ SUPPLEMENTS = {
     "details": Later("Every measure, threshold and gap analysis"),
     "runs": Later("The runs that were tried"),
     "repeat": Later("Settings, and commands that repeat the results"),
+}
+_HEADINGS = {
+    "checklist": Later("Supplement: the TRIPOD+AI checklist"),
+    "model": Later("Supplement: the model in full"),
+    "cases": Later("Supplement: every predictor, and the gaps"),
+    "details": Later("Supplement: every measure, threshold and gap analysis"),
+    "runs": Later("Supplement: the runs that were tried"),
+    "repeat": Later("Supplement: settings, and commands that repeat the results"),
 }
 USUAL_SUPPLEMENTS = ("checklist",)
 _MOST_FIGURES_OF_EFFECTS = 2
@@ -126,40 +134,36 @@ def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Resu
     target = target_of(card, rule.positive)
     share = percent(card.census.classes[target] / card.census.classes[:-1].sum(), 0)
     predicted = tr_n(
-        "The chance of {outcome_text}, from {count} predictor. The model learned from {cases}, of which {share} had "
-        "that outcome.",
-        "The chance of {outcome_text}, from {count} predictors. The model learned from {cases}, of which {share} had "
-        "that outcome.",
+        "The chance of {outcome}, from {count} predictor. The model learned from {cases}, of which {share} had that "
+        "outcome.",
+        "The chance of {outcome}, from {count} predictors. The model learned from {cases}, of which {share} had that "
+        "outcome.",
         len(used_attributes(card)),
-        outcome_text=outcome_text(card, target),
+        outcome=outcome_text(card, target),
         cases=tr_n("{count} case", "{count} cases", card.census.cases),
         share=share,
     )
     cautions = be_wary(caution for result in validations for caution in verdict_of(session, result).cautions)
+    is_external = any(result.is_external for result in validations)
     caveats = (
         cautions,
-        ""
-        if any(result.is_external for result in validations)
-        else tr("It has not been tried on data from elsewhere."),
+        "" if is_external else tr("It has not been tried on data from elsewhere."),
         tr("What goes with the outcome need not cause it."),
         other_runs,
     )
     how_well = [Paragraph.of(*_how_well(session, result)) for result in validations]
     odds_ratios = session.associations.in_a_sentence() if session.associations else ""
+    driving = drivers(card, target) or [tr("No predictor tells much.")]
     return [
         *section(tr("What was predicted"), [Paragraph.of(predicted, session.choices.note)], 3),
         *section(tr("How well"), how_well or [Paragraph(tr("It has not been validated."))], 3),
-        *section(
-            tr("What drives it"),
-            [Paragraph.of(*drivers(card, target) or [tr("No predictor tells much.")], odds_ratios)],
-            3,
-        ),
+        *section(tr("What drives it"), [Paragraph.of(*driving, odds_ratios)], 3),
         *section(tr("Caveats"), [Paragraph.of(*caveats)], 3),
     ]
 
 
 def _how_well(session: Session, result: Result) -> Iterator[str]:
-    yield f"{result_title(result)}."
+    yield tr_as("a clause as a sentence", "{clause}.", clause=result_title(result))
     yield from brief_verdict(session, result).sentences
     if isinstance(gains := result.findings.get("gains"), Gains):
         yield gains.finding()
@@ -262,23 +266,19 @@ def _supplement(whole: Session, session: Session, rule: DecisionOptions, parts: 
         "runs": lambda: runs_report(whole.runs),
         "repeat": lambda: how_to_repeat(session),
     }
-    for part, title in SUPPLEMENTS.items():
-        blocks += section(
-            tr("Supplement: {title}{FIXME2}", title=title[0].lower(), FIXME2=title[1:]),
-            writers[part]() if part in parts else [],
-        )
+    for part, heading in _HEADINGS.items():
+        blocks += section(heading(), writers[part]() if part in parts else [])
     return blocks
 
 
 def check_supplements(parts: Collection[str]) -> None:
     if unknown := [part for part in parts if part not in SUPPLEMENTS]:
-        raise RocError(
-            tr(
-                "A report has no supplement {unknown}. Choose from {supplements}.",
-                unknown=named(unknown),
-                supplements=listed(SUPPLEMENTS, 9),
-            )
+        text = tr(
+            "A report has no supplement {name}. Choose from {choices}.",
+            name=named(unknown),
+            choices=listed(SUPPLEMENTS, 9),
         )
+        raise RocError(text)
 
 
 def write_report(

@@ -7,10 +7,10 @@ from ...answers import Json, Verdict
 from ...choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
 from ...evaluation import class_of_interest, outcomes_left_out, performance_of, risk_level_text
 from ...evaluation.wording.measure_tables import accuracy_and_coverage
-from ...messages import tr, tr_n
+from ...messages import Later, tr, tr_n
 from ...models.family import Description
 from ...options import FoldOptions
-from ...phrases import abridged, counted, percent, quoted, shortened
+from ...phrases import abridged, percent, quoted, shortened
 from ...reports import (
     Block,
     Chart,
@@ -40,43 +40,28 @@ def training_in_a_sentence(session: Session) -> str:
             tr("Nothing can be learned from these choices yet.") if is_chosen else tr("Choose the column to predict.")
         )
     schema = training.schema
-    cases = training.cases.total
-    attributes = counted(len(schema.attributes), "variable" if session.detects else "predictor")
+    size = len(schema.attributes)
     if session.detects:
-        return tr_n(
-            "RoC learns what is normal from {count} case, and {attributes}.",
-            "RoC learns what is normal from {count} cases, and {attributes}.",
-            cases,
-            attributes=attributes,
-        )
+        cases = tr_n("{count} case", "{count} cases", training.cases.total)
+        variables = tr_n("{count} variable", "{count} variables", size)
+        return tr("RoC learns what is normal from {cases}, and {variables}.", cases=cases, variables=variables)
+    predictors = tr_n("{count} predictor", "{count} predictors", size)
     sizes = training.class_sizes
     if schema.horizon:
-        risk = percent(sizes[1] / sizes.sum(), 0)
+        event, risk = shortened(schema.horizon.words, 60), percent(sizes[1] / sizes.sum(), 0)
         return tr(
-            "RoC predicts {words} from {attributes}; the risk is {risk}.",
-            words=shortened(schema.horizon.words, 60),
-            attributes=attributes,
-            risk=risk,
+            "RoC predicts {event} from {predictors}; the risk is {risk}.", event=event, predictors=predictors, risk=risk
         )
     positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
     share = percent(sizes[positive] / sizes.sum(), 0)
     outcome = schema.class_in_words(schema.classes[positive])
     if schema.is_bare(schema.classes[positive]):  # its words name the column already
-        return tr(
-            "RoC predicts {outcome} from {attributes}; that is {share} of the cases.",
-            outcome=outcome,
-            attributes=attributes,
-            share=share,
-        )
+        text = Later("RoC predicts {outcome} from {predictors}; that is {share} of the cases.")
+        return text(outcome=outcome, predictors=predictors, share=share)
     name = quoted(abridged(schema.variables[-1].title, 40))
     label = quoted(shortened(schema.classes[positive], 24))
-    return tr(
-        "RoC predicts {name} from {attributes}; {share} of the cases are {label}.",
-        name=name,
-        attributes=attributes,
-        share=share,
-        label=label,
-    )
+    text = Later("RoC predicts {column} from {predictors}; {share} of the cases are {label}.")
+    return text(column=name, predictors=predictors, share=share, label=label)
 
 
 def verdict_of(session: Session, result: Result) -> Verdict:
@@ -92,7 +77,7 @@ def verdict_of(session: Session, result: Result) -> Verdict:
     left_out = outcomes_left_out(session.model_in_use.scorecard) if session.classifies else []
     sentences = [*verdict.sentences[:2], *filter(None, added), *verdict.sentences[2:]]
     if session.model and (horizon := session.model.schema.horizon):
-        sentences.insert(2, tr("The outcome is {words}.", words=horizon.words))
+        sentences.insert(2, tr("The outcome is {event}.", event=horizon.words))
     return Verdict(sentences, [*pitfalls, *left_out, *verdict.cautions, *found], verdict.is_success and not pitfalls)
 
 
@@ -119,17 +104,19 @@ def final_verdict(session: Session) -> Verdict:
 
 
 def _origin_of_figures(result: Result) -> str:
-    source = tr("the cases of {name}", name=result.paths[0].name) if result.paths else "cross-validation"
-    return tr(
-        "These figures come from {FIXME}.",
-        FIXME="the held-out cases" if isinstance(result.question.subject, HeldOut) else source,
-    )
+    if isinstance(result.question.subject, HeldOut):
+        return tr("These figures come from the held-out cases.")
+    if result.paths:
+        return tr("These figures come from the cases of {file}.", file=result.paths[0].name)
+    return tr("These figures come from cross-validation.")
 
 
 def result_title(result: Result) -> str:
     match result.question.subject:
+        case CaseFile(path) if result.is_external:
+            return tr("External validation on {file}", file=Path(path).name)
         case CaseFile(path):
-            return f"{'External validation on' if result.is_external else 'Predictions for'} {Path(path).name}"
+            return tr("Predictions for {file}", file=Path(path).name)
         case TypedCase():
             return tr("Prediction for a typed case")
         case HeldOut():
@@ -148,17 +135,13 @@ def result_blocks(session: Session, result: Result) -> list[Block]:
     typed = result.typed
     if typed and isinstance(subject, TypedCase):
         known = case_facts(session, subject)
-        case = (
-            Grid(tr("Case"), (tr("Predictor"), tr("Value")), known, 2)
-            if known
-            else Paragraph(tr("Nothing is known of the case."))
-        )
-        blocks = [case, *typed.report]
+        case = Grid(tr("Case"), (tr("Predictor"), tr("Value")), known, 2)
+        blocks = [case if known else Paragraph(tr("Nothing is known of the case.")), *typed.report]
     else:
         blocks = [*paragraph_of(verdict_of(session, result)), *file_check(result), *result.answer.report()]
     for name, analysis in session.family.analyses.items():
         if name in result.findings:
-            blocks += section(analysis.heading, result.findings[name].report(), 3)
+            blocks += section(analysis.heading(), result.findings[name].report(), 3)
     return blocks
 
 
@@ -189,12 +172,9 @@ def statistics_overview(session: Session) -> list[Block]:
     described = description_of(session, with_cases=True)
     sentences = list(described.findings)
     if sentences and session.unlabelled and session.choices.drop_unlabelled:
-        left_out = tr_n("{count} case", "{count} cases", session.unlabelled)
+        cases = tr_n("{count} case", "{count} cases", session.unlabelled)
         sentences.append(
-            tr(
-                "Left out for want of an outcome: {left_out}. They may differ, and no result speaks for them.",
-                left_out=left_out,
-            )
+            tr("Left out for want of an outcome: {cases}. They may differ, and no result speaks for them.", cases=cases)
         )
     return [*headline_of(Verdict(sentences)), *described.statistics]
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Ints, or_ones
 from ...errors import RocError
 from ...evaluation.analyses.subgroups import MOST_SUBGROUPS
-from ...messages import tr, tr_n
+from ...messages import Later, tr, tr_n
 from ...phrases import quoted
 from ...reports.characteristics import MOST_VARIABLES, Characteristic, TableOne, Tally, shown_groups
 from ...tables import Table
@@ -22,7 +22,7 @@ COHORT = "cohort"
 
 
 class _Group(NamedTuple):
-    label: str
+    label: str | Later
     table: Table
     rows: Ints
 
@@ -38,7 +38,7 @@ def table_one(session: Session) -> TableOne | None:
     table = training.definition.table
     variables = [_described(name, training.definition) for name in choices.table_columns if table.find(name)]
     variables = variables or [each for each in training.schema.attributes if each.name != choices.table_by]
-    by, groups, remarks = _groups(session, training)
+    title, groups, remarks = _groups(session, training)
     shown = shown_groups(np.array([group.cases for group in groups]))
     rows = []
     for variable in variables[:MOST_VARIABLES]:
@@ -48,11 +48,11 @@ def table_one(session: Session) -> TableOne | None:
     if training.cases.weights is not None:
         remarks.append(tr("This table is not weighted."))
     if len(shown) < sum(group.cases > 0 for group in groups[:-1]):
-        remarks.append(tr("Only the {shown} largest groups have a column.", shown=len(shown)))
+        remarks.append(tr("Only the {count} largest groups have a column.", count=len(shown)))
     if len(variables) > MOST_VARIABLES:
-        remarks.append(tr("Only the first {most_variables} variables are shown.", most_variables=MOST_VARIABLES))
+        remarks.append(tr("Only the first {count} variables are shown.", count=MOST_VARIABLES))
     sizes = [sum(group.cases for group in groups), *(groups[at].cases for at in shown)]
-    return TableOne(by, [groups[at].label for at in shown], sizes, rows, choices.table_p, remarks)
+    return TableOne(title, [groups[at].label for at in shown], sizes, rows, choices.table_p, remarks)
 
 
 def _described(name: str, definition: Definition) -> Variable:
@@ -77,7 +77,7 @@ def _coded(variable: Variable, table: Table, training: Training) -> Coded:
 
 
 def _groups(session: Session, training: Training) -> tuple[str, list[_Group], list[str]]:
-    """What divides them, the groups, and remarks. The last group is of the cases in none."""
+    """The table's title, the groups, and remarks. The last group is of the cases in none."""
     table = training.definition.table
     by = session.choices.table_by
 
@@ -88,33 +88,25 @@ def _groups(session: Session, training: Training) -> tuple[str, list[_Group], li
         variable = training.definition.profiles[column.name].variable
         labels, places = subgroups_by(column, None if variable.kind == "ignored" else variable)
         if len(labels) - 1 > MOST_SUBGROUPS:
-            raise RocError(
-                tr(
-                    "{by} makes {labels:,} groups for Table 1, and the limit is {most_subgroups}.",
-                    by=quoted(by),
-                    labels=len(labels) - 1,
-                    most_subgroups=MOST_SUBGROUPS,
-                )
-            )
-        return variable.title, divided(labels, places), []
+            text = Later("{column} makes {count:,} groups for Table 1, and the limit is {limit}.")
+            raise RocError(text(column=quoted(by), count=len(labels) - 1, limit=MOST_SUBGROUPS))
+        return tr("The cases, by {column}", column=variable.title), divided(labels, places), []
     if by == COHORT:
-        tables = {"Training": table, "Held out": training.definition.held_out}
+        tables: dict[str | Later, Table | None] = {
+            Later("Training"): table,
+            Later("Held out"): training.definition.held_out,
+        }
         tables |= {
             each.paths[0].name: each.cases.matched.table for each in session.results if each.is_external and each.cases
         }
         groups = [_Group(label, own, np.arange(len(own))) for label, own in tables.items() if own is not None]
-        return COHORT, [*groups, _Group("", table, np.zeros(0, np.intp))], []
+        return tr("The cases, by cohort"), [*groups, _Group("", table, np.zeros(0, np.intp))], []
     cases = training.cases
-    lost = (
-        [
-            tr_n(
-                "The {count} case censored before the horizon are under All only.",
-                "The {count} cases censored before the horizon are under All only.",
-                cases.lost,
-            )
-        ]
-        if cases.lost
-        else []
+    lost = tr_n(
+        "The {count} case censored before the horizon are under All only.",
+        "The {count} cases censored before the horizon are under All only.",
+        cases.lost,
     )
     classes = training.schema.classes
-    return "outcome", divided([*classes, ""], np.minimum(cases.labels, len(classes))), lost
+    groups = divided([*classes, ""], np.minimum(cases.labels, len(classes)))
+    return tr("The cases, by outcome"), groups, [lost] if cases.lost else []
