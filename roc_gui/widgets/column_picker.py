@@ -26,7 +26,8 @@ class ColumnPicker(QWidget):
         self._is_single = is_single
         self._ticked: tuple[str, ...] = ()
         self._list = Choice(self, name, {}, self._toggle)
-        row(self, label(self, question, heading=1, wrap=False), None, self._list)
+        words = label(self, question, heading=1)
+        row(self, words, self._list, grow=words)
 
     def offer(self, names: Iterable[str], ticked: Iterable[str]) -> None:
         self._ticked = tuple(ticked)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from robust_bayes.messages import Later, language
 from robust_bayes.phrases import abridged_apart
 
 from ..theme import bold
@@ -55,7 +56,7 @@ class Choice(QComboBox):
     opening_a_dialog: Collection[Any] = ()
 
     def __init__(
-        self, parent: QWidget, name: str, options: Mapping[Any, str], changed: Callable[[Any], object]
+        self, parent: QWidget, name: str, options: Mapping[Any, str | Later], changed: Callable[[Any], object]
     ) -> None:
         super().__init__(parent, maxVisibleItems=20)
         self.setAccessibleName(name)
@@ -72,13 +73,14 @@ class Choice(QComboBox):
             self._shown = index
             self._changed(self.value)
 
-    def offer(self, options: Mapping[Any, str]) -> None:
-        if list(options.items()) != list(self._options.items()):
+    def offer(self, options: Mapping[Any, str | Later]) -> None:
+        texts = {value: str(text) for value, text in options.items()}
+        if list(texts.items()) != list(self._options.items()):
             chosen = self.value
-            self._options = dict(options)
+            self._options = texts
             self.clear()
-            self.addItems(abridged_apart(list(options.values()), 80))
-            self.setMinimumContentsLength(min(max([4, *map(len, options.values())]) * 3 // 4, 16))
+            self.addItems(abridged_apart(list(texts.values()), 80))
+            self.setMinimumContentsLength(min(max([4, *map(len, texts.values())]) * 3 // 4, 16))
             if chosen in options:
                 self.show_value(chosen)
             self._shown = self.currentIndex()
@@ -109,7 +111,7 @@ class Number(QDoubleSpinBox):
     ) -> None:
         super().__init__(parent, decimals=decimals, minimum=limits[0], maximum=limits[1])
         self.setAccessibleName(name)
-        self.setLocale(QLocale.c())
+        self.setLocale(QLocale(language()))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setKeyboardTracking(False)
         self.automatic_value = 0.0
@@ -149,11 +151,13 @@ class Number(QDoubleSpinBox):
 
     def textFromValue(self, value: float) -> str:
         text = f"{value:.{self.decimals()}f}"
-        return text.rstrip("0").rstrip(".") if "." in text else text
+        return (text.rstrip("0").rstrip(".") if "." in text else text).replace(".", self.locale().decimalPoint())
 
     def validate(self, text: str, position: int) -> Any:
-        # Many users type a decimal comma, which must not be dropped as a thousands separator.
-        return super().validate(text.replace(",", "."), position)
+        # A typed comma or point is a decimal mark in every language, and must not be dropped as a thousands separator.
+        number = "" if text == self.specialValueText() else text.removesuffix(self.suffix())
+        mark = self.locale().decimalPoint()
+        return super().validate(number.replace(",", mark).replace(".", mark) + text[len(number) :], position)
 
 
 class Text(QLineEdit):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLocale, QMimeData, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView, QToolTip
 
-from robust_bayes.messages import tr
+from robust_bayes.messages import ENGLISH, in_language, language, tr
 from robust_bayes.reports import Grid, as_pasted
 
 from .table_model import ALIGNMENT, RIGHT, WHOLE_TEXT
@@ -37,11 +37,13 @@ def copy_table(view: QTableView) -> None:
     if not view.verticalHeader().isHidden():
         header, text_columns = ["", *header], text_columns + 1
         cells = [[text(model.headerData(row, Qt.Orientation.Vertical)), *cells[row]] for row in rows]
-    html, plain = as_pasted(Grid("", header, cells, text_columns), QLocale.system().decimalPoint())
+    is_as_in_the_file = getattr(getattr(model, "source", None), "is_as_in_the_file", False)
+    with in_language(ENGLISH if is_as_in_the_file else language()):  # or a file's 1.250 could become 1250
+        html, plain = as_pasted(Grid("", header, cells, text_columns), QLocale.system().decimalPoint())
     content = QMimeData()
     content.setHtml(html)
     content.setText(plain)
     QApplication.clipboard().setMimeData(content)
     if len(rows) < model.rowCount():
-        message = tr("Copied the first {rows:,} of {rowcount:,} rows.", rows=len(rows), rowcount=model.rowCount())
+        message = tr("Copied the first {copied:,} of {total:,} rows.", copied=len(rows), total=model.rowCount())
         QToolTip.showText(view.mapToGlobal(view.rect().center()), message, view)

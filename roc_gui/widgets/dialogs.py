@@ -19,28 +19,37 @@ from .controls import label
 from .layouts import column
 from .notices import Notices
 
-_DATA_ENDINGS = Later(
-    "csv tsv txt dat tab gz xlsx xlsm xls ods arff data test sav zsav dta sas7bdat xpt parquet rocp roc"
+DATA_FILES = (
+    Later(
+        "Tables (*.csv *.tsv *.txt *.dat *.tab *.gz *.xlsx *.xlsm *.xls *.ods *.arff *.data *.test *.sav *.zsav *.dta "
+        "*.sas7bdat *.xpt *.parquet *.rocp *.roc)"
+    ),
+    Later("All files (*)"),
 )
-DATA_FILES = (f"Tables ({' '.join(f'*.{ending}' for ending in _DATA_ENDINGS.split())})", Later("All files (*)"))
 MODEL_FILES = (Later("Saved classifiers (*.roc)"),)
 SAVED_FILES = (Later("Projects and saved classifiers (*.rocp *.roc)"), Later("All files (*)"))
 _Answer = tuple[str, Callable[[], None]]  # a button's text, and what it does
+
+
+def name_filter(kind: Later) -> str:
+    """The kind's translated name with its English patterns, which a translation therefore cannot break."""
+    name = re.sub(r"[(\N{FULLWIDTH LEFT PARENTHESIS}]\s*\*.*", "", kind()).strip()
+    return f"{name} {kind.english[kind.english.rindex('(') :]}"
 
 
 def choose_file(
     parent: QWidget,
     settings: Settings,
     title: str,
-    kinds: Sequence[str],
+    kinds: Sequence[Later],
     chosen: Callable[[Path], None],
     save_as: str = "",
 ) -> QFileDialog:
-    key = tr("save folder") if save_as else tr("open folder")
-    folder = settings.recall(key, str) or settings.recall(tr("open folder"), str) or str(Path.home())
+    key = "save folder" if save_as else "open folder"
+    folder = settings.recall(key, str) or settings.recall("open folder", str) or str(Path.home())
     dialog = QFileDialog(parent.window(), title, folder)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setNameFilters(kinds)
+    dialog.setNameFilters([name_filter(kind) for kind in kinds])
 
     def follow_kind(kind: str) -> None:
         dialog.setDefaultSuffix(re.findall(r"\*\.(\w+)", kind)[0])
@@ -48,7 +57,7 @@ def choose_file(
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.filterSelected.connect(follow_kind)
-        follow_kind(kinds[0])
+        follow_kind(kinds[0].english)
         dialog.selectFile(f"{save_as}.{dialog.defaultSuffix()}")
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -76,9 +85,8 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 def ask_to_save(
     parent: QWidget, unsaved: Sequence[str], step: str, save: Callable[[], None] | None, discard: Callable[[], None]
 ) -> None:
-    box = message_box(
-        parent, tr("Unsaved work"), tr("{step} now, and you lose {unsaved}.", step=step, unsaved=listed(unsaved))
-    )
+    text = tr("{go_on_or_quit} now, and you lose {unsaved}.", go_on_or_quit=step, unsaved=listed(unsaved))
+    box = message_box(parent, tr("Unsaved work"), text)
     _ask_before_loss(box, (tr("Save…"), save) if save else None, (tr("Discard"), discard))
 
 
@@ -106,17 +114,17 @@ def _ask_before_loss(box: QMessageBox, safe: _Answer | None, destructive: _Answe
 
 
 def about(parent: QWidget) -> None:
-    box = message_box(
-        parent,
-        tr("About RoC"),
+    paragraphs = (
+        f"RoC {__version__}",
+        tr("Classification for data that has gaps."),
         tr(
-            "RoC {version}\n\nClassification for data that has gaps.\n\nIt implements the robust Bayesian classifier "
-            "of Ramoni and Sebastiani, and the one-class classification with Bayesian multiple imputation of Khan, "
-            "Hoey and Lizotte.\n\nIt is built on Qt, through PySide6, and on other free software; the details list "
-            "the licences.",
-            version=__version__,
+            "It implements the robust Bayesian classifier of Ramoni and Sebastiani, and the one-class classification "
+            "with Bayesian multiple imputation of Khan, Hoey and Lizotte."
         ),
+        tr("It is built on Qt, through PySide6, and on other free software; the details list the licences."),
+        tr("The translations were made by a language model. To correct one, see Languages in the manual."),
     )
+    box = message_box(parent, tr("About RoC"), "\n\n".join(paragraphs))
     box.setIconPixmap(parent.windowIcon().pixmap(64))
     box.setDetailedText(licences_text())
     box.addButton(QMessageBox.StandardButton.Ok)

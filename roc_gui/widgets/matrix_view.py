@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
 from robust_bayes.errors import RocError
-from robust_bayes.messages import numeral, tr
+from robust_bayes.messages import tr, with_local_marks
 from robust_bayes.phrases import abridged, quoted
 from robust_bayes.tables import parse_fraction
 
@@ -38,7 +38,8 @@ class _MatrixModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role in (DISPLAY, _EDIT):
-            return numeral(self._view.value_at(index.row(), index.column()), ".6g")
+            text = f"{self._view.value_at(index.row(), index.column()):.6g}"
+            return with_local_marks(text) if role == DISPLAY else text  # 1,125 would read back as 1125
         return RIGHT if role == ALIGNMENT else None
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
@@ -47,7 +48,7 @@ class _MatrixModel(QAbstractTableModel):
             self._view.refuse(
                 RocError(tr("{value} is not a number. Type one such as 0.25 or 1/4.", value=quoted(str(value))))
             )
-        elif value != self.data(index):
+        elif value != self.data(index, _EDIT):
             self._view.edited(index.row(), index.column(), number)
         return number is not None
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note, Remedy, RocError
-from robust_bayes.messages import tr, tr_n
+from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.phrases import abridged
 from robust_bayes.reports import in_brief, in_full, like_notes
 
@@ -17,6 +17,7 @@ from .controls import button, folding_button, label
 from .layouts import clear, column, row
 
 _FEW, _MOST_NOTES = 2, 40
+_SPOKEN = {"note": Later("note: {text}"), "warning": Later("warning: {text}"), "error": Later("error: {text}")}
 
 
 class Notice(QWidget):
@@ -27,7 +28,7 @@ class Notice(QWidget):
     ) -> None:
         super().__init__(parent)
         self._level = level
-        self.setAccessibleName(f"{level}: {text}")
+        self.setAccessibleName(_SPOKEN[level](text=text))
         words = label(self, text)
         words.setMinimumWidth(160)
         row(self, words, *(button(self, *action) for action in actions), grow=words).setContentsMargins(36, 6, 8, 6)
@@ -84,12 +85,22 @@ class Notices(QWidget):
             level = "error" if are_errors else "warning" if note.warning else "note"
             self._layout.addWidget(Notice(self, note.text, level, self._actions(note)))
         if len(shown) > _MOST_NOTES:
-            rest = tr_n("{count} more note", "{count} more notes", len(shown) - _MOST_NOTES)
-            self._layout.addWidget(label(self, tr("The log will list {rest}.", rest=rest), muted=True))
+            rest = len(shown) - _MOST_NOTES
+            text = tr_n("The log will list {count} more note.", "The log will list {count} more notes.", rest)
+            self._layout.addWidget(label(self, text, muted=True))
         if len(leading) != len(notes):
             unseen = sum(len(group) for group in groups[len(leading) :] if group[0].warning)
-            more = tr_n(", with {count} more warning", ", with {count} more warnings", unseen) if unseen else ""
-            text = tr("Fewer notes") if self._is_open else tr("All {notes:,} notes{more}", notes=len(notes), more=more)
+            if self._is_open:
+                text = tr("Fewer notes")
+            elif unseen:
+                text = tr_n(
+                    "All {notes:,} notes, with {count} more warning",
+                    "All {notes:,} notes, with {count} more warnings",
+                    unseen,
+                    notes=len(notes),
+                )
+            else:
+                text = tr("All {notes:,} notes", notes=len(notes))
             self._toggle = folding_button(self, text, self._is_open, self._fold)
             self._layout.insertWidget(0 if self._is_open else -1, self._toggle)
 

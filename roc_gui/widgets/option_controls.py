@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.declaring import options_of
 from robust_bayes.errors import RocError
+from robust_bayes.messages import Later
 
 from ..workspace import Workspace
 from .controls import Choice, Number, Switch
@@ -31,7 +32,7 @@ class OptionControls(dict[str, Choice | Number | Switch]):
         self[name] = control = Number(parent, caption, limits, partial(self.set, name), decimals, automatic)
         return control
 
-    def choice(self, parent: QWidget, name: str, caption: str, words: Mapping[Any, str]) -> Choice:
+    def choice(self, parent: QWidget, name: str, caption: str, words: Mapping[Any, Later]) -> Choice:
         self[name] = control = Choice(parent, caption, words, partial(self.set, name))
         return control
 

@@ -93,7 +93,7 @@ class PlotView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         case = self._case_at(event)
         self.setCursor(Qt.CursorShape.ArrowCursor if case is None else Qt.CursorShape.PointingHandCursor)
-        self.setToolTip("" if case is None else tr("Open case {case:,}", case=case + 1))
+        self.setToolTip("" if case is None else tr("Open case {number:,}", number=case + 1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (case := self._case_at(event)) is not None:
@@ -123,4 +123,4 @@ class PlotView(QWidget):
                 painter.drawImage(_MARGIN, _MARGIN, self._image)
             else:
                 painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.empty_text)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text)

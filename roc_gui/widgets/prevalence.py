@@ -30,7 +30,5 @@ class PrevalenceField(Number):
         usual = classes[class_of_interest(classes, sizes, session.applicable_rule().positive)]
         self._class = usual if usual in stated else next(iter(stated), usual)
         self.show_value(round(100 * stated[self._class], 3) if stated else None)
-        return tr(
-            "How common {class_in_words} is where the model will be used.",
-            class_in_words=abridged(known.schema.class_in_words(self._class), 40),
-        )
+        outcome = abridged(known.schema.class_in_words(self._class), 40)
+        return tr("How common {outcome} is where the model will be used.", outcome=outcome)

@@ -129,7 +129,7 @@ class ReportView(QScrollArea):
             return kept
         plot = PlotView(self._body, self._workspace, block.title)
         plot.case_clicked.connect(
-            lambda case: self.cases_chosen.emit(tr("Case {case:,}", case=case + 1), np.array([case]))
+            lambda case: self.cases_chosen.emit(tr("Case {number:,}", number=case + 1), np.array([case]))
         )
         self._plots.append((block, plot))
         _show(plot, block)

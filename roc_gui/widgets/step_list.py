@@ -33,8 +33,8 @@ class StepList(QWidget):
     def set_compact(self, is_compact: bool) -> None:
         """A compact list shows only the step numbers."""
         self._is_compact = is_compact
-        names = self.fontMetrics().horizontalAdvance(tr("Congratulations")) * 6 // 5
-        self.setFixedWidth(_COMPACT_WIDTH if is_compact else names + 62)
+        names = max(self.fontMetrics().horizontalAdvance(name) for name in (tr("Congratulations"), *self._names))
+        self.setFixedWidth(_COMPACT_WIDTH if is_compact else names * 6 // 5 + 62)
 
     def _is_done(self, step: int) -> bool:
         return 0 <= step < self._current and step not in self._skipped
@@ -53,9 +53,9 @@ class StepList(QWidget):
 
     def show_steps(self, names: Sequence[str], current: int, skipped: Sequence[int]) -> None:
         self._names, self._current, self._skipped = names, current, skipped
-        self.setAccessibleName(
-            tr("Step {current} of {names}: {name}", current=current + 1, names=len(names), name=names[current])
-        )
+        text = tr("Step {number} of {total}: {name}", number=current + 1, total=len(names), name=names[current])
+        self.setAccessibleName(text)
+        self.set_compact(self._is_compact)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

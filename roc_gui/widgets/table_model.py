@@ -9,7 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
 from robust_bayes.arrays import Ints
-from robust_bayes.messages import Later, numeral
+from robust_bayes.messages import numeral
 from robust_bayes.phrases import abridged, shortened
 
 from .. import theme
@@ -20,15 +20,7 @@ ROOT = QModelIndex()
 # Plain integers: Qt asks for seven roles of every cell, and comparing enums is slow.
 DISPLAY, ALIGNMENT, BACKGROUND, FOREGROUND, TOOL_TIP, WHOLE_TEXT, TICK = (
     int(getattr(Qt.ItemDataRole, f"{name}Role"))
-    for name in (
-        Later("Display"),
-        "TextAlignment",
-        Later("Background"),
-        Later("Foreground"),
-        "ToolTip",
-        "AccessibleText",
-        "CheckState",
-    )
+    for name in ("Display", "TextAlignment", "Background", "Foreground", "ToolTip", "AccessibleText", "CheckState")
 )
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from robust_bayes.arrays import Floats, Ints
+from robust_bayes.messages import ENGLISH, LANGUAGES, language, tr, tr_as
 from robust_bayes.phrases import abridged_apart, code_with_label, interval_text, percent
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Grid, full_name
@@ -61,8 +62,10 @@ def column_sort_keys(column: Column) -> Ints:
 
 
 class GridSource:
-    def __init__(self, grid: Grid, muted_rows: Container[int] = ()) -> None:
-        self._grid, self._muted = grid, muted_rows
+    """With `is_as_in_the_file`, its numbers are a user's own, and lack the marks of the language."""
+
+    def __init__(self, grid: Grid, muted_rows: Container[int] = (), is_as_in_the_file: bool = False) -> None:
+        self._grid, self._muted, self.is_as_in_the_file = grid, muted_rows, is_as_in_the_file
         self.headers = grid.header
 
     def __len__(self) -> int:
@@ -76,21 +79,26 @@ class GridSource:
         texts = [row[column] for row in self._grid.rows]
         if column < self._grid.text_columns:
             return np.array([text.casefold() for text in texts])
-        leading = (re.search(r"[-+]?[\d.]+", text.replace(",", "").replace("−", "-")) for text in texts)
+        marks = LANGUAGES[ENGLISH if self.is_as_in_the_file else language()]
+        plain = str.maketrans({marks.group_mark: "", marks.decimal_mark: ".", "−": "-"})
+        leading = (re.search(r"[-+]?\d*\.?\d+", text.translate(plain)) for text in texts)
         return np.array([float(match[0]) if match else np.nan for match in leading])
 
 
 class PreviewSource:
     """The file's cells, with gaps marked and the columns that are set aside greyed."""
 
+    is_as_in_the_file = True
+
     def __init__(self, definition: Definition) -> None:
         self._size, self._profiles = len(definition.table), list(definition.profiles.values())
         self.gap_shares = [profile.entries.missing / profile.entries.column.cases for profile in self._profiles]
         names = abridged_apart([full_name(profile.variable) for profile in self._profiles], 34)
-        self.headers = [
-            f"{name}\n{f'{percent(share, 0)} missing' if share else 'complete'}"
-            for name, share in zip(names, self.gap_shares, strict=True)
-        ]
+        gaps = (
+            tr("{share} missing", share=percent(share, 0)) if share else tr_as("a column without gaps", "complete")
+            for share in self.gap_shares
+        )
+        self.headers = [f"{name}\n{text}" for name, text in zip(names, gaps, strict=True)]
 
     def __len__(self) -> int:
         return self._size
@@ -98,8 +106,9 @@ class PreviewSource:
     def cells(self, column: int, rows: Ints) -> list[Cell]:
         entries, kind = self._profiles[column].entries, self._profiles[column].variable.kind
         is_number, gaps = kind in ("ordinal", "continuous"), entries.gaps[entries.column.codes[rows]].tolist()
+        empty = tr_as("a cell", "empty")
         return [
-            Cell(f"‹{text or 'empty'}›" if is_gap else text, is_number, is_gap, kind == "ignored")
+            Cell(f"‹{text or empty}›" if is_gap else text, is_number, is_gap, kind == "ignored")
             for text, is_gap in zip(_texts(entries.column, rows), gaps, strict=True)
         ]
 

@@ -33,12 +33,12 @@ BINNINGS = {
     "round": Later("Round numbers"),
     "equal-width": Later("Equal width"),
     "equal-frequency": Later("Equal frequency"),
-    "mdl": "MDL",
+    "mdl": Later("MDL"),
 }
 CHOSEN_BY_CLASS = ("adaptive", "mdl", "round", "smooth")  # these find their own number of bins
 
 
-def binnings_for(choices: Choices) -> dict[str, str]:
+def binnings_for(choices: Choices) -> dict[str, Later]:
     return {binning: words for binning, words in BINNINGS.items() if choices.classifier.kind.takes_binning(binning)}
 
 
@@ -63,7 +63,7 @@ class DefinitionPage(Page):
         self._build_defaults(defaults.body)
 
         self._cards = {
-            each: Card(self, each.title, each.detail, partial(self._choose, each), 4.2) for each in APPROACHES
+            each: Card(self, each.title(), each.detail(), partial(self._choose, each), 4.2) for each in APPROACHES
         }
         for card in self._cards.values():
             card.setCheckable(True)
@@ -106,8 +106,8 @@ class DefinitionPage(Page):
         for approach, card in self._cards.items():
             card.setChecked(approach.is_chosen(choices))
             title, detail = CHANGED if approach.is_changed(choices) else approach[:2]
-            card.setText(title)
-            card.setAccessibleDescription(detail)
+            card.setText(title())
+            card.setAccessibleDescription(detail())
         if self.workspace.job or not self.is_new("definition", definition, self.workspace.starts):
             return
         source = PreviewSource(definition) if definition else None
@@ -123,10 +123,10 @@ class DefinitionPage(Page):
         if len(table.sheets) > 1:
             self._reading_options.set_open(True)
         self._name.setText(definition_in_a_sentence(definition))
-        about = (
-            tr("Synthetic: no case in it is real. {lesson}", lesson=example.lesson)
-            if (example := example_at(path))
-            else ""
-        )
-        copy = tr(" (the project's copy)") if path in session.held else ""
-        self._summary.setText(about or f"{name}{copy}: {layout_text(table)}")
+        if example := example_at(path):
+            summary = tr("Synthetic: no case in it is real. {lesson}", lesson=example.lesson())
+        elif path in session.held:
+            summary = tr("{file} (the project's copy): {layout}", file=name, layout=layout_text(table))
+        else:
+            summary = f"{name}: {layout_text(table)}"
+        self._summary.setText(summary)

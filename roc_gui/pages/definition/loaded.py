@@ -32,11 +32,14 @@ class LoadedPage(ModelPage):
     def draw(self) -> None:
         session = self.workspace.current
         name = quoted(session.choices.source.name)
-        text = tr(
-            "The {name} in {FIXME2} is ready. Next shows what it learned; step 6 answers new cases.",
-            name=session.family.name,
-            FIXME2=name,
-        )
+        if session.detects:
+            text = tr(
+                "The detector in {file} is ready. Next shows what it learned; step 6 answers new cases.", file=name
+            )
+        else:
+            text = tr(
+                "The classifier in {file} is ready. Next shows what it learned; step 6 answers new cases.", file=name
+            )
         self._lead.setText(text)
         self._update.setVisible(isinstance(session.family, UpdatableFamily))
         if self.is_new("report", session.model):
@@ -70,7 +73,7 @@ class LoadedPage(ModelPage):
             save_as(
                 self,
                 workspace,
-                tr("updated classifier"),
+                "updated classifier",
                 dialogs.MODEL_FILES,
                 write,
                 lambda: self.opener.open(saved[0], notes),

@@ -31,17 +31,14 @@ _PITCH = (
 class WelcomePage(Page):
     def build(self) -> None:
         opener, lead = self.opener, Lead(self)
-        lead.say(*_PITCH)
+        lead.say(*(sentence() for sentence in _PITCH))
+        formats = tr("CSV, Excel, SPSS, Stata, SAS and more. Or drop it on this window.")
         sources = [
-            (
-                tr("Open a database…"),
-                tr("CSV, Excel, SPSS, Stata, SAS and more. Or drop it on this window."),
-                opener.browse,
-            ),
+            (tr("Open a database…"), formats, opener.browse),
             (tr("Paste a table"), tr("Cells copied from a spreadsheet, with their header."), opener.paste),
             (tr("Open saved work…"), tr("A project to continue, or a classifier to use."), opener.browse_saved),
         ]
-        examples = [(example.title, example.lesson, partial(opener.open_example, example)) for example in EXAMPLES]
+        examples = [(each.title(), each.lesson(), partial(opener.open_example, each)) for each in EXAMPLES]
         cards = row(
             None, self._cards(tr("Your data"), sources), self._cards(tr("Synthetic examples"), examples), spacing=12
         )
@@ -68,9 +65,8 @@ class WelcomePage(Page):
             if crashed:
                 restore, discard = partial(self.opener.restore, crashed), partial(self.opener.discard, crashed)
                 text = tr("RoC closed in the middle of your work. Your choices and runs can be restored.")
-                self._rescue.addWidget(
-                    Notice(self, text, "warning", [(tr("Restore"), restore), (tr("Forget it"), discard)])
-                )
+                actions = [(tr("Restore"), restore), (tr("Forget it"), discard)]
+                self._rescue.addWidget(Notice(self, text, "warning", actions))
         if self.is_new("recent", recent):
             self._recent.clear()
             for path in recent:

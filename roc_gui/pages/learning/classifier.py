@@ -33,7 +33,7 @@ from ..base import ModelPage
 from .points import PointsView
 
 _ALL = "all"
-_RATIOS = Later("odds ratios")
+_RATIOS = "odds ratios"
 _CLASS = None
 _MOST_ROWS = 5
 _HOW_TO_READ = Later("A dot is one category's evidence. Its bar shows the doubt left by the training gaps.")
@@ -59,15 +59,8 @@ class LearningPage(ModelPage):
         self._to_ratios = button(self, tr("Odds ratios"), self._show_ratios)
         body = column(None, self._points, self._panels, self._plot, self._ratios, self._table, shares=(1, 1, 1, 1))
         choosers = (caption(self._variable), self._variable, self._towards_caption, self._towards)
-        column(
-            self,
-            self._lead,
-            self._notes,
-            body,
-            self._legend,
-            row(None, *choosers, None, self._to_ratios, self._save),
-            grow=body,
-        )
+        controls = row(None, *choosers, None, self._to_ratios, self._save)
+        column(self, self._lead, self._notes, body, self._legend, controls, grow=body)
 
     def _show_ratios(self) -> None:
         self._variable.show_value(_RATIOS)
@@ -80,15 +73,8 @@ class LearningPage(ModelPage):
         self.draw()
 
     def _draw_ratios(self) -> None:
-        for part in (
-            self._points,
-            self._panels,
-            self._plot,
-            self._table,
-            self._legend,
-            self._towards,
-            self._towards_caption,
-        ):
+        views = self._points, self._panels, self._plot, self._table
+        for part in (*views, self._legend, self._towards, self._towards_caption):
             part.hide()
         found = self.workspace.current.associations
         self._lead.say(found.in_a_sentence() if found else tr("Odds ratios"))
@@ -116,7 +102,7 @@ class LearningPage(ModelPage):
         self._legend.setVisible(not has_points)
         self._panels.setVisible(has_curves and position == _ALL)
         self._plot.setVisible(not (has_curves or has_points) or position != _ALL)
-        self._legend.setText(HOW_TO_READ if has_curves else _HOW_TO_READ if position == _ALL else _INTERVALS)
+        self._legend.setText(HOW_TO_READ() if has_curves else _HOW_TO_READ() if position == _ALL else _INTERVALS())
         for control in (self._towards_caption, self._towards):
             control.setVisible((has_curves or position == _ALL) and not has_points)
         if model is None:
@@ -126,26 +112,18 @@ class LearningPage(ModelPage):
             self._points.show_card(model.scorecard)
             used = len(used_attributes(model.scorecard))
             most = max(model.risk_by_points or [0])
-            self._lead.say(
-                tr_n(
-                    "{count} predictor gives from 0 to {most} points.",
-                    "{count} predictors give from 0 to {most} points.",
-                    used,
-                    most=most,
-                ),
-                tr_n("Learned from {count} case.", "Learned from {count} cases.", model.census.cases),
+            first = tr_n(
+                "{count} predictor gives from 0 to {most} points.",
+                "{count} predictors give from 0 to {most} points.",
+                used,
+                most=most,
             )
+            self._say(model, first)
         elif has_curves:
             self._draw_curves(model, position, towards)
         elif position == _ALL:
             chart = forest(model.scorecard, towards)
-            first, *rest = findings(model.scorecard, chart)
-            self._lead.say(
-                first,
-                " ".join(
-                    [tr_n("Learned from {count} case.", "Learned from {count} cases.", model.census.cases), *rest]
-                ),
-            )
+            self._say(model, *findings(model.scorecard, chart))
             self._plot.show_chart(lambda: chart if chart.rows else None)
         else:
             corner = tr("Class") if position is _CLASS else tr("Category")
@@ -153,24 +131,23 @@ class LearningPage(ModelPage):
             self._table.fit_height(_MOST_ROWS)
             self._plot.show_chart(lambda: learned_chart(model, position, towards))
 
+    def _say(self, model: Classifier, first: str, *rest: str) -> None:
+        source = tr_n("Learned from {count} case.", "Learned from {count} cases.", model.census.cases)
+        self._lead.say(first, " ".join([source, *rest]))
+
     def _draw_curves(self, model: Classifier, position: int | str, towards: int) -> None:
         card = model.scorecard
-        first, *rest = shape_findings(card, towards)
-        self._lead.say(
-            first,
-            " ".join([tr_n("Learned from {count} case.", "Learned from {count} cases.", model.census.cases), *rest]),
-        )
+        self._say(model, *shape_findings(card, towards))
         if isinstance(position, str):
             self._panels.work_out(lambda: effect_panels(card, towards))
             return
         attribute = model.schema.attributes[position]
         if (chart := panel_of(card, towards, attribute.name)) is None:
-            why = (
-                tr("is left out because of its gaps")
-                if attribute.name in model.left_out
-                else tr("adds little or nothing beyond the others")
-            )
-            self._lead.say(f"{quoted(attribute.title)} {why}.")
+            name = quoted(attribute.title)
+            if attribute.name in model.left_out:
+                self._lead.say(tr("{predictor} is left out because of its gaps.", predictor=name))
+            else:
+                self._lead.say(tr("{predictor} adds little or nothing beyond the others.", predictor=name))
         self._plot.show_chart(lambda: chart)
 
     def _offer(self, model: Classifier | None) -> None:

@@ -19,21 +19,18 @@ from ..base import ModelPage
 
 def _summary(detector: Detector, has_imputations: bool) -> tuple[str, str]:
     statistics = detector.statistics
-    start = tr_n("Learned from {count} target", "Learned from {count} targets", statistics.cases)
     if not statistics.incomplete_cases:
-        return tr("{start}, which have no gap to fill.", start=start), tr(
-            "A new case's gaps are filled from what the targets show."
+        first = tr_n(
+            "Learned from {count} target, which has no gap to fill.",
+            "Learned from {count} targets, which have no gap to fill.",
+            statistics.cases,
         )
+        return first, tr("A new case's gaps are filled from what the targets show.")
+    targets = tr_n("{count} target", "{count} targets", statistics.cases)
+    gaps = tr_n("{count} gap", "{count} gaps", sum(statistics.missing_by_attribute))
+    first = tr("Learned from {targets}, with {gaps} filled in.", targets=targets, gaps=gaps)
     advice = tr("Imputed values should look plausible beside the observed ones, and the trace should show no drift.")
-    return (
-        tr_n(
-            "{start}, with {count} gap filled in.",
-            "{start}, with {count} gaps filled in.",
-            sum(statistics.missing_by_attribute),
-            start=start,
-        ),
-        advice if has_imputations else tr("The imputations themselves are not kept in a saved detector."),
-    )
+    return first, advice if has_imputations else tr("The imputations themselves are not kept in a saved detector.")
 
 
 class ImputationPage(ModelPage):
@@ -54,7 +51,7 @@ class ImputationPage(ModelPage):
 
     def _export_completed(self) -> None:
         if learning := self.workspace.current.learning:
-            save_sheet(self, self.workspace, tr("completed data"), checked(Imputations, learning).completed)
+            save_sheet(self, self.workspace, "completed data", checked(Imputations, learning).completed)
 
     def draw(self) -> None:
         session = self.workspace.current
@@ -68,13 +65,11 @@ class ImputationPage(ModelPage):
             self._lead.say(*(_summary(detector, learning is not None) if detector else [tr("Nothing is learned yet.")]))
             if detector:
                 gaps = detector.statistics.missing_by_attribute
-                titles = [attribute.title for attribute in detector.schema.attributes]
-                self._attribute.offer(
-                    {
-                        at: tr_n("{title} ({count} gap)", "{title} ({count} gaps)", gaps[at], title=title)
-                        for at, title in enumerate(titles)
-                    }
+                titles = (
+                    tr_n("{variable} ({count} gap)", "{variable} ({count} gaps)", gaps[at], variable=each.title)
+                    for at, each in enumerate(detector.schema.attributes)
                 )
+                self._attribute.offer(dict(enumerate(titles)))
                 self._attribute.show_value(gaps.index(max(gaps)))
         position = self._attribute.value
         for control in (self._caption, self._attribute, self._export, self._plots[0]):

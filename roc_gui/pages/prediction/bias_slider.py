@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
-from robust_bayes.messages import numeral, tr
+from robust_bayes.messages import numeral, tr, tr_as
 from robust_bayes.phrases import percent
 from robust_bayes.reports import BiasCurve
 
@@ -61,18 +61,25 @@ class BiasSlider(QWidget):
         if curve := self._curve:
             stop = self.slider.sliderPosition()
             bias, right = curve.biases[stop], curve.accuracy[stop]
-            claim = tr("are at most {bias:g} times as biased as chance", bias=bias) if bias else tr("could be anything")
-            accuracy = "" if right is None else tr(", and {right} of those are right", right=percent(right, 1))
-            decided = tr(
-                "{coverage} of the cases are decided{accuracy}",
-                coverage=percent(curve.coverage[stop], 1),
-                accuracy=accuracy,
-            )
-            text = tr(
-                "If the missing values {FIXME}, {decided}.",
-                FIXME="fall by chance" if bias == 1 else claim,
-                decided=decided,
-            )
+            coverage = percent(curve.coverage[stop], 1)
+            if right is None:
+                decided = tr("{share} of the cases are decided", share=coverage)
+            else:
+                decided = tr(
+                    "{share} of the cases are decided, and {accuracy} of those are right",
+                    share=coverage,
+                    accuracy=percent(right, 1),
+                )
+            if bias == 1:
+                text = tr("If the missing values fall by chance, {cases_are_decided}.", cases_are_decided=decided)
+            elif bias:
+                text = tr(
+                    "If the missing values are at most {bias:g} times as biased as chance, {cases_are_decided}.",
+                    bias=bias,
+                    cases_are_decided=decided,
+                )
+            else:
+                text = tr("If the missing values could be anything, {cases_are_decided}.", cases_are_decided=decided)
             self._words.setText(f"{text} {curve.remark}".strip())
             self.slider.setAccessibleDescription(self._words.text())
             self.update()
@@ -101,12 +108,15 @@ class BiasSlider(QWidget):
                 write(0, point(0, share).y(), _LEFT - 6, numeral(share, ".0%"), Qt.AlignmentFlag.AlignRight)
             for stop, (bias, text) in enumerate(zip(curve.biases, curve.labels, strict=True)):
                 if bias in _LABELLED_BIASES:
-                    tick = "chance" if bias == 1 else text
+                    tick = tr_as("gaps that fall at random", "chance") if bias == 1 else text
                     write(point(stop, 0).x() - 40, self.height() - line / 2, 80, tick, Qt.AlignmentFlag.AlignHCenter)
             here = self.slider.sliderPosition()
             painter.drawLine(point(here, floor), point(here, 1))
             shades = theme.series_colours(palette)
-            series = (("decided", curve.coverage, Pen.SolidLine), ("right", curve.accuracy, Pen.DashLine))
+            series = (
+                (tr_as("share of the cases", "decided"), curve.coverage, Pen.SolidLine),
+                (tr_as("share of the decided cases", "right"), curve.accuracy, Pen.DashLine),
+            )
             heights: list[float] = []
             for (name, shares, dashes), shade in zip(series, shades, strict=False):
                 points = {stop: point(stop, share) for stop, share in enumerate(shares) if share is not None}

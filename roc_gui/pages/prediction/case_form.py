@@ -57,8 +57,8 @@ class CaseForm(QScrollArea):
             else:
                 layout.addRow(name, entry)
             if attribute.name in marked and isinstance(field, Text):
-                tick = self._ticks[attribute.name] = Switch(body, NOT_MEASURED, lambda _: self._settled())
-                tick.setAccessibleName(f"{attribute.title}: {NOT_MEASURED}")
+                tick = self._ticks[attribute.name] = Switch(body, tr("not measured"), lambda _: self._settled())
+                tick.setAccessibleName(tr("{predictor}: not measured", predictor=attribute.title))
                 layout.addRow("", tick)
         if len(attributes) > _MOST_FIELDS:
             text = tr("The other predictors are left unknown. To give them all, classify a file.")
@@ -67,15 +67,14 @@ class CaseForm(QScrollArea):
 
     def _field(self, body: QWidget, attribute: Variable) -> Choice | Text:
         if attribute.is_continuous or _is_measured(attribute):
-            text = Text(body, attribute.title, "unknown", lambda _: self._settled())
-            text.setAccessibleDescription(
-                tr("Learned from {range_of}", range_of=_range_of(attribute)) if _range_of(attribute) else ""
-            )
-            text.setMinimumWidth(text.fontMetrics().horizontalAdvance("unknown  "))
+            text = Text(body, attribute.title, tr("unknown"), lambda _: self._settled())
+            if extent := _range_of(attribute):
+                text.setAccessibleDescription(tr("Learned from {low_to_high}", low_to_high=extent))
+            text.setMinimumWidth(text.fontMetrics().horizontalAdvance(f"{text.placeholderText()}  "))
             text.textEdited.connect(lambda _: self._edited())
             return text
-        options = {"": "(unknown)"} | {attribute.spelling_of(at): name for at, name in enumerate(attribute.labels)}
-        options |= {NOT_MEASURED: f"({NOT_MEASURED})"} if attribute.name in self._marked else {}
+        options = {"": tr("(unknown)")} | {attribute.spelling_of(at): name for at, name in enumerate(attribute.labels)}
+        options |= {NOT_MEASURED: tr("(not measured)")} if attribute.name in self._marked else {}
         choice = Choice(body, attribute.title, options, lambda _: self._settled())
         choice.setMinimumContentsLength(8)
         return choice
@@ -110,11 +109,9 @@ def _is_measured(attribute: Variable) -> bool:
 
 
 def _range_of(attribute: Variable) -> str:
-    return (
-        tr("{label} to {FIXME2}", label=attribute.labels[0], FIXME2=attribute.labels[-1])
-        if _is_measured(attribute)
-        else attribute.extent_text
-    )
+    if _is_measured(attribute):
+        return tr("{low} to {high}", low=attribute.labels[0], high=attribute.labels[-1])
+    return attribute.extent_text
 
 
 def _state_named(field: Choice, text: str) -> str:

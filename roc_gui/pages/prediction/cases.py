@@ -45,7 +45,7 @@ class CasesView(QWidget):
         self._legend.setVisible(bool(self._legend.text()))
         self._subsets = answers.subsets() if answers else {}
         if answers and answers.matched.unseen():
-            self._subsets["With an unseen value"] = lambda _: answers.matched.flagged()
+            self._subsets[tr("With an unseen value")] = lambda _: answers.matched.flagged()
         self.show_subset(tr("All cases"), None)
 
     def show_subset(self, name: str, cases: Ints | None) -> None:
@@ -81,6 +81,6 @@ class CasesView(QWidget):
             self._explaining.start(lambda _: answers.of_case(case), lambda answer: self._show_reasons(case, answer))
 
     def _show_reasons(self, case: int, answer: CaseAnswer) -> None:
-        self.verdict.setText(tr("Case {case:,}. {sentence}", case=case + 1, sentence=answer.sentence))
+        self.verdict.setText(tr("Case {number:,}. {sentence}", number=case + 1, sentence=answer.sentence))
         self._plot.show_chart(lambda: answer.chart)
         self._plot.setVisible(answer.chart is not None)

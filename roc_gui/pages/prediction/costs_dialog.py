@@ -22,9 +22,8 @@ class CostsDialog(Editor):
         self._options = replace(options, rule="stochastic")
         self._costs = cost_matrix(self._options, classes)
         self._matrix = MatrixView(self, tr("Costs"), self._cost, self._edit, self.problem.show_error)
-        self._matrix.show_labels(
-            [tr("decide {name}", name=name) for name in classes], [tr("it is {name}", name=name) for name in classes]
-        )
+        decisions = [tr("decide {outcome}", outcome=name) for name in classes]
+        self._matrix.show_labels(decisions, [tr("it is {outcome}", outcome=name) for name in classes])
         advice = tr(
             "Give the cost of each decision for each true outcome. A case is decided only if one decision is the "
             "cheapest across its whole interval."

@@ -47,7 +47,7 @@ class CaseFileDialog(Editor):
         self._variables.itemSelectionChanged.connect(self._show_selected)
         self._column = Choice(self, tr("Its column"), {}, self._map)
         chooser = row(None, caption(self._column), self._column, grow=self._column)
-        self.arrange(_ADVICE, self._variables, chooser, self._reading, grow=self._variables)
+        self.arrange(_ADVICE(), self._variables, chooser, self._reading, grow=self._variables)
         self.finished.connect(lambda _: self._reader.cancel())
         self.resize(680, 560)
         self._read(file.reading)
@@ -70,7 +70,7 @@ class CaseFileDialog(Editor):
         names = self._table.names if self._table else ()
         self._mapping = {name: source for name, source in self._mapping.items() if source in ("", *names)}
         self._reading.show_options(reading, self._table)
-        self._column.offer({"": _NONE} | {name: name for name in names})
+        self._column.offer({"": _NONE()} | {name: name for name in names})
         self._show_columns()
         absent = (at for at, name in enumerate(self._schema.read_names) if not self._source(name))
         self._variables.selectRow(next(absent, 0))
@@ -82,7 +82,7 @@ class CaseFileDialog(Editor):
 
     def _show_columns(self) -> None:
         for position, name in enumerate(self._schema.read_names):
-            for place, text in enumerate((name, self._source(name) or _NONE)):
+            for place, text in enumerate((name, self._source(name) or _NONE())):
                 self._variables.setItem(position, place, QTableWidgetItem(text))
 
     def _selected(self) -> str:

@@ -48,9 +48,8 @@ class MendDialog(Editor):
         self._formula.textEdited.connect(self._convert)
         self._values = scroll_area(QScrollArea(self))
         self._values.setAccessibleName(tr("Its values"))
-        self.arrange(
-            _ADVICE, form(None, self._column, self._formula), self._in_training, self._values, grow=self._values
-        )
+        fields = form(None, self._column, self._formula)
+        self.arrange(_ADVICE(), fields, self._in_training, self._values, grow=self._values)
         held, self._reader = workspace.current.held, LatestJob(workspace.viewer, self)
 
         def read(progress: Progress) -> Table | RocError:
@@ -74,25 +73,18 @@ class MendDialog(Editor):
     def _show_column(self) -> None:
         assert self._table is not None
         name, variable, body = self._column.value, self._variables.get(self._column.value), QWidget(self)
-        self._formula.setPlaceholderText(
-            tr("a formula, such as {name_in_formula} * 10", name_in_formula=name_in_formula(name))
-        )
+        self._formula.setPlaceholderText(tr("a formula, such as {formula}", formula=f"{name_in_formula(name)} * 10"))
         self._formula.setText(self._file.convert.get(name, ""))
         known = (named(variable.labels) if variable.labels else _extent_of(self._schema, variable)) if variable else ""
-        self._in_training.setText(tr("In training: {known}.", known=known) if known else "")
+        self._in_training.setText(tr("In training: {values}.", values=known) if known else "")
         column, choices = self._table.column(name), []
         if variable and variable.labels and len(column.texts) <= _MOST_VALUES:
             states = {variable.spelling_of(at): state for at, state in enumerate(variable.labels)}
             for value in values_of(Entries(column, variable.matching)):
-                title = tr_n(
-                    "{label} ({count} case)",
-                    "{label} ({count} cases)",
-                    value.spellings.total(),
-                    label=shortened(value.label, 20),
-                )
-                choice = Choice(
-                    body, title, {None: tr("as it is"), **states, "": "(missing)"}, self._recoder(value.label)
-                )
+                cases = value.spellings.total()
+                title = tr_n("{name} ({count} case)", "{name} ({count} cases)", cases, name=shortened(value.label, 20))
+                options: dict[str | None, str] = {None: tr("as it is")} | states | {"": tr("(missing)")}
+                choice = Choice(body, title, options, self._recoder(value.label))
                 chosen = self._file.recode.get(name, {}).get(value.label)
                 choice.show_value(next((key for key, state in states.items() if chosen in (key, state)), chosen))
                 choices.append(choice)
@@ -115,9 +107,8 @@ class MendDialog(Editor):
 
     def apply(self) -> None:
         if self._table is not None:
-            mended(
-                self._schema, self._table.take(np.arange(min(len(self._table), 1000))), self._file.mending
-            )  # to check it
+            sample = self._table.take(np.arange(min(len(self._table), 1000)))
+            mended(self._schema, sample, self._file.mending)  # to check it
         self._use(self._file)
 
 

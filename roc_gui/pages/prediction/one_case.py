@@ -76,8 +76,9 @@ class OneCaseView(QWidget):
         if (model := session.model) is None:
             return
         outcome = model.schema.class_variable if session.classifies else None
-        about = tr("Predicting {title}.", title=quoted(outcome.title)) if outcome else ""
-        about = tr("The risk of {words}.", words=model.schema.horizon.words) if model.schema.horizon else about
+        about = tr("Predicting {outcome}.", outcome=quoted(outcome.title)) if outcome else ""
+        if horizon := model.schema.horizon:
+            about = tr("The risk of {event_by_horizon}.", event_by_horizon=horizon.words)
         self._about.setText(f"{about} {session.choices.note}".strip())
         described = description_of(session)
         self._usage.setText(" ".join([*described.adaptations, model.usage.in_a_line() if model.usage else ""]).strip())

@@ -74,7 +74,7 @@ class PredictionPage(ResultsPage):
         self._new_site = NewSiteView(self, self.workspace, self.mend, self._ask)
         self._stability = StabilityView(self, self.workspace)
         body = column(None, self._results, self._invitation, self.one_case, self._runs, self._new_site, self._stability)
-        self._tabs.view = tr("one case") if session.is_loaded and not session.asked else "performance"
+        self._tabs.view = "one case" if session.is_loaded and not session.asked else "performance"
         self._choose = button(self, tr("Classify a file…"), lambda: self._file.browse(self.take_file))
         self._export = button(self, tr("Export…"), self._export_answers)
         top = row(None, self._tabs, self._choose, self._export, grow=self._tabs)
@@ -203,7 +203,7 @@ class PredictionPage(ResultsPage):
             super().take_file(path)
         else:
             self._source.show_value(self._file)
-            if self._view in (tr("one case"), "stability", "runs"):
+            if self._view in ("one case", "stability", "runs"):
                 self._tabs.view = "performance"
             self._file.take(path)
 
@@ -255,21 +255,21 @@ class PredictionPage(ResultsPage):
         if result is None and self.workspace.job and session.family.analyses:
             return
         analyses = due_analyses(session, result) if result else session.family.analyses
-        shown = {"performance", tr("one case"), *(each.view for each in analyses.values())}
+        shown = {"performance", "one case", *(each.view for each in analyses.values())}
         if result is None or result.cases is not None:
             shown.add("cases")
-        shown -= {tr("new site")}
+        shown -= {"new site"}
         if session.classifies and (result is None or result.is_scored):
             shown.add("measures")
         if (self._panel is self._file and (result or session.classifies)) or (self._panel is self._held_out and result):
-            shown.add(tr("new site"))
+            shown.add("new site")
         if session.classifies and session.training:
             shown.add("stability")
         if session.runs:
             shown.add("runs")
-        titles = {view: title for view, title in VIEWS.items() if view in shown}
+        titles = {view: title() for view, title in VIEWS.items() if view in shown}
         if result is not None and result.cases is not None and not result.is_scored:
             titles["performance"] = tr("Answers")
         if "new site" in titles and session.detects:
             titles["new site"] = tr("File check")
-        self._tabs.offer(titles, ("performance", "cases", tr("one case"), *["threshold"] * (not session.is_the_papers)))
+        self._tabs.offer(titles, ("performance", "cases", "one case", *["threshold"] * (not session.is_the_papers)))

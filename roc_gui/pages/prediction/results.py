@@ -69,7 +69,7 @@ class ResultsView(QWidget):
         self._workspace = workspace
         self._result: Result | None = None
         self._drawn: dict[str, object] = {}
-        self._reports = {view: ReportView(self, workspace, VIEWS[view], mend) for view in _REPORTS}
+        self._reports = {view: ReportView(self, workspace, VIEWS[view](), mend) for view in _REPORTS}
         for report in self._reports.values():
             report.cases_chosen.connect(self._show_cases)
         self._reports["waiting"] = ReportView(self, workspace, tr("Threshold"))
@@ -78,7 +78,7 @@ class ResultsView(QWidget):
         self._bias = BiasSlider(self, self._set_gap_bias)
         self._offers = {name: self._offer(name, each) for name, each in workspace.current.family.analyses.items()}
         self._pickers = {
-            name: ColumnPicker(self, each.heading, _PICKED[name], partial(self._pick, name), is_single=name == "site")
+            name: ColumnPicker(self, each.heading(), _PICKED[name](), partial(self._pick, name), name == "site")
             for name, each in workspace.current.family.analyses.items()
             if each.is_asked_by
         }
@@ -92,9 +92,9 @@ class ResultsView(QWidget):
 
     def _offer(self, name: str, analysis: Analysis) -> QWidget:
         holder = QWidget(self)
-        question = label(holder, analysis.heading, heading=1)
+        question = label(holder, analysis.heading(), heading=1)
         go = button(holder, tr("Work it out"), partial(self._run_analysis, name))
-        go.setAccessibleName(tr("Work it out: {heading}", heading=analysis.heading))
+        go.setAccessibleName(tr("Work it out: {question}", question=analysis.heading()))
         row(holder, question, go, grow=question)
         holder.hide()
         return holder
@@ -158,7 +158,7 @@ class ResultsView(QWidget):
             elif name in offered:
                 pieces.append(self._offers[name])
             elif blocks := [block for block in blocks if block not in offers]:
-                pieces += self._finding(result, blocks, analysis.heading if view == "gaps" else "")
+                pieces += self._finding(result, blocks, analysis.heading() if view == "gaps" else "")
         self._ways_out.show_notes(offers)
         return [self._ways_out, *pieces] if offers else pieces
 

@@ -45,7 +45,7 @@ class RuleBar(QWidget):
     def show_options(self, options: DecisionOptions, classes: Sequence[str], is_the_papers: bool = False) -> None:
         self._options = options
         self._classes = classes
-        rules = dict(_RULES)
+        rules: dict[str, str | Later] = {**_RULES}
         if options.threshold:
             name = shortened(options.positive or classes[usual_positive(classes)], 24)
             rules["threshold"] = tr(
@@ -53,7 +53,7 @@ class RuleBar(QWidget):
             )
         chosen = "threshold" if options.threshold else "costs" if options.costs else options.rule
         if is_the_papers and chosen in _PAPERS_RULES and not self._has_all_rules:
-            rules = _PAPERS_RULES
+            rules = {**_PAPERS_RULES}
         self._rule.offer(rules)
         self._rule.show_value(chosen)
         self._iterative.setChecked(options.propagation == "iterative")

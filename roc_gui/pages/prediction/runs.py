@@ -63,12 +63,11 @@ class RunsView(QWidget):
         if runs == earlier:
             return
         self._runs, is_same = runs, [run.number for run in runs] == [run.number for run in earlier]
-        advice = tr("Select up to {most_compared}, with Ctrl or Shift, to compare them.", most_compared=MOST_COMPARED)
+        advice = tr("Select up to {most}, with Ctrl or Shift, to compare them.", most=MOST_COMPARED)
         if len(runs) == 1:
             advice = tr("Change a choice and validate again, and the two are compared here.")
-        self._lead.setText(
-            tr_n("{count} run is kept. {advice}", "{count} runs are kept. {advice}", len(runs), advice=advice)
-        )
+        kept = tr_n("{count} run is kept.", "{count} runs are kept.", len(runs))
+        self._lead.setText(f"{kept} {advice}")
         self._table.show_source(GridSource(runs_grid(runs)), keep_place=is_same)
         self._table.fit_height(_ROWS_ON_SHOW)
         if not is_same:
@@ -95,8 +94,8 @@ class RunsView(QWidget):
         self._workspace.show(restored(session, run))
         if is_of_other_data(session, run):
             text = tr(
-                "{title} was made on other data. Its choices are back, but are applied to the present data.",
-                title=run.title,
+                "{run} was made on other data. Its choices are back, but are applied to the present data.",
+                run=run.title,
             )
             self._workspace.notes = [Note(text, warning=True)]
         self.restoring.emit()

@@ -12,10 +12,8 @@ from ...widgets.layouts import column, row
 from ...widgets.report_view import ReportView
 from ...workspace import Workspace
 
-_INVITATION = (
-    Heading(Later("How much do the chances depend on these very cases?"), 3),
-    Paragraph(Later("RoC learns anew on 100 resamples, and says whether more cases would help. That takes a while.")),
-)
+_QUESTION = Later("How much do the chances depend on these very cases?")
+_METHOD = Later("RoC learns anew on 100 resamples, and says whether more cases would help. That takes a while.")
 
 
 class StabilityView(QWidget):
@@ -32,7 +30,7 @@ class StabilityView(QWidget):
         if (stability := self._workspace.current.stability) is not self._drawn:
             self._drawn = stability
             found = [Heading(stability.in_a_sentence(), 3), *stability.report(with_lead=False)] if stability else []
-            self._report.show_blocks(found or [*_INVITATION, self._offer])
+            self._report.show_blocks(found or [Heading(_QUESTION(), 3), Paragraph(_METHOD()), self._offer])
 
 
 def _worked_out(session: Session, progress: Progress) -> Session:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import CaseFile, Experiment, HeldOut, Screening, Subject, Unlabelled, default_test_reading
 from robust_bayes.errors import RocError
-from robust_bayes.messages import Later, numeral, tr, tr_n
+from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.options import ExperimentOptions
 from robust_bayes.phrases import shortened
 from robust_bayes.session import NEEDS_DATA, Session, is_filtered_by_outcome, with_case_file
@@ -26,7 +26,7 @@ from .mend_dialog import MendDialog
 class SubjectPanel(QWidget):
     """`changed` redraws the page; `ask` puts the panel's subject to the model."""
 
-    title = ""
+    title: Later
 
     def __init__(
         self, parent: QWidget, workspace: Workspace, changed: Callable[[], None], ask: Callable[[], None]
@@ -50,7 +50,7 @@ class SubjectPanel(QWidget):
 
 
 class FilePanel(SubjectPanel):
-    title = "A file"
+    title = Later("A file")
 
     @property
     def file(self) -> CaseFile | None:
@@ -142,16 +142,11 @@ class HeldOutPanel(UnlabelledPanel):
     def draw(self, session: Session) -> None:
         held_out = session.definition.held_out if session.definition else None
         condition = shortened(session.choices.variables.hold_out or "", 50)
-        self._lead.setText(
-            tr_n(
-                "{count} case in which {condition}.",
-                "{count} cases in which {condition}.",
-                held_out.cases,
-                condition=condition,
-            )
-            if held_out
-            else ""
+        cases = held_out.cases if held_out else 0
+        text = tr_n(
+            "{count} case in which {condition}.", "{count} cases in which {condition}.", cases, condition=condition
         )
+        self._lead.setText(text if held_out else "")
 
     def subject(self) -> Subject:
         return HeldOut()
@@ -183,12 +178,13 @@ class FoldsPanel(SubjectPanel):
 
     def build(self) -> None:
         self._options = OptionControls(self.workspace, self.choice)
-        numbers = [self._options.number(self, name, name.capitalize()) for name in ("folds", "repeats", "seed")]
+        captions = {"folds": tr("Folds"), "repeats": tr("Repeats"), "seed": tr("Seed")}
+        numbers = [self._options.number(self, name, text) for name, text in captions.items()]
         for number in numbers:
             number.setMaximumWidth(number.minimumWidth())
             number.setMinimumWidth(number.minimumWidth() * 3 // 4)  # leaves room for the help
         captioned = (part for number in numbers for part in (caption(number), number))
-        self._row = row(self, *captioned, None, button(self, self.action, self.ask))
+        self._row = row(self, *captioned, None, button(self, self.action(), self.ask))
 
     def draw(self, session: Session) -> None:
         self.setEnabled(not session.is_loaded)
@@ -201,7 +197,7 @@ class FoldsPanel(SubjectPanel):
         return Experiment(ExperimentOptions(**asdict(session.choices.folds), missingness=(0.0,)), all_methods=False)
 
     def invitation(self) -> str:
-        return NEEDS_DATA if self.workspace.current.is_loaded else self.purpose
+        return NEEDS_DATA() if self.workspace.current.is_loaded else self.purpose()
 
 
 class ExperimentPanel(FoldsPanel):
@@ -231,9 +227,8 @@ class ExperimentPanel(FoldsPanel):
 
     def draw(self, session: Session) -> None:
         super().draw(session)
-        self._percents.show_value(
-            "; ".join(numeral(100 * rate, "g") for rate in session.choices.experiment.missingness)
-        )
+        # With a decimal point in every language, as a lone 2,5 would read back as two numbers.
+        self._percents.show_value("; ".join(f"{100 * rate:g}" for rate in session.choices.experiment.missingness))
 
     def subject(self) -> Experiment:
         return Experiment(self.workspace.current.choices.experiment)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSlider, QWidget
 
 from robust_bayes.evaluation import Outcome, Thresholds
-from robust_bayes.messages import numeral, tr
+from robust_bayes.messages import numeral, tr, tr_as
 from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import percent, shortened
 from roc_gui.widgets.report_view import ReportView
@@ -33,17 +33,14 @@ class _Shares(QWidget):
         self.setFixedHeight(2 * (_BAR + self.fontMetrics().height() + 8))
 
     def show_outcome(self, positive: str, at: Outcome) -> None:
-        positives = (
-            (tr("surely found"), at.found),
-            ("undecided", at.positives_referred),
-            (tr("surely missed"), at.missed),
-        )
+        undecided = tr_as("cases", "undecided")
+        positives = (tr("surely found"), at.found), (undecided, at.positives_referred), (tr("surely missed"), at.missed)
         negatives = (
             (tr("sure false alarms"), at.false_alarms),
-            ("undecided", at.negatives_referred),
+            (undecided, at.negatives_referred),
             (tr("surely cleared"), at.cleared),
         )
-        self._rows = ((shortened(positive, 14), positives), ("others", negatives))
+        self._rows = ((shortened(positive, 14), positives), (tr_as("cases", "others"), negatives))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from robust_bayes.classifier_kinds import KINDS, KindName
 from robust_bayes.errors import Action, Remedy, RocError, checked
-from robust_bayes.messages import Later, tr
+from robust_bayes.messages import Later, tr, with_local_marks
 from robust_bayes.models.classifier.learner import priors_for
 from robust_bayes.models.classifier.learning import prior_notes
 from robust_bayes.models.classifier.model import Classifier
@@ -34,7 +34,7 @@ from ..base import Page
 from .selection import SelectionBar
 
 _TUNED_LEAD = Later("These are the priors of the tuned classifier."), Later("To edit them, undo the tuning first.")
-_KINDS: dict[KindName, str] = {
+_KINDS: dict[KindName, Later] = {
     "flexible": Later("Smooth curves"),
     "points": Later("Added by hand"),
     "weighted": Later("Naive Bayes"),
@@ -83,7 +83,7 @@ class PriorsPage(Page):
         )
         self._shapes = ShapesView(self, workspace)
         self._cards = {
-            kind: Card(self, KINDS[kind].in_a_list, detail, partial(self._set_kind, kind), 2.2)
+            kind: Card(self, KINDS[kind].in_a_list(), detail(), partial(self._set_kind, kind), 2.2)
             for kind, detail in _KINDS.items()
         }
         for card in self._cards.values():
@@ -94,7 +94,7 @@ class PriorsPage(Page):
         self._more = Collapsible(self, tr("More"))
         self._more.toggled.connect(self._share_room)
         rare = explained_rows(
-            self, (self._selection.most, ""), (pairs, _PAIRS), (caution, _CAUTION), (self._tune, _TUNING)
+            self, (self._selection.most, ""), (pairs, _PAIRS()), (caution, _CAUTION()), (self._tune, _TUNING())
         )
         _row_of(rare, 0)[-1].hide()
         self._weighting = [*self._cards.values(), *_row_of(rare, 0)[:2], self._selection, *_row_of(rare, 2)]
@@ -102,11 +102,11 @@ class PriorsPage(Page):
         column(self._more.body, rare, evidence, self._updatable)
         self._stated = QWidget(self)
         row(self._stated, caption(self._prevalence), self._prevalence, None)
-        prior = explained_rows(self, (self._precision, _PRECISION))
+        prior = explained_rows(self, (self._precision, _PRECISION()))
         self._pairs_row = _row_of(rare, 1)
         self._prior_rows = [*_row_of(prior, 0), *_row_of(rare, 3), self._editor]
         self._evidence = evidence
-        headings = [label(self, text, heading=1, wrap=False) for text in ("p(class)", "p(state | class) of")]
+        headings = [label(self, text, heading=1, wrap=False) for text in (tr("p(class)"), tr("p(state | class) of"))]
         self._states_heading = headings[1]
         headings[0].setFixedHeight(self._attribute.sizeHint().height())
         left = column(None, headings[0], self._class_table, grow=self._class_table)
@@ -215,9 +215,8 @@ class PriorsPage(Page):
         if schema is None or session.training is None:
             return
         default = precision_of(priors_for(session.choices.classifier, Priors(), schema), schema)
-        self._precision.setSpecialValueText(
-            tr("Tuned") if session.choices.tune else tr("Default: {default}", default=number_text(default))
-        )
+        automatic = tr("Default: {value}", value=with_local_marks(number_text(default)))
+        self._precision.setSpecialValueText(tr("Tuned") if session.choices.tune else automatic)
         self._precision.automatic_value = default
         self._options.draw()
         self._prevalence.setToolTip(self._prevalence.draw(session))
@@ -260,19 +259,20 @@ class PriorsPage(Page):
         if not kind.has_priors:
             self._shapes.draw(session)
         elif tuning:
-            self._lead.say(*_TUNED_LEAD)
+            self._lead.say(*(sentence() for sentence in _TUNED_LEAD))
+        elif is_edited:
+            self._lead.say(tr("It starts from the probabilities that you gave."))
         else:
-            self._lead.say(
-                tr("It starts from the probabilities that you gave.")
-                if is_edited
-                else tr("It starts with every value equally likely.")
-            )
+            self._lead.say(tr("It starts with every value equally likely."))
 
     def _draw_tables(self, schema: Schema, priors: Priors) -> None:
         self._shown = priors
-        marks = dict.fromkeys(priors.conditionals, " (edited)")
         tabled = {each.name: each for each in schema.attributes if not each.is_smooth}  # a curve has no states
-        self._attribute.offer({name: each.title + marks.get(name, "") for name, each in tabled.items()})
+        titles = {
+            name: tr("{predictor} (edited)", predictor=each.title) if name in priors.conditionals else each.title
+            for name, each in tabled.items()
+        }
+        self._attribute.offer(titles)
         self._attribute.show_value(self._attribute.value or next(iter(tabled), None))
         self._class_table.show_labels(schema.classes, (tr("Probability"),))
         attribute = tabled.get(self._attribute.value)

@@ -47,11 +47,12 @@ class DetectorPage(Page):
             controls.number(more.body, "imputations", tr("Imputations")),
             controls.number(more.body, "neighbours", tr("Neighbours")),
             controls.number(more.body, "nu", tr("SVM nu"), 6),
-            controls.number(more.body, "gamma", tr("SVM gamma"), 8, "1 / columns"),
+            controls.number(more.body, "gamma", tr("SVM gamma"), 8, tr("1 / columns")),
             controls.number(more.body, "seed", tr("Seed")),
         )
+        texts = ("0" * 28, *(f"{name()}00000" for name in (*DETECTORS.values(), *IMPUTATIONS.values())))
         for control in (*usual, *numbers):
-            control.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 28))
+            control.setFixedWidth(max(self.fontMetrics().horizontalAdvance(text) for text in texts))
         self._calibrate = Switch(more.body, tr("Set the threshold from held-out targets"), self._set_calibration)
         standardize = controls.switch(more.body, "standardize", tr("Standardize the variables"))
         forms = (form(None, *usual), form(more.body, *numbers, standardize, self._calibrate))
@@ -75,7 +76,7 @@ class DetectorPage(Page):
 
     def draw(self) -> None:
         session = self.workspace.current
-        options, notes = session.choices.detector, [Note(ASSUMPTION)]
+        options, notes = session.choices.detector, [Note(ASSUMPTION())]
         try:
             if session.training and isinstance(session.family, DetectorFamily):
                 session.family.check_saveable(session.training, session.choices)
@@ -85,15 +86,14 @@ class DetectorPage(Page):
         is_svm = options.detector == "svm"
         rate = options.acceptance or 1 - options.nu
         if options.acceptance:
-            self._lead.say(
-                tr("About {rate:.3g} in 100 normal cases will be flagged by chance.", rate=100 * (1 - rate)), _TRADE_OFF
-            )
+            flagged = tr("About {flagged:.3g} in 100 normal cases will be flagged by chance.", flagged=100 * (1 - rate))
+            self._lead.say(flagged, _TRADE_OFF())
         else:
-            self._lead.say(*_NO_PROMISE)
+            self._lead.say(*(sentence() for sentence in _NO_PROMISE))
         if self.is_new("plot", rate, options.acceptance):
             self._plot.show_chart(partial(acceptance_chart, rate, bool(options.acceptance)), keep_old=True)
         self._controls.draw()
-        self._explanation.setText(_EXPLANATIONS[options.imputation])
+        self._explanation.setText(_EXPLANATIONS[options.imputation]())
         self._detector.show_value(options.detector)
         self._acceptance.show_value(round(100 * rate, 2))
         self._acceptance.setEnabled(options.acceptance is not None)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.answers import Finding
 from robust_bayes.choices import Question
 from robust_bayes.messages import tr
+from robust_bayes.phrases import with_commas
 from robust_bayes.progress import Progress
 from robust_bayes.session import Session, analyse, ask
 
@@ -44,9 +45,8 @@ class SelectionBar(QWidget):
 
     def draw(self, session: Session) -> None:
         options = session.choices.classifier
-        self.most.setSpecialValueText(
-            tr("Default: {selects}", selects=options.kind.selects) if options.kind.selects else tr("All")
-        )
+        selects = options.kind.selects
+        self.most.setSpecialValueText(tr("Default: {value}", value=selects) if selects else tr("All"))
         self.most.automatic_value = 5
         self.most.show_value(options.most_attributes)
         names = (
@@ -54,11 +54,8 @@ class SelectionBar(QWidget):
             if session.training
             else ()
         )
-        lead = (
-            tr("Always used: {always_use}", always_use=", ".join(options.always_use))
-            if options.always_use
-            else tr("Always use")
-        )
+        always_used = with_commas(options.always_use)
+        lead = tr("Always used: {predictors}", predictors=always_used) if always_used else tr("Always use")
         self._always.offer(
             {None: lead, **{name: f"✓ {name}" if name in options.always_use else name for name in names}}
         )

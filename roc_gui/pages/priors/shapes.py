@@ -16,7 +16,7 @@ from roc_gui.widgets.layouts import column, scroll_area
 
 from ...workspace import Workspace
 
-_SHAPES = {
+_SHAPES: dict[Trend | None, str | Later] = {
     None: "?",
     "rising": Later("only rises"),
     "falling": Later("only falls"),
@@ -60,7 +60,7 @@ class ShapesView(QWidget):
         for at, (name, title) in enumerate(self._titles.items()):
             line, side = divmod(at, _ACROSS)
             choice = self._choices[name] = Choice(
-                body, tr("Shape of {title}", title=title), _SHAPES, partial(self._set, name)
+                body, tr("Shape of {predictor}", predictor=title), _SHAPES, partial(self._set, name)
             )
             grid.addWidget(label(body, abridged(title, 24), wrap=False), line, 3 * side)
             grid.addWidget(choice, line, 3 * side + 1)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import TABLE_ONE
 from robust_bayes.errors import RocError
-from robust_bayes.messages import tr
+from robust_bayes.messages import tr, tr_as
 from robust_bayes.reports import Block, Paragraph
 from robust_bayes.session import Session, description_of, table_one
 from robust_bayes.session.reporting.result_blocks import statistics_overview
@@ -24,7 +24,7 @@ class StatisticsPage(ModelPage):
         self._report = ReportView(self, self.workspace, tr("Database statistics"))
         self._options = QWidget(self)
         self._columns = ColumnPicker(self._options, tr("Table 1"), tr("Columns of Table 1"), self._set_columns)
-        self._by = Choice(self._options, tr("By"), {}, lambda name: choose(table_by=name))
+        self._by = Choice(self._options, tr_as("Table 1 is split by", "By"), {}, lambda name: choose(table_by=name))
         self._p = Switch(self._options, tr("With p"), lambda is_on: choose(table_p=is_on))
         row(self._options, self._columns, caption(self._by), self._by, self._p, None)
         self._is_in_full = False
@@ -60,7 +60,7 @@ class StatisticsPage(ModelPage):
         self._columns.offer(names, choices.table_columns or (each.name for each in training.schema.attributes))
         has_cohorts = training.definition.held_out is not None or any(each.is_external for each in session.results)
         groups = {name: name for name in names if not profiles[name].variable.is_continuous}
-        self._by.offer({None: tr("the outcome"), **({COHORT: "cohort"} if has_cohorts else {}), **groups})
+        self._by.offer({None: tr("the outcome"), **({COHORT: tr("cohort")} if has_cohorts else {}), **groups})
         self._by.show_value(choices.table_by)
         self._p.show_value(choices.table_p)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from robust_bayes.choices import Choices
 from robust_bayes.errors import RocError
 from robust_bayes.limits import MAX_BINS
-from robust_bayes.messages import Later, tr
+from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.options import ColumnOptions, VariableOptions
 from robust_bayes.phrases import abridged, number_text
 from robust_bayes.tables import codes_text, parse_codes, parse_number_list
@@ -20,6 +20,12 @@ from ...widgets.layouts import column, form, row
 from ..definition.database import BINNINGS, CHOSEN_BY_CLASS, binnings_for
 from .states_dialog import StatesDialog, has_rows
 
+KINDS_IN_WORDS = {
+    "nominal": Later("nominal"),
+    "ordinal": Later("ordinal"),
+    "continuous": Later("continuous"),
+    "ignored": Later("ignored"),
+}
 _KINDS = {
     None: Later("Guess"),
     "nominal": Later("Nominal"),
@@ -47,7 +53,7 @@ class VariableEditor(QWidget):
         self._states = button(self, tr("Categories and gaps…"), self.open_states)
         self._kind = Choice(self, tr("Kind"), _KINDS, self._set_kind)
         self._binning = Choice(
-            self, tr("Binning"), {None: tr("Default")} | BINNINGS, lambda how: self._rebin(binning=how)
+            self, tr("Binning"), {None: tr("Default"), **BINNINGS}, lambda how: self._rebin(binning=how)
         )
         self._bins = Number(
             self, tr("Bins"), (0, MAX_BINS), lambda bins: self._rebin(bins=bins), automatic=tr("Default")
@@ -72,7 +78,8 @@ class VariableEditor(QWidget):
         self._options = choices.variables
         self.setEnabled(bool(profiles))
         is_single = len(profiles) == 1
-        selection = tr("{profiles} variables selected", profiles=len(profiles) or "No")
+        selection = tr_n("{count} variable selected", "{count} variables selected", len(profiles))
+        selection = selection if profiles else tr("No variables selected")
         self._title.setText(abridged(profiles[0].variable.name, 22) if is_single else selection)
         self._title.setVisible(not is_single)
         self._states.setEnabled(is_single and has_rows(profiles[0]))
@@ -100,18 +107,17 @@ class VariableEditor(QWidget):
             self._form.setRowVisible(field, is_shown)
         is_guessed = is_single and columns[0].kind is None
         count = {"count": tr("Count of cases")} if is_single and not profiles[0].entries.words.any() else {}
-        self._kind.offer(
-            {**_KINDS, None: tr("Guessed: {kind}", kind=first.kind) if is_guessed else tr("Guess"), **count}
-        )
+        guess = tr("Guessed: {kind}", kind=KINDS_IN_WORDS[first.kind]()) if is_guessed else tr("Guess")
+        self._kind.offer({**_KINDS, None: guess, **count})
         self._kind.show_value("count" if profiles[0].entries.column.declared.kind == "count" else shared("kind"))
         is_typed = bool(shared("cut_points"))
         is_adaptive = self._options.binning in ("adaptive", "round", "smooth")
         usual = BINNINGS["equal-frequency" if is_adaptive and shared("bins") else self._options.usual_binning]
         typed = {"typed": tr("Your cut points")} if is_typed else {}
-        self._binning.offer({**typed, None: tr("Default: {usual}", usual=usual), **binnings_for(choices)})
+        self._binning.offer({**typed, None: tr("Default: {value}", value=usual()), **binnings_for(choices)})
         self._binning.show_value("typed" if is_typed else shared("binning"))
         by_class = (shared("binning") or self._options.binning) in CHOSEN_BY_CLASS
-        bins = tr("As the outcome suggests") if by_class else tr("Default: {bins}", bins=self._options.bins)
+        bins = tr("As the outcome suggests") if by_class else tr("Default: {value}", value=self._options.bins)
         self._bins.setSpecialValueText(tr("Your cut points") if is_typed else bins)
         self._bins.automatic_value = self._options.bins
         self._bins.show_value(None if is_typed else shared("bins") or None)

@@ -68,19 +68,14 @@ class VariableDialog(_FormulaDialog):
     def __init__(
         self, parent: QWidget, workspace: Workspace, change: Callable[[VariableOptions], None], key: str = ""
     ) -> None:
-        super().__init__(
-            parent,
-            workspace,
-            tr("The formula of {key}", key=shortened(key, 40)) if key else tr("New variable"),
-            change,
-            False,
-        )
+        title = tr("The formula of {variable}", variable=shortened(key, 40)) if key else tr("New variable")
+        super().__init__(parent, workspace, title, change, False)
         self._key, self._name = key, Text(self, tr("Name"), tr("such as BMI"), lambda _: None)
         self._name.setText(key)
         self._name.setEnabled(not key)
         earlier = dict(takewhile(lambda pair: pair[0] != key, self._options.derive.items()))
         self._start_from(replace(self._options, derive=earlier), self._options.derive.get(key, ""))
-        self.arrange(_OF_VARIABLES, row(None, caption(self._name), self._name), self.editor, grow=self.editor)
+        self.arrange(_OF_VARIABLES(), row(None, caption(self._name), self._name), self.editor, grow=self.editor)
 
     def apply(self) -> None:
         key, text, options = " ".join(self._name.text().split()), self.editor.field.text().strip(), self._options
@@ -90,7 +85,7 @@ class VariableDialog(_FormulaDialog):
             self._change(replace(options, derive=derive, columns=columns))
             return
         if not self._key and key in options.derive:
-            raise RocError(tr("{key} has a formula already. Select it in the list to change that.", key=quoted(key)))
+            raise RocError(tr("{name} has a formula already. Select it in the list to change that.", name=quoted(key)))
         self.editor.check()
         changed = replace(options, derive={**options.derive, key: text})
         shaped(self._sample, replace(VariableOptions(), derive={key: text}, missing=options.missing))  # checks the name
@@ -102,21 +97,19 @@ class RowsDialog(_FormulaDialog):
         super().__init__(parent, workspace, tr("Rows"), change, True)
         filters, held_out = self._options.where, self._options.hold_out
         self._texts = {**dict(enumerate(filters)), len(filters): "", _HELD_OUT: held_out or ""}
-        purposes = {at: tr("Keep only: {text}", text=shortened(text, 50)) for at, text in enumerate(filters)}
-        purposes[len(filters)] = tr("Keep only some rows") + (tr(" (a further filter)") if filters else "")
-        purposes[_HELD_OUT] = tr("Hold rows out for testing") + (f": {shortened(held_out, 40)}" if held_out else "")
+        purposes = {at: tr("Keep only: {condition}", condition=shortened(text, 50)) for at, text in enumerate(filters)}
+        purposes[len(filters)] = tr("Keep only some rows (a further filter)") if filters else tr("Keep only some rows")
+        purposes[_HELD_OUT] = tr("Hold rows out for testing")
+        if held_out:
+            purposes[_HELD_OUT] = tr("Hold rows out for testing: {condition}", condition=shortened(held_out, 40))
         self._purpose = Choice(
             self, tr("Purpose"), purposes, lambda at: self._start_from(self._options, self._texts[at])
         )
         self._purpose.show_value(0)
         self._start_from(self._options, self._texts[0])
         self.editor.field.textChanged.connect(lambda text: self._texts.update({self._purpose.value: text.strip()}))
-        self.arrange(
-            _OF_ROWS,
-            row(None, caption(self._purpose), self._purpose, grow=self._purpose),
-            self.editor,
-            grow=self.editor,
-        )
+        chooser = row(None, caption(self._purpose), self._purpose, grow=self._purpose)
+        self.arrange(_OF_ROWS(), chooser, self.editor, grow=self.editor)
 
     def apply(self) -> None:
         if self.editor.field.text().strip():

@@ -31,12 +31,12 @@ class FormulaEditor(QWidget):
         super().__init__(parent)
         self._is_condition, self._whole = is_condition, whole
         self._table, self._options = Table(()), VariableOptions()
-        example = tr('such as age >= 18 and site != "B"') if is_condition else tr("such as weight / (height / 100)^2")
-        self.field = QLineEdit(self, placeholderText=example)
+        example = 'age >= 18 and site != "B"' if is_condition else "weight / (height / 100)^2"
+        self.field = QLineEdit(self, placeholderText=tr("such as {formula}", formula=example))
         self.field.setAccessibleName(tr("Condition") if is_condition else tr("Formula"))
         self.field.textChanged.connect(lambda _: self._preview())
         self._columns = Choice(self, tr("Insert a column"), {}, self._insert_column)
-        functions = {name: f"{each.example}: {each.purpose}" for name, each in FUNCTIONS.items()}
+        functions = {name: f"{each.example}: {each.purpose()}" for name, each in FUNCTIONS.items()}
         self._functions = Choice(
             self, tr("Insert a function"), {None: tr("Insert a function…")} | functions, self._insert_function
         )
@@ -98,12 +98,8 @@ class FormulaEditor(QWidget):
             if text.strip():
                 verdict, source = self._tried(text)
         except FormulaError as error:
-            verdict = tr(
-                "{error} See the mark: {text}▸{FIXME2}",
-                error=error,
-                text=text[max(error.place - 20, 0) : error.place],
-                FIXME2=text[error.place :][:20],
-            )
+            marked = f"{text[max(error.place - 20, 0) : error.place]}▸{text[error.place :][:20]}"
+            verdict = tr("{error} See the mark: {formula}", error=error, formula=marked)
         except RocError as error:
             verdict = str(error)
         self._verdict.setText(verdict)
@@ -114,23 +110,19 @@ class FormulaEditor(QWidget):
         inputs, first = list(map(self._table.column, formula.inputs)), slice(_FIRST_ROWS)
         if self._is_condition:
             holds, _, notes = formula.holds(inputs)
-            results, verdict = (
-                np.where(holds[first], "yes", "no").tolist(),
-                tr("It holds in {holds} of the rows.", holds=percent(holds.mean(), 0)),
-            )
+            results = np.where(holds[first], tr("yes"), tr("no")).tolist()
+            verdict = tr("It holds in {share} of the rows.", share=percent(holds.mean(), 0))
         else:
             made, notes = formula.column(inputs)
             gaps = Entries(made, Matching()).missing / made.cases
-            results = [cell or "(gap)" for cell in made.cells(first)]
-            verdict = (
-                tr("It gives a gap in {gaps} of the rows.", gaps=percent(gaps, 0))
-                if gaps
-                else tr("It gives a value in every row.")
-            )
+            results = [cell or tr("(gap)") for cell in made.cells(first)]
+            verdict = tr("It gives a value in every row.")
+            if gaps:
+                verdict = tr("It gives a gap in {share} of the rows.", share=percent(gaps, 0))
         shown = inputs[:_MOST_SHOWN_COLUMNS]
         rows = list(zip(*(each.cells(first) for each in shown), results, strict=True))
         grid = Grid("", (*(each.name for each in shown), tr("Result")), rows, 0)
-        return " ".join([verdict, *(note.text for note in notes)]), GridSource(grid)
+        return " ".join([verdict, *(note.text for note in notes)]), GridSource(grid, is_as_in_the_file=True)
 
     def check(self) -> None:
         """Raises the formula's mistake, if it has one, and puts the cursor there."""

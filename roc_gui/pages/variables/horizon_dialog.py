@@ -12,7 +12,7 @@ from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import quoted, shortened
 from robust_bayes.reports import censoring_check, full_name, risk_in_a_sentence, whole_risk_curve
 from robust_bayes.session import HorizonPreview, usual_status
-from robust_bayes.variables import UNITS_A_YEAR, class_variable_of, competing_states, define, holds_times
+from robust_bayes.variables import UNITS_A_YEAR, class_variable_of, competing_states, define, holds_times, unit_in_words
 
 from ...widgets.controls import Choice, Lead, Number, Text
 from ...widgets.dialogs import Editor
@@ -26,7 +26,7 @@ _ADVICE = Later(
 
 
 _MEANINGS = {
-    None: "(choose)",
+    None: Later("(choose)"),
     "censored": Later("Censored: no event so far"),
     "competing": Later("Another event came first"),
 }
@@ -42,12 +42,9 @@ class HorizonDialog(Editor):
         assert session.choices.class_name is not None
         status = class_variable_of(session.definition, session.choices.class_name)[0]
         if status.size > _MOST_STATUSES:
+            name = quoted(status.name)
             raise RocError(
-                tr(
-                    "A status has at most {most_statuses} values. Merge those of {name} first.",
-                    most_statuses=_MOST_STATUSES,
-                    name=quoted(status.name),
-                )
+                tr("A status has at most {most} values. Merge those of {name} first.", most=_MOST_STATUSES, name=name)
             )
         super().__init__(parent, tr("Risk by a horizon"), self._mend)
         self._choices = session.choices
@@ -68,22 +65,18 @@ class HorizonDialog(Editor):
         profiles, name = self._definition.profiles.values(), quoted(shortened(self._status.name, 16))
         times = {each.variable.name: full_name(each.variable) for each in profiles if holds_times(each)}
         times.pop(self._status.name, None)
-        self._time = Choice(self, tr("Follow-up"), {None: "(none)"} | times, lambda _: self._start_anew())
+        self._time = Choice(self, tr("Follow-up"), {None: tr("(none)")} | times, lambda _: self._start_anew())
         self._time.setToolTip(tr("The time, or the date, of the event or of the last contact."))
-        self._since = Choice(self, tr("Counted from"), {None: "(zero)"} | times, lambda _: self._start_anew())
+        self._since = Choice(self, tr("Counted from"), {None: tr("(zero)")} | times, lambda _: self._start_anew())
         self._since.setToolTip(tr("If the follow-up is a date: the date when it began."))
-        self._unit = Choice(
-            self,
-            tr("Unit"),
-            {"": tr("(not stated)")} | {unit: unit for unit in UNITS_A_YEAR},
-            lambda _: self._set_unit(),
-        )
+        units = {"": tr("(not stated)")} | {unit: unit_in_words(unit) for unit in UNITS_A_YEAR}
+        self._unit = Choice(self, tr("Unit"), units, lambda _: self._set_unit())
         self._event = Choice(self, tr("Event"), {label: label for label in self._status.labels}, lambda _: self._show())
         self._event.setToolTip(tr("The value of {name} to predict.", name=name))
         self._meanings = {
             label: Choice(
                 self,
-                tr("{label} means", label=quoted(shortened(label, 16))),
+                tr("{value} means", value=quoted(shortened(label, 16))),
                 _MEANINGS,
                 lambda _: self._start_if_unset(),
             )
@@ -103,7 +96,7 @@ class HorizonDialog(Editor):
             grid.addWidget(control, at // 3, 2 * (at % 3) + 1)
             grid.setColumnStretch(2 * (at % 3) + 1, 1)
         track = row(None, caption(self._horizon), self._horizon, self._slider, grow=self._slider)
-        self.arrange(_ADVICE, grid, self._form, self._lead, self._plot, track, grow=self._plot)
+        self.arrange(_ADVICE(), grid, self._form, self._lead, self._plot, track, grow=self._plot)
 
     @property
     def _options(self) -> VariableOptions:
@@ -116,11 +109,9 @@ class HorizonDialog(Editor):
         options = replace(options, follow_up=end, since=start, horizon=self._horizon.number)
         meanings = {label: control.value for label, control in self._meanings.items() if label != self._event.value}
         if unsettled := [label for label, meaning in meanings.items() if meaning is None]:
+            value = quoted(unsettled[0])
             raise RocError(
-                tr(
-                    "Choose what {unsettled} means. It is censored if the event could still follow.",
-                    unsettled=quoted(unsettled[0]),
-                )
+                tr("Choose what {value} means. It is censored if the event could still follow.", value=value)
             )
         censored = tuple(label for label, meaning in meanings.items() if meaning == "censored")
         competing = tuple(label for label in meanings if label not in censored)
@@ -177,7 +168,7 @@ class HorizonDialog(Editor):
             self._plot.show_chart(None)
             return
         horizon, observed, self._stops = preview.horizon, preview.observed, preview.stops
-        self._horizon.setSuffix(f" {horizon.unit}".rstrip())
+        self._horizon.setSuffix(f" {unit_in_words(horizon.unit)}".rstrip())
         self._name.setPlaceholderText(shortened(horizon.event_words, 24))
         with QSignalBlocker(self._slider):
             self._slider.setRange(0, len(self._stops) - 1)

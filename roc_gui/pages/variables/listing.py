@@ -7,7 +7,7 @@ import numpy as np
 
 from robust_bayes.arrays import Floats, Ints
 from robust_bayes.evaluation import attribute_aucs, class_of_interest
-from robust_bayes.messages import numeral, tr
+from robust_bayes.messages import Later, numeral, tr
 from robust_bayes.phrases import percent
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart, Grid, by_class, class_histogram, histogram, whole_risk_curve
@@ -16,8 +16,20 @@ from robust_bayes.tables import normalized
 from robust_bayes.variables import Definition, Profile
 
 from ...widgets.table_sources import Cell, GridSource
+from .editor import KINDS_IN_WORDS
 
 _MOST_BARS = 14
+_LABEL, _UNIT, _VALUES, _AUC, _PICTURE = 1, 2, 4, 6, 7
+_ROLES = {
+    **KINDS_IN_WORDS,
+    "time": Later("time"),
+    "subject id": Later("subject id"),
+    "count": Later("count"),
+    "weight": Later("weight"),
+    "outcome": Later("outcome"),
+    "follow-up": Later("follow-up"),
+    "from the outcome": Later("from the outcome"),
+}
 Pictures = tuple[dict[int, Floats], dict[str, float | None]]  # each row's bars, and each attribute's AUC
 
 
@@ -32,7 +44,7 @@ class Listing(GridSource):
         self.aucs: dict[str, float | None] = {}
         roles: dict[str | None, str] = {
             session.choices.time: "time",
-            session.choices.group: tr("subject id"),
+            session.choices.group: "subject id",
             definition.table.count_name: "count",
             definition.weight.name if definition.weight else None: "weight",
             session.choices.class_name: "outcome",
@@ -40,55 +52,36 @@ class Listing(GridSource):
         roles.update((column.name, "follow-up") for column in definition.clock)
         if variables:  # a column that is worked out from the class is never used
             unused = (each.variable for each in self.profiles if each.variable.name not in self._used)
-            roles = {each.name: tr("from the outcome") for each in unused if each.kind != "ignored"} | roles
-        rows = [self._row(profile, roles.get(profile.variable.name)) for profile in self.profiles]
-        muted = {
-            at
-            for at, row in enumerate(rows)
-            if row[3] in ("ignored", tr("subject id"), "count", tr("from the outcome"))
-        }
+            roles = {each.name: "from the outcome" for each in unused if each.kind != "ignored"} | roles
+        kinds = [roles.get(each.variable.name, each.variable.kind) for each in self.profiles]
+        rows = list(map(self._row, self.profiles, kinds))
+        muted = {at for at, kind in enumerate(kinds) if kind in ("ignored", "subject id", "count", "from the outcome")}
         self._ticks = [
             None if each.variable.name in roles else at not in muted for at, each in enumerate(self.profiles)
         ]
         self._has_pictures = session.classifies
-        names = (
-            tr("Variable"),
-            tr("Label"),
-            tr("Unit"),
-            tr("Kind"),
-            tr("Values"),
-            tr("Missing"),
-            "AUC",
-            tr("By outcome"),
-        )
-        shown = [at for at in range(8 if self._has_pictures else 6) if at not in (1, 2) or any(row[at] for row in rows)]
-        header = [names[at] for at in shown]
-        super().__init__(Grid("", header, [[row[at] for at in shown] for row in rows], shown.index(4)), muted)
+        names = tr("Variable"), tr("Label"), tr("Unit"), tr("Kind"), tr("Values"), tr("Missing")
+        header = (*names, tr("AUC"), tr("By outcome")) if self._has_pictures else names
+        shown = [at for at in range(len(header)) if at not in (_LABEL, _UNIT) or any(row[at] for row in rows)]
+        self._shown, self.has_labels = shown, _LABEL in shown
+        cells = [[row[at] for at in shown] for row in rows]
+        super().__init__(Grid("", [header[at] for at in shown], cells, shown.index(_VALUES)), muted)
 
-    def _row(self, profile: Profile, role: str | None) -> tuple[str, ...]:
+    def _row(self, profile: Profile, role: str) -> tuple[str, ...]:
         variable = self._used.get(profile.variable.name, profile.variable)
         is_cut = variable.name in self._used and self._session.classifies
         states = numeral(variable.size) if variable.kind != "ignored" and (is_cut or not variable.is_continuous) else ""
-        states = "curve" if is_cut and variable.is_smooth else states
+        states = tr("curve") if is_cut and variable.is_smooth else states
         missing = percent(profile.entries.missing / profile.entries.column.cases, 1)
-        return (
-            variable.name,
-            profile.variable.label,
-            profile.variable.unit,
-            role or profile.variable.kind,
-            states,
-            missing,
-            "",
-            "",
-        )
+        return variable.name, profile.variable.label, profile.variable.unit, _ROLES[role](), states, missing, "", ""
 
     def cells(self, column: int, rows: Ints) -> list[Cell]:
         if column == 0:
             named = zip(super().cells(column, rows), rows.tolist(), strict=True)
             return [cell._replace(is_ticked=self._ticks[row]) for cell, row in named]
-        if self.headers[column] == "AUC":
+        if self._shown[column] == _AUC:
             return [Cell("" if np.isnan(auc) else numeral(auc, ".2f"), True) for auc in self._aucs_by_row[rows]]
-        if self.headers[column] != "By outcome":
+        if self._shown[column] != _PICTURE:
             return super().cells(column, rows)
         return [Cell("", bars=self.pictures.get(row, np.zeros((2, 0)))) for row in rows.tolist()]
 
@@ -97,7 +90,7 @@ class Listing(GridSource):
         return np.array([self.aucs.get(profile.variable.name) for profile in self.profiles], float)
 
     def sort_keys(self, column: int, progress: Progress) -> Ints | Floats:
-        return self._aucs_by_row if self.headers[column] == "AUC" else super().sort_keys(column, progress)
+        return self._aucs_by_row if self._shown[column] == _AUC else super().sort_keys(column, progress)
 
     def matching(self, words: str) -> Ints | None:
         """The rows whose name or label holds all these words."""

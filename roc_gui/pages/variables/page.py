@@ -184,12 +184,11 @@ class VariablesPage(Page):
         self._target_caption.setVisible(has_target)
         if has_target and choices.class_name and self.is_new("targets", definition, choices.class_name):
             sizes = class_sizes(definition, choices.class_name)
-            self._target.offer(
-                {
-                    name: tr_n("{name} ({count} case)", "{name} ({count} cases)", cases, name=name)
-                    for name, cases in sizes.items()
-                }
-            )
+            titles = {
+                name: tr_n("{name} ({count} case)", "{name} ({count} cases)", cases, name=name)
+                for name, cases in sizes.items()
+            }
+            self._target.offer(titles)
         self._target.show_value(choices.target)
         self._drop.setVisible(bool(session.unlabelled) and session.classifies)
         self._drop.setChecked(choices.drop_unlabelled)
@@ -210,11 +209,12 @@ class VariablesPage(Page):
         self._horizon.setText(tr("Change the horizon…") if has_horizon else tr("Follow-up…"))
         weight, profiles = definition.weight, definition.profiles.items()
         numeric = [name for name, each in profiles if name != choices.class_name and each.entries.distinct_numbers(0)]
-        self._weight.offer({None: "(none)"} | {name: name for name in numeric})
+        self._weight.offer({None: tr("(none)")} | {name: name for name in numeric})
         self._weight.show_value(weight.name if weight else None)
         if self.is_new("design", choices.group, weight and weight.name) and (choices.group or weight):
             self._show_design(True)
-        self._group.offer({None: "(none)"} | {name: name for name in definition.profiles if name != choices.class_name})
+        others = {name: name for name in definition.profiles if name != choices.class_name}
+        self._group.offer({None: tr("(none)")} | others)
         self._group.show_value(choices.group)
         self._positive.setEnabled(session.training is not None)
         if (training := session.training) and session.classifies:
@@ -252,22 +252,21 @@ class VariablesPage(Page):
             text = tr("The outcome is coded 0 and 1. Names would read better in the results.")
             notes.append(Note(text, Remedy(Action.NAME_CLASSES)))
         if session.choices.tune and session.classifies:
-            notes.insert(
-                0, Note(tr("Tuning is on. It starts from what is set here, and step 3 shows what it changed."))
-            )
+            text = tr("Tuning is on. It starts from what is set here, and step 3 shows what it changed.")
+            notes.insert(0, Note(text))
         is_answered = self.workspace.is_resumed or self._answered_for == (session.table, session.choices.class_name)
         if session.detects and not is_answered:
             notes[:0] = target_question(session)
         self._notes.show_notes(notes)
         takes_all = session.detects and session.choices.class_name is None
-        advice = _CHECK if session.training and self._positive.isVisibleTo(self) else ""
+        advice = _CHECK() if session.training and self._positive.isVisibleTo(self) else ""
         if advice and not self.workspace.is_resumed and self._chosen_for is not session.table:
             advice = outcome_question(session) or advice
-        self._lead.say(training_in_a_sentence(session), _ALL_NORMAL if takes_all else advice)
+        self._lead.say(training_in_a_sentence(session), _ALL_NORMAL() if takes_all else advice)
 
     def _show_listing(self, keep_place: bool) -> None:
         if listing := self._listing:
-            self._table.shrinks = (0, 1) if "Label" in listing.headers else (0,)
+            self._table.shrinks = (0, 1) if listing.has_labels else (0,)
             self._table.show_source(listing, listing.matching(self._search.text()), keep_place)
             if not (keep_place and self._table.selected_rows()):
                 shown = [self._table.rows.source_row(row) for row in range(self._table.rows.rowCount())]

@@ -21,7 +21,7 @@ class PeriodBar(QWidget):
         self._from = Text(
             self, tr("Learn from"), "", lambda text: workspace.choose(reference_from=text.strip() or None)
         )
-        self._until = Text(self, "until", "", lambda text: workspace.choose(reference_until=text.strip() or None))
+        self._until = Text(self, tr("until"), "", lambda text: workspace.choose(reference_until=text.strip() or None))
         for bound in (self._from, self._until):
             bound.setToolTip(tr("Learn from a period when all was well, and step 6 charts the other cases against it."))
             bound.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 24))
@@ -32,8 +32,7 @@ class PeriodBar(QWidget):
         others = {name: name for name in definition.profiles if name != choices.class_name}
         self._time.offer({None: tr("(the order of the rows)")} | others)
         self._time.show_value(choices.time)
-        unit = tr("date or number") if choices.time else "row"
-        self._from.setPlaceholderText(tr("the first {unit}", unit=unit))
+        self._from.setPlaceholderText(tr("the first date or number") if choices.time else tr("the first row"))
         self._from.show_value(choices.reference_from or "")
-        self._until.setPlaceholderText(tr("the last {unit}", unit=unit))
+        self._until.setPlaceholderText(tr("the last date or number") if choices.time else tr("the last row"))
         self._until.show_value(choices.reference_until or "")

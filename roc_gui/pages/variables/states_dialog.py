@@ -48,7 +48,7 @@ class StatesDialog(Editor):
             self._table.horizontalHeader().setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
         for position, (value, cases, is_gap) in enumerate(self._rows):
             shown = code_with_label(value, profile.entries.column.declared.labels) if is_gap else value
-            texts = (one_line(shown) or "(empty)", numeral(cases), "", options.renames.get(value, ""))
+            texts = (one_line(shown) or tr("(empty)"), numeral(cases), "", options.renames.get(value, ""))
             items = [QTableWidgetItem(text) for text in texts]
             items[_CASES].setTextAlignment(RIGHT)
             items[_MISSING].setCheckState(Qt.CheckState.Checked if is_gap else Qt.CheckState.Unchecked)
@@ -63,7 +63,7 @@ class StatesDialog(Editor):
         ]
         for move in moves:
             move.setVisible(profile.variable.kind == "nominal")
-        advice = _ADVICE if profile.values else _FOR_NUMBERS
+        advice = _ADVICE() if profile.values else _FOR_NUMBERS()
         self.arrange(advice, self._table, row(None, *moves, None), self._exact, grow=self._table)
 
     def _move(self, step: int) -> None:
