@@ -9,12 +9,12 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Action, Note, RocError
-from robust_bayes.handouts import score_card
+from robust_bayes.handouts import for_readers, score_card
 from robust_bayes.messages import Later, tr
 from robust_bayes.models.families import save_model as write_model
 from robust_bayes.plots.output import save_chart
 from robust_bayes.progress import Progress
-from robust_bayes.reports import Chart
+from robust_bayes.reports import Block, Chart
 from robust_bayes.session import (
     Project,
     Session,
@@ -41,23 +41,31 @@ from .workspace import Workspace
 _SHEET_FILES = (Later("CSV file (*.csv)"), Later("Excel workbook (*.xlsx)"))
 _PLOT_FILES = (Later("PNG image (*.png)"), Later("SVG drawing (*.svg)"), Later("PDF document (*.pdf)"))
 _CARD_FILES = (Later("Word document (*.docx)"), Later("PDF document (*.pdf)"))
-_HOLDING, _LINKING = (
-    Later("Project, with a copy of the data (*.rocp)"),
-    Later("Project that links to the data (*.rocp)"),
-)
+_HOLDING = Later("Project, with a copy of the data (*.rocp)")
+_LINKING = Later("Project that links to the data (*.rocp)")
 _REPORT_FILES = (Later("Word document (*.docx)"), Later("Web page (*.html)"))
-_HANDOUTS = {
-    "calculator": (Later("Web page (*.html)"), write_calculator),
-    "workbook": (_SHEET_FILES[1], write_workbook),
-}
 _LOG_FILES = (Later("Text log (*.txt)"), *_REPORT_FILES)
+# By the words that end a new file's name.
+_SAVED_THINGS = {
+    "classifier": Later("the classifier"),
+    "recalibrated classifier": Later("the recalibrated classifier"),
+    "updated classifier": Later("the updated classifier"),
+    "detector": Later("the detector"),
+    "calculator": Later("the calculator"),
+    "workbook": Later("the workbook"),
+    "log": Later("the log"),
+    "report": Later("the report"),
+    "plot": Later("the plot"),
+    "predictions": Later("the predictions"),
+    "completed data": Later("the completed data"),
+}
 
 
 def save_as(
     parent: QWidget,
     workspace: Workspace,
     what: str,
-    kinds: tuple[str, ...],
+    kinds: tuple[Later, ...],
     write: Callable[[Path, Progress], None],
     then: Callable[[], None] = lambda: None,
     named_after: Path | None = None,
@@ -65,25 +73,27 @@ def save_as(
 ) -> None:
     stem = (named_after or workspace.current.choices.source).name.split(".")[0]
 
+    thing = _SAVED_THINGS[what]()
+
     def chosen(path: Path) -> None:
         def on_done(_: None) -> None:
             if warnings:
                 workspace.notes = tuple(replace(note, warning=True) for note in warnings)
-            workspace.show(workspace.session, message=tr("Saved the {what} as {path}", what=what, path=path))
+            workspace.show(workspace.session, message=tr("Saved {thing} as {path}", thing=thing, path=path))
             then()
 
         workspace.start(lambda progress: write(path, progress), on_done, is_saving=True)
 
     name = f"{stem}-{what.replace(' ', '-')}"
-    dialogs.choose_file(parent, workspace.settings, tr("Save the {what}", what=what), kinds, chosen, save_as=name)
+    dialogs.choose_file(parent, workspace.settings, tr("Save {thing}", thing=thing), kinds, chosen, save_as=name)
 
 
-def confirm_loss(parent: QWidget, workspace: Workspace, go_on: Callable[[], None], step: str = Later("Go on")) -> None:
+def confirm_loss(parent: QWidget, workspace: Workspace, go_on: Callable[[], None], is_quitting: bool = False) -> None:
     """Call `go_on` once the work is saved or discarded, but not after a cancelled or failed save."""
     if workspace.is_saving:
-        dialogs.ask_to_save(parent, [*workspace.unsaved, tr("the file being written")], step, None, go_on)
+        dialogs.ask_to_save(parent, [*workspace.unsaved, tr("the file being written")], is_quitting, None, go_on)
     elif workspace.unsaved:
-        dialogs.ask_to_save(parent, workspace.unsaved, step, lambda: _save_all(parent, workspace, go_on), go_on)
+        dialogs.ask_to_save(parent, workspace.unsaved, is_quitting, lambda: _save_all(parent, workspace, go_on), go_on)
     else:
         go_on()
 
@@ -124,8 +134,10 @@ def save_project(
             saved.project, saved.holds_data, saved.work = path, written.holds_data, work_in(written.session)
             workspace.settings.add_recent(path)
             workspace.notes = written.notes
-            what = tr("holds a copy of the data") if written.holds_data else tr("links to the data")
-            workspace.show(written.session, message=tr("Saved {name}, which {what}.", name=path.name, what=what))
+            message = tr("Saved {name}, which links to the data.", name=path.name)
+            if written.holds_data:
+                message = tr("Saved {name}, which holds a copy of the data.", name=path.name)
+            workspace.show(written.session, message=message)
             then()
 
         workspace.start(work, on_done, is_saving=True)
@@ -135,7 +147,9 @@ def save_project(
         return
     name = (saved.project or workspace.current.choices.source).name.split(".")[0]
     dialog = dialogs.choose_file(parent, workspace.settings, tr("Save the project"), kinds, write, save_as=name)
-    dialog.filterSelected.connect(lambda kind: kinds.insert(0, kind))
+    dialog.filterSelected.connect(
+        lambda kind: kinds.insert(0, _HOLDING if kind == dialogs.name_filter(_HOLDING) else _LINKING)
+    )
 
 
 def model_to_hand_out(session: Session, is_recalibrated: bool, progress: Progress) -> Any:
@@ -160,34 +174,47 @@ def save_model(
         workspace.changed.emit()
         then()
 
-    what = tr("recalibrated {kind}", kind=session.model.kind) if is_recalibrated else session.model.kind
+    what = "recalibrated classifier" if is_recalibrated else session.model.kind
     save_as(parent, workspace, what, dialogs.MODEL_FILES, write, remember, warnings=disclosure_of(session.model))
 
 
-def save_handout(parent: QWidget, workspace: Workspace, what: str, is_recalibrated: bool) -> None:
+def save_calculator(parent: QWidget, workspace: Workspace, is_recalibrated: bool, language: str) -> None:
     session = workspace.current
-    kind, write_it = _HANDOUTS[what]
 
     def write(path: Path, progress: Progress) -> None:
         model = model_to_hand_out(session, is_recalibrated, progress)
-        write_it(model, path, session.inputs, list(external_trials(session)))
+        write_calculator(model, path, session.inputs, external_trials(session), language)
 
-    save_as(parent, workspace, what, (kind,), write)
+    save_as(parent, workspace, "calculator", _REPORT_FILES[1:], write)
 
 
-def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool = False) -> None:
+def save_workbook(parent: QWidget, workspace: Workspace, is_recalibrated: bool) -> None:
+    session = workspace.current
+
+    def write(path: Path, progress: Progress) -> None:
+        model = model_to_hand_out(session, is_recalibrated, progress)
+        write_workbook(model, path, session.inputs, external_trials(session))
+
+    save_as(parent, workspace, "workbook", _SHEET_FILES[1:], write)
+
+
+def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool, language: str) -> None:
     session = workspace.current
 
     def chosen(path: Path) -> None:
         def model(progress: Progress) -> Any:
             return model_to_hand_out(session, is_recalibrated, progress)
 
-        trials, message = list(external_trials(session)), tr("Saved the score card as {path}", path=path)
+        def blocks(progress: Progress) -> list[Block]:
+            classifier = model(progress)
+            return for_readers(language, lambda: score_card(about(classifier, trials)))
+
+        trials, message = external_trials(session), tr("Saved the score card as {path}", path=path)
         if path.suffix.lower() == ".pdf":
-            write_pdf(workspace, lambda progress: score_card(about(model(progress), trials)), path, message)
+            write_pdf(workspace, blocks, path, message)
             return
         workspace.start(
-            lambda progress: write_score_card(model(progress), path, session.inputs, trials),
+            lambda progress: write_score_card(model(progress), path, session.inputs, trials, language),
             lambda _: workspace.show(workspace.session, message=message),
             is_saving=True,
         )

@@ -3,7 +3,7 @@
 import gettext
 import locale
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -109,6 +109,11 @@ def tr_n(singular: str, plural: str, count: int, /, **values: object) -> str:
 def tr_as(context: str, message: str, /, **values: object) -> str:
     """For a short message that has several senses. The context tells a translator which."""
     return _filled(_catalog(language()).pgettext(context, message), values)
+
+
+def translations_of(messages: Iterable[str]) -> dict[str, str]:
+    """Those that have one, with their values unfilled, for a page that fills them itself."""
+    return {message: text for message in messages if (text := _catalog(language()).gettext(message)) != message}
 
 
 @dataclass(frozen=True)

@@ -55,11 +55,7 @@ _NEEDS = {
     "name_run": ["save_project"],
     "delete_run": ["save_project"],
 }
-_HANDOUTS = {
-    "calculator": (CALCULATOR_SUFFIXES, write_calculator),
-    "score_card": (CARD_SUFFIXES, write_score_card),
-    "workbook": (WORKBOOK_SUFFIXES, write_workbook),
-}
+_HANDOUTS = {"calculator": CALCULATOR_SUFFIXES, "score_card": CARD_SUFFIXES, "workbook": WORKBOOK_SUFFIXES}
 
 
 def check_outputs(arguments: Arguments) -> None:
@@ -70,7 +66,7 @@ def check_outputs(arguments: Arguments) -> None:
         if flag in ("predictions", "completed"):
             check_sheet_name(path)
         elif flag in _HANDOUTS:
-            check_handout_name(path, _HANDOUTS[flag][0])
+            check_handout_name(path, _HANDOUTS[flag])
         elif flag in ("log", "report"):
             check_log_name(path)
         elif flag == "save_project":
@@ -123,16 +119,18 @@ def write_files(arguments: Arguments, project: Project, blocks: list[Block], ter
     for note in about(with_rule).raw_codes() if arguments["calculator"] else ():
         terminal.note(note)
     for flag, path in arguments.outputs.items():
+        trials = external_trials(session) if session.classifies else ()
         with suppress(BrokenPipeError):
             if flag == "output":
                 save_model(model, path, session.inputs if arguments["command"] == "recalibrate" else inputs)
             elif flag == "save_project":
                 for note in save_project(project, path, terminal, arguments["replace_project"]).notes:
                     terminal.note(note)
+            elif flag == "workbook":
+                write_workbook(with_rule, path, inputs, trials)
             elif flag in _HANDOUTS:
-                _HANDOUTS[flag][1](
-                    with_rule, path, inputs, list(external_trials(session)) if session.classifies else ()
-                )
+                write = write_calculator if flag == "calculator" else write_score_card
+                write(with_rule, path, inputs, trials, arguments["language"])
             elif flag == "report":
                 parts = set(arguments["supplement"] or USUAL_SUPPLEMENTS) - {"none"}
                 rule = session.results[-1].question.deciding if session.results else deciding

@@ -10,9 +10,10 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from robust_bayes.errors import RocError, out_of_memory
-from robust_bayes.messages import ENGLISH, language, nearest_language, tr, use_language
+from robust_bayes.messages import ENGLISH, language, nearest_language, tr, use_language, whole_languages
 from robust_bayes.phrases import one_line
 from robust_bayes.tables import arrow
 
@@ -46,6 +47,13 @@ def _system_language() -> str:
     return nearest_language(name)
 
 
+def _choose_language(given: dict[str, Any]) -> None:
+    code = given.get("language")
+    use_language(code if code in whole_languages() else ENGLISH if given.get("json") else _system_language())
+    if code not in (None, language()) and not (given.get("calculator") or given.get("score_card")):
+        raise RocError(tr("--language {code} needs --calculator or --score-card.", code=code))
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arrow.use_system_memory()
     terminal, language_before = Terminal(), language()
@@ -53,7 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words = sys.argv[1:] if arguments is None else arguments
         files = [*words] if len(words) == 1 and Path(words[0]).suffix and not words[0].startswith("-") else []
         given = parse([] if files else words)
-        use_language(given.get("language") or (ENGLISH if given.get("json") else _system_language()))
+        _choose_language(given)
         with _ending_tidily():
             if given["command"] is None:  # the wizard is a program of its own, so that no command needs Qt
                 flags = ["--self-test"] if given["self_test"] else files

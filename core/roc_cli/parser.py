@@ -11,7 +11,7 @@ from robust_bayes.choices import TABLE_ONE, Choices
 from robust_bayes.commands.option_flags import OptionFlag, flags_of, flags_of_choice
 from robust_bayes.commands.shell import ESCAPED, unescaped
 from robust_bayes.errors import RocError
-from robust_bayes.messages import whole_languages
+from robust_bayes.messages import LANGUAGES
 from robust_bayes.models.families import ALL_ANALYSES, FAMILIES
 from robust_bayes.session import SUPPLEMENTS
 
@@ -183,7 +183,8 @@ def _add_one_class(commands: Any) -> None:
 def _command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = commands.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("--language", choices=whole_languages(), help="by default the system's, or with --json English")
+    languages = "by default the system's, or with --json English; pt, fr and de are for a calculator or a card alone"
+    parser.add_argument("--language", choices=list(LANGUAGES), help=languages)
     return parser
 
 

@@ -99,24 +99,26 @@ def save(model: Classifier | Detector, path: PathLike) -> None:
     save_model(model, Path(path))
 
 
-def save_calculator(classifier: Classifier, path: PathLike) -> None:
+def save_calculator(classifier: Classifier, path: PathLike, *, language: str | None = None) -> None:
     """Write one HTML file that works the classifier out offline, by the rule and with the validation that it keeps.
 
     Args:
         classifier: What `learn` or `load` gave.
         path: The file to write.
+        language: Its readers': "en", "es", "zh", "pt", "fr" or "de". By default, the program's.
     """
-    write_calculator(classifier, Path(path))
+    write_calculator(classifier, Path(path), language=language)
 
 
-def save_score_card(classifier: Classifier, path: PathLike) -> None:
+def save_score_card(classifier: Classifier, path: PathLike, *, language: str | None = None) -> None:
     """Write a points score's card, for Word or as a web page.
 
     Args:
         classifier: What `learn` or `load` gave.
         path: The file to write.
+        language: Its readers': "en", "es", "zh", "pt", "fr" or "de". By default, the program's.
     """
-    write_score_card(classifier, Path(path))
+    write_score_card(classifier, Path(path), language=language)
 
 
 def save_workbook(classifier: Classifier, path: PathLike) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..cautions import be_wary
 from ..errors import Action, Note, Remedy, RocError
-from ..evaluation import Usage, rule_in_a_phrase, target_of
-from ..messages import Later, numeral, tr, tr_n
+from ..evaluation import Usage, target_of
+from ..messages import Later, tr, tr_n
 from ..options import DecisionOptions, Wording
 from ..phrases import capitalized, listed, named, percent, quoted
 from ..scorecards import Scorecard, used_attributes, without_rare_states
@@ -17,9 +17,11 @@ from ..variables import KeepRows, Variable, Where
 from ..variables.columns.vocabulary import meaning_of
 from ..version import __version__
 
-NO_DEVICE = Later("This is no approved medical device. It supports a judgement, and does not replace one.")
-_MEASURES = {"auc": "AUC", "observed_over_expected": Later("observed over expected")}
-_UNDER_THE_RULE = {"overall_sensitivity": "sensitivity", "overall_specificity": "specificity"}
+_MEASURES = {"auc": Later("AUC {figure}"), "observed_over_expected": Later("observed over expected {figure}")}
+_UNDER_THE_RULE = {
+    "overall_sensitivity": Later("sensitivity {figure}"),
+    "overall_specificity": Later("specificity {figure}"),
+}
 
 
 class About(NamedTuple):
@@ -86,13 +88,9 @@ class About(NamedTuple):
 
     def side_text(self, is_above: bool) -> str:
         """Where a decided case stands, and the author's advice."""
-        threshold = f"{numeral(100 * (self.deciding.threshold or 0), 'g')}%"
-        if self.deciding.threshold:
-            side = (
-                tr("Above the threshold of {threshold}.", threshold=threshold)
-                if is_above
-                else tr("Below the threshold of {threshold}.", threshold=threshold)
-            )
+        if threshold := 100 * (self.deciding.threshold or 0):
+            above = tr("Above the threshold of {threshold:g}%.", threshold=threshold)
+            side = above if is_above else tr("Below the threshold of {threshold:g}%.", threshold=threshold)
         elif not self.is_about_one_class:
             side = ""
         elif self.deciding.costs:
@@ -122,21 +120,21 @@ class About(NamedTuple):
             )
         for name, codes in wording.codes.items():
             if unknown := [code for code in codes if code not in known[name].states]:
-                raise RocError(
-                    tr(
-                        "{name} has no value {unknown}, only {states}.",
-                        name=quoted(name),
-                        unknown=named(unknown),
-                        states=named(known[name].states, 20),
-                    )
+                text = tr(
+                    "{name} has no value {unknown}, only {known}.",
+                    name=quoted(name),
+                    unknown=named(unknown),
+                    known=named(known[name].states, 20),
                 )
+                raise RocError(text)
 
     def raw_codes(self) -> list[Note]:
         """A warning of the categories that a stranger would see as bare numbers."""
         outcome = [] if self.is_about_one_class else [self.card.schema.variables[-1]]
         coded = [each.name for each in (*self.fields, *outcome) if has_codes(self.worded(each))]
         text = tr(
-            "The calculator shows bare numbers for {coded}. If those are codes, say what they mean.", coded=named(coded)
+            "The calculator shows bare numbers for {fields}. If those are codes, say what they mean.",
+            fields=named(coded),
         )
         return [Note(text, Remedy(Action.NAME_CODES), warning=True)] if coded else []
 
@@ -165,7 +163,11 @@ class About(NamedTuple):
         if not self.is_about_one_class:
             learned = tr_n("It was learned from {count} case.", "It was learned from {count} cases.", counts.cases)
         if left_out := self.card.schema.without_outcome:
-            learned += tr(" Another {left_out:,} had no outcome, and were left out.", left_out=left_out)
+            learned += " " + tr_n(
+                "Another {count} had no outcome, and was left out.",
+                "Another {count} had no outcome, and were left out.",
+                left_out,
+            )
         return " ".join([learned, *self.adaptations])
 
     def validation(self) -> list[str]:
@@ -173,9 +175,9 @@ class About(NamedTuple):
             return [*self.trials] or [tr("It has not been validated.")]
         is_of_the_target = self.deciding.positive == self.card.schema.classes[self.target]
 
-        def figures(titles: dict[str, str]) -> str:
+        def figures(titles: dict[str, Later]) -> str:
             shown = (key for key in titles if key in known.measures and (key == "auc" or is_of_the_target))
-            return listed(f"{titles[key]} {known.text(key)}" for key in shown)
+            return listed(titles[key](figure=known.text(key)) for key in shown)
 
         measures = figures(_MEASURES) or tr("no AUC")
         sentences = [
@@ -187,22 +189,23 @@ class About(NamedTuple):
             )
         ]
         if under_the_rule := figures(_UNDER_THE_RULE):
-            sentences.append(
-                tr(
-                    "{rule_in_a_phrase}, on all of them: {under_the_rule}.",
-                    rule_in_a_phrase=rule_in_a_phrase(self.deciding),
-                    under_the_rule=under_the_rule,
-                )
-            )
+            sentences.append(self._under_the_rule(under_the_rule))
         return list(filter(None, [*sentences, be_wary(known.cautions), *self.trials]))
 
+    def _under_the_rule(self, measures: str) -> str:
+        if threshold := self.deciding.threshold:
+            return tr(
+                "At a threshold of {threshold:g}%, on all of them: {measures}.",
+                threshold=100 * threshold,
+                measures=measures,
+            )
+        if self.deciding.costs:
+            return tr("By the costs, on all of them: {measures}.", measures=measures)
+        return tr("Answering the likeliest outcome, on all of them: {measures}.", measures=measures)
+
     def closing(self) -> str:
-        return tr(
-            "{no_device} Made by RoC {version} on {today}.",
-            no_device=NO_DEVICE,
-            version=__version__,
-            today=date.today(),
-        )
+        no_device = tr("This is no approved medical device. It supports a judgement, and does not replace one.")
+        return f"{no_device} " + tr("Made by RoC {version} on {date}.", version=__version__, date=date.today())
 
 
 def has_codes(variable: Variable) -> bool:

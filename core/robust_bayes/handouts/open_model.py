@@ -13,7 +13,6 @@ from ..formulas import Node, Words, evaluated, parsed
 from ..limits import MAX_CALCULATOR_SCORES
 from ..messages import tr
 from ..scorecards import (
-    RARE_CLASS,
     Axis,
     OpenTables,
     Scorecard,
@@ -224,13 +223,12 @@ def open_model(about: About) -> Json:
     card, schema = about.card.under(about.deciding.gap_bias), about.card.schema
     tables = OpenTables.of(card, about.target)
     if (scores := sum(table.size for table in tables.tables.values())) > MAX_CALCULATOR_SCORES:
-        raise RocError(
-            tr(
-                "The classifier has {scores:,} scores, and a hand-out's limit is {max_calculator_scores:,}.",
-                scores=scores,
-                max_calculator_scores=MAX_CALCULATOR_SCORES,
-            )
+        text = tr(
+            "The classifier has {scores:,} scores, and a hand-out's limit is {limit:,}.",
+            scores=scores,
+            limit=MAX_CALCULATOR_SCORES,
         )
+        raise RocError(text)
     read = {axis.position for at in tables.tables for axis in card.effects[at].axes}
     positions = [at for at in map(schema.attributes.index, used_attributes(about.card)) if at in read]
     whole = [schema.attributes[at] for at in positions]
@@ -255,7 +253,9 @@ def open_model(about: About) -> Json:
     ]
     return {
         "classes": tables.classes,
-        "answers": [name if name == RARE_CLASS else about.name_of(at) for at, name in enumerate(tables.classes)],
+        "answers": [
+            tables.classes[at] if is_rare else about.name_of(at) for at, is_rare in enumerate(rare_classes(card))
+        ],
         "isAboutOneClass": about.is_about_one_class,
         "numbers": {**NUMBER_PATTERNS, "usual": schema.reading.decimal or "."},
         "target": about.target,

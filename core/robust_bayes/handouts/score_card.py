@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..errors import RocError
-from ..messages import tr
+from ..messages import tr, tr_n
 from ..reports import Block, Heading, Paragraph
 from ..scorecards import check_can_be_given_away, points_grid, risk_by_points, risk_grid
 from ..variables import Derive
@@ -19,11 +19,12 @@ def _rule(about: About) -> str:
     total = next((total for total, risk in risk_by_points(card).items() if risk > threshold), None)
     if total is None:
         return tr("No total passes {threshold:g}%.", threshold=100 * threshold)
-    return tr(
-        "{total} points or more: {side_text} Fewer: {FIXME2}",
-        total=total,
-        side_text=about.side_text(True),
-        FIXME2=about.side_text(False),
+    return tr_n(
+        "{count} point or more: {advice_above} Fewer: {advice_below}",
+        "{count} points or more: {advice_above} Fewer: {advice_below}",
+        total,
+        advice_above=about.side_text(True),
+        advice_below=about.side_text(False),
     )
 
 
@@ -31,9 +32,9 @@ def _how(step: Derive) -> str:
     name, text = step.name, step.formula.text
     if name in step.inputs:
         return tr(
-            "Convert {name} first: put its recorded value into {text}, and use the result wherever it is asked for.",
+            "Convert {name} first: put its recorded value into {formula}, and use the result wherever it is asked for.",
             name=name,
-            text=text,
+            formula=text,
         )
     return f"{name} = {text}."
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..errors import RocError
 from ..messages import numeral, tr
-from ..phrases import listed
+from ..phrases import listed, with_commas
 from ..scorecards.profiles import Profiles
 from .about import About
 from .open_model import open_model
@@ -30,7 +30,9 @@ def workbook_bytes(about: About) -> bytes:
     content = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with xlsxwriter.Workbook(content, options) as book:
-        cases, notes, work, tables = map(book.add_worksheet, (tr("Cases"), tr("About"), tr("Work"), tr("Model")))
+        cases, notes, work, tables = map(
+            book.add_worksheet, ("Cases", "About", "Work", "Model")
+        )  # as formulas name them
         _write_cases(book, cases, [field["name"] for field in model["fields"]], workings)
         notes.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
         notes.write_column(0, 0, _about(about, model["fields"]))
@@ -72,20 +74,22 @@ def _about(about: About, fields: list[dict[str, Any]]) -> list[str]:
         options = (
             key if key == label.lower() else f"{key} ({label})" for key, label in field.get("options", ()) if key != ROW
         )
-        values = listed(options, 60, "or") or " to ".join(numeral(end, "g") for end in field.get("extent", ()))
-        return ", ".join(
-            filter(
-                None,
-                [f"{field['name']}: {field['title']}" if field["title"] != field["name"] else field["name"], values],
-            )
-        )
+        values = listed(options, 60, "or")
+        if not values and (extent := field.get("extent")):
+            values = tr("{low} to {high}", low=numeral(extent[0], "g"), high=numeral(extent[1], "g"))
+        name = field["name"] if field["title"] == field["name"] else f"{field['name']}: {field['title']}"
+        return with_commas(filter(None, [name, values]))
 
     how = tr(
         "Paste up to {rows:,} cases under the headings of the first sheet, and leave unknown values blank. The column "
-        '"probability" gives the chance of this outcome: {outcome}. The column "check" names any value that needs '
-        "a look. For more cases, copy the last row of the sheets Cases and Work down.",
+        '"{probability}" gives the chance of this outcome: {outcome}. The column "{check}" names any value that needs '
+        "a look. For more cases, copy the last row of the sheets {first_sheet} and {second_sheet} down.",
         rows=ROWS,
         outcome=about.outcome,
+        probability="probability",
+        check="check",
+        first_sheet="Cases",
+        second_sheet="Work",
     )
     sides = [about.side_text(is_above) for is_above in (True, False) if about.deciding.threshold]
     return [

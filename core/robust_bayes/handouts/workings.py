@@ -38,7 +38,7 @@ class Workings:
         for formula in model["filters"]:
             if all(read["name"] in self._cells for read in formula["reads"]):
                 fails = f"IFERROR({self._value_of(formula).number}=0,FALSE)"
-                self._refusals.append((fails, tr("only for {text}", text=formula["text"])))
+                self._refusals.append((fails, tr("only for {condition}", condition=formula["text"])))
         self._states = list(map(self._state, model["attributes"]))
         chance = self._chance(self._scores(profiles))
         refusal = self._joined(self._refusals)
@@ -53,12 +53,7 @@ class Workings:
     def _table(self, rows: Sequence[Sequence[Any]]) -> str:
         first = len(self.tables) + 1
         self.tables += rows
-        return tr(
-            "Model!$A${first}:${letters}${tables}",
-            first=first,
-            letters=letters(len(rows[0]) - 1),
-            tables=len(self.tables),
-        )
+        return f"Model!$A${first}:${letters(len(rows[0]) - 1)}${len(self.tables)}"
 
     def _list(self, items: Sequence[Any]) -> str:
         return self._table([[item] for item in items])
@@ -94,11 +89,11 @@ class Workings:
         is_missing = self._keep(self._is_missing(cell, field["missing"]))
         if field["kind"] != "text":
             unreadable = f'AND(ISTEXT({cell}),{cell}<>"",NOT({is_missing}))'
-            self._refusals.append((unreadable, tr("cannot read {title}", title=field["title"])))
+            self._refusals.append((unreadable, tr("cannot read {name}", name=field["title"])))
         if field.get("limits"):
             low, high = map(number, field["limits"])
             is_far = f"AND(ISNUMBER({cell}),NOT({is_missing}),OR({cell}<{low},{cell}>{high}))"
-            self._doubts.append((is_far, tr("{title} is far outside the training range", title=field["title"])))
+            self._doubts.append((is_far, tr("{name} is far outside the training range", name=field["title"])))
         return cell
 
     def _value_of(self, formula: Json) -> Value:
@@ -115,7 +110,9 @@ class Workings:
     def _derived(self, formula: Json) -> str:
         value = self._value_of(formula)
         if value.kind == "date":
-            raise RocError(tr("A workbook cannot work out {text}, which gives a date.", text=quoted(formula["text"])))
+            raise RocError(
+                tr("A workbook cannot work out {formula}, which gives a date.", formula=quoted(formula["text"]))
+            )
         return self._keep(value.as_a_cell)
 
     def _state(self, attribute: Json) -> str:
@@ -130,7 +127,7 @@ class Workings:
             state = f"IF({found}>0,{found},{self._nearest(cell, attribute) or unseen})"
         state = self._keep(f"IF({self._is_missing(cell, attribute['missing'])},{attribute['gap'] + 1},{state})")
         if attribute["kind"] != "continuous":
-            self._doubts.append((f"{state}={unseen}", tr("{title} is rare or new", title=attribute["title"])))
+            self._doubts.append((f"{state}={unseen}", tr("{name} is rare or new", name=attribute["title"])))
         return state
 
     def _nearest(self, cell: str, attribute: Json) -> str:

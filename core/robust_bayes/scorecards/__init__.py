@@ -4,7 +4,6 @@ from .census import Census, Unweighted
 from .completions import Completions
 from .counts import Counts, count, summarized_by
 from .disclosure import (
-    RARE_CLASS,
     OpenTables,
     as_read_by_formulas,
     can_be_given_away,

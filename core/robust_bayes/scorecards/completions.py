@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, distinct_rows, pieces
 from ..decisions import NextTest, Pending, PossibleResult, posterior, rules
-from ..messages import tr
+from ..messages import ENGLISH, in_language, tr, with_local_marks
 from ..options import DecisionOptions
 from ..phrases import number_text
 from ..variables import Cases, Variable
@@ -259,10 +259,17 @@ def _in_values(test: NextTest, attribute: Variable) -> NextTest:
     thirds = np.searchsorted(np.cumsum([result.chance for result in results]), (1 / 3, 2 / 3))
     cuts = cuts or np.unique(thirds.clip(max=len(results) - 2)).tolist()
     ends = [number_text(attribute.about(cut)) for cut in cuts]
-    between = (tr("about {low} to {high}", low=low, high=high) for low, high in pairwise(ends))
-    labels = tr("up to about {end}", end=ends[0]), *between, tr("above about {end}", end=ends[-1])
+    with in_language(ENGLISH):  # a state is data
+        states = _ranges(ends)
     runs = (results[start + 1 : stop + 1] for start, stop in pairwise([-1, *cuts, len(results) - 1]))
-    return test._replace(results=tuple(map(PossibleResult.joined, labels, runs)))
+    joined = zip(map(PossibleResult.joined, states, runs), _ranges(ends), strict=True)
+    return test._replace(results=tuple(result._replace(shown=shown) for result, shown in joined))
+
+
+def _ranges(ends: list[str]) -> list[str]:
+    ends = list(map(with_local_marks, ends))
+    between = (tr("about {low} to {high}", low=low, high=high) for low, high in pairwise(ends))
+    return [tr("up to about {value}", value=ends[0]), *between, tr("above about {value}", value=ends[-1])]
 
 
 def _extremes(lower: Floats, upper: Floats, leaders: Ints) -> Floats:

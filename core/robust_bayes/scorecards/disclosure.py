@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import RocError
 from ..formulas import Node
-from ..messages import Later, tr
+from ..messages import tr
 from ..phrases import quoted
 from ..tables import is_number
 from ..variables import FEWEST_NAMED, Variable, are_few, round_step, with_round_numbers
@@ -19,7 +19,6 @@ from ..variables.columns.vocabulary import meaning_of
 from .effects import Axis, Grouped
 from .scorecard import Scorecard
 
-RARE_CLASS = Later("(a rare outcome)")
 _LARGEST_ERROR = 0.016  # of all the roundings together, in log-odds; that moves a probability by under half a point
 _DIGITS_OF_POINTS = 6  # which are rounded already
 
@@ -116,14 +115,13 @@ def can_be_given_away(card: Scorecard, target: int) -> bool:
 def check_can_be_given_away(card: Scorecard, target: int) -> None:
     if not can_be_given_away(card, target):
         rarest = target if rare_classes(card)[target] else int(card.census.real.classes[:-1].argmin())
-        raise RocError(
-            tr(
-                "Fewer than {fewest_named} training cases are {outcome}, so the scores would tell who they are. Learn "
-                "from more cases, or merge that outcome with another.",
-                fewest_named=FEWEST_NAMED,
-                outcome=quoted(card.schema.classes[rarest]),
-            )
+        text = tr(
+            "Fewer than {fewest} training cases are {outcome}, so the scores would tell who they are. Learn from more "
+            "cases, or merge that outcome with another.",
+            fewest=FEWEST_NAMED,
+            outcome=quoted(card.schema.classes[rarest]),
         )
+        raise RocError(text)
 
 
 class OpenTables(NamedTuple):
@@ -142,7 +140,7 @@ class OpenTables(NamedTuple):
         check_can_be_given_away(card, target)
         is_rare = rare_classes(card)
         reference = next(at for at in np.flatnonzero(~is_rare).tolist() if at != target or len(is_rare) > 2)
-        used = [at for at in card.used_effects if card.is_pooled or card.table(at).any()]
+        used = [at for at in card.used_effects if (card.is_pooled and not card.points) or card.table(at).any()]
         withheld = {at: withheld_cells(card, at) for at in used}
         used = [at for at in used if card.points or not withheld[at].all()]  # a total counts the points of unknowns
         step = round_step(2 * _LARGEST_ERROR / max(len(used), 1) / min(len(is_rare) - 1, 2))
@@ -152,7 +150,9 @@ class OpenTables(NamedTuple):
         for at in used:
             scores = _against(card, at, reference, is_rare) * ~withheld[at][:, None]
             tables[at] = (np.round(scores / step) * step).round(digits) + 0.0
-        names = [RARE_CLASS if rare else name for name, rare in zip(card.schema.classes, is_rare, strict=True)]
+        names = [
+            tr("(a rare outcome)") if rare else name for name, rare in zip(card.schema.classes, is_rare, strict=True)
+        ]
         return cls(tuple(names), reference, tables, {at: withheld[at] for at in used})
 
 

@@ -111,7 +111,7 @@ def axis_document(axis: Axis) -> AxisV4:
 
 
 def axis_from(saved: AxisV1, schema: Schema) -> Axis:
-    require(saved.attribute < len(schema.attributes), "an effect reads an attribute that does not exist")
+    require(saved.attribute < len(schema.attributes), tr("an effect reads an attribute that does not exist"))
     attribute = schema.attributes[saved.attribute]
     if saved.missing or not saved.groups:
         return (Missing if saved.missing else Axis)(saved.attribute, attribute)
@@ -122,7 +122,7 @@ def axis_from(saved: AxisV1, schema: Schema) -> Axis:
     keeps_the_gap_apart = (
         attribute.gaps != "state" or attribute.kind == "nominal" or saved.groups.count(saved.groups[-1]) == 1
     )
-    require(fits and are_runs and keeps_the_gap_apart, f"{quoted(attribute.name)} has no such cells")
+    require(fits and are_runs and keeps_the_gap_apart, tr("{name} has no such cells", name=quoted(attribute.name)))
     return Grouped(saved.attribute, attribute, saved.groups, other)
 
 
@@ -183,9 +183,9 @@ def _mixture_from(saved: ProfilesV4, card: Scorecard) -> Mixture:
     bins = {}
     shares = {}
     for at, own_bins, own_shares in saved.effects:
-        require(at < len(card.effects) and len(card.effects[at].axes) == 1, "a profile reads no single attribute")
-        bins[at] = array_of(own_bins, (card.effects[at].size,), "a profile's bins", np.intp)
-        shares[at] = array_of(own_shares, (len(saved.sizes), max(own_bins) + 1), "a profile's shares")
+        require(at < len(card.effects) and len(card.effects[at].axes) == 1, tr("a profile reads no single attribute"))
+        bins[at] = array_of(own_bins, (card.effects[at].size,), tr("a profile's bins"), np.intp)
+        shares[at] = array_of(own_shares, (len(saved.sizes), max(own_bins) + 1), tr("a profile's shares"))
     known = {(axis.position, isinstance(axis, Missing)) for at in bins for axis in card.effects[at].axes}
     read = {
         (axis.position, isinstance(axis, Missing))
@@ -193,7 +193,7 @@ def _mixture_from(saved: ProfilesV4, card: Scorecard) -> Mixture:
         for axis in card.effects[at].axes
     }
     are_whole = len(known) == len(bins) and all(at == card.own_effect(card.effects[at].axes[0]) for at in bins)
-    require(read <= known and are_whole, "the profiles do not fit the effects")
+    require(read <= known and are_whole, tr("the profiles do not fit the effects"))
     return Mixture(np.array(saved.sizes), bins, shares)
 
 
@@ -216,7 +216,7 @@ def scorecard_from(saved: ScorecardV4, schema: Schema) -> Scorecard:
         is_pooled=isinstance(saved.unknowns, ProfilesV4),
         is_calibrated=saved.is_calibrated,
         pair_cases={
-            at: array_of(each.cases, (effect.size,), "a pair's cases").reshape([axis.size for axis in effect.axes])
+            at: array_of(each.cases, (effect.size,), tr("a pair's cases")).reshape([axis.size for axis in effect.axes])
             for at, (effect, each) in enumerate(with_saved)
             if each.cases is not None
         },
@@ -229,19 +229,20 @@ def scorecard_from(saved: ScorecardV4, schema: Schema) -> Scorecard:
 
 def effect_from(name: str, saved: Sequence[AxisV1], schema: Schema) -> Effect:
     axes = tuple(axis_from(axis, schema) for axis in saved)
-    require(len({axis.position for axis in axes}) == len(axes), f"{quoted(name)} pairs an attribute with itself")
+    are_distinct = len({axis.position for axis in axes}) == len(axes)
+    require(are_distinct, tr("{name} pairs an attribute with itself", name=quoted(name)))
     return Effect(name, axes)
 
 
 def class_bounds_from(saved: Sequence[Sequence[float]], size: int) -> ClassBounds:
     classes = ClassBounds(*array_of(saved, (2, size), tr("the class probabilities")))
-    require((classes.lower <= classes.upper).all(), "the class probabilities are out of order")
+    require((classes.lower <= classes.upper).all(), tr("the class probabilities are out of order"))
     return classes
 
 
 def _census_from(saved: CensusV4, schema: Schema) -> Census:
     columns = (len(schema.classes) + 1,)
-    require(len(saved.by_state) == len(schema.attributes), "the numbers of cases do not fit the attributes")
+    require(len(saved.by_state) == len(schema.attributes), tr("the numbers of cases do not fit the attributes"))
     by_state = [
         array_of(sizes, (attribute.size + 1,), tr("the cases of {name}", name=quoted(attribute.name)))
         for attribute, sizes in zip(schema.attributes, saved.by_state, strict=True)
@@ -249,7 +250,7 @@ def _census_from(saved: CensusV4, schema: Schema) -> Census:
     classes = array_of(saved.classes, columns, tr("the class counts"))
     census = Census(classes, unweighted_from(saved.real, schema), saved.incomplete_cases, by_state)
     has_cases = classes.any() and census.cases >= max(saved.incomplete_cases, 1)
-    require(has_cases, "it has no cases, or more incomplete cases than cases")
+    require(has_cases, tr("it has no cases, or more incomplete cases than cases"))
     return census
 
 
@@ -266,7 +267,7 @@ def _scores_from(saved: EffectV4, shape: tuple[int, int], unit: float) -> Scores
     pulls = (
         np.array([array_of(table, shape, what) for table in pulled.pulls]) if pulled.pulls else np.zeros((3, *shape))
     )
-    require(pulls.max() < _HARDEST_PULL, f"{what} are in too much doubt")
+    require(pulls.max() < _HARDEST_PULL, tr("the scores of {name} are in too much doubt", name=quoted(saved.name)))
     remainders = array_of(pulled.remainders, shape, what) if pulled.remainders else None
     return Pulled.of(array_of(pulled.best, shape, what), pulls, remainders, unit)
 
@@ -278,7 +279,7 @@ def _terms_from(saved: Sequence[TermV4], shape: tuple[int, int], what: str) -> L
         others = [array_of(table, shape, what) for table in term.gaps or ()] or [best, best, *[0 * best] * 3]
         lower, upper, share, rise, fall = others
         is_in_order = (lower > 0) & (lower <= best * (1 + 1e-9)) & (best <= upper * (1 + 1e-9))
-        require((is_in_order & (share <= 1) & (fall <= upper)).all(), f"{what} are out of order")
+        require((is_in_order & (share <= 1) & (fall <= upper)).all(), tr("{numbers} are out of order", numbers=what))
         terms.append([lower, upper, best, share, rise, fall])
     in_no_cell = np.broadcast_to(np.array([1.0, 1, 1, 0, 0, 0])[:, None, None], (len(terms), 6, 1, shape[1]))
     intervals = Intervals(*np.concatenate([terms, in_no_cell], axis=2).swapaxes(0, 1))
@@ -286,24 +287,24 @@ def _terms_from(saved: Sequence[TermV4], shape: tuple[int, int], what: str) -> L
 
 
 def _frequencies_from(saved: Sequence[Rows], schema: Schema) -> Unknowns:
-    require(len(saved) == len(schema.attributes), "the frequencies do not fit the attributes")
+    require(len(saved) == len(schema.attributes), tr("the frequencies do not fit the attributes"))
     tables = [
         array_of(
             table, (attribute.gap, len(schema.classes)), tr("the frequencies of {name}", name=quoted(attribute.name))
         )
         for attribute, table in zip(schema.attributes, saved, strict=True)
     ]
-    require(all(table.all() for table in tables), "a frequency is 0")
+    require(all(table.all() for table in tables), tr("a frequency is 0"))
     return ByClass(tables)
 
 
 def _points_from(saved: ScorecardV4, effects: Sequence[Effect], classes: int) -> PointsTable | None:
     if saved.points is None:
         return None
-    require(classes == 2 and all(len(effect.axes) == 1 for effect in effects), "its points do not fit it")
+    require(classes == 2 and all(len(effect.axes) == 1 for effect in effects), tr("its points do not fit it"))
     by_effect = [
         array_of(each.points or (), (effect.size + 1,), tr("the points"), np.int64)
         for effect, each in zip(effects, saved.effects, strict=True)
     ]
-    require(all(points.max() <= _MOST_POINTS for points in by_effect), "it has too many points")
+    require(all(points.max() <= _MOST_POINTS for points in by_effect), tr("it has too many points"))
     return PointsTable(*saved.points, by_effect)

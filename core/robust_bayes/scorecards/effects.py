@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Ints, Rows
 from ..messages import tr
+from ..phrases import listed
 from ..variables import Cases, Schema, Variable
 
 OTHER = "(other)"
@@ -73,7 +74,7 @@ class Missing(Axis):
 
     @property
     def title(self) -> str:
-        return tr("{title} is missing", title=self.attribute.title)
+        return tr("{name} is missing", name=self.attribute.title)
 
     def cells(self, states: Ints) -> Ints:
         return np.where(states == self.attribute.absent, self.size, states == self.attribute.gap)
@@ -132,11 +133,7 @@ class Effect(NamedTuple):
     def labels(self) -> tuple[str, ...]:
         if len(self.axes) == 1:
             return self.axes[0].labels
-        return tuple(
-            tr("{first} and {second}", first=first, second=second)
-            for first in self.axes[0].labels
-            for second in self.axes[1].labels
-        )
+        return tuple(map(listed, product(*(axis.labels for axis in self.axes))))
 
     @property
     def value_positions(self) -> list[int]:

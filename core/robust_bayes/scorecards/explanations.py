@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..decisions import Evidence, Explanation, posterior, rules
-from ..messages import numeral, tr
+from ..messages import tr, with_local_marks
 from ..options import DecisionOptions
-from ..phrases import named, number_text
+from ..phrases import listed, named, number_text
 from ..variables import FEWEST_NAMED, Cases
 from .completions import Completions
 from .effects import Axis, Grouped, States
@@ -39,14 +39,14 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
     for at, effect in enumerate(card.effects):
         is_known = effect.cells(states).item() < effect.size
         values = [_value(axis, cases, case) for axis in effect.axes] if is_known else []
-        exact, shown = (" and ".join(value[at] for value in values) for at in (0, 1))
+        exact, shown = " and ".join(value[0] for value in values), listed(value[1] for value in values)
         missing = sum(gaps[attribute] for attribute in effect.value_positions)
         lower, upper = log_odds(card.evidence(states, at))
         evidence.append(Evidence(effect.name, exact if is_known else None, lower, upper, missing, effect.title, shown))
     unknown = None
     if (added := card.unknowns.added(states)) is not None:
         unknown = Evidence(
-            tr("unknown values"), "", *log_odds(np.tile(added, 2)), 0, tr("what is unknown, as it probably is")
+            "unknown values", "", *log_odds(np.tile(added, 2)), 0, tr("what is unknown, as it probably is")
         )
     is_blank = all(item.state is None for item in evidence)
     start = tr("starting point") if card.intercepts.any() else tr("class frequencies")
@@ -58,11 +58,7 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
         rival=classes[rival],
         candidates=tuple(compress(classes, rules.candidates(found)[:, 0])),
         prior=Evidence(
-            tr("class frequencies"),
-            "",
-            *log_odds(np.log(card.classes) + card.start.reshape(3, -1)[:2]),
-            unlabelled,
-            start,
+            "class frequencies", "", *log_odds(np.log(card.classes) + card.start.reshape(3, -1)[:2]), unlabelled, start
         ),
         evidence=tuple(evidence),
         blamed=tuple(_blamed(card, evidence, states, options)) if is_undecided else (),
@@ -91,7 +87,8 @@ def _value(axis: Axis, cases: Cases, case: int) -> tuple[str, str]:
     number = coded.numbers[coded.codes[case]]
     state = cases.states(attribute, slice(case, case + 1))
     if axis.is_smooth and not np.isnan(number):
-        return (number_text(float(numeral(number, ".6g"))),) * 2
+        text = number_text(float(f"{number:.6g}"))
+        return text, with_local_marks(text)
     shown = axis.labels[int(axis.cells(state).item())]
     if isinstance(axis, Grouped) and not attribute.is_continuous and state.item() < attribute.size:
         shown = attribute.states[int(state.item())]
@@ -125,9 +122,9 @@ def _cautions(card: Scorecard, evidence: Sequence[Evidence], states: States) -> 
     ]
     if rare and not card.is_pooled:
         yield tr(
-            "Fewer than {fewest_named} training cases had {rare}, so that evidence is weak.",
-            fewest_named=FEWEST_NAMED,
-            rare=named(rare, 4),
+            "Fewer than {fewest} training cases had {values}, so that evidence is weak.",
+            fewest=FEWEST_NAMED,
+            values=named(rare, 4),
         )
 
 

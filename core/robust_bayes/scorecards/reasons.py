@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Ints
-from ..messages import tr
+from ..messages import ENGLISH, in_language
 from ..phrases import abridged
 from ..variables.columns.round_numbers import with_round_numbers
 from .effects import Axis, Missing, States
@@ -17,6 +17,7 @@ from .views.shapes import NOTHING, log_odds_of
 class Reasons:
     """`texts` has what any cell can say of the class `target`, the weakest first, after "" for nothing."""
 
+    @in_language(ENGLISH)  # they are exported, so they are data
     def __init__(self, card: Scorecard, target: int) -> None:
         self._effects = [card.effects[at] for at in np.flatnonzero(card.weights).tolist()]
         outcome = card.schema.class_in_words(card.schema.classes[target]).strip('"')
@@ -24,15 +25,9 @@ class Reasons:
         said = [""]
         for effect, own in zip(self._effects, log_odds, strict=True):
             first, *others = map(_values, effect.axes)
-            values = (
-                [tr("{one} with {other}", one=one, other=other) for one in first for other in others[0]]
-                if others
-                else first
-            )
+            values = [f"{one} with {other}" for one in first for other in others[0]] if others else first
             said += [
-                tr("{value} raises the chance of {outcome}", value=value, outcome=outcome)
-                if each > 0
-                else tr("{value} lowers the chance of {outcome}", value=value, outcome=outcome)
+                f"{value} {'raises' if each > 0 else 'lowers'} the chance of {outcome}"
                 for value, each in zip(values, own.tolist(), strict=True)
             ]
         strengths = np.abs(np.concatenate([[0], *log_odds]))
@@ -59,7 +54,7 @@ def _values(axis: Axis) -> list[str]:
     attribute = axis.attribute
     title = abridged(attribute.title, 60)
     if isinstance(axis, Missing):
-        return [tr("a recorded {title}", title=title), tr("a missing {title}", title=title)]
+        return [f"a recorded {title}", f"a missing {title}"]
     if not attribute.is_continuous:
         return [f"{title} {label}" for label in axis.labels]
     rounded = with_round_numbers(attribute)

@@ -37,7 +37,10 @@ class Recalibration(NamedTuple):
         rest = 1 - sum(stated.values())
         if not (abs(rest) < 1e-3 if wanted.all() else rest > 1e-12):
             raise RocError(
-                tr("The prevalences add up to {rest:g}. They must reach 1 only if every class is named.", rest=1 - rest)
+                tr(
+                    "The prevalences add up to {total:g}. They must reach 1 only if every class is named.",
+                    total=1 - rest,
+                )
             )
         if not now.all():
             raise RocError(tr("A prevalence cannot be set, as a class has no training case."))
@@ -66,39 +69,47 @@ class Recalibration(NamedTuple):
         shares = list(zip(classes, self.shares, strict=True))[1 if len(classes) == 2 else 0 :]
         stated = listed((f"{percent(share, 1)} {quoted(name)}" for name, share in shares), 6)
         if not self.source:
-            return tr("The risks were moved to a stated prevalence of {stated}.", stated=stated)
-        how = "level" if self.slope == 1 else tr("level and spread (slope {slope:.2f})", slope=self.slope)
+            return tr("The risks were moved to a stated prevalence of {shares}.", shares=stated)
+        if self.slope == 1:
+            return tr_n(
+                "The level of the risks was recalibrated on {count} case of {file}, with {shares}.",
+                "The level of the risks was recalibrated on {count} cases of {file}, with {shares}.",
+                self.cases,
+                file=self.source,
+                shares=stated,
+            )
         return tr_n(
-            "The {how} of the risks was recalibrated on {count} case of {source}, with {stated}.",
-            "The {how} of the risks was recalibrated on {count} cases of {source}, with {stated}.",
+            "The level and spread (slope {slope:.2f}) of the risks was recalibrated on {count} case of {file}, with "
+            "{shares}.",
+            "The level and spread (slope {slope:.2f}) of the risks was recalibrated on {count} cases of {file}, with "
+            "{shares}.",
             self.cases,
-            how=how,
-            source=self.source,
-            stated=stated,
+            slope=self.slope,
+            file=self.source,
+            shares=stated,
         )
 
     def as_a_formula(self, classes: Sequence[str], positive: int) -> str:
         """The correction, for a reader who wants to apply it."""
-        slope = "" if self.slope == 1 else f"{numeral(self.slope, '.3f')} × "
         if len(classes) == 2:
             shift = self.intercepts[positive] - self.intercepts[1 - positive]
-            added = f"{('−' if shift < 0 else '+')} {numeral(abs(shift), '.3f')}"
+            values = {"outcome": quoted(classes[positive]), "sign": "−" if shift < 0 else "+", "shift": abs(shift)}
+            if self.slope == 1:
+                return tr("The new log-odds of {outcome} are the old {sign} {shift:.3f}.", **values)
             return tr(
-                "The new log-odds of {outcome} are {slope}the old {added}.",
-                outcome=quoted(classes[positive]),
-                slope=slope,
-                added=added,
+                "The new log-odds of {outcome} are {slope:.3f} × the old {sign} {shift:.3f}.",
+                slope=self.slope,
+                **values,
             )
+        by_class = zip(map(quoted, classes), self.intercepts, strict=True)
         shifts = listed(
-            (
-                tr("{shift:+.3f} for {name}", shift=shift, name=quoted(name))
-                for name, shift in zip(classes, self.intercepts, strict=True)
-            ),
-            30,
+            (tr("{score} for {outcome}", score=numeral(shift, "+.3f"), outcome=name) for name, shift in by_class), 30
         )
+        if self.slope == 1:
+            return tr("Each new log-probability is the old, with {shifts}, scaled to add up to one.", shifts=shifts)
         return tr(
-            "Each new log-probability is {slope}the old, with {shifts}, scaled to add up to one.",
-            slope=slope,
+            "Each new log-probability is {slope:.3f} × the old, with {shifts}, scaled to add up to one.",
+            slope=self.slope,
             shifts=shifts,
         )
 

@@ -52,7 +52,7 @@ class Scorecard:
     population: tuple[float, ...] = ()  # the classes' shares where it was recalibrated for
     points: PointsTable | None = None
     sampling: SamplingRanges | None = None
-    held_fixed: str = Later("its tables")  # what its bounds take as given
+    held_fixed: Later = field(default=Later("its tables"))  # what its bounds take as given
     gap_bias: float | None = None
     settled: Collection[int] = ()
     _narrowed: dict[float, "Scorecard"] = field(default_factory=dict, init=False)

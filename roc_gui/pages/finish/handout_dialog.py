@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from robust_bayes.errors import RocError
-from robust_bayes.handouts import About, calculator_html, calculator_preview
+from robust_bayes.handouts import About, calculator_html, calculator_preview, for_readers
 from robust_bayes.messages import tr
 from robust_bayes.options import Wording
 from robust_bayes.phrases import one_line
@@ -18,6 +18,7 @@ from robust_bayes.variables import Variable
 
 from ...widgets.controls import Text, button
 from ...widgets.dialogs import Editor
+from ...widgets.language_choice import language_choice
 from ...widgets.layouts import column, form, row
 from ...widgets.report_view import ReportView
 from ...widgets.table_view import style_table
@@ -28,7 +29,7 @@ _MOST_CODES = 30
 
 
 class HandoutDialog(Editor):
-    def __init__(self, parent: QWidget, workspace: Workspace, about: About, save: Callable[[], None]) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace, about: About, save: Callable[[str], None]) -> None:
         super().__init__(parent, tr("The calculator"))
         self._workspace = workspace
         self._about = about
@@ -42,11 +43,12 @@ class HandoutDialog(Editor):
         }
         for name, text in self._texts.items():
             text.show_value(getattr(wording, name))
+        self._language = language_choice(self, tr("Language"), self._draw)
         self._rows = list(_rows_of(about))
         self._table = self._filled_table(wording)
         self._table.itemChanged.connect(lambda _: self._draw())
         self._preview = ReportView(self, workspace, tr("Preview"))
-        editing = column(None, form(None, *self._texts.values()), self._table, grow=self._table)
+        editing = column(None, form(None, self._language, *self._texts.values()), self._table, grow=self._table)
         showing = column(None, self._preview, button(self, tr("Try it in the browser"), self._try), grow=self._preview)
         body = QWidget(self)
         row(body, editing, showing, shares=(1, 1), spacing=14)
@@ -94,13 +96,14 @@ class HandoutDialog(Editor):
         return self._about._replace(usage=self._about.usage._replace(wording=self._wording))
 
     def _draw(self) -> None:
-        self._preview.show_blocks(calculator_preview(self._worded))
+        self._preview.show_blocks(calculator_preview(self._worded, self._language.value))
         self.problem.show_notes([replace(note, remedy=None) for note in self._worded.raw_codes()])
 
     def _try(self) -> None:
         path = Path(self._folder.filePath("calculator.html"))
         try:
-            write_bytes(path, calculator_html(self._worded).encode(errors="replace"), ())
+            page = for_readers(self._language.value, lambda: calculator_html(self._worded))
+            write_bytes(path, page.encode(errors="replace"), ())
         except RocError as error:
             self.problem.show_error(error)
         else:
@@ -108,7 +111,8 @@ class HandoutDialog(Editor):
 
     def apply(self) -> None:
         self._workspace.choose(wording=self._wording)
-        self.accepted.connect(self._save)  # the file dialog opens once this one has closed
+        code = self._language.value
+        self.accepted.connect(lambda: self._save(code))  # the file dialog opens once this one has closed
 
 
 def _rows_of(about: About) -> Iterator[tuple[Variable, str | None]]:

@@ -7,16 +7,16 @@ from robust_bayes.handouts.about import About
 from robust_bayes.messages import tr
 from robust_bayes.phrases import listed, shortened
 from robust_bayes.session import about, analyse, due_analyses, final_verdict, recalibration_of, summary_blocks
-from roc_gui.pages.finish.handout_dialog import HandoutDialog
-from roc_gui.saving import save_handout
 
-from ...saving import save_log, save_model, save_project, save_report, save_score_card
+from ...saving import save_calculator, save_log, save_model, save_project, save_report, save_score_card, save_workbook
 from ...widgets.card import Card
 from ...widgets.controls import Switch, Text, button, label
+from ...widgets.language_choice import language_choice
 from ...widgets.layouts import caption, column, row
 from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import ResultsPage
+from .handout_dialog import HandoutDialog
 from .report_dialog import ReportDialog
 
 
@@ -28,6 +28,8 @@ class FinishPage(ResultsPage):
         example = tr("such as whom it is for, and when to use it; it is saved with the classifier")
         self._note = Text(self, tr("A line about it"), example, lambda text: workspace.choose(note=text.strip()))
         self._note_caption = caption(self._note)
+        self._language = language_choice(self, tr("Language of the card"))
+        self._language_caption = caption(self._language)
         self._recalibrated = Switch(self, "", lambda _: None)
         self._recalibrated.setChecked(True)
         self._model = Card(
@@ -44,14 +46,14 @@ class FinishPage(ResultsPage):
             self,
             tr("Save a workbook…"),
             tr("Plain Excel formulas."),
-            lambda: save_handout(self, workspace, "workbook", self._is_recalibrated),
+            lambda: save_workbook(self, workspace, self._is_recalibrated),
             2.4,
         )
         self._score_card = Card(
             self,
             tr("Save the score card…"),
             tr("One page: Word or PDF."),
-            lambda: save_score_card(self, workspace, self._is_recalibrated),
+            lambda: save_score_card(self, workspace, self._is_recalibrated, self._language.value),
             2.4,
         )
         self._saves = (
@@ -63,7 +65,7 @@ class FinishPage(ResultsPage):
         start_again = button(self, tr("Start again"), self.opener.start_again)
         report, *kept, log_button = self._saves
         footer = row(None, self._unsaved, log_button, start_again, grow=self._unsaved)
-        note = row(None, self._note_caption, self._note)
+        note = row(None, self._note_caption, self._note, self._language_caption, self._language, grow=self._note)
         handouts = row(None, report, self._calculator, self._workbook)
         column(
             self,
@@ -84,7 +86,7 @@ class FinishPage(ResultsPage):
         session = self.workspace.current
         usage = Usage.of(session.applicable_rule(), session.model_in_use.schema.classes, session.choices.note, None)
         described = About(session.model_in_use.scorecard, usage._replace(wording=session.choices.wording))
-        save = partial(save_handout, self, self.workspace, "calculator", self._is_recalibrated)
+        save = partial(save_calculator, self, self.workspace, self._is_recalibrated)
         HandoutDialog(self, self.workspace, described, save).open()
 
     def _choose_report(self) -> None:
@@ -113,26 +115,26 @@ class FinishPage(ResultsPage):
         session = self.workspace.current
         unsaved = self.workspace.unsaved
         has_rule = session.classifies
-        self._model.setText(tr("Save the {name}…", name=session.family.name))
+        self._model.setText(tr("Save the classifier…") if has_rule else tr("Save the detector…"))
         purpose = tr("With its rule, for new cases.") if has_rule else tr("To judge new cases later.")
         self._model.setAccessibleDescription(purpose)
         found = recalibration_of(session)
         self._recalibrated.setVisible(found is not None)
         source = shortened(found.recalibration.source, 40).replace("&", "&&") if found else ""
         self._recalibrated.setText(
-            tr("Save the classifier, and what is made from it, as recalibrated to {source}", source=source)
+            tr("Save the classifier, and what is made from it, as recalibrated to {file}", file=source)
         )
         for handout in (self._calculator, self._workbook):
             handout.setVisible(has_rule and session.model is not None)
-        self._score_card.setVisible(
-            has_rule and session.model is not None and about(session.model).card.points is not None
-        )
+        has_points = has_rule and session.model is not None and about(session.model).card.points is not None
+        for part in (self._score_card, self._language_caption, self._language):
+            part.setVisible(has_points)
         self._note.show_value(session.choices.note)
         for control in (self._note_caption, self._note):
             control.setVisible(has_rule)
         for save in self._saves:
             save.setEnabled(session.model is not None)
         self._unsaved.setText(
-            tr("Not saved yet: {unsaved}.", unsaved=listed(unsaved)) if unsaved else tr("Everything is saved.")
+            tr("Not saved yet: {items}.", items=listed(unsaved)) if unsaved else tr("Everything is saved.")
         )
         self._report.show_blocks(summary_blocks(session) if session.model else [])

@@ -22,7 +22,7 @@ class ReportDialog(Editor):
         self._files = {name: self._tick(shortened(name, 60), name == files[-1]) for name in files}
         parts = (part for part in SUPPLEMENTS if session.classifies or part not in _FOR_CLASSIFIERS)
         usual = USUAL_SUPPLEMENTS if session.classifies and looks_clinical(session) else ()
-        self._parts = {part: self._tick(SUPPLEMENTS[part], part in usual) for part in parts}
+        self._parts = {part: self._tick(SUPPLEMENTS[part](), part in usual) for part in parts}
         external = [label(self, tr("External validations"), heading=1), *self._files.values()] if files else []
         room = QWidget(self)
         advice = tr("The report tells of the present model, under the present rule. The log keeps everything else.")

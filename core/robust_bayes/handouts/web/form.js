@@ -5,8 +5,10 @@
 
 const model = JSON.parse(document.getElementById("model").textContent);
 
-const _ = (text, values = {}) => text.replace(/{(\w+)}/g, (whole, name) => values[name]);
-const shortNumber = (number) => String(Number(number.toPrecision(6)));
+// A message is found for translation only as a literal in double quotes, outside any template string.
+const _ = (text, values = {}) => (model.messages[text] || text).replace(/{(\w+)}/g, (whole, name) => values[name]);
+const withLocalMark = (number) => String(number).replace(".", model.decimalMark);
+const shortNumber = (number) => withLocalMark(Number(number.toPrecision(6)));
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

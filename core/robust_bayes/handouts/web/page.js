@@ -1,5 +1,6 @@
 // Shows the answer at every change, and copies or prints it.
 /* global _, answerFor, element, entries, holds, model, parseNumber, rangeWarning, readEntry, shortNumber, showHint */
+/* global withLocalMark */
 "use strict";
 
 const MOST_EVIDENCE = 6;
@@ -9,6 +10,8 @@ const byId = (id) => document.getElementById(id);
 const paragraph = (text, className = "") => element("p", { className }, text);
 const row = (name, value) => element("p", { className: "row" }, element("span", {}, name), element("span", {}, value));
 const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const labelled = (name, value) => _("{name}: {value}", { name, value });
+const sentences = (...texts) => texts.filter(Boolean).join(" ");
 const chance = (risk) => (risk < 0.005 ? "<1%" : risk >= 0.995 ? ">99%" : `${Math.round(100 * risk)}%`);
 
 function rangeText(...ends) {
@@ -48,8 +51,11 @@ function action({ decision, focus, pending }) {
   if (decision < 0) return _("Too close to call.");
   const side = decision === model.target ? model.rule.above : model.rule.below;
   const other = !model.isAboutOneClass && decision !== focus;
-  const text = other ? `${_("Take it as {outcome}.", { outcome: model.answers[decision] })} ${side}` : side;
-  return pending.couldFlip ? `${text} ${_("The unknown values may change that.")}`.trim() : text;
+  return sentences(
+    other && _("Take it as {outcome}.", { outcome: model.answers[decision] }),
+    side,
+    pending.couldFlip && _("The unknown values may change that."),
+  );
 }
 
 function whatIsOpen({ decision, pending }) {
@@ -59,7 +65,7 @@ function whatIsOpen({ decision, pending }) {
     ? _("With all values in, probably {range}.", { range })
     : _("With all values in, {range}.", { range });
   const isWorthIt = pending.couldFlip || decision < 0;
-  return isWorthIt ? `${reach} ${_("Find out {name} next.", { name: pending.unknown[0].title })}` : reach;
+  return sentences(reach, isWorthIt && _("Find out {name} next.", { name: pending.unknown[0].title }));
 }
 
 function shownValue(answer, { attribute: at, readsValue }) {
@@ -75,7 +81,7 @@ function shownValue(answer, { attribute: at, readsValue }) {
 
 function evidenceParts(answer) {
   const label = ({ effect }) =>
-    effect.axes.map((axis) => `${model.attributes[axis.attribute].title}: ${shownValue(answer, axis)}`).join("; ");
+    effect.axes.map((axis) => labelled(model.attributes[axis.attribute].title, shownValue(answer, axis))).join("; ");
   if (model.hasPoints) {
     const rows = answer.evidence.map((each) => row(label(each), each.points));
     return [element("h2", {}, _("The points")), ...rows, row(_("Total"), answer.points)];
@@ -97,11 +103,15 @@ function evidenceParts(answer) {
 function warningsOn(answer) {
   const outside = model.filters
     .filter((filter) => holds(filter, answer.texts) === false)
-    .map(({ text }) => ({ warning: _("It is only for cases in which {text}.", { text }), stops: true }));
+    .map(({ text }) => ({
+      warning: _("It is only for cases in which {conditions}.", { conditions: text }),
+      stops: true,
+    }));
   const derived = model.attributes.flatMap((attribute, at) => {
     const text = answer.texts.get(attribute.name);
     if (!text || !model.derived.some((formula) => formula.name === attribute.name)) return [];
-    const warning = _("{name} comes to {text}, which is rare or new.", { name: attribute.title, text });
+    const value = isNaN(parseNumber(text)) ? text : withLocalMark(text);
+    const warning = _("{name} comes to {value}, which is rare or new.", { name: attribute.title, value });
     return answer.states[at] === attribute.size + 1 ? { warning } : rangeWarning(attribute, parseNumber(text));
   });
   const withheld = answer.evidence
@@ -156,7 +166,7 @@ function update(event) {
   fill("details", isStopped ? [] : isBlank ? beforeAnything() : detailsOf(answer));
   fill(
     "values",
-    entries.map(({ field }, at) => paragraph(`${field.title}: ${read[at].shown || _("unknown")}`)),
+    entries.map(({ field }, at) => paragraph(labelled(field.title, read[at].shown || _("unknown")))),
   );
   byId("copy").disabled = byId("print").disabled = isStopped || isBlank;
   byId("copy").textContent = _("Copy");
@@ -165,8 +175,11 @@ function update(event) {
   if (edited) edited.hint.scrollIntoView({ block: "nearest" });
 }
 
+// In the page's language, and the reader's own variety of it, since those differ in the order of day and month.
 function stamp() {
-  byId("date").textContent = new Date().toLocaleString();
+  const { lang } = document.documentElement;
+  const locale = navigator.languages.find((each) => each.split("-")[0] === lang) || lang;
+  byId("date").textContent = new Date().toLocaleString(locale);
 }
 
 // The clipboard's newer interface is missing on an intranet without https.

@@ -23,22 +23,11 @@ def _which_way(shape: Shape) -> str:
     if attribute.kind != "nominal" and len(cells) > 2 and attribute.gaps != "state":
         steps = np.diff(shape.best[cells])
         if abs(steps.sum()) >= (1 - 2 * _STRAY) * np.abs(steps).sum():
-            return (
-                tr("The chance rises with {name}.", name=name)
-                if steps.sum() > 0
-                else tr("The chance falls as {name} rises.", name=name)
-            )
+            if steps.sum() > 0:
+                return tr("The chance rises with {name}.", name=name)
+            return tr("The chance falls as {name} rises.", name=name)
     lowest, *_, highest = (shape.label(cell) for cell in cells[np.argsort(shape.best[cells])].tolist())
+    values = {"name": name, "highest": highest, "lowest": lowest}
     if shape.curve_cells:
-        return tr(
-            "The chance is highest where {name} is about {highest}, and lowest at about {lowest}.",
-            name=name,
-            highest=highest,
-            lowest=lowest,
-        )
-    return tr(
-        "The chance is highest where {name} is {highest}, and lowest where it is {lowest}.",
-        name=name,
-        highest=highest,
-        lowest=lowest,
-    )
+        return tr("The chance is highest where {name} is about {highest}, and lowest at about {lowest}.", **values)
+    return tr("The chance is highest where {name} is {highest}, and lowest where it is {lowest}.", **values)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...messages import numeral, tr
+from ...messages import numeral, tr, tr_n
 from ...phrases import named
 from ...reports import INDENT, Block, Forest, ForestRow, Grid, Paragraph
 from ..disclosure import withheld_cells
@@ -37,22 +37,24 @@ def forest(card: Scorecard, target: int) -> Forest:
     against = classes[1 - target] if len(classes) == 2 else tr("the other outcomes")
     title = tr("Evidence, strongest first")
     if len(ranked) > len(rows):
-        title = tr("Evidence of the strongest {rows} of {ranked:,}", rows=len(rows), ranked=len(ranked))
+        title = tr("Evidence of the strongest {shown} of {total:,}", shown=len(rows), total=len(ranked))
     return Forest(title, against, classes[target], rows)
 
 
 def findings(card: Scorecard, chart: Forest) -> list[str]:
     idle = [card.effects[at].title for at in _idle_effects(card)]
     strongest = [row.name for row in chart.rows[:3]]
-    sentences = [
-        tr("The strongest evidence comes from {strongest}.", strongest=named(strongest))
-        if strongest
-        else tr("No predictor tells the outcomes apart.")
-    ]
-    if idle and strongest:
-        subject = tr("This adds") if len(idle) == 1 else tr("These add")
+    if not strongest:
+        return [tr("No predictor tells the outcomes apart.")]
+    sentences = [tr("The strongest evidence comes from {predictors}.", predictors=named(strongest))]
+    if idle:
         sentences.append(
-            tr("{subject} little or nothing beyond the others: {idle}.", subject=subject, idle=named(idle, 5))
+            tr_n(
+                "This adds little or nothing beyond the others: {predictors}.",
+                "These add little or nothing beyond the others: {predictors}.",
+                len(idle),
+                predictors=named(idle, 5),
+            )
         )
     return sentences
 
@@ -66,10 +68,9 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
     for row in chart.rows:
         rows.append((row.name, row.weight, "", ""))
         for state, *logs in zip(row.states, row.best, row.lower, row.upper, strict=True):
-            best, low, high = (numeral(each, ".2f") if each >= 0.1 else numeral(each, ".2g") for each in np.exp(logs))
-            rows.append(
-                (INDENT + state, "", best, tr("the same") if low == high else tr("{low} to {high}", low=low, high=high))
-            )
+            best, low, high = (numeral(each, ".2f" if each >= 0.1 else ".2g") for each in np.exp(logs))
+            bounds = tr("the same") if low == high else tr("{low} to {high}", low=low, high=high)
+            rows.append((INDENT + state, "", best, bounds))
     columns = [0, 1, 2, 3] if chart.rows[0].weight else [0, 2, 3]
     table = [
         [row[at] for at in columns]
@@ -87,15 +88,16 @@ def effects_report(card: Scorecard, target: int) -> list[Block]:
     if len(card.intercepts) == 2:
         start = card.classes.lower * np.exp(card.intercepts)
         odds = start[target] / start[1 - target]
-        fitted = tr(", which include a fitted intercept and so are not the prevalence") if card.intercepts.any() else ""
-        how = tr(
-            "The starting odds of {outcome} are {odds:.3g}{fitted}. {how}",
-            outcome=outcome,
-            odds=odds,
-            fitted=fitted,
-            how=how,
-        )
+        starting = tr("The starting odds of {outcome} are {odds:.3g}.", outcome=outcome, odds=odds)
+        if card.intercepts.any():
+            starting = tr(
+                "The starting odds of {outcome} are {odds:.3g}, which include a fitted intercept and so are not the "
+                "prevalence.",
+                outcome=outcome,
+                odds=odds,
+            )
+        how = f"{starting} {how}"
     else:
-        how += tr(" Against several other outcomes, the product of the factors is only a guide to the answer.")
+        how += " " + tr("Against several other outcomes, the product of the factors is only a guide to the answer.")
     grid = Grid(tr("Evidence for {outcome}", outcome=outcome), table[0], table[1:])
     return [Paragraph(" ".join([*findings(card, chart), how])), chart, grid]

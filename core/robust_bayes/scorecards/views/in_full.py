@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...messages import numeral, tr, tr_n
-from ...phrases import number_text, quoted
+from ...phrases import number_text, quoted, with_commas
 from ...reports import Block, Facts, Grid, Paragraph
 from ...variables import FEWEST_NAMED, Derive, Variable, with_round_numbers
 from ..disclosure import OpenTables, can_be_given_away, rare_cells
@@ -52,7 +52,7 @@ def _labels(axis: Axis) -> tuple[str, ...]:
         return axis.labels
     if not attribute.cut_points:
         return attribute.states
-    cuts = [number_text(float(numeral(cut, ".12g"))) for cut in attribute.cut_points]
+    cuts = [number_text(float(f"{cut:.12g}")) for cut in attribute.cut_points]
     return *(f"≤ {cut}" for cut in cuts), f"> {cuts[-1]}", *attribute.states[attribute.gap :]
 
 
@@ -68,7 +68,7 @@ def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) ->
         header = f"{effect.axes[0].title} \\ {effect.axes[1].title}", *(labels[1][at] for at in kept[1])
         for name, table in zip(names, scores.T.reshape(len(names), *map(len, labels)), strict=True):
             rows = [(labels[0][at], *map(_text, table[at, kept[1]].tolist())) for at in kept[0]]
-            yield Grid(tr("{name} for {title}", name=name, title=effect.title), header, rows)
+            yield Grid(tr("{score} for {predictors}", score=name, predictors=effect.title), header, rows)
         return
     rows = [(labels[0][at], *map(_text, scores[at].tolist())) for at in kept[0]]
     if effect.axes[0].is_smooth:  # of neighbours with one score, the last says it for all
@@ -78,9 +78,8 @@ def _grids(card: Scorecard, effect: Effect, scores: Floats, names: list[str]) ->
     height = -(-len(rows) // across)
     columns = [rows[start : start + height] for start in range(0, len(rows), height)]
     lines = [[cell for part in line for cell in part] for line in zip_longest(*columns, fillvalue=("", ""))]
-    yield Grid(
-        tr("Scores for {title}", title=effect.title), (tr("Value"), *names) * len(columns), lines, int(across == 1)
-    )
+    title = tr("Scores for {predictor}", predictor=effect.title)
+    yield Grid(title, (tr("Value"), *names) * len(columns), lines, int(across == 1))
 
 
 def formulas_of(card: Scorecard) -> list[tuple[str, str]]:
@@ -93,63 +92,58 @@ def formulas_of(card: Scorecard) -> list[tuple[str, str]]:
 
 def model_in_full(card: Scorecard, target: int) -> list[Block]:
     if not can_be_given_away(card, target):
-        return [
-            Paragraph(
-                tr(
-                    "An outcome has under {fewest_named} cases, so its scores are not shown: they would tell who.",
-                    fewest_named=FEWEST_NAMED,
-                )
-            )
-        ]
+        text = tr(
+            "An outcome has under {fewest} cases, so its scores are not shown: they would tell who.",
+            fewest=FEWEST_NAMED,
+        )
+        return [Paragraph(text)]
     classes, reference, used, _ = OpenTables.of(card, target)
     formulas = [Facts(formulas_of(card), title=tr("Derived variables"))] if formulas_of(card) else []
     if card.points:
         return [*formulas, points_grid(card), risk_grid(card)]
     if (cells := sum(card.effects[at].size for at in used) * (len(classes) - 1)) > _MOST_CELLS:
-        return [
-            Paragraph(
-                tr_n(
-                    "The model has {count} score, too many to print. Its saved file holds them all.",
-                    "The model has {count} scores, too many to print. Its saved file holds them all.",
-                    cells,
-                )
-            )
-        ]
+        text = tr_n(
+            "The model has {count} score, too many to print. Its saved file holds them all.",
+            "The model has {count} scores, too many to print. Its saved file holds them all.",
+            cells,
+        )
+        return [Paragraph(text)]
     others = [at for at in range(len(classes)) if at != reference]
     start = np.log(card.classes.lower) + card.intercepts
-    starts = ", ".join(
-        tr("{text} for {outcome}", text=_text(start[at] - start[reference]), outcome=quoted(classes[at]))
-        for at in others
-    )
     if len(classes) == 2:
         names = [tr("Score")]
         how = tr(
-            "Start at {text}, and add a score from each table. With that sum S, ",
-            text=_text(start[target] - start[reference]),
+            "Start at {score}, and add a score from each table. With that sum S, the risk of {outcome} is 1 / (1 + "
+            "exp(−S)).",
+            score=_text(start[target] - start[reference]),
+            outcome=outcome_text(card, target),
         )
-        how += tr("the risk of {outcome_text} is 1 / (1 + exp(−S)).", outcome_text=outcome_text(card, target))
     else:
         names = [tr("Score of {outcome}", outcome=classes[at]) for at in others]
+        starts = with_commas(
+            tr("{score} for {outcome}", score=_text(start[at] - start[reference]), outcome=quoted(classes[at]))
+            for at in others
+        )
         how = tr(
-            "Start at {starts}, and add a score from each table; {outcome} stays at 0. A class's ",
-            starts=starts,
+            "Start at {scores}, and add a score from each table; {outcome} stays at 0. A class's probability is the "
+            "exponential of its sum, over the total of all those exponentials.",
+            scores=starts,
             outcome=quoted(classes[reference]),
         )
-        how += tr("probability is the exponential of its sum, over the total of all those exponentials.")
-    how += tr(" For a number, take the first line that it meets.")
     if card.is_pooled:
-        how += tr(
-            " A category that is not listed is {other}. With a value unknown, use the saved file or the calculator.",
+        unlisted = tr(
+            "A category that is not listed is {other}. With a value unknown, use the saved file or the calculator.",
             other=OTHER,
         )
     else:
-        how += tr(" A table adds nothing for a value that is unknown, or that it does not list.")
-        how += tr(" Those of under {fewest_named} cases are not listed, or score 0.", fewest_named=FEWEST_NAMED)
+        unlisted = tr(
+            "A table adds nothing for a value that is unknown, or that it does not list. Those of under {fewest} "
+            "cases are not listed, or score 0.",
+            fewest=FEWEST_NAMED,
+        )
     grids: list[Block] = []
     for at, table in used.items():
         grids += _grids(card, card.effects[at], np.hsplit(table, 3)[2][:, others], names)
-    return [
-        Paragraph(tr("{how} This gives the best estimate; the interval for the gaps needs the saved file.", how=how)),
-        *formulas,
-        *grids,
-    ]
+    numbers = tr("For a number, take the first line that it meets.")
+    limit = tr("This gives the best estimate; the interval for the gaps needs the saved file.")
+    return [Paragraph.of(how, numbers, unlisted, limit), *formulas, *grids]

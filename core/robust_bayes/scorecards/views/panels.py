@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, pieces
-from ...messages import Later, numeral, tr
+from ...messages import Later, tr, tr_n, with_local_marks
 from ...phrases import named, number_text, quoted
 from ...reports import INDENT, Block, Curve, Dots, EffectPanels, Grid, Heading, HeatMap, Paragraph
 from ...variables import round_range
@@ -40,15 +40,13 @@ def shape_findings(card: Scorecard, target: int) -> list[str]:
     shapes, pairs, idle = shapes_of(card, target)
     if not shapes:
         return [tr("No predictor tells the outcomes apart.")]
-    sentences = [
-        tr("The strongest evidence comes from {shapes}.", shapes=named(shape.axis.title for shape in shapes[:3]))
-    ]
+    strongest = named(shape.axis.title for shape in shapes[:3])
+    sentences = [tr("The strongest evidence comes from {predictors}.", predictors=strongest)]
     if pairs:
-        sentences.append(
-            tr("One pair acts together.") if len(pairs) == 1 else tr("{pairs} pairs act together.", pairs=len(pairs))
-        )
+        sentences.append(tr_n("One pair acts together.", "{count} pairs act together.", len(pairs)))
     if idle:
-        sentences.append(tr("Adding little or nothing beyond the others: {idle}.", idle=named(idle, 5)))
+        titles = named((axis.title for axis in idle), 5)
+        sentences.append(tr("Adding little or nothing beyond the others: {predictors}.", predictors=titles))
     return sentences
 
 
@@ -58,15 +56,19 @@ def attribute_panels(card: Scorecard, target: int, sampled: Mapping[str, Floats]
     shown = shapes[:_MOST_PANELS]
     outcome = outcome_text(card, target)
     reach = _reach(shapes[:_MOST_PANELS])
+    odds = (
+        tr("Odds of {outcome} in resamples", outcome=outcome) if sampled else tr("Odds of {outcome}", outcome=outcome)
+    )
     blocks: list[Block] = []
     for row in pieces(len(shown), _IN_A_ROW):
-        title = tr("Odds of {outcome}", outcome=outcome) + (tr(" in resamples") if sampled else "")
+        title = odds
         if len(shapes) > _IN_A_ROW:
-            title += tr(
-                ": effects {start} to {stop} of {shapes:,}, strongest first",
-                start=row.start + 1,
-                stop=row.stop,
-                shapes=len(shapes),
+            title = tr(
+                "{title}: effects {first} to {last} of {total:,}, strongest first",
+                title=odds,
+                first=row.start + 1,
+                last=row.stop,
+                total=len(shapes),
             )
         panels = [_panel(shape, _MOST_DOTS, (sampled or {}).get(shape.name)) for shape in shown[row]]
         blocks.append(EffectPanels(title, reach, panels, min(len(shown), _IN_A_ROW)))
@@ -84,14 +86,8 @@ def effect_panels(card: Scorecard, target: int) -> list[Block]:
     for row in pieces(len(pairs), _IN_A_ROW):
         blocks += [Paragraph(pair_sentence(pair, outcome)) for pair in pairs[row]]
         maps = [_heat_map(pair) for pair in pairs[row]]
-        blocks.append(
-            EffectPanels(
-                tr("Odds of {outcome} by two predictors (blank: too few cases)", outcome=outcome),
-                reach,
-                maps,
-                _IN_A_ROW,
-            )
-        )
+        title = tr("Odds of {outcome} by two predictors (blank: too few cases)", outcome=outcome)
+        blocks.append(EffectPanels(title, reach, maps, _IN_A_ROW))
     return blocks
 
 
@@ -99,11 +95,8 @@ def panel_of(card: Scorecard, target: int, name: str) -> EffectPanels | None:
     """One attribute's panel by itself. None if it adds nothing."""
     shapes = [shape for shape in shapes_of(card, target).attributes if shape.name == name]
     panels = [_panel(shape, _MOST_DOTS_ALONE) for shape in shapes]
-    return (
-        EffectPanels(tr("Odds of {outcome_text}", outcome_text=outcome_text(card, target)), _reach(shapes), panels, 1)
-        if shapes
-        else None
-    )
+    title = tr("Odds of {outcome}", outcome=outcome_text(card, target))
+    return EffectPanels(title, _reach(shapes), panels, 1) if shapes else None
 
 
 def _reach(shapes: Sequence[Shape]) -> float:
@@ -123,9 +116,9 @@ def _panel(shape: Shape, most_states: int, sampled: Floats | None = None) -> Cur
         cells = _commonest(shape.shown_cases, most_states)
         labels = shape.axis.labels
         occurring = np.count_nonzero(shape.cases)
-        title = shape.axis.title + (
-            tr(" ({cells} of {occurring:,})", cells=len(cells), occurring=occurring) if len(cells) < occurring else ""
-        )
+        title = shape.axis.title
+        if len(cells) < occurring:
+            title = tr("{name} ({shown} of {total:,})", name=title, shown=len(cells), total=occurring)
         lower, best, upper, *ends = bounds[:, cells].tolist()
         return Dots(title, [labels[at] for at in cells], shape.cases[cells].tolist(), lower, best, upper, ends)
     cuts = np.clip(attribute.cut_points, -1e300, 1e300)
@@ -179,27 +172,23 @@ def pair_sentence(pair: Interaction, outcome: str) -> str:
 
     contrasts = list(product(_contrasts(shape, cells.tolist()), _contrasts(other, other_cells.tolist())))
     contrasts = [each for each in contrasts if cases[np.ix_(*each)].min() >= _FEWEST_TOGETHER]
+    names = {"predictor": quoted(shape.axis.title), "partner": quoted(other.axis.title)}
     if not contrasts:
-        return tr("{title} and {FIXME2} act together.", title=quoted(shape.axis.title), FIXME2=quoted(other.axis.title))
+        return tr("{predictor} and {partner} act together.", **names)
     (start, end), places = max(contrasts, key=clarity)
     factors = [_factor(joint[end, at] - joint[start, at]) for at in places]
     here, there = (_in_words(other, other_cells[at]) for at in places)
-    change = tr(
-        "{title} from {in_words} to {FIXME2}",
-        title=quoted(shape.axis.title),
-        in_words=_in_words(shape, cells[start]),
-        FIXME2=_in_words(shape, cells[end]),
-    )
     return tr(
-        "Changing {change} multiplies the odds of {outcome} by {factor} where {title} is {here}, and by {FIXME2} "
-        "where it is {there}.",
-        change=change,
+        "Changing {predictor} from {start} to {end} multiplies the odds of {outcome} by {first_factor} where "
+        "{partner} is {first_value}, and by {second_factor} where it is {second_value}.",
+        start=_in_words(shape, cells[start]),
+        end=_in_words(shape, cells[end]),
         outcome=outcome,
-        factor=factors[0],
-        title=quoted(other.axis.title),
-        here=here,
-        FIXME2=factors[1],
-        there=there,
+        first_factor=factors[0],
+        first_value=here,
+        second_factor=factors[1],
+        second_value=there,
+        **names,
     )
 
 
@@ -217,12 +206,12 @@ def _contrasts(shape: Shape, cells: list[int]) -> list[tuple[int, int]]:
 
 
 def _in_words(shape: Shape, cell: int) -> str:
-    return tr("about {label}", label=shape.label(cell)) if cell < shape.curve_cells else quoted(shape.label(cell))
+    return tr("about {value}", value=shape.label(cell)) if cell < shape.curve_cells else quoted(shape.label(cell))
 
 
 def _factor(log_odds: float) -> str:
     factor = float(np.exp(min(log_odds, 700)))
-    return numeral(factor, ".2f") if 0.1 <= factor < 10 else number_text(float(numeral(factor, ".2g")))
+    return with_local_marks(f"{factor:.2f}" if 0.1 <= factor < 10 else number_text(float(f"{factor:.2g}")))
 
 
 def _against_reference(shape: Shape) -> Iterator[tuple[str | float, bool, float, float, float]]:
@@ -257,34 +246,24 @@ def panels_report(card: Scorecard, target: int) -> list[Block]:
         rows.append((shape.axis.title, "", ""))
         for value, is_reference, *logs in _against_reference(shape):
             best, low, high = map(_factor, logs)
-            figures = (
-                ("1 (reference)", "")
-                if is_reference
-                else (best, tr("the same") if low == high else tr("{low} to {high}", low=low, high=high))
+            bounds = tr("the same") if low == high else tr("{low} to {high}", low=low, high=high)
+            figures = (tr("1 (reference)"), "") if is_reference else (best, bounds)
+            rows.append(
+                (INDENT + (value if isinstance(value, str) else with_local_marks(number_text(value))), *figures)
             )
-            rows.append((INDENT + (value if isinstance(value, str) else number_text(value)), *figures))
-    title = tr("Odds of {outcome_text} against a reference value", outcome_text=outcome_text(card, target))
+    title = tr("Odds of {outcome} against a reference value", outcome=outcome_text(card, target))
     remarks = [
-        tr("Left out because of their gaps: {left_out}.", left_out=named(card.left_out, 20)) if card.left_out else "",
+        tr("Left out because of their gaps: {predictors}.", predictors=named(card.left_out, 20))
+        if card.left_out
+        else "",
         tr("The reference is a predictor's median, or its commonest category."),
         tr("For a predictor in a pair, the figures are a mean over its partner.") if pairs else "",
         tr("Against several other outcomes, they are only a guide.") if len(card.intercepts) > 2 else "",
     ]
-    grid = Grid(
-        title,
-        (
-            tr("Predictor and value"),
-            tr("Adjusted odds ratio") if card.is_pooled else tr("Factor"),
-            tr("Over all fillings"),
-        ),
-        rows,
-    )
-    return [
-        Paragraph.of(*shape_findings(card, target), HOW_TO_READ),
-        *effect_panels(card, target),
-        grid,
-        Paragraph.of(*remarks),
-    ]
+    factor = tr("Adjusted odds ratio") if card.is_pooled else tr("Factor")
+    grid = Grid(title, (tr("Predictor and value"), factor, tr("Over all fillings")), rows)
+    findings = Paragraph.of(*shape_findings(card, target), HOW_TO_READ())
+    return [findings, *effect_panels(card, target), grid, Paragraph.of(*remarks)]
 
 
 def effect_figures(card: Scorecard, target: int) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from itertools import compress, pairwise, zip_longest
 import numpy as np
 
 from ...decisions import probability
-from ...messages import numeral, tr
+from ...messages import tr, with_local_marks
 from ...phrases import chance_text, listed, number_text
 from ...reports import Grid
 from ...variables import Variable, with_round_numbers
@@ -43,12 +43,9 @@ def values_in_words(attribute: Variable) -> tuple[str, ...]:
     """The states, with bins that need no knowledge of brackets, and every digit of their cut points."""
     if not attribute.cut_points:
         return attribute.states[: attribute.gap]
-    cuts = [number_text(float(numeral(cut, ".12g"))) for cut in attribute.cut_points]
-    return (
-        tr("up to {cut}", cut=cuts[0]),
-        *(tr("over {low}, up to {high}", low=low, high=high) for low, high in pairwise(cuts)),
-        tr("over {cut}", cut=cuts[-1]),
-    )
+    cuts = [with_local_marks(number_text(float(f"{cut:.12g}"))) for cut in attribute.cut_points]
+    between = (tr("over {low}, up to {high}", low=low, high=high) for low, high in pairwise(cuts))
+    return tr("up to {value}", value=cuts[0]), *between, tr("over {value}", value=cuts[-1])
 
 
 def points_grid(card: Scorecard) -> Grid:
@@ -70,7 +67,7 @@ def points_grid(card: Scorecard) -> Grid:
                 alike[own].append(value)
             pairs = [(listed(values, len(values), "or"), own) for own, values in alike.items()]
         pairs += [(tr("any other"), int(points[-1]))] if has_others else []
-        pairs.append(("unknown", int(points[attribute.gap])))
+        pairs.append((tr("unknown"), int(points[attribute.gap])))
         if points.any():
             blocks.append([("" if at else attribute.title, value, str(own)) for at, (value, own) in enumerate(pairs)])
     rows = [row for block in blocks for row in block]
@@ -92,5 +89,5 @@ def risk_grid(card: Scorecard) -> Grid:
     cells = [f"{'–'.join(map(str, dict.fromkeys((own[0], own[-1]))))} → {risk}" for risk, own in totals.items()]
     height = -(-len(cells) // _TOTALS_ACROSS)
     columns = [cells[start : start + height] for start in range(0, len(cells), height)]
-    title = tr("From the total to the risk of {outcome_text}", outcome_text=outcome_text(card, card.points.target))
+    title = tr("From the total to the risk of {outcome}", outcome=outcome_text(card, card.points.target))
     return Grid(title, (tr("Total → risk"),) * len(columns), list(zip_longest(*columns, fillvalue="")), 0)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
+from ...messages import with_local_marks
 from ...phrases import number_text
 from ...variables import are_few, round_range
 from ..disclosure import withheld_cells
@@ -59,7 +60,7 @@ class Shape(NamedTuple):
         return round_range(attribute.extent)[1] if attribute.extent else 0.0
 
     def label(self, cell: int) -> str:
-        return number_text(self.value_in(cell)) if cell < self.curve_cells else self.axis.labels[cell]
+        return with_local_marks(number_text(self.value_in(cell))) if cell < self.curve_cells else self.axis.labels[cell]
 
 
 class Interaction(NamedTuple):
@@ -83,11 +84,11 @@ class Interaction(NamedTuple):
 
 
 class Shapes(NamedTuple):
-    """The strongest come first. `idle` are the titles of those that add next to nothing."""
+    """The strongest come first. `idle` are those that add next to nothing."""
 
     attributes: list[Shape]
     pairs: list[Interaction]
-    idle: list[str]
+    idle: list[Axis]
 
 
 @lru_cache(maxsize=2)
@@ -126,7 +127,7 @@ def shapes_of(card: Scorecard, target: int) -> Shapes:
     return Shapes(
         [shape for shape in ranked if shape.name not in idle and shape.shown_cases.any()],
         interactions,
-        [shape.axis.title for shape in ranked if shape.name in idle and shape.name not in card.left_out],
+        [shape.axis for shape in ranked if shape.name in idle and shape.name not in card.left_out],
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from ...cautions import be_wary
 from ...errors import RocError
 from ...evaluation import Usage, performance_of, risk_level_text
-from ...handouts import About, calculator_html, score_card
+from ...handouts import About, calculator_html, for_readers, score_card
 from ...handouts.workbook import workbook_bytes
 from ...messages import tr, tr_n
 from ...models.families import family_of
@@ -22,13 +22,13 @@ from .report import external_results
 from .result_blocks import verdict_of
 
 
-def about(model: Any, trials: Sequence[str] = ()) -> About:
+def about(model: Any, trials: Iterable[str] = ()) -> About:
     if not isinstance(family := family_of(model), ClassifierFamily):
         raise RocError(
             tr("A calculator, a card and a workbook are for a classifier. A detector holds its cases, and has none.")
         )
     usage = model.usage or Usage.of(DecisionOptions(), model.schema.classes, "", None)
-    return About(model.scorecard, usage, family.describe(model).adaptations, trials)
+    return About(model.scorecard, usage, family.describe(model).adaptations, list(trials))
 
 
 def external_trials(session: Session) -> Iterator[str]:
@@ -59,24 +59,28 @@ CARD_SUFFIXES = (".docx", ".html")
 WORKBOOK_SUFFIXES = (".xlsx",)
 
 
-def write_calculator(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
+def write_calculator(
+    model: Any, path: Path, inputs: Iterable[Path] = (), trials: Iterable[str] = (), language: str | None = None
+) -> None:
+    """`trials` must be lazy, to be worded in the `language`."""
     check_handout_name(path, CALCULATOR_SUFFIXES)
-    write_bytes(path, calculator_html(about(model, trials)).encode(errors="replace"), inputs)
+    page = for_readers(language, lambda: calculator_html(about(model, trials)))
+    write_bytes(path, page.encode(errors="replace"), inputs)
 
 
-def write_score_card(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
+def write_score_card(
+    model: Any, path: Path, inputs: Iterable[Path] = (), trials: Iterable[str] = (), language: str | None = None
+) -> None:
+    def content() -> bytes:
+        described = about(model, trials)
+        if path.suffix.lower() == ".docx":
+            return as_word(described.title, score_card(described), png_of)
+        return as_html(described.title, score_card(described), png_of).encode(errors="replace")
+
     check_handout_name(path, CARD_SUFFIXES)
-    described = about(model, trials)
-    title = described.title
-    blocks = score_card(described)
-    is_word = path.suffix.lower() == ".docx"
-    write_bytes(
-        path,
-        as_word(title, blocks, png_of) if is_word else as_html(title, blocks, png_of).encode(errors="replace"),
-        inputs,
-    )
+    write_bytes(path, for_readers(language, content), inputs)
 
 
-def write_workbook(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Sequence[str] = ()) -> None:
+def write_workbook(model: Any, path: Path, inputs: Iterable[Path] = (), trials: Iterable[str] = ()) -> None:
     check_handout_name(path, WORKBOOK_SUFFIXES)
     write_bytes(path, workbook_bytes(about(model, trials)), inputs)
