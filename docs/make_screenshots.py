@@ -2,7 +2,8 @@
 
     xvfb-run -s "-screen 0 1024x768x24" python docs/make_screenshots.py
 
-That rewrites the manual's pictures. With a FOLDER, it saves every view there instead; --dark changes the palette.
+That rewrites the manual's pictures. With a FOLDER, it saves every view there instead; --dark changes the palette,
+and --language the language.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 
 from roc_gui.application import start_application
+from roc_resources import PATIENTS
 
 DOCS = Path(__file__).parent
 IN_THE_MANUAL = {"definition", "variables", "learning", "statistics", "summary", "threshold", "one-case", "runs"}
@@ -39,17 +41,20 @@ def classifier_views(user):
     user.click("Cancel")
     user.go_to(3)
     yield "priors"
-    user.pick("Kind of model", "Weighted")
-    user.click("I know more")
+    user.click("Weighted")
+    user.click("Prior probabilities")
     yield "prior-tables"
-    user.click("I know more")
+    user.click("Prior probabilities")
     user.open_more()
     user.click("Tune")
     user.click("Help")
     yield "tuned"
     user.click("Help")
     user.click("Undo tuning")
-    user.pick("Kind of model", "Flexible")
+    user.click("Points")
+    yield "points"
+    user.click("Flexible")
+    yield "more-options"
     user.go_to(4)
     yield "learning"
     user.go_to(5)
@@ -59,6 +64,10 @@ def classifier_views(user):
     user.tab("Cases")
     user.pick("Show", "Undecided")
     yield "cases"
+    user.tab("Every measure")
+    yield "measures"
+    user.tab("Comparisons")
+    yield "comparisons"
     user.tab("Stability")
     yield "stability"
     user.tab("Gaps")
@@ -85,6 +94,24 @@ def classifier_views(user):
     yield "runs"
     user.go_to(7)
     yield "finish"
+    user.click("Start again")
+    user.click("Discard")
+
+
+def paper_views(user):
+    user.open(PATIENTS.training)
+    user.click("As in the paper")
+    user.go_to(3)
+    yield "paper-priors"
+    user.go_to(5)
+    yield "paper-statistics"
+    user.go_to(6)
+    yield "paper-summary"
+    user.with_file("Classify a file", PATIENTS.new_cases)
+    user.tab("New site")
+    yield "new-site"
+    user.go_to(7)
+    yield "paper-finish"
     user.click("Start again")
     user.click("Discard")
 
@@ -126,6 +153,7 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--dark", action="store_true")
+    parser.add_argument("--language", default="en")
     arguments = parser.parse_args()
     folder = arguments.folder or DOCS / "images"
     folder.mkdir(parents=True, exist_ok=True)
@@ -136,9 +164,10 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["ROC_HOME"] = home
         user = Driver()
+        user.speak(arguments.language)
         if arguments.dark:
             user.click("Dark")
-        for views in (classifier_views, detector_views):
+        for views in (classifier_views, paper_views, detector_views):
             for name in views(user):
                 if arguments.folder or name in IN_THE_MANUAL:
                     (user.dialog or user.wizard).grab().save(str(folder / f"{name}.png"))

@@ -7,8 +7,6 @@ from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from robust_bayes.messages import tr
-
 from .preflight import install_advice, refuse
 
 # A busy worker yields the GIL to the UI thread this often; the default slows painting.
@@ -21,7 +19,7 @@ def start_application() -> QApplication:
     def before_abort(kind: QtMsgType, _context: object, text: str) -> None:
         messages.append(text)
         if kind == QtMsgType.QtFatalMsg:
-            os._exit(refuse(install_advice(tr("Qt cannot open a window ({message}).", message=messages[0].strip()))))
+            os._exit(refuse(install_advice(f"Qt cannot open a window ({messages[0].strip()}).")))
 
     qInstallMessageHandler(before_abort)
     running = QApplication.instance()

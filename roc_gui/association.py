@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from robust_bayes.errors import RocError
-from robust_bayes.messages import Later, tr
+from robust_bayes.messages import tr
 
-_KINDS = {".rocp": ("RoC.Project", Later("RoC project")), ".roc": ("RoC.Classifier", Later("RoC classifier"))}
+_KINDS = {".rocp": ("RoC.Project", "RoC project"), ".roc": ("RoC.Classifier", "RoC classifier")}
 _NO_PACKAGE = 15700  # APPMODEL_ERROR_NO_PACKAGE
 
 
@@ -17,7 +17,7 @@ def _opening_command() -> str:
     return f'"{program.with_name("pythonw.exe")}" -P -m roc_gui "%1"'
 
 
-def associate(classes: str = Later("Software\\Classes")) -> None:
+def associate(classes: str = r"Software\Classes") -> None:
     """Register for this user only, which needs no administrator."""
     if sys.platform == "win32":
         import ctypes
@@ -36,9 +36,6 @@ def associate(classes: str = Later("Software\\Classes")) -> None:
                     winreg.SetValue(winreg.HKEY_CURRENT_USER, rf"{classes}\{key}", winreg.REG_SZ, value)
         except OSError as error:
             raise RocError(
-                tr(
-                    "Windows did not allow it: {strerror}. Use 'Open with' on such a file instead.",
-                    strerror=error.strerror,
-                )
+                tr("Windows did not allow it: {cause}. Use 'Open with' on such a file instead.", cause=error.strerror)
             ) from None
         ctypes.windll.shell32.SHChangeNotify(0x08000000, 0, None, None)  # SHCNE_ASSOCCHANGED

@@ -9,8 +9,8 @@ from robust_bayes.messages import Later
 
 
 class Approach(NamedTuple):
-    title: str
-    detail: str
+    title: Later
+    detail: Later
     branch: str
     classifier: KindName
 

@@ -4,21 +4,21 @@ import gc
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QPushButton
 
 from robust_bayes.errors import checked
-from robust_bayes.messages import tr
+from robust_bayes.messages import language, tr
 from robust_bayes.plots.library import load_matplotlib
 
+from .language import LanguageMenu, speak
 from .opening import Opener
 from .project_menu import ProjectMenu
 from .saving import confirm_loss
 from .step_page import StepPage
 from .steps import SKIPPED_WHEN_LOADED, STEPS, view_of
-from .widgets import dialogs
-from .wizard import ABOUT, PROJECT, THEME, Button, Wizard
+from .wizard import LANGUAGE, PROJECT, THEME, Button, Wizard
 from .workspace import Workspace
 
 _WARM_AFTER_MILLISECONDS = 100
@@ -31,20 +31,16 @@ class Conductor(QObject):
         self.wizard = wizard
         self.workspace = workspace = Workspace(self, wizard.settings)
         self.opener = Opener(workspace, wizard)
-        self._menu = ProjectMenu(wizard, workspace, self.opener)
-        self._seen_starts, self._is_closed = workspace.starts, False
-        self._pages = [StepPage(step, workspace, self.opener, wizard) for step in range(STEPS)]
-        for page in self._pages:
-            wizard.addPage(page)
-        wizard.restart()
-        wizard.closing = lambda: confirm_loss(wizard, workspace, self.shut, tr("Quit"))
+        self._seen_starts = workspace.starts
+        self._is_closed = False
+        self._build()
+        wizard.closing = lambda: confirm_loss(wizard, workspace, self.shut, is_quitting=True)
         wizard.installEventFilter(self)
         wizard.step_list.clicked.connect(self._jump)
         wizard.currentIdChanged.connect(self._enter)
         wizard.helpRequested.connect(self._toggle_help)
         QShortcut(QKeySequence("F1"), wizard).activated.connect(self._toggle_help)
-        checked(QPushButton, wizard.button(PROJECT)).setMenu(self._menu)
-        wizard.button(ABOUT).clicked.connect(lambda: dialogs.about(wizard))
+        checked(QPushButton, wizard.button(LANGUAGE)).setMenu(LanguageMenu(wizard, self._change_language))
         wizard.button(THEME).clicked.connect(self._refresh)
         QApplication.styleHints().colorSchemeChanged.connect(self._refresh)
         workspace.changed.connect(self._refresh)
@@ -52,6 +48,36 @@ class Conductor(QObject):
         self._collect_timer = self._timer(_DELETED_AFTER_MILLISECONDS, self._collect_old_pages)
         self._enter(0)
         self._timer(_WARM_AFTER_MILLISECONDS, self._warm_up).start()
+
+    def _build(self) -> None:
+        """Makes all that has words, in the present language."""
+        self._menu = ProjectMenu(self.wizard, self.workspace, self.opener)
+        checked(QPushButton, self.wizard.button(PROJECT)).setMenu(self._menu)
+        self._pages = [StepPage(step, self.workspace, self.opener, self.wizard) for step in range(STEPS)]
+        for step, page in enumerate(self._pages):
+            self.wizard.setPage(step, page)
+        self.wizard.restart()
+
+    def _change_language(self, code: str) -> None:
+        wizard = self.wizard
+        workspace = self.workspace
+        if code == language() or workspace.is_saving:
+            return
+        workspace.cancel()
+        wizard.settings.remember("language", code)
+        speak(code)
+        wizard.label_buttons()
+        step = wizard.currentId()
+        with QSignalBlocker(wizard):
+            self._menu.deleteLater()
+            for at, page in reversed(list(enumerate(self._pages))):
+                page.forget_run()
+                wizard.removePage(at)
+                page.deleteLater()
+            self._build()
+        wizard.jump_to(step)
+        self.step_page.enter()
+        workspace.say_anew()
 
     def _timer(self, milliseconds: int, then: Callable[[], None]) -> QTimer:
         """`QTimer.singleShot` with a delay can crash on Windows while other threads are busy."""
@@ -73,7 +99,7 @@ class Conductor(QObject):
         runners = (self.workspace.worker, self.workspace.viewer, self.workspace.rescue.keeper)
         if not all(runner.is_idle for runner in runners):
             return False
-        return not any(timer.isActive() for timer in self.wizard.findChildren(QTimer, tr("plot delay")))
+        return not any(timer.isActive() for timer in self.wizard.findChildren(QTimer, "plot delay"))
 
     def _enter(self, step: int) -> None:
         if step >= 0 and not self._is_closed:
@@ -89,10 +115,13 @@ class Conductor(QObject):
             self._go_to(0)
             return
         skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
-        wizard.step_list.show_steps([view_of(step, session).name for step in range(STEPS)], wizard.currentId(), skipped)
+        wizard.step_list.show_steps(
+            [view_of(step, session).name() for step in range(STEPS)], wizard.currentId(), skipped
+        )
         source = (workspace.saved.project or session.choices.source).name if session else ""
-        changed = " (changed)" if workspace.saved.project and workspace.unsaved else ""
-        wizard.setWindowTitle(f"{source}{changed} – RoC" if source else "RoC")
+        if workspace.saved.project and workspace.unsaved:
+            source = tr("{file} (changed)", file=source)
+        wizard.setWindowTitle(f"{source} – RoC" if source else "RoC")
         self._menu.refresh()
         wizard.button(Button.HelpButton).setChecked(wizard.with_help)
         self.step_page.refresh(wizard.with_help)

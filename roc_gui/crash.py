@@ -28,13 +28,7 @@ def install_error_hook(window: QWidget) -> None:
 
 
 def report(window: QWidget, trace: str) -> None:
-    system = tr(
-        "RoC {version}, Python {python_version}, Qt {qversion}, {platform}",
-        version=__version__,
-        python_version=platform.python_version(),
-        qversion=qVersion(),
-        platform=platform.platform(),
-    )
+    system = f"RoC {__version__}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
     details = f"{datetime.now():%Y-%m-%d %H:%M:%S} {system}\n{trace}"
     log = data_folder() / "diagnostic.log"
     with suppress(OSError):
@@ -43,7 +37,7 @@ def report(window: QWidget, trace: str) -> None:
         with log.open("a", encoding="utf-8", errors="replace") as file:
             file.write(details + "\n")
     # An error in painting would otherwise open dialogs without end.
-    if any(box.isVisible() for box in window.findChildren(QMessageBox, tr("unexpected error"))):
+    if any(box.isVisible() for box in window.findChildren(QMessageBox, "unexpected error")):
         return
     text = tr(
         "Something went wrong inside RoC. Your work is still here, and you can go on.\n\nThe details are in {log}.",

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -18,7 +18,7 @@ _FIRST_POLL, _SLOWEST_POLL = 2, 15  # milliseconds: most jobs end within the fir
 
 @dataclass(eq=False)
 class Job:
-    activity: str = Later("Working")
+    activity: str = field(default_factory=Later("Working"))
     done: float = 0
     cancelled: bool = False
     outlives_page: bool = False

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from robust_bayes import __version__
-from robust_bayes.messages import tr
+from robust_bayes.passing_process import stay_light
 from robust_bayes.tables import arrow
 
 from .application import start_application
@@ -19,7 +19,7 @@ from .wizard import Wizard
 
 
 def launch(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="roc-gui", description=tr("The RoC wizard."))
+    parser = argparse.ArgumentParser(prog="roc-gui", description="The RoC wizard.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a database, project or saved classifier")
     parser.add_argument("--version", action="version", version=f"RoC {__version__}")
     parser.add_argument("--self-test", action="store_true", help="check that this installation works")
@@ -29,6 +29,7 @@ def launch(arguments: Sequence[str] | None = None) -> int:
     if problem := obstacle():
         return refuse(problem)
     arrow.use_system_memory()
+    stay_light()
     application = start_application()
     application.setApplicationVersion(__version__)
     if parsed.self_test:

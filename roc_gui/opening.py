@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError
-from robust_bayes.messages import Later, tr
+from robust_bayes.messages import tr
 from robust_bayes.progress import Progress
 from robust_bayes.session import Project, Session, check_links, held_to_outline, open_project, with_data
 from robust_bayes.storage import looks_like_model, looks_like_project, read_unfinished_run, write_bytes
@@ -32,11 +32,14 @@ class Opener:
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
         self._workspace, self._window = workspace, window
 
-    def browse(self, title: str = Later("Open a database"), kinds: tuple[str, ...] = dialogs.DATA_FILES) -> None:
-        dialogs.choose_file(self._window, self._workspace.settings, title, kinds, self.open)
+    def browse(self) -> None:
+        dialogs.choose_file(
+            self._window, self._workspace.settings, tr("Open a database"), dialogs.DATA_FILES, self.open
+        )
 
     def browse_saved(self) -> None:
-        self.browse(tr("Open a project or a saved classifier"), dialogs.SAVED_FILES)
+        title = tr("Open a project or a saved classifier")
+        dialogs.choose_file(self._window, self._workspace.settings, title, dialogs.SAVED_FILES, self.open)
 
     def browse_other_data(self) -> None:
         """Apply the current choices to another file."""

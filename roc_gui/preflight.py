@@ -3,13 +3,11 @@
 import os
 import sys
 
-from robust_bayes.messages import Later, tr
-
-_PACKAGES = Later(
+_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core libxcb-cursor0 "
     "libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxkbcommon-x11-0"
 )
-_WITHOUT_WINDOW = Later("The command line needs no window: see 'roc --help'.")
+_WITHOUT_WINDOW = "The command line needs no window: see 'roc --help'."
 
 
 def refuse(message: str) -> int:
@@ -19,17 +17,10 @@ def refuse(message: str) -> int:
 
 def install_advice(cause: str) -> str:
     if sys.platform != "linux":
-        return tr(
-            "The wizard cannot start: {cause}\nInstall RoC again. {without_window}",
-            cause=cause,
-            without_window=_WITHOUT_WINDOW,
-        )
-    return tr(
-        "The wizard cannot start: {cause}\nOn Debian or Ubuntu, install Qt's system libraries with:\n  sudo apt-get "
-        "install {packages}\n{without_window}",
-        cause=cause,
-        packages=_PACKAGES,
-        without_window=_WITHOUT_WINDOW,
+        return f"The wizard cannot start: {cause}\nInstall RoC again. {_WITHOUT_WINDOW}"
+    return (
+        f"The wizard cannot start: {cause}\nOn Debian or Ubuntu, install Qt's system libraries with:\n"
+        f"  sudo apt-get install {_PACKAGES}\n{_WITHOUT_WINDOW}"
     )
 
 
@@ -39,5 +30,5 @@ def obstacle() -> str | None:
     has_display = os.environ.get("DISPLAY") or (not platform and os.environ.get("WAYLAND_DISPLAY"))
     if sys.platform != "linux" or platform not in ("", "xcb") or has_display:
         return None
-    cause = tr("there is no display. Run it from a desktop, or connect with 'ssh -X'")
-    return tr("The wizard cannot start: {cause}.\n{without_window}", cause=cause, without_window=_WITHOUT_WINDOW)
+    cause = "there is no display. Run it from a desktop, or connect with 'ssh -X'"
+    return f"The wizard cannot start: {cause}.\n{_WITHOUT_WINDOW}"

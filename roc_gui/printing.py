@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Note, RocError
-from robust_bayes.messages import tr
+from robust_bayes.messages import Later, tr
 from robust_bayes.plots.output import render
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Block, Chart, Command, Facts, Grid, Heading, Paragraph, note_text
@@ -62,7 +62,7 @@ def save_page(parent: QWidget, workspace: Workspace, blocks: Blocks) -> None:
         write_pdf(workspace, blocks, path, tr("Saved the case as {path}", path=path))
 
     dialogs.choose_file(
-        parent, workspace.settings, tr("Save the case"), [tr("PDF document (*.pdf)")], chosen, save_as="case"
+        parent, workspace.settings, tr("Save the case"), [Later("PDF document (*.pdf)")], chosen, save_as="case"
     )
 
 

@@ -13,6 +13,7 @@ from robust_bayes.messages import tr
 from .association import associate
 from .opening import Opener
 from .saving import save_project
+from .widgets import dialogs
 from .workspace import Workspace
 
 
@@ -33,6 +34,8 @@ class ProjectMenu(QMenu):
         if sys.platform == "win32":
             self.addSeparator()
             self._add(tr("Open .rocp and .roc files by double-&click"), self._associate)
+        self.addSeparator()
+        self._add(tr("A&bout RoC"), partial(dialogs.about, window))
 
     def _add(self, text: str, act: Callable[[], object], *keys: str) -> QAction:
         action = self.addAction(text)

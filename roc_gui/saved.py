@@ -47,11 +47,8 @@ class Saved:
             return [] if work_in(session) == self.work else [tr("the changes to {name}", name=self.project.name)]
         lost = []
         if session.model and not self.has_model(session):
-            lost.append(
-                tr("the changed rule or note")
-                if session.is_loaded
-                else tr("the {branch}", branch=session.choices.branch)
-            )
+            model = tr("the classifier") if session.classifies else tr("the detector")
+            lost.append(tr("the changed rule or note") if session.is_loaded else model)
         elif not session.model and (session.choices.is_edited or session.runs):
             lost.append(tr("your choices"))
         return lost if self.has_log else [*lost, tr("the results")]

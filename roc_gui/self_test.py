@@ -19,6 +19,7 @@ import robust_bayes as rb
 from robust_bayes.choices import Choices, Question
 from robust_bayes.evaluation import risk_groups_of
 from robust_bayes.limits import require_memory
+from robust_bayes.messages import ENGLISH, LANGUAGES, in_language, tr
 from robust_bayes.models.classifier.report import learned_chart
 from robust_bayes.options import DetectorKind
 from robust_bayes.plots.output import save_chart
@@ -158,6 +159,16 @@ def _plots(folder: Path) -> None:
         _expect((folder / f"plot.{kind}").read_bytes().startswith(start), f"the {kind} plot is invalid")
 
 
+def _languages(folder: Path) -> None:
+    classifier = rb.learn(PATIENTS.training, "diagnosis")
+    for code in set(LANGUAGES) - {ENGLISH}:
+        with in_language(code):
+            _expect(tr("Print") != "Print", f"there are no messages in {code}")
+            if LANGUAGES[code].is_whole:
+                _expect(help_text("definition"), f"there is no help in {code}")
+                save_chart(learned_chart(classifier, 2), folder / "plot.png")
+
+
 def _word_report(folder: Path) -> None:
     choices = Choices(paths=(str(PATIENTS.training),), class_name="diagnosis")
     session = ask(Session(choices), Question(rb.FoldOptions()))
@@ -224,6 +235,7 @@ _CHECKS: dict[str, Callable[[Path], None]] = {
     "one-class detectors": _detectors,
     "worker processes": _worker_processes,
     "plots": _plots,
+    "languages": _languages,
     "Word report": _word_report,
     "projects": _project,
     "printing": _printing,

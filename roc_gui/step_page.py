@@ -31,7 +31,7 @@ class StepPage(QWizardPage):
         self._was_complete = self._wants_next = False
         self._wants_focus = True
         self.page: Page | None = None
-        self.setTitle(view_of(step, None).title)  # a wizard makes room for a title only if its page comes with one
+        self.setTitle(view_of(step, None).title())  # a wizard makes room for a title only if its page comes with one
         self._splitter = QSplitter(self, childrenCollapsible=False, handleWidth=12)
         self._splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         column(self, self._splitter).setContentsMargins(9, 4, 9, 0)
@@ -59,7 +59,7 @@ class StepPage(QWizardPage):
         if workspace.job is None and not workspace.stopped and (steps := page.needs()):
             workspace.advance(steps, can_undo=False)  # triggers another refresh
             return
-        self.setTitle(page.title(view.title))
+        self.setTitle(page.title(view.title()))
         self.help.show_topic(view.help if with_help else None)
         if workspace.error:
             self.problem.show_error(workspace.error)

@@ -21,8 +21,8 @@ from .pages.variables.page import VariablesPage
 
 
 class View(NamedTuple):
-    name: str
-    title: str
+    name: Later
+    title: Later
     page: type[Page]
     help: str
 

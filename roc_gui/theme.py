@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from robust_bayes.messages import tr
 from robust_bayes.plots.colours import SERIES_ON_DARK, Colours
 
 Role = QPalette.ColorRole
@@ -70,7 +69,7 @@ def apply_theme(dark: bool) -> None:
 
 def _apply(palette: QPalette, outline: QColor) -> None:
     if QApplication.style().name() != "fusion":
-        QApplication.setStyle(tr("Fusion"))
+        QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
     # Fusion derives outlines and tab pages from these roles, and on dark colours loses them.
     outlined, tabbed = QPalette(palette), QPalette(palette)

@@ -6,16 +6,19 @@ from PySide6.QtCore import QByteArray, QSignalBlocker, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWizard
 
-from robust_bayes.messages import tr
+from robust_bayes.messages import LANGUAGES, language, tr
 from roc_resources import icon_path
 
 from . import theme
+from .language import preferred_language, speak
 from .settings import Settings
 from .widgets.step_list import StepList
 
 Button = QWizard.WizardButton
 Option = QWizard.WizardOption
-PROJECT, ABOUT, THEME = Button.CustomButton3, Button.CustomButton1, Button.CustomButton2
+PROJECT = Button.CustomButton3
+LANGUAGE = Button.CustomButton1
+THEME = Button.CustomButton2
 
 _SIZE = (1120, 780)
 _SMALLEST = (760, 480)
@@ -29,6 +32,7 @@ class Wizard(QWizard):
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings(self)
+        speak(preferred_language(self.settings))
         self.closing: Callable[[], None] = self.shut
         self.with_help = self._is_jumping = False
         self.step_list = StepList(self)  # first: on Windows, setting the style sends a resize event at once
@@ -49,11 +53,24 @@ class Wizard(QWizard):
             Option.HaveHelpButton | Option.HaveCustomButton1 | Option.HaveCustomButton2 | Option.HaveCustomButton3
         )
         right = [Button.BackButton, Button.NextButton, Button.FinishButton, Button.CancelButton]
-        self.setButtonLayout([PROJECT, Button.HelpButton, ABOUT, THEME, Button.Stretch, *right])
-        for which, text in ((PROJECT, tr("&Project")), (ABOUT, tr("About")), (Button.CancelButton, tr("&Quit"))):
-            self.setButtonText(which, text)
+        self.setButtonLayout([PROJECT, Button.HelpButton, LANGUAGE, THEME, Button.Stretch, *right])
         self.button(Button.HelpButton).setCheckable(True)
         self.button(THEME).clicked.connect(self._toggle_theme)
+        self.label_buttons()
+
+    def label_buttons(self) -> None:
+        texts = {
+            PROJECT: tr("&Project"),
+            Button.HelpButton: tr("&Help"),
+            LANGUAGE: LANGUAGES[language()].name,
+            Button.BackButton: tr("< &Back"),
+            Button.NextButton: tr("&Next >"),
+            Button.FinishButton: tr("&Finish"),
+            Button.CancelButton: tr("&Quit"),
+        }
+        for which, text in texts.items():
+            self.setButtonText(which, text)
+        self.button(LANGUAGE).setToolTip(tr("Language"))
         self._label_theme_button()
 
     def _restore_geometry(self) -> None:

@@ -14,6 +14,7 @@ from robust_bayes.errors import Note, RocError, out_of_memory
 from robust_bayes.messages import tr
 from robust_bayes.progress import Progress
 from robust_bayes.session import Project, Session, keeping_history
+from robust_bayes.session.afresh import afresh
 
 from .history import History
 from .jobs import Job, JobRunner
@@ -93,6 +94,17 @@ class Workspace(QObject):
             with QSignalBlocker(self):  # this page may not suit the other choices
                 self.show(session, can_undo=False)
             self.step_wanted.emit(step)
+
+    def say_anew(self) -> None:
+        """Notes and results are worded as they are made, so another language works them out again."""
+        session = self.session
+        self.notes = ()
+
+        def on_done(fresh: Session | None) -> None:
+            self.session = fresh  # not through `show`, which would log the same results as superseded
+            self.show(fresh)
+
+        self.start(lambda progress: session and afresh(session, progress), on_done, is_saving=True)
 
     def resume(self) -> None:
         """Redraw, without the last error; a running job goes on."""

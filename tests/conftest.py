@@ -9,6 +9,7 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests share the cores out between their processes
+os.environ.update(LANGUAGE="en", LC_MESSAGES="C")  # whatever the system speaks
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 
@@ -38,6 +39,21 @@ def adult(shared):
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("ROC_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    yield
+    import_module("robust_bayes").set_language("en")
+
+
+@pytest.fixture
+def pseudo(tmp_path, monkeypatch):
+    """The code of a made-up language, with every message."""
+    from pseudo_language import CODE, install
+
+    install(tmp_path / "locale", monkeypatch)
+    return CODE
 
 
 @pytest.fixture

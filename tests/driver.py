@@ -1,6 +1,8 @@
 """Drives a wizard through its real buttons, fields and dialogs."""
 
+import gettext
 import time
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
@@ -22,15 +24,32 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from robust_bayes import messages
 from robust_bayes.choices import CaseFile
 from roc_gui.conductor import Conductor
-from roc_gui.wizard import Wizard
+from roc_gui.wizard import LANGUAGE, Wizard
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 def plain(text):
     return text.replace("&", "").strip("<> ")
+
+
+@cache
+def wordings(english, code, folder):
+    """How the texts that start with these English words start in a language."""
+    known = gettext.translation(messages.DOMAIN, folder, [code], fallback=True)
+    found = (
+        plain(text).split("{")[0]
+        for message, text in getattr(known, "_catalog", {}).items()
+        if plain(message[0] if isinstance(message, tuple) else message).split("\x04")[-1].startswith(english)
+    )
+    return (english, *filter(None, found))
+
+
+def starts(text, english):
+    return text.startswith(wordings(english, messages.language(), messages.CATALOGS))
 
 
 class Driver:
@@ -90,13 +109,13 @@ class Driver:
         return [each for each in (self.dialog or self.wizard).findChildren(kind) if each.isVisible()]
 
     def named(self, name, kind=QWidget):
-        found = [each for each in self.visible(kind) if each.accessibleName().startswith(name)]
+        found = [each for each in self.visible(kind) if starts(each.accessibleName(), name)]
         assert found, f"no {kind.__name__} named {name!r}"
         return min(found, key=lambda each: len(each.accessibleName()))
 
     def button(self, text):
         buttons = self.visible(QAbstractButton)
-        found = [each for each in buttons if plain(each.text()).startswith(text)]
+        found = [each for each in buttons if starts(plain(each.text()), text)]
         assert found, f"no button {text!r} among {[each.text() for each in buttons]}"
         return min(found, key=lambda each: len(each.text()))
 
@@ -109,6 +128,12 @@ class Driver:
         spot.setX(min(spot.x(), 10))  # a check box answers only near its box
         QTest.mouseClick(button, LEFT, pos=spot)
         self.settle() if wait else self.turn()
+
+    def speak(self, code):
+        menu = self.wizard.button(LANGUAGE).menu()
+        (action,) = (each for each in menu.actions() if each.text() == messages.LANGUAGES[code].name)
+        action.trigger()
+        self.settle()
 
     def open_more(self):
         if self.button("More").parent().body.isHidden():
@@ -141,7 +166,7 @@ class Driver:
 
     def pick(self, name, text):
         box = self.named(name, QComboBox)
-        (index, *_) = (at for at in range(box.count()) if box.itemText(at).startswith(text))
+        (index, *_) = (at for at in range(box.count()) if starts(box.itemText(at), text))
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(index, 0))
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
@@ -152,7 +177,7 @@ class Driver:
             each
             for kind in (QAbstractSpinBox, QLineEdit)
             for each in self.visible(kind)
-            if each.accessibleName() == name
+            if each.accessibleName() in (name, messages.tr(name))
         )
         field.setFocus()
         field.selectAll()
@@ -186,7 +211,7 @@ class Driver:
     def tab(self, text):
         for bar in self.visible(QTabBar):
             for index in range(bar.count()):
-                if bar.isTabVisible(index) and bar.tabText(index).startswith(text):
+                if bar.isTabVisible(index) and starts(bar.tabText(index), text):
                     QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
                     return self.settle()
         assert text != "More", "there are no more views"

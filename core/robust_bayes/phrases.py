@@ -77,10 +77,6 @@ def named(names: Iterable[str], most: int = 8) -> str:
     return listed(map(quoted, names), most)
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def percent(rate: float | None, digits: int = 2) -> str:
     """A percentage that never rounds to 0% or 100%."""
     if rate is None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from robust_bayes.answers import Json
 from robust_bayes.choices import Choices
 from robust_bayes.errors import Note, RocError
+from robust_bayes.evaluation import Baselines
 from robust_bayes.messages import tr
 from robust_bayes.models.families import ALL_ANALYSES, load_model, save_model, updatable_family_of
 from robust_bayes.models.family import DetectorFamily
@@ -208,6 +209,8 @@ def _report(session: Session, explained: Sequence[int], with_cases: bool) -> lis
         blocks += [Heading(tr("Stability")), *session.stability.report()]
     for result in session.results:
         blocks += [Heading(result_title(result)), *result_blocks(session, result)]
+        if isinstance(baselines := result.findings.get("baselines"), Baselines):
+            blocks.append(baselines.methods)
     for case in explained:
         cases = session.results[-1].cases
         assert cases is not None

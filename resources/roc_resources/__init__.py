@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from robust_bayes.messages import Later
+from robust_bayes.messages import Later, language
 
 from .licences import licence_list
 
@@ -13,8 +13,8 @@ _FOLDER = Path(__file__).absolute().parent
 class Example(NamedTuple):
     """A synthetic data set from resources/make_examples.py, with the wizard's initial `choices`."""
 
-    title: str
-    lesson: str
+    title: Later
+    lesson: Later
     path: Path
     choices: dict[str, Any]
 
@@ -31,21 +31,23 @@ EXAMPLES = (
     Example(
         Later("A chest-pain clinic"),
         Later(
-            "Tests were ordered for the sicker patients, so the gaps are not chance. Under One case, see which test to do next."
+            "Tests were ordered for the sicker patients, so the gaps are not chance. Under One case, see which test "
+            "to do next."
         ),
         _DATA / "synthetic-clinic.csv",
-        {"class_name": Later("heart attack")},
+        {"class_name": "heart attack"},
     ),
     Example(
         Later("A staff survey"),
         Later(
-            "The unhappy skipped questions, and 99 means refused. Fix the warnings, then see under Gaps how much bias the answers withstand."
+            "The unhappy skipped questions, and 99 means refused. Fix the warnings, then see under More, Gaps, how "
+            "much bias the answers withstand."
         ),
         _DATA / "synthetic-survey.csv",
         {"class_name": "left"},
     ),
     Example(
-        "A pump's sensors",
+        Later("A pump's sensors"),
         Later(
             "Learn from a good month, outages and all. Step 6 shows when a bearing began to wear; click a point there."
         ),
@@ -72,7 +74,7 @@ def icon_path() -> Path:
 
 
 def help_text(topic: str) -> str:
-    return (_FOLDER / "help" / f"{topic}.md").read_text(encoding="utf-8")
+    return (_FOLDER / "help" / language() / f"{topic}.md").read_text(encoding="utf-8")
 
 
 def licences_text() -> str:

@@ -83,9 +83,14 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 
 
 def ask_to_save(
-    parent: QWidget, unsaved: Sequence[str], step: str, save: Callable[[], None] | None, discard: Callable[[], None]
+    parent: QWidget,
+    unsaved: Sequence[str],
+    is_quitting: bool,
+    save: Callable[[], None] | None,
+    discard: Callable[[], None],
 ) -> None:
-    text = tr("{go_on_or_quit} now, and you lose {unsaved}.", go_on_or_quit=step, unsaved=listed(unsaved))
+    warning = Later("Quit now, and you lose {unsaved}.") if is_quitting else Later("Go on now, and you lose {unsaved}.")
+    text = warning(unsaved=listed(unsaved))
     box = message_box(parent, tr("Unsaved work"), text)
     _ask_before_loss(box, (tr("Save…"), save) if save else None, (tr("Discard"), discard))
 

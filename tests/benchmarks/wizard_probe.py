@@ -135,14 +135,14 @@ def whole_run(train, test, folder):
     user.table("Preview").horizontalHeader().setSortIndicator(2, Qt.SortOrder.AscendingOrder)
     user.settle()
     user.go_to(6)
-    user.with_file("Choose a file", test)
+    user.with_file("Classify a file", test)
     user.tab("Gaps")
     slides = [slid(key) for key in [Qt.Key.Key_Left] * 5 + [Qt.Key.Key_Right] * 5]
     user.tab("Cases")
     user.table("Cases").horizontalHeader().setSortIndicator(2, Qt.SortOrder.AscendingOrder)
     user.settle()
     user.click_cell("Cases", user.table("Cases").model().rowCount() // 2, 0)
-    for tab in ("Threshold", "Performance"):
+    for tab in ("Threshold", "Every measure", "Comparisons", "Performance"):
         user.tab(tab)
     user.with_file("Export", Path(folder, "answers.csv"), wait=False)
     cancels.append(cancelled())

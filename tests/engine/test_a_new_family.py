@@ -59,7 +59,7 @@ class CommonestFamily(ClassifierFamily):
         return lambda cases, _progress: Commonest(schema, count(cases, schema.attributes, len(schema.classes)))
 
     def describe(self, model, cases=None):
-        return Description([], [], Paragraph("The commonest class was answered."), {})
+        return Description([], [], [Paragraph("The commonest class was answered.")], {})
 
     def to_document(self, model):
         return CommonestV2(schema_document(model.schema), counts_document(model.counts))

@@ -25,7 +25,11 @@ def learned(kind, variables=None, **more):
 
 def figures(user):
     score = user.page.result.cases.score
+    if not user.session.is_the_papers:
+        assert f"{score.coverage:.0%}\nDecided" in user.text()
+        user.tab("Every measure")
     assert f"{score.decided:,}" in user.text()
+    user.tab("Performance")
     return score.correct, score.decided
 
 
@@ -39,9 +43,9 @@ def test_adult_by_the_buttons_then_in_a_second_wizard(new_user, adult, tmp_path,
     assert user.step == 2
     user.go_to(6)
     validated = user.page.result.answer.figures()["confusion"]
-    user.with_file("Choose a file", adult[1])
+    user.with_file("Classify a file", adult[1])
     assert figures(user) == (12253, 14163)
-    user.pick("Decide", "Always")
+    user.pick("Decide", "By weak dominance")
     assert figures(user) == (13432, 16281)
     user.go_to(7)
     user.with_file("Save the classifier", tmp_path / "adult.roc")
@@ -49,7 +53,6 @@ def test_adult_by_the_buttons_then_in_a_second_wizard(new_user, adult, tmp_path,
     log = (tmp_path / "log.txt").read_text("utf-8")
     assert all(figure in log for figure in ("12,253", "14,163", "13,432", "82 (default)"))
     validation, *commands = (shlex.split(line)[1:] for line in log.splitlines() if line.startswith("roc "))
-    validation.remove("--baselines")  # the wizard has just fitted them, and they are slow on so many cases
     assert roc_json(*validation)["confusion"] == validated
     assert [roc_json(*command)["correct"] for command in commands] == [12253, 13432]
     user.click("Finish")
@@ -58,9 +61,9 @@ def test_adult_by_the_buttons_then_in_a_second_wizard(new_user, adult, tmp_path,
     second = new_user()
     second.with_file("Open saved work", tmp_path / "adult.roc")
     assert [step + 1 for step in second.wizard.visitedIds()] == [1, 4, 5, 6]
-    second.with_file("Choose a file", adult[1])
+    second.with_file("Classify a file", adult[1])
     assert figures(second) == (13432, 16281), "it was saved with weak dominance"
-    second.pick("Decide", "Only")
+    second.pick("Decide", "By stochastic dominance")
     assert figures(second) == (12253, 14163)
     second.pick("Try it on", "Cross-validation")
     assert "needs the training data" in second.text()
@@ -122,8 +125,8 @@ def test_enter_alone_walks_the_steps(user):
 
 def test_a_bad_prior_holds_the_page_until_it_is_mended(example):
     example.go_to(3)
-    example.pick("Kind of model", "Weighted")
-    example.click("I know more")
+    example.click("Weighted")
+    example.click("Prior probabilities")
     example.edit_cell("Class prior", 0, 0, "-0.2")
     assert "negative" in example.text()
     example.edit_cell("Class prior", 0, 0, "3/2")
@@ -186,6 +189,7 @@ def test_a_typed_case_gets_a_verdict_that_never_outlives_its_values(example):
 def test_the_questions_that_follow_a_prediction(example, tmp_path):
     example.go_to(6)
     example.click("Classify")
+    example.tab("Every measure")
     undecided_ill = int(example.cells("Confusion matrix", 1)[3])
     example.click_cell("Confusion matrix", 1, 3)
     assert example.table("Cases").model().rowCount() == undecided_ill
@@ -196,11 +200,12 @@ def test_the_questions_that_follow_a_prediction(example, tmp_path):
     example.tab("Gaps")
     assert "to an estimated" in example.text()
     assert example.table("RoC and the usual shortcuts").model().rowCount() == 8
-    example.tab("Performance")
+    example.tab("Every measure")
     example.pick("Decide", "By ")
     example.edit_cell("Costs", 0, 1, "9")
     example.click("OK")
-    assert example.table("Confusion matrix").model().headerData(3, Qt.Orientation.Horizontal) == "refer"
+    assert "Mean cost" in example.text()
+    assert example.table("Confusion matrix").model().headerData(3, Qt.Orientation.Horizontal) == "undecided"
     example.go_to(7)
     example.with_file("Save the log", tmp_path / "log.txt")
     assert "Drop incomplete cases" in (tmp_path / "log.txt").read_text("utf-8")
@@ -211,11 +216,12 @@ def test_tune_shows_what_it_chose(example, card, kind):
     example.click(card)
     example.go_to(3)
     if kind == "weighted":
-        example.pick("Kind of model", "Weighted")
+        example.click("Weighted")
     example.open_more()
     example.click("Tune")
     assert "Predictors dropped" in example.text()
-    example.click("I know more")
+    if kind == "weighted":  # the paper's tables are open from the start
+        example.click("Prior probabilities")
     assert example.named("Predictor").count() == sum(
         not each.is_smooth for each in example.session.model.schema.attributes
     )

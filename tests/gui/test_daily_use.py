@@ -21,11 +21,10 @@ def blocks_of(user, name, kind):
     return [block for block in user.named(name).blocks if isinstance(block, kind)]
 
 
-def choose_threshold(user, threshold):
-    user.pick("Decide", "By ")
-    user.type("above the probability", threshold)
-    if user.dialog:
-        user.click("OK")
+def choose_threshold(user, percent):
+    user.tab("Threshold")
+    user.type("Threshold (%)", percent)
+    user.tab("Performance")
 
 
 @pytest.fixture
@@ -41,9 +40,9 @@ def validated(user, data):
 
 
 def test_a_threshold_gives_the_same_answers_in_a_new_wizard_and_on_the_command_line(validated, new_user, roc, tmp_path):
-    choose_threshold(validated, "0.2")
+    choose_threshold(validated, "20")
     auc = validated.page.result.answer.quality.auc
-    validated.with_file("Choose a file", PATIENTS.new_cases)
+    validated.with_file("Classify a file", PATIENTS.new_cases)
     expected = validated.page.result.answer.predicted
     validated.go_to(7)
     validated.type("A line about it", "For <b>adults</b>")
@@ -67,7 +66,7 @@ def test_a_rule_that_changed_after_saving_is_not_called_saved(validated, tmp_pat
     validated.with_file("Save the classifier", tmp_path / "m.roc")
     assert "the classifier" not in validated.conductor.workspace.unsaved
     validated.go_to(6)
-    choose_threshold(validated, "0.2")
+    choose_threshold(validated, "20")
     assert "the classifier" in validated.conductor.workspace.unsaved
 
 
@@ -129,7 +128,7 @@ def test_the_cases_that_could_flip_are_one_choice_away(validated):
 
 
 def test_a_project_opens_from_the_recent_list_after_its_data_is_gone(validated, new_user, data, tmp_path):
-    choose_threshold(validated, "0.3")
+    choose_threshold(validated, "30")
     expected = validated.page.result.answer.figures()
     validated.keys("Ctrl+S")
     validated.answer_file(tmp_path / "p.rocp")
@@ -208,9 +207,9 @@ def test_every_choice_is_undone_and_redone_on_its_own_page(user, data):
         (2, lambda: user.type("Cut points", "50; 60")),
         (2, lambda: user.pick("Class of interest", "healthy")),
         (3, lambda: user.type("Precision", "7")),
-        (3, lambda: (user.click("I know more"), user.edit_cell("Class prior", 0, 0, "1.5"))),
+        (3, lambda: user.edit_cell("Class prior", 0, 0, "1.5")),
         (3, lambda: user.click("Rescale")),
-        (6, lambda: user.pick("Decide", "Always")),
+        (6, lambda: user.pick("Decide", "By weak dominance")),
         (6, lambda: user.type("Folds", "3")),
         (6, lambda: (user.tab("One case"), user.type("age", "61"))),
         (7, lambda: user.type("A line about it", "Mine")),
@@ -298,7 +297,7 @@ def test_a_threshold_stays_with_its_class_when_one_of_its_values_moves_away(user
     rename_states(user, {"b": "bad", "c": "bad"})
     user.pick("Class of interest", "bad")
     user.go_to(6)
-    choose_threshold(user, "0.2")
+    choose_threshold(user, "20")
     rename_states(user, {"b": "a"})
     assert user.session.applicable_rule() == rb.DecisionOptions(threshold=0.2, positive="bad", gap_bias=3)
     assert 'still "bad"' in user.problem
@@ -323,7 +322,7 @@ def test_a_window_asks_before_it_saves_over_what_another_has_saved(validated, ne
     validated.answer_file(path := tmp_path / "study.rocp")
     other = new_user()
     other.with_file("Open saved work", path)
-    choose_threshold(validated, "0.2")
+    choose_threshold(validated, "20")
     validated.keys("Ctrl+S")
     saved = path.read_bytes()
     other.keys("Ctrl+S")
@@ -337,7 +336,7 @@ def test_a_window_asks_before_it_saves_over_what_another_has_saved(validated, ne
 
 
 def test_changes_and_undos_do_not_pile_up_inputs(validated):
-    validated.with_file("Choose a file", PATIENTS.new_cases)
+    validated.with_file("Classify a file", PATIENTS.new_cases)
     workspace = validated.conductor.workspace
     workspace.choose(priors=rb.Priors(precision=3))
     for is_back in (True, False, True, False, True):

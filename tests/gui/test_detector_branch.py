@@ -48,7 +48,7 @@ def test_the_branch_by_its_buttons_then_in_a_second_wizard(new_user, tmp_path):
     second = new_user()
     second.with_file("Open saved work", tmp_path / "parts.roc")
     second.go_to(6)
-    second.with_file("Choose a file", answers.matched.table.paths[0])
+    second.with_file("Classify a file", answers.matched.table.paths[0])
     assert second.page.result.cases.scores.tolist() == answers.scores.tolist()
 
 

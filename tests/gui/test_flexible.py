@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QLabel
 
 import robust_bayes as rb
 from robust_bayes.reports import Curve, Dots, EffectPanels, HeatMap
@@ -27,7 +27,7 @@ def test_step_three_chooses_the_kind_and_the_pairs(example):
     expected = rb.learn(PATIENTS.training, "diagnosis", options=rb.ClassifierOptions(classifier="flexible", pairs=0))
     assert example.session.model.weights == expected.weights
     example.go_to(3)
-    example.pick("Kind of model", "Weighted")
+    example.click("Weighted")
     assert "Most pairs" not in example.text()
     example.go_to(4)
     assert example.session.model.schema.attribute("age").binning == "adaptive"
@@ -60,9 +60,9 @@ def test_leaving_out_pairs_whose_gaps_leave_cases_undecided_is_offered(user, tmp
     user.tab("Gaps")
     user.slide("Gap bias", Qt.Key.Key_End)
     user.tab("Performance")
-    offer = notice(user, "Leaving out the pairs")
-    promised = int(re.search(r"to (\d+)%", offer.accessibleName())[1])
-    user.click_on(offer.findChild(QAbstractButton))
+    (offer,) = (each for each in user.visible(QLabel) if "Leaving out the pairs" in each.text())
+    promised = int(re.search(r"to (\d+)%", offer.text())[1])
+    user.click_on(offer.parent().findChild(QAbstractButton))
     assert not user.session.model.scorecard.pairs
     assert 100 * user.page.result.cases.score.coverage == pytest.approx(promised, abs=0.5)
 

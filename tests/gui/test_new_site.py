@@ -50,12 +50,13 @@ def test_the_next_file_from_a_source_is_mended_alike_once_the_user_says_so(examp
 def test_prevalence_subgroups_stability_and_deleting_a_run(user):
     user.open(PATIENTS.training)
     user.go_to(3)
-    user.pick("Kind of model", "Weighted")
+    user.click("Weighted")
     user.go_to(6)
     user.go_to(3)
     user.type("Prevalence (%)", "10")
     user.go_to(6)
     assert user.session.model.recalibration["shares"]["ill"] == pytest.approx(0.1)
+    user.tab("Comparisons")
     user.pick("Performance by subgroup", "sex")
     assert user.cells("Performance for", 0)[0] == "sex: female"
     user.keys("Ctrl+Z")

@@ -105,10 +105,10 @@ def test_choices_are_restored_after_a_kill(new_user, write):
         "start_application(); user = Driver(); from roc_resources import PATIENTS\n"
         "user.open(PATIENTS.training); user.go_to(2)\n"
         "user.type('Cut points', '50; 60'); user.type('Missing codes', '25'); user.go_to(3)\n"
-        "user.pick('Kind of model', 'Weighted'); user.click('I know more')\n"
+        "user.click('Weighted'); user.click('Prior probabilities')\n"
         "user.edit_cell('Class prior', 0, 0, '1.5'); user.click('Rescale'); user.go_to(6)\n"
         "user.pick('Decide', 'By '); user.edit_cell('Costs', 0, 1, '9'); user.click('OK')\n"
-        f"user.with_file('Choose a file', {str(cases)!r}); user.tab('One case'); user.type('age', '61')\n"
+        f"user.with_file('Classify a file', {str(cases)!r}); user.tab('One case'); user.type('age', '61')\n"
         "user.tab('Cases'); user.pick('Try it on', 'Cross-validation'); user.type('Folds', '7'); os._exit(9)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[1], check=False).returncode == 9

@@ -57,7 +57,6 @@ NEVER = (
     "Quit",
     "Finish",
     "Compare",
-    "About",
     "Dark",
     "Light",
     *(example.title for example in EXAMPLES),

@@ -11,7 +11,7 @@ def test_the_report_tells_of_the_last_model_and_the_ticked_file_under_a_typed_th
     (tmp_path / "other.csv").write_bytes(b"".join(PATIENTS.new_cases.read_bytes().splitlines(True)[:90]))
     example.go_to(6)
     example.click_step(3)
-    example.pick("Kind of model", "Weighted")
+    example.click("Weighted")
     example.click_step(6)
     for file in (PATIENTS.new_cases, tmp_path / "other.csv"):
         example.with_file("Choose a file", file)
@@ -69,7 +69,7 @@ def test_the_manuals_study_goes_from_the_raw_files_to_the_calculator(user, share
     user.tab("Threshold")
     user.type("Threshold (%)", "30")
     user.tab("Performance")
-    user.with_file("Choose a file", shared / "survival" / "gbsg.csv")
+    user.with_file("Classify a file", shared / "survival" / "gbsg.csv")
     user.click("Match columns")
     for row, column in ((10, "status"), (11, "rfstime")):
         user.click_cell("Variables and their columns", row, 0)

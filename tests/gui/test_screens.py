@@ -107,7 +107,7 @@ def assert_it_fits(user, view):
         user.click("Help", wait=False)
 
 
-@pytest.mark.parametrize("walk", ["classifier_views", "detector_views"])
+@pytest.mark.parametrize("walk", ["classifier_views", "paper_views", "detector_views"])
 def test_every_view_fits_1024_by_768_and_its_controls_have_names_and_are_reached_by_tab(user, walk):
     user.wizard.resize(1008, 720)
     for view in runpy.run_path(str(Path(__file__).parents[2] / "docs" / "make_screenshots.py"))[walk](user):
@@ -164,7 +164,7 @@ def test_an_outcome_coded_0_and_1_can_be_named_from_its_note(user, write):
 def test_a_perfect_auc_comes_with_a_caution(user, write):
     user.open(_separable(write))
     user.go_to(6)
-    assert "an AUC of 1 is rare" in user.text()
+    assert "✗\nAn AUC of 1 is rare" in user.text()
 
 
 def test_a_case_in_the_table_is_told_by_the_threshold_in_force(user):

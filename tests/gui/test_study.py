@@ -15,6 +15,7 @@ def test_ratios_table_one_a_score_added_value_and_sites_reach_the_report(user, t
     frame.assign(clinic=["north", "south", "west"] * 200).to_csv(tmp_path / "study.csv", index=False)
     user.open(tmp_path / "study.csv")
     user.go_to(6)
+    user.tab("Comparisons")
     user.pick("Score to compare", "score")
     assert 'better than "score"' in user.text()
     user.pick("Added value of", "marker")

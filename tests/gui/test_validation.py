@@ -1,5 +1,7 @@
 """Steps 5 to 7 by their buttons: the verdict, thresholds, groups, copying and the report."""
 
+import re
+
 import docx
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar
 
 from robust_bayes.reports import Panels
+from roc_gui.widgets.notices import Notice
 from roc_gui.widgets.plot_view import PlotView
 
 
@@ -27,9 +30,14 @@ def test_next_alone_gives_a_verdict_curves_baselines_and_a_word_report(example, 
     assert "gaps" in example.text().partition("Missing entries by outcome")[0]
     example.go_to(6)
     example.pick("Try it on", "Cross-validation")
-    assert all(part in example.text() for part in ("tells the outcomes apart", "95% CI", "Logistic regression does"))
+    figures = example.page.result.answer.figures()
+    low, high = figures["intervals"]["auc"]
+    assert f"tells the outcomes apart: AUC {figures['auc']:.3f} ({low:.3f} to {high:.3f})" in example.text()
+    assert "Logistic regression has AUC" in example.text()
     assert len(example.visible(QTabBar)) == 1
     assert [type(each.chart) for each in example.visible(PlotView)] == [Panels]
+    example.tab("Comparisons")
+    assert example.cells("Against the usual models", 2)[0].startswith("Logistic regression")
     example.go_to(7)
     assert example.conductor.step_page.title() == "Congratulations!"
     example.with_file("Save a report", tmp_path / "report")
@@ -67,7 +75,8 @@ def test_a_repeated_id_is_offered_as_the_group_and_noise_is_then_not_congratulat
     assert user.named("Class of interest").currentText() == "ill"
     user.go_to(6)
     assert user.session.results[-1].answer.quality.auc > 0.9
-    assert "may flatter" in user.text()
+    (warning,) = (each.accessibleName() for each in user.visible(Notice) if '"patient"' in each.accessibleName())
+    assert re.match('warning: "patient" looks like the id.* can look perfect on pure noise', warning)
     user.click("Keep them together")
     assert "does not clearly tell the outcomes apart" in user.text()
     user.go_to(7)

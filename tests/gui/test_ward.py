@@ -9,6 +9,7 @@ from roc_resources import PATIENTS
 
 def test_the_fewest_are_found_taken_and_asked_for(example):
     example.go_to(3)
+    example.open_more()
     example.pick("Always use", "age")
     example.click("Find the fewest")
     example.click("Use these")
@@ -24,7 +25,7 @@ def test_the_fewest_are_found_taken_and_asked_for(example):
 
 def test_a_cut_point_is_moved_and_the_card_and_the_calculator_are_saved(example, tmp_path):
     example.go_to(3)
-    example.pick("Kind of model", "Points")
+    example.click("Points")
     example.go_to(4)
     example.pick("Cut points of", "age")
     example.type("Cut points", "45; 62,5")

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QSlider
 
 import robust_bayes as rb
-from robust_bayes.reports import Forest
+from robust_bayes.reports import Forest, Grid
 from roc_gui.widgets.notices import Notice
 from roc_resources import PATIENTS
 
@@ -53,7 +53,7 @@ def test_the_flexible_card_is_the_default_and_the_papers_is_one_click(example):
 
 def test_caution_and_gaps_as_evidence_reach_the_classifier(example):
     example.go_to(3)
-    example.pick("Kind of model", "Weighted")
+    example.click("Weighted")
     example.open_more()
     example.type("Caution", "0.5")
     example.click("Whether a value is missing")
@@ -78,7 +78,7 @@ def test_learning_leads_with_the_forest_plot_and_names_what_adds_nothing(user, w
     frame = pd.DataFrame(cases, columns=["sign", "coin", "die", "y"])[["sign", *idle, "y"]]
     user.open(write(frame.to_csv(index=False).encode()))
     user.go_to(3)
-    user.pick("Kind of model", "Weighted")
+    user.click("Weighted")
     user.go_to(4)
     assert 'The strongest evidence comes from "sign".' in user.text()
     assert sentence in user.text()
@@ -104,6 +104,7 @@ def test_prediction_cross_validates_by_itself_and_only_once(user, write):
     user.go_to(6)
     assert user.page.result.question.subject == rb.FoldOptions()
     assert score(user).cases == 800
+    user.tab("Every measure")
     assert f"{score(user).decided:,}" in user.text().splitlines()
     user.go_to(5)
     user.go_to(6)
@@ -140,7 +141,8 @@ def test_the_words_follow_a_drag_and_the_answers_follow_its_end(example):
     assert promised > 100 * before == 100 * score(example).coverage
     release()
     assert 100 * score(example).coverage == pytest.approx(promised, abs=0.05)
-    assert f"Gap bias: at most {example.page.result.question.deciding.gap_bias:g}" in example.text()
+    example.tab("Performance")
+    assert f"at a gap bias of {example.page.result.question.deciding.gap_bias:g}," in example.text()
 
 
 @pytest.mark.parametrize(
@@ -161,6 +163,7 @@ def test_a_way_out_gives_the_coverage_that_it_promised(user, write, way):
     user.click("As in the paper")
     user.go_to(6)
     before = score(user).coverage
+    user.tab("Gaps")
     (notice,) = (each for each in user.visible(Notice) if re.match(f"note: {way}", each.accessibleName()))
     promised = int(re.search(r"(\d+)% would be decided", notice.accessibleName())[1])
     user.click_on(notice.findChild(QAbstractButton))
@@ -199,16 +202,22 @@ def test_real_files_get_an_answer_by_next_alone(user, shared, path, class_name, 
     assert figures["cases"] == cases
     assert figures["coverage"] > least_coverage
     assert figures["auc"] > least_auc
-    assert f"Its likeliest outcome is right for {figures['overall_accuracy']:.1%} of all cases" in user.text()
+    found, cleared = figures["overall_sensitivity"], figures["overall_specificity"]
+    assert f"is {found:.0%} and its specificity {cleared:.0%}." in user.text()
+    user.tab("Every measure")
+    rows = (row for block in user.named("Every measure").blocks if isinstance(block, Grid) for row in block.rows)
+    (estimate,) = (row[2] for row in rows if row[1:2] == ("all",) and "likeliest" in row[0])
+    assert estimate.startswith(f"{figures['overall_accuracy']:.1%}")
     user.tab("Gaps")
     assert coverage_in_words(user) == pytest.approx(100 * figures["coverage"], abs=0.05)
 
 
-def test_the_prior_tables_of_many_classes_get_the_picture_s_room(user, tmp_path):
+def test_the_prior_tables_of_many_classes_get_the_spare_room(user, tmp_path):
     pd.DataFrame({"a": list("xyz") * 16, "class": list("pqrstuvw") * 6}).to_csv(tmp_path / "many.csv", index=False)
     user.open(tmp_path / "many.csv")
     user.go_to(3)
-    user.pick("Kind of model", "Weighted")
-    picture = user.named("The cases of each outcome")
-    user.click("I know more")
-    assert not picture.isVisible()
+    user.click("Weighted")
+    user.wizard.resize(1008, 720)
+    user.click("Prior probabilities")
+    table = user.table("Class prior")
+    assert (table.model().rowCount(), table.verticalScrollBar().maximum()) == (8, 0)

@@ -14,6 +14,7 @@ from ..variables import FEWEST_NAMED, Variable
 from ..variables.cases.coded import Coded
 from .blocks import Block, Grid, Paragraph
 from .data import class_heading
+from .significance import chi_square_p, fisher_p
 
 MOST_VARIABLES = 60
 _MOST_STATES = 8
@@ -74,8 +75,6 @@ class Characteristic(NamedTuple):
     @property
     def p(self) -> float | None:
         """Kruskal and Wallis's for a number. For categories Pearson's, or Fisher's for a small two by two."""
-        from scipy import stats
-
         groups = self._compared
         values = np.unique(Tally.joined(groups).values) if groups else np.zeros(0)
         if len(groups) < 2 or len(values) < 2:
@@ -88,10 +87,11 @@ class Characteristic(NamedTuple):
         if self.variable.is_continuous:
             ranks = ties.cumsum() - ties / 2 - ties.sum() / 2
             statistic = (ties.sum() - 1) * ((table @ ranks) ** 2 / sizes).sum() / (ties @ ranks**2)
-            return float(stats.chi2.sf(statistic, len(groups) - 1))
+            return chi_square_p(statistic, len(groups) - 1)
         if table.shape == (2, 2) and sizes.min() * ties.min() < 5 * ties.sum():
-            return float(stats.fisher_exact(table.astype(np.int64)).pvalue)
-        return float(stats.chi2_contingency(table, correction=False).pvalue)
+            return fisher_p(table.astype(np.int64))
+        expected = np.outer(sizes, ties) / ties.sum()
+        return chi_square_p(((table - expected) ** 2 / expected).sum(), (len(sizes) - 1) * (len(ties) - 1))
 
 
 def _difference_of_means(first: Tally, second: Tally) -> float:

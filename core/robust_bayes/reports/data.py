@@ -29,6 +29,7 @@ _KINDS = {
     "continuous": Later("continuous"),
     "ignored": Later("ignored"),
 }
+_FORMATS = {"spreadsheet": Later("spreadsheet"), "delimited text": Later("delimited text")}
 
 
 def layout_text(table: Table) -> str:
@@ -36,7 +37,7 @@ def layout_text(table: Table) -> str:
     reading = table.reading
     separated = _SEPARATED.get(reading.separator or "", Later("separated by {mark}"))
     parts = [
-        table.format,
+        str(_FORMATS.get(table.format, table.format)),
         tr("sheet {sheet}", sheet=reading.sheet) if reading.sheet else "",
         reading.encoding,
         separated(mark=reading.separator) if reading.separator else "",

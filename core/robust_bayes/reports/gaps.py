@@ -12,6 +12,7 @@ from ..variables import FEWEST_NAMED, Cases, Variable
 from .blocks import Block, Chart, GapMap, Grid, Paragraph
 from .data import MOST_BARS, class_heading, share_bars
 from .references import Work
+from .significance import chi_square_p, fisher_p
 
 _ONE_BY_ONE = 1000
 _BANDS = 120
@@ -112,8 +113,6 @@ def gaps_by_class(attributes: Sequence[Variable], classes: Sequence[str], cases:
 
 def _p_value(missing: Ints, sizes: Ints) -> float:
     """Fisher's exact test for two classes. For more, Pearson's; by seeded shuffles if some count should be under 5."""
-    from scipy import stats
-
     missing = missing[sizes > 0]
     sizes = sizes[sizes > 0]
     share = missing.sum() / sizes.sum()
@@ -121,13 +120,13 @@ def _p_value(missing: Ints, sizes: Ints) -> float:
         return 1.0
     is_huge = sizes.sum() > _MOST_FOR_EXACT
     if len(sizes) == 2 and not is_huge:
-        return float(stats.fisher_exact([missing, sizes - missing]).pvalue)
+        return fisher_p(np.array([missing, sizes - missing]))
 
     def chi_square(counts: Ints) -> Ints:
         return np.asarray(((counts - share * sizes) ** 2 / (sizes * share * (1 - share))).sum(axis=-1))
 
     if is_huge or sizes.min() * min(share, 1 - share) >= 5:
-        return float(stats.chi2.sf(chi_square(missing), len(sizes) - 1))
+        return chi_square_p(float(chi_square(missing)), len(sizes) - 1)
     shuffled = np.random.default_rng(0).multivariate_hypergeometric(sizes, missing.sum(), _SHUFFLES)
     return (1 + int(np.count_nonzero(chi_square(shuffled) >= chi_square(missing) - 1e-9))) / (1 + _SHUFFLES)
 

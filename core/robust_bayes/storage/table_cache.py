@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ..errors import Action, Note, Remedy, RocError
 from ..limits import MAX_COLUMNS, MIB
-from ..messages import tr
+from ..messages import language, tr
 from ..options import DecimalMark, ReadOptions
 from ..tables import Column, Declared, File, Table, arrow
 from .choices_document import plain
@@ -46,6 +46,7 @@ class _Table(Document, frozen=True):
     class_name: str | None
     skipped_rows: Count
     notes: tuple[_Note, ...]
+    language: str  # of the notes
 
 
 def _code_type(texts: int) -> np.dtype[Any]:
@@ -64,7 +65,7 @@ def cache_of(table: Table, file_size: int) -> dict[str, bytes]:
     )
     files = tuple(file.path.absolute().as_posix() for file in table.files)
     layout = table.format, table.reading, table.sheets, table.has_names, table.class_name, table.skipped_rows
-    index = _Table(tuple(columns), len(table), table.name, files, *layout, tuple(notes))
+    index = _Table(tuple(columns), len(table), table.name, files, *layout, tuple(notes), language())
     return {_INDEX: json.dumps(plain(index)).encode(), **dict(_buffers(table))}
 
 
@@ -80,6 +81,8 @@ def cached_table(members: Mapping[str, bytes]) -> Table | None:
     if _INDEX not in members:
         return None
     index = as_type(_Table, parse_json(members[_INDEX]))
+    if index.notes and index.language != language():
+        return None
     require(index.rows and index.files and 0 < len(index.columns) <= MAX_COLUMNS, "its table is empty, or too wide")
     try:
         columns = tuple(_column(saved, index.rows, members, f"cache/{at}") for at, saved in enumerate(index.columns))

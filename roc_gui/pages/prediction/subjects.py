@@ -58,6 +58,7 @@ class FilePanel(SubjectPanel):
 
     def build(self) -> None:
         self._name = label(self, wrap=False)
+        self._name.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 10))  # it gives way to the help
         choose = button(self, tr("Choose a file…"), lambda: self.browse(self.take))
         self._options = button(self, tr("Columns and layout…"), self.open_options)
         self._go = button(self, tr("&Classify"), lambda: self.use(self.file) if self.file else None)

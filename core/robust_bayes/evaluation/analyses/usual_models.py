@@ -1,23 +1,22 @@
 """Logistic regression, with and without splines, and gradient boosting, as they are usually done."""
 
-import warnings
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ...arrays import Bools, Floats, Ints, or_ones, quantiles, total
 from ...limits import require_memory
 from ...messages import tr
 from ...newton import one_blas_thread
 from ...options import FoldOptions
+from ...passing_process import Call, call_here
 from ...phrases import named
 from ...reports import Paragraph, Work
 from ...variables import Cases, Variable
 from ..regression.logistic import log_chances, ridge_slopes
 from ..validation.folds import fold_splits
+from .boosting import Problem, boosted
 
 _LARGEST = 1e150  # whose square a float still holds
 _FAINTEST = 1e-15  # the probability of a class that the training cases lack
@@ -25,9 +24,6 @@ _PENALTIES = (1.0, 0.01, 0.1, 10.0, 100.0)  # scikit-learn's C, with its default
 _KNOTS = np.array([5, 35, 65, 95])  # per cent, as Harrell places four
 _MOST_CATEGORIES = 255
 _MOST_COPIES = 200_000
-_MOST_KEPT = 500
-_MOST_KEPT_CELLS = 20_000
-_kept: dict[str, Floats] = {}
 LOGISTIC = "logistic"
 SPLINES = "splines"
 BOOSTING = "boosting"
@@ -43,6 +39,7 @@ class UsualModels(NamedTuple):
     class_count: int
     indicated: Sequence[Variable] = ()
     is_tuned: bool = False
+    call: Call = call_here  # where boosting runs
 
     @property
     def methods(self) -> Paragraph:
@@ -77,7 +74,7 @@ class UsualModels(NamedTuple):
         shares[present] = 1
         if len(present) > 1:
             if name == BOOSTING:
-                shares[present] = _boosted(self.attributes, training, cases).T
+                shares[present] = _boosted(self, training, cases).T
             else:
                 shares[present] = _regressed(self, training, cases, penalty, name == SPLINES).T
         return np.log(np.maximum(shares, _FAINTEST))
@@ -93,29 +90,6 @@ class UsualModels(NamedTuple):
             return -sum(float(total(logs[held.labels, np.arange(len(held))], held.masses)) for logs, held in fits)
 
         return min(_PENALTIES, key=log_loss)
-
-
-@cache
-def _thread_pools() -> Any:
-    """Finding them takes longer than a small fit. scikit-learn must be loaded by then."""
-    return ThreadpoolController()
-
-
-def _probabilities(model: Any, x_train: Floats, labels: Ints, x_test: Floats, **weights: Floats | Ints | None) -> Any:
-    """Fits and predicts. Most choices change only RoC's own model, so small results are kept for the next run."""
-    import joblib
-    from sklearn.exceptions import ConvergenceWarning
-
-    key = joblib.hash((model, x_train, labels, x_test, weights))
-    if (found := _kept.get(key)) is None:
-        # On products this small, threads cost many times the work.
-        with _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            found = model.fit(x_train, labels, **weights).predict_proba(x_test)
-        if found.size <= _MOST_KEPT_CELLS:
-            if len(_kept) >= _MOST_KEPT:
-                _kept.clear()
-            _kept[key] = found
-    return found
 
 
 def _values(cases: Cases, attributes: Sequence[Variable]) -> Floats:
@@ -183,9 +157,8 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
         return np.asarray(np.exp(log_chances(slopes, new)).T)
 
 
-def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> Any:
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
+def _boosted(models: UsualModels, training: Cases, cases: Cases) -> Floats:
+    attributes = models.attributes
     x_train = _values(training, attributes)
     labels = training.labels
     counts = training.masses
@@ -195,8 +168,5 @@ def _boosted(attributes: Sequence[Variable], training: Cases, cases: Cases) -> A
         counts = None if training.weights is None else training.weights.repeat(copies)
     x_train[:, np.isnan(x_train).all(axis=0)] = 0
     is_categorical = [each.kind == "nominal" and each.size < _MOST_CATEGORIES for each in attributes]
-    can_stop_early = np.unique(labels, return_counts=True)[1].min() > 1  # it holds out some of every class
-    model = HistGradientBoostingClassifier(
-        categorical_features=is_categorical, early_stopping="auto" if can_stop_early else False, random_state=0
-    )
-    return _probabilities(model, x_train, labels, _values(cases, attributes), sample_weight=counts)
+    problem = Problem(x_train, labels, counts, np.array(is_categorical), _values(cases, attributes))
+    return boosted(problem, models.call)

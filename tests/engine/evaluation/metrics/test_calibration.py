@@ -53,10 +53,10 @@ def cohort(seed, cases, shift=0.0):
 @pytest.mark.parametrize(
     ("cases", "shift", "said", "ratio"),
     [
-        (4000, 0.7, "risks of y = yes are too low", 1.65),
-        (4000, -0.7, "risks of y = yes are too high", 0.55),
-        (4000, 0, "risks of y = yes are at about the right level", 1),
-        (40, 0, "cannot tell whether its risks", None),
+        (4000, 0.7, "chances of y = yes are too low", 1.65),
+        (4000, -0.7, "chances of y = yes are too high", 0.55),
+        (4000, 0, "chances of y = yes are at about the right level", 1),
+        (40, 0, "cannot tell whether its chances", None),
     ],
 )
 def test_the_verdict_says_whether_risks_are_too_high_or_too_low(cases, shift, said, ratio, roc_json, tmp_path):

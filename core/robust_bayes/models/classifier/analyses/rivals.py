@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,8 +28,9 @@ from ....evaluation import (
     usual_scores,
 )
 from ....messages import Later, tr
+from ....passing_process import Call, passing_process
 from ....phrases import with_interval
-from ....progress import Progress, substep
+from ....progress import Latest, Progress, substep
 from ....reports import Block, Paragraph
 from ....variables import Training, Variable, prepare, profiled
 from ..learning import learn_as_chosen, learner_of, to_validate, validate_as_chosen
@@ -95,14 +97,17 @@ def baselines(
     # Tuning may have dropped attributes, which a test file was then read without.
     test_cases = None if isinstance(answer, Validation) else predictions_of(answer).matched.for_schema(schema).cases
 
-    def scores(trial: Trial[Classifier]) -> dict[str, Floats]:
+    def scores(call: Call, trial: Trial[Classifier]) -> dict[str, Floats]:
         with_all_attributes = trial if test_cases is None else trial._replace(cases=test_cases)
-        found = usual_scores(with_all_attributes, usual) | (shortcut_scores(trial) if with_shortcuts else {})
+        found = usual_scores(with_all_attributes, usual._replace(call=call))
+        found |= shortcut_scores(trial) if with_shortcuts else {}
         moved = sum((np.array(each.intercepts) for each in trial.model.recalibrations), np.zeros(len(schema.classes)))
         return {name: logs + moved[:, None] for name, logs in found.items()}  # to the same stated prevalence
 
     folds = answer.folds.folds if isinstance(answer, Validation) else 1
-    tried = try_rivals(trials_of(model, training, choices, answer, progress), folds, scores)
+    latest = Latest(progress)
+    with passing_process(latest.repeat) as call:
+        tried = try_rivals(trials_of(model, training, choices, answer, latest), folds, partial(scores, call))
     rivals = {name: tried[name] for name in ("commonest", "logistic")}  # later models go last, as programs may count
     rivals |= _sibling(training, choices, answer, substep(progress, tr("Trying the other classifier"), 0.9))
     rivals |= {name: tried[name] for name in _TITLES if name in tried} | tried
