@@ -20,6 +20,8 @@ _QT_NOTICE = (
 
 
 def write_icon(path: Path) -> None:
+    """Also as an .ico file beside it, for the Windows installer."""
+    from PIL import Image
     from PySide6.QtCore import QSize
     from PySide6.QtGui import QImageReader
 
@@ -27,6 +29,8 @@ def write_icon(path: Path) -> None:
     reader.setScaledSize(QSize(512, 512))
     if not reader.read().save(str(path)):
         sys.exit(f"The icon could not be drawn: {reader.errorString()}")
+    with Image.open(path) as image:
+        image.save(path.with_suffix(".ico"))
 
 
 def _section(title: str, path: Path) -> str:

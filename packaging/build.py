@@ -1,8 +1,6 @@
-"""Builds the application in a clean environment, archives it in dist/, and tests the archive.
+"""Builds the application in a clean environment, leaves its archive and installer in dist/, and tests the archive."""
 
-python3 packaging/build.py
-"""
-
+import argparse
 import os
 import platform
 import shutil
@@ -14,27 +12,30 @@ from pathlib import Path
 
 from environment import ROOT, install
 from gnu import CARRIER, require_gnu_texts
+from installers import disk_image, try_windows_installer, windows_installer
+from shrink import shrink
 
 DIST, WORK = ROOT / "dist", ROOT / "build"
-LARGEST_MIB = 500
-# Only these are stripped: strip can break the libraries that other wheels have patched.
-WITH_SYMBOLS = ("libpython*", "python3*/lib-dynload/*.so", "kiwisolver/*.so", "fontTools/**/*.so", "pyreadstat/*.so")
+LARGEST_MIB = 350
 APPLICATION = "RoC.app" if sys.platform == "darwin" else "RoC"
 NOTICES = "THIRD-PARTY-LICENCES.txt"
 
 
-def freeze() -> None:
+def prepare() -> Path:
     python = install(WORK / "environment", ".", "pyinstaller", fresh=True)
     install(WORK / "environment", "--no-deps", CARRIER)
     for plugin in (WORK / "environment").glob("lib/*/site-packages/PySide6/Qt/plugins/platformthemes/libqgtk3.so"):
         plugin.unlink()  # it would bring this machine's whole GTK along
+    return python
+
+
+def freeze(python: Path) -> None:
     options = ["--noconfirm", "--clean", "--log-level", "WARN", "--distpath", str(DIST), "--workpath", str(WORK)]
     subprocess.run([python, "-m", "PyInstaller", *options, ROOT / "packaging" / "roc.spec"], check=True, cwd=WORK)
     if sys.platform != "darwin":
         shutil.copy(WORK / "roc" / NOTICES, DIST / APPLICATION)
     if sys.platform == "linux":
-        inside = DIST / APPLICATION / "_internal"
-        subprocess.run(["strip", *(path for pattern in WITH_SYMBOLS for path in inside.glob(pattern))], check=True)
+        shrink(DIST / APPLICATION)
         shutil.copy(WORK / "roc" / "roc.png", DIST / APPLICATION)
         shutil.copytree(ROOT / "packaging" / "linux", DIST / APPLICATION, dirs_exist_ok=True)
 
@@ -43,9 +44,11 @@ def programs_in(folder: Path) -> Path:
     return folder / APPLICATION / ("Contents/MacOS" if sys.platform == "darwin" else "")
 
 
-def archive() -> Path:
-    version = subprocess.check_output([programs_in(DIST) / "roc", "--version"], text=True).split()[-1]
-    name = f"RoC-{version}-{platform.system()}-{platform.machine()}"
+def built_version() -> str:
+    return subprocess.check_output([programs_in(DIST) / "roc", "--version"], text=True).split()[-1]
+
+
+def archive(name: str) -> Path:
     if os.name == "nt":
         return Path(shutil.make_archive(str(DIST / name), "zip", DIST, APPLICATION))
     with tarfile.open(DIST / f"{name}.tar.gz", "w:gz", compresslevel=4) as packed:
@@ -78,6 +81,24 @@ def check(packed: Path) -> None:
             sys.exit("The font cache did not last from one start to the next.")
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--try-installer", action="store_true", help="on Windows, also install, self-test, upgrade and remove RoC"
+    )
+    arguments = parser.parse_args()
+    freeze(prepare())
+    version = built_version()
+    name = f"RoC-{version}-{platform.system()}-{platform.machine()}"
+    check(archive(name))
+    if sys.platform == "win32":
+        setup = DIST / f"{name}-setup.exe"
+        windows_installer(DIST / APPLICATION, version, WORK / "roc" / "roc.ico", setup)
+        if arguments.try_installer:
+            try_windows_installer(setup)
+    elif sys.platform == "darwin":
+        disk_image(DIST / APPLICATION, DIST / f"{name}.dmg")
+
+
 if __name__ == "__main__":
-    freeze()
-    check(archive())
+    main()

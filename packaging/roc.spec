@@ -1,6 +1,5 @@
 """One folder with two programs, roc-gui and roc. build.py runs this on Linux, Windows and macOS."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -9,35 +8,37 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from robust_bayes import __version__
 
 sys.path.insert(0, SPECPATH)
+import unused
 from assets import licence_texts, write_icon
 from gnu import require_gnu_texts
 
+PACKAGES = ("robust_bayes", "roc_cli", "roc_gui", "roc_resources")
 # Pages and readers are imported by name, and matplotlib's back ends by the file's ending.
-HIDDEN = [name for package in ("robust_bayes", "roc_gui", "pyreadstat") for name in collect_submodules(package)]
+HIDDEN = [name for package in (*PACKAGES, "pyreadstat") for name in collect_submodules(package)]
 BACK_ENDS = ["Agg", "SVG", "PDF"]
-UNUSED_MODULES = ["tkinter", "setuptools", "pyarrow.flight", "pyarrow._flight", "PySide6.QtNetwork", "PySide6.QtDBus"]
-UNUSED_MODULES += ["PIL._avif", "PIL._webp", "PIL._imagingcms", "pyarrow._s3fs", "pyarrow._gcsfs", "pyarrow._azurefs"]
-UNUSED_FILES = re.compile(
-    r"pyarrow/(include|src|tests)/|arrow_(python_)?(flight|s3|gcs|azure)|(Qt|PySide6)/translations/"
-    r"|sample_data/|sklearn/datasets/"
-)
 
 analysis = Analysis(
     ["launcher.py"],
-    # python-docx reaches its templates by parts/../templates, so that folder must be on the disk too.
     datas=[
-        *collect_data_files("roc_resources"),
-        *collect_data_files("robust_bayes.handouts"),
+        *(file for package in PACKAGES for file in collect_data_files(package)),
+        # python-docx reaches its templates by parts/../templates, so that folder must be on the disk too.
         *collect_data_files("docx", include_py_files=True),
     ],
     hiddenimports=HIDDEN,
-    excludes=UNUSED_MODULES,
+    excludes=unused.MODULES,
     hooksconfig={"matplotlib": {"backends": BACK_ENDS}},
 )
+binaries, datas = unused.used(analysis.binaries), unused.used(analysis.datas)
+if sys.platform == "linux":
+    binaries = unused.linked(binaries)
+# A library that is left out takes its link along.
+gone = {Path(entry[0]) for entry in analysis.binaries} - {Path(entry[0]) for entry in binaries}
 binaries, datas = (
-    [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
-    for entries in (analysis.binaries, analysis.datas)
+    [(place, source, kind) for place, source, kind in entries if kind != "SYMLINK" or Path(source) not in gone]
+    for entries in (binaries, datas)
 )
+if absent := unused.QT_TRANSLATIONS - {Path(entry[0]).name for entry in datas}:
+    sys.exit(f"Qt's translations were not found: {', '.join(sorted(absent))}.")
 
 icon, licences = Path(workpath, "roc.png"), Path(workpath, "THIRD-PARTY-LICENCES.txt")
 write_icon(icon)
@@ -46,9 +47,10 @@ require_gnu_texts(licences)
 datas.append((f"roc_resources/{licences.name}", str(licences), "DATA"))
 
 modules = PYZ(analysis.pure)
-look = {} if sys.platform == "linux" else {"icon": str(icon)}
+# On Linux the modules lie beside each program, so that shrink.py can make one copy of the two.
+options = {"append_pkg": False} if sys.platform == "linux" else {"icon": str(icon)}
 programs = [
-    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, upx=False, **look)
+    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, upx=False, **options)
     for name, console in (("roc-gui", False), ("roc", True))
 ]
 folder = COLLECT(*programs, binaries, datas, name="RoC", upx=False)
@@ -64,5 +66,10 @@ if sys.platform == "darwin":
         icon=str(icon),
         bundle_identifier="roc-classifier.RoC",
         version=__version__,
-        info_plist={"CFBundleExecutable": "roc-gui", "LSBackgroundOnly": False, "CFBundleDocumentTypes": documents},
+        info_plist={
+            "CFBundleExecutable": "roc-gui",
+            "CFBundleDocumentTypes": documents,
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+        },
     )

@@ -24,8 +24,11 @@ jobs:
       - name: Install Qt's system libraries
         if: runner.os == 'Linux'
         run: sudo apt-get update && xargs sudo apt-get install -y < packaging/debian-packages.txt
-      - name: Build, archive and self-test
-        run: python packaging/build.py
+      - name: Install NSIS
+        if: runner.os == 'Windows'
+        run: choco install nsis --yes --no-progress
+      - name: Build and test the archive, and make the Windows installer or the macOS disk image
+        run: python packaging/build.py --try-installer
       - uses: actions/upload-artifact@v7
         with:
           name: RoC-${{ runner.os }}

@@ -73,7 +73,7 @@ def test_a_failure_removes_only_an_environment_that_it_made(environment, monkeyp
     assert (tmp_path / "venv").exists() == was_there
 
 
-@pytest.mark.parametrize("name", ["run.py", "build.py", "environment.py", "gnu.py"])
+@pytest.mark.parametrize("name", ["run.py", "build.py", "environment.py", "gnu.py", "installers.py", "shrink.py"])
 def test_an_old_python_can_parse_what_comes_before_the_advice(name):
     ast.parse((ROOT / "packaging" / name).read_text("utf-8"), feature_version=(3, 6))
 
