@@ -21,12 +21,15 @@ def _files(folder: Path) -> "list[Path]":
     return sorted(path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
 
 
-def _segments(library: Path) -> bytes:
-    return subprocess.check_output(["readelf", "--segments", "--wide", library], stderr=subprocess.STDOUT)
+def _segments(library: Path) -> "list[tuple[int, int]]":
+    """The address of each, and how far from aligned it lies in the file."""
+    table = subprocess.check_output(["readelf", "--segments", "--wide", library], text=True)
+    rows = (line.split() for line in table.splitlines() if line.startswith("  LOAD "))
+    return [(int(row[2], 16), (int(row[2], 16) - int(row[1], 16)) % int(row[-1], 16)) for row in rows]
 
 
 def strip(library: Path) -> None:
-    """strip can break a library that its wheel has patched, so the result counts only if no segment has moved."""
+    """strip misaligns some libraries that their wheels have patched. Those would not load, and stay as they were."""
     stripped = library.with_name(library.name + ".stripped")
     subprocess.run(["strip", "-o", stripped, library], check=True)
     if _segments(stripped) == _segments(library):

@@ -15,7 +15,7 @@ Entry = tuple[str, str, str]  # as PyInstaller lists a file: its place in the ap
 MODULES = [
     *("tkinter", "setuptools", "readline", "_sqlite3", "pydoc_data", "PySide6.QtNetwork", "PySide6.QtDBus"),
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingtk"),
-    *("lxml.objectify", "lxml.html", "lxml.isoschematron", "sklearn.cluster", "sklearn.manifold", "pyarrow.tests"),
+    *("lxml.objectify", "lxml.isoschematron", "pyarrow.tests"),
     *(f"pyarrow.{part}" for name in ("flight", "substrait", "dataset", "orc") for part in (name, f"_{name}")),
     *("pyarrow._s3fs", "pyarrow._gcsfs", "pyarrow._azurefs", "pyarrow._parquet_encryption"),
     *("pyarrow._dataset_orc", "pyarrow._dataset_parquet", "pyarrow._dataset_parquet_encryption"),
@@ -26,7 +26,7 @@ _FILES = re.compile(
     r"""pyarrow/(include|includes|src|tests)/ | \.(pyx|pxd|pxi|pyi|lib)$
     | arrow_(python_)?(flight|s3|gcs|azure|parquet_encryption)
     | arrow_(substrait|dataset)\.dll  # elsewhere, every part of Arrow is linked to these
-    | sklearn/datasets/ | docx/templates/default-docx-template/
+    | sklearn/(datasets|cluster|manifold)/ | lxml/html/ | docx/templates/default-docx-template/
     | mpl-data/(sample_data/|images/|fonts/afm/|fonts/ttf/DejaVuSerif)
     | opengl32sw\.dll | Qt6Network\.dll
     | plugins/(generic|egldeviceintegrations|xcbglintegrations|wayland-graphics-integration-client)/
@@ -35,8 +35,9 @@ _FILES = re.compile(
     """,
     re.VERBOSE,
 )
+_LOADED_BY_NAME = re.compile(r"/plugins/|^libpython|(^|/)(?!lib)[^/]+$|\.cpython-")
 _LEFT_TO_THE_SYSTEM = (
-    *("libstdc++.", "libX11", "libglib-", "libgthread-", "libdbus-"),  # every desktop has them
+    *("libstdc++.", "libgcc_s.", "libX11", "libglib-", "libgthread-", "libdbus-"),  # every desktop has them
     *("libcups.", "libcrypto.", "libssl."),  # only a printer needs the first, and Python can hash without the others
 )
 
@@ -68,10 +69,7 @@ def used(entries: Iterable[Entry]) -> list[Entry]:
 def linked(entries: list[Entry]) -> list[Entry]:
     """Without the Linux libraries that no module or plugin needs, directly or through others."""
     sources = {Path(place): source for place, source, kind in entries if kind in ("BINARY", "EXTENSION")}
-    waiting = [
-        place for place in sources if "plugins" in place.parts or not re.match("lib(?!python).*so\\b", place.name)
-    ]
-    waiting += [Path(place) for place, _, kind in entries if kind == "EXTENSION"]
+    waiting = [place for place in sources if _LOADED_BY_NAME.search(place.as_posix())]
     reached = set()
     while waiting:
         if (place := waiting.pop()) not in reached and not place.name.startswith(_LEFT_TO_THE_SYSTEM):

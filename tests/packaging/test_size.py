@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy
+import pyarrow
 import PySide6
 import pytest
 from babel import localedata
@@ -54,10 +55,12 @@ def test_babel_reads_no_locale_that_is_left_out(script, monkeypatch):
 @on_linux
 def test_a_library_goes_with_the_last_that_needs_it(script):
     def entries(*places):
-        return [(place, str(QT / place), "BINARY") for place in places]
+        return [(f"Qt/{place}", str(QT / place), "BINARY") for place in places]
 
     needed = entries("plugins/imageformats/libqsvg.so", "lib/libQt6Svg.so.6", "lib/libQt6Gui.so.6")
     needed += entries("lib/libQt6DBus.so.6")  # only through Gui
+    module = Path(pyarrow.lib.__file__)  # named like a library, and listed by PyInstaller as one
+    needed.append((f"pyarrow/{module.name}", str(module), "BINARY"))
     assert script("unused").linked(needed + entries("lib/libQt6Network.so.6")) == needed
 
 
