@@ -31,7 +31,11 @@ def _compiled(only_for_handouts):
     catalog = Catalog(CODE, fuzzy=False)
     for message in template():
         if message.id and (CATALOG_TOOLS["is_handed_out"](message) or not only_for_handouts):
-            text = tuple(map(accented, message.id)) if message.pluralizable else accented(message.id)
+            if message.pluralizable:
+                singular, plural = map(accented, message.id)
+                text = (singular, *[plural] * (catalog.num_plurals - 1))
+            else:
+                text = accented(message.id)
             catalog.add(message.id, text, context=message.context)
     return CATALOG_TOOLS["compiled"](catalog)
 

@@ -11,6 +11,7 @@ import pytest
 import robust_bayes as rb
 from pseudo_language import CATALOG_TOOLS, CODE, install, plain_words, template, words_of
 from robust_bayes.messages import LANGUAGES, in_language, nearest_language, numeral, tr_n
+from robust_bayes.reports.references import Work
 from roc_resources import COHORT, PARTS, PATIENTS, help_text
 
 each_language = pytest.mark.parametrize("code", sorted(set(LANGUAGES) - {"en"}))
@@ -131,7 +132,7 @@ def test_keys_exports_and_saved_models_do_not_follow_the_language(run, pseudo, r
 
 
 def prose_of(page):
-    """Less styles, pictures, the commands and the references."""
+    """Less styles, pictures and the commands."""
     page = re.sub(r"<(style|script|pre|svg)\b.*?</\1>", "", page, flags=re.S)
     return html.unescape(re.sub("<[^>]*>", "\n", page))
 
@@ -139,9 +140,10 @@ def prose_of(page):
 @each_run
 def test_a_report_has_no_untranslated_text(run, pseudo, roc, tmp_path):
     assert roc(*run, "--language", pseudo, "--report", tmp_path / "report.html").code == 0
-    known = words_of(*PATIENTS, *COHORT, *PARTS) | {"RoC", "AUC", "ROC"}
+    known = words_of(*PATIENTS, *COHORT, *PARTS) | {"RoC", "AUC", "ROC", "TRIPOD", "Aalen", "Johansen", "Relapse"}
     lines = prose_of((tmp_path / "report.html").read_text("utf-8")).splitlines()
-    assert [line for line in lines if plain_words(line) - known and not re.search(r"\b(19|20)\d\d[;.]", line)] == []
+    left = [line for line in lines if plain_words(line) - known and line not in {work.value for work in Work}]
+    assert not left, "\n".join(f"{sorted(plain_words(line) - known)} in {line}" for line in left)
 
 
 @pytest.mark.parametrize("kind", ["flexible", "points", "paper", "horizon"])

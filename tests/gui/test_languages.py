@@ -24,7 +24,8 @@ from roc_resources import EXAMPLES, PATIENTS
 WALKS = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "make_screenshots.py"))
 each_walk = pytest.mark.parametrize("walk", ["classifier_views", "paper_views", "detector_views"])
 # Names, file types, and what the walks type.
-ALIKE_IN_ALL = {"RoC", "AUC", "ROC", "MDL", "SMD", "utf", "MEI", "EMI", "ABMI", "EBMI", "Without", "blood", "tests"}
+ALIKE_IN_ALL = {"RoC", "AUC", "ROC", "MDL", "SMD", "UTF", "Mac", "Roman", "MEI", "EMI", "ABMI", "EBMI"}
+ALIKE_IN_ALL |= {"Without", "blood", "tests"}
 
 
 def texts_of(widget):
@@ -85,7 +86,7 @@ def test_a_made_up_language_finds_no_untranslated_text_and_no_clipped_label(user
         texts = {text for each in own for text in texts_of(each) if isinstance(text, str) and text != "Español"}
         faults |= {text: (view, *words) for text in texts if (words := plain_words(text) - known)}
         faults |= dict.fromkeys(clipped(user), (view, "is clipped"))
-    assert faults == {}
+    assert not faults, "\n".join(f"{where}: {text}" for text, where in faults.items())
 
 
 @each_walk

@@ -23,7 +23,7 @@ _SEPARATED = {
     ",": Later("separated by comma"),
     " ": Later("separated by space"),
 }
-_KINDS = {
+KIND_NAMES = {
     "nominal": Later("nominal"),
     "ordinal": Later("ordinal"),
     "continuous": Later("continuous"),
@@ -88,7 +88,7 @@ def states_text(variable: Variable) -> str:
 def description(definition: Definition) -> list[Block]:
     table = definition.table
     gaps = [(profile.variable, profile.entries.missing) for profile in definition.profiles.values()]
-    rows = [(full_name(each), _KINDS[each.kind](), states_text(each), numeral(missing)) for each, missing in gaps]
+    rows = [(full_name(each), KIND_NAMES[each.kind](), states_text(each), numeral(missing)) for each, missing in gaps]
     facts = [
         (tr("File"), table.name),
         (tr("Read as"), layout_text(table)),
@@ -129,7 +129,7 @@ def attributes_grid(attributes: Sequence[Variable], missing: Sequence[int]) -> G
         if matching.not_missing:
             codes = (code or tr_as("a cell", "empty") for code in matching.not_missing)
             remarks.append(tr("not missing: {codes}", codes=with_commas(codes)))
-        kind = _KINDS[attribute.kind]()
+        kind = KIND_NAMES[attribute.kind]()
         rows.append((full_name(attribute), kind, states_text(attribute), "; ".join(remarks), numeral(gaps)))
     header = tr("Name"), tr("Kind"), tr("Categories")
     if any(row[3] for row in rows):

@@ -31,7 +31,7 @@ class Work(Enum):
     )
     KHAN = (
         "Khan SS, Hoey J, Lizotte D. Bayesian multiple imputation approaches for one-class "
-        "classification. University of Waterloo."
+        "classification. University of Waterloo (year and venue unconfirmed)."
     )
     PARKER = (
         "Parker BJ, Günter S, Bedo J. Stratification bias in low signal microarray studies. "

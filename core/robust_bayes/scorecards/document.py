@@ -184,8 +184,8 @@ def _mixture_from(saved: ProfilesV4, card: Scorecard) -> Mixture:
     shares = {}
     for at, own_bins, own_shares in saved.effects:
         require(at < len(card.effects) and len(card.effects[at].axes) == 1, tr("a profile reads no single attribute"))
-        bins[at] = array_of(own_bins, (card.effects[at].size,), tr("a profile's bins"), np.intp)
-        shares[at] = array_of(own_shares, (len(saved.sizes), max(own_bins) + 1), tr("a profile's shares"))
+        bins[at] = array_of(own_bins, (card.effects[at].size,), np.intp)
+        shares[at] = array_of(own_shares, (len(saved.sizes), max(own_bins) + 1))
     known = {(axis.position, isinstance(axis, Missing)) for at in bins for axis in card.effects[at].axes}
     read = {
         (axis.position, isinstance(axis, Missing))
@@ -205,7 +205,7 @@ def scorecard_from(saved: ScorecardV4, schema: Schema) -> Scorecard:
         schema=schema,
         census=_census_from(saved.census, schema),
         classes=class_bounds_from(saved.classes, size),
-        intercepts=array_of(saved.intercepts, (size,), tr("the intercepts")),
+        intercepts=array_of(saved.intercepts, (size,)),
         effects=effects,
         scores=[
             _scores_from(each, (effect.size, size), saved.points[1] if saved.points else 0)
@@ -216,7 +216,7 @@ def scorecard_from(saved: ScorecardV4, schema: Schema) -> Scorecard:
         is_pooled=isinstance(saved.unknowns, ProfilesV4),
         is_calibrated=saved.is_calibrated,
         pair_cases={
-            at: array_of(each.cases, (effect.size,), tr("a pair's cases")).reshape([axis.size for axis in effect.axes])
+            at: array_of(each.cases, (effect.size,)).reshape([axis.size for axis in effect.axes])
             for at, (effect, each) in enumerate(with_saved)
             if each.cases is not None
         },
@@ -235,7 +235,7 @@ def effect_from(name: str, saved: Sequence[AxisV1], schema: Schema) -> Effect:
 
 
 def class_bounds_from(saved: Sequence[Sequence[float]], size: int) -> ClassBounds:
-    classes = ClassBounds(*array_of(saved, (2, size), tr("the class probabilities")))
+    classes = ClassBounds(*array_of(saved, (2, size)))
     require((classes.lower <= classes.upper).all(), tr("the class probabilities are out of order"))
     return classes
 
@@ -244,10 +244,10 @@ def _census_from(saved: CensusV4, schema: Schema) -> Census:
     columns = (len(schema.classes) + 1,)
     require(len(saved.by_state) == len(schema.attributes), tr("the numbers of cases do not fit the attributes"))
     by_state = [
-        array_of(sizes, (attribute.size + 1,), tr("the cases of {name}", name=quoted(attribute.name)))
+        array_of(sizes, (attribute.size + 1,))
         for attribute, sizes in zip(schema.attributes, saved.by_state, strict=True)
     ]
-    classes = array_of(saved.classes, columns, tr("the class counts"))
+    classes = array_of(saved.classes, columns)
     census = Census(classes, unweighted_from(saved.real, schema), saved.incomplete_cases, by_state)
     has_cases = classes.any() and census.cases >= max(saved.incomplete_cases, 1)
     require(has_cases, tr("it has no cases, or more incomplete cases than cases"))
@@ -255,31 +255,29 @@ def _census_from(saved: CensusV4, schema: Schema) -> Census:
 
 
 def unweighted_from(saved: UnweightedV3, schema: Schema) -> Unweighted:
-    classes = array_of(saved.classes, (len(schema.classes) + 1,), tr("the numbers of cases"), np.int64)
-    gaps = array_of(saved.gaps, (len(schema.attributes),), tr("the numbers of gaps"), np.int64)
+    classes = array_of(saved.classes, (len(schema.classes) + 1,), np.int64)
+    gaps = array_of(saved.gaps, (len(schema.attributes),), np.int64)
     return Unweighted(classes, saved.lost, gaps)
 
 
 def _scores_from(saved: EffectV4, shape: tuple[int, int], unit: float) -> Scores:
-    what = tr("the scores of {name}", name=quoted(saved.name))
     if not isinstance(pulled := saved.scores, PulledV4):
-        return _terms_from(pulled, shape, what)
-    pulls = (
-        np.array([array_of(table, shape, what) for table in pulled.pulls]) if pulled.pulls else np.zeros((3, *shape))
-    )
+        return _terms_from(pulled, shape, saved.name)
+    pulls = np.array([array_of(table, shape) for table in pulled.pulls]) if pulled.pulls else np.zeros((3, *shape))
     require(pulls.max() < _HARDEST_PULL, tr("the scores of {name} are in too much doubt", name=quoted(saved.name)))
-    remainders = array_of(pulled.remainders, shape, what) if pulled.remainders else None
-    return Pulled.of(array_of(pulled.best, shape, what), pulls, remainders, unit)
+    remainders = array_of(pulled.remainders, shape) if pulled.remainders else None
+    return Pulled.of(array_of(pulled.best, shape), pulls, remainders, unit)
 
 
-def _terms_from(saved: Sequence[TermV4], shape: tuple[int, int], what: str) -> LogProbabilities:
+def _terms_from(saved: Sequence[TermV4], shape: tuple[int, int], name: str) -> LogProbabilities:
     terms = []
     for term in saved:
-        best = array_of(term.best, shape, what)
-        others = [array_of(table, shape, what) for table in term.gaps or ()] or [best, best, *[0 * best] * 3]
+        best = array_of(term.best, shape)
+        others = [array_of(table, shape) for table in term.gaps or ()] or [best, best, *[0 * best] * 3]
         lower, upper, share, rise, fall = others
         is_in_order = (lower > 0) & (lower <= best * (1 + 1e-9)) & (best <= upper * (1 + 1e-9))
-        require((is_in_order & (share <= 1) & (fall <= upper)).all(), tr("{numbers} are out of order", numbers=what))
+        fault = tr("the scores of {name} are out of order", name=quoted(name))
+        require((is_in_order & (share <= 1) & (fall <= upper)).all(), fault)
         terms.append([lower, upper, best, share, rise, fall])
     in_no_cell = np.broadcast_to(np.array([1.0, 1, 1, 0, 0, 0])[:, None, None], (len(terms), 6, 1, shape[1]))
     intervals = Intervals(*np.concatenate([terms, in_no_cell], axis=2).swapaxes(0, 1))
@@ -289,9 +287,7 @@ def _terms_from(saved: Sequence[TermV4], shape: tuple[int, int], what: str) -> L
 def _frequencies_from(saved: Sequence[Rows], schema: Schema) -> Unknowns:
     require(len(saved) == len(schema.attributes), tr("the frequencies do not fit the attributes"))
     tables = [
-        array_of(
-            table, (attribute.gap, len(schema.classes)), tr("the frequencies of {name}", name=quoted(attribute.name))
-        )
+        array_of(table, (attribute.gap, len(schema.classes)))
         for attribute, table in zip(schema.attributes, saved, strict=True)
     ]
     require(all(table.all() for table in tables), tr("a frequency is 0"))
@@ -303,7 +299,7 @@ def _points_from(saved: ScorecardV4, effects: Sequence[Effect], classes: int) ->
         return None
     require(classes == 2 and all(len(effect.axes) == 1 for effect in effects), tr("its points do not fit it"))
     by_effect = [
-        array_of(each.points or (), (effect.size + 1,), tr("the points"), np.int64)
+        array_of(each.points or (), (effect.size + 1,), np.int64)
         for effect, each in zip(effects, saved.effects, strict=True)
     ]
     require(all(points.max() <= _MOST_POINTS for points in by_effect), tr("it has too many points"))

@@ -17,6 +17,7 @@ from ..models.family import ClassifierFamily
 from ..options import FoldOptions
 from ..phrases import abridged_apart, capitalized, named, number_text, quoted, shortened, with_commas, with_interval
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
+from ..reports.data import KIND_NAMES
 from ..storage import plain
 from ..tables import normalized
 from .other_data import ignoring
@@ -202,7 +203,8 @@ def settings_of(run: Run) -> dict[Setting, str]:
     for name, column in choices.variables.columns.items():
         for option, value in changed(column):  # a column's new name and its states' share a title
             key = Setting(option.title, name, "kind" if option.name == "kind" else None)
-            settings[key] = f"{settings[key]}; {value_text(value)}" if key in settings else value_text(value)
+            text = KIND_NAMES[value]() if option.name == "kind" else value_text(value)
+            settings[key] = f"{settings[key]}; {text}" if key in settings else text
     settings[Setting(Later("Class of interest"))] = run.measured.positive or ""
     tried_on = Setting(Later("Tried on"))
     match subject:
@@ -233,7 +235,7 @@ def _facts(group: Any, names: Collection[str]) -> dict[Setting, str]:
 
 
 def value_text(value: object) -> str:
-    """A choice among words, such as "ignored", is spelled as on the command line."""
+    """A choice among words, such as "joint", is spelled as on the command line."""
     if isinstance(value, Mapping):
         return "; ".join(f"{key}: {value_text(inner)}" for key, inner in value.items())
     if isinstance(value, tuple):
@@ -266,7 +268,7 @@ def _change(setting: Setting, old: str, new: str, names: str) -> str:
         return text(setting=str(setting), value=old or new)
     if setting.aspect == "presence":
         return tr("The data lost {names}.", names=names) if old else tr("The data gained {names}.", names=names)
-    if setting.aspect == "kind" and "ignored" in (old, new):
+    if setting.aspect == "kind" and KIND_NAMES["ignored"]() in (old, new):
         return tr("Put back {names}.", names=names) if old else tr("Left out {names}.", names=names)
     if old:
         return tr("For {names}, {setting} is no longer {value}.", names=names, setting=setting.title(), value=old)

@@ -96,7 +96,7 @@ def options_from(kind: type[T], saved: dict[str, Any]) -> T:
 def _check_known(saved: Any, known: Any) -> None:
     if isinstance(saved, dict) and isinstance(known, dict):
         for name, inner in saved.items():
-            require(name in known, f"there is no option {quoted(name)}")
+            require(name in known, tr("there is no option {name}", name=quoted(name)))
             _check_known(inner, known[name])
 
 
@@ -110,10 +110,10 @@ def choices_document(choices: Choices) -> ChoicesV2:
 def choices_from(saved: ChoicesV2) -> Choices:
     study = saved.options.get("study", {})
     are_known = saved.options.keys() <= {*_GROUPS, "study"} and study.keys() <= set(_OF_THE_STUDY)
-    require(are_known, "it has a group of options that does not exist")
+    require(are_known, tr("it has a group of options that does not exist"))
     groups = {_GROUPS[key]: group for key, group in saved.options.items() if key in _GROUPS} | study
     choices = options_from(Choices, {name: getattr(saved, key) for key, name in _FIELDS.items()} | groups)
-    require(bool(choices.paths) != bool(choices.model_path), "it names no file, or both data and a model")
+    require(bool(choices.paths) != bool(choices.model_path), tr("it names no file, or both data and a model"))
     return choices
 
 

@@ -54,7 +54,7 @@ def as_type(kind: type[T], content: Any) -> T:
 def in_latest_version(versions: Sequence[type[Document]], version: object, content: Any) -> Any:
     """Check `content` as a document of its own version, and take it through each later one."""
     number = as_type(int, version)
-    require(number >= 1, f"there is no format version {number}")
+    require(number >= 1, tr("there is no format version {number}", number=number))
     if number > len(versions):
         text = Later("format version {version}; this one reads up to version {latest}")
         raise TooNew(text(version=number, latest=len(versions)))
@@ -69,7 +69,8 @@ def require(holds: object, fault: str) -> None:
         raise RocError(fault)
 
 
-def array_of(numbers: Sequence[Any], shape: tuple[int, ...], what: str, dtype: type = np.float64) -> Ints:
+def array_of(numbers: Sequence[Any], shape: tuple[int, ...], dtype: type = np.float64) -> Ints:
     rows = numbers if len(shape) == 2 else ()
-    require(len(numbers) == shape[0] and all(len(row) == shape[1] for row in rows), f"{what} have the wrong size")
+    fits = len(numbers) == shape[0] and all(len(row) == shape[1] for row in rows)
+    require(fits, tr("some of its numbers have the wrong size"))
     return np.array(numbers, dtype)

@@ -59,13 +59,13 @@ def read_model_file(
         content = stream.read(MAX_MODEL_BYTES + 1)
     try:
         saved = parse_json(content)
-        require(isinstance(saved, dict) and saved.get("format") == FORMAT, "it does not say that it is one")
+        require(isinstance(saved, dict) and saved.get("format") == FORMAT, tr("it does not say that it is one"))
         kind = as_type(str, saved.get("kind"))
         if kind not in documents:
             raise TooNew(tr("a format that this one does not know ({kind})", kind=quoted(kind)))
         model = restore(kind, in_latest_version(documents[kind], saved.get("version"), saved.get("model")))
         is_intact = saved.get("sha256") == checksum(saved["model"])
-        require(is_intact, "it was edited after it was saved, and no longer matches its checksum")
+        require(is_intact, tr("it was edited after it was saved, and no longer matches its checksum"))
     except TooNew as error:
         raise error.of_file(path.name) from None
     except RocError as error:

@@ -7,6 +7,7 @@ import msgspec
 
 from ..errors import Note
 from ..limits import MAX_HELD_BYTES
+from ..messages import tr
 from ..reports import Block, Command, Facts, Grid, Heading, Paragraph
 from .choices_document import ChoicesV2, QuestionV1
 from .documents import Count, Document, Number, require
@@ -159,16 +160,16 @@ def block_from(saved: BlockV1) -> Block:
     widths = set(map(len, saved.rows))
     match saved.kind:
         case "heading":
-            require(1 <= saved.number <= 3, "a heading has no such level")
+            require(1 <= saved.number <= 3, tr("a heading has no such level"))
             return Heading(saved.text, saved.number)
         case "paragraph":
             return Paragraph(saved.text)
         case "command":
             return Command(saved.text)
         case "facts":
-            require(widths == {2}, "a list of facts is uneven")
+            require(widths == {2}, tr("a list of facts is uneven"))
             return Facts([(name, value) for name, value in saved.rows], title=saved.text)
         case "grid":
-            require(len(widths) == 1 and min(widths), "a table is uneven")
+            require(len(widths) == 1 and min(widths), tr("a table is uneven"))
             return Grid(saved.text, saved.rows[0], saved.rows[1:], saved.number)
     return Note(saved.text, warning=saved.kind == "warning")

@@ -71,7 +71,7 @@ def read_project_file(path: Path, with_data: bool = True) -> Archive:
         with refusing_damage(path):
             members = _members(file, size, with_data)
             saved = parse_json(document := members.pop(_DOCUMENT))
-            require(isinstance(saved, dict) and saved.get("format") == FORMAT, "it does not say that it is one")
+            require(isinstance(saved, dict) and saved.get("format") == FORMAT, tr("it does not say that it is one"))
             project = in_latest_version(_VERSIONS, saved.get("version"), saved.get("project"))
     return Archive(project, members, saved.get("written_by"), sha256([document]))
 
@@ -81,12 +81,12 @@ def _members(file: Any, size: int, with_data: bool) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(file) as packed:
             entries = {entry.filename: entry for entry in packed.infolist()}
-            require(_DOCUMENT in entries, f"it has no {_DOCUMENT}")
+            require(_DOCUMENT in entries, tr("it has no {part}", part=_DOCUMENT))
             is_plain = all(entry.compress_type == zipfile.ZIP_STORED for entry in entries.values())
             claimed = sum(max(entry.file_size, entry.compress_size) for entry in entries.values())
-            require(is_plain and claimed <= size, "its parts were packed anew, or claim more room than it has")
+            require(is_plain and claimed <= size, tr("its parts were packed anew, or claim more room than it has"))
             is_small = entries[_DOCUMENT].file_size <= MAX_PROJECT_CHOICES_BYTES
-            require(is_small, f"its choices are past the limit, {MAX_PROJECT_CHOICES_BYTES // MIB} MiB")
+            require(is_small, tr("its choices are past the limit, {size} MiB", size=MAX_PROJECT_CHOICES_BYTES // MIB))
             return {name: packed.read(entry) for name, entry in entries.items() if with_data or name == _DOCUMENT}
     except RocError:
         raise

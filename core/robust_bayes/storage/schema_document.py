@@ -12,6 +12,7 @@ from ..choices import Mending
 from ..errors import RocError
 from ..formulas import columns_in, parsed
 from ..limits import MAX_COLUMNS, MAX_STATES
+from ..messages import tr
 from ..options import ReadOptions
 from ..phrases import quoted
 from ..tables import normalized
@@ -133,7 +134,7 @@ class SchemaV2(SchemaV1, frozen=True):
             if origin.until:
                 yield YearsUntilV3(origin.column, name, origin.until, origin.until in self.columns, origin.day_first)
             elif origin.option or origin.separator:
-                require(origin.option and origin.separator, "an option has no separator")
+                require(origin.option and origin.separator, tr("an option has no separator"))
                 yield ListsOptionV3(origin.column, name, origin.option, origin.separator)
         yield from (RenameV3(origin.column, name) for name, origin in origins if not (origin.option or origin.until))
 
@@ -348,7 +349,8 @@ def _summary_from(saved: SummaryV3, variable: Variable | None, is_class: bool) -
     cells = variable.size if is_class else len(saved.edges) + 1 if variable.is_continuous else len(variable.labels)
     fits = len(saved.counts) == cells + 2 and len(saved.extent) in (0, 2) and len(saved.quartiles) in (0, 3)
     require(
-        fits and list(saved.edges) == sorted(saved.edges), f"the summary of {quoted(variable.name)} does not fit it"
+        fits and list(saved.edges) == sorted(saved.edges),
+        tr("the summary of {name} does not fit it", name=quoted(variable.name)),
     )
     return Summary(*msgspec.structs.astuple(saved))
 
@@ -362,7 +364,7 @@ def _horizon_document(horizon: Horizon) -> HorizonV3:
 def _horizon_from(saved: HorizonV3) -> Horizon:
     status = _variable_from(saved.status)
     states = (saved.event, *saved.censored)
-    require(len(set(states)) == len(states) and max(states) < len(status.labels), "its status has no such states")
+    require(len(set(states)) == len(states) and max(states) < len(status.labels), tr("its status has no such states"))
     clock = _reads_from(saved.clock)
     return Horizon(status=status, clock=clock, time=saved.time, event=saved.event, censored=saved.censored)
 
@@ -405,7 +407,7 @@ def _step_from(saved: AnyStepV4) -> Step:
         return _STEPS[type(saved)](*msgspec.structs.astuple(saved))
     reads = _reads_from(saved.reads)
     spelled = {node.text for node in columns_in(parsed(saved.formula))}
-    require(spelled and spelled == {read.spelled for read in reads}, "a formula does not fit its columns")
+    require(spelled and spelled == {read.spelled for read in reads}, tr("a formula does not fit its columns"))
     if isinstance(saved, DeriveV3):
         return Derive(saved.column, saved.name, saved.first_name, Formula(saved.formula, reads))
     return Where(saved.column, Formula(saved.formula, reads))
@@ -435,12 +437,12 @@ def schema_from(saved: SchemaV4) -> Schema:
     }
     schema = replace(schema, summaries=summaries)
     if horizon := schema.horizon:
-        require(schema.classes[1:] == (horizon.status.labels[horizon.event],), "its classes are not its event's")
+        require(schema.classes[1:] == (horizon.status.labels[horizon.event],), tr("its classes are not its event's"))
     names = [normalized(variable.name) for variable in schema.variables]
-    require(0 < len(schema.attributes) <= MAX_COLUMNS, "it has no attributes, or too many")
-    require(len(set(names)) == len(names), "two variables share a name")
+    require(0 < len(schema.attributes) <= MAX_COLUMNS, tr("it has no attributes, or too many"))
+    require(len(set(names)) == len(names), tr("two variables share a name"))
     sources = {normalized(schema.source_of(variable.name)) for variable in schema.variables}
-    require(sources <= set(map(normalized, schema.columns)), "a variable is not among its columns")
+    require(sources <= set(map(normalized, schema.columns)), tr("a variable is not among its columns"))
     return schema
 
 
@@ -449,10 +451,18 @@ def _variable_from(saved: VariableV3) -> Variable:
     variable = replace(Variable(**msgspec.structs.asdict(saved)), matching=matching)
     name = quoted(variable.name)
     states = variable.states
-    require(0 < len(states) <= 2 * MAX_STATES, f"{name} has no states, or too many")
-    require(all(low < high for low, high in pairwise(variable.cut_points)), f"{name} has cut points out of order")
-    require(len(set(variable.shown_states)) == len(states), f"{name} has other cut points to show than it has")
-    require(len(variable.extent) in (0, 2), f"{name} has an extent that is not two numbers")
-    require(len(set(states)) == len(states), f"{name} lists a state twice")
-    require(all(state < len(variable.labels) for state in variable.keys.values()), f"{name} has a key to no state")
+    require(0 < len(states) <= 2 * MAX_STATES, tr("{name} has no states, or too many", name=name))
+    require(
+        all(low < high for low, high in pairwise(variable.cut_points)),
+        tr("{name} has cut points out of order", name=name),
+    )
+    require(
+        len(set(variable.shown_states)) == len(states), tr("{name} has other cut points to show than it has", name=name)
+    )
+    require(len(variable.extent) in (0, 2), tr("{name} has an extent that is not two numbers", name=name))
+    require(len(set(states)) == len(states), tr("{name} lists a state twice", name=name))
+    require(
+        all(state < len(variable.labels) for state in variable.keys.values()),
+        tr("{name} has a key to no state", name=name),
+    )
     return variable

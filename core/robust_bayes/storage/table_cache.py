@@ -83,7 +83,7 @@ def cached_table(members: Mapping[str, bytes]) -> Table | None:
     index = as_type(_Table, parse_json(members[_INDEX]))
     if index.notes and index.language != language():
         return None
-    require(index.rows and index.files and 0 < len(index.columns) <= MAX_COLUMNS, "its table is empty, or too wide")
+    require(index.rows and index.files and 0 < len(index.columns) <= MAX_COLUMNS, tr("its table is empty, or too wide"))
     try:
         columns = tuple(_column(saved, index.rows, members, f"cache/{at}") for at, saved in enumerate(index.columns))
         notes = tuple(
@@ -99,10 +99,10 @@ def cached_table(members: Mapping[str, bytes]) -> Table | None:
 
 def _column(saved: _Column, rows: int, members: Mapping[str, bytes], stem: str) -> Column:
     offsets, codes = np.frombuffer(members[f"{stem}.offsets"], "<i8"), members[f"{stem}.codes"]
-    require(len(offsets) == saved.texts + 1, "offsets")
+    require(len(offsets) == saved.texts + 1, tr("offsets"))
     buffers = [None, pa.py_buffer(offsets.copy()), pa.py_buffer(members[f"{stem}.texts"])]
     texts = pa.Array.from_buffers(arrow.TEXT, saved.texts, buffers)
     texts.validate(full=True)
     numbered = np.frombuffer(codes, _code_type(saved.texts))
-    require(len(numbered) == rows and numbered.max() < saved.texts, "codes")
+    require(len(numbered) == rows and numbered.max() < saved.texts, tr("codes"))
     return Column(saved.name, texts, numbered, saved.declared, saved.decimal, saved.either_mark)

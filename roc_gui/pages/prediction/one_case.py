@@ -75,8 +75,7 @@ class OneCaseView(QWidget):
         session = self._workspace.current
         if (model := session.model) is None:
             return
-        outcome = model.schema.class_variable if session.classifies else None
-        about = tr("Predicting {outcome}.", outcome=quoted(outcome.title)) if outcome else ""
+        about = tr("Predicting {outcome}.", outcome=quoted(model.schema.outcome_title)) if session.classifies else ""
         if horizon := model.schema.horizon:
             about = tr("The risk of {event_by_horizon}.", event_by_horizon=horizon.words)
         self._about.setText(f"{about} {session.choices.note}".strip())

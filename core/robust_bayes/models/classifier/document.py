@@ -9,6 +9,7 @@ from ...cautions import Caution
 from ...decisions import cost_matrix
 from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
+from ...messages import tr
 from ...options import DecisionOptions, Priors, Wording
 from ...scorecards import Recalibration, SamplingRanges, ScorecardV4, scorecard_document, scorecard_from
 from ...scorecards.sharing import for_sharing
@@ -143,12 +144,12 @@ def _usage_from(saved: UsageV4, schema: Schema) -> Usage:
     deciding = DecisionOptions(**msgspec.structs.asdict(saved.deciding))
     known = saved.validated
     cost_matrix(deciding, schema.classes)  # refuses a rule for other classes
-    require(not known or known.measures.keys() <= MEASURES.keys(), "it has a measure that does not exist")
+    require(not known or known.measures.keys() <= MEASURES.keys(), tr("it has a measure that does not exist"))
     wording = Wording(**msgspec.structs.asdict(saved.wording)) if saved.wording else Wording()
     if known is None:
         return Usage(deciding, saved.note, None, wording)
     cautions = tuple(Caution(each.kind, each.values) for each in known.cautions)
-    require(all(caution.exists for caution in cautions), "it has a caution that does not exist")
+    require(all(caution.exists for caution in cautions), tr("it has a caution that does not exist"))
     validated = Validated(known.cases, known.folds, known.repeats, known.measures, known.intervals, cautions)
     return Usage(deciding, saved.note, validated, wording)
 
@@ -158,22 +159,22 @@ def classifier_from(saved: ClassifierV4) -> Classifier:
     card = scorecard_from(saved.scorecard, schema)
     counts = counts_from(saved.counts, schema) if saved.counts else None
     fit = fit_from(saved.fit, card)
-    require(fit.is_updated_by_counts == (counts is not None), "its counts do not fit its kind")
+    require(fit.is_updated_by_counts == (counts is not None), tr("its counts do not fit its kind"))
     size = len(schema.classes)
     recalibrations = tuple(Recalibration(*msgspec.structs.astuple(each)) for each in saved.recalibrations)
     are_even = all(len(each.intercepts) == len(each.shares) == size for each in recalibrations)
-    require(are_even, "a recalibration does not fit the classes")
+    require(are_even, tr("a recalibration does not fit the classes"))
     sampling = SamplingRanges(*msgspec.structs.astuple(saved.sampling)) if saved.sampling else None
     if sampling:
         are_even = len(sampling.log_odds) == len(sampling.below) == len(sampling.above) > 0
-        require(are_even and sampling.target < size, "its ranges for resamples are uneven")
+        require(are_even and sampling.target < size, tr("its ranges for resamples are uneven"))
     usage = _usage_from(saved.usage, schema) if saved.usage else None
     return Classifier(schema, priors, counts, (), fit, usage, recalibrations, sampling, saved.selected_from, card)
 
 
 def schema_and_priors(saved_schema: SchemaV4, saved_priors: PriorsV1) -> tuple[Schema, Priors]:
     schema = schema_from(saved_schema)
-    require(2 <= len(schema.classes) <= MAX_CLASSES, "it has fewer than two classes, or too many")
+    require(2 <= len(schema.classes) <= MAX_CLASSES, tr("it has fewer than two classes, or too many"))
     priors = Priors(**msgspec.structs.asdict(saved_priors))
     check_priors(priors, schema)
     return schema, priors

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from ...messages import Later
+from ...messages import Later, tr
 from ...scorecards import Scorecard
 from ...storage import Count, Document
 from ...storage.documents import require
@@ -76,7 +76,7 @@ def fit_from(saved: FitV4, card: Scorecard) -> Fit:
     if isinstance(saved, AdditiveV4):
         names = {attribute.name for attribute in schema.attributes}
         require(
-            names >= {*saved.companions, *saved.left_out} and card.is_pooled, "its fit is not that of its scorecard"
+            names >= {*saved.companions, *saved.left_out} and card.is_pooled, tr("its fit is not that of its scorecard")
         )
         return Additive(
             caution=saved.caution,
@@ -88,15 +88,15 @@ def fit_from(saved: FitV4, card: Scorecard) -> Fit:
             is_updatable=saved.totals is not None,
             totals=saved.totals,
         )
-    require(not any(attribute.is_smooth for attribute in schema.attributes), "its curves have no weights")
+    require(not any(attribute.is_smooth for attribute in schema.attributes), tr("its curves have no weights"))
     return weighting_from(saved.weighting, schema) if isinstance(saved, WeightedV4) else Fit()
 
 
 def weighting_from(saved: WeightingV2, schema: Schema, has_weights: bool = True) -> Weighting:
     names = {attribute.name for attribute in schema.attributes}
     companions = saved.companions
-    require(len(names.intersection(companions)) == len(companions), "a companion has no attribute of its own")
+    require(len(names.intersection(companions)) == len(companions), tr("a companion has no attribute of its own"))
     weights = len(names) + len(companions) if has_weights else 0
     fits = (len(saved.weights), len(saved.intercepts)) == (weights, len(schema.classes))
-    require(fits, "the weights do not fit the attributes and the classes")
+    require(fits, tr("the weights do not fit the attributes and the classes"))
     return Weighting(saved.weights, saved.intercepts, companions, saved.caution, saved.cases, saved.converged)

@@ -86,7 +86,7 @@ def _risk_in_a_sentence(classifier: Classifier) -> str:
         "In training, the risk of {outcome} was {risk}; {count} case was censored earlier.",
         "In training, the risk of {outcome} was {risk}; {count} cases were censored earlier.",
         follow_up["censored"],
-        outcome=classifier.schema.variables[-1].title,
+        outcome=classifier.schema.outcome_title,
         risk=percent(follow_up["risk"], 1),
     )
 
@@ -244,9 +244,7 @@ def _what_was_learned(classifier: Classifier) -> Iterator[str | Paragraph]:
         )
     cases = tr_n("{count} case", "{count} cases", classifier.census.cases)
     predictors = tr_n("{count} predictor", "{count} predictors", len(schema.attributes))
-    yield Paragraph(
-        text(outcome=quoted(schema.variables[-1].title), cases=cases, predictors=predictors), (Work.RAMONI,)
-    )
+    yield Paragraph(text(outcome=quoted(schema.outcome_title), cases=cases, predictors=predictors), (Work.RAMONI,))
     if schema.horizon:
         yield follow_up_methods(schema.horizon)
 

@@ -207,14 +207,14 @@ def _watch_from(saved: WatchV4, width: int) -> Watch:
     if periods := saved.reference:
         shape = (max(len(periods.numbers), FEWEST_PERIODS), width)
         reference = Periods(
-            array_of(periods.numbers, shape[:1], "the periods", np.int64),
-            array_of(periods.rows, shape[:1], "the periods' rows", np.int64),
-            array_of(periods.known, shape, "the periods' values", np.int64),
-            array_of(periods.means, shape, "the periods' means"),
-            array_of(periods.jitter, shape, "the periods' jitter"),
+            array_of(periods.numbers, shape[:1], np.int64),
+            array_of(periods.rows, shape[:1], np.int64),
+            array_of(periods.known, shape, np.int64),
+            array_of(periods.means, shape),
+            array_of(periods.jitter, shape),
         )
-        require(1e-15 < saved.length < 1e15 and width and reference.rows.all(), "a period is empty")
-        require(not (np.abs([reference.means, reference.jitter]) > 2 * LARGEST).any(), "a value is too large")
+        require(1e-15 < saved.length < 1e15 and width and reference.rows.all(), tr("a period is empty"))
+        require(not (np.abs([reference.means, reference.jitter]) > 2 * LARGEST).any(), tr("a value is too large"))
     return Watch(saved.column, saved.is_dated, saved.day_first, saved.length, reference)
 
 
@@ -259,21 +259,23 @@ def detector_from(saved: DetectorV4) -> Detector:
     features = Features(schema.attributes)
     gaps = saved.statistics
     stored = saved.calibrated or saved.ensemble
-    require(features.width <= MAX_DETECTOR_COLUMNS, "it has too many columns")
-    require(saved.target in (schema.classes or (None,)), "its target is not one of its classes")
+    require(features.width <= MAX_DETECTOR_COLUMNS, tr("it has too many columns"))
+    require(saved.target in (schema.classes or (None,)), tr("its target is not one of its classes"))
     fits = len(gaps.missing_by_attribute) == len(schema.attributes)
-    require(fits and gaps.cases >= max(1, gaps.incomplete_cases, *gaps.missing_by_attribute), "its statistics disagree")
+    require(
+        fits and gaps.cases >= max(1, gaps.incomplete_cases, *gaps.missing_by_attribute), tr("its statistics disagree")
+    )
     if stored is None or (saved.calibrated and saved.ensemble):
         raise RocError("it must have one ensemble")
-    require(0 < len(stored.members) <= options.imputations, "it has no members, or too many")
-    centre, scale = (array_of(each, (features.width,), "its scales") for each in (stored.centre, stored.scale))
-    require((scale >= 0 if saved.calibrated else scale > 0).all(), "a scale is not positive")
+    require(0 < len(stored.members) <= options.imputations, tr("it has no members, or too many"))
+    centre, scale = (array_of(each, (features.width,)) for each in (stored.centre, stored.scale))
+    require((scale >= 0 if saved.calibrated else scale > 0).all(), tr("a scale is not positive"))
     if isinstance(stored, CalibratedV2):
         ensemble = _calibrated_from(stored, features, options, Scales(centre, scale, lone_distance(gaps.cases)))
     else:
         members = tuple(_member_from(member, features.width, options.detector == "svm") for member in stored.members)
         sizes = {len(member.boundary.points) for member in members}
-        require(options.detector == "svm" or len(sizes) == 1, "the members have different numbers of points")
+        require(options.detector == "svm" or len(sizes) == 1, tr("the members have different numbers of points"))
         limits = stored.threshold, stored.threshold_with_gaps
         ensemble = Ensemble(features, options, Scales(centre, scale), members, Copula(), None, *limits)
     statistics = TargetStatistics(gaps.cases, gaps.incomplete_cases, gaps.missing_by_attribute)
@@ -285,15 +287,15 @@ def detector_from(saved: DetectorV4) -> Detector:
 
 def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorOptions, scales: Scales) -> Ensemble:
     count = len(saved.targets)
-    require(options.acceptance is not None, "it is calibrated to no acceptance rate")
+    require(options.acceptance is not None, tr("it is calibrated to no acceptance rate"))
     require_memory(8 * count * features.width * (4 * len(saved.members) + 4))
-    targets = array_of(saved.targets, (max(count, 2), len(features.spans)), "the targets")
+    targets = array_of(saved.targets, (max(count, 2), len(features.spans)))
     gaps = np.isnan(targets)
-    order = array_of(saved.order, (count,), "the order's places", np.int64)
-    require(np.array_equal(np.sort(order), np.arange(count)), "the order is not one of the targets")
-    require(not gaps.all(axis=0).any(), "an attribute has no value")
-    groups = None if saved.groups is None else array_of(saved.groups, (count,), "the groups", np.int64)
-    require(groups is None or groups.max() < 2**31, "a group's number is too large")
+    order = array_of(saved.order, (count,), np.int64)
+    require(np.array_equal(np.sort(order), np.arange(count)), tr("the order is not one of the targets"))
+    require(not gaps.all(axis=0).any(), tr("an attribute has no value"))
+    groups = None if saved.groups is None else array_of(saved.groups, (count,), np.int64)
+    require(groups is None or groups.max() < 2**31, tr("a group's number is too large"))
     values = features.expanded(targets)
     completions = [_completed(targets, member.draws, features) for member in saved.members]
     reference = Reference(values, completions, groups, order)
@@ -303,7 +305,7 @@ def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorO
         points = scales.scaled(completed)
         normal = _normal_from(member.normal, features.width - len(copula.implied))
         wanted = 1 + reference.fold_count if options.detector == "svm" else 0
-        require(len(member.supports) == wanted, "the weights do not fit the detector")
+        require(len(member.supports) == wanted, tr("the weights do not fit the detector"))
         boundary, *without = [_svm_from(support, points) for support in member.supports] or [Boundary(points)]
         members.append(Member(normal, boundary, tuple(without)))
     return Ensemble(features, options, scales, tuple(members), copula, reference)
@@ -312,33 +314,33 @@ def _calibrated_from(saved: CalibratedV2, features: Features, options: DetectorO
 def _completed(targets: Floats, draws: list[float], features: Features) -> Floats:
     completed = targets.copy()
     gaps = np.isnan(targets)
-    completed[gaps] = array_of(draws, (int(gaps.sum()),), "the draws")
-    require(np.abs(completed).max() <= LARGEST, "a value is too large")
+    completed[gaps] = array_of(draws, (int(gaps.sum()),))
+    require(np.abs(completed).max() <= LARGEST, tr("a value is too large"))
     expanded = features.expanded(completed)
-    require(all(expanded[:, span].any(axis=1).all() for span in features.nominal), "a target has an unknown state")
+    require(all(expanded[:, span].any(axis=1).all() for span in features.nominal), tr("a target has an unknown state"))
     return expanded
 
 
 def _svm_from(saved: SupportV2, points: Floats) -> Boundary:
     rows: Ints = np.array(saved.rows, np.int64)
-    require(len(rows) and rows.max() < len(points) >= len(rows), "a support vector is not a target")
-    return Boundary(points[rows], array_of(saved.weights, (len(rows),), "the weights"), saved.offset, rows)
+    require(len(rows) and rows.max() < len(points) >= len(rows), tr("a support vector is not a target"))
+    return Boundary(points[rows], array_of(saved.weights, (len(rows),)), saved.offset, rows)
 
 
 def _normal_from(saved: NormalV1, width: int) -> Normal:
-    covariance = array_of(saved.covariance, (width, width), "the covariances")
-    require(np.array_equal(covariance, covariance.T), "a covariance matrix is not symmetric")
+    covariance = array_of(saved.covariance, (width, width))
+    require(np.array_equal(covariance, covariance.T), tr("a covariance matrix is not symmetric"))
     try:
         np.linalg.cholesky(covariance)
     except np.linalg.LinAlgError:
         raise RocError("a covariance matrix is not positive definite") from None
-    return Normal(array_of(saved.mean, (width,), "the means"), covariance)
+    return Normal(array_of(saved.mean, (width,)), covariance)
 
 
 def _member_from(saved: MemberV1, width: int, is_svm: bool) -> Member:
     normal = _normal_from(saved.normal, width)
     boundary = saved.boundary
-    points = array_of(boundary.points, (len(boundary.points) or 1, width), "the points")
-    require(is_svm == (boundary.weights is not None), "the weights do not fit the detector")
-    weights = None if boundary.weights is None else array_of(boundary.weights, (len(points),), "the weights")
+    points = array_of(boundary.points, (len(boundary.points) or 1, width))
+    require(is_svm == (boundary.weights is not None), tr("the weights do not fit the detector"))
+    weights = None if boundary.weights is None else array_of(boundary.weights, (len(points),))
     return Member(normal, Boundary(points, weights, boundary.offset))

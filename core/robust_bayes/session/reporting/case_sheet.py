@@ -53,7 +53,7 @@ def case_sheet(session: Session, name: str = "") -> list[Block]:
         ),
     ]
     return [
-        Heading(f"{name or tr('One case')}: {outcome.title if outcome else tr('is it normal?')}", 1),
+        Heading(f"{name or tr('One case')}: {model.schema.outcome_title if outcome else tr('is it normal?')}", 1),
         *([Facts(known)] if known else []),
         *([Paragraph(tr("Unknown: {predictors}.", predictors=listed(unknown, _MOST_UNKNOWN)))] if unknown else []),
         *result.answer.notes,

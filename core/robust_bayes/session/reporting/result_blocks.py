@@ -58,7 +58,7 @@ def training_in_a_sentence(session: Session) -> str:
     if schema.is_bare(schema.classes[positive]):  # its words name the column already
         text = Later("RoC predicts {outcome} from {predictors}; that is {share} of the cases.")
         return text(outcome=outcome, predictors=predictors, share=share)
-    name = quoted(abridged(schema.variables[-1].title, 40))
+    name = quoted(abridged(schema.outcome_title, 40))
     label = quoted(shortened(schema.classes[positive], 24))
     text = Later("RoC predicts {column} from {predictors}; {share} of the cases are {label}.")
     return text(column=name, predictors=predictors, share=share, label=label)

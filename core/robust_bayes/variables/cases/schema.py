@@ -122,6 +122,10 @@ class Schema:
         """What a case is given by: the attributes, or for one that a formula makes, the raw values."""
         return self.fields_for(self.attributes)
 
+    @property
+    def outcome_title(self) -> str:
+        return self.horizon.words if self.horizon else self.variables[-1].title
+
     def is_bare(self, name: str) -> bool:
         """Whether a class is a code such as 1, or a bare yes, and so would not read as an outcome by itself."""
         return is_number(name) or len(name) < 3 or name.lower() in ("yes", "true", "false")

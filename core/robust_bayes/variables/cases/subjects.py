@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Ints, narrow
 from ...errors import Note
-from ...messages import tr_n
+from ...messages import tr, tr_n
 from ...phrases import quoted
 from ...tables import Column
 from ..columns.cell_texts import Entries
@@ -99,4 +99,4 @@ def subgroups_by(column: Column, variable: Variable | None) -> tuple[list[str], 
         recorded = np.flatnonzero(~entries.gaps)
         by_text = np.full(len(column.texts), len(labels))
         by_text[recorded] = [places[by_key[key]] for key in entries.keys(recorded)]
-    return [*labels, "(missing)"], by_text[column.codes]
+    return [*labels, tr("(missing)")], by_text[column.codes]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
+from ....messages import tr
 from ....progress import Progress
 from ....scorecards import Axis, Missing, Moderate, Score, Scorecard
 from ....storage import Count, Document, array_of
@@ -91,37 +92,38 @@ def resumed(
     fit = Backfit(sample, progress)
     scores = len(fit.scores)
     axes = [effect.axes[0] for effect in card.effects if len(effect.axes) == 1]
-    require(len(axes) == len(saved.scales) and saved.target < sample.class_count, "its totals do not fit its effects")
+    require(
+        len(axes) == len(saved.scales) and saved.target < sample.class_count, tr("its totals do not fit its effects")
+    )
     scales = list(map(_scale_from, saved.scales, axes))
     singles = [own_term(scale, fit, saved.target) for scale in scales]
     model = AdditiveModel(card.schema, fit, dict(zip(singles, scales, strict=True)), companions, slope=saved.slope)
     for each in saved.terms:
-        require(max(each.scales) < len(scales), "its totals name an effect that does not exist")
+        require(max(each.scales) < len(scales), tr("its totals name an effect that does not exist"))
         term = singles[each.scales[0]]
         if len(each.scales) == 2:
             term = pair_term(pair_side(scales[each.scales[0]]), pair_side(scales[each.scales[1]]), fit)
         table, information, target, *pulls = (
-            array_of(part, (scores, term.size), "the totals")
-            for part in (each.table, each.information, each.target, *each.pulls)
+            array_of(part, (scores, term.size)) for part in (each.table, each.information, each.target, *each.pulls)
         )
-        term.is_open = array_of(each.is_open, (term.size,), "the totals", bool)
+        term.is_open = array_of(each.is_open, (term.size,), bool)
         term.table[:, :-1] = table
         term.earlier = Sums(factor * information, factor * target)
         model.pulls[term] = np.array(pulls)
         fit.terms.append(term)
-    fit.intercepts = array_of(saved.intercepts, (scores,), "the intercepts")
-    fit.size_prior = array_of(saved.size_prior, SIZES.shape, "the priors")
-    model.shifts = array_of(saved.shifts, (scores,), "the intercepts")
+    fit.intercepts = array_of(saved.intercepts, (scores,))
+    fit.size_prior = array_of(saved.size_prior, SIZES.shape)
+    model.shifts = array_of(saved.shifts, (scores,))
     fit.read(sample)
     return model
 
 
 def _scale_from(saved: ScaleV4, axis: Axis) -> Scale:
-    shares = array_of(saved.shares, (axis.size,), "the shares")
-    is_open = array_of(saved.is_open, (axis.size,), "the totals", bool)
+    shares = array_of(saved.shares, (axis.size,))
+    is_open = array_of(saved.is_open, (axis.size,), bool)
     fits = len(saved.values) in (0, axis.size - (axis.attribute.gaps == "state")) and len(saved.steps) in (
         0,
         len(saved.values),
     )
-    require(fits, "its totals do not fit its effects")
+    require(fits, tr("its totals do not fit its effects"))
     return Scale(axis, shares, is_open, np.array(saved.values), np.array(saved.steps, np.intp), saved.shape)

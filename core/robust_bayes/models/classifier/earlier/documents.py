@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from ....messages import ENGLISH, Later, in_language
+from ....messages import ENGLISH, Later, in_language, tr
 from ....phrases import quoted
 from ....scorecards import AxisV1, Counts, Probability, Scorecard, class_bounds_from, effect_from, summarized_by
 from ....scorecards.document import Score
@@ -103,13 +103,13 @@ class ClassifierV3(Document, frozen=True):
             title = f"flexible, of release 1.2, with caution {weighting.caution:g}"
             fit = Given(Later(title), Later("the cells, pairs and weights"), True, weighting.companions, (method,))
             return replace(counted, fit=fit, card=flexible_scorecard(counted, weighting, self.terms))
-        require(not any(attribute.is_smooth for attribute in schema.attributes), "its curves have no weights")
+        require(not any(attribute.is_smooth for attribute in schema.attributes), tr("its curves have no weights"))
         if self.weighting is None:
             return counted
         weighted = replace(counted, fit=weighting_from(self.weighting, schema))
         if self.points_for is None:
             return weighted
-        require(len(schema.classes) == 2 and not weighted.fit.companions, "its points do not fit it")
+        require(len(schema.classes) == 2 and not weighted.fit.companions, tr("its points do not fit it"))
         card = rounded(weighted.learned_scorecard, self.points_for)
         with in_language(ENGLISH):  # they are saved
             methods = (*map(Later, weighted.fit.methods(card)), Later("The evidence was rounded to whole points."))
@@ -123,10 +123,12 @@ def _given_scorecard(saved: ScorecardV1, schema: Schema, counts: Counts) -> Scor
     size = len(schema.classes)
     tables = {}
     for each in saved.effects:
-        what = f"the scores of {quoted(each.name)}"
         effect = effect_from(each.name, each.axes, schema)
-        tables[effect] = array_of(each.table, (effect.size, 3 * size), what)
+        tables[effect] = array_of(each.table, (effect.size, 3 * size))
         lower, upper, best = np.hsplit(tables[effect], 3)
-        require(((lower <= best) & (best <= upper)).all(), f"{what} are out of order")
-    intercepts = array_of(saved.intercepts, (size,), "the intercepts")
+        require(
+            ((lower <= best) & (best <= upper)).all(),
+            tr("the scores of {name} are out of order", name=quoted(each.name)),
+        )
+    intercepts = array_of(saved.intercepts, (size,))
     return Scorecard.of_tables(schema, counts, class_bounds_from(saved.classes, size), intercepts, tables)

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from ....arrays import Floats, Ints
+from ....messages import tr
 from ....scorecards import (
     Axis,
     AxisV1,
@@ -120,20 +121,20 @@ def _terms_from(saved: Sequence[TermV3], companions: Sequence[str], schema: Sche
     read = {(axis.attribute.name, isinstance(axis, Missing)) for term in terms for axis in term.axes}
     alone = {(term.axes[0].attribute.name, isinstance(term.axes[0], Missing)) for term in terms if term.table is None}
     wanted = {(each.name, False) for each in schema.attributes} | {(name, True) for name in companions}
-    require(read == alone == wanted, "the terms do not fit the attributes")
+    require(read == alone == wanted, tr("the terms do not fit the attributes"))
     return terms
 
 
 def _term_from(saved: TermV3, schema: Schema, counts: Counts) -> Term:
     sides = tuple(Side(axis_from(side.axis, schema), side.places) for side in saved.sides)
     fit = all(not places or (axis.is_smooth and len(places) == axis.size) for axis, places in sides)
-    require(fit and (saved.counts is None) == (len(sides) == 1), "a term does not fit its attributes")
+    require(fit and (saved.counts is None) == (len(sides) == 1), tr("a term does not fit its attributes"))
     if saved.counts is None:
         return Term(sides)
     (first, _), (second, _) = sides
     shape = first.size + 1, second.size + 1, len(counts.classes)
     is_weighted = counts.unweighted is not None
-    table = masses_of(saved.counts, (shape[0] * shape[1], shape[2]), "a pair's counts", is_weighted).reshape(shape)
+    table = masses_of(saved.counts, (shape[0] * shape[1], shape[2]), is_weighted).reshape(shape)
     add_up = all(agree(table.sum(axis=at), table_of(axis, counts)) for at, axis in ((1, first), (0, second)))
-    require(add_up and first.position != second.position, "a pair's counts do not add up to its attributes'")
+    require(add_up and first.position != second.position, tr("a pair's counts do not add up to its attributes'"))
     return Term(sides, table)

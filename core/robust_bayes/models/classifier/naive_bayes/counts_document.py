@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ....arrays import Ints
+from ....messages import tr
 from ....phrases import quoted
 from ....scorecards import Counts, Mass, UnweightedV3, unweighted_from
 from ....storage import Count, Document, array_of, require
@@ -38,21 +39,21 @@ def counts_from(saved: CountsV3, schema: Schema) -> Counts:
     columns = len(schema.classes) + 1
     tables = []
     unweighted = unweighted_from(real, schema) if (real := saved.unweighted) else None
-    classes = masses_of(saved.classes, (columns,), "the class counts", bool(real))
-    require(len(saved.attributes) == len(schema.attributes), "the counts do not fit the attributes")
+    classes = masses_of(saved.classes, (columns,), bool(real))
+    require(len(saved.attributes) == len(schema.attributes), tr("the counts do not fit the attributes"))
     for attribute, table in zip(schema.attributes, saved.attributes, strict=True):
-        what = f"the counts of {quoted(attribute.name)}"
-        tables.append(masses_of(table, (attribute.size + 1, columns), what, bool(real)))
-        require(agree(tables[-1].sum(axis=0), classes), f"{what} do not add up to those of the classes")
+        tables.append(masses_of(table, (attribute.size + 1, columns), bool(real)))
+        fault = tr("the counts of {name} do not add up to those of the classes", name=quoted(attribute.name))
+        require(agree(tables[-1].sum(axis=0), classes), fault)
     counts = Counts(classes, tuple(tables), saved.incomplete_cases, unweighted)
     has_cases = classes.any() and counts.census.cases >= max(saved.incomplete_cases, 1)
-    require(has_cases, "it has no cases, or more incomplete cases than cases")
+    require(has_cases, tr("it has no cases, or more incomplete cases than cases"))
     return counts
 
 
-def masses_of(numbers: Sequence[Any], shape: tuple[int, ...], what: str, are_weighted: bool) -> Ints:
-    masses = array_of(numbers, shape, what)
-    require(are_weighted or not (masses % 1).any(), f"{what} are not whole")
+def masses_of(numbers: Sequence[Any], shape: tuple[int, ...], are_weighted: bool) -> Ints:
+    masses = array_of(numbers, shape)
+    require(are_weighted or not (masses % 1).any(), tr("its counts are not whole"))
     return masses if are_weighted else masses.astype(np.int64)
 
 
