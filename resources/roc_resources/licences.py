@@ -23,10 +23,8 @@ def dependencies() -> list[Distribution]:
 
 def licence_name(package: Distribution) -> str:
     meta = package.metadata
-    classified = [
-        line.rpartition(":: ")[2] for line in meta.get_all(tr("Classifier"), []) if line.startswith("License")
-    ]
-    stated = [*meta.get_all(tr("License-Expression"), []), *classified, *meta.get_all(tr("License"), [])]
+    classified = [line.rpartition(":: ")[2] for line in meta.get_all("Classifier", []) if line.startswith("License")]
+    stated = [*meta.get_all("License-Expression", []), *classified, *meta.get_all("License", [])]
     return str(stated[0].strip().splitlines()[0]) if stated else tr("see its licence file")
 
 

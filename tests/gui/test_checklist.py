@@ -64,7 +64,7 @@ def test_five_tabs_at_most_lead_to_every_view(example, card):
     example.tab("More")
     *first, last = tabs(example)
     assert (len(first) < 5, last) == (True, "More")
-    assert sorted([*first, *entries(example, "More to see")]) == sorted(VIEWS.values())
+    assert sorted([*first, *entries(example, "More to see")]) == sorted(map(str, VIEWS.values()))
 
 
 def test_the_papers_card_shows_accuracy_and_coverage_two_rules_and_nothing_of_ours(user):

@@ -113,7 +113,7 @@ def test_next_does_not_pass_over_refused_input_and_back_keeps_an_edit(example):
 
 
 def test_enter_alone_walks_the_steps(user):
-    for start in (example.title for example in EXAMPLES):
+    for start in (example.title() for example in EXAMPLES):
         user.button(start).setFocus()
         for step in range(1, 8):
             QTest.keyClick(user.wizard.focusWidget(), Qt.Key.Key_Return)

@@ -26,7 +26,7 @@ from ..tables import (
 )
 
 _MOST_TABLES = 1000
-_BREAKS = r"</?(br|p|div|li|[uo]l|h[1-6]|hr|img|table|t[rdh])(\s+[\w-]+=[^<>]*)?\s*/?>"
+_BREAKS = r"""</?(br|p|div|li|[uo]l|h[1-6]|hr|img|table|t[rdh])(\s+[\w-]+=["'][^<>]*)?\s*/?>"""
 _STYLES = r"</?([abiu]|em|strong|span|font|su[bp]|small|big)(\s+[\w-]+=[^<>]*)?\s*>"
 _TOTALS = r"(grand )?(totals?|sum|mean|average|median):?"
 

@@ -79,9 +79,9 @@ class Recalibration(NamedTuple):
                 shares=stated,
             )
         return tr_n(
-            "The level and spread (slope {slope:.2f}) of the risks was recalibrated on {count} case of {file}, with "
+            "The level and spread (slope {slope:.2f}) of the risks were recalibrated on {count} case of {file}, with "
             "{shares}.",
-            "The level and spread (slope {slope:.2f}) of the risks was recalibrated on {count} cases of {file}, with "
+            "The level and spread (slope {slope:.2f}) of the risks were recalibrated on {count} cases of {file}, with "
             "{shares}.",
             self.cases,
             slope=self.slope,

@@ -30,14 +30,9 @@ def write_model_file(kind: str, version: int, document: Document, path: Path, in
     content = json.dumps(header | {"model": body}, separators=(",", ":"), allow_nan=False).encode()
     if len(content) > MAX_MODEL_BYTES:
         text = Later(
-            "This classifier would take {size:,} MiB, past the limit of {limit} MiB. Learn it with fewer attributes "
+            "This model would take {size:,} MiB, past the limit of {limit} MiB. Learn it with fewer attributes "
             "or imputations."
         )
-        if kind == "detector":
-            text = Later(
-                "This detector would take {size:,} MiB, past the limit of {limit} MiB. Learn it with fewer attributes "
-                "or imputations."
-            )
         raise RocError(text(size=len(content) >> 20, limit=MAX_MODEL_BYTES >> 20))
     write_bytes(path, content + b"\n", inputs)
 

@@ -99,10 +99,10 @@ def cached_table(members: Mapping[str, bytes]) -> Table | None:
 
 def _column(saved: _Column, rows: int, members: Mapping[str, bytes], stem: str) -> Column:
     offsets, codes = np.frombuffer(members[f"{stem}.offsets"], "<i8"), members[f"{stem}.codes"]
-    require(len(offsets) == saved.texts + 1, tr("offsets"))
+    require(len(offsets) == saved.texts + 1, tr("some of its numbers have the wrong size"))
     buffers = [None, pa.py_buffer(offsets.copy()), pa.py_buffer(members[f"{stem}.texts"])]
     texts = pa.Array.from_buffers(arrow.TEXT, saved.texts, buffers)
     texts.validate(full=True)
     numbered = np.frombuffer(codes, _code_type(saved.texts))
-    require(len(numbered) == rows and numbered.max() < saved.texts, tr("codes"))
+    require(len(numbered) == rows and numbered.max() < saved.texts, tr("some of its numbers have the wrong size"))
     return Column(saved.name, texts, numbered, saved.declared, saved.decimal, saved.either_mark)

@@ -63,7 +63,7 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     counts = classifier.census
     schema = classifier.schema
     facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
-    facts.insert(1, (tr("Outcomes"), numeral(len(classifier.classes))))
+    facts.insert(1, (tr_as("classes of the outcome", "Outcomes"), numeral(len(classifier.classes))))
     missing = tr("Missing outcomes, left out") if schema.without_outcome else tr("Missing outcomes")
     facts.insert(3, (missing, numeral(schema.without_outcome or counts.missing_classes)))
     bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))

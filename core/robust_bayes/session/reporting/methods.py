@@ -65,7 +65,7 @@ def _left_out(session: Session) -> Iterator[str]:
         yield tr("These variables were derived: {formulas}.", formulas=formulas)
     for why, cases in table.left_out:
         yield tr_n(
-            "Set aside before learning were {count} case: {reason}.",
+            "Set aside before learning was {count} case: {reason}.",
             "Set aside before learning were {count} cases: {reason}.",
             cases,
             reason=why,

@@ -103,7 +103,7 @@ def _groups(session: Session, training: Training) -> tuple[str, list[_Group], li
         return tr("The cases, by cohort"), [*groups, _Group("", table, np.zeros(0, np.intp))], []
     cases = training.cases
     lost = tr_n(
-        "The {count} case censored before the horizon are under All only.",
+        "The {count} case censored before the horizon is under All only.",
         "The {count} cases censored before the horizon are under All only.",
         cases.lost,
     )

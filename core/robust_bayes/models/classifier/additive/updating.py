@@ -68,7 +68,7 @@ def updated(
     fitted = sample.total + (0 if forget else fit.cases)
     fit = replace(fit, cases=fitted, totals=totals_of(model, saved.target, mass, saved.weight_factor))
     text = tr(
-        "The effects were fitted on. The cells, the pairs and what was left out stay; to revise those, learn anew."
+        "The effects were refitted. The cells, the pairs and what was left out stay; to revise those, learn anew."
     )
     notes.append(Note(text))
     if fit.is_points:
