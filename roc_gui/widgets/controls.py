@@ -1,6 +1,7 @@
 """Small controls. Each has an accessible name, shows plain text, and calls back only on the user's changes."""
 
 from collections.abc import Callable, Collection, Mapping
+from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, Signal
@@ -23,6 +24,7 @@ from robust_bayes.phrases import abridged_apart
 from ..theme import bold
 from .layouts import caption, column
 
+_MEASURED = 100  # options of a long list
 _ARROWS = (Qt.ArrowType.RightArrow, Qt.ArrowType.DownArrow)
 
 
@@ -80,7 +82,8 @@ class Choice(QComboBox):
             self._options = texts
             self.clear()
             self.addItems(abridged_apart(list(texts.values()), 80))
-            self.setMinimumContentsLength(min(max([4, *map(len, texts.values())]) * 3 // 4, 16))
+            widest = max(map(self.fontMetrics().horizontalAdvance, ["XXX", *islice(texts.values(), _MEASURED)]))
+            self.setMinimumContentsLength(min(widest // self.fontMetrics().horizontalAdvance("X"), 16))
             if chosen in options:
                 self.show_value(chosen)
             self._shown = self.currentIndex()
@@ -131,6 +134,10 @@ class Number(QDoubleSpinBox):
         if self.specialValueText() and self.value() == self.minimum():
             return None
         return self.value() if self.decimals() else int(self.value())
+
+    def name_automatic(self, text: str) -> None:
+        self.setSpecialValueText(text)
+        self.updateGeometry()  # Qt forgets to
 
     def show_value(self, value: float | None) -> None:
         if value != self.number:

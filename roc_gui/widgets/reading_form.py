@@ -104,7 +104,7 @@ class ReadingForm(QWidget):
             choice.setEnabled(applies)
         for name, number in self._counts.items():
             used = getattr(table.reading, name) if table else None
-            number.setSpecialValueText(_guess_text(used))
+            number.name_automatic(_guess_text(used))
             number.show_value(getattr(options, name))
             number.setEnabled(table is None or used is not None)
         self._skip.setChecked(options.skip_bad_rows)

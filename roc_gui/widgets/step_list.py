@@ -11,7 +11,11 @@ from robust_bayes.messages import tr
 from .. import theme
 
 Role = QPalette.ColorRole
-_TOP, _ROW, _BADGE, _COMPACT_WIDTH = 84, 40, 24, 53
+_TOP = 84
+_ROW = 40
+_BADGE = 24
+_COMPACT_WIDTH = 53
+_LEAST_WIDTH = 140  # for the logo
 _LEFT_MIDDLE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -34,7 +38,7 @@ class StepList(QWidget):
         """A compact list shows only the step numbers."""
         self._is_compact = is_compact
         names = max(self.fontMetrics().horizontalAdvance(name) for name in (tr("Congratulations"), *self._names))
-        self.setFixedWidth(_COMPACT_WIDTH if is_compact else names * 6 // 5 + 62)
+        self.setFixedWidth(_COMPACT_WIDTH if is_compact else max(names * 6 // 5 + 62, _LEAST_WIDTH))
 
     def _is_done(self, step: int) -> bool:
         return 0 <= step < self._current and step not in self._skipped

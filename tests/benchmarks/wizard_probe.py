@@ -60,8 +60,10 @@ def paint(runs, program=None):
 def new_user():
     sys.path.insert(0, str(Path(__file__).parents[1]))
     from driver import Driver
+    from robust_bayes.passing_process import stay_light
     from roc_gui.application import start_application
 
+    stay_light()
     start_application()
     return Driver()
 

@@ -69,6 +69,9 @@ def clipped(user):
             is_cut = each.minimumSizeHint().width() > each.width() + 2 and not each.minimumWidth()
         if is_cut and each.text():
             yield each.text()
+    for each in user.visible(QAbstractSpinBox):
+        if each.fontMetrics().horizontalAdvance(each.text()) > each.findChild(QLineEdit).width():
+            yield each.text()
 
 
 def views_in(user, code, walk):
@@ -90,7 +93,7 @@ def test_a_made_up_language_finds_no_untranslated_text_and_no_clipped_label(user
 
 
 @each_walk
-@pytest.mark.parametrize("code", ["es", "zh"])
+@pytest.mark.parametrize("code", ["en", "es", "zh"])
 def test_every_view_fits_in_each_language(user, code, walk):
     assert {text: view for view in views_in(user, code, walk) for text in clipped(user)} == {}
 

@@ -56,7 +56,7 @@ def test_qt_knows_the_launcher_script_so_that_macos_does_not_open_it_as_data(wri
 
 def test_the_self_test_passes():
     done = run("-m", "roc_cli", "--self-test")
-    assert (done.returncode, done.stdout.count("ok  ")) == (0, 14), done.stdout + done.stderr
+    assert (done.returncode, done.stdout.count("ok  ")) == (0, 15), done.stdout + done.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")

@@ -216,7 +216,7 @@ class PriorsPage(Page):
             return
         default = precision_of(priors_for(session.choices.classifier, Priors(), schema), schema)
         automatic = tr("Default: {value}", value=with_local_marks(number_text(default)))
-        self._precision.setSpecialValueText(tr("Tuned") if session.choices.tune else automatic)
+        self._precision.name_automatic(tr("Tuned") if session.choices.tune else automatic)
         self._precision.automatic_value = default
         self._options.draw()
         self._prevalence.setToolTip(self._prevalence.draw(session))

@@ -46,7 +46,7 @@ class SelectionBar(QWidget):
     def draw(self, session: Session) -> None:
         options = session.choices.classifier
         selects = options.kind.selects
-        self.most.setSpecialValueText(tr("Default: {value}", value=selects) if selects else tr("All"))
+        self.most.name_automatic(tr("Default: {value}", value=selects) if selects else tr("All"))
         self.most.automatic_value = 5
         self.most.show_value(options.most_attributes)
         names = (

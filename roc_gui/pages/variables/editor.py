@@ -118,7 +118,7 @@ class VariableEditor(QWidget):
         self._binning.show_value("typed" if is_typed else shared("binning"))
         by_class = (shared("binning") or self._options.binning) in CHOSEN_BY_CLASS
         bins = tr("As the outcome suggests") if by_class else tr("Default: {value}", value=self._options.bins)
-        self._bins.setSpecialValueText(tr("Your cut points") if is_typed else bins)
+        self._bins.name_automatic(tr("Your cut points") if is_typed else bins)
         self._bins.automatic_value = self._options.bins
         self._bins.show_value(None if is_typed else shared("bins") or None)
         self._cuts.show_value("; ".join(map(number_text, shared("cut_points") or ())))
