@@ -3,8 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 from .errors import out_of_memory
 
 MIB = 2**20
@@ -45,6 +43,8 @@ def require_memory(size: float) -> None:
 
 
 def _free_memory() -> int:
+    import psutil
+
     free = int(psutil.virtual_memory().available)
     # A Linux container's limit is not in the machine's figures.
     with suppress(OSError, ValueError):

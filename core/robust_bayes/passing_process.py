@@ -5,10 +5,12 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from multiprocessing.connection import Connection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .errors import out_of_memory
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Call = Callable[[Callable[[Any], Any], Any], Any]
 """Applies a module's function to one argument."""
@@ -33,7 +35,7 @@ def passing_process(watch: Callable[[], None]) -> Iterator[Call]:
     with ExitStack() as ending:
 
         @cache
-        def started() -> Connection:
+        def started() -> "Connection":
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
@@ -62,7 +64,7 @@ def passing_process(watch: Callable[[], None]) -> Iterator[Call]:
         yield call if _is_staying_open else call_here
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it
     while True:
         connection.send(None)

@@ -37,11 +37,13 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
     def restored(value: Any) -> Any:
         return list(map(restored, value)) if isinstance(value, list) else originals.get(value, value)
 
-    return {name: restored(value) for name, value in vars(build_parser().parse_args(shown)).items()}
+    parser = build_parser(words[0] if words else None)
+    return {name: restored(value) for name, value in vars(parser.parse_args(shown)).items()}
 
 
 @cache
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(command: str | None = None) -> argparse.ArgumentParser:
+    """With that command alone, if there is one of that name."""
     parser = _Parser(
         prog="roc",
         description="Classify data that has gaps. With no command, the wizard opens.",
@@ -51,19 +53,24 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--self-test", action="store_true", help="check that this installation works")
     parser.add_argument(ESCAPED, action="store_true", help="in what follows, ~ and two hexadecimal digits are a byte")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    _add_data(_command(commands, "describe", "show how a file is read, and its variables"))
-    for add in (
-        _add_learn,
-        _add_update,
-        _add_predict,
-        _add_recalibrate,
-        _add_validate,
-        _add_export,
-        _add_one_class,
-        _add_run,
-    ):
-        add(commands)
+    adders = {
+        "describe": _add_describe,
+        "learn": _add_learn,
+        "update": _add_update,
+        "predict": _add_predict,
+        "recalibrate": _add_recalibrate,
+        "validate": _add_validate,
+        "export": _add_export,
+        "one-class": _add_one_class,
+        "run": _add_run,
+    }
+    for name in [command] if command in adders else adders:
+        adders[name](commands)
     return parser
+
+
+def _add_describe(commands: Any) -> None:
+    _add_data(_command(commands, "describe", "show how a file is read, and its variables"))
 
 
 def _add_learn(commands: Any) -> None:

@@ -61,8 +61,10 @@ def new_user():
     sys.path.insert(0, str(Path(__file__).parents[1]))
     from driver import Driver
     from robust_bayes.passing_process import stay_light
+    from robust_bayes.tables import arrow
     from roc_gui.application import start_application
 
+    arrow.use_system_memory()  # both as in roc_gui.launch
     stay_light()
     start_application()
     return Driver()

@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterator
 from html import unescape
 from typing import IO, NamedTuple
-from xml.etree.ElementTree import fromstring
 
 import numpy as np
 
@@ -89,6 +88,8 @@ def inspect_workbook(name: str, file: IO[bytes]) -> Inspected:
 
 def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
     """Map each sheet's file name to its title."""
+    from xml.etree.ElementTree import fromstring
+
     book, links = (fromstring(archive.read(f"xl/{part}")) for part in ("workbook.xml", "_rels/workbook.xml.rels"))
     files = {link.get("Id"): link.get("Target", "").rpartition("/")[2] for link in links}
     named = ((sheet.get("name", ""), item) for sheet in book.iterfind(".//{*}sheet") for item in sheet.attrib.items())

@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections import Counter
-from xml.etree.ElementTree import fromstring
 
 _FILLED = rb'<c r="[A-Z]{1,3}([0-9]{1,7})"(?:[^>]*? s="([0-9]{1,6})")?[^>]*(?<!/)>'
 _ERROR = rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>]*? t="e"[^>]*>(?:<f[^<]*(?:</f>)?)?<v>(#[^<]{1,20})</v>'
@@ -13,6 +12,8 @@ def struck_styles(archive: zipfile.ZipFile) -> set[bytes]:
     """The numbers of the cell styles whose font is struck through."""
     if "xl/styles.xml" not in archive.namelist() or b"strike" not in (content := archive.read("xl/styles.xml")):
         return set()
+    from xml.etree.ElementTree import fromstring
+
     styles = fromstring(content)
     marks = (font.find("{*}strike") for font in styles.iterfind("{*}fonts/{*}font"))
     fonts = {str(at) for at, mark in enumerate(marks) if mark is not None and mark.get("val") not in ("0", "false")}

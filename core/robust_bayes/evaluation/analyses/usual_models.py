@@ -151,10 +151,11 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
             ]
         )
     require_memory(8 * len(columns) * (len(training) + len(cases)))
-    design, new = (np.array(rows, float) for rows in zip(*columns, strict=True))
+    design, new = zip(*columns, strict=True)  # each is made a matrix in turn, as they are a run's peak of memory
+    labels = np.unique(training.labels, return_inverse=True)[1]
     with one_blas_thread():
-        slopes = ridge_slopes(design, np.unique(training.labels, return_inverse=True)[1], counts, penalty)
-        return np.asarray(np.exp(log_chances(slopes, new)).T)
+        slopes = ridge_slopes(np.array(design, float), labels, counts, penalty)
+        return np.asarray(np.exp(log_chances(slopes, np.array(new, float))).T)
 
 
 def _boosted(models: UsualModels, training: Cases, cases: Cases) -> Floats:
