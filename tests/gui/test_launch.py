@@ -48,6 +48,30 @@ def test_the_first_window_needs_none_of_the_heavy_libraries():
     assert not loaded & {"pandas", "sklearn", "scipy", "matplotlib"}
 
 
+def test_next_next_next_loads_neither_scikit_learn_nor_pandas(write):
+    code = f"""
+if __name__ == "__main__":
+    import sys
+    sys.path.insert(0, {str(Path(__file__).parents[1])!r})
+    from driver import Driver
+    from roc_gui.launch import start_application, stay_light
+    stay_light()
+    start_application()
+    user = Driver()
+    user.click("A chest-pain clinic")
+    user.go_to(6)
+    user.tab("Comparisons")
+    print(*(each["model"] for each in user.page.result.findings["baselines"].figures()["baselines"]))
+    user.go_to(7)
+    user.close()
+    print(*sys.modules)
+"""
+    done = run(write(code.encode(), "walk.py"), QT_QPA_PLATFORM="offscreen")
+    baselines, loaded = (set(line.split()) for line in done.stdout.splitlines())
+    assert "boosting" in baselines
+    assert not loaded & {"pandas", "sklearn"}
+
+
 def test_qt_knows_the_launcher_script_so_that_macos_does_not_open_it_as_data(write):
     code = "from roc_gui.application import start_application\nprint(*start_application().arguments(), sep='\\n')"
     script = str(write(code, "launcher.py"))

@@ -105,3 +105,15 @@ def test_a_formula_that_it_cannot_work_out_is_named(tmp_path):
     classifier = rb.learn(frame, "y", variables=rb.VariableOptions(derive={"due": "seen + 7"}, columns=columns))
     with pytest.raises(rb.RocError, match=r'cannot work out "seen \+ 7"'):
         rb.save_workbook(classifier, tmp_path / "model.xlsx")
+
+
+def test_a_predictor_whose_points_round_to_nothing_is_left_out(worked_out):
+    dice = np.random.default_rng(2)
+    strong, weak, coin = dice.normal(size=4000), dice.normal(size=4000), dice.random(4000) < 0.5
+    frame = pd.DataFrame({"strong": strong.round(1), "weak": weak.round(1), "coin": np.where(coin, "heads", "tails")})
+    frame["y"] = np.where(5 * strong + 0.25 * weak + 0.4 * coin + dice.logistic(size=4000) > 0, "ill", "well")
+    frame = frame.mask((dice.random(frame.shape) < 0.05) & [True, True, True, False])
+    score = rb.learn(frame, "y", options=rb.ClassifierOptions(classifier="points"), positive="ill")
+    assert [points.max() for points in score.scorecard.points.by_effect] == [10, 1, 0]
+    expected = rb.predict(score, frame[:40]).probabilities[:, score.classes.index("ill")]
+    assert worked_out(score, frame[:40]).iloc[:, -2].tolist() == pytest.approx(expected, abs=HALF_A_POINT)
