@@ -88,7 +88,7 @@ def test_a_saved_detector_judges_a_days_file(roc, roc_json, tmp_path):
     assert clean["verdict"].startswith("No variable has changed")
     today.assign(s2=100.0).to_csv(path, index=False, sep=";", decimal=",")
     found = roc_json("predict", model, path, "--reasons", 2, "-o", tmp_path / "out.csv", "--plots", tmp_path / "plots")
-    assert found["verdict"].startswith('"s2": stuck at one value, since 2024-03-02.')
+    assert found["verdict"].startswith('"s2": stuck at one value, on 2024-03-02.')
     assert [(each["name"], each["kind"], each["since"]) for each in found["changes"]] == [("s2", "stuck", "2024-03-02")]
     assert any("each-variable" in each.name for each in (tmp_path / "plots").iterdir())
     assert pd.read_csv(tmp_path / "out.csv")["s0"].tolist() == pytest.approx(today["s0"].tolist(), nan_ok=True)
@@ -151,3 +151,20 @@ def test_the_air_quality_references_own_days_are_seldom_flagged(shared):
         if pd.to_datetime(date, dayfirst=True) <= pd.Timestamp("2004-06-10")
     ]
     assert np.mean([bool(rb.predict(detector, rows).changes) for rows in days[::2]]) <= 0.1
+
+
+def test_a_silent_day_is_named_though_the_reference_had_an_outage_and_a_hot_day_is_no_other_unit():
+    frame = sensors(0)
+    frame.loc[frame.time.between(day(10), day(13)), "s2"] = np.nan
+    detector = learned(frame)
+    one_day = frame[frame.time.between(day(60), day(61))]
+    assert (
+        rb.predict(detector, one_day.assign(s2=np.nan))
+        .verdict()
+        .text.startswith('The last period has no value of "s2"')
+    )
+    for values in (0.0, np.linspace(0.99, 1.3, 24) * frame["s1"][: 24 * REFERENCE_DAYS].max()):
+        answers = rb.predict(detector, one_day.assign(s1=values))
+        assert f", on {day(60)}." in answers.verdict().text
+        assert "unit" not in " ".join(note.text for note in answers.notes)
+    assert "another unit" in rb.predict(detector, one_day.assign(s1=1000 * one_day["s1"])).notes[0].text

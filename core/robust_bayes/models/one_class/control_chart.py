@@ -18,6 +18,8 @@ def control_chart(timeline: Timeline, strangeness: Floats) -> list[ControlChart]
     cases = np.flatnonzero(~np.isnan(strangeness + timeline.times))
     if not len(cases):
         return []
+    if len(cases) > 1 and not np.ptp(timeline.times[cases]):  # one day's rows, with a date and no hour
+        timeline = Timeline(np.arange(1.0, len(strangeness) + 1))
     cases = cases[np.argsort(timeline.times[cases], kind="stable")]
     period = None
     title = tr("Strangeness over time") if timeline.column else tr("Strangeness, row by row")

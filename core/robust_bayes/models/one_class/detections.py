@@ -17,6 +17,7 @@ from ...reports import Block, Facts, Histogram, Paragraph, histogram_edges
 from ...storage import Sheet
 from ...tables import Column
 from ...variables import Matched, Schema, match
+from ...variables.new_data.shift import Compared
 from .control_chart import case_p_text, control_chart, strangest_grid
 from .detector import Detector
 from .features import LARGEST
@@ -155,7 +156,7 @@ class Detections:
         return [Paragraph.of(left_out, alarms)]
 
     def _histogram(self) -> Histogram:
-        scores = -self.scores[self.verdicts != _BLANK]
+        scores = -self.deciding[self.verdicts != _BLANK]
         edges = histogram_edges(np.append(scores, -(0.1**9)))
         series = [("", np.histogram(scores, edges)[0].tolist())]
         title = tr("Strangeness: above zero is unlike the targets")
@@ -241,10 +242,11 @@ class Detections:
         return [Column.labelled(texts, row) for row in places]
 
     def fields(self) -> list[Field]:
-        scores, words, votes = self._shown()
+        _, words, votes = self._shown()
+        beyond = np.where(self.verdicts == _BLANK, np.nan, -self.deciding)
         fields = [
             Field(tr("Answer"), self.verdicts.take, _verdict_word, lambda verdict: verdict != _TARGET),
-            Field(tr("Strangeness"), (-scores).take, lambda score: "" if np.isnan(score) else numeral(score, "+.3f")),
+            Field(tr("Strangeness"), beyond.take, lambda score: "" if np.isnan(score) else numeral(score, "+.3f")),
             Field(tr("Accepted by"), votes.take, words.__getitem__),
         ]
         return [*fields, Field(tr("p-value"), self.p_values.take, case_p_text)] if self._is_calibrated else fields
@@ -283,7 +285,7 @@ class Detections:
         return {"reasons": [reason._asdict() for reason in why.reasons], "flagged_fillings": why.flagged_fillings}
 
     def _verdict(self, case: int) -> Iterator[str]:
-        measure = tr("strangeness {value:+.3g}", value=-self.scores[case])
+        measure = tr("strangeness {value:+.3g}", value=-self.deciding[case])
         if self._is_calibrated:
             measure = f"p = {case_p_text(self.p_values[case])}"
         if self.verdicts[case] == _TARGET:
@@ -361,9 +363,21 @@ def _in_time(matched: Matched, watch: Watch | None) -> Matched:
         matched = matched.timed_by(watch.column, watch.day_first)
     if matched.shift is None or not (matched.timeline or _are_neighbours(matched)):
         return matched
-    rows = [each if each.note else each._replace(difference=None) for each in matched.shift.attributes]
-    notes = tuple(note for note in matched.notes if note.kind != "shift")
+    doubted = [each.note for each in matched.shift.attributes if each.difference == "codes" or _is_apart(each)]
+    rows = [
+        each if each.note and each.note in doubted else each._replace(difference=None, note=None)
+        for each in matched.shift.attributes
+    ]
+    notes = tuple(note for note in matched.notes if note.kind not in ("shift", "unit") or note in doubted)
     return replace(matched, shift=matched.shift._replace(attributes=rows), notes=notes)
+
+
+def _is_apart(compared: Compared) -> bool:
+    """A hot day or a stuck sensor is no other unit: that takes values that vary, and all outside the training range."""
+    if not (compared.file.extent and compared.training.extent):
+        return False
+    (low, high), (least, most) = compared.file.extent, compared.training.extent
+    return low < high and (low > most or high < least)
 
 
 def _are_neighbours(matched: Matched) -> bool:

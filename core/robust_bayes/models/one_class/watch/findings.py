@@ -10,7 +10,7 @@ from ....arrays import Floats, pieces
 from ....errors import Note
 from ....messages import Later, tr, tr_as, tr_n, with_local_marks
 from ....phrases import named, quoted, short_number
-from ....reports import Block, Grid, Trend, Trends
+from ....reports import Block, Grid, Paragraph, Trend, Trends
 from ....variables import Matched, Variable
 from .changes import Change, changes_in
 from .excursions import SUSTAINED, Limits
@@ -21,8 +21,8 @@ _MOST_CHARTS = 24
 _IN_A_ROW = 3
 _MOST_POINTS = 600
 _ALONE = {
-    "higher": Later("about {amount} higher than the others suggest"),
-    "lower": Later("about {amount} lower than the others suggest"),
+    "higher": Later("up to about {amount} higher than the others suggest"),
+    "lower": Later("up to about {amount} lower than the others suggest"),
     "stuck": Later("stuck at one value"),
     "noisier": Later("{amount} times as noisy"),
     "missing": Later("mostly missing"),
@@ -97,6 +97,8 @@ class Watched(NamedTuple):
 
     def _when(self, change: Change) -> str:
         since, until = self._dates(change)
+        if self.periods is not None and len(self.periods.numbers) == 1 and self.watch.is_dated:
+            return tr("on {date}", date=self._time_text(since))  # it may have begun before
         if until is None:
             return tr("since {start}", start=self._time_text(since))
         return tr("from {start} until {end}", start=self._time_text(since), end=self._time_text(until))
@@ -130,7 +132,20 @@ class Watched(NamedTuple):
             told[_MOST_TOLD:] = [
                 tr_n("The table has {count} more change.", "The table has {count} more changes.", more)
             ]
+        if silent := named(self._silent(), _MOST_TOLD):
+            text = tr("The last period has no value of {names}; the reference had such gaps too.", names=silent)
+            return [*told, text] if told else [text, tr("No other variable has changed beyond its limits.")]
         return told or [tr("No variable has changed beyond its limits.")]
+
+    def _silent(self) -> list[str]:
+        """Variables that are usually recorded, and whose silence is no change."""
+        periods, reference = self.periods, self.watch.reference
+        assert periods is not None
+        assert reference is not None
+        is_silent = (periods.known[-1] == 0) & (np.median(reference.known, axis=0) > 0)
+        is_silent[[change.position for change in self.changes if change.kind == "missing"]] = False
+        is_whole = periods.rows[-1] >= 0.6 * np.median(reference.rows)
+        return [self.variables[at].title for at in np.flatnonzero(is_silent & is_whole).tolist()]
 
     def report(self) -> list[Block]:
         if self.periods is None:
@@ -143,7 +158,8 @@ class Watched(NamedTuple):
         charts = [Trends(title, self.watch.is_dated, trends[row], _IN_A_ROW) for row in pieces(len(trends), _IN_A_ROW)]
         header = (tr("Variable"), tr("Change"), tr("When"))
         table = [Grid(tr("Changes, the clearest first"), header, rows, 3)] * (len(rows) > _MOST_TOLD)
-        return [*charts[:1], *table, *charts[1:]]
+        key = Paragraph(tr("The grey band is the usual range, and the orange stretch a change."))
+        return [*charts[:1], key, *table, *charts[1:]]
 
     def _trend(self, position: int, change: Change | None) -> Trend:
         periods = self.periods
