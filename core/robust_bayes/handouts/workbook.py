@@ -5,11 +5,11 @@ from typing import Any
 
 from ..errors import RocError
 from ..messages import numeral, tr
-from ..phrases import listed, with_commas
+from ..phrases import listed
 from ..scorecards.profiles import Profiles
 from .about import About
 from .open_model import open_model
-from .workings import ROW, Workings, letters
+from .workings import PASTED, ROW, Workings
 
 ROWS = 1000
 _LONGEST_FORMULA = 8192  # Excel's limit
@@ -43,15 +43,15 @@ def workbook_bytes(about: About) -> bytes:
 
 
 def _write_cases(book: Any, sheet: Any, names: list[str], workings: Workings) -> None:
-    sheet.freeze_panes(1, 0)
-    sheet.set_column(0, len(names), 14)
-    sheet.set_column(len(names) + 1, len(names) + 1, 40)
-    for place, name in enumerate([*names, "probability", "check"]):
+    sheet.freeze_panes(1, 2)
+    sheet.set_column(0, len(names) + 1, 14)
+    sheet.set_column(1, 1, 30)
+    for place, name in enumerate(["probability", "check", *names]):
         sheet.write_string(0, place, name, book.add_format({"bold": True, "bottom": 1}))
     shaded = book.add_format({"num_format": "0.0%", "bg_color": "#F0F3F8"})
     for row in range(1, ROWS + 1):
-        is_empty = f"COUNTA(A{row + 1}:{letters(max(len(names), 1) - 1)}${ROWS + 1})=0" if names else "FALSE"
-        for place, cell in enumerate((workings.probability, workings.check), len(names)):
+        is_empty = f"COUNTA(INDEX({PASTED},ROW(),0))=0" if names else "FALSE"
+        for place, cell in enumerate((workings.probability, workings.check)):
             column = cell.removesuffix(ROW)
             sheet.write_formula(row, place, f'=IF({is_empty},"",INDEX(Work!${column}:${column},ROW()))', shaded, "")
 
@@ -76,12 +76,13 @@ def _about(about: About, fields: list[dict[str, Any]]) -> list[str]:
         )
         values = listed(options, 60, "or")
         if not values and (extent := field.get("extent")):
-            values = tr("{low} to {high}", low=numeral(extent[0], "g"), high=numeral(extent[1], "g"))
-        name = field["name"] if field["title"] == field["name"] else f"{field['name']}: {field['title']}"
-        return with_commas(filter(None, [name, values]))
+            values = tr("about {low} to {high}", low=numeral(extent[0], "g"), high=numeral(extent[1], "g"))
+        name = field["name"] if field["title"] == field["name"] else f"{field['name']} ({field['title']})"
+        return f"{name}: {values}" if values else name
 
     how = tr(
-        "Paste up to {rows:,} cases under the headings of the first sheet, and leave unknown values blank. The column "
+        "Paste up to {rows:,} cases, with their headings, at cell C1 of the first sheet. Columns are found by their "
+        "headings, in any order, and others are ignored. Leave unknown values blank. The column "
         '"{probability}" gives the chance of this outcome: {outcome}. The column "{check}" names any value that needs '
         "a look. For more cases, copy the last row of the sheets {first_sheet} and {second_sheet} down.",
         rows=ROWS,
@@ -91,7 +92,15 @@ def _about(about: About, fields: list[dict[str, Any]]) -> list[str]:
         first_sheet="Cases",
         second_sheet="Work",
     )
-    sides = [about.side_text(is_above) for is_above in (True, False) if about.deciding.threshold]
+    advice = {True: about.wording.above, False: about.wording.below}
+    sides = [about.side_text(is_above) for is_above, words in advice.items() if words]
+    if threshold := about.deciding.threshold:
+        text = tr(
+            "The threshold is {threshold:g}%. The workbook gives the estimate alone, and does not say where the "
+            "training gaps leave a case undecided.",
+            threshold=100 * threshold,
+        )
+        sides.insert(0, text)
     return [
         about.title,
         *about.whom_it_is_for(),

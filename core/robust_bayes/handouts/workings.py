@@ -1,5 +1,6 @@
 """The workbook's formulas: from one row of raw values to its probability, through columns and tables."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -15,6 +16,7 @@ from ..tables import normalized, parse_number
 from .excel import GAP, Value, number, text, translated
 
 ROW = "\0"  # stands for the row's number, in every formula
+PASTED = "Cases!$C:$ALM"  # a thousand columns, after the two of the answers
 _DIGITS = 4
 _BEYOND = 1e-6  # ">100" lies this share beyond 100
 
@@ -32,7 +34,7 @@ class Workings:
         self._model = model
         self._refusals: list[tuple[str, str]] = []  # conditions under which there is no answer, and why
         self._doubts: list[tuple[str, str]] = []
-        self._cells = {field["name"]: self._read(at, field) for at, field in enumerate(model["fields"])}
+        self._cells = {field["name"]: self._read(field) for field in model["fields"]}
         for formula in model["derived"]:
             self._cells[formula["name"]] = self._derived(formula)
         for formula in model["filters"]:
@@ -76,9 +78,12 @@ class Workings:
         codes = [(str(code), 0) for code in (*missing["words"], *missing["numbers"]) if code != ""]
         return f"OR({self._looked_up(cell, codes)}>0" + (f',{cell}="")' if "" in missing["words"] else ")")
 
-    def _read(self, place: int, field: Json) -> str:
-        """The cell as a number, or as trimmed text. INDEX keeps working when rows of cases are deleted."""
-        raw = f"INDEX(Cases!${letters(place)}:${letters(place)},ROW())"
+    def _read(self, field: Json) -> str:
+        """The cell under its heading, as a number or as trimmed text. INDEX keeps working when rows are deleted."""
+        heading = re.sub(r"[~*?]", r"~\g<0>", field["name"])  # these are wildcards
+        place = self._keep(f"MATCH({text(heading)},INDEX({PASTED},1,0),0)")
+        self._refusals.append((f"ISERROR({place})", tr("no column {name}", name=field["name"])))
+        raw = f"INDEX({PASTED},ROW(),{place})"
         cell = self._keep(f'IF(ISNUMBER({raw}),{raw},IFERROR(TRIM({raw}&""),""))')
         if field["kind"] == "choice":
             return cell

@@ -16,7 +16,24 @@ from wards import CLASSIFIERS, FIELDS, patients, with_every_function
 HALF_A_POINT = 0.005
 IN_EXCEL_2016 = {
     *("ABS", "AND", "AVERAGE", "COUNTA", "EXACT", "EXP", "IF", "IFERROR", "INDEX", "INT", "ISERROR", "ISNUMBER"),
-    *("ISTEXT", "LEFT", "LN", "LOWER", "MAX", "MID", "MIN", "N", "NA", "NOT", "OR", "PI", "POWER", "ROUND", "ROW"),
+    *(
+        "ISTEXT",
+        "LEFT",
+        "LN",
+        "LOWER",
+        "MATCH",
+        "MAX",
+        "MID",
+        "MIN",
+        "N",
+        "NA",
+        "NOT",
+        "OR",
+        "PI",
+        "POWER",
+        "ROUND",
+        "ROW",
+    ),
     *("SQRT", "SUMPRODUCT", "TRIM", "VALUE"),
 }
 
@@ -38,9 +55,11 @@ def worked_out(tmp_path):
         assert set(re.findall(r"([A-Z.]+)\(", re.sub('"[^"]*"', "", formulas))) <= IN_EXCEL_2016
         assert all(cell.data_type != "f" for sheet in ("Model", "About") for row in book[sheet] for cell in row)
         sheet = book.worksheets[0]
-        for heading in sheet[1][:-2]:
-            for row, value in enumerate(cases[heading.value], 2):
-                cell = sheet.cell(row, heading.column, None if pd.isna(value) else value)
+        for heading in sheet[1][2:]:
+            heading.value = None
+        for column, name in enumerate(cases, 3):
+            for row, value in enumerate([name, *cases[name]], 1):
+                cell = sheet.cell(row, column, None if pd.isna(value) else value)
                 cell.data_type = "s" if isinstance(value, str) else cell.data_type
         for name in ("Cases", "Work"):
             book[name].delete_rows(len(cases) + 3, 1000)  # to spare the time
@@ -98,6 +117,17 @@ def test_texts_stay_text_and_a_slip_is_named(worked_out):
     ]
 
 
+def test_columns_are_found_by_their_headings_and_a_lost_one_is_named(worked_out):
+    frame = patients(0, 600)[["age", "dose", "y"]].rename(columns={"age": "a*?"})
+    classifier = rb.learn(frame, "y", options=rb.ClassifierOptions(classifier="flexible"), positive="ill")
+    cases = pd.DataFrame({"abc": [1, None, 3], "dose": [0.5, None, -1], "a*?": [30, None, 80]})
+    expected = rb.predict(classifier, cases.dropna()).probabilities[:, classifier.classes.index("ill")]
+    found = worked_out(rb.with_rule(classifier, rb.DecisionOptions(positive="ill")), cases)["probability"]
+    assert found.dropna().to_dict() == pytest.approx({0: expected[0], 2: expected[1]}, abs=HALF_A_POINT)
+    lacking = worked_out(classifier, cases.drop(columns="a*?"))
+    assert (lacking["probability"].isna().all(), lacking["check"][0]) == (True, "no column a*?")
+
+
 def test_a_formula_that_it_cannot_work_out_is_named(tmp_path):
     frame = patients(0, 300, gaps=0)[["seen", "y"]]
     frame["seen"] = np.where(frame["y"] == "ill", "2020-01-01", "2020-02-01")
@@ -116,4 +146,4 @@ def test_a_predictor_whose_points_round_to_nothing_is_left_out(worked_out):
     score = rb.learn(frame, "y", options=rb.ClassifierOptions(classifier="points"), positive="ill")
     assert [points.max() for points in score.scorecard.points.by_effect] == [10, 1, 0]
     expected = rb.predict(score, frame[:40]).probabilities[:, score.classes.index("ill")]
-    assert worked_out(score, frame[:40]).iloc[:, -2].tolist() == pytest.approx(expected, abs=HALF_A_POINT)
+    assert worked_out(score, frame[:40])["probability"].tolist() == pytest.approx(expected, abs=HALF_A_POINT)
