@@ -137,3 +137,26 @@ def test_a_project_saved_in_one_language_gives_the_same_results_in_another(examp
     other.go_to(6)
     assert other.page.result.answer.predicted == before.predicted
     assert (other.page.result.answer.probabilities == before.probabilities).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [("income", "15.024", "15024"), ("income", "15,024", "15,0240"), ("density", "1.025", "1,0250")],
+)
+def test_a_number_typed_in_spanish_is_kept_so_that_every_language_reads_it_alike(user, write, name, typed, meant):
+    rows = (f"{700 * at},{1 + at % 37 / 1000},{'yes' if at > 60 else 'no'}" for at in range(120))
+    user.open(write("\n".join(["income,density,bad", *rows]).encode()))
+    user.click("As in the paper")
+    user.speak("es")
+    user.go_to(6)
+    user.tab("One case")
+    user.type(name, typed)
+    assert user.session.choices.typed_case == {name: meant}
+
+
+def test_a_cut_point_with_a_decimal_comma_is_one_in_spanish(example):
+    example.speak("es")
+    example.go_to(2)
+    example.click_cell("Variables", 1, 0)
+    example.type("Cut points", "30,5")
+    assert example.session.choices.variables.column("age").cut_points == (30.5,)

@@ -7,6 +7,7 @@ import re
 from html import escape
 from importlib.resources import files
 
+from ..answers import Json
 from ..messages import in_language, language, tr, translations_of, with_local_marks
 from ..phrases import capitalized, chance_text, listed
 from ..reports import Block, Facts, Heading, Paragraph
@@ -30,7 +31,9 @@ def calculator_html(about: About) -> str:
     script = "\n".join(map(_text_of, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     messages = translations_of(map(json.loads, _MESSAGE.findall(script)))
-    model = open_model(about) | {"messages": messages, "decimalMark": with_local_marks(".")}
+    model: Json = open_model(about) | {"messages": messages, "decimalMark": with_local_marks(".")}
+    if model["decimalMark"] == ",":  # its readers group thousands with a point, whatever the training file did
+        model["numbers"]["usual"] = ","
     data = json.dumps(model, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     phones = tr("On an iPhone or iPad, this page works only from a web server, and not from a file or a mail.")
     offline = tr("It works offline. Nothing that you enter is stored or sent.")

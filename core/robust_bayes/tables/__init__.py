@@ -15,6 +15,7 @@ from .joining import joined
 from .numbers import (
     CURRENCIES,
     ambiguous_number,
+    as_in_any_language,
     decimal_votes,
     is_number,
     marked_numbers,

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, pieces
 from ..errors import RocError
-from ..messages import tr
+from ..messages import tr, with_local_marks
 from ..options import DecimalMark
 from ..phrases import quoted
 from . import arrow
@@ -114,6 +114,19 @@ def parse_number(text: str, usual: DecimalMark = ".") -> float | None:
     return None if np.isnan(value) else value
 
 
+def as_in_any_language(text: str, extent: Sequence[float]) -> str:
+    """Respells a number such as 15.024, typed in a language with a decimal comma, so that it has one reading.
+
+    That is the language's, unless only the other lies in the `extent`.
+    """
+    if with_local_marks(".") != "," or _marks(text) != ".," or not re.search("[.,]", text):
+        return text
+    own, other = (parse_number(text, mark) or 0 for mark in (",", "."))
+    is_other = len(extent) > 0 and extent[0] <= other <= extent[1] and not extent[0] <= own <= extent[1]
+    value = other if is_other else own
+    return with_local_marks(f"{value:.{4 + 2 * ('%' in text)}f}" if value % 1 else f"{value:.0f}")
+
+
 def parse_fraction(text: str) -> float | None:
     """A typed number, a fraction such as 1/3, or a percentage."""
     above, slash, below = text.partition("/")
@@ -122,8 +135,12 @@ def parse_fraction(text: str) -> float | None:
 
 
 def parse_number_list(text: str) -> tuple[float, ...]:
-    """Typed numbers, separated by semicolons, spaces or commas. With the first two, a comma is a decimal mark."""
-    parts = re.split(r"[,;]?\s+|;", text.strip()) if re.search(r"[;\s]", text.strip()) else text.split(",")
+    """Typed numbers, separated by semicolons, spaces or commas.
+
+    With the first two a comma is a decimal mark, and so is a single one in a language that writes them so.
+    """
+    has_decimal_commas = re.search(r"[;\s]", text.strip()) or (text.count(",") == 1 and with_local_marks(".") == ",")
+    parts = re.split(r"[,;]?\s+|;", text.strip()) if has_decimal_commas else text.split(",")
     values = [parse_number(part) for part in parts if trim(part)]
     if None in values:
         raise RocError(tr("{text} is not a list of numbers. Type one such as 10; 20; 35.5.", text=quoted(text)))

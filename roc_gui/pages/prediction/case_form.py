@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from robust_bayes.messages import tr
-from robust_bayes.tables import parse_number
+from robust_bayes.tables import as_in_any_language, parse_number
 from robust_bayes.variables import Variable
 from robust_bayes.variables.new_data.matching import NOT_MEASURED
 from roc_gui.widgets.controls import Switch
@@ -64,6 +64,8 @@ class CaseForm(QScrollArea):
             text = tr("The other predictors are left unknown. To give them all, classify a file.")
             layout.addRow(label(body, text, muted=True))
         self.setWidget(body)
+        needed = body.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
+        self.setMinimumWidth(min(needed, self.fontMetrics().horizontalAdvance("0" * 48)))
 
     def _field(self, body: QWidget, attribute: Variable) -> Choice | Text:
         if attribute.is_continuous or _is_measured(attribute):
@@ -96,8 +98,11 @@ class CaseForm(QScrollArea):
     @property
     def values(self) -> dict[str, str]:
         """The non-empty values."""
-        fields = self.fields.items()
-        texts = {name: field.value if isinstance(field, Choice) else field.text().strip() for name, field in fields}
+        extents = {attribute.name: attribute.extent for attribute in self._attributes}
+        texts = {
+            name: field.value if isinstance(field, Choice) else as_in_any_language(field.text().strip(), extents[name])
+            for name, field in self.fields.items()
+        }
         texts |= {name: NOT_MEASURED for name, tick in self._ticks.items() if tick.isChecked()}
         return {name: text for name, text in texts.items() if text}
 

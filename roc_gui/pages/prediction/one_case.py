@@ -39,10 +39,9 @@ class OneCaseView(QWidget):
         self.report.is_live = True
         self._add = button(self, tr("&Add to the report"), self._add_to_report)
         self._name = Text(self, tr("Name on the printout"), tr("name on the printout"), lambda _: None)
-        left = QWidget(self)
-        left.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 39))
-        column(left, self.form, self._notes, grow=self.form)
-        body = row(None, left, self.report, grow=self.report, spacing=10)
+        self._left = QWidget(self)
+        column(self._left, self.form, self._notes, grow=self.form)
+        body = row(None, self._left, self.report, grow=self.report, spacing=10)
         actions = (
             button(self, tr("Clear the form"), self._clear),
             self._name,
@@ -86,6 +85,7 @@ class OneCaseView(QWidget):
         if model is not self._model:
             self._model = model
             self.form.show_attributes(session.family.form_fields(model), session.family.marked_fields(model))
+            self._left.setFixedWidth(max(self.form.minimumWidth(), self.fontMetrics().horizontalAdvance("0" * 39)))
         self.form.show_values(session.choices.typed_case)
         self._answer()
 

@@ -213,7 +213,7 @@ class ExperimentPanel(FoldsPanel):
     def build(self) -> None:
         super().build()
         self._percents = Text(self, tr("Delete (%)"), "", self._set_rates)
-        self._percents.setMinimumWidth(self.fontMetrics().horizontalAdvance("0; 20; 40"))
+        self._percents.setMinimumWidth(self.fontMetrics().horizontalAdvance("0; 20;"))
         self._row.insertWidget(self._row.count() - 2, caption(self._percents))
         self._row.insertWidget(self._row.count() - 2, self._percents, 100)
         self.setTabOrder(self._options["seed"], self._percents)

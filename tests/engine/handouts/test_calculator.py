@@ -42,8 +42,8 @@ def browser():
 
 @pytest.fixture
 def opened(browser, tmp_path):
-    def opened(classifier):
-        rb.save_calculator(classifier, path := tmp_path / "calculator.html")
+    def opened(classifier, language=None):
+        rb.save_calculator(classifier, path := tmp_path / "calculator.html", language=language)
         assert path.stat().st_size < 1e6
         browser.get_log("performance")
         browser.get(path.as_uri())
@@ -209,6 +209,14 @@ def test_numbers_are_read_as_the_engine_reads_them(opened):
     for text, own in zip(typed, page.execute_script(script, typed), strict=True):
         coded = match_typed(classifier.schema, {"kg": text}).cases.columns["kg"]
         assert (own or [np.nan])[0] == pytest.approx(coded.numbers[coded.codes[0]], 1e-9, nan_ok=True), text
+
+
+def test_a_german_page_asks_whether_a_point_groups_thousands(opened):
+    page = opened(lender(), "de")
+    plain = fill(page, age="40", income="15875", kg="90", dose="2000")
+    assert fill(page, income="15.875") == "Noch keine Antwort\nincome: Meinen Sie 15875 oder 15,875?"
+    page.find_element(By.XPATH, "//button[.='15875']").click()
+    assert fill(page, kg="90,0") == plain
 
 
 def test_it_says_what_of_and_what_to_do_and_gives_no_firm_answer_to_a_slip(opened, phone):

@@ -89,7 +89,7 @@ function choiceButton(control, number) {
 
 function showHint({ field, control, hint }, { warning, choices = [] }) {
   const [low, high] = (field.extent || []).map(shortNumber);
-  const text = warning || (field.kind === "number" ? _("Learned from {low} to {high}", { low, high }) : "");
+  const text = warning || (field.kind === "number" ? _("Learned from about {low} to {high}", { low, high }) : "");
   if (hint.dataset.text === text) return; // a button that is being pressed must stay
   hint.dataset.text = hint.textContent = text;
   hint.className = warning ? "hint warning" : "hint";

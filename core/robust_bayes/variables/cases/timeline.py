@@ -1,7 +1,6 @@
 """When each case was: by a column of dates or numbers, or by the order of the rows."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -11,7 +10,7 @@ from ...arrays import Bools, Floats, Ints
 from ...errors import Note, RocError
 from ...messages import numeral, tr, tr_n
 from ...phrases import named, quoted
-from ...tables import Column, Table, arrow, days_of, is_day_first, parse_number_list
+from ...tables import Column, Table, arrow, days_of, is_day_first, parse_number
 from ..columns.cell_texts import Entries
 from ..columns.variable import Matching
 
@@ -54,10 +53,8 @@ class Timeline:
             day_first = is_day_first([text]) if self.day_first is None else self.day_first
             if not np.isnan(day := days_of([text], day_first).item()):
                 return float(day - _EPOCH)
-        else:
-            with suppress(RocError, ValueError):
-                (number,) = parse_number_list(text)
-                return number
+        elif (number := parse_number(text)) is not None:
+            return number
         end = quoted(text)
         if self.is_dated:
             fault = tr("The reference period is bounded by {text}, and a date such as 2024-03-31 is needed.", text=end)

@@ -60,7 +60,8 @@ class Variable:
 
     @property
     def extent_text(self) -> str:
-        ends = [numeral(end, ".5g" if abs(end) < 1e5 else ",.7g") for end in self.extent]
+        form = ".5g" if max(map(abs, self.extent), default=0) < 1e5 else ",.7g"
+        ends = [numeral(end, form) for end in self.extent]
         return tr("{low} to {high}", low=ends[0], high=ends[1]) if ends else ""
 
     @property
