@@ -233,8 +233,12 @@ def save_log(parent: QWidget, workspace: Workspace) -> None:
     save_as(parent, workspace, "log", _LOG_FILES, write, partial(_note_results_kept, workspace))
 
 
-def save_report(parent: QWidget, workspace: Workspace, external: Sequence[str], supplements: Sequence[str]) -> None:
+def save_report(
+    parent: QWidget, workspace: Workspace, external: Sequence[str], supplements: Sequence[str], with_ratios: bool
+) -> None:
     session = workspace.current
+    session = replace(session, choices=replace(session.choices, associations=with_ratios))
+    session = session if with_ratios else replace(session, associations=None)
 
     def write(path: Path, progress: Progress) -> None:
         write_report(session, path, session.applicable_rule(), external, supplements, progress)

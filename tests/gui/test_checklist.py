@@ -45,7 +45,13 @@ def test_good_data_gets_good_lines(user):
     user.open(PATIENTS.training)
     user.go_to(6)
     lines = checks(user)
-    starts = "✓ It tells the outcomes apart", "✓ Its chances", "✓ No usual model", "✓ It decides", "✓ Its 800 cases"
+    starts = (
+        "✓ It tells the outcomes apart",
+        "✓ Its chances",
+        "✓ No usual model",
+        "✓ It decides",
+        "✓ Its 800 training cases",
+    )
     assert (lacking(lines, *starts), len(lines)) == ([], len(starts)), lines
 
 
@@ -74,7 +80,7 @@ def test_the_papers_card_shows_accuracy_and_coverage_two_rules_and_nothing_of_ou
     result = user.page.result
     accuracy, coverage = result.answer.accuracy, result.answer.coverage
     first = user.named("Performance").blocks[0]
-    assert first.text == f"Its accuracy is {accuracy:.2%}, with a coverage of {coverage:.2%}."
+    assert first.text == f"By stochastic dominance, its accuracy is {accuracy:.2%}, with a coverage of {coverage:.2%}."
     assert first.text in user.text()
     assert entries(user, "Decide") == ["By stochastic dominance", "By weak dominance", "More rules…"]
     assert tabs(user) == ["Performance", "Cases", "One case", "More"]
@@ -111,7 +117,7 @@ def test_a_saved_classifier_of_the_paper_is_not_called_changed(user, tmp_path):
         user.click("Discard")
     user.with_file("Open saved work", tmp_path / "paper.roc")
     user.with_file("Classify a file", PATIENTS.new_cases)
-    assert "Its accuracy is" in user.text()
+    assert "its accuracy is" in user.text()
     assert "change the paper's figures" not in user.text()
 
 

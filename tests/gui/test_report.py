@@ -86,3 +86,24 @@ def test_the_manuals_study_goes_from_the_raw_files_to_the_calculator(user, share
     report, calculator = ((tmp_path / name).read_text("utf-8") for name in ("report.html", "calculator.html"))
     assert "External validation on gbsg.csv. At a threshold of 30%" in report
     assert all("are too low" in text for text in (report, calculator))
+
+
+def test_the_last_page_follows_a_rule_that_was_chosen_again(user):
+    user.open(PATIENTS.training)
+    user.click("As in the paper")
+    user.go_to(6)
+    first = user.named("Performance").blocks[0].text
+    user.pick("Decide", "By weak")
+    user.pick("Decide", "By stochastic")
+    user.go_to(7)
+    assert user.named("Summary").blocks[0].text == first
+    assert first.startswith("By stochastic dominance, its accuracy is")
+
+
+def test_a_tick_puts_the_odds_ratios_in_the_report(example, tmp_path):
+    example.go_to(7)
+    example.click("Save a report")
+    example.click("Odds ratios")
+    example.click("OK")
+    example.answer_file(tmp_path / "report.html")
+    assert "Odds ratios for" in (tmp_path / "report.html").read_text("utf-8")

@@ -155,6 +155,9 @@ class TableOne(NamedTuple):
             lines += [(*first, *cells[: len(tests)]), *((*line, *[""] * len(tests)) for line in rest)]
         remarks = [
             tr("Numbers are median (quartiles), and categories cases (share of those recorded); rare ones are pooled."),
+            tr("Where under five values are missing, the groups have shares alone, which tell of no single case.")
+            if self.groups and any(0 < row.everyone.gaps < FEWEST_NAMED for row in self.rows)
+            else "",
             tr("SMD is the standardized difference.") if tests else "",
             tr("p is Kruskal–Wallis's for numbers, and otherwise Pearson's, or Fisher's for a small 2 × 2.")
             if tests and self.with_p

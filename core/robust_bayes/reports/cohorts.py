@@ -47,7 +47,7 @@ def cohorts_report(schema: Schema, shift: Shift, source: Source | None) -> list[
         rows.append((title, *(percent(share, 1) for share in shares), ""))
     rows += [row for each in shift.attributes[:_MOST_ATTRIBUTES] for row in _rows(each)]
     remarks = [
-        tr("Numbers are given as median (quartiles) and rounded range, and categories as shares of those recorded.")
+        tr("Numbers are given as approximate median (quartiles) and range, and categories as shares of those recorded.")
     ]
     if len(shift.attributes) > _MOST_ATTRIBUTES:
         remarks.append(tr("Only {count} predictors are shown.", count=_MOST_ATTRIBUTES))

@@ -69,7 +69,7 @@ def _gaps(performance: Performance, result: Result) -> Iterator[Check]:
     offer = min(offers, key=lambda note: note.offers(Action.WEAK_DOMINANCE), default=None)
     pooled = performance.pooled
     coverage = pooled.coverage or 0
-    if not (performance.promise.has_gaps or offer):
+    if not (performance.promise.has_gaps or offer) or performance.options.rule == "weak":
         return
     share = percent(coverage, 0)
     text = tr("Despite the gaps, {share} of the cases are decided.", share=share)

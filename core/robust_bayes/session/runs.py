@@ -14,7 +14,7 @@ from ..evaluation import MEASURES, paired_interval
 from ..messages import Later, tr, tr_as, with_local_marks
 from ..models.families import FAMILIES
 from ..models.family import ClassifierFamily
-from ..options import FoldOptions
+from ..options import RULE_NAMES, FoldOptions
 from ..phrases import abridged_apart, capitalized, named, number_text, quoted, shortened, with_commas, with_interval
 from ..reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ..reports.data import KIND_NAMES
@@ -231,7 +231,12 @@ def settings_of(run: Run) -> dict[Setting, str]:
 
 def _facts(group: Any, names: Collection[str]) -> dict[Setting, str]:
     options = (option for name, option in options_of(group.__class__).items() if name in names)
-    return {Setting(option.title): value_text(getattr(group, option.name)) for option in options}
+    return {
+        Setting(option.title): value_text(
+            RULE_NAMES[group.rule] if option.name == "rule" else getattr(group, option.name)
+        )
+        for option in options
+    }
 
 
 def value_text(value: object) -> str:

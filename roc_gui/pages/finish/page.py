@@ -121,9 +121,7 @@ class FinishPage(ResultsPage):
         found = recalibration_of(session)
         self._recalibrated.setVisible(found is not None)
         source = shortened(found.recalibration.source, 40).replace("&", "&&") if found else ""
-        self._recalibrated.setText(
-            tr("Save the classifier, and what is made from it, as recalibrated to {file}", file=source)
-        )
+        self._recalibrated.setText(tr("Save the classifier and its hand-outs as recalibrated to {file}", file=source))
         for handout in (self._calculator, self._workbook):
             handout.setVisible(has_rule and session.model is not None)
         has_points = has_rule and session.model is not None and about(session.model).card.points is not None

@@ -12,11 +12,14 @@ from robust_bayes.session.reporting.checklist import looks_clinical
 from ...widgets.controls import Switch, label
 from ...widgets.dialogs import Editor
 
+Save = Callable[[Sequence[str], Sequence[str], bool], None]
+"""Takes the files, the parts of the supplement, and whether to give odds ratios."""
+
 _FOR_CLASSIFIERS = ("checklist", "model")
 
 
 class ReportDialog(Editor):
-    def __init__(self, parent: QWidget, session: Session, use: Callable[[Sequence[str], Sequence[str]], None]) -> None:
+    def __init__(self, parent: QWidget, session: Session, use: Save) -> None:
         super().__init__(parent, tr("The report"))
         self._use, files = use, list(external_results(session)) if session.classifies else []
         self._files = {name: self._tick(shortened(name, 60), name == files[-1]) for name in files}
@@ -24,10 +27,18 @@ class ReportDialog(Editor):
         usual = USUAL_SUPPLEMENTS if session.classifies and looks_clinical(session) else ()
         self._parts = {part: self._tick(SUPPLEMENTS[part](), part in usual) for part in parts}
         external = [label(self, tr("External validations"), heading=1), *self._files.values()] if files else []
+        self._ratios = self._tick(tr("Odds ratios, unadjusted and adjusted"), session.associations is not None)
+        self._ratios.setVisible(session.classifies and session.training is not None)
         room = QWidget(self)
         advice = tr("The report tells of the present model, under the present rule. The log keeps everything else.")
         self.arrange(
-            advice, *external, label(self, tr("Supplement"), heading=1), *self._parts.values(), room, grow=room
+            advice,
+            self._ratios,
+            *external,
+            label(self, tr("Supplement"), heading=1),
+            *self._parts.values(),
+            room,
+            grow=room,
         )
         self.resize(480, 380)
 
@@ -40,4 +51,7 @@ class ReportDialog(Editor):
         files, parts = (
             [key for key, tick in ticks.items() if tick.isChecked()] for ticks in (self._files, self._parts)
         )
-        self.accepted.connect(lambda: self._use(files, parts))  # the file dialog opens once this one has closed
+        with_ratios = self._ratios.isChecked()
+        self.accepted.connect(
+            lambda: self._use(files, parts, with_ratios)
+        )  # the file dialog opens once this has closed

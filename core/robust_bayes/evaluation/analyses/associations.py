@@ -49,11 +49,15 @@ class Associations(NamedTuple):
         clear = dict.fromkeys(row.attribute.title for row in rows if row.adjusted and row.adjusted.p < 0.05)
         if not clear:
             return tr("Adjusted for the others, no predictor clearly goes with {outcome}.", outcome=self.outcome)
-        return tr(
+        text = tr(
             "Adjusted for the others, these clearly go with {outcome}: {names}.",
             outcome=self.outcome,
             names=named(clear, 6),
         )
+        falling = (row.attribute.title for row in rows if row.per and row.adjusted and row.adjusted.interval[1] < 1)
+        if names := named(falling, 6):
+            text += " " + tr("The odds are lower at higher values of {names}.", names=names)
+        return text
 
     @property
     def notes(self) -> list[Note]:
@@ -104,9 +108,9 @@ class Associations(NamedTuple):
         return Paragraph.of(
             tr_n(
                 "Odds ratios are from logistic regression on {count} case, {events:,} with the outcome, with Wald "
-                "intervals. Numbers are straight, and categories stand against the commonest, with rare ones pooled.",
+                "intervals. Numbers enter linearly. A category is compared with the commonest; rare ones are pooled.",
                 "Odds ratios are from logistic regression on {count} cases, {events:,} with the outcome, with Wald "
-                "intervals. Numbers are straight, and categories stand against the commonest, with rare ones pooled.",
+                "intervals. Numbers enter linearly. A category is compared with the commonest; rare ones are pooled.",
                 found.cases,
                 events=found.events,
             ),
@@ -169,6 +173,8 @@ def _heading(row: Association) -> str:
 
 
 def _label(row: Association) -> str:
+    if row.per == 1 and row.attribute.labels == ("0", "1"):
+        return tr("{name}, 1 against 0", name=row.attribute.title)
     if row.per:
         return tr("{name}, per {amount}", name=row.attribute.title, amount=with_local_marks(number_text(row.per)))
     return f"{row.attribute.title}: {row.value}"
@@ -178,7 +184,8 @@ def _text(ratio: Ratio | None) -> str:
     if ratio is None:
         return "–"
     value, low, high = (
-        numeral(each, ".2f" if 0.01 <= each < 1000 else ".1e") for each in (ratio.odds_ratio, *ratio.interval)
+        ">999" if each > 999 else "<" + numeral(0.01) if each < 0.01 else numeral(each, ".2f")
+        for each in (ratio.odds_ratio, *ratio.interval)
     )
     return tr("{value} ({low} to {high})", value=value, low=low, high=high)
 

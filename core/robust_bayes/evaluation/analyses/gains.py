@@ -61,7 +61,7 @@ class Gains(NamedTuple):
         rows = [
             (
                 percent(each.top, 0),
-                tr("{events:,.0f} of {cases:,.0f}", events=each.events, cases=each.cases),
+                tr("{events} of {cases}", events=_count(each.events), cases=_count(each.cases)),
                 percent(each.rate, 1),
                 percent(each.share, 0),
                 numeral(each.lift, ".1f"),
@@ -80,3 +80,8 @@ class Gains(NamedTuple):
         table = Grid(tr("Gains for {outcome}, by tenths", outcome=self.outcome), header, rows)
         # A tenth of under five cases would tell their outcomes.
         return [Paragraph(self.finding()), chart, *[table] * (self.tenths[0].cases >= FEWEST_NAMED)]
+
+
+def _count(cases: float) -> str:
+    """A tenth seldom ends between two cases."""
+    return numeral(cases, ",.0f" if cases >= 1000 or round(cases, 1) % 1 == 0 else ".1f")

@@ -70,15 +70,15 @@ class SampleSize(NamedTuple):
             return ""
         if self.is_enough:
             return tr_n(
-                "Its {cases:,} cases are enough: {count} parameter needs about {needed:,}.",
-                "Its {cases:,} cases are enough: {count} parameters need about {needed:,}.",
+                "Its {cases:,} training cases are enough: {count} parameter needs about {needed:,}.",
+                "Its {cases:,} training cases are enough: {count} parameters need about {needed:,}.",
                 self.parameters,
                 cases=self.cases,
                 needed=self.needed,
             )
         return tr_n(
-            "Its {cases:,} cases are too few: {count} parameter needs about {needed:,}.",
-            "Its {cases:,} cases are too few: {count} parameters need about {needed:,}.",
+            "Its {cases:,} training cases are too few: {count} parameter needs about {needed:,}.",
+            "Its {cases:,} training cases are too few: {count} parameters need about {needed:,}.",
             self.parameters,
             cases=self.cases,
             needed=self.needed,

@@ -180,7 +180,7 @@ def _pooled(
     cases: Cases,
     contrasts: Sequence[Contrast],
 ) -> _Fitted:
-    """One regression on these columns. Where any imputation is separated, all get Firth's penalty."""
+    """One regression on these columns. Where a category or any imputation is separated, all get Firth's penalty."""
     gaps = np.isnan(values[columns])
     own_gaps = np.isin(np.arange(len(values)), columns).repeat(np.isnan(values).sum(axis=1))
     design = np.vstack([np.ones(len(outcomes)), values[columns]])
@@ -203,13 +203,20 @@ def _pooled(
                 return None
         return found
 
-    plain = fits(False)
+    plain = None if any(_separates(values[at], outcomes) for at in columns) else fits(False)
     estimates, errors, freedom = rubins_rules(plain or fits(True) or [], cases.total - int(is_new.sum()))
     kept = zip(compress(columns, is_new[1:]), estimates[1:], errors[1:], freedom[1:], strict=True)
     return _Fitted(
         {at: _ratio(contrasts[at].size * log, contrasts[at].size * error, own) for at, log, error, own in kept},
         not plain,
     )
+
+
+def _separates(column: Floats, outcomes: Bools) -> bool:
+    """Whether it has two values, and one of them only one outcome. A few imputed gaps would hide that from the fit."""
+    ends = [column == end for end in (np.nanmin(column), np.nanmax(column))]
+    has_two_values = (ends[0] | ends[1] | np.isnan(column)).all() and not (ends[0] & ends[1]).any()
+    return bool(has_two_values and any(outcomes[end].all() or not outcomes[end].any() for end in ends))
 
 
 def rubins_rules(fits: Sequence[Coefficients], residual_freedom: int) -> tuple[Floats, Floats, Floats]:

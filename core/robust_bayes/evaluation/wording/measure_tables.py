@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ...answers import Json, Measured
 from ...decisions import cost_matrix, rule_text
 from ...messages import Later, numeral, tr, tr_as
-from ...options import DecisionOptions
+from ...options import RULE_NAMES, DecisionOptions
 from ...phrases import listed, percent, quoted, with_interval
 from ...reports import Block, Facts, Grid, Paragraph
 from ..metrics.auc import pairing_of
@@ -245,7 +245,8 @@ def main_tiles(performance: Performance) -> Facts:
 def accuracy_and_coverage(performance: Performance) -> str:
     """The paper's two figures."""
     accuracy, coverage = (percent(performance.values[key]) for key in ("accuracy", "coverage"))
-    return tr("Its accuracy is {accuracy}, with a coverage of {coverage}.", accuracy=accuracy, coverage=coverage)
+    text = Later("By {rule}, its accuracy is {accuracy}, with a coverage of {coverage}.")
+    return text(rule=RULE_NAMES[performance.options.rule](), accuracy=accuracy, coverage=coverage)
 
 
 def measured(performance: Performance) -> Measured:

@@ -25,7 +25,9 @@ def verdict_on(performance: Performance) -> Verdict:
     sizes = performance.class_sizes
     if quality.overall_accuracy is None:
         guarantee = _guarantee(performance) or tr("These answers carry no guarantee.")
-        return Verdict([guarantee, tr("They are not scored, as no outcome was found for them.")], is_success=False)
+        return Verdict(
+            [guarantee, tr("Their outcomes are not known, so the answers cannot be checked.")], is_success=False
+        )
     commonest = int(sizes.argmax())
     by_guessing = sizes.max() / performance.scores[0].labelled
     ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5

@@ -307,8 +307,12 @@ def _what_was_assumed(classifier: Classifier) -> Iterator[str]:
             yield tr("The training data had no gaps.")
         return
     if any(assumptions.values()):
-        yield tr("Nothing else was assumed about why entries are missing, except where a result names a gap bias.")
+        yield tr(
+            "The classifier assumes nothing else about why entries are missing, except where a result names a gap bias."
+        )
     else:
-        yield tr("Nothing was assumed about why entries are missing, except where a result names a gap bias.")
+        yield tr(
+            "The classifier assumes nothing about why entries are missing, except where a result names a gap bias."
+        )
     yield tr("Each risk has an interval that holds for every filling of the training gaps (under joint propagation).")
     yield classifier.scorecard.promise.terms(DecisionOptions())

@@ -10,6 +10,7 @@ from ...choices import CaseFile, HeldOut, Question, TypedCase
 from ...errors import RocError
 from ...evaluation import (
     Curves,
+    SampleSize,
     Thresholds,
     confusion,
     performance_of,
@@ -18,6 +19,7 @@ from ...evaluation import (
     target_of,
 )
 from ...evaluation.analyses.gains import Gains
+from ...evaluation.wording.measure_tables import accuracy_and_coverage
 from ...messages import Later, tr, tr_as, tr_n
 from ...options import DecisionOptions, FoldOptions
 from ...phrases import listed, named, percent, quoted
@@ -143,10 +145,10 @@ def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Resu
         cases=tr_n("{count} case", "{count} cases", card.census.cases),
         share=share,
     )
-    cautions = be_wary(caution for result in validations for caution in verdict_of(session, result).cautions)
     is_external = any(result.is_external for result in validations)
     caveats = (
-        cautions,
+        *_cautions(session, validations),
+        *(note.text for note in (session.associations.notes if session.associations else ()) if note.warning),
         "" if is_external else tr("It has not been tried on data from elsewhere."),
         tr("What goes with the outcome need not cause it."),
         other_runs,
@@ -162,8 +164,24 @@ def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Resu
     ]
 
 
+def _cautions(session: Session, validations: Sequence[Result]) -> Iterator[str]:
+    """Each once. With several validations, those that they do not share follow their titles."""
+    by_result = [verdict_of(session, result).cautions for result in validations]
+    shared = [caution for own in by_result[:1] for caution in own if all(caution in each for each in by_result)]
+    yield be_wary(shared)
+    for result, own in zip(validations, by_result, strict=True):
+        if text := be_wary(caution for caution in own if caution not in shared):
+            yield tr_as("a clause as a sentence", "{clause}.", clause=result_title(result))
+            yield text
+    size = validations[0].findings.get("sample_size") if validations else None
+    if isinstance(size, SampleSize) and not size.is_enough:
+        yield size.in_a_sentence()
+
+
 def _how_well(session: Session, result: Result) -> Iterator[str]:
     yield tr_as("a clause as a sentence", "{clause}.", clause=result_title(result))
+    if session.is_the_papers:
+        yield accuracy_and_coverage(performance_of(result.answer))
     yield from brief_verdict(session, result).sentences
     if isinstance(gains := result.findings.get("gains"), Gains):
         yield gains.finding()
@@ -192,8 +210,10 @@ def _effects(session: Session, rule: DecisionOptions) -> list[Block]:
 def _validation(session: Session, result: Result, is_first: bool) -> list[Block]:
     performance = performance_of(result.answer)
     findings = result.findings
-    in_the_summary = list(_how_well(session, result))
-    rest = [sentence for sentence in verdict_of(session, result).sentences if sentence not in in_the_summary]
+    told = list(_how_well(session, result))
+    if isinstance(size := findings.get("sample_size"), SampleSize) and not (is_first and size.is_enough):
+        told.append(size.in_a_sentence())  # it is of the training cases, so the first validation speaks for it
+    rest = [sentence for sentence in verdict_of(session, result).sentences if sentence not in told]
     blocks = [*paragraph_of(Verdict(rest)), *file_check(result)]
     if isinstance(curves := findings.get("curves"), Curves):
         blocks += curves.for_a_paper()
@@ -245,9 +265,12 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
 
 def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
     assert session.learning is not None
-    results = [block for result in session.results for block in result_blocks(session, result)]
+    results = [
+        block for each in session.results for block in section(result_title(each), result_blocks(session, each), 3)
+    ]
+    titles = (tr_as("a clause as a sentence", "{clause}.", clause=result_title(each)) for each in session.results)
     return [
-        *section(tr("Summary"), [Paragraph.of(final_verdict(session).text, other_runs)]),
+        *section(tr("Summary"), [Paragraph.of(*titles, final_verdict(session).text, other_runs)]),
         *section(tr("Methods"), [*learning_methods(session), *validation_methods(session)]),
         *section(tr("Results"), [*flow_of_cases(session), *session.learning.report(), *results]),
     ]
@@ -298,7 +321,7 @@ def write_report(
         session = with_associations(session, progress) if session.associations else session  # for the rule's class
         card = session.model_in_use.scorecard
         outcome = outcome_text(card, target_of(card, rule.positive))
-        outcome = outcome if len(card.schema.classes) == 2 else quoted(card.schema.variables[-1].title)
+        outcome = outcome if len(card.schema.classes) == 2 else quoted(card.schema.outcome_title)
         title = tr("A prediction model for {outcome}", outcome=outcome)
         main = _main_text(session, rule, _other_runs(whole, session))
     else:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...answers import Json, Verdict
-from ...choices import CaseFile, Experiment, HeldOut, Screening, TypedCase
+from ...choices import CaseFile, Experiment, HeldOut, Question, Screening, TypedCase
 from ...evaluation import class_of_interest, outcomes_left_out, performance_of, risk_level_text
 from ...evaluation.wording.measure_tables import accuracy_and_coverage
 from ...messages import Later, tr, tr_n
@@ -89,8 +89,11 @@ def brief_verdict(session: Session, result: Result) -> Verdict:
 
 def _last_tested(session: Session) -> Result | None:
     """The latest result that was scored on other cases than the training ones."""
-    tested = (each for each in reversed(session.results) if each.is_scored and not session.is_tried_on_own_data(each))
-    return next(tested, None)
+    tested = [each for each in reversed(session.results) if each.is_scored and not session.is_tried_on_own_data(each)]
+    if not tested:
+        return None
+    wanted = Question(tested[0].question.subject, session.applicable_rule())  # the user may have gone back to a rule
+    return next((each for each in tested if each.question == wanted), tested[0])
 
 
 def final_verdict(session: Session) -> Verdict:

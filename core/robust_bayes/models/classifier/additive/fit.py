@@ -54,7 +54,7 @@ class Additive(Fit):
             tr("These shapes were imposed: {shapes}.", shapes=shapes) if shapes else "",
             tr("These pairs gained over 3 in log Bayes factor, and were added: {pairs}.", pairs=pairs)
             if pairs
-            else tr("No pair was added."),
+            else tr("No interaction of two predictors was added."),
             tr(
                 "At a caution of {caution:g}, {names} did not gain what the gaps could cost, and went unused.",
                 caution=self.caution,
