@@ -130,6 +130,10 @@ def deletions(bench):
     subprocess.run(script("deletions", DATA), check=True)
 
 
+def growth(bench):
+    subprocess.run(script("growth"), check=True)
+
+
 def explainable(bench):
     peer = [
         "env",
@@ -248,6 +252,7 @@ SECTIONS |= {each.__name__: each for each in (flexible, catboost, explainable, u
 SECTIONS |= {each.__name__: each for each in (weighted, weighted_folds, accuracy, detection, associations, reasons)}
 SECTIONS |= {name: in_process(name) for name in ("formula", "tuning", "imputation", "experiment", "detectors")}
 SECTIONS |= {name: in_process(name) for name in ("stability", "new_file")}
+SECTIONS["growth"] = growth
 
 
 def main():
