@@ -135,5 +135,5 @@ def test_the_report_says_its_performance_paragraph_once(user, tmp_path):
     user.go_to(7)
     user.with_file("Save a report", tmp_path / "report.docx")
     text = " ".join(each.text for each in docx.Document(tmp_path / "report.docx").paragraphs)
-    parts = "its sensitivity for", "tells the outcomes apart", "Its chances of", "Its likeliest outcome is right"
+    parts = "its sensitivity for", "tells the outcomes apart", "Its chances of", "RoC's likeliest outcome is right"
     assert {part: text.count(part) for part in parts} == dict.fromkeys(parts, 1)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from roc_gui import theme
-from roc_resources import PATIENTS
+from roc_resources import PARTS, PATIENTS
 
 
 def test_the_report_tells_of_the_last_model_and_the_ticked_file_under_a_typed_threshold(example, tmp_path):
@@ -107,3 +107,16 @@ def test_a_tick_puts_the_odds_ratios_in_the_report(example, tmp_path):
     example.click("OK")
     example.answer_file(tmp_path / "report.html")
     assert "Odds ratios for" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_detectors_report_has_the_verdict_on_every_file(user, tmp_path):
+    user.open(PARTS.training)
+    user.click("One-class detector")
+    user.go_to(6)
+    for button, name in (("Classify a file", "monday.csv"), ("Choose a file", "tuesday.csv")):
+        (tmp_path / name).write_bytes(PARTS.new_cases.read_bytes())
+        user.with_file(button, tmp_path / name)
+    user.go_to(7)
+    user.with_file("Save a report", tmp_path / "report.html")
+    text = (tmp_path / "report.html").read_text("utf-8")
+    assert all(f" {name}.csv. The detector flags" in text for name in ("monday", "tuesday"))

@@ -175,7 +175,7 @@ class _Writer:
                 if at > 0 and position >= text_columns:  # a number may break only before its bracket
                     shown = re.sub(r" (?!\()", "\N{NO-BREAK SPACE}", shown)
                 paragraph.add_run(shown)
-                if at < (len(rows) - 1 if len(rows) <= _KEPT_TOGETHER else 2) or not texts[-1]:
+                if at < (len(rows) - 1 if len(rows) <= _KEPT_TOGETHER else 2) or not all((*texts[1:2], texts[-1])):
                     paragraph.paragraph_format.keep_with_next = True
 
 

@@ -26,7 +26,8 @@ def checks_of(session: Session, result: Result) -> list[Check]:
     if isinstance(baselines := findings.get("baselines"), Baselines) and not baselines.cautions():
         checks.append(Check("good", baselines.in_brief()))
     checks += _gaps(performance, result)
-    if isinstance(size := findings.get("sample_size"), SampleSize) and size.in_a_sentence():
+    size = None if result.is_external else findings.get("sample_size")  # another site's cases would change the need
+    if isinstance(size, SampleSize) and size.in_a_sentence():
         checks.append(Check("good" if size.is_enough else "doubtful", size.in_a_sentence()))
     if "points_cost" in findings:
         checks.append(Check("doubtful", session.family.analyses["points_cost"].in_a_sentence(findings["points_cost"])))

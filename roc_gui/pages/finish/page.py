@@ -57,7 +57,7 @@ class FinishPage(ResultsPage):
             2.4,
         )
         self._saves = (
-            Card(self, tr("Save a report…"), tr("About six pages, for Word."), self._choose_report, 2.4),
+            Card(self, tr("Save a report…"), tr("For Word, with figures."), self._choose_report, 2.4),
             Card(self, tr("Save the project…"), tr("The data, choices and runs."), self._save_project, 2.4),
             self._model,
             button(self, tr("Save the log…"), lambda: save_log(self, workspace)),

@@ -129,3 +129,8 @@ def test_one_long_question_does_not_squeeze_the_figures_of_a_table(roc, write, t
     (table,) = (each for each in docx.Document(tmp_path / "report.docx").tables if each.cell(0, 1).text == "All")
     for column in list(table.columns)[1:]:  # room for its longest figure on one line, and the padding
         assert column.width.inches > 0.07 * max(len(cell.text) for cell in column.cells) + 0.15
+
+
+def test_a_negation_in_one_word_is_not_the_class_of_interest(roc_json, write):
+    path = write(("x,y\n" + "".join(f"{at % 3},{'ckd' if at % 2 else 'notckd'}\n" for at in range(60))).encode())
+    assert roc_json("validate", path, "--class", "y")["positive"] == "ckd"

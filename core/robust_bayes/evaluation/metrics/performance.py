@@ -1,6 +1,5 @@
 """All the measures of a set of answers, or of the repeats of a cross-validation, with their confidence intervals."""
 
-import re
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, reduce
 from operator import add
@@ -23,6 +22,7 @@ from ...variables import (
     top_of_scale,
     usual_positive,
 )
+from ...variables.columns.vocabulary import negates
 from .calibration import RiskLevel
 from .confidence_intervals import Interval, bootstrap_errors, group_size, share_interval
 from .confusion import CLASS_MEASURES, Score, mean_and_spread, score
@@ -53,9 +53,8 @@ def target_of(card: Scorecard, named: str | None) -> int:
 
 def rarer_of_two(classes: tuple[str, ...], sizes: Ints) -> int:
     """The wizard's default class of interest. Of "ckd" and "notckd" it is the first, whichever is rarer."""
-    words = [re.sub(r"[\W_]", "", name.lower()) for name in classes]
     for at in (0, 1):
-        if words[at] and words[1 - at] in (f"{negation}{words[at]}" for negation in ("no", "non", "not")):
+        if negates(classes[1 - at], classes[at]):
             return class_of_interest(classes, sizes, None if is_censored(classes[at]) else classes[at])
     return 0 if sizes[0] < sizes[1] and not is_of_no_interest(classes[0]) else usual_positive(classes)
 

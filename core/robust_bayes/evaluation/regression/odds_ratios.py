@@ -169,7 +169,12 @@ def _imputations(values: Floats, outcomes: Bools, cases: Cases, progress: Progre
     chain = model.augment(
         start, IMPUTATIONS, np.random.default_rng(0), lambda _, done: progress(tr("Imputing the gaps"), done / 2)
     )
-    return [each.T[: len(values)][is_missing] for each in chain.completions]
+    completions = [each.T[: len(values)] for each in chain.completions]
+    for at in (at for at, column in enumerate(values) if _separates(column, outcomes)):
+        low, high = np.nanmin(values[at]), np.nanmax(values[at])
+        for each in completions:  # values in between would decide its ratio, which the recorded ones leave unbounded
+            each[at] = np.where(each[at] > (low + high) / 2, high, low)
+    return [each[is_missing] for each in completions]
 
 
 def _pooled(
@@ -213,7 +218,7 @@ def _pooled(
 
 
 def _separates(column: Floats, outcomes: Bools) -> bool:
-    """Whether it has two values, and one of them only one outcome. A few imputed gaps would hide that from the fit."""
+    """Whether it has two values, and one of them only one outcome."""
     ends = [column == end for end in (np.nanmin(column), np.nanmax(column))]
     has_two_values = (ends[0] | ends[1] | np.isnan(column)).all() and not (ends[0] & ends[1]).any()
     return bool(has_two_values and any(outcomes[end].all() or not outcomes[end].any() for end in ends))

@@ -33,6 +33,11 @@ def rule_methods(rule: DecisionOptions, card: Scorecard) -> str:
     guarantee += f" {card.promise.terms(rule)}"
     if rule.rule == "weak":
         guarantee = tr("Every case was answered, by weak dominance, which gives no guarantee.")
+        if not (rule.threshold or rule.costs):
+            answer = tr(
+                "The measures of all cases take the most probable outcome, which the rule's answer need not be."
+            )
+            answer, guarantee = guarantee, answer
     elif rule.propagation != "joint":
         guarantee = tr("It was left undecided where the intervals of iterative propagation overlapped.")
     unknown = tr("No outcome was resampled.")

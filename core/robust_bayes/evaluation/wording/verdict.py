@@ -33,7 +33,7 @@ def verdict_on(performance: Performance) -> Verdict:
     ranks_well = performance.intervals.get("auc", (0, 0))[0] > 0.5
     beats_guessing = quality.overall_accuracy > by_guessing + 1e-9
     right = tr(
-        "Its likeliest outcome is right for {share} of all cases, against {share_by_guessing} for always answering "
+        "RoC's likeliest outcome is right for {share} of all cases, against {share_by_guessing} for always answering "
         "{outcome}.",
         share=percent(quality.overall_accuracy, 1),
         share_by_guessing=percent(by_guessing, 1),
@@ -132,6 +132,8 @@ def _guarantee(performance: Performance) -> str:
                 promise.without_outcome,
             )
         return ""
+    if not (promise.has_gaps or promise.has_unlabelled or promise.without_outcome):
+        return tr("The training data had no gaps, so only a tie leaves a case undecided.")
     if not pooled.decided:
         return tr("No answer stands {on_what_terms}.", on_what_terms=sure)
     sentence = Later("For {share} of the cases, the answer stands {on_what_terms}.")

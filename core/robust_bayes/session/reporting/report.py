@@ -40,7 +40,6 @@ from .result_blocks import (
     brief_verdict,
     description_of,
     file_check,
-    final_verdict,
     paragraph_of,
     result_blocks,
     result_title,
@@ -81,7 +80,7 @@ def _told_of(session: Session, rule: DecisionOptions, external: Sequence[str] | 
     if not session.classifies:
         if external:
             raise RocError(tr("An external validation is of a classifier."))
-        return replace(session, results=session.results[-1:])
+        return session
     files = list(external_results(session))[-1:] if external is None else external
     for file in files:
         if Path(file).name not in external_results(session):
@@ -264,13 +263,19 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
 
 
 def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
+    """Every result's verdict, and the last one in full."""
     assert session.learning is not None
     results = [
-        block for each in session.results for block in section(result_title(each), result_blocks(session, each), 3)
+        block for last in session.results[-1:] for block in section(result_title(last), result_blocks(session, last), 3)
     ]
-    titles = (tr_as("a clause as a sentence", "{clause}.", clause=result_title(each)) for each in session.results)
+    verdicts = [
+        Paragraph.of(
+            tr_as("a clause as a sentence", "{clause}.", clause=result_title(each)), each.answer.verdict().text
+        )
+        for each in session.results
+    ]
     return [
-        *section(tr("Summary"), [Paragraph.of(*titles, final_verdict(session).text, other_runs)]),
+        *section(tr("Summary"), [*verdicts, Paragraph(other_runs)] if other_runs else verdicts),
         *section(tr("Methods"), [*learning_methods(session), *validation_methods(session)]),
         *section(tr("Results"), [*flow_of_cases(session), *session.learning.report(), *results]),
     ]

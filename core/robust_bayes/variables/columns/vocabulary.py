@@ -48,7 +48,14 @@ def is_of_no_interest(label: str) -> bool:
 
 def usual_positive(classes: Sequence[str]) -> int:
     """Of two classes, the one of interest if none is named: the second, unless only that is of no interest."""
-    return 0 if is_of_no_interest(classes[1]) and not is_of_no_interest(classes[0]) else 1
+    is_dull = is_of_no_interest(classes[1]) or negates(classes[1], classes[0])
+    return 0 if is_dull and not is_of_no_interest(classes[0]) else 1
+
+
+def negates(name: str, other: str) -> bool:
+    """As "notckd" does "ckd"."""
+    word, other_word = (re.sub(r"[\W_]", "", each.lower()) for each in (name, other))
+    return bool(other_word) and word in (f"{negation}{other_word}" for negation in ("no", "non", "not"))
 
 
 _NOT_SEEN = (

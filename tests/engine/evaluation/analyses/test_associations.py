@@ -125,9 +125,10 @@ def test_the_command_the_project_and_the_report_hold_the_same_ratios(roc_json, r
     assert "--associations" in log
 
 
-def test_a_category_with_one_outcome_gets_firths_ratio_though_a_few_gaps_blur_it():
+@pytest.mark.parametrize("gaps", [{(None, "well"): 4}, {(None, "well"): 5, (None, "ill"): 41}])
+def test_a_category_with_one_outcome_gets_firths_ratio_despite_gaps(gaps):
     """For a two by two table, Firth's estimate adds a half to each cell."""
-    cells = {("present", "ill"): 42, ("absent", "ill"): 208, ("absent", "well"): 145, (None, "well"): 4}
+    cells = {("present", "ill"): 42, ("absent", "ill"): 208, ("absent", "well"): 145} | gaps
     frame = pd.DataFrame([cell for cell, count in cells.items() for _ in range(count)], columns=["sign", "y"])
     (row,) = rb.associations(frame, "y", positive="ill")
     assert row["odds_ratio"] == pytest.approx(42.5 * 145.5 / 0.5 / 208.5, rel=0.4)
