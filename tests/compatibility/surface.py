@@ -112,6 +112,16 @@ RUNS = [
     "recalibrate v3-horizon.roc cohort.csv --ignore-saved-steps -o out.roc",
     "export v3-points.roc --prevalence ill=0.1 --calculator out.html --score-card card.html",
     "run v2-study-project.rocp --delete-run 1 --save-project out.rocp --replace-project --runs",
+    f"validate {FLEXIBLE} --folds 3 --shape age=rising --compare pain --added-value marker --site site --gains "
+    "--reasons 2 --predictions out.csv",
+    f"learn {TWO} --associations --statistics --table age --table smoker --table-by site --table-p",
+    f"learn {FLEXIBLE} --updatable -o out.roc --workbook out.xlsx --calculator out.html --language de "
+    "--outcome-name Illness --advice-above Treat --advice-below Wait --field-name age=Age --field-unit age=years "
+    "--code smoker yes Smokes",
+    "update v4-updatable.roc cases.csv --same-source -o out.roc",
+    "describe cohort.csv --answer-to signs___1=signs --answer-to signs___2=signs",
+    "learn cohort.csv --class status --follow-up months --horizon 48 --event relapse --censored censored "
+    "--competing died",
 ]
 # A detector's calibration may be corrected, so these hold their keys, types and columns, and not their figures.
 SHAPE_ONLY_RUNS = [
@@ -176,6 +186,10 @@ elsewhere = rb.predict(followed, "other-site.csv", **mends)
 refitted = rb.recalibrate(elsewhere, slope=True)
 resampled = rb.stability("training.csv", "ill", variables=two)
 """
+_SETTING += """
+rb.set_language("en")
+sites = rb.cross_validate("training.csv", "ill", variables=two, compare=["pain"], added_value=["marker"], site="site")
+"""
 _MEASURES = (
     "name cases coverage sensitivity specificity positive_predictive_value negative_predictive_value "
     "worst_sensitivity worst_specificity"
@@ -208,20 +222,23 @@ _ATTRIBUTES = {
     "because.pending.next_tests[0]": "name title chance",
     "because.pending.next_tests[0].results[0]": "state chance predicted changes_answer probability lower upper",
     "again": "model.weights answers[0].accuracy runs[0]['number'] runs[0]['name'] notes[0].warning",
-    "screened": "predicted p_values explain(0).flagged_fillings",
+    "screened": "changes predicted p_values explain(0).flagged_fillings",
     "screened.explain(0).reasons[0]": "name share value similar low high",
     "weighted_fit": "predict(X[:9]) predict_proba(X[:9]) predict_tipping_point(X[:9])",
-    "flexible": "weights selected points",
     "score": "selected points risk_by_points",
     "held_out": "predicted observed_over_expected calibration_in_the_large",
     "followed": "follow_up recalibration",
     "elsewhere": "probabilities[:9] score.correct quality.auc",
     "refitted": "figures classifier.recalibration",
     "resampled": "figures",
+    "sites": "comparisons added_value sites",
+    "flexible": "weights selected points left_out",
     "rb.predict(resampled.classifier, 'new.csv').explain(0)": "other_samples",
     "rb.with_prevalence(flexible, {'yes': 0.1})": "recalibration",
 }
 _CALLS = ["rb.shift(elsewhere)", "rb.subgroups(elsewhere, 'smoker')", "rb.attribute_auc('training.csv', 'ill')"]
+_CALLS += ["rb.gains(estimated)", "rb.associations('training.csv', 'ill', variables=two)"]
+_CALLS += ["rb.table_one('training.csv', 'ill', columns=['age'])[1:]"]
 # Sentences for people may be reworded, so a record holds only that there is one.
 SENTENCES, ANY_TEXT = ("verdict", "strength", "change"), "(any text)"
 EXPRESSIONS = [f"{owner}.{name}" for owner, names in _ATTRIBUTES.items() for name in names.split()] + _CALLS

@@ -27,7 +27,9 @@ CORRECTED = {
 }
 PROSE = ("notes", "warnings")
 WITHDRAWN = re.compile(r"runs\[\d+\]\.(settings|measures)$")  # each has its upgrade step in the changelog
-FITS_ANEW = re.compile(r"--classifier (weighted|flexible|points)|--baselines|v1-classifier-project|v2-study-project")
+FITS_ANEW = re.compile(
+    r"--classifier (weighted|flexible|points)|--baselines|v\d-(classifier|study)-project|v4-updatable"
+)
 LEARNED_ENTRIES = re.compile(
     r"\.(points|risk_by_points|selected|pairs)$|\.effects\[\d+\]\.values$"
 )  # by name or by cell
