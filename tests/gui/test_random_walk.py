@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from robust_bayes.errors import Action
+from robust_bayes.evaluation import performance_of
+from robust_bayes.evaluation.wording.measure_tables import main_tiles
 from robust_bayes.reports.blocks import Facts
 from robust_bayes.reports.text import as_text
 from robust_bayes.session.analyses import analyse
@@ -59,7 +61,7 @@ NEVER = (
     "Compare",
     "Dark",
     "Light",
-    *(example.title for example in EXAMPLES),
+    *(example.title() for example in EXAMPLES),
 )
 
 
@@ -143,7 +145,8 @@ def check(user):
     expected = as_text(result_blocks(fresh, fresh.results[-1]))
     assert as_text(result_blocks(session, result)) == expected
     shown = [block for view in user.visible(ReportView) for block in view.blocks if isinstance(block, Facts)]
-    assert all(value in expected for facts in shown for _, value in facts.rows)
+    tiles = [main_tiles(performance_of(fresh.results[-1].answer))] if session.classifies and result.is_scored else []
+    assert [value for facts in shown if facts not in tiles for _, value in facts.rows if value not in expected] == []
 
 
 def walk_towards(user, step):
@@ -169,7 +172,7 @@ def test_random_walk(new_user, write, seed):
         if is_late:
             user.click("As in the paper")
             user.go_to(6)
-            user.tab("Gaps" if "slider" in unseen else "Threshold" if "threshold" in unseen else "Performance")
+            user.tab("Threshold" if unseen == {"threshold"} else "Gaps")
         if branch == "detector":
             user.click("One-class detector")
         if attempt and not is_late:
