@@ -52,6 +52,5 @@ class ReportDialog(Editor):
             [key for key, tick in ticks.items() if tick.isChecked()] for ticks in (self._files, self._parts)
         )
         with_ratios = self._ratios.isChecked()
-        self.accepted.connect(
-            lambda: self._use(files, parts, with_ratios)
-        )  # the file dialog opens once this has closed
+        # The file dialog opens once this one has closed.
+        self.accepted.connect(lambda: self._use(files, parts, with_ratios))

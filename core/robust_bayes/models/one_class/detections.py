@@ -112,6 +112,11 @@ class Detections:
     def by_case(self) -> "Detections":
         return self
 
+    @property
+    def _strangeness(self) -> Floats:
+        """Above zero for an outlier, and NaN without a verdict."""
+        return np.where(self.verdicts == _BLANK, np.nan, -self.deciding)
+
     def _headline(self) -> Facts:
         outliers, accepted, blank = np.bincount(self.verdicts, minlength=3).tolist()
         rates = self.rates
@@ -140,7 +145,7 @@ class Detections:
         return {name: (int(rows.sum()), int((rows & flagged).sum())) for name, rows in parts.items() if rows.any()}
 
     def report(self) -> list[Block]:
-        beyond = np.where(self.verdicts == _BLANK, np.nan, -self.deciding)
+        beyond = self._strangeness
         timeline = self.matched.timeline
         strangest = strangest_grid(beyond, self.p_values, timeline)
         if timeline is None:
@@ -243,7 +248,7 @@ class Detections:
 
     def fields(self) -> list[Field]:
         _, words, votes = self._shown()
-        beyond = np.where(self.verdicts == _BLANK, np.nan, -self.deciding)
+        beyond = self._strangeness
         fields = [
             Field(tr("Answer"), self.verdicts.take, _verdict_word, lambda verdict: verdict != _TARGET),
             Field(tr("Strangeness"), beyond.take, lambda score: "" if np.isnan(score) else numeral(score, "+.3f")),

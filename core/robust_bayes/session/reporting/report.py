@@ -163,6 +163,10 @@ def _summary(session: Session, rule: DecisionOptions, validations: Sequence[Resu
     ]
 
 
+def _title_as_a_sentence(result: Result) -> str:
+    return tr_as("a clause as a sentence", "{clause}.", clause=result_title(result))
+
+
 def _cautions(session: Session, validations: Sequence[Result]) -> Iterator[str]:
     """Each once. With several validations, those that they do not share follow their titles."""
     by_result = [verdict_of(session, result).cautions for result in validations]
@@ -170,7 +174,7 @@ def _cautions(session: Session, validations: Sequence[Result]) -> Iterator[str]:
     yield be_wary(shared)
     for result, own in zip(validations, by_result, strict=True):
         if text := be_wary(caution for caution in own if caution not in shared):
-            yield tr_as("a clause as a sentence", "{clause}.", clause=result_title(result))
+            yield _title_as_a_sentence(result)
             yield text
     size = validations[0].findings.get("sample_size") if validations else None
     if isinstance(size, SampleSize) and not size.is_enough:
@@ -178,7 +182,7 @@ def _cautions(session: Session, validations: Sequence[Result]) -> Iterator[str]:
 
 
 def _how_well(session: Session, result: Result) -> Iterator[str]:
-    yield tr_as("a clause as a sentence", "{clause}.", clause=result_title(result))
+    yield _title_as_a_sentence(result)
     if session.is_the_papers:
         yield accuracy_and_coverage(performance_of(result.answer))
     yield from brief_verdict(session, result).sentences
@@ -268,12 +272,7 @@ def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
     results = [
         block for last in session.results[-1:] for block in section(result_title(last), result_blocks(session, last), 3)
     ]
-    verdicts = [
-        Paragraph.of(
-            tr_as("a clause as a sentence", "{clause}.", clause=result_title(each)), each.answer.verdict().text
-        )
-        for each in session.results
-    ]
+    verdicts = [Paragraph.of(_title_as_a_sentence(each), each.answer.verdict().text) for each in session.results]
     return [
         *section(tr("Summary"), [*verdicts, Paragraph(other_runs)] if other_runs else verdicts),
         *section(tr("Methods"), [*learning_methods(session), *validation_methods(session)]),
