@@ -54,13 +54,12 @@ def tally(codes: Ints, values: int, counts: Ints | None = None) -> Ints:
 
     Here and everywhere, `counts` say how many cases each row stands for; None is one each. They may be fractional.
     """
-    if counts is not None:
-        return np.bincount(codes, counts, values).astype(np.result_type(counts, np.int64), copy=False)
     step = max(PIECE, values)
-    totals = np.bincount(codes[:step], minlength=values)
+    totals = np.bincount(codes[:step], at_rows(counts, slice(step)), values)
     for start in range(step, len(codes), step):
-        totals += np.bincount(codes[start : start + step], minlength=values)
-    return totals
+        rows = slice(start, start + step)
+        totals += np.bincount(codes[rows], at_rows(counts, rows), values)
+    return totals if counts is None else totals.astype(np.result_type(counts, np.int64), copy=False)
 
 
 def total(values: Floats | Bools | Ints, counts: Ints | None) -> Any:
@@ -88,10 +87,11 @@ def or_ones(counts: Ints | None, rows: int) -> Ints:
 def quantiles(values: Floats, counts: Ints, numerators: Ints, denominator: int) -> Floats:
     """Count-weighted quantiles at these fractions, interpolated as `numpy.quantile` does."""
     order = np.argsort(values)
-    values, reached = values[order], np.cumsum(counts[order], dtype=np.result_type(counts, np.int64))
+    reached = counts[order].astype(np.result_type(counts, np.int64), copy=False)
+    reached.cumsum(out=reached)
     rank, remainder = np.divmod(max(reached[-1] - 1, 0) * numerators, denominator)
-    below = values[np.searchsorted(reached, rank, side="right")]
-    above = values[np.searchsorted(reached, np.minimum(rank + 1, reached[-1] - 1), side="right")]
+    below = values[order[np.searchsorted(reached, rank, side="right")]]
+    above = values[order[np.searchsorted(reached, np.minimum(rank + 1, reached[-1] - 1), side="right")]]
     share = remainder / denominator
     return np.asarray(np.where(below == above, below, below * (1 - share) + above * share))
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Floats, Ints, or_ones, quantiles, total, total_of_squares
+from ...arrays import Bools, Floats, Ints, narrow, or_ones, product, quantiles, tally, total, total_of_squares
 from ...cautions import Caution
 from ...decisions import probability
 from ...messages import Later, tr
@@ -170,27 +170,32 @@ class Calibration(NamedTuple):
         )
 
 
-def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:
+def _curve(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:
     shares = probability(log_odds)
-    counts = or_ones(sample.masses, len(is_positive))
     wanted = int(np.clip(sample.effective_total // _CASES_A_BIN, _FEWEST_BINS, _MOST_BINS))
-    bins = np.searchsorted(quantiles(shares, counts, np.arange(1, wanted), wanted), shares)
-    bins = (np.cumsum(np.bincount(bins) > 0) - 1)[bins]
+    edges = quantiles(shares, or_ones(sample.masses, len(shares)), np.arange(1, wanted), wanted)
+    bins = narrow(np.searchsorted(edges, shares), wanted)
+    is_used = tally(bins, wanted) > 0
 
-    def means(values: Floats | Bools, weights: Ints) -> Floats:
-        return np.divide(np.bincount(bins, values * weights), np.bincount(bins, weights))
+    def sums(values: Ints | None) -> Floats:
+        return tally(bins, wanted, values)[is_used]
 
-    estimated = means(shares, counts).tolist()
-    observed = means(is_positive, counts).tolist()
-    sizes = (np.bincount(bins, counts) ** 2 / np.bincount(bins, sample.squared_masses)).tolist()
+    def means(values: Floats | Bools, weights: Ints | None) -> Floats:
+        return sums(product(values, weights)) / sums(weights)
+
+    estimated = means(shares, sample.masses).tolist()
+    observed = means(is_positive, sample.masses).tolist()
+    sizes = (sums(sample.masses) ** 2 / sums(sample.squared_masses)).tolist()
     errors: list[float | None] = [None] * len(sizes)
     if sample.groups is not None:
         errors = bootstrap_errors(sample, lambda draws: [means(is_positive, draw) for draw in draws]).tolist()
     intervals = [share_interval(*point, group_size(sample)) for point in zip(observed, sizes, errors, strict=True)]
-    curve = Calibration(estimated, observed, intervals)
-    positives = log_odds[is_positive]
-    negatives = log_odds[~is_positive]
-    if positives.min() >= negatives.max() - 1e-9 or positives.max() <= negatives.min() + 1e-9:
+    return Calibration(estimated, observed, intervals)
+
+
+def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Calibration:
+    curve = _curve(log_odds, is_positive, sample)
+    if _lie_below(log_odds, is_positive) or _lie_below(log_odds, ~is_positive):
         return curve  # the slope would be infinite
     point, standard_errors = _logistic_fit(log_odds, is_positive, sample)
     (intercept, slope) = point.tolist()
@@ -198,9 +203,14 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Cal
     return Calibration(*curve[:3], intercept, slope, around(intercept, intercept_se), around(slope, slope_se))
 
 
+def _lie_below(log_odds: Floats, chosen: Bools) -> bool:
+    """Whether the chosen cases have none of the others beneath them."""
+    return bool(log_odds[chosen].max() <= log_odds[~chosen].min() + 1e-9)
+
+
 def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[Floats, Floats]:
     """a and b of p(class) = 1 / (1 + exp(−a − b × log-odds)), and their standard errors."""
-    design = np.stack([np.ones(len(log_odds)), log_odds])
+    design = np.stack(np.broadcast_arrays(1.0, log_odds))
     loss = LogisticLoss(design, is_positive, sample.masses)
     point = minimize(loss, min(np.zeros(2), np.array([0.0, 1.0]), key=lambda start: loss(start)[0])).point
     covariance = np.asarray(np.linalg.pinv(loss.curvature()), float)

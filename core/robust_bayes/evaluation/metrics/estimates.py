@@ -141,7 +141,7 @@ class Estimates(Weighed):
 
     def log_odds(self, label: int) -> Floats:
         if self.class_count == 2:
-            return np.asarray(self.logs[0] * (2 * label - 1))
+            return np.asarray(self.logs[0] if label else -self.logs[0])
         return np.asarray(self.logs[label] - np.log(-np.expm1(np.minimum(self.logs[label], _SUREST))))
 
     def risk_level(self, label: int) -> RiskLevel | None:

@@ -28,8 +28,9 @@ def decide_all(
     options: DecisionOptions,
     progress: Progress = silent,
     keep: Callable[[slice, Floats], None] | None = None,
+    tries_no_limit: bool = True,
 ) -> tuple[Ints, Score]:
-    """`keep` is given the best estimates, piece by piece."""
+    """`keep` is given the best estimates, piece by piece. Trying without the gap bias too doubles the work."""
     classes = card.schema.classes
     decisions = np.empty(len(cases), np.int16)
     candidates = with_truth = without_limit = 0
@@ -37,7 +38,7 @@ def decide_all(
         progress(tr("Classifying"), rows.start / len(cases))
         posterior = card.posterior(cases, rows, options)
         decisions[rows] = rules.decide(posterior, options, classes)
-        if options.gap_bias:
+        if options.gap_bias and tries_no_limit:
             unlimited = card.posterior(cases, rows, replace(options, gap_bias=None))
             without_limit += total(
                 rules.decide(unlimited, options, classes) != rules.UNDECIDED, at_rows(cases.masses, rows)
@@ -51,19 +52,19 @@ def decide_all(
             if cases.classes is not None:
                 with_truth += total(remaining & (cases.classes[rows] == np.arange(len(classes))[:, None]), counts)
     result = score(classes, cases.classes, decisions, cases.masses)
-    blank = 0 if cases.classes is None else _without_predictors(card, cases)
+    blank = 0 if cases.classes is None else sum(_without_predictors(card, cases, each) for each in pieces(len(cases)))
     return decisions, replace(
         result,
         candidates=candidates or None,
         truth_among_candidates=with_truth,
         without_predictors=blank,
-        decided_without_limit=without_limit if options.gap_bias else None,
+        decided_without_limit=without_limit if options.gap_bias and tries_no_limit else None,
     )
 
 
-def _without_predictors(card: Scorecard, cases: Cases) -> int:
+def _without_predictors(card: Scorecard, cases: Cases, piece: slice) -> int:
     """The number of cases that lack every value that the scorecard reads."""
-    rows = np.arange(len(cases))
+    rows = np.arange(piece.start, piece.stop)
     for effect in compress(card.effects, card.weights):
         for attribute in (axis.attribute for axis in effect.axes):
             rows = rows[cases.states(attribute, rows) >= attribute.size]

@@ -70,13 +70,18 @@ class Predictions(ClassifiedCases):
         return self.performance.values["calibration_in_the_large"]
 
     def decided_by(self, options: DecisionOptions, progress: Progress) -> "Predictions":
+        same_rule = replace(self.options, gap_bias=options.gap_bias) == options
         decisions = np.empty_like(self.decisions)
         scores = []
         cases = self.matched.cases
-        for card, at in self.by_scorecard(np.arange(len(self))):
-            decisions[at], result = decide_all(card, cases.take(at), options, progress)
+        for card, at in self.by_owner(np.arange(len(self))):
+            decisions[at], result = decide_all(card, cases.take(at), options, progress, tries_no_limit=not same_rule)
             scores.append(result)
-        return replace(self, options=options, decisions=decisions, score=reduce(add, scores))
+        score = reduce(add, scores)
+        if same_rule and options.gap_bias:
+            without_limit = self.score.decided_without_limit if self.options.gap_bias else self.score.decided
+            score = replace(score, decided_without_limit=without_limit)
+        return replace(self, options=options, decisions=decisions, score=score)
 
     @property
     def notes(self) -> tuple[Note, ...]:

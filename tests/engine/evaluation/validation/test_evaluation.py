@@ -8,6 +8,7 @@ import robust_bayes as rb
 from robust_bayes import DecisionOptions, FoldOptions, VariableOptions
 from robust_bayes.evaluation.metrics.confusion import score
 from robust_bayes.evaluation.validation.folds import stratified_folds
+from robust_bayes.progress import silent
 from roc_resources import PATIENTS
 
 
@@ -134,3 +135,12 @@ def test_the_verdict_says_when_the_class_of_interest_is_seldom_found():
         "this rule finds"
         not in rb.cross_validate(frame, "y", deciding=rb.DecisionOptions(threshold=0.2)).verdict().text
     )
+
+
+@pytest.mark.parametrize("before", [DecisionOptions(), DecisionOptions(gap_bias=3), DecisionOptions(rule="weak")])
+@pytest.mark.parametrize("after", [DecisionOptions(), DecisionOptions(gap_bias=1.5)])
+def test_deciding_anew_gives_what_that_rule_gives_from_the_start(before, after):
+    earlier, fresh = (rb.cross_validate(PATIENTS.training, "diagnosis", deciding=each) for each in (before, after))
+    anew = earlier.decided_by(after, silent)
+    assert anew.predictions.predicted == fresh.predictions.predicted
+    assert anew.figures() == fresh.figures()
