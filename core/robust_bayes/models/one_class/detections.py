@@ -17,10 +17,8 @@ from ...reports import Block, Facts, Histogram, Paragraph, histogram_edges
 from ...storage import Sheet
 from ...tables import Column
 from ...variables import Matched, Schema, match
-from ...variables.new_data.shift import Compared
 from .control_chart import case_p_text, control_chart, strangest_grid
 from .detector import Detector
-from .features import LARGEST
 from .report import rate_cautions, rate_text, rates_in_words
 from .scoring import strangeness
 from .scoring.ensemble import NEW
@@ -28,9 +26,8 @@ from .scoring.p_values import Votes, judge
 from .scoring.reasons import reasons_of
 from .targets import Targets
 from .watch.findings import Watched
-from .watch.periods import Watch, watched_attributes
+from .watch.time_axis import in_time
 
-_ROWS_LOOKED_AT = 2000
 VERDICTS = ("outlier", "target", "")
 _OUTLIER, _TARGET, _BLANK = range(3)  # a case without any value has no verdict
 _FLAGGED_AMONG = {"reference": Later("Flagged among the targets"), "others": Later("Flagged among the others")}
@@ -323,7 +320,7 @@ def detect(
     target_rows: Ints | None = None,
 ) -> Detections:
     """Classifies the cases. `target_rows` is as for `Ensemble.raw_scores`."""
-    matched = _in_time(matched, detector.watch)
+    matched = in_time(matched, detector.watch)
     watched = Watched.of(detector.watch, matched) if detector.watch else None
     if target_rows is not None and matched.timeline and matched.timeline.period is None:
         watched = None  # all of it is the reference
@@ -360,40 +357,6 @@ def detect(
         watched,
         deciding.reasons,
     )
-
-
-def _in_time(matched: Matched, watch: Watch | None) -> Matched:
-    """On the detector's time axis. Neighbouring rows are no random sample, so only units and codes are checked."""
-    if watch and matched.timeline is None and len(matched.cases) > 1:
-        matched = matched.timed_by(watch.column, watch.day_first)
-    if matched.shift is None or not (matched.timeline or _are_neighbours(matched)):
-        return matched
-    doubted = [each.note for each in matched.shift.attributes if each.difference == "codes" or _is_apart(each)]
-    rows = [
-        each if each.note and each.note in doubted else each._replace(difference=None, note=None)
-        for each in matched.shift.attributes
-    ]
-    notes = tuple(note for note in matched.notes if note.kind not in ("shift", "unit") or note in doubted)
-    return replace(matched, shift=matched.shift._replace(attributes=rows), notes=notes)
-
-
-def _is_apart(compared: Compared) -> bool:
-    """A hot day or a stuck sensor is no other unit: that takes values that vary, and all outside the training range."""
-    if not (compared.file.extent and compared.training.extent):
-        return False
-    (low, high), (least, most) = compared.file.extent, compared.training.extent
-    return low < high and (low > most or high < least)
-
-
-def _are_neighbours(matched: Matched) -> bool:
-    """Whether most numbers differ far less from one row to the next than they do at large."""
-    alike = []
-    for attribute in watched_attributes(matched.schema.attributes):
-        coded = matched.cases.columns[attribute.name]
-        values = coded.numbers[coded.codes[:_ROWS_LOOKED_AT]]
-        values = values[~np.isnan(values)].clip(-LARGEST, LARGEST)
-        alike.append(len(values) > 2 and np.square(np.diff(values)).mean() < values.var())
-    return 2 * sum(alike) > len(alike)
 
 
 def _part_of(progress: Progress, rows: slice, cases: int) -> Progress:

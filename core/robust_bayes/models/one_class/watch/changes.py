@@ -7,7 +7,7 @@ import numpy as np
 
 from ....arrays import Bools, Floats
 from .excursions import Excursion, Limits, excursion_in, unusual_run
-from .periods import Periods
+from .periods import FULL_SHARE, Periods
 from .residuals import Residuals
 
 Kind = Literal["higher", "lower", "stuck", "noisier", "missing"]
@@ -60,9 +60,8 @@ def _are_flat(periods: Periods, usual_jitter: Floats) -> Bools:
 
 
 def _full_means(periods: Periods, reference: Periods) -> Floats:
-    """A part of a period says little of its mean: nights are not like days."""
     usual = _medians(np.where(reference.known > 0, reference.known, np.nan))
-    return np.where(periods.known >= 0.6 * usual, periods.means, np.nan)
+    return np.where(periods.known >= FULL_SHARE * usual, periods.means, np.nan)
 
 
 def _shifts(means: Floats, reference: Floats) -> Iterator[Change]:

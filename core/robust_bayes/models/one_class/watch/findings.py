@@ -14,7 +14,7 @@ from ....reports import Block, Grid, Paragraph, Trend, Trends
 from ....variables import Matched, Variable
 from .changes import Change, changes_in
 from .excursions import SUSTAINED, Limits
-from .periods import FEWEST_PERIODS, Periods, Watch, periods_of, watched_attributes
+from .periods import FEWEST_PERIODS, FULL_SHARE, Periods, Watch, periods_of, watched_attributes
 
 _MOST_TOLD = 3
 _MOST_CHARTS = 24
@@ -72,7 +72,7 @@ class Watched(NamedTuple):
         changes = [
             each for each in changes_in(periods, watch.reference) if variables[each.position].name in matched.sources
         ]
-        if not changes and (periods.rows < 0.6 * np.median(watch.reference.rows)).all():
+        if not changes and (periods.rows < FULL_SHARE * np.median(watch.reference.rows)).all():
             text = tr("These cases fill too little of a period to say whether a level has changed.")
             return cls(watch, note=Note(text))
         return cls(watch, variables, periods, changes)
@@ -144,7 +144,7 @@ class Watched(NamedTuple):
         assert reference is not None
         is_silent = (periods.known[-1] == 0) & (np.median(reference.known, axis=0) > 0)
         is_silent[[change.position for change in self.changes if change.kind == "missing"]] = False
-        is_whole = periods.rows[-1] >= 0.6 * np.median(reference.rows)
+        is_whole = periods.rows[-1] >= FULL_SHARE * np.median(reference.rows)
         return [self.variables[at].title for at in np.flatnonzero(is_silent & is_whole).tolist()]
 
     def report(self) -> list[Block]:

@@ -12,6 +12,7 @@ from ....phrases import number_text
 from ....variables import Cases, Timeline, Variable
 
 FEWEST_PERIODS = 10
+FULL_SHARE = 0.6  # of a period's usual values; fewer say little of its mean, as nights are not like days
 _FEWEST_ROWS = 5  # in a period, for it to have a spread
 _PERIODS_WANTED = 40  # where there is no calendar to go by
 _MOST_PERIODS = 20_000
