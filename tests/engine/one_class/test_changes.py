@@ -158,11 +158,10 @@ def test_a_silent_day_is_named_though_the_reference_had_an_outage_and_a_hot_day_
     frame.loc[frame.time.between(day(10), day(13)), "s2"] = np.nan
     detector = learned(frame)
     one_day = frame[frame.time.between(day(60), day(61))]
-    assert (
-        rb.predict(detector, one_day.assign(s2=np.nan))
-        .verdict()
-        .text.startswith('The last period has no value of "s2"')
-    )
+    verdict = rb.predict(detector, one_day.assign(s2=np.nan)).verdict()
+    assert verdict.text.startswith('The last period has no value of "s2"')
+    assert not verdict.is_success
+    assert rb.predict(detector, one_day).verdict().is_success
     for values in (0.0, np.linspace(0.99, 1.3, 24) * frame["s1"][: 24 * REFERENCE_DAYS].max()):
         answers = rb.predict(detector, one_day.assign(s1=values))
         assert f", on {day(60)}." in answers.verdict().text

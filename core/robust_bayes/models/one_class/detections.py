@@ -177,11 +177,12 @@ class Detections:
             text = Later("The detector flags {flagged:,} of the {judged:,} cases that it did not learn from ({share}).")
         changes = self.watched.sentences() if self.watched else []
         sentences = [*changes, text(flagged=flagged, judged=judged, share=percent(flagged / judged, 0))]
+        is_steady = not (self.watched and self.watched.has_news)
         if (rates := self.rates) and rates.tpr is not None and rates.tnr is not None:
             sentences.append(rates_in_words(rates.tpr, rates.tnr))
             cautions = rate_cautions(rates.tpr, rates.tnr)
-            return Verdict(sentences, cautions, not cautions)
-        return Verdict(sentences, is_success=not self.changes)
+            return Verdict(sentences, cautions, is_steady and not cautions)
+        return Verdict(sentences, is_success=is_steady)
 
     def figures(self) -> Json:
         figures: Json = {"cases": len(self), "accepted": int(self.accepted.sum())}

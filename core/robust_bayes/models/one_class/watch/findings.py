@@ -137,6 +137,10 @@ class Watched(NamedTuple):
             return [*told, text] if told else [text, tr("No other variable has changed beyond its limits.")]
         return told or [tr("No variable has changed beyond its limits.")]
 
+    @property
+    def has_news(self) -> bool:
+        return self.periods is not None and bool(self.changes or self._silent())
+
     def _silent(self) -> list[str]:
         """Variables that are usually recorded, and whose silence is no change."""
         periods, reference = self.periods, self.watch.reference
