@@ -58,6 +58,7 @@ class TableView(QTableView):
         self._bars = IntervalBars(self, self.rows)
         self._small_bars = SmallBars(self, self.rows)
         self.shrinks: Sequence[int] = ()  # the columns that give way, so that the table need not scroll sideways
+        self.narrowest = _NARROWEST
         self._bar_columns: list[int] = []
         self._widths: list[int] = []
         self._most_rows = 0
@@ -164,7 +165,7 @@ class TableView(QTableView):
         """Share any spare width among the columns."""
         spare = self.viewport().width() - sum(self._widths)
         is_measured = len(self._widths) == self.rows.columnCount()
-        slack = {at: max(self._widths[at] - _NARROWEST, 0) for at in self.shrinks if at < len(self._widths)}
+        slack = {at: max(self._widths[at] - self.narrowest, 0) for at in self.shrinks if at < len(self._widths)}
         for column, width in enumerate(self._widths):
             width -= math.ceil(slack.get(column, 0) * min(max(-spare, 0) / max(sum(slack.values()), 1), 1))
             self.setColumnWidth(column, width + (max(spare, 0) // len(self._widths) if is_measured else 0))

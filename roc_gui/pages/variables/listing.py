@@ -19,7 +19,8 @@ from ...widgets.table_sources import Cell, GridSource
 from .editor import KINDS_IN_WORDS
 
 _MOST_BARS = 14
-_LABEL, _UNIT, _VALUES, _AUC, _PICTURE = 1, 2, 4, 6, 7
+_SPEAKS_FOR_ITSELF = 30  # characters of a name
+_LABEL, _UNIT, _KIND, _VALUES, _MISSING, _AUC, _PICTURE = range(1, 8)
 _ROLES = {
     **KINDS_IN_WORDS,
     "time": Later("time"),
@@ -62,10 +63,11 @@ class Listing(GridSource):
         self._has_pictures = session.classifies
         names = tr("Variable"), tr("Label"), tr("Unit"), tr("Kind"), tr("Values"), tr("Missing")
         header = (*names, tr("AUC"), tr("By outcome")) if self._has_pictures else names
-        shown = [at for at in range(len(header)) if at not in (_LABEL, _UNIT) or any(row[at] for row in rows)]
-        self._shown, self.has_labels = shown, _LABEL in shown
+        self.has_labels = any(row[_LABEL] and len(row[0]) < _SPEAKS_FOR_ITSELF for row in rows)
+        is_shown = {_LABEL: self.has_labels, _UNIT: any(row[_UNIT] for row in rows), _VALUES: not self.has_labels}
+        shown = self._shown = [at for at in range(len(header)) if is_shown.get(at, True)]
         cells = [[row[at] for at in shown] for row in rows]
-        super().__init__(Grid("", [header[at] for at in shown], cells, shown.index(_VALUES)), muted)
+        super().__init__(Grid("", [header[at] for at in shown], cells, shown.index(_KIND) + 1), muted)
 
     def _row(self, profile: Profile, role: str) -> tuple[str, ...]:
         variable = self._used.get(profile.variable.name, profile.variable)

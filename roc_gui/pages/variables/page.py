@@ -63,6 +63,7 @@ class VariablesPage(Page):
         self._table = TableView(self, tr("Variables"), workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._table.setMinimumWidth(250)
+        self._table.narrowest = 140  # less would leave a survey's questions alike
         self._table.chosen.connect(self.draw)
         self._table.rows.ticked.connect(self._use)
         self._listing: Listing | None = None

@@ -9,7 +9,7 @@ from ...arrays import or_ones
 from ...errors import RocError
 from ...messages import numeral, tr, tr_as
 from ...phrases import percent
-from ...reports import Block, Grid, Line, Lines, Paragraph
+from ...reports import Block, Grid, Line, Panel, Panels, Paragraph
 from ...variables import FEWEST_NAMED
 from ..metrics.performance import Performance
 
@@ -69,12 +69,10 @@ class Gains(NamedTuple):
             for each in self.tenths
         ]
         found = [0, *(100 * each.share for each in self.tenths)]
-        lines = [
-            Line(tr("by the classifier"), [0, *(100 * _TENTHS).tolist()], found),
-            Line(tr("at random"), (0, 100), (0, 100)),
-        ]
-        title = tr("Gains for {outcome}", outcome=self.outcome)
-        chart = Lines(title, tr("top % of the cases"), tr("% of the outcomes"), lines)
+        curve = Line("", [0, *(100 * _TENTHS).tolist()], found)
+        at_random = Line("", (0, 100), (0, 100))
+        panel = Panel("", tr("top % of the cases"), tr("% of the outcomes"), at_random, [curve], (), reach=100)
+        chart = Panels(tr("Gains for {outcome}", outcome=self.outcome), [panel])
         top = tr_as("the share of the cases with the highest risks", "Top")
         header = top, tr("In this tenth"), tr("Its rate"), tr("Held so far"), tr("Lift so far")
         table = Grid(tr("Gains for {outcome}, by tenths", outcome=self.outcome), header, rows)
