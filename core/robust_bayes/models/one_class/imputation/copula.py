@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import ALL, Bools, Floats
 from ..features import Features
 
 
@@ -25,18 +25,21 @@ class Copula:
         scores[np.isnan(values)] = np.nan
         return np.delete(scores, list(self.implied), axis=1)
 
-    def values(self, scores: Floats) -> Floats:
+    def values(self, scores: Floats, wanted: Bools | None = None) -> Floats:
+        """Only the `wanted` cells are right, if any are named."""
         values = np.zeros((len(scores), scores.shape[1] + len(self.implied)))
         values[:, np.delete(np.arange(values.shape[1]), list(self.implied))] = scores
         for at, (distinct, normal) in self.knots.items():
-            values[:, at] = np.interp(values[:, at], normal, distinct)
+            rows = ALL if wanted is None else wanted[:, at]
+            values[rows, at] = np.interp(values[rows, at], normal, distinct)
         for at, span in self.implied.items():
             values[:, at] = 1 - values[:, span].sum(axis=1)
         return values
 
     def filled(self, values: Floats, scores: Floats) -> Floats:
         """The values, with their gaps taken from these scores."""
-        return np.where(np.isnan(values), self.values(scores), values)
+        is_gap = np.isnan(values)
+        return np.where(is_gap, self.values(scores, is_gap), values)
 
 
 def fit_copula(values: Floats, features: Features) -> Copula:

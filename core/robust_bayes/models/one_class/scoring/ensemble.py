@@ -64,18 +64,20 @@ class Ensemble:
         width = self.features.width
         return len(self.members) * (points * (25 + width) // 25 + 1000 * (10 + width // 4))
 
-    def placed(self, member: Member, values: Floats, unseen: Bools | None = None) -> Floats:
-        """The cases as a member sees them: scaled, with each gap at its likeliest value."""
+    def placed(self, members: Sequence[Member], values: Floats, unseen: Bools | None = None) -> list[Floats]:
+        """The cases as each member sees them: scaled, with each gap at its likeliest value."""
+        versions = [values] * len(members)
         if np.isnan(values).any():
-            values = self.copula.filled(values, member.normal.fill(self.copula.scores(values)))
-        return self.scales.scaled(self.features.rounded(values, unseen))
+            scores = self.copula.scores(values)
+            versions = [self.copula.filled(values, member.normal.fill(scores)) for member in members]
+        return [self.scales.scaled(self.features.rounded(each, unseen)) for each in versions]
 
     def raw_scores(self, values: Floats, unseen: Bools, target_rows: Ints | None, progress: Progress) -> Floats:
         """Scores before the limit is subtracted, members by cases; higher is more normal. `target_rows` gives each
         case's row among the targets, or NEW. A target is scored without itself and its related rows."""
 
         def score(rows: slice) -> Floats:
-            placed = [self.placed(member, values[rows], unseen[rows]) for member in self.members]
+            placed = self.placed(self.members, values[rows], unseen[rows])
             return self._scores(placed, at_rows(target_rows, rows))
 
         return self._in_chunks(score, len(values), tr("Scoring cases"), progress)
@@ -88,7 +90,7 @@ class Ensemble:
         def score(rows: slice) -> Floats:
             blank = self.features.by_column(gaps[rows])
             targets = target_rows[rows]
-            placed = [self.placed(member, np.where(blank, np.nan, filled[targets])) for member, filled in versions]
+            placed = [self.placed([member], np.where(blank, np.nan, filled[targets]))[0] for member, filled in versions]
             return self._scores(placed, targets)
 
         return self._in_chunks(score, len(target_rows), tr("Setting the limits"), progress)

@@ -50,7 +50,7 @@ def nearest_targets(ensemble: Ensemble, values: Floats, unseen: Bools) -> tuple[
     """The cases as the first member sees them, and its targets near each: cases by neighbours by columns."""
     member = ensemble.members[0]
     points = member.boundary.points
-    placed = ensemble.placed(member, values, unseen)
+    (placed,) = ensemble.placed([member], values, unseen)
     return placed, points[Search(points).nearest(placed, ensemble.options.neighbours)[1]]
 
 
