@@ -102,7 +102,7 @@ def write_bytes(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None
 
 
 @contextmanager
-def _explained(path: Path | str) -> Iterator[None]:
+def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

@@ -60,24 +60,9 @@ class ChoicesV2(Document, frozen=True):
         return as_type(cls, {name: saved[name] for name in saved.keys() - groups} | {"options": groups})
 
 
-# The field of `Choices` behind each saved key. If a field is renamed, its key stays and is entered here.
-_FIELDS = {key: key for key in ChoicesV2.__struct_fields__ if key != "options"}
-_GROUPS = {
-    key: key
-    for key in (
-        "reading",
-        "variables",
-        "classifier",
-        "priors",
-        "detector",
-        "deciding",
-        "folds",
-        "experiment",
-        "wording",
-    )
-}
-
-
+# The saved keys, which are also the names of the fields of `Choices`. If a field is renamed, its key must stay.
+_FIELDS = tuple(key for key in ChoicesV2.__struct_fields__ if key != "options")
+_GROUPS = ("reading", "variables", "classifier", "priors", "detector", "deciding", "folds", "experiment", "wording")
 _OF_THE_STUDY = ("associations", "compare", "added_value", "site", *TABLE_ONE)  # saved as the group "study"
 
 
@@ -102,17 +87,17 @@ def _check_known(saved: Any, known: Any) -> None:
 
 def choices_document(choices: Choices) -> ChoicesV2:
     fields = plain(choices)
-    groups = {key: fields[name] for key, name in _GROUPS.items()}
+    groups = {name: fields[name] for name in _GROUPS}
     groups["study"] = {name: fields[name] for name in _OF_THE_STUDY}
-    return as_type(ChoicesV2, {key: fields[name] for key, name in _FIELDS.items()} | {"options": groups})
+    return as_type(ChoicesV2, {name: fields[name] for name in _FIELDS} | {"options": groups})
 
 
 def choices_from(saved: ChoicesV2) -> Choices:
     study = saved.options.get("study", {})
     are_known = saved.options.keys() <= {*_GROUPS, "study"} and study.keys() <= set(_OF_THE_STUDY)
     require(are_known, tr("it has a group of options that does not exist"))
-    groups = {_GROUPS[key]: group for key, group in saved.options.items() if key in _GROUPS} | study
-    choices = options_from(Choices, {name: getattr(saved, key) for key, name in _FIELDS.items()} | groups)
+    groups = {name: group for name, group in saved.options.items() if name in _GROUPS} | study
+    choices = options_from(Choices, {name: getattr(saved, name) for name in _FIELDS} | groups)
     require(bool(choices.paths) != bool(choices.model_path), tr("it names no file, or both data and a model"))
     return choices
 

@@ -117,11 +117,9 @@ class SchemaV2(SchemaV1, frozen=True):
     kept: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
 
     def upgraded(self) -> "SchemaV3":  # type: ignore[override]
-        def without_origin(variable: VariableV2) -> VariableV3:
-            return msgspec.convert(variable, VariableV3, from_attributes=True)
-
-        class_variable = without_origin(self.class_variable) if self.class_variable else None
-        attributes = tuple(map(without_origin, self.attributes))
+        # A variable of version 3 has no origin: the steps say that now.
+        class_variable = msgspec.convert(self.class_variable, VariableV3 | None, from_attributes=True)
+        attributes = msgspec.convert(self.attributes, tuple[VariableV3, ...], from_attributes=True)
         return SchemaV3(class_variable, attributes, self.columns, self.reading, tuple(self._steps()))
 
     def _steps(self) -> Iterator["AnyStepV3"]:
@@ -202,18 +200,8 @@ class DeriveV3(WhereV3, frozen=True, tag="derive"):
     first_name: str
 
 
-AnyStepV3 = (
-    CountByV3
-    | KeepRowsV3
-    | RenameV3
-    | ListsOptionV3
-    | YearsUntilV3
-    | NumberInV3
-    | SecondsV3
-    | UnopenedFormV3
-    | WhereV3
-    | DeriveV3
-)
+_UnchangedStep = CountByV3 | KeepRowsV3 | RenameV3 | NumberInV3 | SecondsV3 | UnopenedFormV3 | WhereV3 | DeriveV3
+AnyStepV3 = _UnchangedStep | ListsOptionV3 | YearsUntilV3
 
 
 class ListsOptionV4(ListsOptionV3, frozen=True, tag="lists option"):
@@ -229,19 +217,7 @@ class OneAnswerV4(RenameV3, frozen=True, tag="one answer"):
     others: tuple[str, ...]
 
 
-AnyStepV4 = (
-    CountByV3
-    | KeepRowsV3
-    | RenameV3
-    | ListsOptionV4
-    | YearsUntilV4
-    | OneAnswerV4
-    | NumberInV3
-    | SecondsV3
-    | UnopenedFormV3
-    | WhereV3
-    | DeriveV3
-)
+AnyStepV4 = _UnchangedStep | ListsOptionV4 | YearsUntilV4 | OneAnswerV4
 _STEPS: dict[type[AnyStepV4], type[Step]] = {
     CountByV3: CountBy,
     KeepRowsV3: KeepRows,
@@ -383,13 +359,8 @@ def _variable_document(variable: Variable) -> VariableV3:
     codes = variable.matching
     matching = MatchingV2(codes.missing, codes.not_missing, codes.exact, codes.zeros, codes.unit)
     fields = {name: getattr(variable, name) for name in VariableV3.__struct_fields__}
-    fields.update(
-        matching=matching,
-        keys=dict(variable.keys),
-        later_labels=dict(variable.later_labels),
-        codes=dict(variable.codes),
-    )
-    return VariableV3(**fields)
+    mappings = {name: dict(fields[name]) for name in ("keys", "later_labels", "codes")}
+    return VariableV3(**fields | mappings | {"matching": matching})
 
 
 def _step_document(step: Step) -> AnyStepV4:

@@ -95,7 +95,7 @@ def _csv_fields(column: Column) -> arrow.Texts:
 
 
 def _csv_numbers(numbers: Floats) -> arrow.Texts:
-    texts = pc.cast(arrow.from_numpy(numbers), arrow.TEXT)
+    texts = arrow.from_floats(numbers)
     return arrow.replaced(texts, "nan", "") if np.isnan(numbers).any() else texts
 
 
