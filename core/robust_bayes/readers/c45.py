@@ -44,7 +44,7 @@ def read_c45(source: Source) -> Table:
     if names and not source.options.header:
         headless = replace(source, options=replace(source.options, header=False))
         table = _without_full_stops(read_delimited(headless, comment))
-        firsts = [normalized(column.cells(slice(1))[0]) for column in table.columns if len(table)]
+        firsts = [normalized(column.cell(0)) for column in table.columns if len(table)]
         if firsts[:-1] == [normalized(name) for name in names.columns][:-1]:  # a header was added to the file
             table = table.take(np.arange(1, len(table)))
         if names.class_name in names.derived:
@@ -139,8 +139,7 @@ def _without_full_stops(table: Table) -> Table:
     closed = arrow.matching(last.texts, r"\S\s*\.\s*$")
     if 2 * int(last.counts[closed].sum()) <= len(table):
         return table
-    opened = last.with_texts(arrow.replaced(last.texts, r"\.\s*$", ""))
-    return replace(table, columns=(*table.columns[:-1], opened))
+    return table.replacing(last, last.with_texts(arrow.replaced(last.texts, r"\.\s*$", "")))
 
 
 def _fits(names: Names, table: Table) -> bool:

@@ -57,7 +57,7 @@ def _titles_above(table: Table, headers: list[int], unwanted: Bools) -> dict[int
     titles = {}
     for header in headers:
         for row in (at for at in range(header - 1, max(header - 6, -1), -1) if not unwanted[at]):
-            filled = [text for column in table.columns if (text := trim(column.cells(slice(row, row + 1))[0]))]
+            filled = [text for column in table.columns if (text := trim(column.cell(row)))]
             if len(filled) > 1 or is_number(filled[0]):
                 break
             titles[row] = filled[0]
@@ -152,7 +152,7 @@ def with_decimal_marks(table: Table, expected: ReadOptions) -> Table:
 def total_row_notes(table: Table) -> list[Note]:
     """Warn if the last case looks like a row of totals."""
     for column in table.columns[:3]:
-        last = trim(column.cells(slice(-1, None))[0])
+        last = trim(column.cell(-1))
         if re.fullmatch(_TOTALS, normalized(last)) and column.counts[column.codes[-1]] == 1:
             text = tr(
                 "The last row, {cell}, is read as a case. If it is not one, make it a footer row.", cell=quoted(last)

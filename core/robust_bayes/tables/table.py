@@ -107,6 +107,10 @@ class Column:
         cells: list[str] = arrow.take(self.texts, self.codes[rows]).to_pylist()
         return cells
 
+    def cell(self, row: int) -> str:
+        text: str = self.texts[int(self.codes[row])].as_py()
+        return text
+
     def respelled(self, spellings: Mapping[str, str]) -> "Column":
         return self.with_texts(arrow.texts_of([spellings.get(text, text) for text in self.texts.to_pylist()]))
 

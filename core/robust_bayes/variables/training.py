@@ -100,7 +100,7 @@ def prepare(
     if group == class_name:
         raise RocError(tr("{column} cannot be both the class and the group.", column=quoted(class_name)))
     if group and (ids := definition.profiles[group].entries).missing:  # each such case is a subject of its own
-        definition = definition.expanded(progress, ids.gaps[ids.column.codes])
+        definition = definition.expanded(progress, ids.gaps_by_row)
     attributes, cases = code_attributes(definition, class_variable, group, set_aside)
     if (weight := definition.weight) and weight.name in (class_name, *(horizon.columns if horizon else ())):
         raise RocError(tr("{name} cannot be both the weight and a part of the outcome.", name=quoted(weight.name)))

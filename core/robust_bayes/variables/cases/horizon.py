@@ -248,7 +248,7 @@ def times_of(clock: Sequence[Read], columns: Sequence[Column], table: Table) -> 
     day_first = is_day_first(text for read, column in pairs if read.is_date for text in column.texts.to_pylist())
     for read, column in pairs:
         ends.append(read.values(column, Words(), day_first).numbers)
-        is_unread = np.isnan(ends[-1]) & ~Entries(column, read.variable.matching).gaps[column.codes]
+        is_unread = np.isnan(ends[-1]) & ~Entries(column, read.variable.matching).gaps_by_row
         if len(rows := np.flatnonzero(is_unread)):
             cells = tuple(dict.fromkeys(column.cells(rows[:100])))
             if read.is_date:

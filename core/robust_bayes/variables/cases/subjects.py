@@ -36,7 +36,7 @@ def groups_of(entries: Entries) -> tuple[Ints, list[Note]]:
     by_text = np.zeros(len(column.texts), np.intp)
     by_text[known] = [numbers.setdefault(key, len(numbers)) for key in entries.keys(known)]
     groups = by_text[column.codes]
-    alone = np.flatnonzero(entries.gaps[column.codes])
+    alone = np.flatnonzero(entries.gaps_by_row)
     groups[alone] = len(numbers) + np.arange(len(alone))
     text = tr_n(
         "{name} is missing in {count} case. Each is taken as its own subject.",

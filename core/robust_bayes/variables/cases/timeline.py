@@ -35,7 +35,7 @@ class Timeline:
         return self.column.name if self.column else tr("row")
 
     def text(self, case: int) -> str:
-        return self.column.cells(slice(case, case + 1))[0] if self.column else numeral(case + 1)
+        return self.column.cell(case) if self.column else numeral(case + 1)
 
     def within(self, first: str | None, last: str | None) -> "Timeline":
         """With the period from one typed time to another, both included. A date stands for its whole day."""

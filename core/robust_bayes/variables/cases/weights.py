@@ -34,7 +34,7 @@ def sampling_weights(table: Table, column: Column) -> tuple[Floats, list[Note]]:
             column=name,
             row=row + 1,
             file=table.name,
-            cell=quoted(column.cells(slice(row, row + 1))[0]),
+            cell=quoted(column.cell(row)),
         )
         raise RocError(text)
     weights = np.where(is_gap, 0, numbers)[column.codes]

@@ -63,7 +63,7 @@ def rest_of_follow_up(definition: Definition, horizon: Horizon, is_untimed: Bool
     end = definition.clock[0]
     fits = {}
     for name, profile in definition.profiles.items():
-        is_filled = ~profile.entries.gaps[profile.entries.column.codes]
+        is_filled = ~profile.entries.gaps_by_row
         if name in (horizon.status.name, *horizon.columns) or is_filled[is_untimed].mean() < _NEARLY_ALL:
             continue
         elsewhere = is_filled[~is_untimed].sum() / max((~is_untimed).sum(), 1)

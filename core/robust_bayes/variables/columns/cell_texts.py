@@ -29,7 +29,7 @@ def typed_key(text: str, exact: bool) -> str:
 
 
 class Entries:
-    """Every array here has one item for each of the column's texts, not for each case."""
+    """Every array here but `gaps_by_row` has one item for each of the column's texts, not for each case."""
 
     def __init__(self, column: Column, matching: Matching) -> None:
         self.column = column
@@ -76,6 +76,10 @@ class Entries:
     def words(self) -> Bools:
         return broadcast_if_constant(np.isnan(self.numbers) & ~self.gaps)
 
+    @property
+    def gaps_by_row(self) -> Bools:
+        return self.gaps[self.column.codes]
+
     def cases(self, texts: Bools) -> int:
         """The number of cases that hold any of these texts."""
         return int(self.column.counts[texts].sum()) if texts.any() else 0
@@ -91,8 +95,7 @@ class Entries:
     @property
     def observed_rows(self) -> int:
         """The rows with a value: fewer than `observed` where a row stands for several cases."""
-        column = self.column
-        return self.observed if column.row_counts is None else int(np.count_nonzero(~self.gaps[column.codes]))
+        return self.observed if self.column.row_counts is None else int(np.count_nonzero(~self.gaps_by_row))
 
     def spellings(self, texts: Bools) -> Counter[str]:
         """The chosen texts, trimmed, with the number of cases that hold each."""

@@ -33,7 +33,7 @@ def counted_by(table: Table, column: Column) -> Table:
     if column.declared.kind == "count":
         return table
     if (row := _first_fault(column)) is not None:
-        cell = column.cells(slice(row, row + 1))[0]
+        cell = column.cell(row)
         text = tr(
             "A count must be a whole number, 0 or more, but in {column} row {row:,} of {file} holds {cell}.",
             column=quoted(column.name),
@@ -50,7 +50,6 @@ def counted_by(table: Table, column: Column) -> Table:
             limit=MAX_COUNTED_CASES,
         )
         raise RocError(text)
-    marked = tuple(replace(each, declared=Declared("count")) if each is column else each for each in table.columns)
     text = tr_n(
         "By {name}, the {count} row stands for {total:,} cases.",
         "By {name}, the {count} rows stand for {total:,} cases.",
@@ -58,7 +57,8 @@ def counted_by(table: Table, column: Column) -> Table:
         name=quoted(column.name),
         total=int(counts.sum()),
     )
-    table = replace(table, columns=marked).with_counts(counts.astype(np.int64)).noting(Note(text))
+    table = table.replacing(column, replace(column, declared=Declared("count")))
+    table = table.with_counts(counts.astype(np.int64)).noting(Note(text))
     return table if counts.all() else table.take(np.flatnonzero(counts))
 
 

@@ -52,7 +52,7 @@ class Definition:
     def unlabelled_rows(self, class_name: str) -> Bools:
         """Whether each row lacks its class, or its follow-up."""
         names = class_name, *(column.name for column in self.clock)
-        lacking = [entries.gaps[entries.column.codes] for entries in (self.profiles[name].entries for name in names)]
+        lacking = [self.profiles[name].entries.gaps_by_row for name in names]
         return np.asarray(np.logical_or.reduce(lacking))
 
     def expanded(self, progress: Progress, rows: Bools | None = None) -> "Definition":

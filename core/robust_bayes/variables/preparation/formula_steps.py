@@ -208,7 +208,7 @@ class Formula(NamedTuple):
             values, _, found = self._worked_out(inputs, True, part)
             is_waived = np.zeros(len(is_pending), bool)
             for at in self.places_read_by(part, outcome):
-                is_waived |= is_pending | Entries(inputs[at], self.reads[at].variable.matching).gaps[inputs[at].codes]
+                is_waived |= is_pending | Entries(inputs[at], self.reads[at].variable.matching).gaps_by_row
             truths.append(np.where(is_waived, 1, values.numbers))
             notes += found
         is_kept = np.equal(truths, 1).all(axis=0)

@@ -75,7 +75,7 @@ class KeepRows(Filter):
         entries = Entries(inputs[0], Matching())
         is_kept = entries.holding(self.values)[inputs[0].codes]
         if self.column in outcome:
-            is_kept |= is_pending | entries.gaps[inputs[0].codes]
+            is_kept |= is_pending | entries.gaps_by_row
         if not any(self.values):
             return only_where(table, is_kept, tr("{column} is blank", column=quoted(self.column)))
         wanted = listed(map(quoted, self.values), conjunction="or")
@@ -252,7 +252,7 @@ class OneAnswer(Derivation):
 
     def made(self, inputs: Sequence[Column]) -> Column:
         unticked = Matching(missing=("0", "no", "false", "unchecked"))
-        ticks = np.array([~Entries(column, unticked).gaps[column.codes] for column in inputs])
+        ticks = np.array([~Entries(column, unticked).gaps_by_row for column in inputs])
         answers = [question_and_option(name)[1] for name in self.inputs]
         answers = answers if len(set(answers)) == len(answers) else list(self.inputs)
         codes = np.where(ticks.sum(axis=0) == 1, ticks.argmax(axis=0), len(answers))
@@ -314,7 +314,7 @@ def taken(
     if not (isinstance(step, Filter) and outcome):
         return step.applied(table, inputs)
     classes = source_column(table, sources, outcome[0])
-    is_pending = Entries(classes, Matching()).gaps[classes.codes] if classes else np.zeros(len(table), bool)
+    is_pending = Entries(classes, Matching()).gaps_by_row if classes else np.zeros(len(table), bool)
     return step.sparing(table, inputs, outcome, is_pending)
 
 

@@ -49,11 +49,11 @@ def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
     for form, number in pairwise(profile.entries for profile in profiles[:12]):
         if not (form.missing and form.words.any() and form.missing == number.missing) or number.words.any():
             continue
-        is_main = form.gaps[form.column.codes]
+        is_main = form.gaps_by_row
         is_named = "repeat" in normalized(form.column.name) + normalized(number.column.name)
         columns = (profile.entries for profile in profiles if profile.entries.observed)
-        only_main = (entries.gaps[entries.column.codes][~is_main].all() for entries in columns)
-        is_shaped = (is_main == number.gaps[number.column.codes]).all() and np.nanmin(number.numbers) == 1
+        only_main = (entries.gaps_by_row[~is_main].all() for entries in columns)
+        is_shaped = (is_main == number.gaps_by_row).all() and np.nanmin(number.numbers) == 1
         if is_shaped and not form.spellings(form.gaps).keys() - {""} and (is_named or sum(only_main) >= 2):
             text = tr_n(
                 "By {name}, {count} row is an extra row of {forms}, a form that repeats.",

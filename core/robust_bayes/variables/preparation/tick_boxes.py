@@ -38,7 +38,7 @@ def _is_tick_box(profile: Profile) -> bool:
 
 def _take_one_answer(boxes: Sequence[Profile]) -> bool:
     """Whether nobody ticked two of them, though many would have by chance."""
-    ticks = np.array([~box.entries.gaps[box.entries.column.codes] for box in boxes])
+    ticks = np.array([~box.entries.gaps_by_row for box in boxes])
     shares = ticks.mean(axis=1)
     by_row = ticks.sum(axis=0)
     expected = len(by_row) * (shares.sum() ** 2 - shares @ shares) / 2
