@@ -39,11 +39,11 @@ def read_c45(source: Source) -> Table:
         source = replace(source, options=replace(source.options, separator=","))
     names_file = next(filter(None, map(source.file.beside, names_files(source.name))), None)
     if names_file is None:
-        return _without_full_stops(read_delimited(source, comment))
+        return _read_cases(source, comment)
     names, file_name = _read_names(names_file), names_file.path.name
     if names and not source.options.header:
         headless = replace(source, options=replace(source.options, header=False))
-        table = _without_full_stops(read_delimited(headless, comment))
+        table = _read_cases(headless, comment)
         firsts = [normalized(column.cell(0)) for column in table.columns if len(table)]
         if firsts[:-1] == [normalized(name) for name in names.columns][:-1]:  # a header was added to the file
             table = table.take(np.arange(1, len(table)))
@@ -71,10 +71,8 @@ def read_c45(source: Source) -> Table:
             return replace(table, files=(names_file,)).noting(
                 Note(tr("Names and types come from {file}.", file=file_name))
             )
-    table = _without_full_stops(read_delimited(source, comment))
-    return table.noting(
-        Note(tr("{file} does not describe these columns in C4.5 form, and is ignored.", file=file_name))
-    )
+    text = tr("{file} does not describe these columns in C4.5 form, and is ignored.", file=file_name)
+    return _read_cases(source, comment).noting(Note(text))
 
 
 def names_files(name: str) -> list[str]:
@@ -133,8 +131,9 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", trim(text))
 
 
-def _without_full_stops(table: Table) -> Table:
-    """Strip the full stop that may end each case."""
+def _read_cases(source: Source, comment: str | None) -> Table:
+    """Read the cases, without the full stop that may end each."""
+    table = read_delimited(source, comment)
     last = table.columns[-1]
     closed = arrow.matching(last.texts, r"\S\s*\.\s*$")
     if 2 * int(last.counts[closed].sum()) <= len(table):

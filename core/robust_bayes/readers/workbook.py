@@ -36,18 +36,16 @@ def read_workbook(source: Source, file: IO[bytes]) -> Table:
     book = CalamineWorkbook.from_filelike(inspected.file)
     hidden = {meta.name for meta in book.sheets_metadata if meta.visible != SheetVisibleEnum.Visible}
     sheets = tuple(sorted(book.sheet_names, key=lambda name: name in hidden))
-    for sheet in source.sheets_to_try(sheets):
-        rows = _rows(book, sheet, source, inspected)
-        if len(rows) > 1 and max(len(row.filled()) for row in rows[:HEAD_ROWS]) > 1:
+    sheet = source.options.sheet or ""
+    rows: list[Row] = []
+    for name in source.sheets_to_try(sheets):
+        content = _rows(book, name, source, inspected)
+        is_table = len(content) > 1 and max(len(row.filled()) for row in content[:HEAD_ROWS]) > 1
+        if is_table or (content and not rows):  # if no sheet has two columns, the first that has anything will do
+            sheet = name
+            rows = content
+        if is_table:
             break
-    else:
-        # No sheet has a table of two columns: settle for the first that has anything.
-        filled = (
-            (name, content)
-            for name in source.sheets_to_try(sheets)
-            if (content := _rows(book, name, source, inspected))
-        )
-        sheet, rows = next(filled, (source.options.sheet or "", []))
     if not rows and sheet:
         raise RocError(
             tr("The sheet {sheet} of {file} is empty: it has no cases.", sheet=quoted(sheet), file=source.name)
