@@ -106,6 +106,11 @@ def edges(texts: Texts) -> tuple[Ints, Ints]:
     return bounds[texts.offset :], np.frombuffer(data or b"", np.uint8)
 
 
+def are_digits(characters: Ints) -> Bools:
+    """Which of the bytes that `edges` gives are ASCII digits."""
+    return np.less(characters - np.uint8(ord("0")), 10)  # bytes below "0" wrap round
+
+
 def from_floats(numbers: Floats) -> Texts:
     return pc.cast(from_numpy(numbers), TEXT)
 

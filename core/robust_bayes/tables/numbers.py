@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, pieces
+from ..arrays import Bools, Floats, pieces
 from ..errors import RocError
 from ..messages import tr, with_local_marks
 from ..options import DecimalMark
@@ -66,7 +66,7 @@ def parse_numbers(texts: arrow.Texts, decimal: DecimalMark) -> Floats:
         others = arrow.trimmed(arrow.take(texts, positions))
         if arrow.edges(others)[1].max(initial=0) > 127 and arrow.matching(others, _OTHER_DIGIT).any():
             others = arrow.texts_of(list(map(with_plain_digits, others.to_pylist())))
-        if _is_digit(arrow.edges(others)[1]).any():
+        if arrow.are_digits(arrow.edges(others)[1]).any():
             numeric = np.flatnonzero(arrow.matching(others, NUMBER_PATTERNS[decimal]))
             values[positions[numeric]] = _read_formatted(arrow.take(others, numeric), decimal)
     values[np.isinf(values)] = np.nan
@@ -81,17 +81,13 @@ def _read_formatted(numbers: arrow.Texts, decimal: DecimalMark) -> Floats:
         return np.where(arrow.containing(numbers, "%"), np.round(values / 100, _PER_CENT_DIGITS), values)
 
 
-def _is_digit(characters: Ints) -> Bools:
-    return np.less(characters - np.uint8(ord("0")), 10)  # bytes below "0" wrap round
-
-
 def _read_plain(texts: arrow.Texts, values: Floats) -> Bools:
     """Fast path: put plain numbers into `values` without a regular expression, and return their mask."""
     bounds, data = arrow.edges(texts)
     plain = bounds[1:] > bounds[:-1]
     if not plain.any():
         return plain
-    plain &= _is_digit(data.take(bounds[1:] - 1))
+    plain &= arrow.are_digits(data.take(bounds[1:] - 1))
     is_all = plain.all()
     chosen = texts if is_all else arrow.take(texts, np.flatnonzero(plain))
     try:

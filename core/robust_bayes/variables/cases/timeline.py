@@ -45,19 +45,18 @@ class Timeline:
     def _typed(self, text: str | None, otherwise: float) -> float:
         if not text:
             return otherwise
-        if self.is_dated and self.day_first is None and is_day_first([text]) is None:
-            raise RocError(
-                tr("{date} could have the day or the month first. Write it as year-month-day.", date=quoted(text))
-            )
-        if self.is_dated:
-            day_first = is_day_first([text]) if self.day_first is None else self.day_first
-            if not np.isnan(day := days_of([text], day_first).item()):
-                return float(day - _EPOCH)
-        elif (number := parse_number(text)) is not None:
-            return number
         end = quoted(text)
         if self.is_dated:
+            day_first = is_day_first([text]) if self.day_first is None else self.day_first
+            if day_first is None:
+                raise RocError(
+                    tr("{date} could have the day or the month first. Write it as year-month-day.", date=end)
+                )
+            if not np.isnan(day := days_of([text], day_first).item()):
+                return float(day - _EPOCH)
             fault = tr("The reference period is bounded by {text}, and a date such as 2024-03-31 is needed.", text=end)
+        elif (number := parse_number(text)) is not None:
+            return number
         elif self.column:
             fault = tr("The reference period is bounded by {text}, and a number is needed.", text=end)
         else:
@@ -113,7 +112,7 @@ def _dates_and_clocks(texts: arrow.Texts) -> list[tuple[list[str], Ints]]:
     colons = arrow.positions_of(texts, ":")
     cuts = bounds[:-1] + colons
     for _ in range(2):
-        cuts -= (cuts > bounds[:-1]) & (data.take(cuts - 1, mode="clip") - np.uint8(ord("0")) < 10)
+        cuts -= (cuts > bounds[:-1]) & arrow.are_digits(data.take(cuts - 1, mode="clip"))
     halves = arrow.cut_at(texts, np.where(colons < 0, bounds[1:], cuts))
     return [(own.to_pylist(), which) for own, which in map(arrow.distinct, halves)]
 

@@ -152,7 +152,7 @@ def as_codes(entries: Entries, kind: Kind | None, ordinal_max: int) -> tuple[Ent
         return entries, []
     bounds, data = arrow.edges(column.texts)
     starts = bounds[:-1][np.diff(bounds) > 1]
-    may_lead = (data[starts] == ord("0")) & (data[starts + 1] - np.uint8(ord("0")) < 10) | (data[starts] <= ord(" "))
+    may_lead = (data[starts] == ord("0")) & arrow.are_digits(data[starts + 1]) | (data[starts] <= ord(" "))
     if not may_lead.any() or entries.matching.exact:
         return entries, []
     led = entries.zero_led & ~np.isnan(entries.numbers)
