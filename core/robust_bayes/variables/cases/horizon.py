@@ -11,14 +11,14 @@ from ...formulas import Words
 from ...messages import ENGLISH, Later, in_language, numeral, tr, tr_n, with_local_marks
 from ...options import VariableOptions
 from ...phrases import named, number_text, quoted
-from ...tables import DAYS_A_YEAR, Column, Table, is_day_first, is_number, normalized
+from ...tables import DAYS_A_YEAR, Column, Table, is_number, normalized
 from ..columns.cell_texts import Entries, typed_key
 from ..columns.kinds import words_of_name
 from ..columns.outcome_names import is_plainly_an_event
 from ..columns.units import TIME_UNITS, unit_named
 from ..columns.variable import Variable
 from ..columns.vocabulary import is_censored, meaning_of
-from ..preparation.formula_steps import Read
+from ..preparation.formula_steps import Read, values_read
 from .coded import Coded
 from .survival import Ending, Followed
 
@@ -242,23 +242,16 @@ def unit_of(clock: Sequence[Read]) -> str:
 
 def times_of(clock: Sequence[Read], columns: Sequence[Column], table: Table) -> tuple[Floats, list[Note]]:
     """Each row's time of follow-up. One that is unreadable or negative is NaN, with a warning."""
-    pairs = list(zip(clock, columns, strict=True))
-    ends = []
+    ends = [values.numbers for values in values_read(clock, columns, Words())]
     faults = []
-    day_first = is_day_first(text for read, column in pairs if read.is_date for text in column.texts.to_pylist())
-    for read, column in pairs:
-        ends.append(read.values(column, Words(), day_first).numbers)
-        is_unread = np.isnan(ends[-1]) & ~Entries(column, read.variable.matching).gaps_by_row
+    for read, column, numbers in zip(clock, columns, ends, strict=True):
+        is_unread = np.isnan(numbers) & ~Entries(column, read.variable.matching).gaps_by_row
         if len(rows := np.flatnonzero(is_unread)):
             cells = tuple(dict.fromkeys(column.cells(rows[:100])))
+            message = Later("{column} holds {values}, which is no time.")
             if read.is_date:
-                text = tr(
-                    "{column} holds {values}, which is no date.", column=quoted(column.name), values=named(cells, 3)
-                )
-            else:
-                text = tr(
-                    "{column} holds {values}, which is no time.", column=quoted(column.name), values=named(cells, 3)
-                )
+                message = Later("{column} holds {values}, which is no date.")
+            text = message(column=quoted(column.name), values=named(cells, 3))
             faults.append(Note(text, Remedy(Action.DECLARE_MISSING, (column.name,), cells), warning=True))
     times = ends[0] - ends[1] if len(ends) > 1 else ends[0]
     if len(rows := np.flatnonzero(times < 0)):

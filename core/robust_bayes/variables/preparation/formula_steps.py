@@ -93,6 +93,13 @@ class Read(NamedTuple):
         return Values(numbers[column.codes], numbered[column.codes], kind)
 
 
+def values_read(reads: Sequence[Read], columns: Sequence[Column], words: Words) -> list[Values]:
+    """The values of columns that are read together, so that the dates of one may show the order of another's."""
+    pairs = list(zip(reads, columns, strict=True))
+    day_first = is_day_first(text for read, column in pairs if read.is_date for text in column.texts.to_pylist())
+    return [read.values(column, words, day_first) for read, column in pairs]
+
+
 class Formula(NamedTuple):
     text: str
     reads: tuple[Read, ...]
@@ -116,11 +123,8 @@ class Formula(NamedTuple):
         for node, value in equalities(tree):
             labels = table.column(node.text).declared.labels
             variable = reads[node.text].variable
-            if (
-                variable.kind == "nominal"
-                and labels.get(value.text) in variable.labels
-                and value.text not in variable.labels
-            ):
+            is_code = labels.get(value.text) in variable.labels and value.text not in variable.labels
+            if variable.kind == "nominal" and is_code:
                 fault = tr(
                     "{name} goes by its labels. Write {label}", name=quoted(node.text), label=quoted(labels[value.text])
                 )
@@ -138,10 +142,8 @@ class Formula(NamedTuple):
         for column, value in equalities(parsed(self.text)):
             variable = variables[column.text]
             known = {*variable.keys, *(meaning_of(label) for label in variable.labels)} - {""}
-            if variable.kind == "nominal" and not known & {
-                typed_key(value.text, variable.matching.exact),
-                meaning_of(value.text),
-            }:
+            asked = {typed_key(value.text, variable.matching.exact), meaning_of(value.text)}
+            if variable.kind == "nominal" and known.isdisjoint(asked):
                 text = tr(
                     "A formula asks whether {name} is {value}, which it never was. Its values are {values}.",
                     name=quoted(variable.name),
@@ -154,9 +156,8 @@ class Formula(NamedTuple):
         self, inputs: Sequence[Column], is_condition: bool, part: Node | None = None
     ) -> tuple[Values, Words, list[Note]]:
         words = Words()
-        pairs = list(zip(self.reads, inputs, strict=True))
-        day_first = is_day_first(text for read, column in pairs if read.is_date for text in column.texts.to_pylist())
-        columns = {read.spelled: read.values(column, words, day_first) for read, column in pairs}
+        spellings = (read.spelled for read in self.reads)
+        columns = dict(zip(spellings, values_read(self.reads, inputs, words), strict=True))
         values, unread = evaluated(part or parsed(self.text), columns, words, is_condition)
         notes = list(self._unknown_values())
         formula = shortened(self.text, 80)
