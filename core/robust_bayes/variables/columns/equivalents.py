@@ -1,5 +1,7 @@
 """Matches values that another file spells differently, or that lie between the states."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ...arrays import Floats, Ints
@@ -16,24 +18,23 @@ _FEW_TEXTS = 20
 
 def in_spelling_of(variable: Variable, column: Column) -> Column:
     """The column with its values written as the variable knows them."""
-    return _in_precision_of(variable, _as_truths_of(variable, _as_labels_of(variable, column)))
+    for spellings_for in (_as_labels_of, _as_truths_of, _in_precision_of):
+        if spellings := spellings_for(variable, column):
+            column = column.respelled(spellings)
+    return column
 
 
-def _as_labels_of(variable: Variable, column: Column) -> Column:
+def _as_labels_of(variable: Variable, column: Column) -> Mapping[str, str]:
     """An SPSS or Stata column shows labels only if all its values have one, which may differ between files."""
     labels = column.declared.labels
-    if (
-        variable.kind == "ordinal" and not labels and len(column.texts) <= _FEW_TEXTS
-    ):  # a scale's labels, in a text file
+    if labels:
+        knows_labels = any(typed_key(label, variable.matching.exact) in variable.keys for label in labels.values())
+        return labels if knows_labels else {label: code for code, label in labels.items()}
+    if variable.kind == "ordinal" and len(column.texts) <= _FEW_TEXTS:  # a scale's labels, in a text file
         codes = {normalized(label): variable.spelling_of(at) for at, label in enumerate(variable.labels)}
         words = (text for text in column.texts.to_pylist() if typed_key(text, False) not in variable.keys)
-        spellings = {text: codes[normalized(text)] for text in words if normalized(text) in codes}
-        return column.respelled(spellings) if spellings else column
-    if not labels:
-        spellings = _labels_for_codes(variable, column)
-        return column.respelled(spellings) if spellings else column
-    knows_labels = any(typed_key(label, variable.matching.exact) in variable.keys for label in labels.values())
-    return column.respelled(labels if knows_labels else {label: code for code, label in labels.items()})
+        return {text: codes[normalized(text)] for text in words if normalized(text) in codes}
+    return _labels_for_codes(variable, column)
 
 
 def _labels_for_codes(variable: Variable, column: Column) -> dict[str, str]:
@@ -59,26 +60,25 @@ def code_notes(variable: Variable, column: Column) -> list[Note]:
     return [Note(text, kind="declared codes", subject=variable.name)] if pairs else []
 
 
-def _as_truths_of(variable: Variable, column: Column) -> Column:
+def _as_truths_of(variable: Variable, column: Column) -> Mapping[str, str]:
     """Programs hand back False and True as 0 and 1, and the other way round."""
     if len(column.texts) > _FEW_TEXTS:
-        return column
+        return {}
     known = set(map(normalized, variable.keys))
     if known <= set(_TRUTHS.values()):  # as for a continuous variable, which has no keys
         other = _TRUTHS
     elif known & _TRUTHS.keys() and not known & set(_TRUTHS.values()):
         other = {number: word.capitalize() for word, number in _TRUTHS.items()}
     else:
-        return column
-    spellings = {text: other[key] for text in column.texts.to_pylist() if (key := typed_key(text, False)) in other}
-    return column.respelled(spellings) if spellings else column
+        return {}
+    return {text: other[key] for text in column.texts.to_pylist() if (key := typed_key(text, False)) in other}
 
 
-def _in_precision_of(variable: Variable, column: Column) -> Column:
+def _in_precision_of(variable: Variable, column: Column) -> Mapping[str, str]:
     """In single precision 0.1 is 0.10000000149, which must match a state or a cut point of 0.1, and conversely."""
     known = np.array([number for number in variable.cut_points or _states_by_number(variable) if number % 1])
     if not len(known):
-        return column
+        return {}
     numbers = column.numbers
     with np.errstate(over="ignore"):
         single = numbers.astype(np.float32)
@@ -88,7 +88,7 @@ def _in_precision_of(variable: Variable, column: Column) -> Column:
         twin = known[known_single == single[position]][0]
         if float(single[position]) in (twin, numbers[position]):
             spellings[column.texts[position].as_py()] = number_text(twin).replace(".", column.decimal)
-    return column.respelled(spellings) if spellings else column
+    return spellings
 
 
 def _states_by_number(variable: Variable) -> dict[float, int]:
