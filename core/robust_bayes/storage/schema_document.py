@@ -359,8 +359,9 @@ def _variable_document(variable: Variable) -> VariableV3:
     codes = variable.matching
     matching = MatchingV2(codes.missing, codes.not_missing, codes.exact, codes.zeros, codes.unit)
     fields = {name: getattr(variable, name) for name in VariableV3.__struct_fields__}
-    mappings = {name: dict(fields[name]) for name in ("keys", "later_labels", "codes")}
-    return VariableV3(**fields | mappings | {"matching": matching})
+    fields |= {name: dict(fields[name]) for name in ("keys", "later_labels", "codes")}
+    fields["matching"] = matching
+    return VariableV3(**fields)
 
 
 def _step_document(step: Step) -> AnyStepV4:

@@ -80,9 +80,8 @@ def prepare(
     is_unlabelled = definition.unlabelled_rows(class_name)
     unlabelled = total(is_unlabelled, whole.row_counts)
     left_out = unlabelled if drop_unlabelled else 0
-    if drop_unlabelled and unlabelled:
-        labelled = np.flatnonzero(~is_unlabelled)
-        definition = definition.of_rows(labelled, progress)
+    if left_out:
+        definition = definition.of_rows(np.flatnonzero(~is_unlabelled), progress)
         text = tr_n(
             "Left out of learning: {count} case without an outcome.",
             "Left out of learning: {count} cases without an outcome.",
@@ -114,7 +113,7 @@ def prepare(
     if group:
         groups, remarks = groups_of(definition.profiles[group].entries)
         cases = replace(cases, groups=groups)
-        notes = notes + remarks + _divided_subjects(whole, held_out, group)
+        notes += remarks + _divided_subjects(whole, held_out, group)
 
     def cut(position: int) -> Variable:
         progress(tr("Cutting the continuous variables"), position / len(attributes))

@@ -8,11 +8,8 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, at_rows, or_ones, product, total
 
 _FEWEST_FOLLOWED_IN_A_STRATUM = 5  # to the horizon; they stand in for all who were lost from it
-
-
-_LEAST_CORRECTION = (
-    0.01  # strata that move the overall risk by less leave it the usual estimate, which others can check
-)
+# Strata that move the overall risk by less leave it the usual estimate, which others can check.
+_LEAST_CORRECTION = 0.01
 
 
 class Ending(IntEnum):
@@ -96,7 +93,7 @@ class Followed(NamedTuple):
         for stratum in np.unique(self.strata)[::-1]:
             waiting = np.append(waiting, np.flatnonzero(self.strata == stratum))
             if reaches[waiting].sum() >= _FEWEST_FOLLOWED_IN_A_STRATUM:
-                parts = [*parts, waiting]
+                parts.append(waiting)
                 waiting = waiting[:0]
         parts = [*parts[:-1], np.concatenate([*parts[-1:], waiting])]
         return [(rows, self.take(rows)._replace(strata=None), at_rows(masses, rows)) for rows in parts]

@@ -23,11 +23,11 @@ _UNEVEN, _DOMINANT = 1 / 3, 0.1  # the effective share of the cases; and one cas
 def sampling_weights(table: Table, column: Column) -> tuple[Floats, list[Note]]:
     """A row without a weight counts for nothing, as in SPSS."""
     name = quoted(column.name)
-    numbers = column.numbers.copy()
+    numbers = column.numbers
     worded = np.flatnonzero(np.isnan(numbers))
     is_gap = np.zeros(len(numbers), bool)
     is_gap[worded] = [is_marker(column.texts[at].as_py()) for at in worded.tolist()]
-    if (faults := (~is_gap & ~((numbers >= 0) & np.isfinite(numbers)))[column.codes]).any():
+    if (faults := (~is_gap & ~(numbers >= 0))[column.codes]).any():
         row = int(faults.argmax())
         text = tr(
             "A weight must be a number, 0 or more, but in {column} row {row:,} of {file} holds {cell}.",
@@ -47,9 +47,8 @@ def sampling_weights(table: Table, column: Column) -> tuple[Floats, list[Note]]:
 def mean_weight(table: Table, column: Column) -> float:
     """In the column's own scale, over the cases that count for something."""
     weights = np.nan_to_num(column.numbers)[column.codes]
-    return float(
-        weights.max() * (total(weights / weights.max(), table.row_counts) / total(weights > 0, table.row_counts))
-    )
+    share_of_the_greatest = total(weights / weights.max(), table.row_counts) / total(weights > 0, table.row_counts)
+    return float(weights.max() * share_of_the_greatest)
 
 
 def _weight_notes(name: str, cases: Cases) -> Iterator[Note]:

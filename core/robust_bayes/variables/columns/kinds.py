@@ -123,11 +123,7 @@ def _why_identifier(entries: Entries, few_numbers: bool) -> str:
         return tr("it is named as an identifier")
     numbers = entries.numbers
     spans_rows = rows > _RUNNING_COUNT_FROM and np.nanmax(numbers) == np.nanmin(numbers) + (rows - 1)
-    if (
-        spans_rows
-        and AGE_WORDS.isdisjoint(words)
-        and not np.nansum(numbers % 1)
-        and entries.distinct_numbers(rows) == rows
-    ):
+    may_be_a_count = spans_rows and AGE_WORDS.isdisjoint(words) and not np.nansum(numbers % 1)
+    if may_be_a_count and entries.distinct_numbers(rows) == rows:
         return tr("it is a running count, which identifies the cases")
     return ""

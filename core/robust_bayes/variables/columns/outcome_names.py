@@ -96,11 +96,8 @@ def names_a_time(name: str) -> bool:
 def is_plainly_an_event(status: str) -> bool:
     """Whether a status says that something happened which ends a follow-up, as "died" and unlike "no relapse"."""
     words = words_of_name(status)
-    if (
-        meaning_of(words[0]) == "no"
-        or is_censored(words[0], or_alive=True)
-        or _WITHOUT.intersection((words[0], words[-1]))
-    ):
+    is_denied = meaning_of(words[0]) == "no" or _WITHOUT.intersection((words[0], words[-1]))
+    if is_denied or is_censored(words[0], or_alive=True):
         return False
     return bool(events_in(status) - {"other"}) or any(re.fullmatch(_OTHER_ENDINGS, word) for word in words)
 

@@ -61,11 +61,8 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
         if settings.cut_points:
             variable = replace(variable, cut_points=tuple(sorted(set(settings.cut_points))))
         else:
-            usual = (
-                "equal-frequency"
-                if settings.bins and options.binning in ("adaptive", "smooth", "round")
-                else options.usual_binning
-            )
+            chooses_its_bins = options.binning in ("adaptive", "smooth", "round")
+            usual = "equal-frequency" if settings.bins and chooses_its_bins else options.usual_binning
             variable = replace(variable, binning=settings.binning or usual, bins=settings.bins or options.bins)
     elif guess.kind != "ignored":
         values = values_of(entries)

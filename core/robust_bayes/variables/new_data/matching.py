@@ -200,11 +200,10 @@ def match_typed(schema: Schema, values: Mapping[str, str]) -> Matched:
     matched = match_prepared(schema, table, {}, [*doubts, *_outside_the_study(schema, table)])
     notes = list(matched.notes)
     far_outside = {note.subject for note in matched.notes if note.kind == "far outside"}
+    coded = dict(matched.cases.columns)
     for attribute in schema.attributes:
         if attribute.name not in far_outside and (text := _beyond_range(attribute, matched.cases)):
             notes.append(Note(text, warning=True, kind="outside", subject=attribute.title))
-    coded = dict(matched.cases.columns)
-    for attribute in schema.attributes:
         is_blank = not all(typed.get(field.name, "").strip() for field in schema.fields_for([attribute]))
         if is_blank and matched.cases.states(attribute).item() == attribute.size:
             coded[attribute.name] = Coded.absent(1)
@@ -246,7 +245,7 @@ def _beyond_range(attribute: Variable, case: Cases) -> str:
     """How one case's number lies outside those that were learned from, if it does."""
     coded = case.columns[attribute.name]
     number = coded.numbers[coded.codes[0]]
-    (least, most) = attribute.extent or (-np.inf, np.inf)
+    least, most = attribute.extent or (-np.inf, np.inf)
     if coded.gap_texts[coded.codes[0]] or not (number < least or number > most):
         return ""
     name = quoted(attribute.title)
@@ -301,15 +300,16 @@ def _unseen_notes(variable: Variable, entries: Entries, coded: Coded, schema: Sc
         text = tr("{name} holds {values}, which is not a number.", name=quoted(variable.name), values=values)
     else:
         text = tr("{name} holds {values}, which was never seen in training.", name=quoted(variable.name), values=values)
-    outcome = (
-        tr("The case is answered without it.") if len(coded.codes) == 1 else tr("Such cases are answered, and flagged.")
-    )
-    if variable.name in schema.with_other:
+    if is_class and schema.horizon:
+        outcome = tr("Those are not scored.")
+    elif is_class:
+        outcome = tr("A decision for a known class counts as wrong there.")
+    elif variable.name in schema.with_other:
         outcome = tr("It is scored with the rare categories.")
-    if is_class:
-        outcome = (
-            tr("Those are not scored.") if schema.horizon else tr("A decision for a known class counts as wrong there.")
-        )
+    elif len(coded.codes) == 1:
+        outcome = tr("The case is answered without it.")
+    else:
+        outcome = tr("Such cases are answered, and flagged.")
     text = f"{_in_cases(entries, unseen, text)} {outcome}"
     return [Note(text, warning=True, kind="unseen class" if is_class else "unseen", subject=variable.name)]
 

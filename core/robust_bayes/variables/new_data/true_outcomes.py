@@ -31,7 +31,7 @@ def scored(
     if schema.weight and (column := source_column(table, sources, schema.weight) or declared):
         sampling, remarks = sampling_weights(table, column)
         cases = replace(cases, sampling=sampling)
-        notes = notes + remarks
+        notes += remarks
     elif schema.weight:
         text = tr(
             "{file} has no column {column}, so its cases are scored unweighted.",

@@ -70,7 +70,7 @@ def _bookkeeping(profiles: Sequence[Profile], options: VariableOptions) -> Itera
             program=program,
         )
         rows: list[str] = []
-        for entries in (profile.entries for profile in used if not rows):
+        for entries in (profile.entries for profile in used):
             if (is_preview := entries.holding(list(_PREVIEWS))).any():
                 text += " " + tr_n(
                     "By {name}, {count} row came from previews or tests.",
@@ -79,6 +79,7 @@ def _bookkeeping(profiles: Sequence[Profile], options: VariableOptions) -> Itera
                     name=quoted(entries.column.name),
                 )
                 rows.append(_none_of(entries, list(entries.spellings(is_preview))))
+                break
         yield Note(text, Remedy(Action.DROP_BOOKKEEPING, names, tuple(rows)), warning=True)
 
 
@@ -89,9 +90,9 @@ def _unopened_forms(table: Table, options: VariableOptions) -> Iterator[Note]:
         if not options.column(status.name).unopened_form and (form := form_before(table, status)):
             is_unopened = form.rows(list(map(table.column, form.inputs)))
             ticks = (Entries(table.column(name), Matching()) for name in form.ticks)
-            if zeros := sum(int(np.count_nonzero(~each.gaps[each.column.codes[is_unopened]])) for each in ticks):
-                names = [*names, status.name]
-                gaps = gaps + zeros
+            if zeros := sum(int(np.count_nonzero(~each.gaps_by_row[is_unopened])) for each in ticks):
+                names.append(status.name)
+                gaps += zeros
     if gaps:
         text = tr('By {names}, some forms were never opened, but their tick boxes read as "no".', names=named(names))
         text += " " + tr_n("Those are probably {count} gap.", "Those are probably {count} gaps.", gaps)

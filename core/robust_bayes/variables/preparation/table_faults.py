@@ -70,7 +70,7 @@ def _repeating_forms(profiles: Sequence[Profile]) -> Iterator[Note]:
 
 def _synonyms(profile: Profile) -> Iterator[Note]:
     variable = profile.variable
-    labels = profile.variable.labels
+    labels = variable.labels
     may_be_synonyms = variable.kind == "nominal" and len(labels) > 2 and not profile.entries.column.declared.states
     if may_be_synonyms and (meanings := synonyms_among(labels)):
         meant = sorted({meanings[label] for label in labels})
@@ -89,7 +89,7 @@ def _synonyms(profile: Profile) -> Iterator[Note]:
 def _lists(profile: Profile) -> Iterator[Note]:
     """Finds cells that list several of a few options."""
     entries = profile.entries
-    column = profile.entries.column
+    column = entries.column
     is_text = column.declared.kind in (None, "text") and entries.words.any()
     if not is_text or profile.is_replaced or len(column.texts) > _MOST_LISTS:
         return
