@@ -196,7 +196,7 @@ def _profiles(card: Scorecard, effects: Sequence[int], positions: Sequence[int])
     return {
         "sizes": sizes.tolist(),
         "effects": list(map(by_effect.get, effects)),
-        "start": (np.log(profiles.card.classes.lower) + profiles.card.intercepts).round(_DIGITS).tolist(),
+        "start": profiles.card.starting_scores.round(_DIGITS).tolist(),
         "slope": profiles.slope,
         "draws": DRAWS,
         "stride": strides[0],

@@ -37,10 +37,10 @@ class Completions:
         self._sizes = np.array([attribute.gap for attribute in self._attributes])
         self._piece = _PIECE_CELLS // (len(card.effects) + 3 * len(self._classes)) + 1
         self._readers: dict[int, list[int]] = defaultdict(list)  # the effects that read each attribute's value
-        for effect in np.flatnonzero(card.weights).tolist():
+        for effect in card.weighted_effects:
             for attribute in card.effects[effect].value_positions:
                 self._readers[attribute].append(effect)
-        self._pairs = [at for at, effect in enumerate(card.effects) if card.weights[at] and effect.value_positions[1:]]
+        self._pairs = [at for at in card.weighted_effects if len(card.effects[at].value_positions) == 2]
 
     def could_flip(self, cases: Cases, rows: Ints) -> Bools:
         """Whether some completion gets another answer. Where that cannot be settled, it could."""

@@ -86,9 +86,7 @@ def rare_cells(card: Scorecard, axis: Axis) -> Bools:
 
 
 def _lie_on_a_curve(axis: Axis) -> Bools:
-    on_the_curve = np.full(axis.size, axis.is_smooth)
-    on_the_curve[-1] &= axis.attribute.gaps != "state"
-    return on_the_curve
+    return (np.arange(axis.size) < axis.value_cells) & axis.is_smooth
 
 
 def withheld_cells(card: Scorecard, effect: int) -> Bools:

@@ -107,7 +107,7 @@ class ScorecardV4(Document, frozen=True):
 def axis_document(axis: Axis) -> AxisV4:
     if isinstance(axis, Grouped):
         return AxisV4(axis.position, False, axis.groups, axis.other)
-    return AxisV4(axis.position, isinstance(axis, Missing))
+    return AxisV4(*axis.reads)
 
 
 def axis_from(saved: AxisV1, schema: Schema) -> Axis:
@@ -186,12 +186,8 @@ def _mixture_from(saved: ProfilesV4, card: Scorecard) -> Mixture:
         require(at < len(card.effects) and len(card.effects[at].axes) == 1, tr("a profile reads no single attribute"))
         bins[at] = array_of(own_bins, (card.effects[at].size,), np.intp)
         shares[at] = array_of(own_shares, (len(saved.sizes), max(own_bins) + 1))
-    known = {(axis.position, isinstance(axis, Missing)) for at in bins for axis in card.effects[at].axes}
-    read = {
-        (axis.position, isinstance(axis, Missing))
-        for at in np.flatnonzero(card.weights).tolist()
-        for axis in card.effects[at].axes
-    }
+    known = {card.effects[at].axes[0].reads for at in bins}
+    read = {axis.reads for at in card.weighted_effects for axis in card.effects[at].axes}
     are_whole = len(known) == len(bins) and all(at == card.own_effect(card.effects[at].axes[0]) for at in bins)
     require(read <= known and are_whole, tr("the profiles do not fit the effects"))
     return Mixture(np.array(saved.sizes), bins, shares)

@@ -57,6 +57,20 @@ class Axis:
     def is_smooth(self) -> bool:
         return self.attribute.is_smooth
 
+    @property
+    def value_cells(self) -> int:
+        """The number of cells before that of a gap that is a state."""
+        return self.size - (self.attribute.gaps == "state")
+
+    @property
+    def reads(self) -> tuple[int, bool]:
+        """The attribute's position, and whether only its being missing is read. The cells make no difference."""
+        return self.position, isinstance(self, Missing)
+
+    def cut_between_cells(self, attribute: Variable) -> Variable:
+        """Its continuous attribute, or a rounded copy of that, with a bin for each cell."""
+        return attribute
+
     def cells(self, states: Ints) -> Ints:
         """Each state's cell, which is `size` or more where the case gives no evidence."""
         return states
@@ -70,7 +84,9 @@ class Axis:
 class Missing(Axis):
     """An axis that reads only whether the attribute is missing."""
 
-    labels, size, is_smooth = ("no", "yes"), 2, False
+    labels = ("no", "yes")
+    size = 2
+    is_smooth = False
 
     @property
     def title(self) -> str:
@@ -93,8 +109,7 @@ class Grouped(Axis):
     @property
     def labels(self) -> tuple[str, ...]:
         if self.attribute.is_continuous:
-            cuts = zip(self.attribute.cut_points, pairwise(self.groups), strict=False)
-            return self.attribute.cut_at(tuple(cut for cut, (below, above) in cuts if below < above)).states
+            return self.cut_between_cells(self.attribute).states
         members: list[list[str]] = [[] for _ in range(self.size)]
         for state, cell in zip(self.attribute.states, self.groups, strict=True):
             members[cell].append(state)
@@ -105,6 +120,10 @@ class Grouped(Axis):
     @cached_property
     def size(self) -> int:
         return max(self.groups) + 1
+
+    def cut_between_cells(self, attribute: Variable) -> Variable:
+        cuts = zip(attribute.cut_points, pairwise(self.groups), strict=False)
+        return attribute.cut_at(tuple(cut for cut, (below, above) in cuts if below < above))
 
     @cached_property
     def _cells(self) -> Ints:
@@ -144,5 +163,6 @@ class Effect(NamedTuple):
         """Each case's cell, which is `size` or more where the case gives no evidence."""
         if len(self.axes) == 1:
             return self.axes[0].cells(states[self.axes[0].position])
-        (first, second), (rows, columns) = self.axes, (axis.cells(states[axis.position]) for axis in self.axes)
+        first, second = self.axes
+        rows, columns = (axis.cells(states[axis.position]) for axis in self.axes)
         return np.where((rows < first.size) & (columns < second.size), rows * np.intp(second.size) + columns, self.size)

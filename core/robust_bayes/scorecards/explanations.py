@@ -39,7 +39,8 @@ def explain(unlimited: Scorecard, cases: Cases, case: int, options: DecisionOpti
     for at, effect in enumerate(card.effects):
         is_known = effect.cells(states).item() < effect.size
         values = [_value(axis, cases, case) for axis in effect.axes] if is_known else []
-        exact, shown = " and ".join(value[0] for value in values), listed(value[1] for value in values)
+        exact = " and ".join(value[0] for value in values)
+        shown = listed(value[1] for value in values)
         missing = sum(gaps[attribute] for attribute in effect.value_positions)
         lower, upper = log_odds(card.evidence(states, at))
         evidence.append(Evidence(effect.name, exact if is_known else None, lower, upper, missing, effect.title, shown))
@@ -101,8 +102,8 @@ def _value(axis: Axis, cases: Cases, case: int) -> tuple[str, str]:
 
 def _single_attributes(card: Scorecard) -> dict[int, int]:
     """The effects in use that read the value of one attribute alone, each with that attribute."""
-    singles = ((at, effect) for at, effect in enumerate(card.effects) if card.weights[at] and len(effect.axes) == 1)
-    return {at: position for at, effect in singles for position in effect.value_positions}
+    singles = (at for at in card.weighted_effects if len(card.effects[at].axes) == 1)
+    return {at: position for at in singles for position in card.effects[at].value_positions}
 
 
 def _rests_on_intercepts(card: Scorecard, evidence: Sequence[Evidence]) -> bool:

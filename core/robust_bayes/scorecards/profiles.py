@@ -82,7 +82,7 @@ class Profiles:
     @cached_property
     def moments(self) -> dict[int, Floats]:
         """By effect, for each place with an unknown side: its mean and its variance, each scores by profiles."""
-        return {at: self._moments_of(at) for at in np.flatnonzero(self.card.weights).tolist()}
+        return {at: self._moments_of(at) for at in self.card.weighted_effects}
 
     def _moments_of(self, at: int) -> Floats:
         axes = self.card.effects[at].axes
@@ -115,7 +115,7 @@ class Profiles:
             return None
         rows = np.flatnonzero(is_open)
         taken = {position: each[rows] for position, each in taken.items()}
-        known = np.log(self.card.classes.lower) + self.card.intercepts
+        known = self.card.starting_scores
         for at in self.moments:
             known = known + self.card.scores[at].best.take(self.card.effects[at].cells(taken), axis=0, mode="clip")
         scores = _scores(np.broadcast_to(known, (len(rows), len(self.card.intercepts)))).astype(np.float32)

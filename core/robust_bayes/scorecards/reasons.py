@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Ints
 from ..messages import ENGLISH, in_language
 from ..phrases import abridged
-from ..variables.columns.round_numbers import with_round_numbers
+from ..variables import with_round_numbers
 from .effects import Axis, Missing, States
 from .scorecard import Scorecard
 from .views.points_tables import values_in_words
@@ -19,9 +19,9 @@ class Reasons:
 
     @in_language(ENGLISH)  # they are exported, so they are data
     def __init__(self, card: Scorecard, target: int) -> None:
-        self._effects = [card.effects[at] for at in np.flatnonzero(card.weights).tolist()]
+        self._effects = [card.effects[at] for at in card.weighted_effects]
         outcome = card.schema.class_in_words(card.schema.classes[target]).strip('"')
-        log_odds = [log_odds_of(card, at, target)[1] for at in np.flatnonzero(card.weights).tolist()]
+        log_odds = [log_odds_of(card, at, target)[1] for at in card.weighted_effects]
         said = [""]
         for effect, own in zip(self._effects, log_odds, strict=True):
             first, *others = map(_values, effect.axes)
@@ -57,7 +57,5 @@ def _values(axis: Axis) -> list[str]:
         return [f"a recorded {title}", f"a missing {title}"]
     if not attribute.is_continuous:
         return [f"{title} {label}" for label in axis.labels]
-    rounded = with_round_numbers(attribute)
-    last_states = axis.first_states[1:] - 1
-    cuts = tuple(rounded.cut_points[state] for state in last_states if state < len(rounded.cut_points))
-    return [f"{title} {each}" for each in (*values_in_words(rounded.cut_at(cuts)), *attribute.states[attribute.gap :])]
+    bins = values_in_words(axis.cut_between_cells(with_round_numbers(attribute)))
+    return [f"{title} {each}" for each in (*bins, *attribute.states[attribute.gap :])]

@@ -15,7 +15,7 @@ from ..options import DecisionOptions, Propagation
 from ..variables import Cases, Schema
 from .census import Census
 from .counts import Counts
-from .effects import Axis, CaseStates, Effect, Missing, States
+from .effects import Axis, CaseStates, Effect, States
 from .sampling import SamplingRanges
 from .scores import LogProbabilities, Scores
 from .unknowns import ByClass, Unknowns
@@ -106,6 +106,10 @@ class Scorecard:
         """An effect without any can be skipped."""
         return np.array([scores.weight for scores in self.scores])
 
+    @cached_property
+    def weighted_effects(self) -> list[int]:
+        return list(np.flatnonzero(self.weights).tolist())
+
     @property
     def pairs(self) -> list[Effect]:
         return [effect for effect in self.effects if len(effect.axes) == 2]
@@ -113,8 +117,13 @@ class Scorecard:
     @property
     def used_effects(self) -> list[int]:
         """Those with any weight, and the attributes of their pairs."""
-        used = set(np.flatnonzero(self.weights).tolist())
+        used = set(self.weighted_effects)
         return sorted(used.union(*(map(self.own_effect, self.effects[at].axes) for at in used if self.is_pooled)))
+
+    @property
+    def starting_scores(self) -> Floats:
+        """Each class's best score before any effect is added."""
+        return np.asarray(np.log(self.classes.lower) + self.intercepts)
 
     @cached_property
     def start(self) -> Floats:
@@ -128,12 +137,11 @@ class Scorecard:
 
     @cached_property
     def _own_effects(self) -> dict[tuple[int, bool], int]:
-        singles = ((at, effect.axes[0]) for at, effect in enumerate(self.effects) if len(effect.axes) == 1)
-        return {(axis.position, isinstance(axis, Missing)): at for at, axis in singles}
+        return {effect.axes[0].reads: at for at, effect in enumerate(self.effects) if len(effect.axes) == 1}
 
     def own_effect(self, axis: Axis) -> int:
         """The effect that reads what this axis does, and nothing else."""
-        return self._own_effects[axis.position, isinstance(axis, Missing)]
+        return self._own_effects[axis.reads]
 
     def own_axis(self, position: int) -> Axis:
         """The cells in which an attribute's value is read."""
@@ -196,9 +204,8 @@ class Scorecard:
         start = np.tile(self.start, (cases, 1)) + (0 if added is None else np.tile(added, 3))
         first = [(start, np.asarray(start.any(axis=1)))]
         steps = (
-            (self.evidence(states, at), effect.cells(states) < effect.size)
-            for at, effect in enumerate(self.effects)
-            if self.weights[at]
+            (self.evidence(states, at), self.effects[at].cells(states) < self.effects[at].size)
+            for at in self.weighted_effects
         )
         return posterior.iterative(self.classes, chain(first, steps), joint)
 

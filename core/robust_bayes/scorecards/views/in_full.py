@@ -1,7 +1,7 @@
 """All of a scorecard as tables, from which a reader can work out a risk by hand."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise, zip_longest
+from itertools import groupby, zip_longest
 
 import numpy as np
 
@@ -37,19 +37,16 @@ def used_attributes(card: Scorecard) -> list[Variable]:
 
 def marked_fields(card: Scorecard) -> set[str]:
     """The fields for which "not measured" is evidence."""
-    used = (card.effects[at] for at in np.flatnonzero(card.weights).tolist())
+    used = (card.effects[at] for at in card.weighted_effects)
     companions = [axis.attribute for effect in used for axis in effect.axes if isinstance(axis, Missing)]
     return {field.name for field in card.schema.fields_for(companions)}
 
 
 def _labels(axis: Axis) -> tuple[str, ...]:
     """A bin goes by its upper end."""
-    attribute = with_round_numbers(axis.attribute)
-    if isinstance(axis, Grouped) and attribute.is_continuous:
-        ends = zip(attribute.cut_points, pairwise(axis.groups), strict=False)
-        attribute = attribute.cut_at(tuple(cut for cut, (below, above) in ends if below < above))
-    elif type(axis) is not Axis:
+    if isinstance(axis, Missing) or (isinstance(axis, Grouped) and not axis.attribute.is_continuous):
         return axis.labels
+    attribute = axis.cut_between_cells(with_round_numbers(axis.attribute))
     if not attribute.cut_points:
         return attribute.states
     cuts = [number_text(float(f"{cut:.12g}")) for cut in attribute.cut_points]
@@ -109,7 +106,7 @@ def model_in_full(card: Scorecard, target: int) -> list[Block]:
         )
         return [Paragraph(text)]
     others = [at for at in range(len(classes)) if at != reference]
-    start = np.log(card.classes.lower) + card.intercepts
+    start = card.starting_scores
     if len(classes) == 2:
         names = [tr("Score")]
         how = tr(

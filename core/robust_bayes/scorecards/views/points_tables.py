@@ -33,7 +33,7 @@ def points_by_state(card: Scorecard) -> dict[str, dict[str, int]]:
 def risk_by_points(card: Scorecard) -> dict[int, float]:
     assert card.points is not None
     target, unit, by_effect = card.points
-    start = np.log(card.classes.lower) + card.intercepts
+    start = card.starting_scores
     totals = np.arange(sum(int(points.max()) for points in by_effect) + 1)
     log_odds = start[target] - start[1 - target] + unit * (totals - sum(points[-1] for points in by_effect))
     return dict(zip(totals.tolist(), probability(log_odds).tolist(), strict=True))

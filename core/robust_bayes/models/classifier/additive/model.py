@@ -130,10 +130,7 @@ class AdditiveModel:
     def scorecard(self, census: Census) -> Scorecard:
         """Without its profiles."""
         names = [*(each.name for each in self.schema.attributes), *companion_names(self.schema, self.companions)]
-        name_of = {
-            (term.axes[0].position, isinstance(term.axes[0], Missing)): name
-            for term, name in zip(self.own, names, strict=True)
-        }
+        name_of = {term.axes[0].reads: name for term, name in zip(self.own, names, strict=True)}
         effects = []
         scores = []
         pair_cases = {}
@@ -141,7 +138,7 @@ class AdditiveModel:
             table = self.slope * term.table[:, :-1]
             pulls = self.slope * self.pulls.get(term, np.zeros((3, *table.shape)))
             pulls = np.ceil(pulls * 10**_PULL_DIGITS - 1e-6) / 10**_PULL_DIGITS + 0.0
-            name = " × ".join(name_of[axis.position, isinstance(axis, Missing)] for axis in term.axes)
+            name = " × ".join(name_of[axis.reads] for axis in term.axes)
             effects.append(Effect(name, term.axes, round(size_of(table, term.occupancy), _SCORE_DIGITS)))
             scores.append(
                 Pulled.of(by_class(table).T.round(_SCORE_DIGITS) + 0.0, np.array([by_class(each).T for each in pulls]))

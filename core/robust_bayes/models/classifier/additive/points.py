@@ -33,7 +33,7 @@ _REACH = 0.02  # the share of the cases by which rounding may move a cut
 
 def _curve(term: Term, scale: Scale) -> tuple[Floats, Floats]:
     """The ordered cells' scores and information."""
-    cells = slice(scale.axis.size - (scale.axis.attribute.gaps == "state"))
+    cells = slice(scale.axis.value_cells)
     return term.table[0, cells], term.totals.information[0, cells]
 
 
@@ -99,7 +99,7 @@ def in_points(model: AdditiveModel, census: Census, target: int) -> Scorecard:
         totals += rounded[term.axes[0].cells(model.fit.sample.states[term.axes[0].position]).clip(max=term.size)]
     # The start is fitted again, so that the rounded risks are on average those of the parent.
     loss = LogisticLoss(np.ones((1, len(totals))), probability(model.scores[1]), model.fit.sample.weights, totals)
-    start = np.log(parent.classes.lower) + parent.intercepts
+    start = parent.starting_scores
     start[1] = minimize(loss, start[1:]).point[0]
     return replace(
         parent,

@@ -70,7 +70,7 @@ def scale_of(axis: Axis, sample: Sample, cases: Cases, shape: Trend | None = Non
     np.add.at(by_class, np.minimum(axis.cells(np.arange(attribute.pending)), axis.size), by_state)
     sizes = by_class[:-1].sum(axis=1) + 1e-9
     is_open = sample.people_in(axis.cells(sample.states[axis.position]), axis.size) >= FEWEST_NAMED
-    ordered = 0 if isinstance(axis, Missing) or attribute.kind == "nominal" else axis.size - (attribute.gaps == "state")
+    ordered = 0 if isinstance(axis, Missing) or attribute.kind == "nominal" else axis.value_cells
     values = np.zeros(0)
     steps = np.zeros(0, np.intp)
     if ordered > 2:

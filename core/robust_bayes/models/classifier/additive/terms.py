@@ -126,7 +126,7 @@ class Term:
     def _in_its_trend(self, table: Floats) -> Floats:
         if self.trend and self.trend[1] != "straight":
             score, trend = self.trend
-            cells = slice(self.size - (self.axes[0].attribute.gaps == "state"))
+            cells = slice(self.axes[0].value_cells)
             table[score, cells] = monotone(
                 table[score, cells], self.totals.information[score, cells], trend == "rising"
             )

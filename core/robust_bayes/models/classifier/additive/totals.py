@@ -7,7 +7,7 @@ import numpy as np
 
 from ....messages import tr
 from ....progress import Progress
-from ....scorecards import Axis, Missing, Moderate, Score, Scorecard
+from ....scorecards import Axis, Moderate, Score, Scorecard
 from ....storage import Count, Document, array_of
 from ....storage.documents import require
 from .backfitting import Backfit
@@ -57,7 +57,7 @@ class TotalsV4(Document, frozen=True):
 
 
 def totals_of(model: AdditiveModel, target: int, mass: float, weight_factor: float) -> TotalsV4:
-    places = {(scale.axis.position, isinstance(scale.axis, Missing)): at for at, scale in enumerate(model.own.values())}
+    places = {scale.axis.reads: at for at, scale in enumerate(model.own.values())}
     fit = model.fit
     return TotalsV4(
         scales=[
@@ -66,7 +66,7 @@ def totals_of(model: AdditiveModel, target: int, mass: float, weight_factor: flo
         ],
         terms=[
             TermTotalsV4(
-                scales=[places[axis.position, isinstance(axis, Missing)] for axis in term.axes],
+                scales=[places[axis.reads] for axis in term.axes],
                 is_open=term.is_open.tolist(),
                 table=term.table[:, :-1].tolist(),
                 information=term.totals.information.tolist(),
@@ -121,9 +121,6 @@ def resumed(
 def _scale_from(saved: ScaleV4, axis: Axis) -> Scale:
     shares = array_of(saved.shares, (axis.size,))
     is_open = array_of(saved.is_open, (axis.size,), bool)
-    fits = len(saved.values) in (0, axis.size - (axis.attribute.gaps == "state")) and len(saved.steps) in (
-        0,
-        len(saved.values),
-    )
+    fits = len(saved.values) in (0, axis.value_cells) and len(saved.steps) in (0, len(saved.values))
     require(fits, tr("its totals do not fit its effects"))
     return Scale(axis, shares, is_open, np.array(saved.values), np.array(saved.steps, np.intp), saved.shape)

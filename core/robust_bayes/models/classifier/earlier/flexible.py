@@ -66,16 +66,19 @@ def flexible_scorecard(classifier: Classifier, weighting: Weighting, saved: Sequ
     schema = classifier.schema
     counts = classifier.counts
     priors = classifier.priors
-    terms = _terms_from(saved, weighting.companions, schema, counts)
+    terms = [_term_from(term, schema, counts) for term in saved]
     weights = [term.weight for term in saved]
     effects = effects_of(schema, counts, weighting.companions)[0]
-    singles = {_key(effect.axes[0]): at for at, effect in enumerate(effects)}
+    singles = {effect.axes[0].reads: at for at, effect in enumerate(effects)}
+    read = {axis.reads for term in terms for axis in term.axes}
+    alone = {term.axes[0].reads for term in terms if term.table is None}
+    require(read == alone == singles.keys(), tr("the terms do not fit the attributes"))
     effect_of_term = []
     tables = []
     pair_cases = {}
     for term in terms:
         table = probabilities(term.ratios(classifier))
-        parts = [singles[_key(axis)] for axis in term.axes]
+        parts = [singles[axis.reads] for axis in term.axes]
         if term.table is None:
             effect_of_term.append(parts[0])
             if not isinstance(axis := term.axes[0], Missing):  # steps are spread over the attribute's cells
@@ -110,19 +113,6 @@ def flexible_scorecard(classifier: Classifier, weighting: Weighting, saved: Sequ
         ByClass.of(schema, frequencies),
         pair_cases=pair_cases,
     )
-
-
-def _key(axis: Axis) -> tuple[int, bool]:
-    return axis.position, isinstance(axis, Missing)
-
-
-def _terms_from(saved: Sequence[TermV3], companions: Sequence[str], schema: Schema, counts: Counts) -> tuple[Term, ...]:
-    terms = tuple(_term_from(term, schema, counts) for term in saved)
-    read = {(axis.attribute.name, isinstance(axis, Missing)) for term in terms for axis in term.axes}
-    alone = {(term.axes[0].attribute.name, isinstance(term.axes[0], Missing)) for term in terms if term.table is None}
-    wanted = {(each.name, False) for each in schema.attributes} | {(name, True) for name in companions}
-    require(read == alone == wanted, tr("the terms do not fit the attributes"))
-    return terms
 
 
 def _term_from(saved: TermV3, schema: Schema, counts: Counts) -> Term:
