@@ -44,14 +44,10 @@ class _FirthLoss:
         return self.plain.curvature()
 
 
-def coefficients(
-    design: Floats, outcomes: Bools, sample: Weighed, by_firth: bool, start: Floats | None = None
-) -> Coefficients:
+def coefficients(design: Floats, outcomes: Bools, sample: Weighed, by_firth: bool, start: Floats) -> Coefficients:
     """With weights or groups the variances are the sandwich's, as in a survey."""
     plain = LogisticLoss(design, outcomes, sample.masses)
-    point, converged = minimize(
-        _FirthLoss(plain) if by_firth else plain, np.zeros(len(design)) if start is None else start
-    )
+    point, converged = minimize(_FirthLoss(plain) if by_firth else plain, start)
     plain(point)
     covariance = np.linalg.inv(plain.curvature() + 1e-12 * np.eye(len(point)))
     is_separated = not (converged and 0 < covariance.diagonal().min() <= covariance.diagonal().max() < _SEPARATED**2)

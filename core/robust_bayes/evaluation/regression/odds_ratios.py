@@ -90,11 +90,11 @@ def odds_ratios(
     is_complete = ~np.isnan(values).any(axis=0)
     everything = list(range(len(contrasts)))
     with one_blas_thread():
-        drawn = _imputations(values, outcomes, cases, progress)
+        regressions = _Regressions(values, outcomes, cases, contrasts, progress)
 
         def fitted(columns: list[int]) -> _Fitted:
             progress(tr("Fitting the odds ratios"), 0.5 + columns[0] / len(contrasts) / 2)
-            return _pooled(values, drawn, columns, outcomes, cases, contrasts)
+            return regressions.on(columns)
 
         alone = [
             fitted([at for at in everything if contrasts[at].attribute is own[0].attribute])
@@ -102,10 +102,14 @@ def odds_ratios(
             if own
         ]
         adjusted = fitted(everything) if len(contrasts) <= fewer else _Fitted({})
-        complete = _Fitted({}) if drawn else adjusted
-        if drawn and len(contrasts) <= min(outcomes[is_complete].sum(), (~outcomes[is_complete]).sum()):
+        complete = _Fitted({})
+        if is_complete.all():
+            complete = adjusted
+        elif len(contrasts) <= min(outcomes[is_complete].sum(), (~outcomes[is_complete]).sum()):
             rows = np.flatnonzero(is_complete)
-            complete = _pooled(values[:, rows], [], everything, outcomes[rows], cases.take(rows), contrasts)
+            complete = _Regressions(values[:, rows], outcomes[rows], cases.take(rows), contrasts, progress).on(
+                everything
+            )
     unadjusted = {at: ratio for each in alone for at, ratio in each.ratios.items()}
     aliased = {each.attribute.name: each.attribute for at, each in enumerate(contrasts) if at not in adjusted.ratios}
     return OddsRatios(
@@ -156,65 +160,64 @@ def _check_cells(cells: int) -> None:
         )
 
 
-def _imputations(values: Floats, outcomes: Bools, cases: Cases, progress: Progress) -> list[Floats]:
-    """For each imputation, the values of the gaps. The outcome and any weights are among the columns."""
-    is_missing = np.isnan(values)
-    if not is_missing.any():
-        return []
-    require_memory(8 * (IMPUTATIONS + 10) * values.size)
-    model = NormalModel(
-        np.column_stack([values.T, outcomes, *([] if cases.weights is None else [cases.weights])]), _EFFORT
-    )
-    start = model.fit(substep(progress, tr("Imputing the gaps"), 0.1))
-    chain = model.augment(
-        start, IMPUTATIONS, np.random.default_rng(0), lambda _, done: progress(tr("Imputing the gaps"), done / 2)
-    )
-    completions = [each.T[: len(values)] for each in chain.completions]
-    for at in (at for at, column in enumerate(values) if _separates(column, outcomes)):
-        low, high = np.nanmin(values[at]), np.nanmax(values[at])
-        for each in completions:  # values in between would decide its ratio, which the recorded ones leave unbounded
-            each[at] = np.where(each[at] > (low + high) / 2, high, low)
-    return [each[is_missing] for each in completions]
+class _Regressions:
+    """What the regressions on one set of cases share. `values` are contrasts by cases, with NaN for a gap."""
 
+    def __init__(
+        self, values: Floats, outcomes: Bools, cases: Cases, contrasts: Sequence[Contrast], progress: Progress
+    ) -> None:
+        self._values = values
+        self._outcomes = outcomes
+        self._cases = cases
+        self._sizes = np.array([contrast.size for contrast in contrasts])
+        self._separates = np.array([_separates(column, outcomes) for column in values])
+        self._column_of_gap = np.nonzero(np.isnan(values))[0]
+        self._drawn = self._imputations(progress) if len(self._column_of_gap) else []
 
-def _pooled(
-    values: Floats,
-    drawn: Sequence[Floats],
-    columns: list[int],
-    outcomes: Bools,
-    cases: Cases,
-    contrasts: Sequence[Contrast],
-) -> _Fitted:
-    """One regression on these columns. Where a category or any imputation is separated, all get Firth's penalty."""
-    gaps = np.isnan(values[columns])
-    own_gaps = np.isin(np.arange(len(values)), columns).repeat(np.isnan(values).sum(axis=1))
-    design = np.vstack([np.ones(len(outcomes)), values[columns]])
+    def _imputations(self, progress: Progress) -> list[Floats]:
+        """For each imputation, the values of the gaps. The outcome and any weights are among the columns."""
+        values = self._values
+        require_memory(8 * (IMPUTATIONS + 10) * values.size)
+        weights = [] if self._cases.weights is None else [self._cases.weights]
+        model = NormalModel(np.column_stack([values.T, self._outcomes, *weights]), _EFFORT)
+        start = model.fit(substep(progress, tr("Imputing the gaps"), 0.1))
+        chain = model.augment(
+            start, IMPUTATIONS, np.random.default_rng(0), lambda _, done: progress(tr("Imputing the gaps"), done / 2)
+        )
+        completions = [each.T[: len(values)] for each in chain.completions]
+        for at in np.flatnonzero(self._separates):
+            low, high = np.nanmin(values[at]), np.nanmax(values[at])
+            # Values in between would decide its ratio, which the recorded ones leave unbounded.
+            for each in completions:
+                each[at] = np.where(each[at] > (low + high) / 2, high, low)
+        is_missing = np.isnan(values)
+        return [each[is_missing] for each in completions]
 
-    def filled(imputation: Floats | None) -> Floats:
-        if imputation is not None:
-            design[1:][gaps] = imputation[own_gaps]
-        return design
+    def on(self, columns: list[int]) -> _Fitted:
+        """One regression on these columns. Where a category or any imputation is separated, all get Firth's penalty."""
+        design = np.vstack([np.ones(len(self._outcomes)), self._values[columns]])
+        gaps = np.isnan(design)
+        own_gaps = np.isin(self._column_of_gap, columns)
+        fillings = [drawn[own_gaps] for drawn in self._drawn] if gaps.any() else [np.zeros(0)]
+        design[gaps] = fillings[0]
+        is_new = independent_rows(design)
 
-    imputations: Sequence[Floats | None] = drawn if gaps.any() else [None]
-    is_new = independent_rows(filled(imputations[0]))
+        def fits(by_firth: bool) -> list[Coefficients]:
+            """None at all, if a plain fit is separated."""
+            found: list[Coefficients] = []
+            for filling in fillings:
+                design[gaps] = filling
+                start = found[0].values if found else np.zeros(is_new.sum())
+                found.append(coefficients(design[is_new], self._outcomes, self._cases, by_firth, start))
+                if found[-1].is_separated and not by_firth:
+                    return []
+            return found
 
-    def fits(by_firth: bool) -> list[Coefficients] | None:
-        found: list[Coefficients] = []
-        for imputation in imputations:
-            found.append(
-                coefficients(filled(imputation)[is_new], outcomes, cases, by_firth, found[0].values if found else None)
-            )
-            if found[-1].is_separated and not by_firth:
-                return None
-        return found
-
-    plain = None if any(_separates(values[at], outcomes) for at in columns) else fits(False)
-    estimates, errors, freedom = rubins_rules(plain or fits(True) or [], cases.total - int(is_new.sum()))
-    kept = zip(compress(columns, is_new[1:]), estimates[1:], errors[1:], freedom[1:], strict=True)
-    return _Fitted(
-        {at: _ratio(contrasts[at].size * log, contrasts[at].size * error, own) for at, log, error, own in kept},
-        not plain,
-    )
+        plain = [] if self._separates[columns].any() else fits(by_firth=False)
+        logs, errors, freedom = rubins_rules(plain or fits(by_firth=True), self._cases.total - int(is_new.sum()))
+        kept = list(compress(columns, is_new[1:]))
+        ratios = map(_ratio, self._sizes[kept] * logs[1:], self._sizes[kept] * errors[1:], freedom[1:])
+        return _Fitted(dict(zip(kept, ratios, strict=True)), uses_firth=not plain)
 
 
 def _separates(column: Floats, outcomes: Bools) -> bool:
