@@ -148,9 +148,7 @@ def try_rivals(
     return {name: Rival(Quality.mean_of(qualities[name]), first[name]) for name in first}
 
 
-def compared(
-    performance: Performance, rivals: Mapping[str, Rival], titles: Mapping[str, Later | str], methods: Paragraph
-) -> Baselines:
+def compared(performance: Performance, rivals: Mapping[str, Rival], methods: Paragraph) -> Baselines:
     assert performance.estimates is not None
     quality = performance.quality
     known = performance.estimates.known
@@ -158,6 +156,6 @@ def compared(
     for name, (theirs, estimates) in rivals.items():
         difference = None if quality.auc is None or theirs.auc is None else quality.auc - theirs.auc
         paired = None if difference is None else difference_interval(difference, known, estimates.known)
-        title = str(MODEL_NAMES.get(name) or titles[name])
+        title = MODEL_NAMES[name]()
         others.append(Baseline(name, title, theirs, auc_interval(theirs.auc, estimates.known), difference, paired))
     return Baselines(Baseline("", tr("this classifier"), quality, None, None, None), others, methods)

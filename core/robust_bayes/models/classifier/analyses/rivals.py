@@ -10,7 +10,6 @@ import numpy as np
 from ....answers import Answer, Json
 from ....arrays import Floats
 from ....choices import Choices
-from ....classifier_kinds import KINDS
 from ....errors import RocError
 from ....evaluation import (
     Baseline,
@@ -27,7 +26,7 @@ from ....evaluation import (
     try_rivals,
     usual_scores,
 )
-from ....messages import Later, tr
+from ....messages import tr
 from ....passing_process import Call, passing_process
 from ....phrases import with_interval
 from ....progress import Latest, Progress, substep
@@ -37,14 +36,6 @@ from ..learning import learn_as_chosen, learner_of, to_validate, validate_as_cho
 from ..model import Classifier
 from ..naive_bayes.priors import still_applicable
 from .shortcuts import shortcut_scores
-
-_TITLES = {
-    **{str(name): kind.title for name, kind in KINDS.items()},
-    "drop": Later("naive Bayes on complete cases"),
-    "skip": Later("naive Bayes skipping gaps"),
-    "state": Later("naive Bayes with gaps as a state"),
-    "impute": Later("naive Bayes with imputation"),
-}
 
 
 def trials_of(
@@ -110,8 +101,8 @@ def baselines(
         tried = try_rivals(trials_of(model, training, choices, answer, latest), folds, partial(scores, call))
     rivals = {name: tried[name] for name in ("commonest", "logistic")}  # later models go last, as programs may count
     rivals |= _sibling(training, choices, answer, substep(progress, tr("Trying the other classifier"), 0.9))
-    rivals |= {name: tried[name] for name in _TITLES if name in tried} | tried
-    return compared(performance_of(answer), rivals, _TITLES, usual.methods)
+    rivals |= {name: tried[name] for name in ("drop", "skip", "state", "impute") if name in tried} | tried
+    return compared(performance_of(answer), rivals, usual.methods)
 
 
 def _with_informative_gaps(training: Training, choices: Choices) -> list[Variable]:
@@ -160,7 +151,7 @@ def points_cost(
     if training is None or not choices.classifier.kind.is_for_one_class:
         raise RocError(tr("The cost of points needs a points score, with its training data."))
     parent = _sibling(training, choices, answer, substep(progress, tr("Trying it without rounding"), 0.9))
-    return PointsCost(compared(performance_of(answer), parent, _TITLES, Paragraph("")).others[0])
+    return PointsCost(compared(performance_of(answer), parent, Paragraph("")).others[0])
 
 
 def _sibling(training: Training, choices: Choices, answer: Answer, progress: Progress) -> dict[str, Rival]:
