@@ -8,6 +8,7 @@ import pytest
 
 import robust_bayes as rb
 from robust_bayes.decisions import ClassBounds
+from robust_bayes.models.classifier.model import Given
 from robust_bayes.plots.output import png_of
 from robust_bayes.reports import Chart, as_text
 from robust_bayes.scorecards import Axis, Counts, Effect, Missing, Scorecard, effects_report
@@ -27,7 +28,8 @@ def by_hand(tables, classes=("well", "ill")):
     cases = [np.tile([12 // each.size] * each.size + [2], (size + 1, 1)).T * ([1] * size + [0]) for each in attributes]
     counts, shares = Counts(np.array([14] * size + [0]), tuple(cases)), np.full(size, 1 / size)
     axes = [Axis(at, each) for at, each in enumerate(attributes)]
-    return rb.Classifier.of(Scorecard.of_tables(schema, counts, ClassBounds(shares, shares), 0 * shares, tables(*axes)))
+    card = Scorecard.of_tables(schema, counts, ClassBounds(shares, shares), 0 * shares, tables(*axes))
+    return rb.Classifier(schema, rb.Priors(), None, fit=Given(), card=card)
 
 
 def for_ill(*rows):

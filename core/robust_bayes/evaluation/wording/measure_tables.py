@@ -216,7 +216,7 @@ def rule_facts(options: DecisionOptions) -> list[tuple[str, str]]:
     return [rule, (tr("Costs"), costs)] if (costs := costs_text(options)) else [rule]
 
 
-def score_report(performance: Performance, setting: Sequence[tuple[str, str]] = ()) -> list[Block]:
+def score_report(performance: Performance, setting: Sequence[tuple[str, str]]) -> list[Block]:
     scores = performance.scores
     options = performance.options
     matrix = confusion(performance.pooled)

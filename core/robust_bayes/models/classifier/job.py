@@ -22,7 +22,7 @@ class Job(NamedTuple):
     """`target` is the class that shapes and points speak of. The `options` name attributes exactly."""
 
     options: ClassifierOptions
-    target: int = 1
+    target: int
 
     @classmethod
     def of(cls, options: ClassifierOptions, schema: Schema, target: int) -> "Job":

@@ -55,7 +55,6 @@ class ClassifierLearner:
         self._job = Job.of(options, schema, target)
         self._schema = schema
         self._known = known
-        self._options = options
         self._priors = priors_for(options, priors, schema)
         self._totals = _Totals(known, schema)
 
@@ -87,19 +86,19 @@ class ClassifierLearner:
         return Classifier(schema, carried_over(self._priors, self._schema, schema), counts)
 
     def fitted(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
-        if not self._options.kind.is_fitted:
+        if not self._job.options.kind.is_fitted:
             return classifier
-        if most := self._options.selects:
+        if most := self._job.options.selects:
             classifier = keeping(classifier, self.ranked(classifier, cases, most, progress), cases)
         return self.fitted_whole(classifier, cases, progress)
 
     def ranked(self, classifier: Classifier, cases: Cases, most: int, progress: Progress) -> list[int]:
         """The attributes that forward selection takes, in order."""
-        return _METHODS[self._options.classifier].ranked(classifier, cases, self._job, most, progress)
+        return _METHODS[self._job.options.classifier].ranked(classifier, cases, self._job, most, progress)
 
     def fitted_whole(self, classifier: Classifier, cases: Cases, progress: Progress) -> Classifier:
         """Without any selection."""
-        return _METHODS[self._options.classifier].fitted(classifier, cases, self._job, progress)
+        return _METHODS[self._job.options.classifier].fitted(classifier, cases, self._job, progress)
 
 
 def keeping(classifier: Classifier, positions: Sequence[int], cases: Cases) -> Classifier:

@@ -13,7 +13,7 @@ from ...messages import Later, tr
 from ...options import Priors
 from ...phrases import named, quoted
 from ...scorecards import Census, Counts, Recalibration, SamplingRanges, Scorecard, points_by_state, risk_by_points
-from ...variables import Cases, Schema
+from ...variables import Schema
 from .naive_bayes.estimator import estimate
 from .naive_bayes.priors import precision_of
 
@@ -40,8 +40,8 @@ class Fit:
     def notes(self, classifier: "Classifier") -> list[Note]:
         return []
 
-    def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple["Fit", list[Note]]:
-        """The fit to use when these new cases have been counted, which may have brought new states and classes."""
+    def updated(self, before: Schema, after: Schema) -> tuple["Fit", list[Note]]:
+        """The fit to use when new cases have been counted, which may have brought new states and classes."""
         return self, []
 
 
@@ -87,10 +87,6 @@ class Classifier:
     sampling: SamplingRanges | None = field(default=None, repr=False)  # after the recalibrations
     selected_from: int = field(default=0, repr=False)  # the number of attributes, if these were selected from them
     card: Scorecard | None = field(default=None, repr=False)
-
-    @classmethod
-    def of(cls, card: Scorecard) -> "Classifier":
-        return cls(card.schema, Priors(), None, fit=Given(), card=card)
 
     @property
     def counts(self) -> Counts:
@@ -180,8 +176,7 @@ class Classifier:
 def scaled(classifier: Classifier, by_class: Ints) -> Classifier:
     """The classifier with its counts multiplied by a factor for each class, and a last for the cases without one."""
     tables = tuple(table * by_class for table in classifier.counts.attributes)
-    counts = Counts(classifier.counts.classes * by_class, tables)
-    return classifier.with_counts(counts)
+    return classifier.with_counts(Counts(classifier.counts.classes * by_class, tables))
 
 
 def learning_notes(classifier: Classifier) -> list[Note]:

@@ -66,9 +66,7 @@ def points_score(classifier: Classifier, cases: Cases, job: Job, progress: Progr
 
 def _started(classifier: Classifier, cases: Cases, job: Job, progress: Progress) -> tuple[AdditiveModel, Sample]:
     sample = Sample.of(classifier.schema, cases).scaled(effective_share(cases))
-    shape = {name: trend for name, trend in job.options.shape.items() if name in classifier.attributes}
-    options = replace(job.options, shape=shape)
-    return AdditiveModel.started(classifier.schema, sample, cases, options, job.target, progress), sample
+    return AdditiveModel.started(classifier.schema, sample, cases, job, progress), sample
 
 
 def _fitted(classifier: Classifier, cases: Cases, job: Job, progress: Progress) -> AdditiveModel:

@@ -9,7 +9,6 @@ from ....arrays import Floats, tally
 from ....decisions import ClassBounds
 from ....limits import require_memory
 from ....messages import tr
-from ....options import ClassifierOptions
 from ....progress import Progress
 from ....scorecards import LogProbabilities, Missing, Scorecard
 from ....scorecards.census import Census
@@ -19,6 +18,7 @@ from ....scorecards.pulls import Pulled
 from ....scorecards.unknowns import ByClass
 from ....variables import FEWEST_NAMED, Cases, Schema
 from ..companions import companion_names
+from ..job import Job
 from .backfitting import Backfit, by_class
 from .gap_pulls import gap_pulls
 from .profile_fit import fit_profiles
@@ -51,9 +51,7 @@ class AdditiveModel:
     slope: float = 1
 
     @classmethod
-    def started(
-        cls, schema: Schema, sample: Sample, cases: Cases, options: ClassifierOptions, target: int, progress: Progress
-    ) -> "AdditiveModel":
+    def started(cls, schema: Schema, sample: Sample, cases: Cases, job: Job, progress: Progress) -> "AdditiveModel":
         """With a term ready for each attribute and companion, and none in use."""
         affordable = _MOST_CELLS // max(len(schema.attributes), 4 * sample.class_count)
         searched = sample.case_by_case(int(np.clip(affordable, _FEWEST_SEARCHED, _MOST_SEARCHED)))
@@ -62,9 +60,8 @@ class AdditiveModel:
             * sum(1000 * each.size + 24 * len(searched) // len(schema.attributes) for each in schema.attributes)
         )
         fit = Backfit(searched, progress)
-        shapes = {schema.attribute(name).name: shape for name, shape in options.shape.items()}
         axes = [pooled_axis(at, attribute, sample) for at, attribute in enumerate(schema.attributes)]
-        missing = [Missing(at, each) for at, each in enumerate(schema.attributes) if options.gaps_as_evidence]
+        missing = [Missing(at, each) for at, each in enumerate(schema.attributes) if job.options.gaps_as_evidence]
         missing = [
             axis
             for axis in missing
@@ -73,10 +70,9 @@ class AdditiveModel:
         own = {}
         for axis in (*axes, *missing):
             progress(tr("Fitting the effects"), 0)
-            scale = scale_of(
-                axis, sample, cases, None if isinstance(axis, Missing) else shapes.get(axis.attribute.name)
-            )
-            own[own_term(scale, fit, target)] = scale
+            shape = None if isinstance(axis, Missing) else job.options.shape.get(axis.attribute.name)
+            scale = scale_of(axis, sample, cases, shape)
+            own[own_term(scale, fit, job.target)] = scale
         return cls(schema, fit, own, tuple(axis.attribute.name for axis in missing))
 
     @property

@@ -27,7 +27,7 @@ class Scale(NamedTuple):
     is_open: Bools
     values: Floats
     steps: Ints
-    shape: Trend | None = None
+    shape: Trend | None
 
 
 def runs_of_five(people: Ints) -> Ints:
@@ -60,7 +60,7 @@ def pooled_axis(position: int, attribute: Variable, sample: Sample) -> Axis:
     return Grouped(position, attribute, (*groups.tolist(), *gap_cell), other)
 
 
-def scale_of(axis: Axis, sample: Sample, cases: Cases, shape: Trend | None = None) -> Scale:
+def scale_of(axis: Axis, sample: Sample, cases: Cases, shape: Trend | None) -> Scale:
     attribute = axis.attribute
     places = sample.states[axis.position].astype(np.intp) * sample.class_count + sample.classes
     by_state = np.bincount(places, sample.weights, attribute.pending * sample.class_count).reshape(

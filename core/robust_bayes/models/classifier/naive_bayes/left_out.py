@@ -10,6 +10,8 @@ from ....variables import Cases
 from ..model import Classifier
 from .priors import class_prior
 
+USUAL_WEIGHT = 0.25
+_MOST_CELLS = 2**24  # cases × rivals × terms
 _MOST_CASES = 50_000
 _FEWEST_CASES = 200
 
@@ -22,18 +24,16 @@ class Column(NamedTuple):
 
     evidence: Floats
     doubt: Floats | None
-    centre: float
+    centre: float = USUAL_WEIGHT
 
 
 class LeftOut:
-    """The labelled cases, or a seeded sample of them if all their columns would not fit in `most_cells`."""
+    """The labelled cases, or a seeded sample of them if all their columns would be too large."""
 
-    def __init__(
-        self, classifier: Classifier, cases: Cases, columns: int, most_cells: int, most_cases: int | None = None
-    ) -> None:
+    def __init__(self, classifier: Classifier, cases: Cases, columns: int, most_cases: int | None) -> None:
         self.class_count = size = len(classifier.classes)
         rows = np.flatnonzero(cases.labels < size)
-        affordable = int(np.clip(most_cells // (columns * (size - 1)), _FEWEST_CASES, most_cases or _MOST_CASES))
+        affordable = int(np.clip(_MOST_CELLS // (columns * (size - 1)), _FEWEST_CASES, most_cases or _MOST_CASES))
         self.rows = sampled_rows(rows, at_rows(cases.counts, rows), affordable)
         require_memory(32 * columns * (size - 1) * len(self.rows))
         self.truth = cases.labels[self.rows].astype(np.intp)
@@ -44,8 +44,9 @@ class LeftOut:
         )
         self.prior_margins = np.log(sizes)[self.rivals] - np.log(_without_own(sizes[self.truth], self.weights))
 
-    def column(self, ratios: Floats, cells: Ints, centre: float, in_doubt: bool) -> Column:
+    def column(self, ratios: Floats, cells: Ints) -> Column:
         """The column of a term, given its `ratios` and each case's cell."""
+        in_doubt = (ratios[0, 0] / ratios[1, 0] < ratios[0, 1] / ratios[1, 1]).any()
         cells = np.minimum(cells, ratios.shape[2] - 1, dtype=np.intp) * self.class_count
         true_cells = cells + self.truth
         rival_cells = cells + self.rivals
@@ -54,11 +55,10 @@ class LeftOut:
         if isinstance(self.weights, float):  # then the logs are of the table, which is far smaller
             true = np.log(probabilities(_without_own(ratios, 1.0))).reshape(3, -1)[needed].take(true_cells, axis=1)
         else:
-            true = np.log(probabilities(_without_own(ratios.reshape(2, 3, -1).take(true_cells, axis=2), self.weights)))[
-                needed
-            ]
+            own_ratios = ratios.reshape(2, 3, -1).take(true_cells, axis=2)
+            true = np.log(probabilities(_without_own(own_ratios, self.weights)))[needed]
         evidence = rival[-1] - true[-1]
-        return Column(evidence, rival[1] - true[0] - evidence if in_doubt else None, centre)
+        return Column(evidence, rival[1] - true[0] - evidence if in_doubt else None)
 
 
 def probabilities(ratios: Floats) -> Floats:
@@ -66,10 +66,6 @@ def probabilities(ratios: Floats) -> Floats:
     found: Floats = ratios[0] / ratios[1]
     found[2] = found[2].clip(found[0], found[1])
     return found
-
-
-def has_gaps(ratios: Floats) -> bool:
-    return bool((ratios[0, 0] / ratios[1, 0] < ratios[0, 1] / ratios[1, 1]).any())
 
 
 def _without_own(counts: Floats, weights: Floats | float) -> Floats:

@@ -89,7 +89,7 @@ def updated(
         if classifier.recalibrations:
             text = tr("{file} has new classes, which the recalibration does not cover. Learn anew.", file=table.name)
             raise RocError(text)
-    fit, fit_notes = classifier.fit.updated(old, schema, cases)
+    fit, fit_notes = classifier.fit.updated(old, schema)
     schema = summarized_by(schema, counts.census, [table.sum(axis=1) for table in counts.attributes])
     if counts.unweighted:
         schema = replace(schema, summaries={**schema.summaries, **_real_category_sizes(old, schema, cases)})

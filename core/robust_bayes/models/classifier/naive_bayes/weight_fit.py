@@ -20,17 +20,17 @@ _CLOSE_ENOUGH = 1e-5  # the loss to be gained by the last step, which leaves abo
 
 
 def best_weights(
-    cases: LeftOut, columns: Sequence[Column], caution: float, progress: Progress, start: Floats | None = None
+    cases: LeftOut, columns: Sequence[Column], caution: float, progress: Progress
 ) -> tuple[WeightLoss, Floats, bool]:
     """Returns the loss, its best parameters, and whether they converged."""
     loss = WeightLoss(cases, columns, caution)
-    usual = np.maximum(loss.centre, 0)
-    if len(loss.centre) > _MOST_FOR_NEWTON or loss.cells > _MOST_NEWTON_CELLS:
-        return loss, *by_scipy(loss, progress, usual if start is None else start)
+    start = loss.centre
+    if len(start) > _MOST_FOR_NEWTON or loss.cells > _MOST_NEWTON_CELLS:
+        return loss, *by_scipy(loss, progress, start)
     with one_blas_thread():
-        if start is None and len(cases.rows) >= _WORTH_A_ROUGH_FIT:  # which gives a cheap start
-            start = by_newton(WeightLoss(cases, columns, caution, _ROUGH_STRIDE), progress, usual)[0]
-        return loss, *by_newton(loss, progress, usual if start is None else start)
+        if len(cases.rows) >= _WORTH_A_ROUGH_FIT:  # which gives a cheap start
+            start = by_newton(WeightLoss(cases, columns, caution, _ROUGH_STRIDE), progress, start)[0]
+        return loss, *by_newton(loss, progress, start)
 
 
 def by_newton(loss: WeightLoss, progress: Progress, start: Floats) -> tuple[Floats, bool]:

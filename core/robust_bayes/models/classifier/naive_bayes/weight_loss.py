@@ -14,10 +14,10 @@ import numpy as np
 from ....arrays import Floats, pieces
 from .left_out import Column, LeftOut
 
-USUAL_WEIGHT = 0.25
 _SAFE_MARGIN = 600.0  # whose exponential, summed over any number of classes, is still a float
 _PIECE_CELLS = 2**15  # which stay in the processor's cache
-WEIGHT_STIFFNESS, _INTERCEPT_STIFFNESS = 4.0, 1.0  # the second derivatives of the two penalties
+WEIGHT_STIFFNESS = 4.0  # the second derivative of its penalty
+_INTERCEPT_STIFFNESS = 1.0
 
 
 class WeightLoss:

@@ -17,12 +17,10 @@ from ..companions import companion_notes
 from ..job import Job
 from ..model import Classifier, Fit
 from .estimator import effects_of, estimate, fractions_of, row_starts
-from .left_out import Column, LeftOut, has_gaps
+from .left_out import Column, LeftOut
 from .selection import MOST_CASES, forward
 from .weight_fit import best_weights
-from .weight_loss import USUAL_WEIGHT
 
-_MOST_CELLS = 2**24  # cases × rivals × terms
 _FEWEST_GAPS = 5  # for a companion
 
 
@@ -76,7 +74,7 @@ class Weighting(Fit):
             notes.append(Note(text))
         return [*notes, *companion_notes(self.companions)]
 
-    def updated(self, before: Schema, after: Schema, cases: Cases) -> tuple[Fit, list[Note]]:
+    def updated(self, before: Schema, after: Schema) -> tuple[Fit, list[Note]]:
         intercepts = dict(zip(before.classes, self.intercepts, strict=True))
         note = Note(tr("The weights stay as they were fitted; only the counts are updated. To refit them, learn anew."))
         return replace(self, intercepts=tuple(intercepts.get(name, 0.0) for name in after.classes)), [note]
@@ -112,18 +110,15 @@ def weighted_columns(
 ) -> tuple[LeftOut, list[tuple[int, Column]]]:
     """A column for each effect, with the position of the attribute that it reads."""
     schema = classifier.schema
-    counts = classifier.counts
-    priors = classifier.priors
-    effects, tables = effects_of(schema, counts, companions)
-    left_out = LeftOut(classifier, cases, len(effects), _MOST_CELLS, most_cases)
-    columns = []
+    effects, tables = effects_of(schema, classifier.counts, companions)
+    left_out = LeftOut(classifier, cases, len(effects), most_cases)
     starts = row_starts([effect.size for effect in effects])
     states = CaseStates(schema, cases, left_out.rows)
-    all_ratios = np.split(fractions_of(effects, tables, schema, priors).ratios(), starts[1:-1], axis=2)
-    for effect, ratios in zip(effects, all_ratios, strict=True):
-        column = left_out.column(ratios, effect.cells(states), USUAL_WEIGHT, has_gaps(ratios))
-        columns.append((effect.axes[0].position, column))
-    return left_out, columns
+    all_ratios = np.split(fractions_of(effects, tables, schema, classifier.priors).ratios(), starts[1:-1], axis=2)
+    return left_out, [
+        (effect.axes[0].position, left_out.column(ratios, effect.cells(states)))
+        for effect, ratios in zip(effects, all_ratios, strict=True)
+    ]
 
 
 def companions_of(classifier: Classifier, options: ClassifierOptions) -> tuple[str, ...]:
