@@ -26,9 +26,7 @@ class Posterior:
 
     @cached_property
     def log_estimates(self) -> Floats:
-        shifted = self.best - self.best.max(axis=0)
-        logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=0))
-        return logs
+        return log_shares(self.best)
 
     @cached_property
     def lower(self) -> Floats:
@@ -43,6 +41,18 @@ def probability(log_odds: Floats) -> Floats:
     with np.errstate(over="ignore"):
         share: Floats = 1 / (1 + np.exp(-log_odds))
     return share
+
+
+def log_shares(scores: Floats) -> Floats:
+    """Each class's log-probability, from scores that are those but for a constant."""
+    shifted = scores - scores.max(axis=0)
+    logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=0))
+    return logs
+
+
+def by_class(scores: Floats) -> Floats:
+    """With a row for each class. A single row is the log-odds of the second of two, so the first scores 0."""
+    return np.concatenate([np.zeros_like(scores), scores]) if len(scores) == 1 else scores
 
 
 class ClassBounds(NamedTuple):

@@ -53,9 +53,13 @@ def _first(chosen: Bools) -> Ints:
     return decisions
 
 
+def _largest(scores: Floats) -> Ints:
+    """The class with the largest score; ties go to the first."""
+    return _first(scores >= scores.max(axis=0) - MARGIN)
+
+
 def likeliest(posterior: Posterior) -> Ints:
-    """The class with the largest best estimate; ties go to the first."""
-    return _first(posterior.best >= posterior.best.max(axis=0) - MARGIN)
+    return _largest(posterior.best)
 
 
 def at_best(scores: Floats, options: DecisionOptions, classes: Sequence[str]) -> Ints:
@@ -65,11 +69,11 @@ def at_best(scores: Floats, options: DecisionOptions, classes: Sequence[str]) ->
         others = np.where(np.arange(len(classes))[:, None] == positive, -np.inf, scores)
         limit = np.log(options.threshold / (1 - options.threshold)) + MARGIN
         is_above = scores[positive] - np.logaddexp.reduce(others) > limit
-        return np.where(is_above, np.int16(positive), _first(others >= others.max(axis=0) - MARGIN))
+        return np.where(is_above, np.int16(positive), _largest(others))
     if options.costs:
         costs = cost_matrix(options, classes)
         scores = -(costs / (np.abs(costs).max() or 1)) @ np.exp(scores - scores.max(axis=0))
-    return _first(scores >= scores.max(axis=0) - MARGIN)
+    return _largest(scores)
 
 
 def stochastic(posterior: Posterior) -> Ints:
@@ -113,10 +117,10 @@ def threshold_class(options: DecisionOptions, classes: Sequence[str]) -> int:
 
 def by_threshold(posterior: Posterior, threshold: float, positive: int) -> Ints:
     """One class against the rest. Below the threshold the answer is the likeliest other, which has no guarantee."""
-    limit, best = np.log(threshold / (1 - threshold)), posterior.best.copy()
-    best[positive] = -np.inf
-    other = _first(best >= best.max(axis=0) - MARGIN)
-    decisions = np.where(posterior.upper_odds[positive] < limit - MARGIN, other, np.int16(UNDECIDED))
+    limit = np.log(threshold / (1 - threshold))
+    others = posterior.best.copy()
+    others[positive] = -np.inf
+    decisions = np.where(posterior.upper_odds[positive] < limit - MARGIN, _largest(others), np.int16(UNDECIDED))
     return np.where(posterior.lower_odds[positive] > limit + MARGIN, np.int16(positive), decisions)
 
 
@@ -150,8 +154,10 @@ def cost_matrix(options: DecisionOptions, classes: Sequence[str]) -> Floats:
         raise RocError(text(name=named(unknown), classes=named(classes, 20)))
     costs = 1 - np.eye(len(classes))
     if options.threshold is not None:
-        positive, costs = threshold_class(options, classes), 0 * costs
-        costs[positive], costs[:, positive] = options.threshold, 1 - options.threshold
+        positive = threshold_class(options, classes)
+        costs[:] = 0
+        costs[positive] = options.threshold
+        costs[:, positive] = 1 - options.threshold
         costs[positive, positive] = 0
     for decided, row in options.costs.items():
         for true, cost in row.items():

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...answers import Points
 from ...arrays import ALL, PIECE, Bools, Floats, Ints, Rows, at_rows, narrow, pieces, tally
-from ...decisions import MARGIN, at_best
+from ...decisions import MARGIN, at_best, by_class, log_shares
 from ...options import DecisionOptions
 from ...variables import Cases, Weighed, pseudo_outcomes
 from .calibration import Calibration, RiskLevel, calibration_of, risk_level_of
@@ -43,16 +43,8 @@ class Estimates(Weighed):
     def blank(cls, cases: Cases, class_count: int, has_folds: bool = False) -> "Estimates":
         logs = np.zeros((1 if class_count == 2 else class_count, len(cases)))
         folds = np.zeros(len(cases), np.int32) if has_folds else None
-        return cls(
-            class_count,
-            cases.labels,
-            cases.groups,
-            cases.counts,
-            logs,
-            folds,
-            cases.weights,
-            cases if cases.lost else None,
-        )
+        censored = cases if cases.lost else None
+        return cls(class_count, cases.labels, cases.groups, cases.counts, logs, folds, cases.weights, censored)
 
     def of(self, cases: Cases, rows: Ints) -> "Estimates":
         """The estimates of these rows, which are these cases, with whatever weights they now have."""
@@ -65,8 +57,7 @@ class Estimates(Weighed):
         if self.class_count == 2:
             self.logs[0, rows] = scores[1] - scores[0]
         else:
-            shifted = scores - scores.max(axis=0)
-            self.logs[:, rows] = shifted - np.log(np.exp(shifted).sum(axis=0))
+            self.logs[:, rows] = log_shares(scores)
 
     def put_piece(self, rows: Ints, fold: int, piece: slice, scores: Floats) -> None:
         """Stores the scores of a piece of one fold's rows."""
@@ -168,11 +159,9 @@ class Estimates(Weighed):
     def decisions(self, options: DecisionOptions, classes: Sequence[str]) -> Ints:
         """Every case's answer at these estimates."""
 
-        def of(rows: Rows) -> Ints:
-            logs = self.logs[:, rows]
-            return at_best(np.vstack([0 * logs, logs]) if self.class_count == 2 else logs, options, classes)
-
-        return self._filled(np.empty(len(self), np.int16), of)
+        return self._filled(
+            np.empty(len(self), np.int16), lambda rows: at_best(by_class(self.logs[:, rows]), options, classes)
+        )
 
     def overall_score(self, options: DecisionOptions, classes: tuple[str, ...]) -> Score:
         return score(classes, self.truth, self.decisions(options, classes), self.masses)

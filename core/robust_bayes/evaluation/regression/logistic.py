@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, or_ones, pieces
-from ...decisions.posterior import probability
+from ...decisions import by_class, log_shares, probability
 from ...newton import LogisticLoss, minimize
 from ...variables import Weighed
 from ..metrics.confidence_intervals import is_simple
@@ -104,10 +104,7 @@ class _RidgeLoss:
 
 def log_chances(slopes: Floats, design: Floats) -> Floats:
     """Classes by cases."""
-    scores = slopes @ design
-    scores = np.vstack([np.zeros_like(scores), scores]) if len(slopes) == 1 else scores
-    scores -= scores.max(axis=0)
-    return np.asarray(scores - np.log(np.exp(scores).sum(axis=0)))
+    return log_shares(by_class(slopes @ design))
 
 
 def ridge_slopes(design: Floats, labels: Ints, masses: Ints, strength: float) -> Floats:

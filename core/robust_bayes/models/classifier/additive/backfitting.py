@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....arrays import Floats, or_ones
-from ....decisions import probability
+from ....decisions import by_class, probability
 from ....messages import tr
 from ....newton import RescalingLoss, minimize
 from ....progress import Progress
@@ -115,8 +115,3 @@ class Backfit:
         floor = np.append(np.full(len(scores), -np.inf), _LEAST_SLOPE)
         *shifts, slope = minimize(loss, loss.unchanged, floor=floor, tolerance=1e-4).point.tolist()
         return slope * self.intercepts + (np.diff(shifts) if two_classes else shifts), slope
-
-
-def by_class(scores: Floats) -> Floats:
-    """With a row for each class. Of two, the first scores 0."""
-    return np.concatenate([np.zeros_like(scores), scores]) if len(scores) == 1 else scores

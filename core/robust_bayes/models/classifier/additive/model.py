@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ....arrays import Floats, tally
-from ....decisions import ClassBounds
+from ....decisions import ClassBounds, by_class
 from ....limits import require_memory
 from ....messages import tr
 from ....progress import Progress
@@ -19,7 +19,7 @@ from ....scorecards.unknowns import ByClass
 from ....variables import FEWEST_NAMED, Cases, Schema
 from ..companions import companion_names
 from ..job import Job
-from .backfitting import Backfit, by_class
+from .backfitting import Backfit
 from .gap_pulls import gap_pulls
 from .profile_fit import fit_profiles
 from .sample import Sample

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....classifier_kinds import Trend
-from ....decisions import probability
+from ....decisions import by_class, probability
 from ....errors import checked
 from ....newton import LogisticLoss, minimize
 from ....phrases import roundest
@@ -17,7 +17,6 @@ from ....scorecards.census import Census
 from ....scorecards.pulls import Pulled
 from ....scorecards.scorecard import PointsTable
 from ....variables import Cases
-from .backfitting import by_class
 from .model import AdditiveModel
 from .monotone import monotone
 from .scales import Scale
