@@ -8,7 +8,7 @@ import numpy as np
 from ...answers import Json
 from ...errors import RocError
 from ...messages import Later, tr, tr_as
-from ...phrases import named, p_text, with_interval
+from ...phrases import named, with_interval
 from ...progress import Progress
 from ...reports import Block, DecisionCurve, Grid, Paragraph
 from ..metrics.auc import auc_of, paired_test
@@ -83,10 +83,7 @@ class AddedValue(NamedTuple):
             tr("Log-loss (lower is better)"): self.log_loss,
             tr("Net benefit at {threshold:g}%", threshold=100 * self.threshold): self.net_benefit,
         }
-        rows = [
-            (title, with_interval(each.value, each.interval, "+.4f"), "–" if each.p is None else p_text(each.p))
-            for title, each in measures.items()
-        ]
+        rows = [(title, *each.cells("+.4f")) for title, each in measures.items()]
         how = tr("Both models were learned and tried on the same cases, and each difference is paired.")
         header = tr("Measure"), tr("With, less without (95% CI)"), "p"
         grid = Grid(tr("Added value of {names}", names=named(self.names, 4)), header, rows)

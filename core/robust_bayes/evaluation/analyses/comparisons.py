@@ -11,7 +11,7 @@ from ...arrays import Floats, or_ones
 from ...cautions import Caution, with_aucs
 from ...errors import RocError
 from ...messages import Later, numeral, tr
-from ...phrases import abridged, named, p_text, quoted, with_interval
+from ...phrases import abridged, named, quoted
 from ...reports import Block, Grid, Line, Panel, Panels, Paragraph, Work
 from ...tables import Column
 from ...variables.columns.cell_texts import Entries
@@ -67,8 +67,7 @@ class Comparisons(NamedTuple):
                 numeral(row.cases),
                 numeral(row.auc, ".3f"),
                 numeral(row.own_auc, ".3f"),
-                with_interval(row.lead.value, row.lead.interval, "+.3f"),
-                "–" if row.lead.p is None else p_text(row.lead.p),
+                *row.lead.cells("+.3f"),
             )
             for row in self.rows
         ]

@@ -20,6 +20,7 @@ from .confidence_intervals import (
     bootstrap_errors,
     group_size,
     small_sample_factor,
+    units_of,
     wilson,
 )
 from .confusion import rate
@@ -82,6 +83,11 @@ def _compared_cases(estimates: Estimates, label: int) -> tuple[float, float]:
     return sizes[label], sizes.sum() - sizes[label]
 
 
+def _has_spread(estimates: Estimates, judged: dict[int, float]) -> bool:
+    """Whether some curve has two cases a side."""
+    return any(min(_compared_cases(estimates, label)) > 1 for label in judged)
+
+
 def difference_interval(difference: float, first: Estimates, second: Estimates) -> Interval | None:
     """The interval for a paired difference of AUCs."""
     return around(difference, _error([first, second]), -1, 1)
@@ -95,28 +101,23 @@ def paired_test(first: Estimates, second: Estimates) -> Difference:
 def pairing_of(estimates: Estimates) -> Pairing | None:
     """Exact up to `_BUCKETS` cases or groups. Beyond, a bucket counts as one, which adds about 2% of noise."""
     if "pairing" not in estimates.cached_intervals:
-        known = estimates.known
-        pairing = None
-        judged = _judged(known)
-        if any(min(_compared_cases(known, label)) > 1 for label in judged):
-            units = np.arange(len(known)) if known.groups is None else np.unique(known.groups, return_inverse=True)[1]
-            scale = (
-                np.sqrt(or_ones(known.squared_masses, len(known)))
-                if known.groups is None
-                else or_ones(known.masses, len(known))
-            )
-            factor = 1 if known.groups is None else small_sample_factor(int(units.max()) + 1)
-            sums = np.bincount(units % _BUCKETS, _influences(known, judged) * scale) * factor
-            parts = (
-                known.truth.astype(np.int32),
-                units.astype(np.int64),
-                or_ones(known.masses, len(known)).astype(np.float32),
-            )
-            key = hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:16]
-            pairing = None if np.isnan(factor) else Pairing(key, [float(f"{each:.4g}") for each in sums.tolist()])
-        estimates.cached_intervals["pairing"] = pairing
+        estimates.cached_intervals["pairing"] = _pairing(estimates.known)
     found: Pairing | None = estimates.cached_intervals["pairing"]
     return found
+
+
+def _pairing(known: Estimates) -> Pairing | None:
+    judged = _judged(known)
+    units = units_of(known)
+    if not _has_spread(known, judged):
+        return None
+    masses = or_ones(known.masses, len(known))
+    scale = np.sqrt(or_ones(known.squared_masses, len(known))) if known.groups is None else masses
+    factor = 1 if known.groups is None else small_sample_factor(int(units.max()) + 1)
+    sums = np.bincount(units % _BUCKETS, _influences(known, judged) * scale) * factor
+    parts = known.truth.astype(np.int32), units.astype(np.int64), masses.astype(np.float32)
+    key = hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:16]
+    return None if np.isnan(factor) else Pairing(key, [float(f"{each:.4g}") for each in sums.tolist()])
 
 
 def paired_interval(difference: float, first: Pairing | None, second: Pairing | None) -> Interval | None:
@@ -130,7 +131,7 @@ def _error(models: Sequence[Estimates], only: int | None = None) -> float:
     """The standard error of one AUC, or of a difference. NaN unless some curve has two cases a side."""
     first, *second = models
     judged = _judged(first, only)
-    if not any(min(_compared_cases(first, label)) > 1 for label in judged):
+    if not _has_spread(first, judged):
         return math.nan
     if first.groups is not None:
         auc, *rivals = (_resampled_auc(model, judged) for model in models)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, or_ones, pieces, total, total_of_squares
+from ...phrases import p_text, with_interval
 from ...variables import Weighed
 
 Interval = tuple[float, float]
@@ -55,6 +56,10 @@ class Difference(NamedTuple):
         low, high = self.interval or (0, 0)
         return (low > 0) - (high < 0)
 
+    def cells(self, form: str) -> tuple[str, str]:
+        """For a table: the value with its interval, and p."""
+        return with_interval(self.value, self.interval, form), "–" if self.p is None else p_text(self.p)
+
 
 def _error_of_mean(values: Floats, sample: Weighed) -> float:
     if sample.groups is not None:
@@ -81,6 +86,11 @@ def loss_interval(mean: float, losses: Floats, sample: Weighed) -> Interval | No
     return (math.exp(logs[0]), math.exp(logs[1])) if logs else None
 
 
+def units_of(sample: Weighed) -> Ints:
+    """Each row's independent unit, numbered from 0: its group, or else itself."""
+    return np.arange(len(sample)) if sample.groups is None else np.unique(sample.groups, return_inverse=True)[1]
+
+
 def group_size(sample: Weighed) -> float:
     return 1 if sample.groups is None else sample.total / np.count_nonzero(np.bincount(sample.groups))
 
@@ -92,7 +102,7 @@ def bootstrap_errors(sample: Weighed, statistic: Callable[[Ints], Any], cost: in
     which is NaN where it is undefined.
     """
     assert sample.groups is not None
-    members = np.unique(sample.groups, return_inverse=True)[1]
+    members = units_of(sample)
     counts = or_ones(sample.masses, len(sample))
     count = int(members.max()) + 1
     random = np.random.default_rng(0)

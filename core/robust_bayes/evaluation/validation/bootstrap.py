@@ -12,6 +12,7 @@ from ...options import DecisionOptions, FoldOptions
 from ...progress import Progress
 from ...scorecards import Scorecard, Scored, shapes_of
 from ...variables import Cases, Training
+from ..metrics.confidence_intervals import units_of
 from ..metrics.estimates import Estimates
 from ..metrics.quality import Quality
 from .batches import decide_all
@@ -46,7 +47,7 @@ def bootstrap_sample(cases: Cases, random: Random) -> Cases:
     if cases.counts is not None and cases.groups is None:
         counts = random.multinomial(cases.total, cases.counts / cases.total)
         return cases.take(np.flatnonzero(counts), counts[counts > 0]).weighed()
-    units = np.arange(len(cases)) if cases.groups is None else np.unique(cases.groups, return_inverse=True)[1]
+    units = units_of(cases)
     size = int(units.max()) + 1
     draws = np.bincount(random.integers(size, size=size), minlength=size)[units]
     drawn = cases.take(np.flatnonzero(draws))
@@ -60,7 +61,7 @@ def _part_of(cases: Cases, share: float, random: Random) -> Cases:
     if cases.counts is not None and cases.groups is None:
         counts = random.binomial(cases.counts, share)
         return cases.take(np.flatnonzero(counts), counts[counts > 0]).weighed()
-    units = np.arange(len(cases)) if cases.groups is None else np.unique(cases.groups, return_inverse=True)[1]
+    units = units_of(cases)
     return cases.take(np.flatnonzero(random.permutation(units.max() + 1)[units] < share * (units.max() + 1))).weighed()
 
 
@@ -98,11 +99,9 @@ class Resampler:
             sample = bootstrap_sample(self.training.cases, np.random.default_rng(task.seed))
             return self.scores_of(self._learn(sample, progress).scorecard)
         split = self._splits[task.fold]
-        part = (
-            split.training
-            if task.share == 1
-            else _part_of(split.training, task.share, np.random.default_rng(task.fold))
-        )
+        part = split.training
+        if task.share < 1:
+            part = _part_of(part, task.share, np.random.default_rng(task.fold))
         card = self._learn(part, progress).scorecard
         estimates = Estimates.blank(split.test, len(card.intercepts))
         decide_all(card, split.test, self.options, progress, estimates.put)
@@ -114,11 +113,9 @@ class Resampler:
         estimates = Estimates.blank(cases, len(card.intercepts))
         decisions = decide_all(card, cases, self.options, keep=estimates.put)[0]
         for shape in shapes_of(card, self.target).attributes:
-            if (
-                cells := self.cells.get(shape.name)
-            ) is not None:  # its cut points may be others, so it goes by the cases
-                by_case = np.append(shape.best, 0).take(
-                    shape.axis.cells(cases.states(shape.axis.attribute)), mode="clip"
-                )
+            if shape.name in self.cells:  # its cut points may be others, so it goes by the cases
+                cells = self.cells[shape.name]
+                own_cells = shape.axis.cells(cases.states(shape.axis.attribute))
+                by_case = np.append(shape.best, 0).take(own_cells, mode="clip")
                 effects[shape.name] = np.bincount(cells, by_case) / np.maximum(np.bincount(cells), 1)
         return Scores(estimates.log_odds(self.target), decisions, effects)

@@ -57,24 +57,20 @@ def headline(scores: Sequence[Score], options: DecisionOptions) -> Facts:
     first = scores[0]
     is_scored = first.labelled > 0
     has_sets = first.mean_set_size is not None
-    set_size = mean_and_spread([repeat.mean_set_size for repeat in scores])[0] or 0
+    limit_matters = first.coverage_without_limit not in (None, first.coverage)
     costs = cost_matrix(options, first.classes)
     mean_cost = mean_and_spread([repeat.mean_cost(costs) for repeat in scores])[0]
 
-    def mean(measure: str) -> str:
-        return percent(mean_and_spread([getattr(repeat, measure) for repeat in scores])[0])
+    def mean(measure: str) -> float | None:
+        return mean_and_spread([getattr(repeat, measure) for repeat in scores])[0]
 
     facts = [
-        (tr("Accuracy"), mean("accuracy"), any(repeat.decided_labelled for repeat in scores)),
-        (tr("Coverage"), mean("coverage"), True),
-        (
-            tr("With no limit"),
-            mean("coverage_without_limit"),
-            first.coverage_without_limit not in (None, first.coverage),
-        ),
+        (tr("Accuracy"), percent(mean("accuracy")), any(repeat.decided_labelled for repeat in scores)),
+        (tr("Coverage"), percent(mean("coverage")), True),
+        (tr("With no limit"), percent(mean("coverage_without_limit")), limit_matters),
         (tr("Mean cost"), numeral(mean_cost or 0, ".3g"), bool(options.costs) and mean_cost is not None),
-        (tr("Set accuracy"), mean("set_accuracy"), has_sets and is_scored),
-        (tr("Mean set size"), numeral(set_size, ".2f"), has_sets),
+        (tr("Set accuracy"), percent(mean("set_accuracy")), has_sets and is_scored),
+        (tr("Mean set size"), numeral(mean("mean_set_size") or 0, ".2f"), has_sets),
     ]
     return Facts([*_counts(scores), *((name, value) for name, value, applies in facts if applies)], headline=True)
 
