@@ -10,7 +10,9 @@ from ..messages import Later, tr, tr_n
 from ..phrases import abridged, chance_text, named, percent, quoted, shortened
 from ..reports import Block, Grid, Paragraph
 
-_MOST_TESTS, _MOST_RESULTS, _LONGEST_RANGE = 3, 12, 22
+_MOST_TESTS = 3
+_MOST_RESULTS = 12
+_LONGEST_RANGE = 22
 
 
 class PossibleResult(NamedTuple):

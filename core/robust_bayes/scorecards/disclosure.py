@@ -28,11 +28,9 @@ def rare_states(card: Scorecard, position: int) -> Bools:
     attribute = card.schema.attributes[position]
     if card.is_pooled:
         axis = card.own_axis(position)
-        return (
-            np.equal(axis.groups, -1 if axis.other is None else axis.other)
-            if isinstance(axis, Grouped)
-            else np.zeros(attribute.size, bool)
-        )
+        if isinstance(axis, Grouped) and axis.other is not None:
+            return np.equal(axis.groups, axis.other)
+        return np.zeros(attribute.size, bool)
     cases = card.census.by_state[position][:-1]
     is_rare = are_few(cases)
     if attribute.is_smooth:  # a curve pools its cells

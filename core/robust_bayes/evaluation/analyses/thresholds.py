@@ -122,13 +122,6 @@ class Thresholds(NamedTuple):
             high=high,
         )
 
-    def remark(self) -> str:
-        meaning = tr(
-            "Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives times the "
-            "threshold's odds, over all the cases. It takes an undecided case at its best estimate."
-        )
-        return f"{self.finding()} {meaning}"
-
     def report(self) -> list[Block]:
         if not self.are_judged:
             text = tr(
@@ -142,7 +135,11 @@ class Thresholds(NamedTuple):
         if self.is_weighted:
             title = Later("Weighted outcomes by threshold for {outcome}, with every case at its best estimate")
         grid = Grid(title(outcome=self.outcome), header, rows)
-        return [Paragraph(self.remark(), (Work.VICKERS,)), self.chart(self.in_force), grid]
+        meaning = tr(
+            "Net benefit (Vickers and Elkin, 2006) is the true positives, less the false positives times the "
+            "threshold's odds, over all the cases. It takes an undecided case at its best estimate."
+        )
+        return [Paragraph(f"{self.finding()} {meaning}", (Work.VICKERS,)), self.chart(self.in_force), grid]
 
 
 def _row(at: Outcome) -> tuple[str, ...]:

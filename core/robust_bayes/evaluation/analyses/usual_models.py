@@ -139,17 +139,12 @@ def _regressed(models: UsualModels, training: Cases, cases: Cases, penalty: floa
             columns += [(own == state, others == state) for state in commonest]
         else:
             _standardize(own, others, counts)
-            columns += [
-                (own, others),
-                *(_spline_terms(own, others, counts) if attribute.is_continuous and with_splines else ()),
-            ]
+            columns.append((own, others))
+            if attribute.is_continuous and with_splines:
+                columns += _spline_terms(own, others, counts)
     for attribute in models.indicated:
-        columns.append(
-            [
-                coded.gap_texts[coded.codes]
-                for coded in (training.columns[attribute.name], cases.columns[attribute.name])
-            ]
-        )
+        both = training.columns[attribute.name], cases.columns[attribute.name]
+        columns.append([coded.gap_texts[coded.codes] for coded in both])
     require_memory(8 * len(columns) * (len(training) + len(cases)))
     design, new = zip(*columns, strict=True)  # each is made a matrix in turn, as they are a run's peak of memory
     labels = np.unique(training.labels, return_inverse=True)[1]

@@ -27,7 +27,8 @@ _MOST_BINS = 10
 _FEWEST_BINS = 2
 _CASES_A_BIN = 25
 _LEAST_ERROR = 0.05  # a ratio nearer to 1 than this is no fault, however sure it is
-_RIGHT_LEVEL, _RIGHT_SLOPE = (0.8, 1.25), (0.7, 1.4)  # an interval inside these shows that little is amiss
+_RIGHT_LEVEL = (0.8, 1.25)  # an interval inside these ends shows that little is amiss
+_RIGHT_SLOPE = (0.7, 1.4)
 
 
 class RiskLevel(NamedTuple):
@@ -197,9 +198,7 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Cal
     curve = _curve(log_odds, is_positive, sample)
     if _lie_below(log_odds, is_positive) or _lie_below(log_odds, ~is_positive):
         return curve  # the slope would be infinite
-    point, standard_errors = _logistic_fit(log_odds, is_positive, sample)
-    (intercept, slope) = point.tolist()
-    (intercept_se, slope_se) = standard_errors.tolist()
+    (intercept, slope), (intercept_se, slope_se) = _logistic_fit(log_odds, is_positive, sample)
     return Calibration(*curve[:3], intercept, slope, around(intercept, intercept_se), around(slope, slope_se))
 
 
@@ -208,7 +207,7 @@ def _lie_below(log_odds: Floats, chosen: Bools) -> bool:
     return bool(log_odds[chosen].max() <= log_odds[~chosen].min() + 1e-9)
 
 
-def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[Floats, Floats]:
+def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[list[float], list[float]]:
     """a and b of p(class) = 1 / (1 + exp(−a − b × log-odds)), and their standard errors."""
     design = np.stack(np.broadcast_arrays(1.0, log_odds))
     loss = LogisticLoss(design, is_positive, sample.masses)
@@ -216,4 +215,4 @@ def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tupl
     covariance = np.asarray(np.linalg.pinv(loss.curvature()), float)
     if not is_simple(sample):
         covariance = sandwich(covariance, design * (is_positive - probability(point @ design)), sample)
-    return point, np.sqrt(np.abs(covariance.diagonal()))
+    return point.tolist(), np.sqrt(np.abs(covariance.diagonal())).tolist()

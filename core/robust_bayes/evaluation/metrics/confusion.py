@@ -138,11 +138,9 @@ class Score:
         candidates = None if self.candidates is None else self.candidates + (other.candidates or 0)
         covered = self.truth_among_candidates + other.truth_among_candidates
         blank = self.without_predictors + other.without_predictors
-        sure = (
-            None
-            if self.decided_without_limit is None
-            else self.decided_without_limit + (other.decided_without_limit or 0)
-        )
+        sure = self.decided_without_limit
+        if sure is not None:
+            sure += other.decided_without_limit or 0
         return Score(self.classes, self.confusion + other.confusion, candidates, covered, blank, sure)
 
 

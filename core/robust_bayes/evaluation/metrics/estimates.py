@@ -159,9 +159,10 @@ class Estimates(Weighed):
     def decisions(self, options: DecisionOptions, classes: Sequence[str]) -> Ints:
         """Every case's answer at these estimates."""
 
-        return self._filled(
-            np.empty(len(self), np.int16), lambda rows: at_best(by_class(self.logs[:, rows]), options, classes)
-        )
+        def of(rows: Rows) -> Ints:
+            return at_best(by_class(self.logs[:, rows]), options, classes)
+
+        return self._filled(np.empty(len(self), np.int16), of)
 
     def overall_score(self, options: DecisionOptions, classes: tuple[str, ...]) -> Score:
         return score(classes, self.truth, self.decisions(options, classes), self.masses)

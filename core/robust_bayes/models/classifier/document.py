@@ -11,17 +11,9 @@ from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
 from ...messages import tr
 from ...options import DecisionOptions, Priors, Wording
-from ...scorecards import Recalibration, SamplingRanges, ScorecardV4, scorecard_document, scorecard_from
+from ...scorecards import Moderate, Recalibration, SamplingRanges, ScorecardV4, scorecard_document, scorecard_from
 from ...scorecards.sharing import for_sharing
-from ...storage import (
-    Count,
-    Document,
-    Number,
-    SchemaV4,
-    require,
-    schema_document,
-    schema_from,
-)
+from ...storage import Count, Document, Number, SchemaV4, require, schema_document, schema_from
 from ...variables import Schema
 from .fit_document import FitV4, fit_document, fit_from
 from .model import Classifier
@@ -61,7 +53,7 @@ class UsageV2(Document, frozen=True):
 
 
 class RecalibrationV3(Document, frozen=True):
-    intercepts: tuple[Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)], ...]
+    intercepts: tuple[Moderate, ...]
     slope: Annotated[float, msgspec.Meta(ge=1e-3, le=20)]
     shares: tuple[Share, ...]
     source: str

@@ -98,14 +98,14 @@ class RobustBayes(ClassifierFamily[Classifier], UpdatableFamily[Classifier], Ada
             *report.statistics(model, cases, tests),
             *report.aucs_alone(model, figures.get("attribute_auc", {})),
         ]
-        parts = statistics, report.settings(model), report.methods(model), figures
-        findings = () if cases is None else gaps_in_words(tests)
-        adaptations = [each.in_a_sentence(model.classes) for each in model.recalibrations]
         return Description(
-            *parts,
-            findings,
-            partial(report.weights_report, model),
-            partial(report.effects, model),
-            partial(report.in_full, model),
-            adaptations,
+            statistics=statistics,
+            settings=report.settings(model),
+            methods=report.methods(model),
+            figures=figures,
+            findings=() if cases is None else gaps_in_words(tests),
+            learned=partial(report.weights_report, model),
+            effects=partial(report.effects, model),
+            in_full=partial(report.in_full, model),
+            adaptations=[each.in_a_sentence(model.classes) for each in model.recalibrations],
         )

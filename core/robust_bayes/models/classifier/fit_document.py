@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from ...messages import Later, tr
-from ...scorecards import Scorecard
+from ...scorecards import Moderate, Scorecard
 from ...storage import Count, Document
 from ...storage.documents import require
 from ...variables import Schema
@@ -19,7 +19,7 @@ Caution = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 class WeightingV2(Document, frozen=True):
     weights: tuple[Annotated[float, msgspec.Meta(ge=0, le=1e6)], ...]
-    intercepts: tuple[Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)], ...]
+    intercepts: tuple[Moderate, ...]
     companions: tuple[str, ...]
     caution: Caution
     cases: Count

@@ -60,17 +60,17 @@ _BY_CLASS = {
 
 
 def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapTest]) -> list[Block]:
-    counts = classifier.census
+    census = classifier.census
     schema = classifier.schema
-    facts = gap_facts(counts.cases, len(schema.attributes), counts.incomplete_cases, counts.missing_entries)
+    facts = gap_facts(census.cases, len(schema.attributes), census.incomplete_cases, census.missing_entries)
     facts.insert(1, (tr_as("classes of the outcome", "Outcomes"), numeral(len(classifier.classes))))
     missing = tr("Missing outcomes, left out") if schema.without_outcome else tr("Missing outcomes")
-    facts.insert(3, (missing, numeral(schema.without_outcome or counts.missing_classes)))
-    bars = list(zip(classifier.classes, counts.real.classes.tolist(), strict=False))
-    unknown = (tr("(censored early)"), counts.real.lost), (tr("(missing)"), counts.missing_classes)
+    facts.insert(3, (missing, numeral(schema.without_outcome or census.missing_classes)))
+    bars = list(_cases_by_class(classifier).items())
+    unknown = (tr("(censored early)"), census.real.lost), (tr("(missing)"), census.missing_classes)
     bars += [bar for bar in unknown if bar[1]]
-    sizes = share_bars(tr("Cases by outcome"), [name for name, _ in bars], [size for _, size in bars], counts.cases)
-    where = gap_chart(schema.attributes, counts.missing_by_attribute, counts.cases, cases)
+    sizes = share_bars(tr("Cases by outcome"), [name for name, _ in bars], [size for _, size in bars], census.cases)
+    where = gap_chart(schema.attributes, census.missing_by_attribute, census.cases, cases)
     if cases is None:
         risk = [Paragraph(_risk_in_a_sentence(classifier))] if schema.horizon else []
         return [Facts(facts, headline=True), *risk, sizes, *where]
@@ -78,6 +78,10 @@ def statistics(classifier: Classifier, cases: Cases | None, tests: Sequence[GapT
     gaps = [*where, *gaps_by_class_report(tests, unweighted), *gap_patterns(schema.attributes, cases)]
     outcome = follow_up_report(schema.horizon, cases) if schema.horizon else [sizes]
     return [Facts(facts, True, tr("The training data")), *gaps, *outcome]
+
+
+def _cases_by_class(classifier: Classifier) -> dict[str, int]:
+    return dict(zip(classifier.classes, classifier.census.real.classes.tolist(), strict=False))
 
 
 def _risk_in_a_sentence(classifier: Classifier) -> str:
@@ -100,11 +104,8 @@ def aucs_alone(classifier: Classifier, aucs: Mapping[str, float | None]) -> list
 def settings(classifier: Classifier) -> list[Block]:
     schema = classifier.schema
     priors = classifier.priors
-    counts = classifier.census
-    sizes = [
-        f"{name} ({numeral(cases)})"
-        for name, cases in zip(classifier.classes, counts.real.classes.tolist(), strict=False)
-    ]
+    census = classifier.census
+    sizes = [f"{name} ({numeral(cases)})" for name, cases in _cases_by_class(classifier).items()]
     facts = [
         (tr("Classifier"), str(classifier.fit.title)),
         (tr("Outcome column"), schema.variables[-1].name),
@@ -126,7 +127,7 @@ def settings(classifier: Classifier) -> list[Block]:
         Facts(facts + prior_facts * classifier.fit.has_priors, title=tr("Settings")),
     ]
     shown = [without_rare_states(classifier.scorecard, at) for at in range(len(schema.attributes))]
-    blocks.append(attributes_grid(shown, counts.missing_by_attribute))
+    blocks.append(attributes_grid(shown, census.missing_by_attribute))
     for attribute, by_class in priors.conditionals.items():
         rows = [(name, state, numeral(p, "g")) for name, row in by_class.items() for state, p in row.items()]
         header = (tr("Class"), tr("Category"), tr("Probability"))
@@ -135,12 +136,11 @@ def settings(classifier: Classifier) -> list[Block]:
 
 
 def effects(classifier: Classifier, positive: str | None) -> list[Block]:
-    if classifier.scorecard.points or not can_be_given_away(
-        classifier.scorecard, target_of(classifier.scorecard, positive)
-    ):
-        return in_full(classifier, positive)
-    report = panels_report if classifier.fit.has_curves else effects_report
-    return report(classifier.scorecard, target_of(classifier.scorecard, positive))
+    card = classifier.scorecard
+    target = target_of(card, positive)
+    if card.points or not can_be_given_away(card, target):
+        return model_in_full(card, target)
+    return panels_report(card, target) if classifier.fit.has_curves else effects_report(card, target)
 
 
 def in_full(classifier: Classifier, positive: str | None) -> list[Block]:
@@ -155,7 +155,7 @@ def weights_report(classifier: Classifier) -> list[Block]:
     if classifier.fit.has_curves:
         return [Heading(tr("Effects")), *effects(classifier, None)]
     card = classifier.scorecard
-    chart = forest(card, target_of(classifier.scorecard, None))
+    chart = forest(card, target_of(card, None))
     heaviest_first = sorted(card.effects, key=lambda effect: -weights[effect.name])
     rows = [(effect.title, numeral(weights[effect.name], ".3f")) for effect in heaviest_first]
     pictures = [chart] if chart.rows else []
@@ -164,34 +164,37 @@ def weights_report(classifier: Classifier) -> list[Block]:
 
 
 def figures(classifier: Classifier) -> Json:
-    counts = classifier.census
+    census = classifier.census
     training = {
-        "cases": counts.cases,
+        "cases": census.cases,
         "attributes": classifier.attributes,
-        "classes": dict(zip(classifier.classes, counts.real.classes.tolist(), strict=False)),
-        "missing_classes": counts.missing_classes,
+        "classes": _cases_by_class(classifier),
+        "missing_classes": census.missing_classes,
         "without_outcome": classifier.schema.without_outcome,
-        "incomplete_cases": counts.incomplete_cases,
-        "missing_entries": counts.missing_entries,
+        "incomplete_cases": census.incomplete_cases,
+        "missing_entries": census.missing_entries,
         "precision": classifier.precision,
     }
-    weights: Json = {"weights": classifier.weights} if classifier.weights else {}
+    found: Json = {"training": training}
+    if classifier.follow_up:
+        found["follow_up"] = classifier.follow_up
+    if classifier.weights:
+        found["weights"] = classifier.weights
     if classifier.fit.has_curves:
         card = classifier.scorecard
-        weights["effects"] = effect_figures(card, target_of(classifier.scorecard, None))
-        weights["pairs"] = [[axis.attribute.name for axis in pair.axes] for pair in card.pairs]
+        found["effects"] = effect_figures(card, target_of(card, None))
+        found["pairs"] = [[axis.attribute.name for axis in pair.axes] for pair in card.pairs]
     if not classifier.fit.has_priors:
-        weights["left_out"] = classifier.left_out
-    follow_up = {"follow_up": classifier.follow_up} if classifier.follow_up else {}
+        found["left_out"] = classifier.left_out
     if classifier.selected:
-        weights["selected"] = classifier.selected
+        found["selected"] = classifier.selected
     if classifier.points:
-        weights |= {"points": classifier.points, "risk_by_points": classifier.risk_by_points}
+        found |= {"points": classifier.points, "risk_by_points": classifier.risk_by_points}
     if classifier.recalibration:
-        weights["recalibration"] = classifier.recalibration
+        found["recalibration"] = classifier.recalibration
     if sampling := classifier.sampling:
-        weights["stability"] = {key: getattr(sampling, key) for key in ("samples", "mean_change", "changed_answers")}
-    return {"training": training} | follow_up | weights | (classifier.usage.figures() if classifier.usage else {})
+        found["stability"] = {key: getattr(sampling, key) for key in ("samples", "mean_change", "changed_answers")}
+    return found | (classifier.usage.figures() if classifier.usage else {})
 
 
 def learned_bounds(

@@ -55,7 +55,7 @@ def attribute_panels(card: Scorecard, target: int, sampled: Mapping[str, Floats]
     shapes = shapes_of(card, target).attributes
     shown = shapes[:_MOST_PANELS]
     outcome = outcome_text(card, target)
-    reach = _reach(shapes[:_MOST_PANELS])
+    reach = _reach(shown)
     odds = (
         tr("Odds of {outcome} in resamples", outcome=outcome) if sampled else tr("Odds of {outcome}", outcome=outcome)
     )

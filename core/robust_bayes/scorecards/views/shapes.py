@@ -77,10 +77,8 @@ class Interaction(NamedTuple):
 
     @property
     def joint(self) -> Floats:
-        return np.asarray(
-            np.add.outer(*(shape.best[cells] for shape, cells in zip(self.shapes, self.cells, strict=True)))
-            + self.residual
-        )
+        own = (shape.best[cells] for shape, cells in zip(self.shapes, self.cells, strict=True))
+        return np.asarray(np.add.outer(*own) + self.residual)
 
 
 class Shapes(NamedTuple):
@@ -101,9 +99,7 @@ def shapes_of(card: Scorecard, target: int) -> Shapes:
         if len(effect.axes) == 2:
             parts = list(map(card.own_effect, effect.axes))
             table = tables[at].reshape(3, effect.axes[0].size, effect.axes[1].size)
-            shares = [
-                sizes / max(sizes.sum(), 1e-300) for sizes in (card.census.in_cells(axis) for axis in effect.axes)
-            ]
+            shares = [sizes / max(sizes.sum(), 1e-300) for sizes in map(card.census.in_cells, effect.axes)]
             means = table @ shares[1], shares[0] @ table
             for part, axis, mean in zip(parts, effect.axes, means, strict=True):
                 tables[part] += mean[:, axis.cells(card.effects[part].axes[0].first_states).astype(np.intp)]
@@ -148,12 +144,8 @@ def _middle_cells(axis: Axis, shape: Shape) -> Ints:
     """For each cell of a pair's axis, the attribute's own cell that holds its middle case."""
     coarser = axis.cells(shape.axis.first_states)
     runs = [np.flatnonzero(coarser == cell) for cell in range(axis.size)]
-    return np.array(
-        [
-            run[np.searchsorted(shape.cases[run].cumsum(), shape.cases[run].sum() / 2).clip(max=len(run) - 1)]
-            for run in runs
-        ]
-    )
+    middles = (np.searchsorted(shape.cases[run].cumsum(), shape.cases[run].sum() / 2) for run in runs)
+    return np.array([run.take(middle, mode="clip") for run, middle in zip(runs, middles, strict=True)])
 
 
 def _with_neighbours(cases: Floats, axes: tuple[Axis, ...]) -> Floats:

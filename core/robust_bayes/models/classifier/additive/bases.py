@@ -31,6 +31,10 @@ class PairSide(NamedTuple):
     shares: Floats
     bases: tuple[Floats, Floats]
 
+    @property
+    def is_ordered(self) -> bool:
+        return self.bases[0] is not self.bases[1]
+
 
 def own_bases(scale: Scale) -> list[Basis]:
     """Nearly straight, smooth, rough, and rough with steps; or for categories, each on its own."""
@@ -75,7 +79,7 @@ def pair_side(scale: Scale) -> PairSide:
 
 def pair_bases(first: PairSide, second: PairSide) -> list[Basis]:
     """Products of centred columns, so that a pair holds nothing of either attribute's own effect."""
-    kinds = 1 if all(side.bases[0] is side.bases[1] for side in (first, second)) else 2
+    kinds = 2 if first.is_ordered or second.is_ordered else 1
     return [Basis(np.kron(first.bases[kind], second.bases[kind]).astype(float)) for kind in range(kinds)]
 
 

@@ -41,7 +41,7 @@ def opposite(trend: Trend) -> Trend:
 def pair_term(first: PairSide, second: PairSide, fit: Backfit) -> Term:
     term = Term([first, second], pair_bases(first, second), len(fit.scores))
     term.read(fit.sample)
-    if all(side.bases[0] is side.bases[1] for side in (first, second)):  # else a cell leans on its neighbours
+    if not (first.is_ordered or second.is_ordered):  # else a cell leans on its neighbours
         term.is_open = fit.sample.people_in(term.cells, term.size) >= FEWEST_NAMED
     return term
 

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from .... import arrays
 from ....answers import Json
+from ....arrays import at_rows, total
 from ....decisions import Posterior, joint, rules
 from ....evaluation import Trial, case_pieces, decide_all
 from ....messages import numeral, tr, tr_as
@@ -20,8 +21,7 @@ from ....variables import Cases
 from ..model import Classifier, scaled
 
 
-@dataclass(frozen=True, eq=False)
-class GapCost:
+class GapCost(NamedTuple):
     """`coverage` is an estimate: it supposes that the missing values are like the observed ones."""
 
     name: str
@@ -30,8 +30,7 @@ class GapCost:
     gain: float
 
 
-@dataclass(frozen=True, eq=False)
-class GapCosts:
+class GapCosts(NamedTuple):
     """`coverage` is that of `options`, which has stochastic dominance in place of weak."""
 
     coverage: float
@@ -40,7 +39,7 @@ class GapCosts:
     titles: Mapping[str, str]
 
     def figures(self) -> Json:
-        return {"gap_costs": [asdict(cost) for cost in self.ranking]}
+        return {"gap_costs": [cost._asdict() for cost in self.ranking]}
 
     def report(self) -> list[Block]:
         if not self.ranking:
@@ -86,14 +85,14 @@ def gap_costs(
     cases = decided = 0.0
     for classifier, _, held_out, *_ in trials:
         now = decide_all(classifier.scorecard, held_out, options)[1].decided
-        cases = cases + held_out.mass
-        decided = decided + now
+        cases += held_out.mass
+        decided += now
         gappy = {position: name for position, name in enumerate(classifier.attributes) if name in missing}
         for name in gappy.values():
             gains[name] -= now
         for position, rows, posterior in _each_at_random(classifier.scorecard, held_out, gappy, options, progress):
             is_decided = rules.decide(posterior, options, whole.classes) != rules.UNDECIDED
-            gains[gappy[position]] += arrays.total(is_decided, arrays.at_rows(held_out.masses, rows))
+            gains[gappy[position]] += total(is_decided, at_rows(held_out.masses, rows))
         if classifier.census.missing_classes and (card := _without_unlabelled(classifier)):
             labelled_only = decide_all(card, held_out, options)[1]
             gains[whole.schema.variables[-1].name] += labelled_only.decided - now
@@ -106,19 +105,22 @@ def _each_at_random(
     card: Scorecard, cases: Cases, attributes: Iterable[int], options: DecisionOptions, progress: Progress
 ) -> Iterator[tuple[int, slice, Posterior]]:
     """Yields, piece by piece, the posterior with each of these attributes, alone, taken as missing at random."""
-    card, gaps, effects_of = card.under(options.gap_bias), card.census.missing_by_attribute, defaultdict(list)
+    card = card.under(options.gap_bias)
+    gaps = card.census.missing_by_attribute
+    effects_of = defaultdict(list)
     for at, effect in enumerate(card.effects):
         gappy = [position for position in effect.value_positions if gaps[position]] or effect.value_positions
         if len(gappy) == 1:  # a pair with gaps on both sides stays in doubt
             effects_of[gappy[0]].append(at)
     for rows in case_pieces(len(card.intercepts), len(cases)):
-        total = card.total_evidence(states := card.states_of(cases, rows))
+        states = card.states_of(cases, rows)
+        whole = card.total_evidence(states)
         for at in attributes:
             progress(tr("Ranking the gaps"), rows.start / len(cases))
             if options.propagation == "iterative":
                 yield at, rows, replace(card, settled=effects_of[at]).propagated(states, "iterative")
             else:  # joint evidence is a sum, so one part of it can be taken out
-                yield at, rows, joint(card.classes, total - sum(card.doubt(states, each) for each in effects_of[at]))
+                yield at, rows, joint(card.classes, whole - sum(card.doubt(states, each) for each in effects_of[at]))
 
 
 def _without_unlabelled(classifier: Classifier) -> Scorecard | None:

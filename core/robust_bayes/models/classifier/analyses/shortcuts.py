@@ -144,7 +144,7 @@ def compare_shortcuts(trials: Iterable[Trial[Classifier]], options: DecisionOpti
 def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progress) -> dict[str, Score]:
     classifier = trial.model
     cases = trial.cases
-    classes = trial.model.classes
+    classes = classifier.classes
     if cases.classes is None or (cases.classes == len(classes)).all():
         raise RocError(tr("The shortcuts can be compared only on cases whose outcome is known."))
     answers: dict[str, Ints] = {
@@ -160,9 +160,7 @@ def _scores(trial: Trial[Classifier], options: DecisionOptions, progress: Progre
     decided = answers["stochastic"] != UNDECIDED
     counts = or_ones(cases.masses, len(cases))
     order = np.argsort(sureness, kind="stable")
-    abstaining = np.empty_like(
-        counts, np.result_type(counts, np.int64)
-    )  # the least sure cases, as many as are undecided
+    abstaining = np.empty(len(counts), np.result_type(counts, np.int64))  # the least sure, as many as are undecided
     abstaining[order] = np.diff(np.minimum(counts[order].cumsum(), counts[~decided].sum()), prepend=0)
     scored = partial(score, classes, cases.classes)
     scores = {method: scored(decisions, counts) for method, decisions in answers.items()}

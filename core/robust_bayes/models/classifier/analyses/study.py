@@ -54,12 +54,8 @@ def added_value(
     ):
         always_use = tuple(dict.fromkeys((*options.always_use, *names)))
         most = options.selects and min(options.selects + len(names), 100)
-        full = answered_anew(
-            training,
-            replace(choices, classifier=replace(options, always_use=always_use, most_attributes=most)),
-            answer,
-            inner,
-        )
+        with_them = replace(choices, classifier=replace(options, always_use=always_use, most_attributes=most))
+        full = answered_anew(training, with_them, answer, inner)
     reduced = replace(training, schema=replace(schema, attributes=tuple(others)))
     options = replace(
         options,

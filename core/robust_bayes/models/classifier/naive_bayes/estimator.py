@@ -28,7 +28,8 @@ class Fractions(NamedTuple):
 
     def intervals(self) -> Intervals:
         """The least and the greatest p(a | c) that filling the gaps can give."""
-        for_lower, for_upper = self.within + self.could_be_other, self.within + self.could_be_it  # the denominators
+        for_lower = self.within + self.could_be_other  # the denominators
+        for_upper = self.within + self.could_be_it
         lower = self.seen / for_lower
         upper = (self.seen + self.could_be_it) / for_upper
         best = self.seen / self.within
