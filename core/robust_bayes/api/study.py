@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import RocError, checked
-from ..evaluation import Validation
-from ..evaluation.analyses.associations import Associations
-from ..evaluation.analyses.gains import Gains
-from ..evaluation.validation.predictions import Predictions
+from ..evaluation import Associations, Gains, Predictions, Validation
 from ..messages import tr
 from ..options import DecisionOptions, ReadOptions, VariableOptions
 from ..readers.reading import Data

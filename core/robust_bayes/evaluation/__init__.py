@@ -10,7 +10,7 @@ from .analyses.recalibration import Recalibrated, recalibrate
 from .analyses.risk_groups import risk_groups_of
 from .analyses.sample_size import SampleSize
 from .analyses.stability import Stability, stability_of
-from .analyses.subgroups import MOST_SUBGROUPS, Subgroup, Subgroups, each_site_left_out, subgroups_in
+from .analyses.subgroups import MOST_SUBGROUPS, Subgroups, each_site_left_out, subgroups_in
 from .analyses.thresholds import Outcome, Thresholds, thresholds_of
 from .analyses.usual_models import UsualModels
 from .metrics.auc import area_under_curve, paired_interval
@@ -28,5 +28,5 @@ from .validation.folds import Learner, Trial, fold_splits, fold_trials, stratifi
 from .validation.predictions import Predictions, performance_of, predict, predictions_of
 from .wording.measure_tables import MEASURES, confusion, count_figures
 from .wording.validation_table import rule_methods, side_by_side
-from .wording.verdict import outcomes_left_out, risk_level_text, rule_in_a_phrase
+from .wording.verdict import outcomes_left_out, risk_level_text
 from .wording.warnings import is_little_decided

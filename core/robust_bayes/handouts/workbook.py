@@ -6,7 +6,7 @@ from typing import Any
 from ..errors import RocError
 from ..messages import numeral, tr
 from ..phrases import listed
-from ..scorecards.profiles import Profiles
+from ..scorecards import Profiles
 from .about import About
 from .open_model import open_model
 from .workings import PASTED, ROW, Workings

@@ -11,7 +11,7 @@ from ..answers import Json
 from ..errors import RocError
 from ..messages import tr
 from ..phrases import quoted
-from ..scorecards.profiles import Profiles
+from ..scorecards import Profiles
 from ..tables import normalized, parse_number
 from .excel import GAP, Value, number, text, translated
 

@@ -21,7 +21,6 @@ from .document import (
     Score,
     ScorecardV4,
     UnweightedV3,
-    axis_document,
     axis_from,
     class_bounds_from,
     effect_from,
@@ -29,7 +28,7 @@ from .document import (
     scorecard_from,
     unweighted_from,
 )
-from .effects import OTHER, Axis, CaseStates, Effect, Grouped, Missing, States
+from .effects import OTHER, Axis, CaseStates, Effect, Grouped, Missing
 from .explanations import explain
 from .profiles import DRAWS, Mixture, Profiles, draw_strides
 from .pulls import Pulled, widths
@@ -41,7 +40,7 @@ from .sharing import for_sharing, with_other
 from .tipping_points import tipping_points
 from .unknowns import ByClass
 from .views.forest import effects_report, findings, forest
-from .views.in_full import formulas_of, model_in_full, used_attributes
+from .views.in_full import model_in_full, used_attributes
 from .views.panels import (
     HOW_TO_READ,
     attribute_panels,
@@ -53,4 +52,4 @@ from .views.panels import (
     shape_findings,
 )
 from .views.points_tables import points_by_state, points_grid, risk_by_points, risk_grid
-from .views.shapes import Shape, shapes_of
+from .views.shapes import shapes_of

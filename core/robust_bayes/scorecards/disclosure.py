@@ -13,9 +13,7 @@ from ..formulas import Node
 from ..messages import tr
 from ..phrases import quoted
 from ..tables import is_number
-from ..variables import FEWEST_NAMED, Variable, are_few, round_step, with_round_numbers
-from ..variables.columns.cell_texts import typed_key
-from ..variables.columns.vocabulary import meaning_of
+from ..variables import FEWEST_NAMED, Variable, are_few, meaning_of, round_step, typed_key, with_round_numbers
 from .effects import Axis, Grouped
 from .scorecard import Scorecard
 

@@ -8,9 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import checked
 from ..formulas import parsed
-from ..variables import Derive, Step, Summary, Variable, are_few, round_range
-from ..variables.columns.round_numbers import rounded_up
-from ..variables.preparation.formula_steps import Where
+from ..variables import Derive, Step, Summary, Variable, Where, are_few, round_range, rounded_up
 from .disclosure import as_read_by_formulas, rare_states, texts_in, with_states
 from .effects import OTHER, Axis, Grouped
 from .profiles import Profiles

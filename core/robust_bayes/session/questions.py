@@ -7,8 +7,7 @@ import numpy as np
 from ..answers import Answer
 from ..choices import CaseFile, Experiment, HeldOut, Question, Screening, TypedCase, Unlabelled
 from ..errors import Action, Note, Remedy, RocError
-from ..evaluation import class_of_interest
-from ..evaluation.analyses.associations import associations_of
+from ..evaluation import associations_of, class_of_interest
 from ..messages import Later, tr
 from ..models.families import adaptable_family_of
 from ..options import FIRST_COPY, DecisionOptions, FoldOptions

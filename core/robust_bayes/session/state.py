@@ -16,8 +16,7 @@ from ..answers import Finding
 from ..arrays import total
 from ..choices import Choices
 from ..errors import Note, RocError
-from ..evaluation import Stability, class_of_interest, rarer_of_two
-from ..evaluation.analyses.associations import Associations
+from ..evaluation import Associations, Stability, class_of_interest, rarer_of_two
 from ..messages import Later
 from ..models.families import FAMILIES, adaptable_family_of, load_model
 from ..models.family import ClassifierFamily, DetectorFamily, Family, Learned, Model

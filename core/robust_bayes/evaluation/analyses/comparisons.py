@@ -14,8 +14,7 @@ from ...messages import Later, numeral, tr
 from ...phrases import abridged, named, quoted
 from ...reports import Block, Grid, Line, Panel, Panels, Paragraph, Work
 from ...tables import Column
-from ...variables.columns.cell_texts import Entries
-from ...variables.columns.variable import Matching
+from ...variables import Entries, Matching
 from ..metrics.auc import auc_of, paired_test
 from ..metrics.confidence_intervals import Difference
 from ..metrics.curves import roc_line

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Ints, or_ones, tally
 from ...limits import require_memory
-from ...scorecards.effects import OTHER
+from ...scorecards import OTHER
 from ...variables import FEWEST_NAMED, Cases, Variable
 
 

@@ -11,8 +11,15 @@ from ...evaluation import MEASURES, Usage, Validated
 from ...limits import MAX_CLASSES
 from ...messages import tr
 from ...options import DecisionOptions, Priors, Wording
-from ...scorecards import Moderate, Recalibration, SamplingRanges, ScorecardV4, scorecard_document, scorecard_from
-from ...scorecards.sharing import for_sharing
+from ...scorecards import (
+    Moderate,
+    Recalibration,
+    SamplingRanges,
+    ScorecardV4,
+    for_sharing,
+    scorecard_document,
+    scorecard_from,
+)
 from ...storage import Count, Document, Number, SchemaV4, require, schema_document, schema_from
 from ...variables import Schema
 from .fit_document import FitV4, fit_document, fit_from

@@ -11,7 +11,7 @@ from ...messages import tr
 from ...options import FoldOptions
 from ...progress import Progress
 from ...reports import gaps_by_class, gaps_in_words
-from ...scorecards.disclosure import rare_classes
+from ...scorecards import rare_classes
 from ...storage import Document
 from ...tables import Table
 from ...variables import Cases, Training

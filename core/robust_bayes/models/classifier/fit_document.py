@@ -6,8 +6,7 @@ import msgspec
 
 from ...messages import Later, tr
 from ...scorecards import Moderate, Scorecard
-from ...storage import Count, Document
-from ...storage.documents import require
+from ...storage import Count, Document, require
 from ...variables import Schema
 from .additive.fit import Additive
 from .additive.totals import TotalsV4

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Ints, or_ones
 from ...errors import RocError
-from ...evaluation.analyses.subgroups import MOST_SUBGROUPS
+from ...evaluation import MOST_SUBGROUPS
 from ...messages import Later, tr, tr_n
 from ...phrases import quoted
 from ...reports.characteristics import MOST_VARIABLES, Characteristic, TableOne, Tally, shown_groups

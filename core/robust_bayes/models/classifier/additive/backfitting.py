@@ -7,7 +7,7 @@ from ....decisions import by_class, probability
 from ....messages import tr
 from ....newton import RescalingLoss, minimize
 from ....progress import Progress
-from ....scorecards.pulls import widths
+from ....scorecards import widths
 from .gap_pulls import gap_pulls
 from .sample import Sample
 from .terms import Term

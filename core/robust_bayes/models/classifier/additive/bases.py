@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....arrays import Floats, Ints
-from ....scorecards import Axis
-from ....scorecards.effects import Grouped
+from ....scorecards import Axis, Grouped
 from .scales import Scale
 
 _PRICE_OF_A_CUT = 8  # in log-odds, so that only a real spike earns steps

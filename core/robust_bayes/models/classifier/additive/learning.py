@@ -9,11 +9,8 @@ import numpy as np
 from ....newton import one_blas_thread
 from ....options import Priors
 from ....progress import Progress
-from ....scorecards import Scorecard, count
-from ....scorecards.profiles import Profiles
-from ....scorecards.sharing import with_other
-from ....variables import Cases, Variable
-from ....variables.cases.coded import cut_roundly, fit_cut_points
+from ....scorecards import Profiles, Scorecard, count, with_other
+from ....variables import Cases, Variable, cut_roundly, fit_cut_points
 from ..job import Job
 from ..model import Classifier
 from .fit import Additive

@@ -10,12 +10,7 @@ from ....decisions import ClassBounds, by_class
 from ....limits import require_memory
 from ....messages import tr
 from ....progress import Progress
-from ....scorecards import LogProbabilities, Missing, Scorecard
-from ....scorecards.census import Census
-from ....scorecards.effects import Effect
-from ....scorecards.profiles import Mixture
-from ....scorecards.pulls import Pulled
-from ....scorecards.unknowns import ByClass
+from ....scorecards import ByClass, Census, Effect, LogProbabilities, Missing, Mixture, Pulled, Scorecard
 from ....variables import FEWEST_NAMED, Cases, Schema
 from ..companions import companion_names
 from ..job import Job

@@ -12,10 +12,7 @@ from ....decisions import by_class, probability
 from ....errors import checked
 from ....newton import LogisticLoss, minimize
 from ....phrases import roundest
-from ....scorecards import Scorecard
-from ....scorecards.census import Census
-from ....scorecards.pulls import Pulled
-from ....scorecards.scorecard import PointsTable
+from ....scorecards import Census, PointsTable, Pulled, Scorecard
 from ....variables import Cases
 from .model import AdditiveModel
 from .monotone import monotone

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....arrays import Bools, Floats, Ints, at_rows, or_ones, sampled_rows
 from ....messages import tr
-from ....scorecards.profiles import Mixture
+from ....scorecards import Mixture
 from .backfitting import Backfit
 from .sample import FEWEST_SUBJECTS
 from .scales import Scale

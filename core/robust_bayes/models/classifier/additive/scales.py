@@ -6,10 +6,8 @@ import numpy as np
 
 from ....arrays import Bools, Floats, Ints, quantiles
 from ....classifier_kinds import Trend
-from ....scorecards import Axis, Missing
-from ....scorecards.effects import Grouped
-from ....variables import FEWEST_NAMED, MOST_ADAPTIVE_BINS, Cases, Variable, mdl_splits
-from ....variables.cases.coded import Coded
+from ....scorecards import Axis, Grouped, Missing
+from ....variables import FEWEST_NAMED, MOST_ADAPTIVE_BINS, Cases, Coded, Variable, mdl_splits
 from .sample import Sample
 
 MOST_CATEGORIES = 300  # the rarer ones are pooled, since the work grows as the cube of their number

@@ -11,7 +11,7 @@ import numpy as np
 
 from ....arrays import Bools, Floats, narrow
 from ....classifier_kinds import Trend
-from ....scorecards.effects import Effect
+from ....scorecards import Effect
 from .bases import Basis, PairSide
 from .monotone import monotone
 from .sample import Sample

@@ -8,8 +8,7 @@ import numpy as np
 from ....messages import tr
 from ....progress import Progress
 from ....scorecards import Axis, Moderate, Score, Scorecard
-from ....storage import Count, Document, array_of
-from ....storage.documents import require
+from ....storage import Count, Document, array_of, require
 from .backfitting import Backfit
 from .bases import pair_side
 from .model import AdditiveModel

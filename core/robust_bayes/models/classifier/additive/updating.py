@@ -10,13 +10,9 @@ from ....errors import Note, RocError, checked
 from ....messages import tr
 from ....newton import one_blas_thread
 from ....progress import Progress
-from ....scorecards import count, summarized_by
-from ....scorecards.census import Census, Unweighted
-from ....scorecards.profiles import Profiles
-from ....scorecards.sharing import for_sharing
+from ....scorecards import Census, Profiles, Unweighted, count, for_sharing, summarized_by
 from ....tables import Table
-from ....variables import Cases, Matched, Schema, match
-from ....variables.cases.weights import mean_weight
+from ....variables import Cases, Matched, Schema, match, mean_weight
 from ..model import Classifier
 from ..updating import after_update, read_for_update
 from .fit import Additive

@@ -6,7 +6,11 @@ from ....answers import Answer, Finding
 from ....choices import Choices
 from ....errors import RocError, checked
 from ....evaluation import (
+    AddedValue,
     Baselines,
+    Comparisons,
+    Gains,
+    SampleSize,
     Subgroups,
     Validation,
     curves_of,
@@ -19,10 +23,6 @@ from ....evaluation import (
     subgroups_in,
     thresholds_of,
 )
-from ....evaluation.analyses.added_value import AddedValue
-from ....evaluation.analyses.comparisons import Comparisons
-from ....evaluation.analyses.gains import Gains
-from ....evaluation.analyses.sample_size import SampleSize
 from ....messages import Later, tr
 from ....progress import Progress
 from ....variables import Training

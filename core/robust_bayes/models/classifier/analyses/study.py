@@ -7,16 +7,20 @@ import numpy as np
 from ....answers import Answer
 from ....choices import Choices
 from ....errors import RocError
-from ....evaluation import performance_of, predictions_of
-from ....evaluation.analyses.added_value import AddedValue
-from ....evaluation.analyses.comparisons import Comparisons, comparison_with
-from ....evaluation.analyses.sample_size import SampleSize
-from ....evaluation.analyses.subgroups import Subgroups, each_site_left_out
-from ....evaluation.regression.design import parameters_of
+from ....evaluation import (
+    AddedValue,
+    Comparisons,
+    SampleSize,
+    Subgroups,
+    comparison_with,
+    each_site_left_out,
+    parameters_of,
+    performance_of,
+    predictions_of,
+)
 from ....messages import tr
 from ....progress import Progress, substep
-from ....variables import Training
-from ....variables.columns.variable import Matching
+from ....variables import Matching, Training
 from ..learning import learner_of
 from ..model import Classifier
 from ..naive_bayes.priors import still_applicable

@@ -8,8 +8,7 @@ import numpy as np
 
 from ....messages import ENGLISH, Later, in_language, tr
 from ....phrases import quoted
-from ....scorecards import AxisV1, Counts, Probability, Scorecard, class_bounds_from, effect_from, summarized_by
-from ....scorecards.document import Score
+from ....scorecards import AxisV1, Counts, Probability, Score, Scorecard, class_bounds_from, effect_from, summarized_by
 from ....storage import Count, Document, SchemaV1, SchemaV2, SchemaV3, array_of, require
 from ....variables import Schema
 from ..document import (

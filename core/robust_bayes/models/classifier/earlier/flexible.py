@@ -20,10 +20,9 @@ from ....scorecards import (
     Missing,
     Moderate,
     Scorecard,
+    axis_from,
 )
-from ....scorecards.document import axis_from
-from ....storage import Document
-from ....storage.documents import require
+from ....storage import Document, require
 from ....variables import Schema
 from ..model import Classifier
 from ..naive_bayes.counts_document import agree, masses_of

@@ -11,8 +11,7 @@ from ....messages import Later, tr, tr_n
 from ....options import ClassifierOptions
 from ....progress import Progress
 from ....scorecards import CaseStates, Scorecard
-from ....variables import Cases, Schema, with_round_cuts
-from ....variables.cases.coded import cut_roundly
+from ....variables import Cases, Schema, cut_roundly, with_round_cuts
 from ..companions import companion_notes
 from ..job import Job
 from ..model import Classifier, Fit
