@@ -198,7 +198,9 @@ def calibration_of(log_odds: Floats, is_positive: Bools, sample: Weighed) -> Cal
     curve = _curve(log_odds, is_positive, sample)
     if _lie_below(log_odds, is_positive) or _lie_below(log_odds, ~is_positive):
         return curve  # the slope would be infinite
-    (intercept, slope), (intercept_se, slope_se) = _logistic_fit(log_odds, is_positive, sample)
+    point, standard_errors = _logistic_fit(log_odds, is_positive, sample)
+    (intercept, slope) = point.tolist()
+    (intercept_se, slope_se) = standard_errors.tolist()
     return Calibration(*curve[:3], intercept, slope, around(intercept, intercept_se), around(slope, slope_se))
 
 
@@ -207,7 +209,7 @@ def _lie_below(log_odds: Floats, chosen: Bools) -> bool:
     return bool(log_odds[chosen].max() <= log_odds[~chosen].min() + 1e-9)
 
 
-def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[list[float], list[float]]:
+def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tuple[Floats, Floats]:
     """a and b of p(class) = 1 / (1 + exp(−a − b × log-odds)), and their standard errors."""
     design = np.stack(np.broadcast_arrays(1.0, log_odds))
     loss = LogisticLoss(design, is_positive, sample.masses)
@@ -215,4 +217,4 @@ def _logistic_fit(log_odds: Floats, is_positive: Bools, sample: Weighed) -> tupl
     covariance = np.asarray(np.linalg.pinv(loss.curvature()), float)
     if not is_simple(sample):
         covariance = sandwich(covariance, design * (is_positive - probability(point @ design)), sample)
-    return point.tolist(), np.sqrt(np.abs(covariance.diagonal())).tolist()
+    return point, np.sqrt(np.abs(covariance.diagonal()))

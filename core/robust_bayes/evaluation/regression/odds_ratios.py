@@ -107,9 +107,8 @@ def odds_ratios(
             complete = adjusted
         elif len(contrasts) <= min(outcomes[is_complete].sum(), (~outcomes[is_complete]).sum()):
             rows = np.flatnonzero(is_complete)
-            complete = _Regressions(values[:, rows], outcomes[rows], cases.take(rows), contrasts, progress).on(
-                everything
-            )
+            without_gaps = _Regressions(values[:, rows], outcomes[rows], cases.take(rows), contrasts, progress)
+            complete = without_gaps.on(everything)
     unadjusted = {at: ratio for each in alone for at, ratio in each.ratios.items()}
     aliased = {each.attribute.name: each.attribute for at, each in enumerate(contrasts) if at not in adjusted.ratios}
     return OddsRatios(
