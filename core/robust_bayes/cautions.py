@@ -37,6 +37,7 @@ _CLAUSES = {
     "too good": Later("an AUC of 1 is rare, so make sure that the outcome was not defined by these predictors"),
     "behind": Later("it ranks the cases worse than {models}"),
     "behind scores": Later("it ranks the cases worse than {scores}"),
+    "uneven rows": Later("its measures count rows, and subjects with one outcome have more of them"),
     "too extreme": Later("its probabilities are too extreme, with a calibration slope of {slope}"),
     "too cautious": Later("its probabilities are too cautious, with a calibration slope of {slope}"),
     "worse in subgroups": Later("it does worse for {subgroups}"),

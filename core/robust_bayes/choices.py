@@ -304,6 +304,9 @@ class Choices(Options):
 def _mended_column(variables: options.VariableOptions, name: str, remedy: Remedy) -> options.VariableOptions:
     if which := {Action.DECLARE_MISSING: "missing", Action.KEEP_MARKER: "not_missing"}.get(remedy.action):
         return variables.with_codes(name, which, remedy.values)
+    if remedy.action == Action.SAME_EVENT:
+        old, new = remedy.values
+        return variables.with_column(name, renames={**variables.column(name).renames, old: new})
     value = next(iter(remedy.values), None)
     changes: dict[Action, dict[str, Any]] = {
         Action.KEEP_SPELLINGS: {"exact": True},

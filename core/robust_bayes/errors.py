@@ -25,6 +25,7 @@ class Action(Enum):
     RESCALE = Later("Convert them"), "--derive"
     JOIN_TIMES = Later("Use both"), "--derive"
     MEANS_CENSORED = Later("It is censored"), "--censored"
+    SAME_EVENT = Later("It is the same"), "--rename"
     COMPETES = Later("It competes"), "--competing"
     SAME_SOURCE = Later("Mend it so"), "--same-source"
     SAME_UNIT = Later("The unit is right"), "--convert"

@@ -36,10 +36,12 @@ def _flags(remedy: Remedy) -> str:
     if remedy.action == Action.USE_FOLLOW_UP:
         names = zip(("--follow-up", "--since"), remedy.columns or ("COL",), strict=False)
         return " ".join([*(f"{flag} {quoted_word(name)}" for flag, name in names), "--horizon T"])
-    if remedy.action == Action.RECODE:
+    if remedy.action in (Action.RECODE, Action.SAME_EVENT):
         pairs = list(zip(remedy.values[::2], remedy.values[1::2], strict=True))
         return " ".join(
-            f"--recode {' '.join(map(quoted_word, (name, *pair)))}" for name in remedy.columns for pair in pairs
+            f"{remedy.action.flag} {' '.join(map(quoted_word, (name, *pair)))}"
+            for name in remedy.columns
+            for pair in pairs
         )
     if isinstance(flag := remedy.action.flag, Later):
         return flag()

@@ -144,3 +144,114 @@ def test_a_filter_on_the_outcome_keeps_those_who_have_none_yet():
     model = rb.learn(frame, "y", variables=rb.VariableOptions(where="y != 'unsure' and x > -9"))
     new = patients(1, 5).assign(y=["ill", None, "unsure", None, None], x=[0, 0, 0, 0, -10])
     assert list(rb.to_frame(rb.predict(model, new)).index) == [0, 1, 3]
+
+
+def dated(frame, form):
+    start = pd.Timestamp("2012-01-01") + pd.to_timedelta(np.arange(len(frame)) % 900, "D")
+    end = start + pd.to_timedelta((30 * frame["time"]).round().to_numpy(), "D")
+    return frame.drop(columns="time").assign(start=start.strftime(form), end=end.strftime(form))
+
+
+BY_DATES = ("--class", "status", "--follow-up", "end", "--since", "start", "--horizon", 720)
+
+
+@pytest.mark.parametrize("form", ["%Y%m%d", "%Y%m%d.0"])
+def test_dates_without_marks_are_dates(form, saved, roc_json):
+    right, found = (roc_json("learn", saved(dated(cohort(0), each)), *BY_DATES) for each in ("%Y-%m-%d", form))
+    assert found["follow_up"] == right["follow_up"]
+    assert roc_json("learn", saved(dated(cohort(0), form)), "--class", "status")["training"]["attributes"] == ["x"]
+
+
+def test_dates_of_both_orders_are_named(saved, refusal):
+    mixed = pd.concat([dated(cohort(0), "%d/%m/%Y"), dated(cohort(1, 100), "%m/%d/%Y")])
+    assert "dates both ways round" in refusal("learn", saved(mixed), *BY_DATES)
+
+
+@pytest.mark.parametrize("word", ["died", "deceased", "died in hospital"])
+def test_death_does_not_compete_with_death(word, saved, roc, roc_json):
+    frame = cohort(0)
+    right = roc_json("learn", saved(frame), *BY_TWO_YEARS)["follow_up"]["risk"]
+    frame.loc[(frame["status"] == "dead") & (frame.index % 3 == 0), "status"] = word
+    asked = ("learn", saved(frame), *BY_TWO_YEARS, "--positive", "dead")
+    assert roc_json(*asked, *offer_in(roc(*asked).err))["follow_up"]["risk"] == pytest.approx(right)
+    saved(frame.replace(word, "other death"))
+    assert roc_json(*asked)["follow_up"]["risk"] < right - 0.05
+
+
+@pytest.mark.parametrize(("name", "yes", "no"), [("vivo", "sí", "no"), ("存活", "是", "否"), ("Überleben", 1, 0)])
+def test_no_in_a_column_of_survival_is_not_taken_for_censored(name, yes, no, saved, refusal):
+    frame = cohort(0)
+    frame[name] = np.where(frame.pop("status") == "alive", yes, no)
+    assert "means censored" in refusal("learn", saved(frame), "--class", name, *BY_TWO_YEARS[2:])
+
+
+def test_a_new_files_further_status_is_censored_or_asked_about(saved, roc, roc_json, tmp_path):
+    model, new = tmp_path / "model.roc", cohort(1)
+    roc_json("learn", saved(cohort(0)), *BY_TWO_YEARS, "-o", model)
+    right = roc_json("predict", model, saved(new))["observed_over_expected"]
+    some = (new["status"] == "alive") & (new.index % 3 == 0)
+    lost = saved(new.assign(status=new["status"].mask(some, "lost")))
+    assert roc_json("predict", model, lost)["observed_over_expected"] == pytest.approx(right)
+    moved = saved(new.assign(status=new["status"].mask(some, "transferred")))
+    assert "observed_over_expected" not in roc_json("predict", model, moved)
+    for command in ("recalibrate", "update"):
+        assert roc(command, model, moved, "-o", tmp_path / "out.roc").code == 2
+    recoded = roc_json("predict", model, moved, "--recode", "status", "transferred", "alive")
+    assert recoded["observed_over_expected"] == pytest.approx(right)
+
+
+def test_times_that_only_survivors_often_lack_are_refused(saved, roc_json, refusal):
+    frame = cohort(0)
+    right = roc_json("learn", saved(frame), *BY_TWO_YEARS)["follow_up"]["risk"]
+    some = frame.index % 5 < 2
+    uneven = saved(frame.assign(time=frame["time"].mask(some & (frame["status"] == "alive"))))
+    assert "every risk would be wrong" in refusal("learn", uneven, *BY_TWO_YEARS, "--drop-unlabelled")
+    even = roc_json("learn", saved(frame.assign(time=frame["time"].mask(some))), *BY_TWO_YEARS, "--drop-unlabelled")
+    assert even["follow_up"]["risk"] == pytest.approx(right, abs=0.03)
+
+
+@pytest.mark.parametrize("command", ["update", "recalibrate"])
+def test_a_predictor_in_another_unit_is_not_saved_into_a_model(command, saved, roc, roc_json, tmp_path):
+    def site(seed, factor):
+        frame = patients(seed)
+        return frame.assign(creatinine=(factor * np.exp(frame.pop("x") / 3)).round(2))
+
+    model, out = tmp_path / "model.roc", tmp_path / "out.roc"
+    roc_json("learn", saved(site(0, 1)), "--class", "y", "-o", model)
+    asked = (command, model, saved(site(1, 88.4)), "-o", out)
+    refused = roc(*asked)
+    assert (refused.code, out.exists()) == (2, False)
+    assert offer_in(refused.err.splitlines()[-1]) == ["--convert", "creatinine=creatinine / 88.4"]
+    for formula in ("creatinine / 88.4", "creatinine"):
+        assert roc(*asked, "--convert", f"creatinine={formula}").code == 0
+
+
+def test_subjects_whose_outcome_brings_more_rows_are_told_apart_from_rows(saved, roc):
+    frame = patients(0, 400, level=2).rename_axis("patient").reset_index()
+    for visits_of_the_well, is_uneven in ((4, True), (1, False)):
+        rows = frame.loc[frame.index.repeat(np.where(frame["y"] == "well", visits_of_the_well, 1) + 1)]
+        said = roc("validate", saved(rows), "--class", "y", "--group", "patient")
+        share = f'"well" have more rows: of those whose outcome is known, they are {(frame["y"] == "well").mean():.0%}'
+        assert (share in said.err) == ("measures count rows" in " ".join(said.out.split())) == is_uneven
+
+
+def test_a_lost_decimal_point_is_named_and_a_long_tail_is_not(saved, roc):
+    frame = patients(0)
+    slipped = frame.assign(x=(10 + frame["x"]).mask(frame.index == 7, 105))
+    assert offer_in(roc("learn", saved(slipped), "--class", "y").err) == ["--missing", "x=105.0"]
+    for seed in range(20):
+        long_tailed = frame[:200].assign(x=np.random.default_rng(seed).lognormal(3, 2, 200).round(1))
+        assert "slip" not in " ".join(note.text for note in rb.learn(long_tailed, "y").notes)
+
+
+@pytest.mark.parametrize(("negative", "positive"), [("阴性", "阳性"), ("negativo", "detectado")])
+def test_a_negative_result_is_not_the_class_of_interest(negative, positive, saved, roc_json):
+    frame = patients(0, 300).replace({"well": negative, "ill": positive})
+    assert roc_json("validate", saved(frame), "--class", "y")["positive"] == positive
+
+
+def test_a_required_predictor_without_points_is_named(saved, roc):
+    frame = patients(0).assign(noise=np.random.default_rng(1).integers(0, 2, 2000))
+    asked = ("learn", saved(frame), "--class", "y", "--classifier", "points", "--always-use")
+    assert 'too small an effect to count: "noise"' in roc(*asked, "noise").err
+    assert "too small" not in roc(*asked, "smoker").err

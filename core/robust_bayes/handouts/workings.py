@@ -108,6 +108,9 @@ class Workings:
             known = self._keep(f"IF({self._is_missing(cell, read['missing'])},{GAP},{cell})")
             meant = self._keep(self._looked_up(cell, read["numbers"]))
             own = self._keep(f"IF(ISNUMBER({known}),{known},IF({meant}>0,{meant}-1,VALUE({known})))")
+            if read["isDate"]:  # no day of Excel's has eight digits, as 20261231 has
+                parts = f"INT({own}/10000),MOD(INT({own}/100),100),MOD({own},100)"
+                own = self._keep(f"IF({own}>10^7,DATE({parts}),{own})")
             word = self._keep(f"IF(ISTEXT({known}),LOWER({known}),{GAP})")
             columns[read["spelled"]] = Value(own, word, "date" if read["isDate"] else "plain")
         return translated(formula["tree"], columns, self._keep)

@@ -19,6 +19,7 @@ _YEAR = r"(?P<year>\d{4}|\d\d)(?![\d:])"
 _MONTH_NAME = r"(?P<month>[^\W\d_]{3,})\.?"
 _DAY = r"(?P<day>\d\d?)(?:(?:st|nd|rd|th|er|o)\b)?"
 _YEAR_FIRST = r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)"
+_WITHOUT_MARKS = r"(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>\d\d)(?:[.,]0+)?$"
 _YEAR_LAST = rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}"
 _WITH_A_NAME = (
     rf"{_DAY}[-/. ]*(?:de |of )?{_MONTH_NAME}[-/, ]*(?:del? )?{_YEAR}",
@@ -47,10 +48,14 @@ def _may_start_with_the_year(dates: Sequence[re.Match[str]]) -> bool:
     return max(firsts) > 31 or (len(short) >= _FEWEST_TO_SHOW_AN_ORDER and len(firsts) < len(lasts))
 
 
+def _with_the_year_last(texts: Iterable[str]) -> list[re.Match[str]]:
+    matches = (re.match(_YEAR_LAST, text.strip()) for text in texts)
+    return [match for match in matches if match and not re.match(_PLACEHOLDER, match[0])]
+
+
 def is_day_first(texts: Iterable[str]) -> bool | None:
     """Whether the day comes first, as in 25/12/2026; None if the dates are ambiguous."""
-    matches = (re.match(_YEAR_LAST, text.strip()) for text in texts)
-    dates = [match for match in matches if match and not re.match(_PLACEHOLDER, match[0])]
+    dates = _with_the_year_last(texts)
     if any(int(match["second"]) > 12 for match in dates):
         return False
     if _may_start_with_the_year(dates):
@@ -58,8 +63,19 @@ def is_day_first(texts: Iterable[str]) -> bool | None:
     return True if not dates or any(int(match["first"]) > 12 or match["mark"] == "." for match in dates) else None
 
 
-def proven_day_first(name: str, texts: Iterable[str]) -> bool:
+def proven_day_first(name: str, texts: Sequence[str]) -> bool:
     """Whether the day comes first in the column with this name. Ambiguous dates are refused."""
+    dates = _with_the_year_last(texts)
+    day_then_month = next((each[0] for each in dates if int(each["first"]) > 12 >= int(each["second"])), None)
+    month_then_day = next((each[0] for each in dates if int(each["second"]) > 12 >= int(each["first"])), None)
+    if day_then_month and month_then_day:
+        text = tr(
+            "{name} has dates both ways round, as {one} and {other}. Write them as 2026-12-31.",
+            name=quoted(name),
+            one=quoted(day_then_month),
+            other=quoted(month_then_day),
+        )
+        raise RocError(text)
     if (day_first := is_day_first(texts)) is None:
         raise RocError(
             tr("In {name}, the dates could be read either way round. Write them as 2026-12-31.", name=quoted(name))
@@ -73,7 +89,7 @@ def _parts(text: str, day_first: bool | None) -> dict[str, str]:
     if match := re.match(_YEAR_LAST, plain):
         day, month = match.group("second", "first") if day_first is False else match.group("first", "second")
         return {"year": match["year"], "month": month, "day": day}
-    for pattern in (_YEAR_FIRST, *_WITH_A_NAME):
+    for pattern in (_YEAR_FIRST, _WITHOUT_MARKS, *_WITH_A_NAME):
         if match := re.match(pattern, plain):
             return match.groupdict()
     return {}

@@ -14,7 +14,7 @@ from .cases.schema import Schema
 from .checks.follow_up_faults import rest_of_follow_up, untimed_statuses
 from .checks.leaks import names_an_event
 from .checks.pitfalls import Pitfall
-from .columns.kinds import words_of_name
+from .columns.outcome_names import names_survival
 from .columns.variable import Variable
 from .columns.vocabulary import is_censored, meaning_of
 from .preparation.definition import Definition
@@ -26,7 +26,7 @@ def ends_in_an_event(schema: Schema) -> bool:
     outcome = schema.variables[-1]
     first = schema.classes[0]
     is_status = names_an_event(outcome) or normalized(outcome.name) in ("status", "event")
-    is_survival = any(word.startswith(("surviv", "alive")) for word in words_of_name(outcome.name))
+    is_survival = names_survival(outcome.name)
     is_not_yet = is_censored(first, or_alive=True) or (meaning_of(first) == "no" and is_status and not is_survival)
     return schema.horizon is not None or is_not_yet
 

@@ -18,6 +18,7 @@ IN_EXCEL_2016 = {
     *("ABS", "AND", "AVERAGE", "COUNTA", "EXACT", "EXP", "IF", "IFERROR", "INDEX", "INT", "ISERROR", "ISNUMBER"),
     *(
         "ISTEXT",
+        "DATE",
         "LEFT",
         "LN",
         "LOWER",
@@ -25,6 +26,7 @@ IN_EXCEL_2016 = {
         "MAX",
         "MID",
         "MIN",
+        "MOD",
         "N",
         "NA",
         "NOT",
@@ -89,6 +91,14 @@ def test_it_agrees_with_the_engine(name, worked_out):
     expected = rb.predict(classifier, cases).probabilities[:, classifier.classes.index("well")]
     found = worked_out(classifier, as_pasted(cases))["probability"].to_numpy(float)
     assert np.abs(found - expected).max() < HALF_A_POINT
+
+
+def test_dates_may_be_pasted_without_marks(worked_out):
+    classifier = rb.with_rule(with_every_function(), rb.DecisionOptions(positive="well"))
+    cases = patients(1, 40, gaps=0)[FIELDS]
+    expected = rb.predict(classifier, cases).probabilities[:, classifier.classes.index("well")]
+    pasted = as_pasted(cases).assign(seen=pd.to_datetime(cases["seen"]).dt.strftime("%Y%m%d").astype(float))
+    assert np.abs(worked_out(classifier, pasted)["probability"].to_numpy(float) - expected).max() < HALF_A_POINT
 
 
 def test_texts_stay_text_and_a_slip_is_named(worked_out):

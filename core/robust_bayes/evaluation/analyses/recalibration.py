@@ -137,6 +137,7 @@ class Recalibrated:
 
 def recalibrate(predictions: Predictions, with_slope: bool, progress: Progress) -> Recalibrated:
     matched = predictions.matched
+    matched.refuse_if_unit_in_doubt()
     card = predictions.classifiers[0].scorecard
     cases = matched.cases
     classes = matched.schema.classes

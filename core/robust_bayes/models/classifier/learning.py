@@ -14,6 +14,7 @@ from ...options import DecisionOptions, FoldOptions
 from ...phrases import capitalized, listed, named, quoted
 from ...progress import Progress
 from ...scorecards import Recalibration
+from ...tables import normalized
 from ...variables import Cases, Training
 from ..family import Learned
 from .learner import ClassifierLearner
@@ -62,7 +63,16 @@ def learn_as_chosen(training: Training, choices: Choices, progress: Progress) ->
         tuned = tune(training, choices, progress)
         return replace(tuned, model=at_prevalence(tuned.model, choices.prevalence))
     model = learner_of(training, choices)(training.cases, progress)
-    return Learned(model, (*prior_notes(training, choices), *learning_notes(model)))
+    return Learned(model, (*prior_notes(training, choices), *learning_notes(model), *_idle_notes(model, choices)))
+
+
+def _idle_notes(model: Classifier, choices: Choices) -> list[Note]:
+    """Of the predictors that the user insists on, those whose effect came out as nothing."""
+    card = model.scorecard
+    used = {normalized(axis.attribute.name) for at in card.weighted_effects for axis in card.effects[at].axes}
+    if not (idle := [name for name in choices.classifier.always_use if normalized(name) not in used]):
+        return []
+    return [Note(tr("Kept as you asked, but with too small an effect to count: {names}.", names=named(idle)))]
 
 
 def prior_notes(training: Training, choices: Choices) -> list[Note]:

@@ -66,6 +66,7 @@ def _check_usable(matched: Matched) -> None:
     schema = matched.schema
     table = matched.table
     matched.refuse_if_outcome_in_doubt()
+    matched.refuse_if_unit_in_doubt()
     if absent := [name for name in schema.read_names if name not in matched.sources]:
         text = tr(
             "{file} has no column {names}, which the classifier learns from.", file=table.name, names=named(absent)

@@ -47,6 +47,8 @@ def table_one(session: Session) -> TableOne | None:
         rows.append(Characteristic(variable, Tally.joined(tallies), [tallies[at] for at in shown]))
     if training.cases.weights is not None:
         remarks.append(tr("This table is not weighted."))
+    if training.cases.groups is not None:
+        remarks.append(tr("This table, and any p in it, counts rows and not subjects."))
     if len(shown) < sum(group.cases > 0 for group in groups[:-1]):
         remarks.append(tr("Only the {count} largest groups have a column.", count=len(shown)))
     if len(variables) > MOST_VARIABLES:

@@ -1,7 +1,7 @@
 """An outcome that is an event by a horizon: reading its status and its time from a table, and saying it in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ...phrases import named, number_text, quoted
 from ...tables import DAYS_A_YEAR, Column, Table, is_number, normalized
 from ..columns.cell_texts import Entries, typed_key
 from ..columns.kinds import words_of_name
-from ..columns.outcome_names import is_plainly_an_event
+from ..columns.outcome_names import is_plainly_an_event, may_be_one_event, names_survival
 from ..columns.units import TIME_UNITS, unit_named
 from ..columns.variable import Variable
 from ..columns.vocabulary import is_censored, meaning_of
@@ -34,6 +34,7 @@ _LENGTHS = {
     "months": (Later("one month"), Later("{number} months")),
     "years": (Later("one year"), Later("{number} years")),
 }
+_MOST_FURTHER = 100
 _VAGUE_NAMES = frozenset({"status", "event", "outcome", "class", "y", "state", "endpoint", "first"})
 _NOUNS = {"dead": "death", "died": "death", "deceased": "death", "relapsed": "relapse"}
 
@@ -135,6 +136,15 @@ class Horizon:
             return _LENGTHS[unit][size != 1](number=number)
         return f"{number} {unit.removesuffix('s') if size == 1 else unit}"
 
+    def with_further_censored(self, status: Coded, entries: Entries) -> Coded:
+        """Another file may have further words for it, such as "lost"."""
+        unseen = np.flatnonzero(status.unseen_texts)[:_MOST_FURTHER]
+        lookup = status.lookup.copy()
+        for at, text in zip(unseen, entries.texts(unseen), strict=True):
+            if self.censored and is_censored(text.strip(), or_alive=True):
+                lookup[at] = self.censored[0]
+        return replace(status, lookup=lookup, state_cache={})
+
     def followed(self, status: Coded, clock: Sequence[Column], table: Table) -> tuple[Followed, list[Note]]:
         """Each row's follow-up, and a warning for times that cannot be. These count as missing."""
         by_state = np.full(self.status.absent + 1, Ending.UNKNOWN, np.uint8)
@@ -163,7 +173,7 @@ def censored_states(status: Variable, options: VariableOptions) -> tuple[int, ..
         return states_named(status, options.censored)
     guessed = {at for at, label in enumerate(status.labels) if is_censored(label, or_alive=True)}
     # Data sets code a column that is named so either way round.
-    if not any(word.startswith(("cens", "cnsr", "alive", "surviv")) for word in words_of_name(status.name)):
+    if not names_survival(status.name):
         guessed |= {state for key, state in status.keys.items() if meaning_of(key) == "no"}
     return tuple(sorted(guessed - set(states_named(status, options.competing))))
 
@@ -180,7 +190,18 @@ def competing_states(status: Variable, options: VariableOptions) -> set[int]:
 
 
 def _check_the_others_compete(status: Variable, event: int, censored: Sequence[int], options: VariableOptions) -> None:
-    settled = {event, *censored, *competing_states(status, options)}
+    decided = {event, *censored, *states_named(status, options.competing)}
+    name = status.labels[event]
+    for label in (each for at, each in enumerate(status.labels) if at not in decided and may_be_one_event(each, name)):
+        text = tr(
+            "Say whether {value} in {name} is the same event as {event}, or competes with it.",
+            value=quoted(label),
+            name=quoted(status.name),
+            event=quoted(name),
+        )
+        competes = Remedy(Action.COMPETES, values=(label,))
+        raise RocError(text, Remedy(Action.SAME_EVENT, (status.name,), (label, name)), (competes,))
+    settled = decided | competing_states(status, options)
     if unsettled := [label for at, label in enumerate(status.labels) if at not in settled]:
         label = unsettled[0]
         known = (status.labels[at] for at in censored)

@@ -40,11 +40,18 @@ def holds_times(profile: Profile) -> bool:
 
 
 def untimed_statuses(horizon: Horizon, states: Ints, times: Floats, counts: Ints | None) -> Iterator[tuple[str, bool]]:
-    """A sentence for each status of which most cases have no time, and whether the risk is lost with them."""
+    """A sentence for each status that lacks its times far more often than others, and whether that spoils the risk."""
     cases = or_ones(counts, len(times))
     size = horizon.status.size
     sizes, lacking = (np.bincount(states, cases * chosen, size)[:size] for chosen in (True, np.isnan(times)))
-    for state in np.flatnonzero((lacking >= _FEWEST_CASES) & (2 * lacking > sizes)).tolist():
+    kept = 1 - lacking / np.maximum(sizes, 1)
+    kept_of_others = 1 - (lacking.sum() - lacking) / np.maximum(sizes.sum() - sizes, 1)
+    usual = lacking.sum() / max(sizes.sum(), 1)
+    is_beyond_chance = lacking - usual * sizes > _BEYOND_CHANCE * np.sqrt(
+        sizes * usual * (1 - usual) * (1 - sizes / sizes.sum().clip(1))
+    )
+    is_uneven = (kept < 0.5) | ((kept < _NEARLY_ALL * kept_of_others) & is_beyond_chance)
+    for state in np.flatnonzero((lacking >= _FEWEST_CASES) & is_uneven).tolist():
         text = tr(
             "{column} is missing in {missing:,.0f} of the {total:,.0f} cases in which {status} is {value}.",
             column=quoted(horizon.columns[0]),

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from ...arrays import Floats
 from ...errors import Action, Note, Remedy
 from ...messages import numeral, tr, tr_n
-from ...phrases import code_with_label, listed, named, number_text, quoted
+from ...phrases import code_with_label, listed, named, number_text, quoted, short_number
 from ...tables import (
     CURRENCIES,
     Column,
@@ -32,6 +32,8 @@ _REFUSAL_CODES = (
 )
 _LONGEST_SCALE = 12
 _MANY_ZEROS = 5
+_FEWEST_FOR_A_SLIP = 20  # distinct numbers
+_SLIP_GAP = 3  # times the range of the other numbers
 _MAY_BE_NO_DATE = r"9999|8888|000[01]|1753|1800|1899|1900|99\D99|00\D00"  # a quick sieve
 SUSPICIOUS_WORDS = frozenset(
     {"none", "-", "--", "---", "–", "—", "*", "..", "...", "??", "unknown", "unk", "missing", "nil"}
@@ -95,6 +97,31 @@ def suspicious_codes(entries: Entries, values: Sequence[Value], continuous: bool
         if odd:
             suspects[number_text(code)] = cases
     return suspects
+
+
+def slip_notes(entries: Entries, suspects: Collection[str]) -> list[Note]:
+    """A largest number that stands far apart, also by its logarithm, as when a decimal point was left out."""
+    numbers = entries.numbers[~np.isnan(entries.numbers)]
+    if len(numbers) < _FEWEST_FOR_A_SLIP:
+        return []
+    top = float(numbers.max())
+    others = numbers[numbers < top]
+    highest = float(others.max(initial=-np.inf))
+    if not 0 < highest < top - _SLIP_GAP * (highest - float(numbers.min())):
+        return []
+    is_top = entries.numbers == top
+    middle = max(float(np.median(others)), 0)
+    if number_text(top) in suspects or entries.cases(is_top) > 1 or top / highest * (middle / highest) ** 2 < 1:
+        return []
+    name = entries.column.name
+    cells = tuple(entries.spellings(is_top))
+    text = tr(
+        "{name} holds {value} once, and otherwise nothing above {highest}. If that is a slip, it distorts odds ratios.",
+        name=quoted(name),
+        value=named(cells),
+        highest=short_number(highest),
+    )
+    return [Note(text, Remedy(Action.DECLARE_MISSING, (name,), cells), warning=True, kind="slip", subject=name)]
 
 
 def suspicious_dates(entries: Entries) -> dict[str, int]:

@@ -19,6 +19,9 @@ AGE_WORDS = frozenset({"age", "alter", "edad", "idade", "leeftijd", "years"})
 _FREE_TEXT_FROM = 20
 _RUNNING_COUNT_FROM = 10
 _MOST_STRAY_SPELLINGS = 200
+_SAMPLE = 1000  # texts
+_MOSTLY = 0.8
+_FEWEST_DATES = 5  # fewer numbers of eight digits could be dates by chance
 _DAY = r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
 _MAY_NAME_A_MONTH = r"^\s*(\d+\D{3,22}\d{2,4}|\pL{3,}\.?[-/ ]\d\d?\D{1,4}\d{2,4})(\s*\pL\.|[ T,:]+\d\d?:\d.*)?\s*$"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|gmt|utc)?(?:[-+]\d\d?(?::?\d\d)?)?"
@@ -49,6 +52,8 @@ def guess_kind(entries: Entries, ordinal_max: int) -> Guess:
     if declared == "nominal" or entries.matching.zeros:
         return Guess("nominal")
     if numeric:
+        if _holds_dates_as_numbers(entries):
+            return Guess("ignored", _DECLARED_ASIDE["date"](), use_anyway)
         if not declared and (reason := _why_identifier(entries, few_numbers)):
             return Guess("ignored", reason, use_anyway)
         return Guess("ordinal" if few_numbers and declared != "continuous" else "continuous")
@@ -96,17 +101,28 @@ def missing_words_remedy(entries: Entries) -> Remedy | None:
     return Remedy(Action.DECLARE_MISSING, (entries.column.name,), tuple(entries.spellings(entries.words)))
 
 
+def _holds_dates_as_numbers(entries: Entries) -> bool:
+    """Such as 20261231."""
+    sample = np.flatnonzero(~entries.gaps[:_SAMPLE])
+    numbers = entries.numbers[sample]
+    if len(sample) < _FEWEST_DATES or np.mean((numbers >= 1900_01_01) & (numbers <= 2099_12_31)) < _MOSTLY:
+        return False
+    return bool(np.mean(~np.isnan(days_of(entries.texts(sample), None))) >= _MOSTLY)
+
+
 def holds_dates(entries: Entries) -> bool:
-    sample = np.flatnonzero(entries.words)[:1000]
+    if _holds_dates_as_numbers(entries):
+        return True
+    sample = np.flatnonzero(entries.words)[:_SAMPLE]
     if not any(char.isdigit() for text in entries.texts(sample) for char in text):
         return False  # without compiling the pattern for every column
     texts = arrow.take(entries.column.texts, sample)
     counts = entries.column.counts[sample]
     dates = arrow.matching(texts, _DATE)
     may_be_dates = arrow.matching(texts, _MAY_NAME_A_MONTH)
-    if counts[dates].sum() < 0.8 * counts.sum() <= counts[dates | may_be_dates].sum():
+    if counts[dates].sum() < _MOSTLY * counts.sum() <= counts[dates | may_be_dates].sum():
         dates = dates | ~np.isnan(days_of(texts.to_pylist(), None))
-    return bool(counts[dates].sum() >= 0.8 * counts.sum() and 2 * entries.cases(entries.words) > entries.observed)
+    return bool(counts[dates].sum() >= _MOSTLY * counts.sum() and 2 * entries.cases(entries.words) > entries.observed)
 
 
 def words_of_name(name: str) -> list[str]:

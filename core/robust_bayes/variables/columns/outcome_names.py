@@ -47,6 +47,8 @@ _BARE_TIME = r"(([drpst]|obs|event|death|relapse|study) ?)?(TIME|time|days)( (in
 _STAY = r"(s|icu |hosp(ital)? )?los( TIME)?|(length|TIME) of stay.*|estancia.*|verweildauer"
 _OTHER_ENDINGS = r"transplant\w*|discharged?|competing|event|other|cause|stroke|infarction|failure|prepaid"
 _WITHOUT = frozenset({"not", "without", "free", "unknown", "sin", "sem", "sans", "kein", "keine", "ohne", "survived"})
+_APART = frozenset({"other", "non", "unrelated", "competing", "without", "otra", "otras", "outra", "autre", "andere"})
+_SURVIVAL = r"cens|cnsr|alive|surviv|survie|superviv|sobreviv|uberleb|overlev|sopravviv|выжи"
 _FORESEEN = r"\b(prior|previous|predicted|expected|planned|score)\b"
 
 
@@ -100,6 +102,17 @@ def is_plainly_an_event(status: str) -> bool:
     if is_denied or is_censored(words[0], or_alive=True):
         return False
     return bool(events_in(status) - {"other"}) or any(re.fullmatch(_OTHER_ENDINGS, word) for word in words)
+
+
+def names_survival(name: str) -> bool:
+    """Whether a yes in this column may mean that nothing happened, as in "alive" and "censored"."""
+    return any(re.match(_SURVIVAL, word) or is_censored(word, or_alive=True) for word in words_of_name(name))
+
+
+def may_be_one_event(status: str, event: str) -> bool:
+    """As "died" and "died in hospital" may be "dead", and "other death" is not."""
+    is_set_apart = any(_APART.intersection(words_of_name(each)) for each in (status, event))
+    return bool(events_in(status) & events_in(event) - {"other"}) and not is_set_apart
 
 
 def names_part_of_an_outcome(name: str) -> bool:

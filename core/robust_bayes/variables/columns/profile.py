@@ -86,7 +86,9 @@ def profile_column(column: Column, options: VariableOptions, has_header: bool = 
         text = tr("No cell of {name} holds the missing code {codes}.", name=quoted(name), codes=named(unmatched))
         notes.append(Note(text, kind="unused code", subject=name))
     suspects = {} if guess.kind == "ignored" else gap_notes.suspicious_codes(entries, values, variable.is_continuous)
-    if guess.kind == "ignored" and entries.words.any() and holds_dates(entries):
+    if variable.is_continuous:
+        notes += gap_notes.slip_notes(entries, suspects)
+    if guess.kind == "ignored" and holds_dates(entries):
         suspects = gap_notes.suspicious_dates(entries)
         notes += gap_notes.century_notes(entries)
     remarks = tuple(notes), tuple(unreadable), _is_replaced(settings)

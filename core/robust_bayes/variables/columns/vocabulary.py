@@ -40,10 +40,17 @@ def says_no(label: str) -> bool:
     return meaning_of(label) == "no" and normalized(label) not in ("0", "f")
 
 
+_NEGATIVE = "(n[eé]g(ati(ve?|v[oa]|f|ef))?|отрицательн\\w+|阴性|陰性|음성)"
+
+
 def is_of_no_interest(label: str) -> bool:
     """Whether a class says that nothing was found or seen, as "no", "2 = No", "not ill" and "censored" do."""
     text = re.sub(r"^\d+\W+", "", normalized(label))
-    return says_no(text) or is_censored(label) or bool(re.match(r"(no|not|non|sin)[ ,_-]+[^\W\d]|未|没有", text))
+    return (
+        says_no(text)
+        or is_censored(label)
+        or bool(re.match(rf"(no|not|non|sin)[ ,_-]+[^\W\d]|未|没有|{_NEGATIVE}$", text))
+    )
 
 
 def usual_positive(classes: Sequence[str]) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Rows
 from ...errors import Action, Note, Remedy, RocError
+from ...formulas import name_in_formula
 from ...messages import tr, tr_n
 from ...phrases import listed, named, quoted
 from ...progress import Progress, silent
@@ -56,6 +57,16 @@ class Matched:
         for note in self.notes:
             if note.kind == "unscored":
                 raise RocError(note.text, note.remedy, note.alternatives)
+
+    def refuse_if_unit_in_doubt(self) -> None:
+        """What is learned from a column in another unit would be saved, and be wrong for every later case."""
+        for note in self.notes:
+            if note.kind == "unit" and note.remedy and note.remedy.action == Action.CONVERT:
+                (name,) = note.remedy.columns
+                if not self.table.column(name).is_converted:
+                    raise RocError(
+                        note.text, note.remedy, (Remedy(Action.SAME_UNIT, (name,), (name_in_formula(name),)),)
+                    )
 
     def grouped_by(self, name: str) -> "Matched":
         if (column := self.table.find(name)) is None:
@@ -159,6 +170,8 @@ def match_prepared(
             column = in_spelling_of(variable, column)
             entries = Entries(column, variable.matching)
             cells = Coded.of(column, variable, entries)
+            if is_class and schema.horizon:
+                cells = schema.horizon.with_further_censored(cells, entries)
             coded[variable.name] = cells = cells if is_class else cells.with_nearest(variable)
             notes += _unseen_notes(variable, entries, cells, schema) + _moved_notes(variable, entries, cells)
             unseen += entries.texts(cells.unseen_texts.nonzero()[0][:100])

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ...arrays import total
 from ...errors import Action, Note, Remedy
 from ...messages import tr
-from ...phrases import named, quoted
+from ...phrases import listed, named, quoted
 from ...tables import Table
 from ..cases.coded import Cases, Coded
 from ..cases.schema import Schema
@@ -13,6 +14,8 @@ from ..cases.weights import beyond_follow_up, follow_up_notes, sampling_weights,
 from ..checks.follow_up_faults import other_unit_note, untimed_statuses
 from ..preparation.count_column import declared_weights
 from ..preparation.steps import source_column
+
+_FEW_UNSEEN = 0.05  # statuses, as a share of the events
 
 
 def scored(
@@ -70,6 +73,15 @@ def _followed(
     if note := other_unit_note(horizon, columns[0], followed, cases, float(training.shares[1]) if training else None):
         return cases, [*notes, note]
     states = status.states(horizon.status)
+    unseen = total(states == horizon.status.unseen, cases.counts)
+    if unseen > _FEW_UNSEEN * total(states == horizon.event, cases.counts):  # leaving them out would move the risk
+        text = tr(
+            "The answers are not scored until every value of {name} is recoded as one of {values}.",
+            name=quoted(horizon.status.name),
+            values=listed(map(quoted, horizon.status.labels), 8, "or"),
+        )
+        remedy = Remedy(Action.MEND_BY_HAND, (status.column.name,) if status.column else ())
+        return cases, [*notes, Note(text, remedy, warning=True, kind="unscored")]
     for text, spoils_the_risk in untimed_statuses(horizon, states, followed.times, cases.counts):
         if spoils_the_risk:
             text += " " + tr("So the answers are not scored.")
