@@ -37,13 +37,15 @@ _MEASURES = MEASURES | {
     "tnr": (Later("Outliers caught"), "%"),
 }
 
+_Value = str | Later  # a column's kind stays a `Later`, by which it is recognised in any language
+
 
 class Setting(NamedTuple):
     """One line of a run's settings, which may be about one `column`, or about how the test file was read."""
 
     title: Later
     column: str = ""
-    aspect: Literal["kind", "presence", "test file"] | None = None
+    aspect: Literal["presence", "test file"] | None = None
 
     def __str__(self) -> str:
         if self.aspect == "test file":
@@ -187,12 +189,12 @@ def restored(session: Session, run: Run) -> Session:
     return replace(session, waiting=waiting)
 
 
-def settings_of(run: Run) -> dict[Setting, str]:
+def _settings_of(run: Run) -> dict[Setting, _Value]:
     """Describes every setting that a run's figures depend on."""
     choices = run.choices
     subject = run.question.subject
     family = FAMILIES[run.choices.branch]
-    settings = {
+    settings: dict[Setting, _Value] = {
         Setting(Later("Files")): with_commas(f"{name} ({digest[:8]})" for name, digest in run.data),
         Setting(Later("Model")): tr("classifier") if isinstance(family, ClassifierFamily) else tr("detector"),
     }
@@ -202,8 +204,8 @@ def settings_of(run: Run) -> dict[Setting, str]:
         settings |= _facts(group, vars(group).keys() - {"columns", "estimates", "pending", "reasons", "positive"})
     for name, column in choices.variables.columns.items():
         for option, value in changed(column):  # a column's new name and its states' share a title
-            key = Setting(option.title, name, "kind" if option.name == "kind" else None)
-            text = KIND_NAMES[value]() if option.name == "kind" else value_text(value)
+            key = Setting(option.title, name)
+            text = KIND_NAMES[value] if option.name == "kind" else value_text(value)
             settings[key] = f"{settings[key]}; {text}" if key in settings else text
     settings[Setting(Later("Class of interest"))] = run.measured.positive or ""
     tried_on = Setting(Later("Tried on"))
@@ -250,30 +252,30 @@ def value_text(value: object) -> str:
     return "" if value is None else with_local_marks(number_text(value)) if isinstance(value, float) else str(value)
 
 
-def differences(runs: Sequence[Run]) -> dict[Setting, list[str]]:
-    """Each setting on which the runs are not all alike, with their values."""
+def _differences(runs: Sequence[Run]) -> dict[Setting, list[_Value]]:
+    """Each setting on which the runs are not all alike, with their values, which are empty where it is not set."""
     present = Later("in the file")
-    by_run = [settings_of(run) | {Setting(present, c, "presence"): tr("yes") for c in run.columns} for run in runs]
+    by_run = [_settings_of(run) | {Setting(present, c, "presence"): tr("yes") for c in run.columns} for run in runs]
     rows = {setting: [settings.get(setting, "") for settings in by_run] for setting in chain(*by_run)}
-    return {setting: [text or "–" for text in row] for setting, row in rows.items() if len(set(row)) > 1}
+    return {setting: row for setting, row in rows.items() if len(set(row)) > 1}
 
 
 def _changes(before: Run, run: Run) -> str:
     """Describes the changes, grouping columns that changed alike."""
-    columns: dict[tuple[Setting, str, str], list[str]] = {}
-    for setting, (old, new) in differences([before, run]).items():
-        change = setting._replace(column=""), old if new == "–" else "", new
+    columns: dict[tuple[Setting, _Value, _Value], list[str]] = {}
+    for setting, (old, new) in _differences([before, run]).items():
+        change = setting._replace(column=""), "" if new else old, new
         columns.setdefault(change, []).extend(filter(None, [setting.column]))
     return " ".join(_change(*change, named(names, 3)) for change, names in columns.items())
 
 
-def _change(setting: Setting, old: str, new: str, names: str) -> str:
+def _change(setting: Setting, old: _Value, new: _Value, names: str) -> str:
     if not names:
         text = Later("{setting} is no longer {value}.") if old else Later("{setting}: {value}.")
         return text(setting=str(setting), value=old or new)
     if setting.aspect == "presence":
         return tr("The data lost {names}.", names=names) if old else tr("The data gained {names}.", names=names)
-    if setting.aspect == "kind" and KIND_NAMES["ignored"]() in (old, new):
+    if KIND_NAMES["ignored"] in (old, new):
         return tr("Put back {names}.", names=names) if old else tr("Left out {names}.", names=names)
     if old:
         return tr("For {names}, {setting} is no longer {value}.", names=names, setting=setting.title(), value=old)
@@ -306,7 +308,10 @@ def comparison_of(runs: Sequence[Run]) -> list[Block]:
             panels.append(Panel(heading(), across(), up(), Line("", chance, chance), lines, []))
     blocks: list[Block] = [*map(Paragraph, _differences_in_auc(runs)), *unfair_comparisons(runs)]
     blocks += [Panels(tr("The runs' curves, each for its class of interest"), panels)] if panels else []
-    differing = [(str(setting), *(shortened(text, 60) for text in row)) for setting, row in differences(runs).items()]
+    differing = [
+        (str(setting), *(shortened(str(value), 60) or "–" for value in row))
+        for setting, row in _differences(runs).items()
+    ]
     if differing:
         blocks.append(Grid(tr("What differed"), (tr("Setting"), *titles), differing, len(runs) + 1))
     return [*blocks, Grid(tr("Measures, with 95% CIs where there are any"), (tr("Measure"), *titles), measures)]

@@ -230,6 +230,13 @@ def test_a_run_says_in_words_that_a_choice_was_taken_back(work):
     )
 
 
+def test_a_dash_that_becomes_a_code_for_a_gap_is_not_taken_for_an_unset_choice(work):
+    session = Session(Choices(paths=("training.csv",), class_name="ill"), logged=True)
+    question = Question(rb.FoldOptions(folds=3))
+    session = ask(ask(session, question).choose(variables=rb.VariableOptions(missing=("–",))), question)
+    assert runs_grid(session.runs).rows[1][1] == "Code for a gap: –."
+
+
 def test_the_api_saves_and_runs_a_project(work):
     folds = rb.cross_validate("training.csv", "ill", deciding=rb.DecisionOptions(threshold=0.3), project="p.rocp")
     detector = rb.learn_detector("training.csv", "ill", "no", project="d.rocp")
