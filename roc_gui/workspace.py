@@ -14,7 +14,6 @@ from robust_bayes.errors import Note, RocError, out_of_memory
 from robust_bayes.messages import tr
 from robust_bayes.progress import Progress
 from robust_bayes.session import Project, Session, keeping_history
-from robust_bayes.session.afresh import afresh
 
 from .history import History
 from .jobs import Job, JobRunner
@@ -104,7 +103,7 @@ class Workspace(QObject):
             self.session = fresh  # not through `show`, which would log the same results as superseded
             self.show(fresh)
 
-        self.start(lambda progress: session and afresh(session, progress), on_done, is_saving=True)
+        self.start(lambda progress: session and session.afresh(progress), on_done, is_saving=True)
 
     def resume(self) -> None:
         """Redraw, without the last error; a running job goes on."""

@@ -6,7 +6,6 @@ from ..answers import Check
 from ..errors import Action, Note
 from ..evaluation import performance_of
 from ..evaluation.analyses.baselines import Baselines
-from ..evaluation.analyses.sample_size import SampleSize
 from ..evaluation.metrics.performance import Performance
 from ..messages import tr, tr_as
 from ..phrases import capitalized, percent, with_interval
@@ -22,12 +21,14 @@ _POOR_COVERAGE = 0.5
 def checks_of(session: Session, result: Result) -> list[Check]:
     performance = performance_of(result.answer)
     findings = result.findings
-    checks = [_ranking(performance), *_calibration(performance)]
+    checks = [_ranking(performance)]
+    if performance.has_class_of_interest and (level := performance.risk_level):
+        checks.append(Check(level.state, level.in_a_sentence(performance.positive_in_words)))
     if isinstance(baselines := findings.get("baselines"), Baselines) and not baselines.cautions():
         checks.append(Check("good", baselines.in_brief()))
     checks += _gaps(performance, result)
-    size = None if result.is_external else findings.get("sample_size")  # another site's cases would change the need
-    if isinstance(size, SampleSize) and size.in_a_sentence():
+    size = None if result.is_external else result.sample_size  # another site's cases would change the need
+    if size and size.in_a_sentence():
         checks.append(Check("good" if size.is_enough else "doubtful", size.in_a_sentence()))
     if "points_cost" in findings:
         checks.append(Check("doubtful", session.family.analyses["points_cost"].in_a_sentence(findings["points_cost"])))
@@ -52,11 +53,6 @@ def _ranking(performance: Performance) -> Check:
     if auc < _GOOD_AUC:
         return Check("doubtful", tr("It tells the outcomes apart only weakly: AUC {auc}.", auc=figure))
     return Check("good", tr("It tells the outcomes apart: AUC {auc}.", auc=figure))
-
-
-def _calibration(performance: Performance) -> Iterator[Check]:
-    if level := performance.risk_level if performance.has_class_of_interest else None:
-        yield Check(level.state, level.in_a_sentence(performance.positive_in_words))
 
 
 def _gaps(performance: Performance, result: Result) -> Iterator[Check]:

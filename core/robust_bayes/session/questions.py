@@ -45,7 +45,8 @@ def ask(session: Session, question: Question, progress: Progress = silent) -> Se
     session = session.ready(progress) if isinstance(question.subject, Experiment) else session.learned(progress)
     result = Result(question, _judged(_answer(session, question, progress)))
     result = replace(result, checksums=session.checksums_of(result.files, progress))
-    result = replace(result, is_of_own_data=session.is_tried_on_own_data(result))
+    if result.files and result.cases is not None:
+        result = replace(result, is_of_own_data=session.is_own_data(result.cases.matched.table))
     result = replace(result, findings=still_valid(session, result, session.results))
     kept = (other for other in session.results if (other.question, other.checksums) != (question, result.checksums))
     waiting = tuple(other for other in session.waiting if other.question != question)
@@ -94,13 +95,8 @@ def has_associations(session: Session) -> bool:
     if session.associations is None or (training := session.training) is None:
         return False
     classes = training.schema.classes
-    return (
-        session.associations.positive == classes[class_of_interest(classes, training.class_sizes, _positive(session))]
-    )
-
-
-def _positive(session: Session) -> str | None:
-    return (session.results[-1].question if session.results else session.choices).deciding.positive
+    label = class_of_interest(classes, training.class_sizes, session.latest_rule.positive)
+    return session.associations.positive == classes[label]
 
 
 def with_associations(session: Session, progress: Progress = silent) -> Session:
@@ -110,7 +106,7 @@ def with_associations(session: Session, progress: Progress = silent) -> Session:
     assert session.training is not None
     if has_associations(session):
         return session
-    return replace(session, associations=associations_of(session.training, _positive(session), progress))
+    return replace(session, associations=associations_of(session.training, session.latest_rule.positive, progress))
 
 
 def with_columns(

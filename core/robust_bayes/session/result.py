@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..answers import Answer, CaseAnswer, CaseAnswers, Finding, Measured
 from ..choices import CaseFile, Choices, Question, TypedCase
+from ..evaluation import SampleSize
 from ..messages import tr
 from ..options import DecisionOptions
 from ..reports import Block
@@ -40,6 +41,11 @@ class Result:
     @property
     def is_scored(self) -> bool:
         return self.cases is not None and self.cases.matched.is_scored
+
+    @property
+    def sample_size(self) -> SampleSize | None:
+        found = self.findings.get("sample_size")
+        return found if isinstance(found, SampleSize) else None
 
     @property
     def files(self) -> tuple[File, ...]:

@@ -55,7 +55,7 @@ class Setting(NamedTuple):
 
 def with_run(session: Session, result: Result) -> Session:
     """Adds this result to the runs, if it is a new validation."""
-    if not session.logged or session.is_tried_on_own_data(result) or (measured := result.answer.measured()) is None:
+    if not session.logged or result.is_of_own_data or (measured := result.answer.measured()) is None:
         return session
     run = _as_run(session, result, measured)
     if _kept_as(session, run):

@@ -7,6 +7,7 @@ and a result can stand only beside the choices that gave it.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -93,10 +94,8 @@ class Session:
             if any(getattr(choices, name) != getattr(self.choices, name) for name in names):
                 stale: dict[str, Any] = {result: None for _, result in _STAGES[index:]}
                 former = self._as_former_class() if "definition" in stale else self.former_class
-                if self.choices.stability and (
-                    self.stability or self.learning
-                ):  # it is too slow to follow every change
-                    choices = replace(choices, stability=False)
+                if self.choices.stability and (self.stability or self.learning):
+                    choices = replace(choices, stability=False)  # it is too slow to follow every change
                 return replace(
                     self,
                     choices=choices,
@@ -111,13 +110,11 @@ class Session:
 
     def _as_former_class(self) -> FormerClass | None:
         name = self.choices.class_name
-        training = self.training
         if self.former_class or self.definition is None or name not in self.definition.profiles:
             return self.former_class
-        of_interest = None
-        if training and self.classifies:
-            classes = training.schema.classes
-            of_interest = classes[class_of_interest(classes, training.class_sizes, self.applicable_rule().positive)]
+        of_interest = (
+            self.training.schema.classes[self.class_of_interest] if self.training and self.classifies else None
+        )
         return FormerClass.of(self.definition, name, of_interest)
 
     def noting(self, *adjustments: Note) -> Session:
@@ -155,6 +152,26 @@ class Session:
         if not all(map(holds, asked.analyses)):
             return None
         return {name: finding for name, finding in result.findings.items() if holds(name)}
+
+    def afresh(self, progress: Progress) -> Session:
+        """The same choices and questions, but none of the answers that were put into words.
+
+        The data stays as it was read if its file has changed or gone since.
+        """
+        fresh = replace(
+            self,
+            definition=None,
+            training=None,
+            learning=self.learning if self.is_loaded else None,
+            associations=None,
+            results=(),
+            waiting=self.asked,
+        )
+        with suppress(RocError):
+            reread = replace(fresh, table=None).read(progress)
+            if reread.checksums.items() <= self.checksums.items():
+                return replace(fresh, table=reread.table)
+        return fresh
 
     def releasing(self, *paths: str) -> Session:
         """Drops a project's copies of these files, so they are read from disk."""
@@ -221,9 +238,6 @@ class Session:
             return False
         return table.paths[0].resolve() in {path.resolve() for path in training.paths}
 
-    def is_tried_on_own_data(self, result: Result) -> bool:
-        return bool(result.files) and result.cases is not None and self.is_own_data(result.cases.matched.table)
-
     def checksums_of(self, files: Iterable[File], progress: Progress) -> dict[Path, str]:
         held = self.held
         return {f.path: held[f.path].sha256 if f.path in held else f.checksum(progress) for f in files if self.logged}
@@ -265,9 +279,8 @@ class Session:
             notes = moves.notes_on("target", old_target) if old_target else []
         target = moves.successors.get(old_target) if old_target else choices.target
         choices = replace(choices, deciding=deciding, target=target, priors=moves.priors(choices.priors))
-        choices = replace(
-            choices, prevalence=moves.renamed(choices.prevalence) if moves.is_one_to_one else choices.prevalence
-        )
+        if moves.is_one_to_one:
+            choices = replace(choices, prevalence=moves.renamed(choices.prevalence))
         waiting = tuple(each.under(moves.rule(each.question.deciding)) for each in self.waiting)
         return replace(self, choices=choices, waiting=waiting, former_class=None).noting(*notes)
 
@@ -338,6 +351,18 @@ class Session:
             rarer = rarer_of_two(classes, self.training.class_sizes)
             return deciding if rarer == usual_positive(classes) == 1 else replace(deciding, positive=classes[rarer])
         return deciding
+
+    @property
+    def class_of_interest(self) -> int:
+        """Its place among the training classes, under the applicable rule."""
+        training = self.training
+        assert training is not None
+        return class_of_interest(training.schema.classes, training.class_sizes, self.applicable_rule().positive)
+
+    @property
+    def latest_rule(self) -> DecisionOptions:
+        """That of the last result, or else the chosen one."""
+        return self.results[-1].question.deciding if self.results else self.choices.deciding
 
     def _with_applicable_rule(self) -> Session:
         """Drops a class of interest, threshold or costs set for other classes."""

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from robust_bayes.classifier_kinds import Trend
-from robust_bayes.evaluation import class_of_interest
 from robust_bayes.messages import Later, tr
 from robust_bayes.phrases import abridged
 from robust_bayes.session import Session
@@ -46,8 +45,7 @@ class ShapesView(QWidget):
         if titles != self._titles:
             self._titles = titles
             self._fill()
-        target = class_of_interest(schema.classes, session.training.class_sizes, session.applicable_rule().positive)
-        outcome = schema.class_in_words(schema.classes[target])
+        outcome = schema.class_in_words(schema.classes[session.class_of_interest])
         self._heading.setText(tr("As each grows, the chance of {outcome}…", outcome=outcome) if titles else "")
         for name, choice in self._choices.items():
             choice.show_value(shapes.get(name))

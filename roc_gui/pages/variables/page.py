@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.errors import Action, Note, Remedy, RocError
-from robust_bayes.evaluation import class_of_interest
 from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import quoted
@@ -223,8 +222,7 @@ class VariablesPage(Page):
             is_merged = choices.scored_class is not None and choices.class_name and not has_horizon
             offered = class_sizes(definition, choices.class_name) if is_merged and choices.class_name else classes
             self._positive.offer({name: name for name in offered})
-            positive = class_of_interest(classes, training.class_sizes, session.applicable_rule().positive)
-            self._positive.show_value(classes[positive])
+            self._positive.show_value(classes[session.class_of_interest])
 
     def _draw_variables(self, session: Session, definition: Definition) -> None:
         profiles = list(definition.profiles.values())

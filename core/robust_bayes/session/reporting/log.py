@@ -66,7 +66,7 @@ def log_blocks(session: Session) -> list[Block]:
     assert session.learning is not None
     described = description_of(session)
     summary = paragraph_of(final_verdict(session))
-    positive = (session.results[-1].question if session.results else session.choices).deciding.positive
+    positive = session.latest_rule.positive
     effects = described.effects(positive)
     in_full = described.in_full(positive)
     model = [*session.learning.report(), *effects]

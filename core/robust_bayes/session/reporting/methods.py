@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ...choices import CaseFile, Experiment, HeldOut
 from ...evaluation import Baselines
-from ...evaluation.analyses.sample_size import SampleSize
 from ...messages import Later, numeral, tr, tr_n
 from ...options import FoldOptions
 from ...phrases import listed, named, quoted
@@ -170,7 +169,7 @@ def validation_methods(session: Session) -> list[Block]:
         _WITH_CENSORING() if session.model and session.model.schema.horizon else "",
     ]
     is_weighted = any(each.cases and each.cases.matched.cases.weights is not None for each in scored)
-    sizes = [found.methods for each in scored if isinstance(found := each.findings.get("sample_size"), SampleSize)]
+    sizes = [each.sample_size.methods for each in scored if each.sample_size]
     return [
         Paragraph.of(*dict.fromkeys(_design(result, group) for result in scored)),
         Paragraph.of(*sentences),

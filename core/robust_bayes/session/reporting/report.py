@@ -8,16 +8,7 @@ from ...answers import Verdict
 from ...cautions import be_wary
 from ...choices import CaseFile, HeldOut, Question, TypedCase
 from ...errors import RocError
-from ...evaluation import (
-    Curves,
-    SampleSize,
-    Thresholds,
-    confusion,
-    performance_of,
-    rule_methods,
-    side_by_side,
-    target_of,
-)
+from ...evaluation import Curves, Thresholds, confusion, performance_of, rule_methods, side_by_side, target_of
 from ...evaluation.analyses.gains import Gains
 from ...evaluation.wording.measure_tables import accuracy_and_coverage
 from ...messages import Later, tr, tr_as, tr_n
@@ -176,8 +167,7 @@ def _cautions(session: Session, validations: Sequence[Result]) -> Iterator[str]:
         if text := be_wary(caution for caution in own if caution not in shared):
             yield _title_as_a_sentence(result)
             yield text
-    size = validations[0].findings.get("sample_size") if validations else None
-    if isinstance(size, SampleSize) and not size.is_enough:
+    if validations and (size := validations[0].sample_size) and not size.is_enough:
         yield size.in_a_sentence()
 
 
@@ -214,16 +204,14 @@ def _validation(session: Session, result: Result, is_first: bool) -> list[Block]
     performance = performance_of(result.answer)
     findings = result.findings
     told = list(_how_well(session, result))
-    if isinstance(size := findings.get("sample_size"), SampleSize) and not (is_first and size.is_enough):
+    if (size := result.sample_size) and not (is_first and size.is_enough):
         told.append(size.in_a_sentence())  # it is of the training cases, so the first validation speaks for it
     rest = [sentence for sentence in verdict_of(session, result).sentences if sentence not in told]
     blocks = [*paragraph_of(Verdict(rest)), *file_check(result)]
     if isinstance(curves := findings.get("curves"), Curves):
         blocks += curves.for_a_paper()
-    if "risk_groups" in findings:
-        blocks += (
-            findings["risk_groups"].report()[: 4 if result.is_external else 3] if result is session.results[-1] else []
-        )
+    if "risk_groups" in findings and result is session.results[-1]:
+        blocks += findings["risk_groups"].report()[: 4 if result.is_external else 3]
     if is_first:
         blocks.append(confusion(performance.scores[0]))
     if isinstance(thresholds := findings.get("thresholds"), Thresholds) and performance.has_class_of_interest:
@@ -298,7 +286,7 @@ def _supplement(whole: Session, session: Session, rule: DecisionOptions, parts: 
     return blocks
 
 
-def check_supplements(parts: Collection[str]) -> None:
+def _check_supplements(parts: Collection[str]) -> None:
     if unknown := [part for part in parts if part not in SUPPLEMENTS]:
         text = tr(
             "A report has no supplement {name}. Choose from {choices}.",
@@ -318,7 +306,7 @@ def write_report(
 ) -> None:
     """`external` names files that were validated on, or gives the paths of others. By default it is the latest."""
     check_log_name(path)
-    check_supplements(supplements)
+    _check_supplements(supplements)
     whole = caught_up(session, progress).learned(progress)
     session = for_a_report(_told_of(replace(whole, logged=False), rule, external, progress), progress)
     if session.classifies:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...answers import Json, Verdict
 from ...choices import CaseFile, Experiment, HeldOut, Question, Screening, TypedCase
-from ...evaluation import class_of_interest, outcomes_left_out, performance_of, risk_level_text
+from ...evaluation import outcomes_left_out, performance_of, risk_level_text
 from ...evaluation.wording.measure_tables import accuracy_and_coverage
 from ...messages import Later, tr, tr_n
 from ...models.family import Description
@@ -52,7 +52,7 @@ def training_in_a_sentence(session: Session) -> str:
         return tr(
             "RoC predicts {event} from {predictors}; the risk is {risk}.", event=event, predictors=predictors, risk=risk
         )
-    positive = class_of_interest(schema.classes, sizes, session.applicable_rule().positive)
+    positive = session.class_of_interest
     share = percent(sizes[positive] / sizes.sum(), 0)
     outcome = schema.class_in_words(schema.classes[positive])
     if schema.is_bare(schema.classes[positive]):  # its words name the column already
@@ -89,7 +89,7 @@ def brief_verdict(session: Session, result: Result) -> Verdict:
 
 def _last_tested(session: Session) -> Result | None:
     """The latest result that was scored on other cases than the training ones."""
-    tested = [each for each in reversed(session.results) if each.is_scored and not session.is_tried_on_own_data(each)]
+    tested = [each for each in reversed(session.results) if each.is_scored and not each.is_of_own_data]
     if not tested:
         return None
     wanted = Question(tested[0].question.subject, session.applicable_rule())  # the user may have gone back to a rule
@@ -99,9 +99,8 @@ def _last_tested(session: Session) -> Result | None:
 def final_verdict(session: Session) -> Verdict:
     if not session.classifies:
         return session.results[-1].answer.verdict() if session.results else Verdict()
-    untested = Verdict([tr("The classifier has not been tried on new cases whose outcome is known.")], is_success=False)
     if (tested := _last_tested(session)) is None:
-        return untested
+        return Verdict([tr("The classifier has not been tried on new cases whose outcome is known.")], is_success=False)
     verdict = verdict_of(session, tested)
     return verdict._replace(sentences=[*verdict.sentences, _origin_of_figures(tested)])
 
