@@ -19,6 +19,7 @@ from robust_bayes.session import (
     Project,
     Session,
     about,
+    disclosure_of,
     external_trials,
     is_quick_to_validate,
     recalibrated_model,
@@ -27,10 +28,9 @@ from robust_bayes.session import (
     write_log,
     write_report,
     write_score_card,
+    write_workbook,
 )
 from robust_bayes.session import save_project as write_project
-from robust_bayes.session.reporting.handout_files import write_workbook
-from robust_bayes.session.saved_model import disclosure_of
 from robust_bayes.storage import Sheet, write_sheet
 
 from .printing import write_pdf

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.messages import tr
 from robust_bayes.phrases import listed
-from roc_gui.widgets.controls import Choice, label
-from roc_gui.widgets.layouts import row
+
+from .controls import Choice, label
+from .layouts import row
 
 
 class ColumnPicker(QWidget):

@@ -30,8 +30,8 @@ _ALWAYS = {"folds", "repeats", "seed", "missingness", "detector", "imputation"}
 def repeat_command(choices: Choices, question: Question | None = None, analyses: Collection[str] = ()) -> str:
     subject = question.subject if question else None
     if choices.model_path:
-        omitted = options_of(Choices).keys() - {"group", "time", "ignore_saved_rule", "prevalence"}
-        words = ["predict", _absolute(choices.model_path), *_words(choices, but=omitted)]
+        words = ["predict", _absolute(choices.model_path)]
+        words += _only(choices, "group", "time", "prevalence", "ignore_saved_rule")
     else:
         if isinstance(FAMILIES[choices.branch], DetectorFamily):
             words = ["one-class", "compare" if isinstance(subject, Experiment) else "learn"]
@@ -50,7 +50,7 @@ def repeat_command(choices: Choices, question: Question | None = None, analyses:
     if not choices.model_path:
         said = {column for name in ("compare", "site") if name in analyses for column in getattr(choices, name)}
         words += [word for column in sorted(choices.set_aside - said) for word in (Flag("--ignore"), column)]
-        words += [word for name in ("associations", *TABLE_ONE) for word in _only(choices, name)]
+        words += _only(choices, "associations", *TABLE_ONE)
     words += _only(choices, "stability")
     return command_line(words)
 
@@ -58,14 +58,14 @@ def repeat_command(choices: Choices, question: Question | None = None, analyses:
 def _words(options: Options, *column: str, but: Collection[str] = ()) -> Iterator[str]:
     for flag in flags_of(type(options)):
         option = flag.option
-        value = getattr(options, flag.option.name)
+        value = getattr(options, option.name)
         is_written = value != option.default or option.name in _ALWAYS
         if is_written and option.name not in but and (option.flag is not None or option.switches):
             yield from flag.words(value, *column)
 
 
-def _only(choices: Choices, name: str) -> list[str]:
-    return list(_words(choices, but=options_of(Choices).keys() - {name}))
+def _only(choices: Choices, *names: str) -> list[str]:
+    return list(_words(choices, but=options_of(Choices).keys() - names))
 
 
 def _mending_words(file: CaseFile) -> Iterator[str]:
@@ -88,7 +88,7 @@ def _absolute(path: str) -> str:
 
 def _learning_words(choices: Choices, subject: Subject | None) -> Iterator[str]:
     used = ("class_name", *FAMILIES[choices.branch].learning_choices)
-    yield from _words(choices, but=options_of(Choices).keys() - used)
+    yield from _only(choices, *used)
     unsaid = replace(choices.variables, binning=None)
     is_usual = unsaid.for_classifier(choices.classifier.kind) == choices.variables
     yield from (*_words(choices.reading), *_words(unsaid if is_usual else choices.variables))

@@ -13,8 +13,7 @@ from ..options import DecisionOptions, Wording
 from ..phrases import capitalized, listed, named, percent, quoted
 from ..scorecards import Scorecard, used_attributes, without_rare_states
 from ..scorecards.disclosure import as_read_by_formulas
-from ..variables import KeepRows, Variable, Where
-from ..variables.columns.vocabulary import meaning_of
+from ..variables import KeepRows, Variable, Where, meaning_of
 from ..version import __version__
 
 _MEASURES = {"auc": Later("AUC {figure}"), "observed_over_expected": Later("observed over expected {figure}")}

@@ -3,36 +3,27 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from ..answers import Json
 from ..decisions import MARGIN, cost_matrix
 from ..errors import RocError
 from ..formulas import Node, Words, evaluated, parsed
 from ..limits import MAX_CALCULATOR_SCORES
 from ..messages import tr
-from ..scorecards import (
-    Axis,
-    OpenTables,
-    Scorecard,
-    rare_states,
-    used_attributes,
-    without_rare_states,
-)
+from ..scorecards import Axis, OpenTables, Scorecard, rare_states, used_attributes, without_rare_states
 from ..scorecards.disclosure import as_read_by_formulas, rare_classes, texts_in
 from ..scorecards.profiles import DRAWS, Profiles, draw_strides
 from ..scorecards.unknowns import ByClass
 from ..scorecards.views.in_full import marked_fields
 from ..tables import MARKERS, Column, normalized, parse_number
 from ..tables.numbers import NUMBER_PATTERNS
-from ..variables import Derive, Formula, Read, Variable, Where, needed_for, typed_key
+from ..variables import Derive, Formula, Read, Variable, Where, meaning_of, needed_for, typed_key
 from ..variables.columns.annotated_numbers import unit_factors
 from ..variables.columns.variable import plausible_range
-from ..variables.columns.vocabulary import meaning_of
 from .about import About
 
-Json = dict[str, Any]
 _DIGITS = 6  # of the starting scores, which follow from the classes' totals alone
 _PART_DIGITS = 4
 _ANY_OTHER = "\0"  # a value that no variable knows
@@ -143,13 +134,13 @@ def _read(read: Read, texts: Set[str]) -> Json:
     column = Column.of("", words)
     numbers = [] if read.is_date else read.values(column, Words(), None).numbers.tolist()
     meanings = [[word, number] for word, number in zip(words, numbers, strict=False) if not np.isnan(number)]
-    about = {
+    return {
+        "spelled": read.spelled,
         "name": read.variable.name,
         "isDate": read.is_date,
         "missing": _missing(read.variable),
         "numbers": meanings,
     }
-    return {"spelled": read.spelled, **about}
 
 
 def _formula(formula: Formula, texts: Set[str]) -> Json:

@@ -12,6 +12,7 @@ from .open_model import open_model
 from .workings import PASTED, ROW, Workings
 
 ROWS = 1000
+_SHEETS = ("Cases", "About", "Work", "Model")  # as formulas name them
 _LONGEST_FORMULA = 8192  # Excel's limit
 _MOST_CELLS = 2000  # of the workings of one case
 
@@ -30,9 +31,7 @@ def workbook_bytes(about: About) -> bytes:
     content = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with xlsxwriter.Workbook(content, options) as book:
-        cases, notes, work, tables = map(
-            book.add_worksheet, ("Cases", "About", "Work", "Model")
-        )  # as formulas name them
+        cases, notes, work, tables = map(book.add_worksheet, _SHEETS)
         _write_cases(book, cases, [field["name"] for field in model["fields"]], workings)
         notes.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
         notes.write_column(0, 0, _about(about, model["fields"]))

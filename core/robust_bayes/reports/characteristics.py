@@ -10,8 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Rows, at_rows, quantiles, tally
 from ..messages import Later, numeral, tr, tr_as
 from ..phrases import p_text, percent
-from ..variables import FEWEST_NAMED, Variable
-from ..variables.cases.coded import Coded
+from ..variables import FEWEST_NAMED, Coded, Variable
 from .blocks import Block, Grid, Paragraph
 from .data import class_heading
 from .significance import chi_square_p, fisher_p

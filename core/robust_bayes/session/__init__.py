@@ -1,7 +1,7 @@
 """The choices of a run and the results that follow from them."""
 
 from .analyses import analyse, due_analyses, is_quick, is_quick_to_validate
-from .first_guesses import with_guesses, with_target
+from .first_guesses import outcome_question, target_question, with_guesses, with_target
 from .horizon_preview import HorizonPreview, usual_status
 from .other_data import held_to_outline, with_data
 from .project import (
@@ -29,6 +29,7 @@ from .questions import (
     with_stability,
 )
 from .reporting.case_sheet import case_sheet
+from .reporting.checklist import looks_clinical
 from .reporting.handout_files import (
     CALCULATOR_SUFFIXES,
     CARD_SUFFIXES,
@@ -37,9 +38,10 @@ from .reporting.handout_files import (
     external_trials,
     write_calculator,
     write_score_card,
+    write_workbook,
 )
 from .reporting.log import check_log_name, keeping_history, write_log
-from .reporting.report import SUPPLEMENTS, USUAL_SUPPLEMENTS, check_supplements, external_results, write_report
+from .reporting.report import SUPPLEMENTS, USUAL_SUPPLEMENTS, external_results, write_report
 from .reporting.result_blocks import (
     description_of,
     figures_of,

@@ -16,11 +16,10 @@ _USUAL_CLASSES = range(2, 31)
 
 def with_guesses(session: Session) -> Session:
     """The session with a class, and for a detector a target, where none is chosen yet."""
-    definition = session.definition
-    choices = session.choices
-    if definition is None or choices.class_name is not None:
-        return with_target(session)
-    return with_target(session.choose(class_name=next(iter(_likely_classes(definition, session.detects)[0]), None)))
+    if session.definition and session.choices.class_name is None:
+        likely, _ = _likely_classes(session.definition, session.detects)
+        session = session.choose(class_name=likely[0] if likely else None)
+    return with_target(session)
 
 
 def _likely_classes(definition: Definition, detects: bool) -> tuple[list[str], bool]:

@@ -115,8 +115,8 @@ def save_project(project: Project, path: Path, progress: Progress = silent, may_
     check_project_name(path)
     notes = () if may_replace else tuple(check_nothing_is_lost(project, path))
     session = project.session
-    files = _files(project.session)
-    known = _checksums(project.session)
+    files = _files(session)
+    known = _checksums(session)
     if not project.holds_data:
         for at in files:
             if at == STANDARD_INPUT or (at in session.held and not at.is_file()):
@@ -220,7 +220,6 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
         if file.sha256 and not file.held and places[file.path].is_file()
         if File(places[file.path]).checksum(progress) != file.sha256
     )
-    session = replace(session, outline=Outline(saved.outline.columns, saved.outline.classes) if saved.outline else None)
     reporting = Reporting(saved.explained, saved.statistics)
     return Project(session, saved.holds_data, reporting, _change_notes(changed), changed, Stamp(path, archive.stamp))
 
@@ -241,7 +240,7 @@ def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progr
     """Opens a project and recomputes its results. `data` replaces its training data, or a saved model's cases."""
     project = open_project(path, progress)
     session = project.session
-    choices = project.session.choices
+    choices = session.choices
     cases = (choices.case_file.path,) if choices.case_file else ()
     replaced = (*data, *(cases if session.is_loaded else choices.paths)) if data else ()
     expected = {file.absolute() for source in replaced for file in files_of(Path(source), {})}
@@ -260,8 +259,8 @@ def reopened(path: Path, data: Sequence[str] = (), run: str | None = None, progr
 def _with_cases(session: Session, data: Sequence[str]) -> Session:
     if len(data) > 1:
         raise RocError(tr("A saved model classifies one file at a time."))
-    file = session.choices.case_file
     choices = session.choices
+    file = choices.case_file
     question = Question(replace(file, path=data[0]) if file else CaseFile(data[0]), choices.deciding)
     analyses = next((names for asked, names in reversed(session.asked) if asked.subject == file), ())
     return replace(session.releasing(*data).choosing(choices.asking(question)), waiting=(Asked(question, analyses),))
@@ -318,7 +317,8 @@ def _session(archive: Archive, places: Mapping[str, Path]) -> Session:
         for run in saved.runs
     )
     earlier = tuple(Superseded(list(map(storage.block_from, each.blocks)), (), each.results) for each in saved.earlier)
-    session = Session(choices(saved.choices), logged=True, held=held)
+    outline = Outline(saved.outline.columns, saved.outline.classes) if saved.outline else None
+    session = Session(choices(saved.choices), logged=True, held=held, outline=outline)
     session = replace(session, waiting=tuple(asked), runs=tuple(runs), superseded=earlier)
     if archive.written_by != __version__ or (table := storage.cached_table(archive.members)) is None:
         return session

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..answers import Json, Measured
-from ..choices import CaseFile, Experiment, HeldOut, Screening
+from ..choices import CaseFile, Choices, Experiment, HeldOut, Screening
 from ..declaring import Options, changed, options_of
 from ..errors import Note, RocError
 from ..evaluation import MEASURES, paired_interval
@@ -91,14 +91,17 @@ def _identity(run: Run) -> object:
         subject = replace(subject, path="")
     elif isinstance(subject, Experiment):
         subject = replace(subject, workers=None)
-    learning = ("branch", "class_name", "reading", "variables", *FAMILIES[choices.branch].learning_choices)
     return (
         [digest for _, digest in run.data],
-        [getattr(choices, name) for name in learning],
+        [getattr(choices, name) for name in ("branch", *_read_in_learning(choices))],
         subject,
         replace(run.question.deciding.rule_alone, positive=None),
         run.measured.positive,
     )
+
+
+def _read_in_learning(choices: Choices) -> tuple[str, ...]:
+    return "class_name", "reading", "variables", *FAMILIES[choices.branch].learning_choices
 
 
 def is_of_other_data(session: Session, run: Run) -> bool:
@@ -193,13 +196,13 @@ def _settings_of(run: Run) -> dict[Setting, _Value]:
     """Describes every setting that a run's figures depend on."""
     choices = run.choices
     subject = run.question.subject
-    family = FAMILIES[run.choices.branch]
+    family = FAMILIES[choices.branch]
     settings: dict[Setting, _Value] = {
         Setting(Later("Files")): with_commas(f"{name} ({digest[:8]})" for name, digest in run.data),
         Setting(Later("Model")): tr("classifier") if isinstance(family, ClassifierFamily) else tr("detector"),
     }
-    groups = [choices.reading, choices.variables, *(getattr(choices, name) for name in family.learning_choices)]
-    settings |= _facts(choices, {"class_name", *family.learning_choices})
+    groups = [getattr(choices, name) for name in _read_in_learning(choices)]
+    settings |= _facts(choices, _read_in_learning(choices))
     for group in (*(each for each in groups if isinstance(each, Options)), run.question.deciding):
         settings |= _facts(group, vars(group).keys() - {"columns", "estimates", "pending", "reasons", "positive"})
     for name, column in choices.variables.columns.items():
@@ -342,8 +345,7 @@ def runs_figures(runs: Sequence[Run]) -> list[Json]:
 def _options_of(run: Run) -> Json:
     """By their names in the API."""
     chosen = plain(run.choices)
-    names = "class_name", "reading", "variables", *FAMILIES[run.choices.branch].learning_choices, "deciding"
-    return {name: chosen[name] for name in names}
+    return {name: chosen[name] for name in (*_read_in_learning(run.choices), "deciding")}
 
 
 def _against_an_earlier(run: Run, earlier: Sequence[Run]) -> Json | None:

@@ -10,10 +10,9 @@ from robust_bayes.phrases import shortened
 from robust_bayes.reports import definition_in_a_sentence, layout_text
 from robust_bayes.session import Session, held_to_outline
 from robust_bayes.tables import codes_text, parse_codes
-from roc_gui.branches import CHANGED
 from roc_resources import example_at
 
-from ...branches import APPROACHES, Approach
+from ...branches import APPROACHES, CHANGED, Approach
 from ...opening import FORM_STEP
 from ...widgets.card import Card
 from ...widgets.controls import Collapsible, Text, button, label

@@ -8,8 +8,7 @@ from robust_bayes.models.families import save_model, updatable_family_of
 from robust_bayes.models.family import Model, UpdatableFamily
 from robust_bayes.phrases import quoted
 from robust_bayes.progress import Progress
-from robust_bayes.session import description_of
-from robust_bayes.session.saved_model import disclosure_of
+from robust_bayes.session import description_of, disclosure_of
 
 from ...saving import save_as
 from ...widgets import dialogs

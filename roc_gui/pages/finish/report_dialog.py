@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from robust_bayes.messages import tr
 from robust_bayes.phrases import shortened
-from robust_bayes.session import SUPPLEMENTS, USUAL_SUPPLEMENTS, Session, external_results
-from robust_bayes.session.reporting.checklist import looks_clinical
+from robust_bayes.session import SUPPLEMENTS, USUAL_SUPPLEMENTS, Session, external_results, looks_clinical
 
 from ...widgets.controls import Switch, label
 from ...widgets.dialogs import Editor

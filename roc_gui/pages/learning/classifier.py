@@ -18,8 +18,7 @@ from robust_bayes.scorecards import (
     shape_findings,
     used_attributes,
 )
-from robust_bayes.session import Session
-from robust_bayes.session.questions import has_associations, with_associations
+from robust_bayes.session import Session, has_associations, with_associations
 
 from ...saving import save_model
 from ...widgets.controls import Choice, Lead, button, label

@@ -9,9 +9,8 @@ from robust_bayes.messages import tr
 from robust_bayes.tables import as_in_any_language, parse_number
 from robust_bayes.variables import Variable
 from robust_bayes.variables.new_data.matching import NOT_MEASURED
-from roc_gui.widgets.controls import Switch
 
-from ...widgets.controls import Choice, Text, label
+from ...widgets.controls import Choice, Switch, Text, label
 from ...widgets.layouts import caption, form, row, scroll_area
 
 _MOST_FIELDS, _LONGEST_BESIDE = 300, 20

@@ -14,8 +14,6 @@ from robust_bayes.options import DecisionOptions, FoldOptions
 from robust_bayes.progress import Progress
 from robust_bayes.session import Result, Session, ask, due_analyses, is_filtered_by_outcome, is_quick_to_validate
 from robust_bayes.storage import looks_like_model, looks_like_project
-from roc_gui.pages.prediction.results import VIEWS
-from roc_gui.pages.prediction.view_tabs import ViewTabs
 
 from ...saving import save_sheet
 from ...widgets.controls import Choice, button, label
@@ -24,7 +22,7 @@ from ...workspace import Step
 from ..base import ResultsPage
 from .new_site import NewSiteView
 from .one_case import OneCaseView
-from .results import ResultsView
+from .results import VIEWS, ResultsView
 from .rule_bar import RuleBar
 from .runs import RunsView
 from .stability import StabilityView
@@ -37,6 +35,7 @@ from .subjects import (
     SubjectPanel,
     UnlabelledPanel,
 )
+from .view_tabs import ViewTabs
 
 _QUICK_SCREENING = 10_000  # cases
 

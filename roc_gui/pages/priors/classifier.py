@@ -18,12 +18,10 @@ from robust_bayes.options import Priors
 from robust_bayes.phrases import number_text
 from robust_bayes.session import Session
 from robust_bayes.variables import Schema, with_round_cuts
-from roc_gui.pages.priors.shapes import ShapesView
-from roc_gui.widgets.card import Card
-from roc_gui.widgets.layouts import caption
 
+from ...widgets.card import Card
 from ...widgets.controls import Choice, Collapsible, Lead, Number, button, explained_rows, label
-from ...widgets.layouts import column, row
+from ...widgets.layouts import caption, column, row
 from ...widgets.matrix_view import MatrixView
 from ...widgets.notices import Notices
 from ...widgets.option_controls import OptionControls
@@ -32,6 +30,7 @@ from ...widgets.report_view import ReportView
 from ...workspace import Step
 from ..base import Page
 from .selection import SelectionBar
+from .shapes import ShapesView
 
 _TUNED_LEAD = Later("These are the priors of the tuned classifier."), Later("To edit them, undo the tuning first.")
 _KINDS: dict[KindName, Later] = {

@@ -10,9 +10,9 @@ from robust_bayes.classifier_kinds import Trend
 from robust_bayes.messages import Later, tr
 from robust_bayes.phrases import abridged
 from robust_bayes.session import Session
-from roc_gui.widgets.controls import Choice, label
-from roc_gui.widgets.layouts import column, scroll_area
 
+from ...widgets.controls import Choice, label
+from ...widgets.layouts import column, scroll_area
 from ...workspace import Workspace
 
 _SHAPES: dict[Trend | None, str | Later] = {

@@ -6,16 +6,14 @@ from robust_bayes.choices import TABLE_ONE
 from robust_bayes.errors import RocError
 from robust_bayes.messages import tr, tr_as
 from robust_bayes.reports import Block, Paragraph
-from robust_bayes.session import Session, description_of, table_one
-from robust_bayes.session.reporting.result_blocks import statistics_overview
-from robust_bayes.session.reporting.table_one import COHORT
+from robust_bayes.session import COHORT, Session, description_of, statistics_overview, table_one
 from robust_bayes.variables import Training
-from roc_gui.pages.base import ModelPage
-from roc_gui.widgets.column_picker import ColumnPicker
-from roc_gui.widgets.controls import Choice, Switch, button
-from roc_gui.widgets.report_view import ReportView
 
+from ...widgets.column_picker import ColumnPicker
+from ...widgets.controls import Choice, Switch, button
 from ...widgets.layouts import caption, column, row
+from ...widgets.report_view import ReportView
+from ..base import ModelPage
 
 
 class StatisticsPage(ModelPage):

@@ -10,8 +10,14 @@ from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import quoted
 from robust_bayes.reports import full_name
-from robust_bayes.session import Session, training_in_a_sentence, with_guesses, with_target
-from robust_bayes.session.first_guesses import outcome_question, target_question
+from robust_bayes.session import (
+    Session,
+    outcome_question,
+    target_question,
+    training_in_a_sentence,
+    with_guesses,
+    with_target,
+)
 from robust_bayes.variables import Definition, class_sizes
 
 from ...jobs import LatestJob

@@ -7,8 +7,7 @@ from typing import Any
 from ...cautions import be_wary
 from ...errors import RocError
 from ...evaluation import Usage, performance_of, risk_level_text
-from ...handouts import About, calculator_html, for_readers, score_card
-from ...handouts.workbook import workbook_bytes
+from ...handouts import About, calculator_html, for_readers, score_card, workbook_bytes
 from ...messages import tr, tr_n
 from ...models.families import family_of
 from ...models.family import ClassifierFamily

@@ -81,12 +81,10 @@ def log_blocks(session: Session) -> list[Block]:
     blocks += _results(session)
     blocks += section(tr("Stability"), session.stability.report() if session.stability else [])
     blocks += section(tr("The runs that were tried"), runs_report(session.runs) if len(session.runs) > 1 else [])
-    blocks += [
-        *references_in(blocks),
-        *section(tr("The model in full"), in_full if as_text(in_full) != as_text(effects) else []),
-        *_settings(session),
-        *_commands(session),
-    ]
+    blocks += references_in(blocks)
+    blocks += section(tr("The model in full"), in_full if as_text(in_full) != as_text(effects) else [])
+    blocks += _settings(session)
+    blocks += _commands(session)
     for number, earlier in enumerate(session.superseded, 1):
         title = tr("Earlier in this run, with other settings ({number})", number=number)
         blocks += [Heading(title, 1), *earlier.blocks]

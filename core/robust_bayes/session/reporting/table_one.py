@@ -10,10 +10,9 @@ from ...errors import RocError
 from ...evaluation import MOST_SUBGROUPS
 from ...messages import Later, tr, tr_n
 from ...phrases import quoted
-from ...reports.characteristics import MOST_VARIABLES, Characteristic, TableOne, Tally, shown_groups
+from ...reports import MOST_VARIABLES, Characteristic, TableOne, Tally, shown_groups
 from ...tables import Table
-from ...variables import Definition, Training, Variable, subgroups_by
-from ...variables.cases.coded import Coded
+from ...variables import Coded, Definition, Training, Variable, subgroups_by
 from ...variables.columns.equivalents import in_spelling_of
 from ...variables.columns.profile import profile_column
 from ..state import Session
