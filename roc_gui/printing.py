@@ -71,12 +71,9 @@ def _when_drawn(workspace: Workspace, blocks: Blocks, use: Callable[[Drawn], Non
         return [render(each, "png", dpi=300).content if isinstance(each, Chart) else each for each in blocks(progress)]
 
     def on_done(drawn: Drawn) -> None:
-        try:
+        with workspace.complaining():
             use(drawn)
-        except RocError as error:
-            workspace.complain(error)
-        else:
-            workspace.show(workspace.session, message=message)
+            workspace.announce(message)
 
     workspace.start(work, on_done)
 

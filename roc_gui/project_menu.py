@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
-from robust_bayes.errors import RocError
 from robust_bayes.messages import tr
 
 from .association import associate
@@ -56,13 +55,9 @@ class ProjectMenu(QMenu):
             save_project(self._window, workspace, is_anew)
 
     def _associate(self) -> None:
-        try:
+        with self._workspace.complaining():
             associate()
-        except RocError as error:
-            self._workspace.complain(error)
-        else:
-            message = tr("A double-click now opens .rocp and .roc files in RoC.")
-            self._workspace.show(self._workspace.session, message=message)
+            self._workspace.announce(tr("A double-click now opens .rocp and .roc files in RoC."))
 
     def refresh(self) -> None:
         workspace = self._workspace

@@ -79,7 +79,7 @@ def save_as(
         def on_done(_: None) -> None:
             if warnings:
                 workspace.notes = tuple(replace(note, warning=True) for note in warnings)
-            workspace.show(workspace.session, message=tr("Saved {thing} as {path}", thing=thing, path=path))
+            workspace.announce(tr("Saved {thing} as {path}", thing=thing, path=path))
             then()
 
         workspace.start(lambda progress: write(path, progress), on_done, is_saving=True)
@@ -215,7 +215,7 @@ def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool
             return
         workspace.start(
             lambda progress: write_score_card(model(progress), path, session.inputs, trials, language),
-            lambda _: workspace.show(workspace.session, message=message),
+            lambda _: workspace.announce(message),
             is_saving=True,
         )
 

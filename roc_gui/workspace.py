@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -122,6 +123,17 @@ class Workspace(QObject):
     def complain(self, error: RocError) -> None:
         self.error, self.message, self._complained_at = error, "", time.monotonic()
         self.changed.emit()
+
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        """Shows a user's error that ends the block."""
+        try:
+            yield
+        except RocError as error:
+            self.complain(error)
+
+    def announce(self, message: str) -> None:
+        self.show(self.session, message=message)
 
     def consume_recent_error(self) -> bool:
         """Whether input was just refused, as when clicking Next ended the edit. True only once."""

@@ -8,7 +8,6 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.declaring import options_of
-from robust_bayes.errors import RocError
 from robust_bayes.messages import Later
 
 from ..workspace import Workspace
@@ -41,10 +40,8 @@ class OptionControls(dict[str, Choice | Number | Switch]):
         return control
 
     def set(self, name: str, value: object, **more: object) -> None:
-        try:
+        with self._workspace.complaining():
             self._workspace.choose(**{self._group: replace(self.options, **{name: value}, **more)})
-        except RocError as error:
-            self._workspace.complain(error)
 
     def draw(self) -> None:
         for name, control in self.items():

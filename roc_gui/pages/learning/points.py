@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from robust_bayes.errors import RocError
 from robust_bayes.messages import in_language, tr
 from robust_bayes.phrases import number_text
 from robust_bayes.scorecards import Scorecard, points_grid, risk_grid
@@ -52,11 +51,7 @@ class PointsView(QWidget):
 
     def _move(self, text: str) -> None:
         choices = self._workspace.current.choices
-        try:
-            variables = choices.variables.with_column(
-                self._attribute.value, cut_points=tuple(parse_number_list(text)) or None
-            )
-        except RocError as error:
-            self._workspace.complain(error)
-        else:
+        with self._workspace.complaining():
+            cut_points = tuple(parse_number_list(text)) or None
+            variables = choices.variables.with_column(self._attribute.value, cut_points=cut_points)
             self._workspace.choosing(choices.with_variables(variables))

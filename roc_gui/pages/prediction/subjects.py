@@ -219,13 +219,11 @@ class ExperimentPanel(FoldsPanel):
         self.setTabOrder(self._options["seed"], self._percents)
 
     def _set_rates(self, text: str) -> None:
-        try:
+        with self.workspace.complaining():
             shares = parse_number_list(text.replace("%", ""))
             if not all(0 <= share <= 95 for share in shares):
                 raise RocError(tr("Each share to delete must be from 0 to 95 per cent."))
             self._options.set("missingness", tuple(share / 100 for share in shares))
-        except RocError as error:
-            self.workspace.complain(error)
 
     def draw(self, session: Session) -> None:
         super().draw(session)

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from robust_bayes.choices import Choices
-from robust_bayes.errors import RocError
 from robust_bayes.limits import MAX_BINS
 from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.options import ColumnOptions, VariableOptions
@@ -17,6 +16,7 @@ from robust_bayes.variables import Profile
 
 from ...widgets.controls import Choice, Number, Switch, Text, button, label
 from ...widgets.layouts import column, form, row
+from ...workspace import Workspace
 from ..definition.database import BINNINGS, CHOSEN_BY_CLASS, binnings_for
 from .states_dialog import StatesDialog, has_rows
 
@@ -41,12 +41,10 @@ _GAPS = {
 
 
 class VariableEditor(QWidget):
-    def __init__(
-        self, parent: QWidget, changed: Callable[[VariableOptions], None], refuse: Callable[[RocError], None]
-    ) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace, changed: Callable[[VariableOptions], None]) -> None:
         super().__init__(parent)
+        self._workspace = workspace
         self._changed = changed
-        self._refuse = refuse
         self._profiles: Sequence[Profile] = ()
         self._options = VariableOptions()
         self._title = label(self, heading=1.05, wrap=False)
@@ -134,12 +132,9 @@ class VariableEditor(QWidget):
         options = self._options
         if "kind" in changes and any(profile.entries.column.declared.kind == "count" for profile in self._profiles):
             options = replace(options, count=None)
-        try:
+        with self._workspace.complaining():
             for profile in self._profiles:
                 options = options.with_column(profile.variable.name, **changes)
-        except RocError as error:
-            self._refuse(error)
-        else:
             self._changed(options)
 
     def _rebin(self, **changes: Any) -> None:
@@ -157,10 +152,8 @@ class VariableEditor(QWidget):
             self._set(kind=kind, bins=None, binning=None, cut_points=None)
 
     def _set_cuts(self, text: str) -> None:
-        try:
+        with self._workspace.complaining():
             self._set(cut_points=parse_number_list(text) or None)
-        except RocError as error:
-            self._refuse(error)
 
     def open_states(self) -> None:
         profile = self._profiles[0]

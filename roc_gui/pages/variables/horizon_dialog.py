@@ -187,7 +187,5 @@ class HorizonDialog(Editor):
 
 
 def open_horizon_dialog(parent: QWidget, workspace: Workspace, clock: Sequence[str] = ()) -> None:
-    try:
+    with workspace.complaining():  # if the class column cannot be a status
         HorizonDialog(parent, workspace, clock).open()
-    except RocError as error:  # the class column cannot be a status
-        workspace.complain(error)

@@ -76,7 +76,7 @@ class VariablesPage(Page):
         self._search = Text(self, tr("Find a variable"), tr("Find by name or label"), lambda _: None)
         self._search.setClearButtonEnabled(True)
         self._search.textChanged.connect(lambda _: self._show_listing(keep_place=False))
-        self._editor = VariableEditor(self, self._edit, workspace.complain)
+        self._editor = VariableEditor(self, workspace, self._edit)
         self._plot = PlotView(self, workspace, tr("Distribution of the variable"))
         interest, group, weight = ((its_caption, control) for control, its_caption in self._captions.items())
         self._design = QWidget(self)
