@@ -17,7 +17,7 @@ from .opening import Opener
 from .project_menu import ProjectMenu
 from .saving import confirm_loss
 from .step_page import StepPage
-from .steps import SKIPPED_WHEN_LOADED, STEPS, view_of
+from .steps import STEPS, skipped_steps, view_of
 from .wizard import LANGUAGE, PROJECT, THEME, Button, Wizard
 from .workspace import Workspace
 
@@ -114,10 +114,8 @@ class Conductor(QObject):
         if self._seen_starts != workspace.starts:
             self._go_to(0)
             return
-        skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
-        wizard.step_list.show_steps(
-            [view_of(step, session).name() for step in range(STEPS)], wizard.currentId(), skipped
-        )
+        names = [view_of(step, session).name() for step in range(STEPS)]
+        wizard.step_list.show_steps(names, wizard.currentId(), skipped_steps(session))
         source = (workspace.saved.project or session.choices.source).name if session else ""
         if workspace.saved.project and workspace.unsaved:
             source = tr("{file} (changed)", file=source)

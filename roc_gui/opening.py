@@ -26,6 +26,7 @@ from .widgets import dialogs
 from .workspace import Step, Workspace, run_steps
 
 FORM_STEP = 5
+DEFINING: list[Step] = [Session.read, held_to_outline, Session.without_lost_columns, Session.defined]
 
 
 class Opener:
@@ -139,5 +140,4 @@ def _new_project(path: Path, branch: str = Choices.branch, **changes: Any) -> Pr
 def _first_steps(session: Session, is_resumed: bool) -> list[Step]:
     if session.is_loaded:
         return [Session.learned] if is_resumed else [Session.learned, Session.with_saved_rule]
-    steps: list[Step] = [Session.read, held_to_outline, Session.without_lost_columns, Session.defined]
-    return [check_links, *steps] if is_resumed else steps
+    return [check_links, *DEFINING] if is_resumed else DEFINING

@@ -67,12 +67,11 @@ def save_as(
     what: str,
     kinds: tuple[Later, ...],
     write: Callable[[Path, Progress], None],
-    then: Callable[[], None] = lambda: None,
+    then: Callable[[Path], None] = lambda _: None,
     named_after: Path | None = None,
     warnings: Sequence[Note] = (),
 ) -> None:
     stem = (named_after or workspace.current.choices.source).name.split(".")[0]
-
     thing = _SAVED_THINGS[what]()
 
     def chosen(path: Path) -> None:
@@ -80,7 +79,7 @@ def save_as(
             if warnings:
                 workspace.notes = tuple(replace(note, warning=True) for note in warnings)
             workspace.announce(tr("Saved {thing} as {path}", thing=thing, path=path))
-            then()
+            then(path)
 
         workspace.start(lambda progress: write(path, progress), on_done, is_saving=True)
 
@@ -152,7 +151,7 @@ def save_project(
     )
 
 
-def model_to_hand_out(session: Session, is_recalibrated: bool, progress: Progress) -> Any:
+def _model_to_hand_out(session: Session, is_recalibrated: bool, progress: Progress) -> Any:
     """The model with its rule, and its performance under that rule."""
     if is_recalibrated:
         return recalibrated_model(session)
@@ -167,9 +166,9 @@ def save_model(
         return
 
     def write(path: Path, progress: Progress) -> None:
-        write_model(model_to_hand_out(session, is_recalibrated, progress), path, session.inputs)
+        write_model(_model_to_hand_out(session, is_recalibrated, progress), path, session.inputs)
 
-    def remember() -> None:
+    def remember(_: Path) -> None:
         workspace.saved.note_model(session)
         workspace.changed.emit()
         then()
@@ -182,7 +181,7 @@ def save_calculator(parent: QWidget, workspace: Workspace, is_recalibrated: bool
     session = workspace.current
 
     def write(path: Path, progress: Progress) -> None:
-        model = model_to_hand_out(session, is_recalibrated, progress)
+        model = _model_to_hand_out(session, is_recalibrated, progress)
         write_calculator(model, path, session.inputs, external_trials(session), language)
 
     save_as(parent, workspace, "calculator", _REPORT_FILES[1:], write)
@@ -192,7 +191,7 @@ def save_workbook(parent: QWidget, workspace: Workspace, is_recalibrated: bool) 
     session = workspace.current
 
     def write(path: Path, progress: Progress) -> None:
-        model = model_to_hand_out(session, is_recalibrated, progress)
+        model = _model_to_hand_out(session, is_recalibrated, progress)
         write_workbook(model, path, session.inputs, external_trials(session))
 
     save_as(parent, workspace, "workbook", _SHEET_FILES[1:], write)
@@ -203,7 +202,7 @@ def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool
 
     def chosen(path: Path) -> None:
         def model(progress: Progress) -> Any:
-            return model_to_hand_out(session, is_recalibrated, progress)
+            return _model_to_hand_out(session, is_recalibrated, progress)
 
         def blocks(progress: Progress) -> list[Block]:
             classifier = model(progress)
@@ -223,7 +222,7 @@ def save_score_card(parent: QWidget, workspace: Workspace, is_recalibrated: bool
     dialogs.choose_file(parent, workspace.settings, tr("Save the score card"), _CARD_FILES, chosen, save_as=name)
 
 
-def _note_results_kept(workspace: Workspace) -> None:
+def _note_results_kept(workspace: Workspace, _: Path) -> None:
     workspace.saved.has_log = True
     workspace.changed.emit()
 

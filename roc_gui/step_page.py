@@ -7,7 +7,7 @@ from robust_bayes.errors import Remedy
 
 from .opening import Opener
 from .pages.base import Page
-from .steps import SKIPPED_WHEN_LOADED, STEPS, View, view_of
+from .steps import STEPS, View, skipped_steps, view_of
 from .widgets.help_panel import HelpPanel
 from .widgets.layouts import column, order_tabs_by_layout, scroll_area, tab_stops
 from .widgets.notices import Notices
@@ -127,6 +127,5 @@ class StepPage(QWizardPage):
         return self.isComplete() and not self._wants_next
 
     def nextId(self) -> int:
-        session = self._workspace.session
-        skipped = SKIPPED_WHEN_LOADED if session and session.is_loaded else ()
+        skipped = skipped_steps(self._workspace.session)
         return next((step for step in range(self._step + 1, STEPS) if step not in skipped), -1)

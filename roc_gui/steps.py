@@ -48,7 +48,11 @@ _DETECTOR = (
 )
 _BRANCHES = {"classifier": (_DEFINITION, *_CLASSIFIER, _FINISH), "detector": (_DEFINITION, *_DETECTOR, _FINISH)}
 STEPS = 7
-SKIPPED_WHEN_LOADED = (1, 2)
+
+
+def skipped_steps(session: Session | None) -> tuple[int, ...]:
+    """A saved model has no variables or priors to set."""
+    return (1, 2) if session and session.is_loaded else ()
 
 
 def view_of(step: int, session: Session | None) -> View:

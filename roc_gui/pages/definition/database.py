@@ -8,12 +8,11 @@ from robust_bayes.choices import Choices
 from robust_bayes.messages import Later, tr
 from robust_bayes.phrases import shortened
 from robust_bayes.reports import definition_in_a_sentence, layout_text
-from robust_bayes.session import Session, held_to_outline
 from robust_bayes.tables import codes_text, parse_codes
 from roc_resources import example_at
 
 from ...branches import APPROACHES, CHANGED, Approach
-from ...opening import FORM_STEP
+from ...opening import DEFINING, FORM_STEP
 from ...widgets.card import Card
 from ...widgets.controls import Collapsible, Text, button, label
 from ...widgets.gap_header import GapHeader
@@ -86,9 +85,7 @@ class DefinitionPage(Page):
         row(body, left, right, spacing=24)
 
     def needs(self) -> list[Step]:
-        if self.workspace.current.definition:
-            return []
-        return [Session.read, held_to_outline, Session.without_lost_columns, Session.defined]
+        return [] if self.workspace.current.definition else DEFINING
 
     def draw(self) -> None:
         session = self.workspace.current

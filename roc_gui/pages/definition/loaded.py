@@ -1,5 +1,6 @@
 """Step 1 with a saved classifier or detector open."""
 
+from functools import partial
 from pathlib import Path
 
 from robust_bayes.choices import Mending
@@ -63,19 +64,11 @@ class LoadedPage(ModelPage):
         def save(updated: Model) -> None:
             workspace.resume()
             notes = (*updated.notes, *disclosure_of(updated))
-            saved: list[Path] = []
 
             def write(target: Path, _: Progress) -> None:
                 save_model(updated, target, [path])
-                saved.append(target)
 
-            save_as(
-                self,
-                workspace,
-                "updated classifier",
-                dialogs.MODEL_FILES,
-                write,
-                lambda: self.opener.open(saved[0], notes),
-            )
+            reopen = partial(self.opener.open, notes=notes)
+            save_as(self, workspace, "updated classifier", dialogs.MODEL_FILES, write, reopen)
 
         workspace.start(work, save)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from robust_bayes.errors import Action, Remedy
+from robust_bayes.errors import Action, Remedy, checked
 from robust_bayes.messages import tr
 from robust_bayes.reports import Block, Heading, Paragraph
 from robust_bayes.session import Result, analyse, file_check
@@ -58,7 +58,8 @@ class NewSiteView(QWidget):
         self._meaning.setText(self._prevalence.draw(session) if session.classifies else "")
         blocks: list[Block] = [Paragraph(tr("Choose a file of cases, to see it beside the training data."))]
         if result and (check := file_check(result, in_any_case=True)):
-            blocks = [*_headed(check)[:1], *(note for note in result.answer.notes if note.remedy), *check[1:]]
+            lead = Heading(checked(Paragraph, check[0]).text, 3)
+            blocks = [lead, *(note for note in result.answer.notes if note.remedy), *check[1:]]
         self._report.show_blocks([Heading(tr("Recalibrated"), 3), *finding.report(), *blocks] if finding else blocks)
 
     def _work_out(self) -> None:
@@ -73,7 +74,3 @@ class NewSiteView(QWidget):
     def _state(self, prevalence: Mapping[str, float]) -> None:
         self._workspace.choose(prevalence=prevalence)
         self._ask()
-
-
-def _headed(blocks: list[Block]) -> list[Block]:
-    return [Heading(block.text, 3) for block in blocks if isinstance(block, Paragraph)]

@@ -114,7 +114,7 @@ class PredictionPage(ResultsPage):
         """The default cross-validation, or a detector's screening, runs automatically where it is quick."""
         session = self.workspace.current
         question = self._question()
-        if (steps := super().needs()) or self._view == "one case":
+        if (steps := super().needs()) or self._tabs.view == "one case":
             return steps
         if question is None or question == self._unanswered or self.result:
             return []
@@ -127,10 +127,6 @@ class PredictionPage(ResultsPage):
 
     def is_complete(self) -> bool:
         return self.workspace.current.model is not None
-
-    @property
-    def _view(self) -> str:
-        return self._tabs.view
 
     @property
     def _panel(self) -> SubjectPanel:
@@ -185,24 +181,20 @@ class PredictionPage(ResultsPage):
             self._file.use_as_earlier(file.mended(remedy))
         elif file and file.mended(remedy) != file:
             self._file.use(file.mended(remedy))
-        elif remedy.action == Action.DROP_PREVALENCE:
-            super().mend(remedy)
-        elif self.workspace.current.is_loaded:
-            self.workspace.complain(
-                RocError(tr("That changes how the classifier is learned, so it needs the database."))
-            )
-        elif remedy.action == Action.USE_FOLLOW_UP:
-            super().mend(remedy)
+        elif self.workspace.current.is_loaded and remedy.action != Action.DROP_PREVALENCE:
+            text = tr("That changes how the classifier is learned, so it needs the database.")
+            self.workspace.complain(RocError(text))
         else:
             super().mend(remedy)
-            self._ask()
+            if remedy.action not in (Action.DROP_PREVALENCE, Action.USE_FOLLOW_UP):
+                self._ask()
 
     def take_file(self, path: Path) -> None:
         if looks_like_model(path) or looks_like_project(path):
             super().take_file(path)
         else:
             self._source.show_value(self._file)
-            if self._view in ("one case", "stability", "runs"):
+            if self._tabs.view in ("one case", "stability", "runs"):
                 self._tabs.view = "performance"
             self._file.take(path)
 
@@ -224,8 +216,8 @@ class PredictionPage(ResultsPage):
             "stability": self._stability,
             "runs": self._runs,
         }
-        special_view = of_the_model.get(self._view)
-        is_new_site = self._view == "new site"
+        special_view = of_the_model.get(self._tabs.view)
+        is_new_site = self._tabs.view == "new site"
         for view in of_the_model.values():
             view.setVisible(view is special_view)
         self._new_site.setVisible(is_new_site)
@@ -233,7 +225,7 @@ class PredictionPage(ResultsPage):
             panel.setVisible(panel is self._panel)
         self._panel.draw(session)
         self._source_row.setVisible(not special_view)
-        self._choose.setVisible(self._view == "one case" or (not special_view and self._panel is not self._file))
+        self._choose.setVisible(self._tabs.view == "one case" or (not special_view and self._panel is not self._file))
         self._rule.setVisible(session.classifies and special_view in (None, self.one_case) and not is_new_site)
         if session.model:
             self._rule.show_options(self._deciding, session.model.schema.classes, session.is_the_papers)
@@ -246,7 +238,7 @@ class PredictionPage(ResultsPage):
         elif is_new_site:
             self._new_site.draw(result)
         else:
-            self._results.show_result(result, self._view)
+            self._results.show_result(result, self._tabs.view)
 
     def _draw_tabs(self, result: Result | None) -> None:
         """Show only the tabs that apply to the result. While a job runs, they stay unchanged."""
