@@ -61,7 +61,7 @@ def caption(control: QWidget, longest: int = 32) -> QLabel:
 
 
 def form(parent: QWidget | None, *controls: QWidget) -> QFormLayout:
-    layout = QFormLayout(parent) if parent else QFormLayout()
+    layout = QFormLayout(parent)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(6)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)

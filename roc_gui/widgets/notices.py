@@ -111,12 +111,9 @@ class Notices(QWidget):
         self._toggle.setFocus()
 
     def _actions(self, note: Note) -> list[tuple[str, Callable[[], object]]]:
-        mend = self._mend
-        return (
-            [(remedy.action.button or _value_of(remedy), partial(mend, remedy)) for remedy in note.remedies]
-            if mend
-            else []
-        )
+        if self._mend is None:
+            return []
+        return [(remedy.action.button or _value_of(remedy), partial(self._mend, remedy)) for remedy in note.remedies]
 
 
 def _value_of(remedy: Remedy) -> str:

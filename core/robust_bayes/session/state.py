@@ -112,9 +112,8 @@ class Session:
         name = self.choices.class_name
         if self.former_class or self.definition is None or name not in self.definition.profiles:
             return self.former_class
-        of_interest = (
-            self.training.schema.classes[self.class_of_interest] if self.training and self.classifies else None
-        )
+        training = self.training if self.classifies else None
+        of_interest = training.schema.classes[self.class_of_interest] if training else None
         return FormerClass.of(self.definition, name, of_interest)
 
     def noting(self, *adjustments: Note) -> Session:

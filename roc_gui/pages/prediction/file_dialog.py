@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -11,7 +12,7 @@ from robust_bayes.messages import Later, tr
 from robust_bayes.options import ReadOptions
 from robust_bayes.progress import Progress
 from robust_bayes.readers.reading import held_or_at
-from robust_bayes.tables import Table
+from robust_bayes.tables import Held, Table
 from robust_bayes.variables import Schema
 
 from ...jobs import LatestJob
@@ -24,6 +25,14 @@ from ...workspace import Workspace
 
 _ADVICE = Later("Columns are matched by name. To match one by hand, select the variable and choose its column.")
 _NONE = Later("(none: go on without it)")
+
+
+def read_cases(schema: Schema, file: CaseFile, held: Held, progress: Progress) -> Table | RocError:
+    """The table, or the error for a dialog to show."""
+    try:
+        return schema.read(held_or_at(file.path, held, progress), file.reading, progress)
+    except RocError as error:
+        return error.detached()
 
 
 class CaseFileDialog(Editor):
@@ -53,16 +62,9 @@ class CaseFileDialog(Editor):
         self._read(file.reading)
 
     def _read(self, reading: ReadOptions) -> None:
-        schema, path = self._schema, self._file.path
-
-        def work(progress: Progress) -> Table | RocError:
-            try:
-                return schema.read(held_or_at(path, self._held, progress), reading, progress)
-            except RocError as error:
-                return error.detached()
-
+        work = partial(read_cases, self._schema, replace(self._file, reading=reading), self._held)
         self._reading.show_options(reading, None)
-        self._reader.start(work, lambda outcome: self._show_file(reading, outcome))
+        self._reader.start(work, partial(self._show_file, reading))
 
     def _show_file(self, reading: ReadOptions, outcome: Table | RocError) -> None:
         self._table = outcome if isinstance(outcome, Table) else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -11,8 +12,6 @@ from robust_bayes.errors import RocError
 from robust_bayes.formulas import name_in_formula
 from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.phrases import named, shortened
-from robust_bayes.progress import Progress
-from robust_bayes.readers.reading import held_or_at
 from robust_bayes.tables import Table
 from robust_bayes.variables import Entries, Schema, Variable, mended, values_of, variables_by_column
 
@@ -21,6 +20,7 @@ from ...widgets.controls import Choice, Text, label
 from ...widgets.dialogs import Editor
 from ...widgets.layouts import form, scroll_area
 from ...workspace import Workspace
+from .file_dialog import read_cases
 
 _ADVICE = Later(
     "Make a column say what it said in training. These steps are kept for the next file with the same columns."
@@ -50,15 +50,9 @@ class MendDialog(Editor):
         self._values.setAccessibleName(tr("Its values"))
         fields = form(None, self._column, self._formula)
         self.arrange(_ADVICE(), fields, self._in_training, self._values, grow=self._values)
-        held, self._reader = workspace.current.held, LatestJob(workspace.viewer, self)
-
-        def read(progress: Progress) -> Table | RocError:
-            try:
-                return schema.read(held_or_at(file.path, held, progress), file.reading, progress)
-            except RocError as error:
-                return error.detached()
-
+        self._reader = LatestJob(workspace.viewer, self)
         self.finished.connect(lambda _: self._reader.cancel())
+        read = partial(read_cases, schema, file, workspace.current.held)
         self._reader.start(read, lambda outcome: self._show_file(outcome, name))
 
     def _show_file(self, outcome: Table | RocError, name: str) -> None:
@@ -84,7 +78,7 @@ class MendDialog(Editor):
                 cases = value.spellings.total()
                 title = tr_n("{name} ({count} case)", "{name} ({count} cases)", cases, name=shortened(value.label, 20))
                 options: dict[str | None, str] = {None: tr("as it is")} | states | {"": tr("(missing)")}
-                choice = Choice(body, title, options, self._recoder(value.label))
+                choice = Choice(body, title, options, partial(self._recode, value.label))
                 chosen = self._file.recode.get(name, {}).get(value.label)
                 choice.show_value(next((key for key, state in states.items() if chosen in (key, state)), chosen))
                 choices.append(choice)
@@ -92,14 +86,11 @@ class MendDialog(Editor):
         self._values.setWidget(body)
         body.setAutoFillBackground(False)
 
-    def _recoder(self, old: str) -> Callable[[str | None], None]:
-        def recode(new: str | None) -> None:
-            name = self._column.value
-            pairs = {**self._file.recode.get(name, {}), old: new}
-            recodings = {**self._file.recode, name: {key: to for key, to in pairs.items() if to is not None}}
-            self._file = replace(self._file, recode={key: each for key, each in recodings.items() if each})
-
-        return recode
+    def _recode(self, old: str, new: str | None) -> None:
+        name = self._column.value
+        pairs = {**self._file.recode.get(name, {}), old: new}
+        recodings = {**self._file.recode, name: {key: to for key, to in pairs.items() if to is not None}}
+        self._file = replace(self._file, recode={key: each for key, each in recodings.items() if each})
 
     def _convert(self, text: str) -> None:
         formulas = {**self._file.convert, self._column.value: text.strip()}

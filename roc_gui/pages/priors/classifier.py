@@ -76,7 +76,9 @@ class PriorsPage(Page):
 
         self._options = OptionControls(workspace, "classifier")
         caution = self._options.number(self, "caution", tr("Caution"), 2)
-        evidence = self._options.switch(self, "gaps_as_evidence", tr("Whether a value is missing is evidence too"))
+        self._evidence = self._options.switch(
+            self, "gaps_as_evidence", tr("Whether a value is missing is evidence too")
+        )
         self._updatable = self._options.switch(
             self, "updatable", tr("Keep what an update needs, to pass the model on to another site")
         )
@@ -98,13 +100,12 @@ class PriorsPage(Page):
         _row_of(rare, 0)[-1].hide()
         self._weighting = [*self._cards.values(), *_row_of(rare, 0)[:2], self._selection, *_row_of(rare, 2)]
         rare.addWidget(self._selection, 0, 2)
-        column(self._more.body, rare, evidence, self._updatable)
+        column(self._more.body, rare, self._evidence, self._updatable)
         self._stated = QWidget(self)
         row(self._stated, caption(self._prevalence), self._prevalence, None)
         prior = explained_rows(self, (self._precision, _PRECISION()))
         self._pairs_row = _row_of(rare, 1)
         self._prior_rows = [*_row_of(prior, 0), *_row_of(rare, 3), self._editor]
-        self._evidence = evidence
         headings = [label(self, text, heading=1, wrap=False) for text in (tr("p(class)"), tr("p(state | class) of"))]
         self._states_heading = headings[1]
         headings[0].setFixedHeight(self._attribute.sizeHint().height())
@@ -133,12 +134,9 @@ class PriorsPage(Page):
         self._shapes.setVisible(not (kind.has_priors or self._selection.finding))
         self._report.setVisible(bool(self._report.blocks))
         self._stated.setVisible(kind.is_fitted or not self._more.body.isHidden() or bool(self._prevalence.number))
-        for widget, grows in (
-            (self._shapes, True),
-            (self._report, True),
-            (self._editor, not self._editor.body.isHidden()),
-        ):
-            self._layout.setStretchFactor(widget, 100 * grows)
+        self._layout.setStretchFactor(self._shapes, 100)
+        self._layout.setStretchFactor(self._report, 100)
+        self._layout.setStretchFactor(self._editor, 0 if self._editor.body.isHidden() else 100)
 
     @property
     def _priors(self) -> Priors:
