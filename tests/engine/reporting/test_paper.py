@@ -6,9 +6,10 @@ import docx
 import pytest
 
 import robust_bayes as rb
+from robust_bayes.choices import Choices, Question
 from robust_bayes.evaluation import rarer_of_two
 from robust_bayes.phrases import with_interval
-from robust_bayes.session import SUPPLEMENTS
+from robust_bayes.session import SUPPLEMENTS, Session, analyse, ask, write_report
 from roc_resources import PARTS, PATIENTS
 
 STUDY = PATIENTS.training, "--class", "diagnosis", "--classifier", "weighted"
@@ -30,6 +31,17 @@ def test_the_rule_leads_the_verdict_the_summary_and_the_methods(roc_json, tmp_pa
     assert 'as "ill" if that risk was above 7.5%' in paragraphs[paragraphs.index("Methods") + 1]
     assert not [text for text in paragraphs if "likeliest outcome is right" in text]
     assert 0.075 not in [row["threshold"] for row in roc_json("validate", *STUDY, *RULE, "--thresholds")["thresholds"]]
+
+
+@pytest.mark.parametrize("names", [("compare", "added_value"), ("added_value", "compare")])
+def test_findings_that_are_worked_out_again_for_the_rule_keep_their_order(names, tmp_path):
+    choices = Choices(paths=(str(PATIENTS.training),), class_name="diagnosis", compare=("age",), added_value=("sex",))
+    session = ask(Session(choices), Question(rb.FoldOptions(folds=2)))
+    for name in names:
+        session = analyse(session, session.results[-1], name)
+    write_report(session, tmp_path / "report.txt", rb.DecisionOptions(threshold=0.2), supplements=["details"])
+    details = (tmp_path / "report.txt").read_text(encoding="utf-8").split("Supplement: every measure")[1]
+    assert (details.index('"age"') < details.index('"sex"')) == (names[0] == "compare")
 
 
 def test_net_benefit_follows_from_its_row_and_no_two_rows_share_a_label(roc, tmp_path):

@@ -104,8 +104,9 @@ def _under(rule: DecisionOptions, session: Session, progress: Progress) -> Resul
     (result,) = session.results
     if result.question.deciding != rule:
         session = decided_anew(session, result, rule, progress)
-        for name in {*_IN_THE_MAIN_TEXT, "sample_size"} & result.findings.keys() - session.results[-1].findings.keys():
-            session = analyse(session, session.results[-1], name, progress)
+        for name in result.findings:
+            if name in _IN_THE_MAIN_TEXT and name not in session.results[-1].findings:
+                session = analyse(session, session.results[-1], name, progress)
     return session.results[-1]
 
 
