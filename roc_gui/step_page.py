@@ -32,10 +32,10 @@ class StepPage(QWizardPage):
         self._wants_focus = True
         self.page: Page | None = None
         self.setTitle(view_of(step, None).title())  # a wizard makes room for a title only if its page comes with one
-        self._splitter = QSplitter(self, childrenCollapsible=False, handleWidth=12)
-        self._splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        column(self, self._splitter).setContentsMargins(9, 4, 9, 0)
-        main = QWidget(self._splitter)
+        splitter = QSplitter(self, childrenCollapsible=False, handleWidth=12)
+        splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        column(self, splitter).setContentsMargins(9, 4, 9, 0)
+        main = QWidget(splitter)
         self.problem = Notices(main, self._mend)
         self._scroll = scroll_area(QScrollArea(main))
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -43,8 +43,8 @@ class StepPage(QWizardPage):
         self._scroll.setWidget(self._stack)
         self.status = StatusBar(main, self._workspace)
         column(main, self.problem, self._scroll, self.status, grow=self._scroll)
-        self.help = HelpPanel(self._splitter)
-        self._splitter.setStretchFactor(0, 1)
+        self.help = HelpPanel(splitter)
+        splitter.setStretchFactor(0, 1)
 
     def enter(self) -> None:
         self._was_complete = self._wants_next = False

@@ -120,9 +120,8 @@ def order_tabs_by_layout(page: QWidget) -> None:
 
 
 def clear(layout: QLayout) -> None:
+    """Empty a layout of widgets and spaces."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
-        elif inner := item.layout():
-            clear(inner)

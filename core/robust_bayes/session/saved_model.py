@@ -58,10 +58,8 @@ def recalibration_of(session: Session) -> Recalibrated | None:
 def recalibrated_model(session: Session) -> Any:
     found = checked(Recalibrated, recalibration_of(session))
     model = adaptable_family_of(session.model).recalibrated(session.model_in_use, found)
-    return replace(
-        model,
-        usage=model.usage._replace(note=session.choices.note or model.usage.note, wording=_wording(session, model)),
-    )
+    usage = model.usage._replace(note=session.choices.note or model.usage.note, wording=_wording(session, model))
+    return replace(model, usage=usage)
 
 
 def _wording(session: Session, model: Any) -> Wording:

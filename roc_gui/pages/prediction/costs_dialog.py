@@ -21,14 +21,14 @@ class CostsDialog(Editor):
         self._classes, self._use = classes, use
         self._options = replace(options, rule="stochastic")
         self._costs = cost_matrix(self._options, classes)
-        self._matrix = MatrixView(self, tr("Costs"), self._cost, self._edit, self.problem.show_error)
+        matrix = MatrixView(self, tr("Costs"), self._cost, self._edit, self.problem.show_error)
         decisions = [tr("decide {outcome}", outcome=name) for name in classes]
-        self._matrix.show_labels(decisions, [tr("it is {outcome}", outcome=name) for name in classes])
+        matrix.show_labels(decisions, [tr("it is {outcome}", outcome=name) for name in classes])
         advice = tr(
             "Give the cost of each decision for each true outcome. A case is decided only if one decision is the "
             "cheapest across its whole interval."
         )
-        self.arrange(advice, self._matrix, grow=self._matrix)
+        self.arrange(advice, matrix, grow=matrix)
         self.resize(560, 340)
 
     def _cost(self, decided: int, true: int) -> float:

@@ -225,7 +225,7 @@ class VariablesPage(Page):
         self._positive.setEnabled(session.training is not None)
         if (training := session.training) and session.classifies:
             classes = training.schema.classes
-            is_merged = choices.scored_class is not None and choices.class_name and not has_horizon
+            is_merged = choices.scored_class is not None and not has_horizon
             offered = class_sizes(definition, choices.class_name) if is_merged and choices.class_name else classes
             self._positive.offer({name: name for name in offered})
             self._positive.show_value(classes[session.class_of_interest])

@@ -50,7 +50,7 @@ def _dropped(session: Session) -> dict[str, int]:
 def _left_out(session: Session) -> Iterator[str]:
     """Yields sentences on the data that the model did not learn from."""
     table = session.table
-    group = session.choices.group
+    choices = session.choices
     if table is None or session.training is None or session.definition is None:
         return
     if table.skipped_rows:
@@ -58,9 +58,8 @@ def _left_out(session: Session) -> Iterator[str]:
             "Reading skipped {count} malformed row.", "Reading skipped {count} malformed rows.", table.skipped_rows
         )
     table = session.definition.table
-    variables = session.choices.variables
-    if variables.derive:
-        formulas = "; ".join(f"{name} = {text}" for name, text in variables.derive.items())
+    if derive := choices.variables.derive:
+        formulas = "; ".join(f"{name} = {text}" for name, text in derive.items())
         yield tr("These variables were derived: {formulas}.", formulas=formulas)
     for why, cases in table.left_out:
         yield tr_n(
@@ -77,7 +76,7 @@ def _left_out(session: Session) -> Iterator[str]:
         )
     if table.count_name:
         yield tr("Each row stood for the number of cases in {column}.", column=quoted(table.count_name))
-    if (choices := session.choices).has_period:
+    if choices.has_period:
         start, end = choices.reference_from or tr("the start"), choices.reference_until or tr("the end")
         order = quoted(choices.time) if choices.time else tr("row number")
         yield tr("The reference period ran from {start} to {end}, by {column}.", start=start, end=end, column=order)
@@ -106,7 +105,7 @@ def _left_out(session: Session) -> Iterator[str]:
         changes = (tr("{old} as {new}", old=quoted(old), new=quoted(new)) for old, new in renames.items())
         yield tr("The outcome was recoded: {changes}.", changes=listed(changes, 20))
     ignored = (name for name, profile in session.definition.profiles.items() if profile.variable.kind == "ignored")
-    in_use = group, choices.time, table.count_name, *session.training.schema.read_names
+    in_use = choices.group, choices.time, table.count_name, *session.training.schema.read_names
     if unused := [name for name in ignored if name not in in_use]:
         yield tr("Not used: {columns}.", columns=named(unused, 30))
 

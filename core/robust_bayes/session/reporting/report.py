@@ -225,6 +225,10 @@ def _validation(session: Session, result: Result, is_first: bool) -> list[Block]
     return section(result_title(result), blocks, 3)
 
 
+def _in_full(session: Session, results: Sequence[Result]) -> list[Block]:
+    return [block for each in results for block in section(result_title(each), result_blocks(session, each), 3)]
+
+
 def _short_title(result: Result) -> str:
     if result.paths:
         return result.paths[0].name
@@ -246,8 +250,7 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
     for result in validations:
         results += _validation(session, result, result is validations[0])
     results += section(tr("Stability"), session.stability.report() if session.stability else [], 3)
-    for result in session.results:
-        results += section(result_title(result), result_blocks(session, result) if result.typed else [], 3)
+    results += _in_full(session, [result for result in session.results if result.typed])
     return [
         *section(tr("Summary"), _summary(session, rule, validations, other_runs)),
         *section(tr("Methods"), [*methods, *validation_methods(session)]),
@@ -258,9 +261,7 @@ def _main_text(session: Session, rule: DecisionOptions, other_runs: str) -> list
 def _of_a_detector(session: Session, other_runs: str) -> list[Block]:
     """Every result's verdict, and the last one in full."""
     assert session.learning is not None
-    results = [
-        block for last in session.results[-1:] for block in section(result_title(last), result_blocks(session, last), 3)
-    ]
+    results = _in_full(session, session.results[-1:])
     verdicts = [Paragraph.of(_title_as_a_sentence(each), each.answer.verdict().text) for each in session.results]
     return [
         *section(tr("Summary"), [*verdicts, Paragraph(other_runs)] if other_runs else verdicts),
@@ -276,9 +277,7 @@ def _supplement(whole: Session, session: Session, rule: DecisionOptions, parts: 
         "checklist": lambda: checklist(session, "model" in parts, "repeat" in parts) if session.classifies else [],
         "model": lambda: described.in_full(rule.positive),
         "cases": described.statistics_report,
-        "details": lambda: [
-            block for each in session.results for block in section(result_title(each), result_blocks(session, each), 3)
-        ],
+        "details": lambda: _in_full(session, session.results),
         "runs": lambda: runs_report(whole.runs),
         "repeat": lambda: how_to_repeat(session),
     }

@@ -35,10 +35,9 @@ def description_of(session: Session, with_cases: bool = False) -> Description:
 
 def training_in_a_sentence(session: Session) -> str:
     if (training := session.training) is None:
-        is_chosen = session.choices.class_name or session.detects
-        return (
-            tr("Nothing can be learned from these choices yet.") if is_chosen else tr("Choose the column to predict.")
-        )
+        if session.choices.class_name or session.detects:
+            return tr("Nothing can be learned from these choices yet.")
+        return tr("Choose the column to predict.")
     schema = training.schema
     size = len(schema.attributes)
     if session.detects:
@@ -202,11 +201,9 @@ def summary_blocks(session: Session) -> list[Block]:
         (shortened(result_title(result), 45), typed.word if (typed := result.typed) else result.answer.in_a_line())
         for result in session.results
     ]
-    results = (
-        Facts(facts) if facts else Paragraph(tr("Nothing has been predicted or cross-validated with these settings."))
-    )
+    nothing = Paragraph(tr("Nothing has been predicted or cross-validated with these settings."))
     pictures = [block for block in overview if isinstance(block, Chart)]
-    return [*headline_of(verdict), *pictures[:1], Heading(tr("Results")), results]
+    return [*headline_of(verdict), *pictures[:1], Heading(tr("Results")), Facts(facts) if facts else nothing]
 
 
 def figures_of(session: Session, explained: Sequence[int] = (), with_cases: bool = False) -> Json:
