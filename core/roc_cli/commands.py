@@ -146,6 +146,13 @@ def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -
     notes += session.associations.notes if session.associations else ()
     notes += unfair_comparisons(session.runs) if arguments["runs"] and arguments["json"] else ()
     notes += disclosure_of(session.model) if arguments["output"] else []
+    if (
+        arguments["command"] in ("learn", "validate")
+        and arguments["output"]
+        and arguments["positive"]
+        and not arguments["save_rule"]
+    ):
+        notes.append(Note(tr("Without --save-rule, the saved model does not keep its class of interest.")))
     return _Output(blocks, figures, notes)
 
 
@@ -167,11 +174,8 @@ def _asked(session: Session, arguments: Arguments, terminal: Terminal) -> Sessio
     if arguments["associations"]:
         session = with_associations(session.choose(deciding=arguments.deciding), terminal)
     if question is None:
-        return (
-            session.choose(deciding=arguments.deciding)
-            if arguments.keeps_the_rule and not session.is_loaded
-            else session
-        )
+        needs_the_rule = arguments.keeps_the_rule or arguments["report"]
+        return session.choose(deciding=arguments.deciding) if needs_the_rule and not session.is_loaded else session
     further = [
         name
         for name in ALL_ANALYSES

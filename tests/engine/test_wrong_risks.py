@@ -255,3 +255,10 @@ def test_a_required_predictor_without_points_is_named(saved, roc):
     asked = ("learn", saved(frame), "--class", "y", "--classifier", "points", "--always-use")
     assert 'too small an effect to count: "noise"' in roc(*asked, "noise").err
     assert "too small" not in roc(*asked, "smoker").err
+
+
+def test_the_named_class_of_interest_reaches_a_report_and_is_said_not_to_be_saved(saved, roc, tmp_path):
+    asked = ("learn", saved(patients(0, 300)), "--class", "y", "--positive", "ill", "-o", tmp_path / "model.roc")
+    assert "does not keep its class of interest" in roc(*asked, "--report", tmp_path / "report.txt").err
+    assert 'A prediction model for "ill"' in (tmp_path / "report.txt").read_text("utf-8")
+    assert "does not keep" not in roc(*asked, "--save-rule").err

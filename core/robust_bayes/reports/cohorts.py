@@ -6,7 +6,7 @@ import numpy as np
 
 from ..messages import Later, numeral, tr, tr_n
 from ..phrases import named, percent, short_number
-from ..variables import FEWEST_NAMED, Compared, Schema, Shift, Source, Summary, round_range, steps_in_words
+from ..variables import FEWEST_NAMED, Compared, Schema, Shift, Source, Summary, steps_in_words
 from .blocks import Block, Grid, Paragraph
 from .characteristics import INDENT
 
@@ -46,16 +46,14 @@ def cohorts_report(schema: Schema, shift: Shift, source: Source | None) -> list[
         title = schema.horizon.words if schema.horizon else f"{schema.variables[-1].title}: {name}"
         rows.append((title, *(percent(share, 1) for share in shares), ""))
     rows += [row for each in shift.attributes[:_MOST_ATTRIBUTES] for row in _rows(each)]
-    remarks = [
-        tr("Numbers are given as approximate median (quartiles) and range, and categories as shares of those recorded.")
-    ]
+    remarks = [tr("Numbers are given as approximate median (quartiles), and categories as shares of those recorded.")]
     if len(shift.attributes) > _MOST_ATTRIBUTES:
         remarks.append(tr("Only {count} predictors are shown.", count=_MOST_ATTRIBUTES))
     if source and (steps := "; ".join(steps_in_words(source.mending))):
         remarks.append(tr("In this file, {steps}.", steps=steps))
     header = tr("Variable"), tr("Training data"), tr("This file"), tr("Difference")
     grid = Grid(tr("The training data and this file"), header, rows)
-    return [grid, Paragraph.of(*remarks)] if shift.attributes else []
+    return [grid, Paragraph.of(*remarks)] if shift.attributes and shift.cases[1] >= FEWEST_NAMED else []
 
 
 def _rows(compared: Compared) -> Iterator[tuple[str, ...]]:
@@ -85,9 +83,8 @@ def _share(share: float) -> str:
 
 
 def _spread(summary: Summary) -> str:
-    ends = [short_number(end) for end in round_range(summary.extent)]
-    extent = tr("{low} to {high}", low=ends[0], high=ends[1]) if len(ends) == 2 else "".join(ends)
+    """No range is given, as each of its ends is one case's value."""
     if not summary.quartiles or summary.recorded < FEWEST_NAMED:
-        return extent or "–"
+        return "–"
     low, median, high = map(short_number, summary.quartiles)
-    return f"{median} ({low}–{high}); {extent}"
+    return f"{median} ({low}–{high})"

@@ -1,6 +1,6 @@
 """A pooled scorecard as its file may hold it: with the same answers, no rare category's name, and no case's value."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 import numpy as np
@@ -32,13 +32,17 @@ def for_sharing(card: Scorecard) -> Scorecard:
         is_rare = rare_states(card, position)[: len(attribute.labels)]
         cases = card.census.by_state[position]
         kept = np.arange(attribute.size)
+        summary = summaries.get(attribute.name)
         if is_rare.any():
             kept = np.concatenate([np.flatnonzero(~is_rare), [is_rare.argmax()], kept[len(is_rare) :]])
             cases = _pooled(cases, is_rare)
             attribute = _with_one_other(attribute, is_rare)
         elif not attribute.is_smooth and isinstance(axis := card.own_axis(position), Grouped):
-            cases = np.append((card.census.in_cells(axis) / np.bincount(axis.groups))[list(axis.groups)], cases[-1])
-        if summary := summaries.get(attribute.name):
+            cases = _evened(cases, axis.groups)
+            if summary and not attribute.is_continuous:
+                counts = _evened(np.array(summary.counts), axis.groups[: attribute.gap])
+                summary = summary._replace(counts=tuple(counts.tolist()))
+        if summary:
             summaries[attribute.name] = _rounded(summary, is_rare)
         attributes.append(with_round_range(attribute))
         by_state.append(cases)
@@ -73,6 +77,12 @@ def with_round_range(variable: Variable) -> Variable:
 def _pooled(counts: Floats, is_rare: Bools) -> Floats:
     named, rest = np.split(counts, [len(is_rare)])
     return np.concatenate([named[~is_rare], [named[is_rare].sum()], rest])
+
+
+def _evened(counts: Floats, groups: Sequence[int]) -> Floats:
+    """The states that share a cell share its cases evenly."""
+    grouped, rest = np.split(counts, [len(groups)])
+    return np.append((np.bincount(groups, grouped) / np.bincount(groups))[list(groups)], rest)
 
 
 def _with_one_other(attribute: Variable, is_rare: Bools) -> Variable:

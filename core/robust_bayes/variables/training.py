@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints, in_threads, total
 from ..errors import Action, Note, Remedy, RocError
 from ..limits import MAX_CLASSES, MAX_COUNT_CELLS
 from ..messages import tr, tr_n
-from ..options import FIRST_COPY
+from ..options import FIRST_COPY, VariableOptions
 from ..phrases import named, quoted
 from ..progress import Progress, silent
 from ..tables import MARKERS, Table, arrow, normalized
@@ -20,6 +20,7 @@ from .cases.subjects import groups_of
 from .cases.weights import check_for_learning, follow_up_notes, mean_weight, weighed
 from .checks.pitfalls import Pitfall, pitfalls_of
 from .columns.profile import Profile, profile_column
+from .columns.round_numbers import FEWEST_NAMED, without_lone_extremes
 from .columns.states import later_labels, states_of
 from .columns.variable import Variable
 from .columns.vocabulary import is_censored
@@ -28,6 +29,8 @@ from .preparation.steps import ancestors
 from .training_horizon import follow_up_offer, horizon_of
 
 _FEW_CLASS_CODES = 30
+_POOLING = ("smooth", "round")  # the binnings of the classifiers whose files are given away
+_FEWEST_ON_A_CURVE = 4  # distinct numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,8 +121,12 @@ def prepare(
     def cut(position: int) -> Variable:
         progress(tr("Cutting the continuous variables"), position / len(attributes))
         attribute = attributes[position]
-        arrow.give_back_memory(len(cases.columns[attribute.name].lookup))
-        return fit_cut_points(attribute.extended_to(cases.columns[attribute.name].numbers), cases, class_variable.size)
+        coded = cases.columns[attribute.name]
+        arrow.give_back_memory(len(coded.lookup))
+        attribute = fit_cut_points(attribute.extended_to(coded.numbers), cases, class_variable.size)
+        if attribute.binning in _POOLING:
+            return without_lone_extremes(attribute, coded.numbers, coded.text_masses)
+        return attribute
 
     fitted = in_threads(cut, range(len(attributes)), len(cases))
     cells = sum(attribute.size + 1 for attribute in fitted) * (class_variable.size + 1)
@@ -191,12 +198,27 @@ def code_attributes(
         text = tr("There is no variable left to learn from in {name}.", name=definition.table.name)
         reasons = [note.text for profile in others for note in profile.notes]
         raise RocError(" ".join([text, *reasons[:3]]))
+    used = [_as_a_curve_if_scattered(each, definition.options) for each in used]
     columns = {each.variable.name: Coded.of(each.entries.column, each.variable, each.entries) for each in used}
     cases = Cases(len(definition.table), columns, counts=definition.table.row_counts)
     if class_variable:
         coded = Coded.of(definition.profiles[class_variable.name].entries.column, class_variable)
         cases = cases.with_classes(coded, class_variable)
     return [profile.variable for profile in used], cases
+
+
+def _as_a_curve_if_scattered(profile: Profile, options: VariableOptions) -> Profile:
+    """As categories, counts such as 0 to 5 and 17 would name one case's value, and have none for a new case's 6."""
+    entries = profile.entries
+    name = profile.variable.name
+    is_guessed = options.column(name).kind is None and not entries.column.declared.is_ordinal
+    if options.binning not in _POOLING or profile.variable.kind != "ordinal" or not is_guessed:
+        return profile
+    numbers = np.unique(entries.numbers[~np.isnan(entries.numbers)])
+    has_a_rare_one = any(value.spellings.total() < FEWEST_NAMED for value in profile.values)
+    if len(numbers) < _FEWEST_ON_A_CURVE or not has_a_rare_one or (np.diff(numbers) == 1).all():
+        return profile
+    return profile_column(entries.column, options.with_column(name, kind="continuous"))
 
 
 def _made_from(class_name: str | None, definition: Definition) -> list[str]:

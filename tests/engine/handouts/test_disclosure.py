@@ -120,3 +120,46 @@ def test_saving_a_model_says_what_it_reveals(roc, tmp_path):
     study().to_csv(tmp_path / "study.csv", index=False)
     saved = roc("learn", tmp_path / "study.csv", "--class", "y", "-o", tmp_path / "model.roc")
     assert "as you would the data" in saved.err
+
+
+def borrowers():
+    """One has 17 late payments, one has five, one a vast income, and one is alone at a branch."""
+    dice = np.random.default_rng(0)
+    late = np.append([17, 5], dice.binomial(4, 0.3, 1498))
+    frame = pd.DataFrame({"late": late, "grade": np.append(4, dice.integers(1, 4, 1499))})
+    frame["income"] = np.append(4_873_210, dice.integers(10_000, 90_000, 1499))
+    frame["branch"] = ["Sark", *["Orkney"] * 30, *dice.choice(["Leeds", "York"], 1469)]
+    return frame.assign(y=np.where(dice.logistic(size=1500) < late.clip(0, 5) - 2, "died", "lived"))
+
+
+def test_a_lone_count_or_income_leaves_no_trace_and_a_count_between_has_its_risk(tmp_path):
+    classifier = rb.learn(borrowers(), "y", options=rb.ClassifierOptions(classifier="flexible"))
+    rb.save(classifier, tmp_path / "model.roc")
+    schema = rb.load(tmp_path / "model.roc").schema
+    assert (schema.attribute("late").labels, schema.attribute("late").extent) == ((), (0, 8))
+    assert schema.attribute("income").extent == schema.summaries["income"].extent
+    assert schema.attribute("income").extent[1] < 200_000
+    assert min(filter(None, schema.summaries["grade"].counts)) >= 5
+    risks = rb.predict(classifier, pd.DataFrame({"late": [1, 4, 6, 7]})).probabilities[:, 0]
+    assert risks[0] < risks[1] - 0.3
+    assert risks[1:] == pytest.approx(risks[1])
+
+
+def test_a_hidden_subgroups_outcome_does_not_follow_by_subtraction(hand_outs):
+    report = re.sub(r"<[^>]*>|\s", "", hand_outs(borrowers(), "flexible", "--subgroups", "branch")["report"])
+    told = dict(re.findall(r"branch:(\w+?)\*?(–|\d+of)", report))
+    assert told.pop("Orkney") == "–"
+    assert told.keys() == {"Leeds", "York"}
+    assert "–" not in told.values()
+
+
+@pytest.mark.parametrize("cases", [3, 30])
+def test_a_new_file_is_described_without_its_extremes_and_only_if_it_has_five_cases(cases, roc, tmp_path):
+    study(1).to_csv(tmp_path / "study.csv", index=False)
+    study(2).assign(dose=lambda own: own["dose"].mask(own.index == SIZE - 1, 7000))[-cases:].to_csv(
+        tmp_path / "new.csv", index=False
+    )
+    roc("learn", tmp_path / "study.csv", "--class", "y", "--test", tmp_path / "new.csv", "--report", tmp_path / "r.txt")
+    report = (tmp_path / "r.txt").read_text("utf-8")
+    assert ("The training data and this file" in report) == (cases >= 5)
+    assert not re.search("7,?000", report)

@@ -169,14 +169,26 @@ class Subgroups(NamedTuple):
             few,
             fewest=FEWEST_NAMED,
         )
-        return [*(shown._tabled() if shown.groups else ()), *([Paragraph(text)] if few else ())]
+        return [*(shown._tabled(self._covering()) if shown.groups else ()), *([Paragraph(text)] if few else ())]
 
-    def _tabled(self) -> list[Block]:
+    def _covering(self) -> list[Subgroup]:
+        """The groups whose outcomes go untold, or else those of a few cases would follow by subtraction."""
+        covering = []
+        for name in dict.fromkeys(group.name for group in self.groups):
+            own = sorted((group for group in self.groups if group.name == name), key=lambda group: group.cases)
+            few = [group for group in own if group.cases < FEWEST_NAMED]
+            if 0 < sum(group.cases for group in few) < FEWEST_NAMED:
+                covering += own[len(few) : len(few) + 1]
+        return covering
+
+    def _tabled(self, covering: Sequence[Subgroup]) -> list[Block]:
         labels = self._labels
         rows = [
             (
                 label + (" *" if group.is_small else ""),
-                tr("{events:,} of {cases:,}", events=group.events, cases=group.cases),
+                tr("{events:,} of {cases:,}", events=group.events, cases=group.cases)
+                if not any(group is each for each in covering)
+                else "–",
                 *(
                     with_interval(
                         group.performance.values[key],

@@ -37,6 +37,29 @@ def round_range(extent: Sequence[float]) -> tuple[float, ...]:
     return tuple(float(f"{end:.12g}") for end in ends)
 
 
+def without_lone_extremes(variable: Variable, numbers: Floats, cases: Ints) -> Variable:
+    """The range reaches one width at most beyond that in which each end has five cases.
+
+    However it was rounded, an end far from all others would tell of its case. `cases` go with the distinct `numbers`.
+    """
+    is_held = ~np.isnan(numbers) & (cases > 0)
+    numbers = numbers[is_held]
+    cases = cases[is_held]
+
+    def fifth_least(values: Floats) -> float:
+        least = np.argpartition(values, min(FEWEST_NAMED, len(values)) - 1)[:FEWEST_NAMED]
+        least = least[np.argsort(values[least])]
+        return float(values[least].take(np.searchsorted(cases[least].cumsum(), FEWEST_NAMED), mode="clip"))
+
+    if not len(numbers):
+        return variable
+    low = fifth_least(numbers)
+    high = -fifth_least(-numbers)
+    if (width := high - low) <= 0:
+        return variable
+    return replace(variable, extent=(max(variable.extent[0], low - width), min(variable.extent[1], high + width)))
+
+
 def with_round_numbers(variable: Variable) -> Variable:
     """The variable with a range and cut points that are no case's values. Bins of equal width stay as they are."""
     cuts = variable.shown_cuts or variable.cut_points
