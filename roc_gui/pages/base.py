@@ -73,6 +73,9 @@ class ModelPage(Page):
 class ResultsPage(ModelPage):
     """A page that also shows results."""
 
+    def is_complete(self) -> bool:
+        return self.workspace.current.model is not None
+
     def needs(self) -> list[Step]:
         """Each waiting question is dequeued first, so that a failing one cannot block the page."""
         steps = super().needs()

@@ -129,11 +129,9 @@ def _bars(axes: Axes, chart: Bars, colours: Colours) -> None:
     rows = range(len(chart.labels))
     height = min(0.65, 0.6 * len(rows) / _inches(axes)[1])  # a few bars must not turn into slabs
     bars = axes.barh(rows, chart.values, height, color=colours.series[0])
-    if chart.added:
-        bars = axes.barh(rows, chart.added, height, chart.values, color=colours.series[2], hatch="////", linewidth=0)
     axes.bar_label(bars, chart.captions, padding=4, fontsize=_label_rows(axes, chart.labels))
     room = 0.085 * max(map(width_of, chart.captions)) / (0.65 * _inches(axes)[0])
-    axes.set_xlim(min(0, *chart.values), (max(*chart.values, 1e-9) + max(chart.added, default=0)) / max(1 - room, 0.3))
+    axes.set_xlim(min(0, *chart.values), max(*chart.values, 1e-9) / max(1 - room, 0.3))
     axes.locator_params("x", nbins=3, integer=chart.are_counts)
     axes.xaxis.set_major_formatter("{x:,.10g}")
     axes.set_xlabel(chart.axis)

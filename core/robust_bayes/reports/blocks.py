@@ -64,7 +64,6 @@ class Bars(NamedTuple):
     labels: Sequence[str]
     values: Numbers
     captions: Sequence[str]
-    added: Numbers = ()  # a second part of each bar
     are_counts: bool = False
 
 

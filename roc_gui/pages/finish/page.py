@@ -108,9 +108,6 @@ class FinishPage(ResultsPage):
             return [lambda session, progress: analyse(session, session.results[-1], "curves", progress)]
         return []
 
-    def is_complete(self) -> bool:
-        return self.workspace.current.model is not None
-
     def draw(self) -> None:
         session = self.workspace.current
         unsaved = self.workspace.unsaved

@@ -125,9 +125,6 @@ class PredictionPage(ResultsPage):
             is_due = (is_small or session.choices.has_period) and session.choices.detector.acceptance is not None
         return [lambda session, progress: ask(session, question, progress)] if is_due else []
 
-    def is_complete(self) -> bool:
-        return self.workspace.current.model is not None
-
     @property
     def _panel(self) -> SubjectPanel:
         return self._source.value or self._file

@@ -27,9 +27,9 @@ from robust_bayes.session import (
 )
 from robust_bayes.session.checks import bad_news, checks_of
 from robust_bayes.session.questions import with_columns
-from roc_gui.widgets.checklist import Checklist
-from roc_gui.widgets.column_picker import ColumnPicker
 
+from ...widgets.checklist import Checklist
+from ...widgets.column_picker import ColumnPicker
 from ...widgets.controls import button, label
 from ...widgets.layouts import column, row
 from ...widgets.notices import Notices

@@ -11,12 +11,12 @@ from robust_bayes.evaluation import Outcome, Thresholds
 from robust_bayes.messages import numeral, tr, tr_as
 from robust_bayes.options import DecisionOptions
 from robust_bayes.phrases import percent, shortened
-from roc_gui.widgets.report_view import ReportView
 
 from ... import theme
 from ...widgets.controls import Choice, Number, button, label
 from ...widgets.layouts import caption, column, row
 from ...widgets.plot_view import PlotView
+from ...widgets.report_view import ReportView
 from ...workspace import Workspace
 
 Role, Side = QPalette.ColorRole, Qt.AlignmentFlag

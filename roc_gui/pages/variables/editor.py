@@ -11,6 +11,7 @@ from robust_bayes.limits import MAX_BINS
 from robust_bayes.messages import Later, tr, tr_n
 from robust_bayes.options import ColumnOptions, VariableOptions
 from robust_bayes.phrases import abridged, number_text
+from robust_bayes.reports.data import KIND_NAMES
 from robust_bayes.tables import codes_text, parse_codes, parse_number_list
 from robust_bayes.variables import Profile
 
@@ -20,12 +21,6 @@ from ...workspace import Workspace
 from ..definition.database import BINNINGS, CHOSEN_BY_CLASS, binnings_for
 from .states_dialog import StatesDialog, has_rows
 
-KINDS_IN_WORDS = {
-    "nominal": Later("nominal"),
-    "ordinal": Later("ordinal"),
-    "continuous": Later("continuous"),
-    "ignored": Later("ignored"),
-}
 _KINDS = {
     None: Later("Guess"),
     "nominal": Later("Nominal"),
@@ -105,7 +100,7 @@ class VariableEditor(QWidget):
             self._form.setRowVisible(field, is_shown)
         is_guessed = is_single and columns[0].kind is None
         count = {"count": tr("Count of cases")} if is_single and not profiles[0].entries.words.any() else {}
-        guess = tr("Guessed: {kind}", kind=KINDS_IN_WORDS[first.kind]()) if is_guessed else tr("Guess")
+        guess = tr("Guessed: {kind}", kind=KIND_NAMES[first.kind]()) if is_guessed else tr("Guess")
         self._kind.offer({**_KINDS, None: guess, **count})
         self._kind.show_value("count" if profiles[0].entries.column.declared.kind == "count" else shared("kind"))
         is_typed = bool(shared("cut_points"))

@@ -11,18 +11,18 @@ from robust_bayes.messages import Later, numeral, tr
 from robust_bayes.phrases import percent
 from robust_bayes.progress import Progress
 from robust_bayes.reports import Chart, Grid, by_class, class_histogram, histogram, whole_risk_curve
+from robust_bayes.reports.data import KIND_NAMES
 from robust_bayes.session import Session
 from robust_bayes.tables import normalized
 from robust_bayes.variables import Definition, Profile
 
 from ...widgets.table_sources import Cell, GridSource
-from .editor import KINDS_IN_WORDS
 
 _MOST_BARS = 14
 _SPEAKS_FOR_ITSELF = 30  # characters of a name
 _LABEL, _UNIT, _KIND, _VALUES, _MISSING, _AUC, _PICTURE = range(1, 8)
 _ROLES = {
-    **KINDS_IN_WORDS,
+    **KIND_NAMES,
     "time": Later("time"),
     "subject id": Later("subject id"),
     "count": Later("count"),
