@@ -78,14 +78,14 @@ def test_shifted_attributes_and_gaps_are_named_first(files, roc_json):
     assert age["file"]["quartiles"] == pytest.approx(pd.read_csv(new).age.quantile([0.25, 0.5, 0.75]).tolist())
 
 
-def test_detectors_and_updates_are_checked_and_mended_too(files, roc_json, tmp_path):
+def test_detectors_and_updates_are_checked_and_mended_too(files, roc_json, refusal, tmp_path):
     training, new, twin = files(FAULTS["kPa"])
     model, convert = tmp_path / "model.roc", ("--convert", "pressure = pressure * 7.5")
     roc_json("one-class", "learn", training, "--ignore", "ill", "-o", model)
     assert "from kPa to mmHg" in roc_json("predict", model, new)["warnings"][0]
     assert roc_json("predict", model, new, *convert)["accepted"] == roc_json("predict", model, twin)["accepted"]
     roc_json("learn", training, *WEIGHTED, "-o", model)
-    assert "from kPa to mmHg" in roc_json("update", model, new, "-o", tmp_path / "more.roc")["warnings"][0]
+    assert "from kPa to mmHg" in refusal("update", model, new, "-o", tmp_path / "more.roc")
     assert roc_json("update", model, new, *convert, "-o", tmp_path / "more.roc")["warnings"] == []
     assert rb.load(tmp_path / "more.roc").schema.attribute("pressure").extent[0] > 60
 
