@@ -155,11 +155,13 @@ def dated(frame, form):
 BY_DATES = ("--class", "status", "--follow-up", "end", "--since", "start", "--horizon", 720)
 
 
-@pytest.mark.parametrize("form", ["%Y%m%d", "%Y%m%d.0"])
+@pytest.mark.parametrize("form", ["{}", "{:.1f}", "{:,}"])
 def test_dates_without_marks_are_dates(form, saved, roc_json):
-    right, found = (roc_json("learn", saved(dated(cohort(0), each)), *BY_DATES) for each in ("%Y-%m-%d", form))
-    assert found["follow_up"] == right["follow_up"]
-    assert roc_json("learn", saved(dated(cohort(0), form)), "--class", "status")["training"]["attributes"] == ["x"]
+    right = roc_json("learn", saved(dated(cohort(0), "%Y-%m-%d")), *BY_DATES)
+    frame = dated(cohort(0), "%Y%m%d")
+    path = saved(frame.assign(**{name: frame[name].astype(int).map(form.format) for name in ("start", "end")}))
+    assert roc_json("learn", path, *BY_DATES)["follow_up"] == right["follow_up"]
+    assert roc_json("learn", path, "--class", "status")["training"]["attributes"] == ["x"]
 
 
 def test_dates_of_both_orders_are_named(saved, refusal):

@@ -20,6 +20,7 @@ _MONTH_NAME = r"(?P<month>[^\W\d_]{3,})\.?"
 _DAY = r"(?P<day>\d\d?)(?:(?:st|nd|rd|th|er|o)\b)?"
 _YEAR_FIRST = r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)"
 _WITHOUT_MARKS = r"(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>\d\d)(?:[.,]0+)?$"
+_IN_THOUSANDS = r"^(\d\d)[,.' ](\d{3})[,.' ](\d{3})"  # as a spreadsheet shows 20261231
 _YEAR_LAST = rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}"
 _WITH_A_NAME = (
     rf"{_DAY}[-/. ]*(?:de |of )?{_MONTH_NAME}[-/, ]*(?:del? )?{_YEAR}",
@@ -85,7 +86,7 @@ def proven_day_first(name: str, texts: Sequence[str]) -> bool:
 
 def _parts(text: str, day_first: bool | None) -> dict[str, str]:
     """A date's year, month and day as they are written; nothing for other text."""
-    plain = without_accents(text)
+    plain = re.sub(_IN_THOUSANDS, r"\1\2\3", without_accents(text))
     if match := re.match(_YEAR_LAST, plain):
         day, month = match.group("second", "first") if day_first is False else match.group("first", "second")
         return {"year": match["year"], "month": month, "day": day}

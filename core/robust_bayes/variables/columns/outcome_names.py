@@ -112,7 +112,8 @@ def names_survival(name: str) -> bool:
 def may_be_one_event(status: str, event: str) -> bool:
     """As "died" and "died in hospital" may be "dead", and "other death" is not."""
     is_set_apart = any(_APART.intersection(words_of_name(each)) for each in (status, event))
-    return bool(events_in(status) & events_in(event) - {"other"}) and not is_set_apart
+    is_of_its_kind = bool(events_in(status) & events_in(event) - {"other"})
+    return is_of_its_kind and is_plainly_an_event(status) and not is_set_apart
 
 
 def names_part_of_an_outcome(name: str) -> bool:
