@@ -167,3 +167,17 @@ def test_a_silent_day_is_named_though_the_reference_had_an_outage_and_a_hot_day_
         assert f", on {day(60)}." in answers.verdict().text
         assert "unit" not in " ".join(note.text for note in answers.notes)
     assert "another unit" in rb.predict(detector, one_day.assign(s1=1000 * one_day["s1"])).notes[0].text
+
+
+def test_a_column_that_the_file_lacks_is_not_blamed_on_the_reference():
+    frame = sensors(0)
+    verdict = rb.predict(learned(frame), frame[24 * 60 : 24 * 61].drop(columns="s2")).verdict()
+    assert verdict.text.startswith('The file has no column for "s2". No other variable has changed')
+    assert not verdict.is_success
+
+
+def test_a_silent_day_is_not_said_to_be_like_a_shorter_outage():
+    frame = sensors(0)
+    frame.loc[24 * 10 : 24 * 10 + 15, "s2"] = np.nan
+    verdict = rb.predict(learned(frame), frame[24 * 60 : 24 * 61].assign(s2=np.nan)).verdict()
+    assert verdict.text.startswith('The last period has no value of "s2". No other')

@@ -32,6 +32,8 @@ _TOGETHER = {
     "lower": Later("lower together, as with a season or a process"),
     "both": Later("shifted together, as with a season or a process"),
 }
+_ABSENT = Later("The file has no column for {names}.")
+_SILENT = Later("The last period has no value of {names}.")
 
 
 class Watched(NamedTuple):
@@ -42,6 +44,7 @@ class Watched(NamedTuple):
     periods: Periods | None = None
     changes: Sequence[Change] = ()
     note: Note | None = None
+    absent: Sequence[int] = ()  # the variables that the file has no column for
 
     @classmethod
     def of(cls, watch: Watch, matched: Matched) -> "Watched":
@@ -69,13 +72,12 @@ class Watched(NamedTuple):
         if np.isnan(times).all():
             return cls(watch)
         periods = periods_of(times, watch.length, matched.schema.attributes, matched.cases)
-        changes = [
-            each for each in changes_in(periods, watch.reference) if variables[each.position].name in matched.sources
-        ]
+        absent = [at for at, variable in enumerate(variables) if variable.name not in matched.sources]
+        changes = [each for each in changes_in(periods, watch.reference) if each.position not in absent]
         if not changes and (periods.rows < FULL_SHARE * np.median(watch.reference.rows)).all():
             text = tr("These cases fill too little of a period to say whether a level has changed.")
             return cls(watch, note=Note(text))
-        return cls(watch, variables, periods, changes)
+        return cls(watch, variables, periods, changes, absent=absent)
 
     def _dates(self, change: Change) -> tuple[str | int, str | int | None]:
         """Its first period, and the first after it, unless it lasts."""
@@ -132,24 +134,29 @@ class Watched(NamedTuple):
             told[_MOST_TOLD:] = [
                 tr_n("The table has {count} more change.", "The table has {count} more changes.", more)
             ]
-        if silent := named(self._silent(), _MOST_TOLD):
-            text = tr("The last period has no value of {names}; the reference had such gaps too.", names=silent)
-            return [*told, text] if told else [text, tr("No other variable has changed beyond its limits.")]
-        return told or [tr("No variable has changed beyond its limits.")]
+        unseen = [
+            text(names=named((self.variables[at].title for at in positions), _MOST_TOLD))
+            for text, positions in ((_ABSENT, self.absent), (_SILENT, self._silent()))
+            if positions
+        ]
+        if unseen and not told:
+            return [*unseen, tr("No other variable has changed beyond its limits.")]
+        return told + unseen or [tr("No variable has changed beyond its limits.")]
 
     @property
     def has_news(self) -> bool:
-        return self.periods is not None and bool(self.changes or self._silent())
+        return self.periods is not None and bool(self.changes or self.absent or self._silent())
 
-    def _silent(self) -> list[str]:
+    def _silent(self) -> list[int]:
         """Variables that are usually recorded, and whose silence is no change."""
         periods, reference = self.periods, self.watch.reference
         assert periods is not None
         assert reference is not None
         is_silent = (periods.known[-1] == 0) & (np.median(reference.known, axis=0) > 0)
-        is_silent[[change.position for change in self.changes if change.kind == "missing"]] = False
+        lasting = (change for change in self.changes if change.excursion.stop == len(periods.numbers))
+        is_silent[[*self.absent, *(change.position for change in lasting if change.kind == "missing")]] = False
         is_whole = periods.rows[-1] >= FULL_SHARE * np.median(reference.rows)
-        return [self.variables[at].title for at in np.flatnonzero(is_silent & is_whole).tolist()]
+        return np.flatnonzero(is_silent & is_whole).tolist()
 
     def report(self) -> list[Block]:
         if self.periods is None:
