@@ -181,3 +181,14 @@ def test_a_silent_day_is_not_said_to_be_like_a_shorter_outage():
     frame.loc[24 * 10 : 24 * 10 + 15, "s2"] = np.nan
     verdict = rb.predict(learned(frame), frame[24 * 60 : 24 * 61].assign(s2=np.nan)).verdict()
     assert verdict.text.startswith('The last period has no value of "s2". No other')
+
+
+@pytest.mark.parametrize("days", [1, 30])
+def test_the_amount_is_the_mean_over_the_days_named_and_is_called_so(days):
+    frame = sensors(5)
+    new = frame[24 * 60 : 24 * (60 + days)]
+    added = pd.Series(np.linspace(-40, 80, len(new)).clip(0), new.index)
+    answers = rb.predict(learned(frame), new.assign(s1=new.s1 + added))
+    first = answers.changes[0]
+    assert first["amount"] == pytest.approx(added[new.time >= first["since"]].mean(), rel=0.15)
+    assert answers.verdict().text.startswith(f'"s1": on average about {first["amount"]:.0f} higher than the others')

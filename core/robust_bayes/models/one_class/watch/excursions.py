@@ -16,7 +16,7 @@ _CORRELATIONS = (0.1, 0.9)
 
 
 class Excursion(NamedTuple):
-    """From the period at `start` up to that at `stop`. Its `clarity` is over 1; `shift` is in the series' unit."""
+    """From the period at `start` up to that at `stop`. Its `clarity` is over 1; `shift` is its mean departure."""
 
     start: int
     stop: int
@@ -83,6 +83,7 @@ def excursion_in(series: Floats, limits: Limits, others: int, is_upward: bool = 
     first, stop = _extent(sign * steady - min(abs(shift) / 2, 2 * limits.deviation), middle)
     peak = first + int((sign * steady[first:stop]).argmax())
     start = _onset(sign * raw[: min(max(peak + 1, first + FEWEST_PERIODS), stop)], first + SUSTAINED)
+    shift = math.copysign(steady[start:stop].mean(), sign)  # of all that is dated, and not only its clearest part
     return Excursion(int(places[start]), int(places[stop - 1]) + 1, shift, clarity)
 
 

@@ -21,8 +21,8 @@ _MOST_CHARTS = 24
 _IN_A_ROW = 3
 _MOST_POINTS = 600
 _ALONE = {
-    "higher": Later("up to about {amount} higher than the others suggest"),
-    "lower": Later("up to about {amount} lower than the others suggest"),
+    "higher": Later("on average about {amount} higher than the others suggest"),
+    "lower": Later("on average about {amount} lower than the others suggest"),
     "stuck": Later("stuck at one value"),
     "noisier": Later("{amount} times as noisy"),
     "missing": Later("mostly missing"),
