@@ -1,5 +1,7 @@
 """Which variable changed, how, and since when: on made-up sensors, and on the air quality data."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -192,3 +194,93 @@ def test_the_amount_is_the_mean_over_the_days_named_and_is_called_so(days):
     first = answers.changes[0]
     assert first["amount"] == pytest.approx(added[new.time >= first["since"]].mean(), rel=0.15)
     assert answers.verdict().text.startswith(f'"s1": on average about {first["amount"]:.0f} higher than the others')
+
+
+def days_file(frame, number=60):
+    return frame[24 * number : 24 * (number + 1)].reset_index(drop=True)
+
+
+@pytest.mark.parametrize(
+    ("value", "first", "last", "told"),
+    [
+        (101.5, 1, 23, "stuck at one value for 23 readings, since 2024-03-01 01:00"),
+        (101.5, 14, 23, "stuck at one value for 10 readings, since 2024-03-01 14:00"),
+        (0.0, 16, 23, "stuck at one value for 8 readings, since 2024-03-01 16:00"),
+        (0.0, 3, 12, "stuck at one value for 10 readings, from 2024-03-01 03:00 until 2024-03-01 13:00"),
+        (np.nan, 15, 23, "missing for 9 readings, since 2024-03-01 15:00"),
+        (np.nan, 4, 23, "missing for 20 readings, since 2024-03-01 04:00"),
+    ],
+)
+def test_a_run_in_part_of_a_day_is_told_once_with_its_moment(value, first, last, told, tmp_path):
+    frame = sensors(0)
+    rb.save(learned(frame), tmp_path / "sensors.roc")
+    today = days_file(frame).ffill()
+    today.loc[first:last, "s2"] = value
+    answers = rb.predict(rb.load(tmp_path / "sensors.roc"), today)
+    assert answers.verdict().text.startswith(f'"s2": {told}. The detector flags')
+    assert [(each["since"], each["amount"]) for each in answers.changes] == [(f"2024-03-01T{first:02}:00", None)]
+
+
+@pytest.mark.parametrize(("how", "since"), [("dates", day(60)), ("numbers", "1454"), ("rows", 1455)])
+def test_a_run_is_dated_as_finely_as_the_times_allow(how, since):
+    frame = sensors(0)[: 24 * 61]
+    frame.loc[24 * 60 + 14 :, "s2"] = 101.5
+    frame.loc[24 * 60 + 18, "s2"] = np.nan  # which does not end the run
+    frame, time, until = {
+        "dates": (frame.assign(time=frame.time.str[:10]), "time", day(REFERENCE_DAYS)),
+        "numbers": (frame.assign(time=frame.index), "time", 24 * REFERENCE_DAYS),
+        "rows": (frame.drop(columns="time"), None, 24 * REFERENCE_DAYS),
+    }[how]
+    changes = rb.screen(frame, time=time, reference=(None, until)).changes
+    assert [(each["name"], each["kind"], each["since"]) for each in changes] == [("s2", "stuck", since)]
+
+
+def test_an_outage_that_goes_on_is_told_beside_a_longer_one_that_ended():
+    frame = sensors(0).ffill()
+    frame.loc[24 * 50 + 5 : 24 * 55 + 6, "s2"] = frame.loc[24 * 89 + 15 :, "s2"] = np.nan
+    assert {(each["kind"], each["since"], each["until"]) for each in changes_in(frame)} == {
+        ("missing", f"{day(50)}T05:00", f"{day(55)}T07:00"),
+        ("missing", f"{day(89)}T15:00", None),
+    }
+
+
+def test_weeks_of_patchy_readings_are_one_change():
+    frame = sensors(0)
+    frame.loc[(frame.index >= 24 * 60) & (frame.index % 10 != 9), "s2"] = np.nan
+    assert [(each["kind"], each["since"], each["until"]) for each in changes_in(frame)] == [("missing", day(60), None)]
+
+
+RESTING = {
+    "coarse": lambda values, _: (values / 25).round() * 25,
+    "on or off": lambda values, random: (random.random(len(values)) < 1 / 8).cumsum() % 2 * 7.5,
+    "seldom switched": lambda values, random: (random.random(len(values)) < 1 / 100).cumsum() % 2 * 7.5,
+    "zero at night": lambda values, _: values.where(values.index % 24 >= 14, 0),
+    "off at night": lambda values, _: values.where(values.index % 24 >= 14),
+    "constant": lambda values, _: np.full(len(values), 7.5),
+}
+
+
+@pytest.mark.parametrize("sensor", RESTING)
+def test_a_sensor_whose_reference_has_long_runs_is_not_stuck_or_missing(sensor):
+    alarms = []
+    for seed in range(RUNS):
+        frame = sensors(seed, days=200, count=3)
+        frame["s0"] = RESTING[sensor](frame.s0, np.random.default_rng(seed))
+        kinds = {"s0": rb.ColumnOptions(kind="continuous")}
+        detector = learned(frame[: 24 * REFERENCE_DAYS], variables=rb.VariableOptions(columns=kinds))
+        changes = rb.predict(detector, frame[24 * REFERENCE_DAYS :]).changes
+        alarms.append(any(each["kind"] in ("stuck", "missing") for each in changes))
+    assert np.mean(alarms) <= 0.05
+
+
+def test_denser_readings_are_not_stuck():
+    frame = sensors(0)
+    today = days_file(frame)
+    assert rb.predict(learned(frame), today.loc[today.index.repeat(12)]).changes == []
+
+
+def test_a_detector_saved_without_its_runs_still_watches_whole_periods(tmp_path):
+    frame = sensors(0)
+    detector = learned(frame)
+    rb.save(replace(detector, watch=detector.watch._replace(longest_runs=None)), path := tmp_path / "sensors.roc")
+    assert [each["kind"] for each in rb.predict(rb.load(path), days_file(frame).assign(s2=101.5)).changes] == ["stuck"]

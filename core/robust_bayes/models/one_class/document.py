@@ -153,6 +153,7 @@ class WatchV4(Document, frozen=True):
     day_first: bool | None
     length: Number
     reference: PeriodsV4 | None
+    longest_runs: list[list[Count]] | None = None
 
 
 class DetectorV4(DetectorV3, frozen=True):
@@ -199,7 +200,8 @@ def _watch_document(watch: Watch) -> WatchV4:
     periods = None
     if watch.reference:
         periods = PeriodsV4(*(np.where(np.isnan(each), np.array(None), each).tolist() for each in watch.reference))
-    return WatchV4(watch.column, watch.is_dated, watch.day_first, watch.length, periods)
+    longest = None if watch.longest_runs is None else watch.longest_runs.tolist()
+    return WatchV4(watch.column, watch.is_dated, watch.day_first, watch.length, periods, longest)
 
 
 def _watch_from(saved: WatchV4, width: int) -> Watch:
@@ -215,7 +217,8 @@ def _watch_from(saved: WatchV4, width: int) -> Watch:
         )
         require(1e-15 < saved.length < 1e15 and width and reference.rows.all(), tr("a period is empty"))
         require(not (np.abs([reference.means, reference.jitter]) > 2 * LARGEST).any(), tr("a value is too large"))
-    return Watch(saved.column, saved.is_dated, saved.day_first, saved.length, reference)
+    longest = None if saved.longest_runs is None else array_of(saved.longest_runs, (width, 2), np.int64)
+    return Watch(saved.column, saved.is_dated, saved.day_first, saved.length, reference, longest)
 
 
 def _normal_document(normal: Normal) -> NormalV1:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ....arrays import Bools, Floats
 from .periods import FEWEST_PERIODS
+from .runs import stretches
 
 SUSTAINED = 3  # periods
 _FALSE_ALARMS = 0.02  # for a run like the reference; in simulations the rate is two or three times this
@@ -110,15 +111,10 @@ def _onset(series: Floats, latest: int) -> int:
 
 def unusual_run(holds: Bools, in_reference: Bools) -> Excursion | None:
     """The longest run of periods in some state, if it lasts or still goes on, and the reference had nothing like it."""
-    starts, stops = _runs(holds)
-    earlier = np.subtract(*_runs(in_reference)[::-1]).max(initial=0)
+    starts, stops = stretches(holds)
+    earlier = np.subtract(*stretches(in_reference)[::-1]).max(initial=0)
     lengths = (stops - starts) * ((stops - starts >= SUSTAINED) | (stops == len(holds)))
     if lengths.max(initial=0) <= 2 * earlier + (earlier > 0):
         return None
     at = lengths.argmax()
     return Excursion(int(starts[at]), int(stops[at]), 0, math.inf)
-
-
-def _runs(holds: Bools) -> tuple[np.ndarray, np.ndarray]:
-    edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
-    return edges[::2], edges[1::2]

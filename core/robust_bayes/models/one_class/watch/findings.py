@@ -14,7 +14,7 @@ from ....reports import Block, Grid, Paragraph, Trend, Trends
 from ....variables import Matched, Variable
 from .changes import Change, changes_in
 from .excursions import SUSTAINED, Limits
-from .periods import FEWEST_PERIODS, FULL_SHARE, Periods, Watch, periods_of, watched_attributes
+from .periods import FEWEST_PERIODS, FULL_SHARE, Periods, Readings, Watch, periods_of, watched_attributes
 
 _MOST_TOLD = 3
 _MOST_CHARTS = 24
@@ -45,6 +45,7 @@ class Watched(NamedTuple):
     changes: Sequence[Change] = ()
     note: Note | None = None
     absent: Sequence[int] = ()  # the variables that the file has no column for
+    times: Floats | None = None  # of the readings, in order
 
     @classmethod
     def of(cls, watch: Watch, matched: Matched) -> "Watched":
@@ -71,16 +72,22 @@ class Watched(NamedTuple):
         times = timeline.times if timeline.period is None else np.where(timeline.period, np.nan, timeline.times)
         if np.isnan(times).all():
             return cls(watch)
-        periods = periods_of(times, watch.length, matched.schema.attributes, matched.cases)
+        readings = Readings(times, variables, matched.cases)
+        periods = periods_of(readings, watch.length)
         absent = [at for at, variable in enumerate(variables) if variable.name not in matched.sources]
-        changes = [each for each in changes_in(periods, watch.reference) if each.position not in absent]
+        found = changes_in(readings, periods, watch.reference, watch.longest_runs)
+        changes = [change for change in found if change.position not in absent]
         if not changes and (periods.rows < FULL_SHARE * np.median(watch.reference.rows)).all():
             text = tr("These cases fill too little of a period to say whether a level has changed.")
             return cls(watch, note=Note(text))
-        return cls(watch, variables, periods, changes, absent=absent)
+        return cls(watch, variables, periods, changes, absent=absent, times=readings.times)
 
     def _dates(self, change: Change) -> tuple[str | int, str | int | None]:
-        """Its first period, and the first after it, unless it lasts."""
+        """Its first reading or period, and the first after it, unless it lasts."""
+        if (run := change.run) and (times := self.times) is not None:
+            has_clock = bool((np.floor(times) < times).any())
+            until = self.watch.moment(times.item(run.stop), has_clock) if run.stop < len(times) else None
+            return self.watch.moment(times.item(run.start), has_clock), until
         assert self.periods is not None
         start, stop = change.excursion[:2]
         numbers = self.periods.numbers.tolist()
@@ -99,8 +106,9 @@ class Watched(NamedTuple):
 
     def _when(self, change: Change) -> str:
         since, until = self._dates(change)
-        if self.periods is not None and len(self.periods.numbers) == 1 and self.watch.is_dated:
-            return tr("on {date}", date=self._time_text(since))  # it may have begun before
+        is_lone = self.periods is not None and len(self.periods.numbers) == 1 and not change.run
+        if self.watch.is_dated and (is_lone or since == until):  # a lone period's change may have begun before
+            return tr("on {date}", date=self._time_text(since))
         if until is None:
             return tr("since {start}", start=self._time_text(since))
         return tr("from {start} until {end}", start=self._time_text(since), end=self._time_text(until))
@@ -118,8 +126,7 @@ class Watched(NamedTuple):
         together = [change for change in self.changes if change.together]
         for change in self.changes:
             if not change.together:
-                how = _ALONE[change.kind](amount=short_number(float(f"{change.amount:.2g}")))
-                yield quoted(self.variables[change.position].title), how, self._when(change)
+                yield quoted(self.variables[change.position].title), _how(change), self._when(change)
             elif change is together[0]:
                 how = _TOGETHER[change.kind if all(each.kind == change.kind for each in together) else "both"]()
                 yield named((self.variables[each.position].title for each in together), 3), how, self._when(change)
@@ -202,3 +209,12 @@ class Watched(NamedTuple):
             ends,
             span,
         )
+
+
+def _how(change: Change) -> str:
+    if change.run is None:
+        return _ALONE[change.kind](amount=short_number(float(f"{change.amount:.2g}")))
+    count = change.run.readings
+    if change.kind == "stuck":
+        return tr_n("stuck at one value for {count} reading", "stuck at one value for {count} readings", count)
+    return tr_n("missing for {count} reading", "missing for {count} readings", count)

@@ -1,7 +1,7 @@
-"""Cases over time, summed up by period. Rows that follow each other are alike, so only periods are judged."""
+"""Cases over time, summed up by period. Rows that follow each other are alike, so levels go by period."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from ....arrays import Bools, Floats, Ints
 from ....phrases import number_text
 from ....variables import Cases, Timeline, Variable
+from .runs import longest_runs
 
 FEWEST_PERIODS = 10
 FULL_SHARE = 0.6  # of a period's usual values; fewer say little of its mean, as nights are not like days
@@ -38,22 +39,40 @@ class Periods(NamedTuple):
         )
 
 
+class Readings:
+    """Cases in the order of time. Those at one time keep their rows' order, and those without one are left out."""
+
+    def __init__(self, times: Floats, attributes: Sequence[Variable], cases: Cases) -> None:
+        self._order = np.argsort(times, kind="stable")[: np.count_nonzero(~np.isnan(times))]
+        self._columns = [cases.columns[attribute.name] for attribute in watched_attributes(attributes)]
+        self.times = times[self._order]
+
+    def columns(self) -> Iterator[Floats]:
+        return (coded.numbers.take(coded.codes.take(self._order)) for coded in self._columns)
+
+
 class Watch(NamedTuple):
-    """What a detector remembers of time. Without a `column` it goes by rows; without a `reference` it has no limits."""
+    """What a detector remembers of time. Without a `column` it goes by rows; without a `reference` it has no limits.
+
+    `longest_runs` has each variable's most equal values in a row, and its most gaps.
+    """
 
     column: str | None
     is_dated: bool
     day_first: bool | None
     length: float
     reference: Periods | None
+    longest_runs: Ints | None
 
     def start_of(self, period: int) -> str | int:
+        return self.moment(period * self.length, self.length < 1)
+
+    def moment(self, time: float, has_clock: bool) -> str | int:
         """As ISO, as a number, or as a row."""
-        time = period * self.length
         if not self.is_dated:
             return number_text(float(f"{time:.12g}")) if self.column else max(int(time), 1)
-        moment = datetime(1970, 1, 1) + timedelta(minutes=round(1440 * time))
-        return moment.date().isoformat() if self.length >= 1 else moment.isoformat(timespec="minutes")
+        moment = datetime(1970, 1, 1) + timedelta(seconds=round(86400 * time))
+        return moment.isoformat(timespec="minutes") if has_clock else moment.date().isoformat()
 
 
 def watched_attributes(attributes: Sequence[Variable]) -> list[Variable]:
@@ -62,12 +81,14 @@ def watched_attributes(attributes: Sequence[Variable]) -> list[Variable]:
 
 def watch_of(timeline: Timeline, rows: Ints, attributes: Sequence[Variable], cases: Cases) -> Watch:
     """From the targets, which are these `rows` of the timeline."""
-    times = timeline.times[rows]
-    length = _length_for(times[~np.isnan(times)], timeline.is_dated)
-    reference = periods_of(times, length, attributes, cases) if length and watched_attributes(attributes) else None
-    return Watch(
-        timeline.column.name if timeline.column else None, timeline.is_dated, timeline.day_first, length, reference
-    )
+    readings = Readings(timeline.times[rows], attributes, cases)
+    length = _length_for(readings.times, timeline.is_dated)
+    reference = periods_of(readings, length) if length and watched_attributes(attributes) else None
+    longest = None
+    if reference and np.median(reference.rows) >= _FEWEST_ROWS:  # smaller periods hide no run
+        longest = np.array([longest_runs(values) for values in readings.columns()])
+    name = timeline.column.name if timeline.column else None
+    return Watch(name, timeline.is_dated, timeline.day_first, length, reference, longest)
 
 
 def _length_for(times: Floats, is_dated: bool) -> float:
@@ -90,22 +111,18 @@ def _numbers(times: Floats, length: float) -> Ints:
     return np.asarray(np.floor((times / length).clip(-1e18, 1e18) + _ON_THE_EDGE), np.int64)
 
 
-def periods_of(times: Floats, length: float, attributes: Sequence[Variable], cases: Cases) -> Periods:
-    """Cases at one time keep the order of their rows, and those without a time are left out."""
-    order = np.argsort(times, kind="stable")[: np.count_nonzero(~np.isnan(times))]
-    numbers = _numbers(times[order], length)
+def periods_of(readings: Readings, length: float) -> Periods:
+    numbers = _numbers(readings.times, length)
     starts = np.flatnonzero(np.diff(numbers, prepend=numbers[:1] - 1))
     columns = []
-    for attribute in watched_attributes(attributes):
-        coded = cases.columns[attribute.name]
-        values = coded.numbers.take(coded.codes.take(order))
+    for values in readings.columns():
         steps = np.diff(values, prepend=np.nan)
         steps[starts] = np.nan
         known, means = _means(values, starts)
         pairs, squares = _means(np.square(steps, out=steps), starts)
         columns.append((known, means, np.where(pairs >= _FEWEST_ROWS - 2, np.sqrt(squares), np.nan)))
     known, means, jitter = (np.column_stack(each) for each in zip(*columns, strict=True))
-    return Periods(numbers[starts], np.diff(starts, append=len(order)), known, means, jitter)
+    return Periods(numbers[starts], np.diff(starts, append=len(numbers)), known, means, jitter)
 
 
 def _means(values: Floats, starts: Ints) -> tuple[Ints, Floats]:
