@@ -1,4 +1,5 @@
 import docx
+import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
@@ -66,3 +67,16 @@ def test_the_dialog_asks_what_an_unclear_status_means(user, tmp_path):
     user.pick('"group B" means', "Another event came first")
     user.click("OK")
     assert user.session.choices.variables.competing == ("group B",)
+
+
+def test_a_second_word_for_the_event_is_asked_about_and_merged(user, shared, tmp_path):
+    frame = pd.read_csv(shared / "survival" / "rotterdam-relapse.csv")
+    words = np.where(frame.pop("relapse") == 0, "alive", np.where(frame.index % 3, "dead", "died"))
+    frame.assign(status=words).to_csv(tmp_path / "study.csv", index=False)
+    user.open(tmp_path / "study.csv")
+    user.go_to(2)
+    user.click("Use as follow-up")
+    assert 'Choose what "dead" means' in user.dialog.problem.text
+    user.pick('"dead" means', "The same event")
+    user.type("Call the event", "death")  # and Enter accepts the dialog
+    assert "RoC predicts death within five years from 8 predictors; the risk is 43%." in user.text()

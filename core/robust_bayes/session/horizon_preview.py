@@ -19,6 +19,7 @@ from ..variables import (
     Variable,
     censored_states,
     check_for_learning,
+    class_variable_of,
     competing_states,
     follow_up_notes,
     horizon_of,
@@ -26,6 +27,7 @@ from ..variables import (
     states_named,
     weighed,
 )
+from ..variables.columns.outcome_names import may_be_one_event
 
 _USUAL_YEARS = (5, 3, 2, 1)
 _STILL_FOLLOWED = 0.5  # the chance of staying uncensored that a suggested horizon keeps
@@ -39,12 +41,25 @@ def usual_status(options: VariableOptions, status: Variable) -> VariableOptions:
     likeliest = [at for at in others if meaning_of(labels[at]) == "yes"] or others
     event = next(reversed(states_named(status, [options.event or ""]) or likeliest), None)
     competing = competing_states(status, options) - censored - {event}
+    if event is not None:
+        competing -= {at for at in competing if may_be_one_event(labels[at], labels[event])}
+        competing |= set(states_named(status, options.competing)) - {event}
     return replace(
         options,
         censored=tuple(label for at, label in enumerate(labels) if at in censored),
         competing=tuple(label for at, label in enumerate(labels) if at in competing),
         event=None if event is None else labels[event],
     )
+
+
+def with_state_renamed(
+    definition: Definition, options: VariableOptions, status: Variable, label: str, name: str
+) -> VariableOptions:
+    """Every value that is read as this state gets the name. If another state has that name, the two merge."""
+    state = status.labels.index(label)
+    values = definition.profiles[status.name].values
+    renames = {value.label: name for value in values if status.keys.get(value.key) == state}
+    return options.with_column(status.name, renames={**options.column(status.name).renames, **renames})
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +71,7 @@ class HorizonPreview:
     @classmethod
     def of(cls, definition: Definition, status: Variable, options: VariableOptions) -> "HorizonPreview":
         definition = replace(definition, options=options)
-        horizon = horizon_of(definition, status)[0]
+        horizon = horizon_of(definition, class_variable_of(definition, status.name)[0])[0]  # as `options` merge it
         assert horizon is not None
         cases = weighed(definition, horizon, Cases(len(definition.table), {}, counts=definition.table.row_counts))[0]
         preview = cls(definition, horizon, cases)
@@ -121,7 +136,4 @@ class HorizonPreview:
             return options
         if states_named(status, [name]) not in ((), (horizon.event,)):
             raise RocError(tr("Another value of the status has that name already."))
-        values = self.definition.profiles[status.name].values
-        renames = {value.label: name for value in values if status.keys.get(value.key) == horizon.event}
-        options = options.with_column(status.name, renames={**options.column(status.name).renames, **renames})
-        return replace(options, event=name)
+        return replace(with_state_renamed(self.definition, options, status, event, name), event=name)

@@ -12,7 +12,9 @@ from robust_bayes.options import VariableOptions
 from robust_bayes.phrases import quoted, shortened
 from robust_bayes.reports import censoring_check, full_name, risk_in_a_sentence, whole_risk_curve
 from robust_bayes.session import HorizonPreview, usual_status
+from robust_bayes.session.horizon_preview import with_state_renamed
 from robust_bayes.variables import UNITS_A_YEAR, class_variable_of, competing_states, define, holds_times, unit_in_words
+from robust_bayes.variables.columns.outcome_names import may_be_one_event
 
 from ...widgets.controls import Choice, Lead, Number, Text
 from ...widgets.dialogs import Editor
@@ -29,6 +31,7 @@ _MEANINGS = {
     None: Later("(choose)"),
     "censored": Later("Censored: no event so far"),
     "competing": Later("Another event came first"),
+    "same": Later("The same event"),
 }
 _MOST_STATUSES = 12
 
@@ -58,6 +61,7 @@ class HorizonDialog(Editor):
         competing = competing_states(status, options)
         for at, (label, control) in enumerate(self._meanings.items()):
             control.show_value("censored" if label in options.censored else "competing" if at in competing else None)
+        self._doubt_synonyms(options.competing)
         self._start_anew(options.horizon)
         self.resize(720, 600)
 
@@ -71,7 +75,7 @@ class HorizonDialog(Editor):
         self._since.setToolTip(tr("If the follow-up is a date: the date when it began."))
         units = {"": tr("(not stated)")} | {unit: unit_in_words(unit) for unit in UNITS_A_YEAR}
         self._unit = Choice(self, tr("Unit"), units, lambda _: self._set_unit())
-        self._event = Choice(self, tr("Event"), {label: label for label in self._status.labels}, lambda _: self._show())
+        self._event = Choice(self, tr("Event"), {label: label for label in self._status.labels}, self._choose_event)
         self._event.setToolTip(tr("The value of {name} to predict.", name=name))
         self._meanings = {
             label: Choice(
@@ -114,8 +118,21 @@ class HorizonDialog(Editor):
                 tr("Choose what {value} means. It is censored if the event could still follow.", value=value)
             )
         censored = tuple(label for label, meaning in meanings.items() if meaning == "censored")
-        competing = tuple(label for label in meanings if label not in censored)
+        competing = tuple(label for label, meaning in meanings.items() if meaning == "competing")
+        for label in (label for label, meaning in meanings.items() if meaning == "same"):
+            options = with_state_renamed(self._definition, options, self._status, label, self._event.value)
         return replace(options, event=self._event.value, censored=censored, competing=competing)
+
+    def _doubt_synonyms(self, settled: Sequence[str] = ()) -> None:
+        """Another word for the event must not compete with it unasked."""
+        event = self._event.value
+        for label, control in self._meanings.items():
+            if event and label not in (event, *settled) and may_be_one_event(label, event):
+                control.show_value(None)
+
+    def _choose_event(self, _: str) -> None:
+        self._doubt_synonyms()
+        self._start_if_unset()
 
     def _mend(self, remedy: Remedy) -> None:
         table = self._workspace.current.table
