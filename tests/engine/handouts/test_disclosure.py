@@ -145,6 +145,13 @@ def test_a_lone_count_or_income_leaves_no_trace_and_a_count_between_has_its_risk
     assert risks[1:] == pytest.approx(risks[1])
 
 
+def test_table_1_counts_a_scattered_number_as_it_is(roc, tmp_path):
+    frame = borrowers()
+    frame.to_csv(tmp_path / "study.csv", index=False)
+    said = roc("learn", tmp_path / "study.csv", "--class", "y", "--classifier", "flexible", "--table", "late").out
+    assert re.search(rf"\s1 +{(frame['late'] == 1).sum()} \(", said)
+
+
 def test_a_hidden_subgroups_outcome_does_not_follow_by_subtraction(hand_outs):
     report = re.sub(r"<[^>]*>|\s", "", hand_outs(borrowers(), "flexible", "--subgroups", "branch")["report"])
     told = dict(re.findall(r"branch:(\w+?)\*?(–|\d+of)", report))

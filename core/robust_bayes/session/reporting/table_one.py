@@ -70,7 +70,7 @@ def _described(name: str, definition: Definition) -> Variable:
 
 def _coded(variable: Variable, table: Table, training: Training) -> Coded:
     if table is training.definition.table:
-        if variable.name in training.cases.columns:
+        if any(variable is attribute for attribute in training.schema.attributes):
             return training.cases.columns[variable.name]
         return Coded.of(training.definition.profiles[variable.name].entries.column, variable)
     column = table.find(variable.name)
