@@ -146,12 +146,8 @@ def _write_outputs(arguments: Arguments, project: Project, terminal: Terminal) -
     notes += session.associations.notes if session.associations else ()
     notes += unfair_comparisons(session.runs) if arguments["runs"] and arguments["json"] else ()
     notes += disclosure_of(session.model) if arguments["output"] else []
-    if (
-        arguments["command"] in ("learn", "validate")
-        and arguments["output"]
-        and arguments["positive"]
-        and not arguments["save_rule"]
-    ):
+    saves_a_new_model = arguments["command"] == "learn" and arguments["output"]
+    if saves_a_new_model and arguments["positive"] and not arguments["save_rule"]:
         notes.append(Note(tr("Without --save-rule, the saved model does not keep its class of interest.")))
     return _Output(blocks, figures, notes)
 

@@ -284,3 +284,11 @@ def test_a_detector_saved_without_its_runs_still_watches_whole_periods(tmp_path)
     detector = learned(frame)
     rb.save(replace(detector, watch=detector.watch._replace(longest_runs=None)), path := tmp_path / "sensors.roc")
     assert [each["kind"] for each in rb.predict(rb.load(path), days_file(frame).assign(s2=101.5)).changes] == ["stuck"]
+
+
+def test_dates_without_marks_date_a_change():
+    frame = sensors(0)
+    frame.loc[24 * 60 :, "s2"] = np.nan
+    frame["time"] = frame["time"].str[:10].str.replace("-", "")
+    (change,) = rb.screen(frame, time="time", reference=(None, day(REFERENCE_DAYS))).changes
+    assert (change["name"], change["since"]) == ("s2", day(60))

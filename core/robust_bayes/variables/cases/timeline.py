@@ -79,14 +79,13 @@ def timeline_of(table: Table, name: str | None, usual_day_first: bool | None = N
     known = np.flatnonzero(~entries.gaps)
     times = np.full(len(entries.gaps), np.nan)
     numbers = entries.numbers[known]
-    words = known if np.isnan(numbers).any() or holds_dates(entries) else known[:_SAMPLE]
+    are_dates_as_numbers = not entries.words.any() and holds_dates(entries)
+    words = known if np.isnan(numbers).any() or are_dates_as_numbers else known[:_SAMPLE]
     (texts, which_day), (clocks, which_clock) = _dates_and_clocks(arrow.take(column.texts, words))
     day_first = is_day_first(texts)
     day_first = usual_day_first if day_first is None else day_first
     days = days_of(texts, day_first)[which_day]
-    is_dated = bool(np.isnan(days).sum() < np.isnan(numbers).sum()) or (
-        holds_dates(entries) and not entries.words.any()
-    )
+    is_dated = are_dates_as_numbers or bool(np.isnan(days).sum() < np.isnan(numbers).sum())
     if is_dated and day_first is None:
         text = tr(
             "The dates in {column} could have the day or the month first. Write them as year-month-day, or go by the "

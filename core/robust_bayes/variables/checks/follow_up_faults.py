@@ -47,9 +47,8 @@ def untimed_statuses(horizon: Horizon, states: Ints, times: Floats, counts: Ints
     kept = 1 - lacking / np.maximum(sizes, 1)
     kept_of_others = 1 - (lacking.sum() - lacking) / np.maximum(sizes.sum() - sizes, 1)
     usual = lacking.sum() / max(sizes.sum(), 1)
-    is_beyond_chance = lacking - usual * sizes > _BEYOND_CHANCE * np.sqrt(
-        sizes * usual * (1 - usual) * (1 - sizes / sizes.sum().clip(1))
-    )
+    variances = sizes * usual * (1 - usual) * (1 - sizes / max(sizes.sum(), 1))  # if times were lost by chance
+    is_beyond_chance = lacking - usual * sizes > _BEYOND_CHANCE * np.sqrt(variances)
     is_uneven = (kept < 0.5) | ((kept < _NEARLY_ALL * kept_of_others) & is_beyond_chance)
     for state in np.flatnonzero((lacking >= _FEWEST_CASES) & is_uneven).tolist():
         text = tr(
