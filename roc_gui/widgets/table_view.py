@@ -126,7 +126,7 @@ class TableView(QTableView):
             widths = [metrics.horizontalAdvance(line) + 14 for line in header.split("\n")]
             tick = _TICK_BOX if any(cell.is_ticked is not None for cell in cells) else 0
             widths += [metrics.horizontalAdvance(text) + tick for text in texts]
-            self._widths.append(min(max(widths) + 12, _WIDEST))
+            self._widths.append(min(max(widths) + 12, _WIDEST * (2 if column in self.shrinks else 1)))
         self._fit()
 
     def _sort(self) -> None:

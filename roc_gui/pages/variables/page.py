@@ -68,7 +68,6 @@ class VariablesPage(Page):
         self._table = TableView(self, tr("Variables"), workspace.viewer)
         self._table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._table.setMinimumWidth(250)
-        self._table.narrowest = 140  # less would leave a survey's questions alike
         self._table.chosen.connect(self.draw)
         self._table.rows.ticked.connect(self._use)
         self._listing: Listing | None = None
@@ -272,6 +271,7 @@ class VariablesPage(Page):
     def _show_listing(self, keep_place: bool) -> None:
         if listing := self._listing:
             self._table.shrinks = (0, 1) if listing.has_labels else (0,)
+            self._table.narrowest = 140 if listing.has_labels else 108  # less would leave long texts alike
             self._table.show_source(listing, listing.matching(self._search.text()), keep_place)
             if not (keep_place and self._table.selected_rows()):
                 shown = [self._table.rows.source_row(row) for row in range(self._table.rows.rowCount())]
