@@ -244,3 +244,10 @@ def test_the_card_says_how_to_convert_a_column_that_a_formula_replaces(tmp_path)
     text = (tmp_path / "card.html").read_text("utf-8")
     assert "Convert age first: put its recorded value into age / 10, and use the result" in text
     assert "age = age" not in text
+
+
+@pytest.mark.parametrize("kind", ["flexible", "points"])
+def test_selection_among_predictors_too_thin_to_use_gives_the_prevalence(kind):
+    frame = pd.DataFrame({"a": list("xxxxyyzz"), "b": list("pqpqpqrr"), "y": ["no", "yes"] * 4})
+    classifier = rb.learn(frame, "y", options=rb.ClassifierOptions(classifier=kind, most_attributes=1))
+    assert rb.predict(classifier, frame).probabilities == pytest.approx(0.5, abs=0.01)

@@ -141,7 +141,7 @@ def forward(
         useful = (term for term in ranked if term.gain > 0)
         best = next((term for term in useful if not costs_too_much(term, means[term], fit, slopes[0], caution)), None)
         if best is None:
-            return chosen or [ranked[0].axes[0].position]
+            return chosen or [ranked[0].axes[0].position if ranked else 0]  # a model needs one attribute
         chosen.append(best.axes[0].position)
         fit.terms += terms[chosen[-1]]
         fit.sweep(3, short=0)
