@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
+from robust_bayes.reports import Chart
 from roc_resources import PATIENTS
 from studies import study, with_gaps
 
@@ -54,6 +55,15 @@ def test_an_export_follows_the_tables_sort_and_filter_and_gives_reasons(example,
     ids = pd.read_csv(PATIENTS.training)["patient id"][[shown.source_row(at) for at in range(shown.rowCount())]]
     assert frame["patient id"].tolist() == ids.tolist() != sorted(ids)
     assert frame["reason_1"].str.contains("the chance of ill").all()
+
+
+def test_the_last_page_shows_the_curves_whether_or_not_the_gains_were_seen(example):
+    example.go_to(6)
+    example.pick("Try it on", "Cross")
+    example.tab("Threshold")
+    example.go_to(7)
+    titles = [block.title for block in example.named("Summary").blocks if isinstance(block, Chart)]
+    assert [title.split(" for ")[0] for title in titles] == ["Discrimination and calibration"]
 
 
 def test_the_calculator_is_shown_and_worded_before_it_is_saved(example, tmp_path):

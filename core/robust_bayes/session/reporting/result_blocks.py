@@ -194,7 +194,8 @@ def summary_blocks(session: Session) -> list[Block]:
         if session.is_the_papers:
             sentences[:-1] = [accuracy_and_coverage(performance_of(tested.answer))]
             return [*headline_of(verdict._replace(sentences=sentences)), *tested.answer.overview()[:1]]
-        curves = [block for each in tested.findings.values() for block in each.report() if isinstance(block, Panels)]
+        reports = (each.report() for name, each in tested.findings.items() if name != "gains")
+        curves = [block for report in reports for block in report if isinstance(block, Panels)]
         return [*headline_of(verdict._replace(sentences=sentences)), *curves]
     overview = session.results[-1].answer.overview() if session.results and session.detects else ()
     facts = [
