@@ -107,6 +107,12 @@ def broadcast_if_constant(values: Ints) -> Ints:
     return np.broadcast_to(values[0], len(values)) if is_flat else values
 
 
+def stretches(holds: Bools) -> tuple[Ints, Ints]:
+    """The starts and the stops of the runs in which something holds."""
+    edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
+    return edges[::2], edges[1::2]
+
+
 def distinct_rows(table: Ints | Floats) -> tuple[Ints, Ints]:
     """The index and inverse of `np.unique` over rows, which sort much faster as bytes."""
     cells = np.ascontiguousarray(table)

@@ -27,7 +27,6 @@ from ..variables import (
     states_named,
     weighed,
 )
-from ..variables.columns.outcome_names import may_be_one_event
 
 _USUAL_YEARS = (5, 3, 2, 1)
 _STILL_FOLLOWED = 0.5  # the chance of staying uncensored that a suggested horizon keeps
@@ -41,9 +40,6 @@ def usual_status(options: VariableOptions, status: Variable) -> VariableOptions:
     likeliest = [at for at in others if meaning_of(labels[at]) == "yes"] or others
     event = next(reversed(states_named(status, [options.event or ""]) or likeliest), None)
     competing = competing_states(status, options) - censored - {event}
-    if event is not None:
-        competing -= {at for at in competing if may_be_one_event(labels[at], labels[event])}
-        competing |= set(states_named(status, options.competing)) - {event}
     return replace(
         options,
         censored=tuple(label for at, label in enumerate(labels) if at in censored),

@@ -56,7 +56,10 @@ def _with_the_year_last(texts: Iterable[str]) -> list[re.Match[str]]:
 
 def is_day_first(texts: Iterable[str]) -> bool | None:
     """Whether the day comes first, as in 25/12/2026; None if the dates are ambiguous."""
-    dates = _with_the_year_last(texts)
+    return _order_of(_with_the_year_last(texts))
+
+
+def _order_of(dates: Sequence[re.Match[str]]) -> bool | None:
     if any(int(match["second"]) > 12 for match in dates):
         return False
     if _may_start_with_the_year(dates):
@@ -64,7 +67,7 @@ def is_day_first(texts: Iterable[str]) -> bool | None:
     return True if not dates or any(int(match["first"]) > 12 or match["mark"] == "." for match in dates) else None
 
 
-def proven_day_first(name: str, texts: Sequence[str]) -> bool:
+def proven_day_first(name: str, texts: Iterable[str]) -> bool:
     """Whether the day comes first in the column with this name. Ambiguous dates are refused."""
     dates = _with_the_year_last(texts)
     day_then_month = next((each[0] for each in dates if int(each["first"]) > 12 >= int(each["second"])), None)
@@ -77,7 +80,7 @@ def proven_day_first(name: str, texts: Sequence[str]) -> bool:
             other=quoted(month_then_day),
         )
         raise RocError(text)
-    if (day_first := is_day_first(texts)) is None:
+    if (day_first := _order_of(dates)) is None:
         raise RocError(
             tr("In {name}, the dates could be read either way round. Write them as 2026-12-31.", name=quoted(name))
         )

@@ -5,7 +5,7 @@ from .cases.cut_points import mdl_splits
 from .cases.horizon import UNITS_A_YEAR, Horizon, censored_states, competing_states, states_named
 from .cases.observed_risk import ObservedRisk, pseudo_outcomes
 from .cases.schema import Schema, Source
-from .cases.subjects import groups_of, names_subjects, subgroups_by
+from .cases.subjects import FEWEST_SUBJECTS, groups_of, names_subjects, subgroups_by
 from .cases.summaries import Summary, summaries_of
 from .cases.survival import Followed
 from .cases.timeline import Timeline, timeline_of

@@ -13,7 +13,15 @@ from robust_bayes.phrases import quoted, shortened
 from robust_bayes.reports import censoring_check, full_name, risk_in_a_sentence, whole_risk_curve
 from robust_bayes.session import HorizonPreview, usual_status
 from robust_bayes.session.horizon_preview import with_state_renamed
-from robust_bayes.variables import UNITS_A_YEAR, class_variable_of, competing_states, define, holds_times, unit_in_words
+from robust_bayes.variables import (
+    UNITS_A_YEAR,
+    class_variable_of,
+    competing_states,
+    define,
+    holds_times,
+    states_named,
+    unit_in_words,
+)
 from robust_bayes.variables.columns.outcome_names import may_be_one_event
 
 from ...widgets.controls import Choice, Lead, Number, Text
@@ -61,7 +69,7 @@ class HorizonDialog(Editor):
         competing = competing_states(status, options)
         for at, (label, control) in enumerate(self._meanings.items()):
             control.show_value("censored" if label in options.censored else "competing" if at in competing else None)
-        self._doubt_synonyms(options.competing)
+        self._doubt_synonyms(settled=states_named(status, session.choices.variables.competing))
         self._start_anew(options.horizon)
         self.resize(720, 600)
 
@@ -123,11 +131,11 @@ class HorizonDialog(Editor):
             options = with_state_renamed(self._definition, options, self._status, label, self._event.value)
         return replace(options, event=self._event.value, censored=censored, competing=competing)
 
-    def _doubt_synonyms(self, settled: Sequence[str] = ()) -> None:
+    def _doubt_synonyms(self, settled: Sequence[int] = ()) -> None:
         """Another word for the event must not compete with it unasked."""
         event = self._event.value
-        for label, control in self._meanings.items():
-            if event and label not in (event, *settled) and may_be_one_event(label, event):
+        for at, (label, control) in enumerate(self._meanings.items()):
+            if event and label != event and at not in settled and may_be_one_event(label, event):
                 control.show_value(None)
 
     def _choose_event(self, _: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from robust_bayes.arrays import Floats, Ints
-from robust_bayes.evaluation import attribute_aucs, class_of_interest
+from robust_bayes.evaluation import attribute_aucs
 from robust_bayes.messages import Later, numeral, tr
 from robust_bayes.phrases import percent
 from robust_bayes.progress import Progress
@@ -106,7 +106,7 @@ class Listing(GridSource):
         if not (training and session.classifies and profile.variable.name in training.cases.columns):
             return None
         classes, truth = training.schema.classes, training.cases.labels
-        positive = class_of_interest(classes, training.class_sizes, session.applicable_rule().positive)
+        positive = session.class_of_interest
         names = {0: classes[1 - positive] if len(classes) == 2 else tr("other outcomes"), 1: classes[positive]}
         return np.where(truth < len(classes), truth == positive, np.uint8(2)), names
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...answers import Json
-from ...arrays import Floats, at_rows, tally
+from ...arrays import Floats, at_rows, stretches, tally
 from ...decisions import MARGIN
 from ...messages import Later, numeral, tr
 from ...phrases import with_interval
@@ -104,7 +104,7 @@ class Thresholds(NamedTuple):
     def finding(self) -> str:
         """States the widest range of thresholds over which the classifier is best."""
         is_best = [row.net_benefit > max(row.net_benefit_of_all, 0) + 1e-12 for row in self.outcomes]
-        starts, stops = np.flatnonzero(np.diff(is_best, prepend=False, append=False)).reshape(-1, 2).T
+        starts, stops = stretches(np.array(is_best, bool))
         if not len(starts):
             return tr("At no threshold does the classifier do better than acting on all cases or on none.")
         widest = (stops - starts).argmax()

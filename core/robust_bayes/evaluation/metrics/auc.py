@@ -108,9 +108,9 @@ def pairing_of(estimates: Estimates) -> Pairing | None:
 
 def _pairing(known: Estimates) -> Pairing | None:
     judged = _judged(known)
-    units = units_of(known)
     if not _has_spread(known, judged):
         return None
+    units = units_of(known)
     masses = or_ones(known.masses, len(known))
     scale = np.sqrt(or_ones(known.squared_masses, len(known))) if known.groups is None else masses
     factor = 1 if known.groups is None else small_sample_factor(int(units.max()) + 1)

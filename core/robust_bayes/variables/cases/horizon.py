@@ -192,7 +192,8 @@ def competing_states(status: Variable, options: VariableOptions) -> set[int]:
 def _check_the_others_compete(status: Variable, event: int, censored: Sequence[int], options: VariableOptions) -> None:
     decided = {event, *censored, *states_named(status, options.competing)}
     name = status.labels[event]
-    for label in (each for at, each in enumerate(status.labels) if at not in decided and may_be_one_event(each, name)):
+    if alike := [each for at, each in enumerate(status.labels) if at not in decided and may_be_one_event(each, name)]:
+        label = alike[0]
         text = tr(
             "Say whether {value} in {name} is the same event as {event}, or competes with it.",
             value=quoted(label),

@@ -15,6 +15,7 @@ from ..columns.states import values_of
 from ..columns.variable import Matching, Variable, bin_labels
 from .cut_points import equal_frequency
 
+FEWEST_SUBJECTS = 20  # fewer groups than this are sites, and not people
 _SUBJECT_WORDS = frozenset(
     {"patient", "subject", "participant", "respondent", "person", "animal", "student", "household", "customer"}
     | {"mrn", "pid", "subj", "subjid", "usubjid", "subjectid", "ptid", "paciente", "sujet", "proband", "paziente"}

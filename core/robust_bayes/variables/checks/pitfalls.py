@@ -11,12 +11,11 @@ from ...messages import tr
 from ...phrases import percent, quoted
 from ..cases.coded import Cases
 from ..cases.schema import Schema
-from ..cases.subjects import names_subjects
+from ..cases.subjects import FEWEST_SUBJECTS, names_subjects
 from ..preparation.copies import coarse_copy_notes
 from ..preparation.definition import Definition
 from .leaks import Leak, leaks_in
 
-_FEWEST_SUBJECTS = 20
 _MIXED_SUBJECTS = 1.1  # outcomes a subject, beyond which the outcome is a row's
 _UNEVEN = 0.2  # of the rarer side's share
 _LEAST_DIFFERENCE = 0.02
@@ -66,10 +65,11 @@ def _uneven_rows(schema: Schema, cases: Cases) -> Iterator[Pitfall]:
     rows = np.flatnonzero(cases.labels < size)
     pairs = np.unique(cases.groups[rows].astype(np.int64) * size + cases.labels[rows])
     subjects = len(np.unique(pairs // size))
-    if subjects < _FEWEST_SUBJECTS or len(pairs) > _MIXED_SUBJECTS * subjects:
+    if subjects < FEWEST_SUBJECTS or len(pairs) > _MIXED_SUBJECTS * subjects:
         return
     of_subjects = np.bincount(pairs % size, minlength=size) / len(pairs)
-    of_rows = cases.class_sizes(size) / cases.class_sizes(size).sum()
+    rows_by_class = cases.class_sizes(size)
+    of_rows = rows_by_class / rows_by_class.sum()
     at = int((of_rows - of_subjects).argmax())
     if of_rows[at] - of_subjects[at] > max(_UNEVEN * min(of_subjects[at], 1 - of_subjects[at]), _LEAST_DIFFERENCE):
         text = tr(

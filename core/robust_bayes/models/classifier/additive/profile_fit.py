@@ -7,8 +7,8 @@ import numpy as np
 from ....arrays import Bools, Floats, Ints, at_rows, or_ones, sampled_rows
 from ....messages import tr
 from ....scorecards import Mixture
+from ....variables import FEWEST_SUBJECTS
 from .backfitting import Backfit
-from .sample import FEWEST_SUBJECTS
 from .scales import Scale
 
 _MOST_CASES = 8_000

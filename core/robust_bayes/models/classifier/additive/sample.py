@@ -8,9 +8,7 @@ import numpy as np
 from ....arrays import Floats, Ints, at_rows, narrow, or_ones, sampled_rows, tally
 from ....errors import RocError
 from ....messages import tr
-from ....variables import Cases, Schema
-
-FEWEST_SUBJECTS = 20  # fewer groups than this are sites, and not people
+from ....variables import FEWEST_SUBJECTS, Cases, Schema
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....arrays import Bools, Floats
+from ....arrays import Bools, Floats, stretches
 from .periods import FEWEST_PERIODS
-from .runs import stretches
 
 SUSTAINED = 3  # periods
 _FALSE_ALARMS = 0.02  # for a run like the reference; in simulations the rate is two or three times this

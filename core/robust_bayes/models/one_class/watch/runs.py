@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ....arrays import Bools, Floats, Ints
+from ....arrays import Floats, Ints, stretches
 
 _Kind = Literal["stuck", "missing"]
 _KINDS: tuple[_Kind, ...] = ("stuck", "missing")
@@ -26,11 +26,6 @@ class Run(NamedTuple):
     readings: int
     clarity: float
     is_whole: bool
-
-
-def stretches(holds: Bools) -> tuple[Ints, Ints]:
-    edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
-    return edges[::2], edges[1::2]
 
 
 def _runs_in(values: Floats) -> Iterator[tuple[Ints, Ints, Ints]]:
